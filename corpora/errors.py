@@ -1,0 +1,20 @@
+"""What goes wrong, in words for the user."""
+
+from dataclasses import dataclass
+
+
+class UserError(Exception):
+    """A failure that the user can put right. The message gives the cause and the remedy."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Something in a file that was skipped, while the rest went on."""
+
+    file: str
+    message: str
+    line: int | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.file}, line {self.line}" if self.line else self.file
+        return f"{place}: {self.message}"
