@@ -1,0 +1,34 @@
+"""The stated limits on input. docs/formats.md lists them for users."""
+
+MB = 1024**2
+GB = 1024**3
+
+UPLOAD_BYTES = 100 * GB
+# All that one upload unpacks to, counted as it is read: sizes in an archive's headers can lie.
+UNPACKED_BYTES = 500 * GB
+# Text shrinks to about a tenth at best, and annotated text to about a fiftieth.
+UNPACK_RATIO = 500
+# Up to this size, an upload may unpack at any ratio.
+UNPACK_ALLOWANCE_BYTES = 256 * MB
+ARCHIVE_MEMBERS = 1_000_000
+# Layers of packing: corpus.tar.gz has two.
+ARCHIVE_NESTING = 6
+# An xz file states how much memory it needs to unpack. The strongest preset needs 65 MB.
+UNPACK_MEMORY_BYTES = 512 * MB
+
+# A DOCX, PDF, XLSX, HTML or JSON file, which is read as a whole.
+DOCUMENT_BYTES = 512 * MB
+# A line of JSON Lines or of an annotated file, or a table's cell. Plain text has no such limit.
+LINE_BYTES = 64 * MB
+XML_DEPTH = 256
+TABLE_ROWS = 2_000_000
+TABLE_COLUMNS = 1_000
+
+PARAGRAPH_CHARACTERS = 5_000
+# A longer word is cut. PostgreSQL indexes at most 2,704 bytes, and a character takes up to four.
+TOKEN_CHARACTERS = 200
+NAME_CHARACTERS = 500
+METADATA_FIELDS = 100
+METADATA_CHARACTERS = 500
+# Further problems in the same file are counted, not listed.
+PROBLEMS_PER_FILE = 100
