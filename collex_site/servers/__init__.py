@@ -1,0 +1,1 @@
+"""The private servers, and the processes that `collex serve` looks after."""

@@ -1,0 +1,148 @@
+"""Django's settings. The environment variables that change them are in docs/installing.md."""
+
+import os
+import sysconfig
+import zlib
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from collex_site import folders
+from collex_site.servers import postgres
+from corpora.errors import UserError
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the templates and static files inside the package.
+BASE_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+DATA_DIR = folders.private_folder()
+CACHE_DIR = folders.private_folder("cache")
+MODELS_DIR = folders.private_folder("models")
+
+DEBUG = False
+SECRET_KEY = os.environ.get("COLLEX_SECRET_KEY") or folders.secret_key()
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.contrib.humanize",
+    "django_htmx",
+    "corpora",
+    "collocations",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+]
+
+ROOT_URLCONF = "collex_site.urls"
+WSGI_APPLICATION = "collex_site.wsgi.application"
+
+# With no loaders named, Django caches compiled templates.
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+
+
+def _database() -> dict[str, Any]:
+    if postgres.is_private():
+        return postgres.connection_settings()
+    import dj_database_url
+
+    try:
+        database = dict(dj_database_url.parse(os.environ["DATABASE_URL"]))
+    except ValueError:
+        database = {}
+    if database.get("ENGINE") != "django.db.backends.postgresql" or not database.get("NAME"):
+        raise UserError("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:5432/DATABASE.")
+    options: Any = database.get("OPTIONS", {})
+    return database | {"OPTIONS": {"connect_timeout": 10} | options}
+
+
+DATABASES = {"default": _database() | {"CONN_MAX_AGE": None}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+LANGUAGE_CODE = "en"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+LOGOUT_REDIRECT_URL = "home"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+
+FILE_UPLOAD_TEMP_DIR = folders.private_folder("incoming")
+FILE_UPLOAD_PERMISSIONS = 0o600
+DATA_UPLOAD_MAX_NUMBER_FILES = 10_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 2**20  # Pasted text is a form field.
+
+STATICFILES_DIRS = [BASE_DIR / "static"]
+# Any upgrade moves the static files to a new address, so browsers may keep them for good.
+_sources = [*sorted(STATICFILES_DIRS[0].rglob("*")), Path(sysconfig.get_path("purelib"))]
+_stamps = [path.stat().st_mtime_ns for path in _sources if path.exists()]
+STATIC_URL = f"/static/{zlib.crc32(repr(_stamps).encode()):08x}/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 365 * 24 * 3600
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += os.environ.get("COLLEX_ALLOWED_HOSTS", "").replace(",", " ").split()
+
+PUBLIC_URL = os.environ.get("COLLEX_PUBLIC_URL", "").rstrip("/")
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+        raise UserError("COLLEX_PUBLIC_URL must look like https://collex.example.org, with no path.")
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+
+BEHIND_TLS_PROXY = PUBLIC_URL.startswith("https:")
+if BEHIND_TLS_PROXY:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s", "datefmt": "%F %T"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "level": "WARNING"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A mistyped address is no news, and the path of a one-time link is a secret.
+        "django.request": {"level": "ERROR"},
+        "django.security.csrf": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
+}

@@ -1,0 +1,10 @@
+"""The web application, for a WSGI server."""
+
+from django.core.signals import request_started
+from django.core.wsgi import get_wsgi_application
+
+from collex_site import celery  # noqa: F401 (pages send their nudges through this app)
+from collex_site.health import drop_dead_connection
+
+application = get_wsgi_application()
+request_started.connect(drop_dead_connection)

@@ -1,0 +1,20 @@
+"""Collex's settings, on a data folder that belongs to this test run alone."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in list(os.environ):
+    if name in ("DATABASE_URL", "REDIS_URL") or (
+        name.startswith("COLLEX_") and not name.startswith("COLLEX_TEST_")
+    ):
+        del os.environ[name]
+
+_folder = os.environ["COLLEX_DATA_DIR"] = tempfile.mkdtemp(prefix="collex-test-")
+_owner = os.getpid()
+atexit.register(lambda: os.getpid() == _owner and shutil.rmtree(_folder, ignore_errors=True))
+
+from collex_site.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # Quick, and for tests only.
