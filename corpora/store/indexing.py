@@ -1,0 +1,126 @@
+"""Chunks become one token index."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpora.errors import UserError
+from corpora.store.annotation import Annotation
+from corpora.store.arrays import Array, Coded, offsets, pick, run_starts, strings_of
+from corpora.store.decode import decode
+from corpora.store.lexicon import make_lexicon, read_entries
+from corpora.store.tokens import MultiwordTokens, TokenIndex, Tokens
+from corpora.store.word_rules import apply_word_rules
+from corpora.text import clean
+
+Allocate = Callable[[str, Any, int], Array]
+Part = tuple[Annotation, Array]  # with each sentence's text
+
+_BLOCK = 1 << 20
+_MOST_LABELS = 1 << 16
+
+
+def _in_memory(name: str, dtype: Any, size: int) -> Array:
+    return np.empty(size, dtype)
+
+
+def build_index(
+    parts: Iterable[Part], size: int, language: str, allocate: Allocate = _in_memory
+) -> TokenIndex:
+    """`size` is the number of tokens. `allocate` provides the long columns, by their names in the index."""
+    entry, upos = allocate("tokens.entry", np.uint32, size), allocate("tokens.upos", np.uint8, size)
+    deprel, head = allocate("tokens.deprel", np.uint16, size), allocate("tokens.head", np.int16, size)
+    spaced = allocate("spaced", bool, size)
+    known, at = strings_of([]), 0
+    deprels: dict[str, int] = {}
+    nothing = np.zeros(0, np.int32)
+    lengths, texts, range_starts, range_lengths, range_forms = (
+        [nothing],
+        [nothing],
+        [nothing],
+        [nothing],
+        [known],
+    )
+
+    for group in _groups(parts):
+        merged = Coded.of(pa.concat_arrays([known, *(annotation.entry.values for annotation, _ in group)]))
+        codes, known = merged.codes[len(known) :], merged.values
+        for annotation, sentence_texts in group:
+            here = slice(at, at + len(annotation))
+            entry[here] = codes.take(annotation.entry.codes)
+            codes = codes[len(annotation.entry.values) :]
+            names = annotation.deprel.values.to_pylist()
+            labels = [deprels.setdefault(clean(name).strip() or "_", len(deprels)) for name in names]
+            if len(deprels) > _MOST_LABELS:
+                raise UserError("The DEPREL column holds over 65,000 labels. Check the order of the columns.")
+            deprel[here] = np.array(labels, np.uint16).take(annotation.deprel.codes)
+            head[here], spaced[here] = annotation.head, annotation.spaced
+            lengths.append(annotation.sentence_lengths)
+            texts.append(sentence_texts)
+            notes, ranges = annotation.notes, np.flatnonzero(annotation.notes.span)
+            starts = at + offsets(annotation.sentence_lengths)
+            range_starts.append(starts[notes.sentence[ranges]] + notes.words_before[ranges])
+            range_lengths.append(notes.span[ranges])
+            range_forms.append(
+                pc.replace_substring_regex(pick(notes.line, ranges), r"^[^\t]*\t([^\t]*).*", r"\1")
+            )
+            at = here.stop
+    if at != size:
+        raise ValueError(f"expected {size} tokens, found {at}")
+
+    entries, xpos_names, feats_names = read_entries(known)
+    entries = apply_word_rules(language, entries, entry, head, deprel, list(deprels))
+    entry_counts, deprel_counts = np.zeros(len(entries.form), np.int64), np.zeros(len(deprels), np.int64)
+    for start in range(0, size, _BLOCK):
+        block = slice(start, start + _BLOCK)
+        rows = entry[block].astype(np.intp)
+        upos[block] = entries.upos.take(rows)
+        entry_counts += np.bincount(rows, minlength=len(entry_counts))
+        deprel_counts += np.bincount(deprel[block], minlength=len(deprels))
+    lexicon = make_lexicon(language, entries, entry_counts, xpos_names, feats_names, list(deprels))
+
+    sentence_texts = np.concatenate(texts)
+    text_starts = run_starts(sentence_texts)
+    surface = Coded.of(pa.concat_arrays(range_forms))
+    return TokenIndex(
+        tokens=Tokens(entry, upos, deprel, head, offsets(np.concatenate(lengths)), lexicon),
+        spaced=spaced,
+        multiword=MultiwordTokens(
+            np.concatenate(range_starts).astype(np.int64),
+            np.concatenate(range_lengths),
+            Coded(surface.codes, strings_of(map(clean, surface.values.to_pylist()))),
+        ),
+        text_ids=sentence_texts[text_starts].astype(np.int64),
+        text_starts=np.append(text_starts, len(sentence_texts)),
+        entry_counts=entry_counts,
+        deprel_counts=deprel_counts,
+    )
+
+
+def _groups(parts: Iterable[Part]) -> Iterator[list[Part]]:
+    """Lexicons merge many at a time, since each merge hashes all known entries again."""
+    group: list[Part] = []
+    weight = 0
+    for part in parts:
+        group.append(part)
+        weight += 8 * len(part[0].entry.values) + len(part[0])
+        if weight > 16_000_000:
+            yield group
+            group, weight = [], 0
+    if group:
+        yield group
+
+
+def index_from_conllu(data: bytes, language: str) -> TokenIndex:
+    """An index that never sees the database, for tests and experiments."""
+    annotation, _ = decode(data, "CoNLL-U")
+    starts = [sentence for sentence, name, _ in annotation.headings if name is not None]
+    texts = np.searchsorted(starts, np.arange(len(annotation.sentence_lengths)), "right")
+    return build_index([(annotation, texts)], len(annotation), language)
+
+
+def tokens_from_conllu(data: bytes, language: str) -> Tokens:
+    return index_from_conllu(data, language).tokens

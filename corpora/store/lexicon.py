@@ -1,0 +1,128 @@
+"""Distinct annotations become entries, and entries become words."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from corpora.store.arrays import Array, Coded, Strings, pick, run_starts, strings_of, to_numpy
+from corpora.store.tokens import Lexicon
+from corpora.store.vocabulary import Vocabulary
+from corpora.store.word_rules import Entries
+from corpora.tagsets import UPOS, universal_tags
+from corpora.text import clean, fold
+
+_UNTIDY = r"[^!-~]"
+
+
+def read_entries(annotations: Strings) -> tuple[Entries, list[str], list[str]]:
+    """The entries, and the names of their language-specific tags and features."""
+    fields, rows = pc.split_pattern(annotations, "\t").values, 5 * np.arange(len(annotations))
+    written = Coded.of(pick(fields, np.concatenate([rows, rows + 1])))
+    spellings = _mended(written.values, _UNTIDY, lambda text: " ".join(clean(text).split()))
+    form, lemma = np.split(written.codes, 2)
+    missing = to_numpy(pc.match_substring_regex(spellings, "^_?$"))
+    blank = to_numpy(pc.binary_length(spellings)) == 0
+    upos, xpos, feats = (Coded.of(pc.utf8_trim_whitespace(pick(fields, rows + n))) for n in (2, 3, 4))
+    tags = _universal(upos, xpos)
+    tags[blank[form]] = UPOS.index("PUNCT")
+    lemma = np.where(missing[lemma] | blank[form], form, lemma)
+    entries = Entries(form, lemma, tags, xpos.codes, feats.codes, spellings, np.zeros((2, 0), np.int64))
+    return entries, xpos.values.to_pylist(), feats.values.to_pylist()
+
+
+def _universal(upos: Coded, xpos: Coded) -> Array:
+    """Another tag set in the UPOS column is mapped. An empty column is filled from XPOS."""
+
+    def mapped(column: Coded) -> Array:
+        names = column.values.to_pylist()
+        tags = universal_tags([name for name in names if name not in ("", "_")])
+        return np.array([UPOS.index(tags.get(name, "X")) for name in names], np.uint8)[column.codes]
+
+    empty = to_numpy(pc.match_substring_regex(upos.values, "^_?$"))[upos.codes]
+    return np.where(empty, mapped(xpos), mapped(upos)) if empty.any() else mapped(upos)
+
+
+def _mended(
+    strings: Strings, pattern: str, mend: Callable[[str], str], rest: Strings | None = None
+) -> Strings:
+    """Python sees only the strings that match. The others stay, or are taken from `rest`."""
+    odd = np.flatnonzero(to_numpy(pc.match_substring_regex(strings, pattern)))
+    source = np.arange(len(strings))
+    source[odd] = len(strings) + np.arange(len(odd))
+    mended = strings_of(map(mend, pick(strings, odd).to_pylist()))
+    return pick(pa.concat_arrays([strings if rest is None else rest, mended]), source)
+
+
+def _sorted(strings: Strings) -> Coded:
+    distinct = Coded.of(strings)
+    order = to_numpy(pc.array_sort_indices(distinct.values)).astype(np.int64)
+    rank = np.empty(len(order), np.int64)
+    rank[order] = np.arange(len(order))
+    return Coded(rank[distinct.codes], pick(distinct.values, order))
+
+
+def _totals(first: Array, second: Array, counts: Array) -> Array:
+    """Rows of the distinct pairs, sorted, and of their summed counts."""
+    used = counts > 0
+    pairs, pair = np.unique(first[used].astype(np.int64) << 32 | second[used], return_inverse=True)
+    return np.stack([pairs >> 32, pairs & 0xFFFFFFFF, np.bincount(pair, counts[used]).astype(np.int64)])
+
+
+def make_lexicon(
+    language: str,
+    entries: Entries,
+    counts: Array,
+    xpos_names: list[str],
+    feats_names: list[str],
+    deprels: list[str],
+) -> Lexicon:
+    """The result depends on the words alone, not on their order or on how they were cut into chunks."""
+    originals = _sorted(entries.spellings)
+    # Turkish lowers even the ASCII I in its own way.
+    lower = pc.ascii_lower(originals.values)
+    keys = _sorted(_mended(originals.values, r"[^ -~]|I", lambda text: fold(text, language), lower))
+    original = originals.codes[np.stack([entries.lemma, entries.form])]
+    word_keys = keys.codes[original] * len(UPOS) + entries.upos
+    exists = np.zeros(len(keys.values) * len(UPOS), dtype=bool)
+    exists[word_keys] = True
+    distinct = np.flatnonzero(exists)
+    words = (np.cumsum(exists, dtype=np.int32) - 1)[word_keys]
+    spelling_id, tag = np.divmod(distinct, len(UPOS))
+
+    # A word that one unit lacks is shown as the other unit has it.
+    original_id = np.zeros((2, len(distinct)), np.int32)
+    for unit in range(2):
+        original_id[:, words[unit]] = original[unit]
+    for unit in range(2):
+        word, spelling, count = _totals(words[unit], original[unit], counts)
+        # On a tie the later spelling wins, which is the lower-case one.
+        starts = run_starts(word)
+        original_id[unit, word[starts]] = np.maximum.reduceat(count << 32 | spelling, starts) & 0xFFFFFFFF
+
+    plain, joined = words[0][entries.particle_verbs]
+    vocabulary = Vocabulary(
+        language=language,
+        spellings=keys.values,
+        first_word=np.searchsorted(spelling_id, np.arange(len(keys.values) + 1)).astype(np.int32),
+        spelling_id=spelling_id.astype(np.int32),
+        tag=tag.astype(np.uint8),
+        frequency=np.stack([np.bincount(unit, counts, len(distinct)) for unit in words]).astype(np.int64),
+        originals=originals.values,
+        original_id=original_id,
+        readings=_totals(words[1], words[0], counts).astype(np.int32),
+        particle_verbs=_totals(plain, joined, plain != joined)[:2].astype(np.int32),
+    )
+    return Lexicon(
+        lemma=words[0],
+        form=words[1],
+        upos=entries.upos,
+        xpos=entries.xpos,
+        feats=entries.feats,
+        written=original[1].astype(np.int32),
+        xpos_names=xpos_names,
+        feats_names=feats_names,
+        deprels=deprels,
+        vocabulary=vocabulary,
+    )

@@ -1,0 +1,103 @@
+"""Dataclasses of arrays, packed into bytes for PostgreSQL or saved as files to be memory-mapped."""
+
+import struct
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+import blosc
+import numpy as np
+import orjson
+
+from corpora.errors import UserError
+from corpora.store.arrays import Array, Strings, buffers_of, strings_from_buffers
+
+FORMAT = 1
+_HEAD = struct.Struct("<HI")
+
+T = TypeVar("T")
+
+# Callers bring their own threads.
+blosc.set_nthreads(1)
+blosc.set_releasegil(True)
+
+
+def compress(array: Array, codec: str = "zstd") -> bytes:
+    data = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+    return blosc.compress(data.data, array.itemsize, clevel=1, cname=codec)
+
+
+def decompress(data: bytes | memoryview, dtype: Any) -> Array:
+    return np.frombuffer(blosc.decompress(data), dtype)
+
+
+def flatten(record: Any, prefix: str = "") -> dict[str, Any]:
+    """Every field as an array or a JSON value, under a dotted name."""
+    flat: dict[str, Any] = {}
+    for field in fields(record):
+        name, value = prefix + field.name, getattr(record, field.name)
+        if is_dataclass(value):
+            flat |= flatten(value, f"{name}.")
+        elif isinstance(value, Strings):
+            flat[f"{name}.bounds"], flat[f"{name}.data"] = buffers_of(value)
+        else:
+            flat[name] = value
+    return flat
+
+
+def restore(kind: type[T], flat: dict[str, Any], prefix: str = "") -> T:
+    values = {}
+    for field, hint in get_type_hints(kind).items():
+        name = prefix + field
+        if isinstance(hint, type) and is_dataclass(hint):
+            values[field] = restore(hint, flat, f"{name}.")
+        elif hint is Strings:
+            values[field] = strings_from_buffers(flat[f"{name}.bounds"], flat[f"{name}.data"])
+        else:
+            values[field] = flat[name]
+    return kind(**values)
+
+
+def _split(record: Any) -> tuple[dict[str, Array], dict[str, Any]]:
+    flat = flatten(record)
+    arrays = {name: value for name, value in flat.items() if isinstance(value, np.ndarray)}
+    return arrays, {name: value for name, value in flat.items() if name not in arrays}
+
+
+def pack(record: Any) -> bytes:
+    arrays, values = _split(record)
+    blobs = [compress(array) for array in arrays.values()]
+    layout = [
+        (name, array.dtype.str, array.shape, len(blob))
+        for (name, array), blob in zip(arrays.items(), blobs, strict=True)
+    ]
+    header = orjson.dumps([layout, values])
+    return b"".join([_HEAD.pack(FORMAT, len(header)), header, *blobs])
+
+
+def unpack(kind: type[T], data: bytes | memoryview) -> T:
+    version, header_size = _HEAD.unpack_from(data)
+    if version > FORMAT:
+        raise UserError("This data was stored by a newer Collex. Upgrade Collex to open it.")
+    view, at = memoryview(data), _HEAD.size + header_size
+    layout, flat = orjson.loads(view[_HEAD.size : at])
+    for name, dtype, shape, size in layout:
+        flat[name] = decompress(view[at : at + size], dtype).reshape(shape)
+        at += size
+    return restore(kind, flat)
+
+
+def save(record: Any, folder: Path) -> None:
+    """Arrays that are already mapped from their file in `folder` stay as they are."""
+    arrays, values = _split(record)
+    for name, array in arrays.items():
+        if not (path := folder / f"{name}.npy").exists():
+            np.save(path, array)
+    (folder / "values.json").write_bytes(orjson.dumps(values))
+
+
+def load(kind: type[T], folder: Path) -> T:
+    flat = orjson.loads((folder / "values.json").read_bytes())
+    # A plain view spares every later operation the cost of the memmap subclass.
+    flat |= {path.stem: np.load(path, mmap_mode="r").view(np.ndarray) for path in folder.glob("*.npy")}
+    return restore(kind, flat)

@@ -1,0 +1,98 @@
+"""A corpus as flat arrays: what rules are matched against and concordances are read from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpora.store.arrays import Array, Coded, Strings, offsets, spans
+from corpora.store.vocabulary import Unit, Vocabulary
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Each distinct annotation of a token is one entry. All arrays are per entry."""
+
+    lemma: Array  # word ids
+    form: Array
+    upos: Array  # after the word rules
+    xpos: Array
+    feats: Array
+    written: Array  # the form as written, an index into the vocabulary's originals
+    xpos_names: list[str]
+    feats_names: list[str]
+    deprels: list[str]
+    vocabulary: Vocabulary
+
+    def words(self, unit: Unit) -> Array:
+        return self.lemma if unit == "lemma" else self.form
+
+    @property
+    def originals(self) -> Strings:
+        return self.vocabulary.originals
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Whole sentences."""
+
+    entry: Array  # uint32
+    upos: Array  # uint8
+    deprel: Array  # uint16
+    head: Array  # int16: the offset to the head; 0 for a root, or without a tree
+    sentence_starts: Array  # int64, and one past the end
+    lexicon: Lexicon
+
+    def __len__(self) -> int:
+        return len(self.entry)
+
+    @property
+    def sentence_count(self) -> int:
+        return len(self.sentence_starts) - 1
+
+    def sentences(self, first: int, end: int) -> "Tokens":
+        starts = self.sentence_starts[first : end + 1]
+        return self._at(slice(starts[0], starts[-1]), starts - starts[0])
+
+    def positions(self, sentences: Array) -> Array:
+        """Where the tokens of `take(sentences)` stand in the whole."""
+        starts = self.sentence_starts[sentences]
+        return spans(starts, self.sentence_starts[sentences + 1] - starts)
+
+    def take(self, sentences: Array) -> "Tokens":
+        sentences = np.asarray(sentences, dtype=np.int64)
+        lengths = self.sentence_starts[sentences + 1] - self.sentence_starts[sentences]
+        return self._at(self.positions(sentences), offsets(lengths))
+
+    def sentence_of(self, positions: Array) -> Array:
+        return np.searchsorted(self.sentence_starts, np.asarray(positions, dtype=np.int64), "right") - 1
+
+    def _at(self, where: slice | Array, starts: Array) -> "Tokens":
+        return Tokens(
+            self.entry[where], self.upos[where], self.deprel[where], self.head[where], starts, self.lexicon
+        )
+
+
+@dataclass(frozen=True)
+class MultiwordTokens:
+    """Words that are written as one, such as French "du"."""
+
+    start: Array  # token positions, ascending
+    length: Array
+    written: Coded
+
+
+@dataclass(frozen=True)
+class TokenIndex:
+    """One version of a corpus."""
+
+    tokens: Tokens
+    spaced: Array  # per token: whether a space follows
+    multiword: MultiwordTokens
+    text_ids: Array  # the texts' keys in PostgreSQL, in corpus order
+    text_starts: Array  # each text's first sentence, and one past the end
+    entry_counts: Array  # how often each entry of the lexicon occurs
+    deprel_counts: Array
+
+    def text_of(self, sentences: Array) -> Array:
+        """Indexes into `text_ids`."""
+        return np.searchsorted(self.text_starts, np.asarray(sentences, dtype=np.int64), "right") - 1

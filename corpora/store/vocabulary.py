@@ -1,0 +1,69 @@
+"""The words of a corpus. A word is a lower-case spelling and a tag, as a lemma or as a form."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from corpora.store.arrays import Array, Strings, pick
+from corpora.tagsets import UPOS
+from corpora.text import clean, fold
+
+Unit = Literal["lemma", "form"]
+UNITS: tuple[Unit, Unit] = ("lemma", "form")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Word ids follow the spellings and then the tags by code point, so they also break ties."""
+
+    language: str
+    spellings: Strings  # distinct, lower case, sorted
+    first_word: Array  # per spelling, and one past the end
+    spelling_id: Array  # per word
+    tag: Array  # per word, an index into UPOS
+    frequency: Array  # per unit and word
+    originals: Strings
+    original_id: Array  # per unit and word: its commonest original spelling
+    readings: Array  # rows of forms, lemmas and counts, sorted by form
+    particle_verbs: Array  # rows of plain and joined lemmas: give, give up
+
+    def __len__(self) -> int:
+        return len(self.tag)
+
+    def key(self, spelling: str) -> str:
+        return fold(" ".join(clean(spelling).split()), self.language)
+
+    def _position(self, key: str) -> int:
+        return bisect_left(self.spellings, key, key=lambda scalar: scalar.as_py())
+
+    def find(self, spelling: str) -> range:
+        """The words with this spelling, one per tag. Case is ignored."""
+        key = self.key(spelling)
+        at = self._position(key)
+        if not key or at == len(self.spellings) or self.spellings[at].as_py() != key:
+            return range(0)
+        return range(self.first_word[at], self.first_word[at + 1])
+
+    def starting_with(self, prefix: str) -> range:
+        """The words whose lower-case spelling begins with the lower-case `prefix`."""
+        first, end = self._position(prefix), self._position(prefix + "\U0010ffff")
+        return range(self.first_word[first], self.first_word[end])
+
+    def keys(self, words: Array) -> list[str]:
+        return pick(self.spellings, self.spelling_id[words]).to_pylist()
+
+    def shown(self, words: Array, unit: Unit) -> list[str]:
+        return pick(self.originals, self.original_id[UNITS.index(unit)][words]).to_pylist()
+
+    def tags(self, words: Array) -> list[str]:
+        return [UPOS[tag] for tag in self.tag[words].tolist()]
+
+    def lemmas_of(self, forms: range) -> Array:
+        """The lemmas under which these forms occur, the commonest reading first."""
+        first, end = np.searchsorted(
+            self.readings[0], np.array([forms.start, forms.stop], self.readings.dtype)
+        )
+        _, lemmas, counts = self.readings[:, first:end]
+        return np.array(list(dict.fromkeys(lemmas[np.argsort(-counts, kind="stable")].tolist())), np.int64)
