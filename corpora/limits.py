@@ -9,12 +9,10 @@ UNPACKED_BYTES = 500 * GB
 # Text shrinks to about a tenth at best, and annotated text to about a fiftieth.
 UNPACK_RATIO = 500
 # Up to this size, an upload may unpack at any ratio.
-UNPACK_ALLOWANCE_BYTES = 256 * MB
+UNPACK_ALLOWANCE_BYTES = 100 * MB
 ARCHIVE_MEMBERS = 1_000_000
 # Layers of packing: corpus.tar.gz has two.
 ARCHIVE_NESTING = 6
-# An xz file states how much memory it needs to unpack. The strongest preset needs 65 MB.
-UNPACK_MEMORY_BYTES = 512 * MB
 
 # A DOCX, PDF, XLSX, HTML or JSON file, which is read as a whole.
 DOCUMENT_BYTES = 512 * MB

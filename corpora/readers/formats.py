@@ -1,0 +1,66 @@
+"""The formats that Collex reads, and the one way in to their readers."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from corpora import limits
+from corpora.errors import Problem
+from corpora.readers import conllu, plain, records
+from corpora.readers.items import Item, RawText, ReadOptions
+from corpora.readers.paragraphs import PARAGRAPH_STYLES
+from corpora.readers.recognition import recognise
+from corpora.readers.source import Source
+
+
+@dataclass(frozen=True)
+class Format:
+    key: str
+    label: str
+    suffixes: tuple[str, ...]
+    reader: Callable[[Source, ReadOptions], Iterator[Item]]
+
+
+FORMATS = {
+    format.key: format
+    for format in (
+        Format("text", "Plain text", (".txt", ".text", ".md"), plain.read_text),
+        Format("jsonl", "JSON Lines or JSON", (".jsonl", ".ndjson", ".json"), records.read_json),
+        Format("leipzig", "Leipzig sentences", (), plain.read_leipzig),
+        Format("conllu", "CoNLL-U", (".conllu",), conllu.read_conllu),
+    )
+}
+_BY_SUFFIX = {suffix: format.key for format in FORMATS.values() for suffix in format.suffixes}
+
+
+def read(source: Source, options: ReadOptions) -> Iterator[Item]:
+    """The file's texts, and what had to be skipped. Raises UserError if the file cannot be read on."""
+    for kind, value, known in (
+        ("format", options.format, FORMATS),
+        ("paragraph style", options.paragraphs, PARAGRAPH_STYLES),
+    ):
+        if value and value not in known:
+            raise source.unreadable(f"there is no {kind} “{value}”. Choose from: {', '.join(known)}.")
+    key = recognise(source, options, _BY_SUFFIX.get(source.suffix, ""))
+    if isinstance(key, Problem):
+        yield key
+        return
+    source.found["format"] = key
+    texts = problems = 0
+    for item in FORMATS[key].reader(source, options):
+        if isinstance(item, Problem):
+            problems += 1
+            if problems > limits.PROBLEMS_PER_FILE:
+                continue
+        elif isinstance(item, RawText):
+            paragraphs = iter(item.paragraphs)
+            if (first := next(paragraphs, None)) is None:
+                continue
+            item = replace(item, paragraphs=chain([first], paragraphs))
+        texts += not isinstance(item, Problem)
+        yield item
+    if problems > limits.PROBLEMS_PER_FILE:
+        more = problems - limits.PROBLEMS_PER_FILE
+        yield Problem(source.name, f"{more:,} more places were skipped. Check the file's format.")
+    if not texts and not problems:
+        yield Problem(source.name, "the file holds no text. Check that it is the right one.")

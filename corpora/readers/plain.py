@@ -1,0 +1,46 @@
+"""Plain text, and the Leipzig collections' files of numbered sentences."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from corpora import limits
+from corpora.errors import Problem
+from corpora.readers import decoding
+from corpora.readers.items import Item, RawText, ReadOptions, clean_name
+from corpora.readers.paragraphs import Layout, bounded, cut_point
+from corpora.readers.source import Source
+
+NUMBERED_SENTENCE = re.compile(r"\s*(\d+)\t(.*)")
+
+
+def read_text(source: Source, options: ReadOptions) -> Iterator[Item]:
+    chunks = (chunk.decode() for chunk in decoding.utf8_chunks(source, options))
+    start = next(chunks, "")
+    layout = Layout(start, options.paragraphs)
+    source.found["paragraphs"] = layout.style
+    yield RawText(source.name, {}, layout.paragraphs(_lines(chain([start], chunks))))
+
+
+def _lines(chunks: Iterable[str]) -> Iterator[str]:
+    """Lines, with those that never end cut where a paragraph would be cut anyway."""
+    rest = ""
+    for chunk in chunks:
+        lines, _, rest = (rest + chunk).rpartition("\n")
+        if _:
+            yield from (lines + "\n").splitlines()
+        if len(rest) > limits.MB:
+            start = len(rest) - limits.PARAGRAPH_CHARACTERS
+            end = start + cut_point(re.sub(r"\s", " ", rest[start:]))
+            yield from rest[:end].splitlines()
+            rest = rest[end:]
+    yield from rest.splitlines()
+
+
+def read_leipzig(source: Source, options: ReadOptions) -> Iterator[Item]:
+    """Each sentence is a text: they are sorted, so a neighbour is neither context nor the same source."""
+    for number, line in enumerate(decoding.lines(source, options), 1):
+        if sentence := NUMBERED_SENTENCE.match(line):
+            yield RawText(clean_name(f"{source.name}#{sentence[1]}"), {}, bounded(sentence[2]))
+        elif line.strip():
+            yield Problem(source.name, "expected a number, a tab and a sentence. Correct the line.", number)

@@ -1,0 +1,74 @@
+"""One file of an upload, as a stream that can be looked into before it is read."""
+
+import io
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import IO, Any
+
+from corpora import limits
+from corpora.readers.items import Unreadable, size_in_words
+
+# Small enough to stay in the processor's cache while it is checked.
+CHUNK_BYTES = 256 * 1024
+
+
+@dataclass
+class Source:
+    """A forward-only stream with a name. It is valid until `unpack` gives the next one."""
+
+    name: str
+    stream: Callable[[int], bytes]
+    metadata: dict[str, str] = field(default_factory=dict)
+    # The name without its packing: news.conllu for news.conllu.gz.
+    inner_name: str = ""
+    # Set for a preview, where the stream may stop in the middle of anything.
+    partial: bool = False
+    # The read options that were found out so far.
+    found: dict[str, Any] = field(default_factory=dict)
+    # The line at which the latest decoded chunk starts.
+    line: int = 1
+    _ahead: bytes = b""
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.inner_name or self.name).suffix.lower()
+
+    def peek(self, size: int) -> bytes:
+        """The next bytes, which stay unread. Fewer than `size` only at the end."""
+        while len(self._ahead) < size and (more := self.stream(size - len(self._ahead))):
+            self._ahead += more
+        return self._ahead[:size]
+
+    def read(self, size: int) -> bytes:
+        data = self.peek(size)
+        self._ahead = self._ahead[size:]
+        return data
+
+    def chunks(self, limit: int | None = None) -> Iterator[bytes]:
+        total = 0
+        while chunk := self.read(CHUNK_BYTES):
+            total += len(chunk)
+            if limit is not None and total > limit:
+                raise self.too_large(limit)
+            yield chunk
+
+    @contextmanager
+    def seekable(self, limit: int | None = None) -> Iterator[IO[bytes]]:
+        """The rest as a temporary file, for formats whose table of contents is at the end."""
+        small = len(self.peek(CHUNK_BYTES)) < CHUNK_BYTES
+        with io.BytesIO() if small else tempfile.TemporaryFile() as file:
+            file.writelines(self.chunks(limit))
+            file.seek(0)
+            yield file
+
+    def unreadable(self, message: str, line: int | None = None) -> Unreadable:
+        return Unreadable(self.name, message, line)
+
+    def too_large(self, limit: int = limits.DOCUMENT_BYTES) -> Unreadable:
+        return self.unreadable(
+            f"a document of this kind may hold at most {size_in_words(limit)}. "
+            "Split it, or save it as plain text."
+        )
