@@ -15,6 +15,7 @@ from corpora.errors import UserError
 COMMANDS = {
     "serve": "collex_site.commands.serving:serve",
     "worker": "collex_site.commands.serving:worker",
+    "models": "collex_site.commands.models:models",
 }
 
 DISK_FULL = "The disk is full. Make room and run the command again."

@@ -58,10 +58,17 @@ def ensure_model(choice: ParserChoice, models_dir: Path, *, progress: bool = Fal
     _provide(_standard(choice), models_dir, progress)
 
 
-@lru_cache(maxsize=2)
 def load_parser(choice: ParserChoice, models_dir: Path) -> Parser:
     """The parser, downloaded if need be and kept for the next call. Call it after forking, not before."""
     model = _provide(_standard(choice), models_dir, progress=False)
+    # A model that was installed again under its old name is loaded again.
+    return _load(
+        model, model.path(*model.files[0]).stat().st_mtime_ns if isinstance(model, StanzaModel) else 0
+    )
+
+
+@lru_cache(maxsize=2)
+def _load(model: StanzaModel | str, installed_at: int) -> Parser:
     try:
         if isinstance(model, StanzaModel):
             from corpora.parsers.stanza_parser import StanzaParser

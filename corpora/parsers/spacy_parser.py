@@ -40,7 +40,7 @@ class SpacyParser(Parser):
         new = [words for words in sentences if words not in parsed]
         with self._nlp.memory_zone():
             docs = (
-                Doc(self._nlp.vocab, list(words), sent_starts=[True] + [False] * (len(words) - 1))
+                Doc(self._nlp.vocab, list(words), sent_starts=[n == 0 for n in range(len(words))])
                 for words in new
             )
             for words, doc in zip(new, self._nlp.pipe(docs, batch_size=128), strict=True):

@@ -60,7 +60,7 @@ def download(language: str, package: str, models_dir: Path, *, progress: bool = 
     except (requests.JSONDecodeError, _Damaged):
         cause = "the server sent a damaged file"
     except requests.RequestException as error:
-        cause = f"the connection failed or broke off{f' ({error.request.url})' if error.request else ''}"
+        cause = f"the connection failed or broke off{f' ({error.request.url!s})' if error.request else ''}"
     except OSError as error:
         cause = f"it cannot be saved in {folder} ({error.strerror})"
     raise ModelUnavailable(

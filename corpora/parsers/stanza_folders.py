@@ -7,7 +7,7 @@ import json
 import re
 import shutil
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ class StanzaModel:
     folder: Path
     language: str
     package: str
-    processors: dict[str, str]
+    processors: dict[str, str] = field(compare=False)
     files: tuple[tuple[str, str], ...]  # The kind of model and its name.
 
     def path(self, kind: str, name: str) -> Path:
@@ -123,3 +123,16 @@ def install(folder: Path, name: str, models_dir: Path) -> list[str]:
             shutil.copyfile(path, target)
         copy.rename(models_dir / name)
     return list(models)
+
+
+def remove(name: str, models_dir: Path) -> None:
+    """Delete an installed model by its name, or a language's downloads by its code."""
+    folders = {path.name: path for path in (*models_dir.glob(f"{DOWNLOADS}/*"), *models_dir.glob("[!.]*"))}
+    folders = {key: path for key, path in folders.items() if path.is_dir() and key != DOWNLOADS}
+    if name not in folders:
+        known = f"Choose one of these: {', '.join(sorted(folders))}." if folders else "None is installed."
+        raise UserError(f"There is no model called “{name}”. {known}")
+    if folders[name].is_symlink():
+        folders[name].unlink()
+    else:
+        shutil.rmtree(folders[name])

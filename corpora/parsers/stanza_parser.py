@@ -1,22 +1,21 @@
 """Stanza as a parser."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import stanza
 import torch
-from numpy.typing import NDArray
 from stanza.models.tokenization.data import TokenizationDataset
 from stanza.models.tokenization.utils import predict
 
+from corpora.parsers.fast import annotator, tokenizer
+from corpora.parsers.fast.layers import Integers, best_precision
+from corpora.parsers.fast.tokenizer import MULTIWORD_ENDS, SENTENCE_ENDS, WINDOW
 from corpora.parsers.sentences import Annotation, Parser, Token, Words
 from corpora.parsers.stanza_folders import StanzaModel
 
-# The tokenizer's label for a character says what ends there: 0 nothing, 1 a token, and these.
-_SENTENCE_ENDS = (2, 4)
-_MULTIWORD_ENDS = (3, 4)
 # The networks read this much of a word. Their time and memory grow with the longest one.
 _LONGEST_WORD = 100
 # Stanza would drop these as spaces, and its labels would no longer line up with the text.
@@ -29,21 +28,37 @@ def load_pipeline(model: StanzaModel, **options: Any) -> stanza.Pipeline:
         dir=str(model.folder),
         processors=list(model.processors),
         package=model.processors,
-        download_method=None,
+        # A transformer is no part of Stanza's files. Its own library fetches it when it is first loaded.
+        download_method="reuse_resources" if model.package == "default_accurate" else None,
+        device="cuda" if torch.cuda.is_available() else "cpu",
         logging_level="ERROR",
         **options,
     )
 
 
 class StanzaParser(Parser):
-    def __init__(self, model: StanzaModel) -> None:
+    """On a CPU, networks of the usual shapes run through `fast`. Otherwise Stanza runs them itself."""
+
+    def __init__(
+        self, model: StanzaModel, precision: torch.dtype | None = None, shortcuts: bool = True
+    ) -> None:
         torch.set_num_threads(1)
         # Stanza's cache of lemmas can evict answers that the same call still needs.
         self._pipeline = load_pipeline(
             model, lemma_store_results=False, pos_batch_maximum_tokens=2000, depparse_batch_size=1000
         )
-        self._processors = self._pipeline.processors
+        self._processors = processors = self._pipeline.processors
+        self._labels: Callable[[Sequence[str]], list[Integers]] = self._stock_labels
+        self._annotate: Callable[[Sequence[Words]], list[list[Annotation]]] = self._stock_annotate
+        if shortcuts and self._pipeline.device == "cpu":
+            precision = precision or best_precision()
+            with torch.no_grad():
+                if tokenizer.supports(processors["tokenize"].trainer.model):
+                    self._labels = tokenizer.Tokenizer(processors["tokenize"], precision)
+                if annotator.supports(processors):
+                    self._annotate = annotator.Annotator(processors, precision)
 
+    @torch.inference_mode()
     def tokenize(self, paragraphs: Sequence[str]) -> list[list[list[Token]]]:
         multiword: list[tuple[list[Token], int]] = []
         tokenized = []
@@ -53,11 +68,11 @@ class StanzaParser(Parser):
             start = 0
             for end, label in zip((ends + 1).tolist(), labels[ends].tolist(), strict=True):
                 if form := text[start:end].strip():
-                    if label in _MULTIWORD_ENDS and len(form) <= _LONGEST_WORD:
+                    if label in MULTIWORD_ENDS and len(form) <= _LONGEST_WORD:
                         multiword.append((sentences[-1], len(sentences[-1])))
                     spaced = end == len(text) or text[end] == " " or text[end - 1] == " "
                     sentences[-1].append(Token(form, (form,), spaced))
-                if label in _SENTENCE_ENDS:
+                if label in SENTENCE_ENDS:
                     sentences.append([])
                 start = end
             tokenized.append([sentence for sentence in sentences if sentence])
@@ -67,6 +82,7 @@ class StanzaParser(Parser):
                 sentence[place] = sentence[place]._replace(words=words[sentence[place].form])
         return tokenized
 
+    @torch.inference_mode()
     def annotate(self, sentences: Sequence[Words]) -> list[list[Annotation]]:
         trees = self._annotate([tuple(word[:_LONGEST_WORD] for word in words) for words in sentences])
         for words, tree in zip(sentences, trees, strict=True):
@@ -75,17 +91,16 @@ class StanzaParser(Parser):
                     tree[place] = tree[place]._replace(lemma=word)
         return trees
 
-    def _labels(self, paragraphs: Sequence[str]) -> list[NDArray[np.int64]]:
-        tokenizer = self._processors["tokenize"]
+    def _stock_labels(self, paragraphs: Sequence[str]) -> list[Integers]:
+        processor = self._processors["tokenize"]
         data = TokenizationDataset(
-            tokenizer.config,
+            processor.config,
             input_text=_CONTROLS.sub("\ufffd", "\n\n".join(paragraphs)),
-            vocab=tokenizer.vocab,
+            vocab=processor.vocab,
             evaluation=True,
-            dictionary=tokenizer.trainer.dictionary,
+            dictionary=processor.trainer.dictionary,
         )
-        with torch.no_grad():
-            return predict(tokenizer.trainer, data, 32, 1000, use_regex_tokens=True, num_workers=0)[0]
+        return predict(processor.trainer, data, 32, WINDOW, use_regex_tokens=True, num_workers=0)[0]
 
     def _expand(self, forms: list[str]) -> dict[str, Words]:
         distinct = list(dict.fromkeys(forms))
@@ -96,7 +111,7 @@ class StanzaParser(Parser):
             for form, sentence in zip(distinct, document.sentences, strict=True)
         }
 
-    def _annotate(self, sentences: Sequence[Words]) -> list[list[Annotation]]:
+    def _stock_annotate(self, sentences: Sequence[Words]) -> list[list[Annotation]]:
         document = stanza.Document(
             [[{"id": (number,), "text": word} for number, word in enumerate(words, 1)] for words in sentences]
         )
