@@ -8,12 +8,9 @@ from collex_site.servers import broker
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "collex_site.settings")
 
-_url, _options = broker.address()
-
 app = Celery("collex")
 app.conf.update(
-    broker_url=_url,
-    broker_transport_options=_options,
+    broker.celery_settings(),
     broker_connection_timeout=1,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,

@@ -37,20 +37,21 @@ def private_folder(name: str = "") -> Path:
     return root / name
 
 
-def secret_key() -> str:
-    path = private_folder() / "secret-key"
-    if not path.exists():
-        from collex_site.servers.locks import exclusive
+def secret(name: str) -> str:
+    """A random string that is kept in the data folder. All processes get the same one."""
+    from collex_site.servers.locks import exclusive
 
-        with exclusive("secret-key"):
-            if not path.exists():
-                draft = path.with_suffix(".new")
-                with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-                    file.write(secrets.token_urlsafe(48))
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(path)
-    return path.read_text().strip()
+    path = private_folder() / name
+    with exclusive(name):
+        if not path.exists():
+            draft = path.with_suffix(".new")
+            draft.touch(mode=0o600)
+            with draft.open("w") as file:
+                file.write(secrets.token_urlsafe(42))
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        return path.read_text().strip()
 
 
 def socket_folder(name: str) -> Path:

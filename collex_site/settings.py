@@ -20,7 +20,7 @@ CACHE_DIR = folders.private_folder("cache")
 MODELS_DIR = folders.private_folder("models")
 
 DEBUG = False
-SECRET_KEY = os.environ.get("COLLEX_SECRET_KEY") or folders.secret_key()
+SECRET_KEY = os.environ.get("COLLEX_SECRET_KEY") or folders.secret("secret-key")
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.contrib.humanize",
     "django_htmx",
+    "collex_site.accounts",
     "corpora",
     "collocations",
 ]
@@ -44,6 +45,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "collex_site.middleware.guard",
 ]
 
 ROOT_URLCONF = "collex_site.urls"
@@ -88,6 +90,7 @@ LANGUAGE_CODE = "en"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
+CSRF_FAILURE_VIEW = "collex_site.error_pages.form_expired"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "home"

@@ -1,9 +1,15 @@
 from django.urls import include, path
 
-from collex_site import health
+from collex_site import error_pages, health
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
+    path("accounts/", include("collex_site.accounts.urls")),
     path("", include("corpora.urls")),
     path("", include("collocations.urls")),
 ]
+
+handler400 = error_pages.bad_request
+handler403 = error_pages.forbidden
+handler404 = error_pages.not_found
+handler500 = error_pages.server_error

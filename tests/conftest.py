@@ -1,8 +1,13 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.server import Collex  # noqa: E402
 
 settings.register_profile(
     "quick",
@@ -38,3 +43,54 @@ def shared():
     if not folder:
         pytest.skip("Set COLLEX_TEST_DATA to the folder with the test corpora and the Stanza model.")
     return Path(folder).resolve(strict=True)
+
+
+@pytest.fixture
+def collex(tmp_path):
+    """An empty installation, for running commands."""
+    with Collex(tmp_path / "collex") as installation:
+        yield installation
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A running `collex serve` with its administrator. Tests share it, so give corpora unique names."""
+    with Collex(tmp_path_factory.mktemp("server")) as installation:
+        running = installation.serve()
+        running.create_administrator()
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium. It lasts one module, since Django refuses queries while Playwright's event loop runs."""
+    from playwright.sync_api import sync_playwright
+
+    programs = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=next(filter(None, programs), None))
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def browser_errors():
+    """What the page's console reported. A test that expects an error, such as a 404, clears the list."""
+    return []
+
+
+@pytest.fixture
+def page(browser, browser_errors):
+    """A fresh browser page. Script errors, failed requests and CSP violations fail the test."""
+
+    def note(message):
+        if message.type == "error":
+            browser_errors.append(f"{message.text} ({message.location.get('url')})")
+
+    context = browser.new_context()
+    context.set_default_timeout(60_000)
+    context.on("console", note)
+    context.on("weberror", lambda error: browser_errors.append(str(error.error)))
+    yield context.new_page()
+    context.close()
+    assert browser_errors == []

@@ -6,6 +6,7 @@ from typing import Any
 from collex_site.folders import private_folder, socket_folder
 from collex_site.servers.locks import is_held
 from collex_site.servers.programs import redis_program
+from corpora.errors import UserError
 
 # Messages are only nudges, so nothing is saved.
 REDIS_CONFIGURATION = """\
@@ -31,19 +32,43 @@ def prepare_private_redis() -> list[str] | None:
     return [program, str(configuration)]
 
 
-def address() -> tuple[str, dict[str, Any]]:
-    """The broker's URL and transport options."""
-    # Without this, a publisher keeps trying a dead broker for seconds while a page waits.
-    redis_options = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 5}
+def celery_settings() -> dict[str, Any]:
     if url := os.environ.get("REDIS_URL"):
-        return url.replace("unix://", "redis+socket://", 1), redis_options
+        return _redis_settings(url.replace("unix://", "redis+socket://", 1))
     if (private_folder("run") / "redis.conf").exists() and is_held("serve"):
-        return f"redis+socket://{socket_folder('run')}/redis.sock", redis_options
+        return _redis_settings(f"redis+socket://{socket_folder('run')}/redis.sock")
     messages = private_folder("messages")
-    (messages / "queue").mkdir(exist_ok=True)
-    return "filesystem://", {
-        "data_folder_in": str(messages / "queue"),
-        "data_folder_out": str(messages / "queue"),
-        "control_folder": str(messages / "control"),
-        "polling_interval": 0.05,
+    return {
+        "broker_url": "filesystem://",
+        "broker_transport": "collex_site.servers.folder_transport:Transport",
+        "broker_transport_options": {
+            "data_folder_in": str(messages),
+            "data_folder_out": str(messages),
+            "control_folder": str(messages / "control"),
+            "polling_interval": 0.05,
+        },
     }
+
+
+def _redis_settings(url: str) -> dict[str, Any]:
+    # Without these, a publisher keeps trying a dead broker for seconds while a page waits.
+    options = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
+    return {"broker_url": url, "broker_transport_options": options}
+
+
+def check_redis_url() -> None:
+    """Refuses a wrong REDIS_URL at the start, since workers would wait for it in silence."""
+    if not (url := os.environ.get("REDIS_URL")):
+        return
+    import redis
+
+    try:
+        with redis.Redis.from_url(
+            url.replace("redis+socket://", "unix://", 1), socket_timeout=5, socket_connect_timeout=5
+        ) as client:
+            client.ping()
+    except (redis.RedisError, ValueError) as error:
+        raise UserError(
+            f"Cannot use Redis: {str(error).rstrip('.')}. Check that Redis 6.2 or later runs and that "
+            "REDIS_URL is right, or unset it."
+        ) from error

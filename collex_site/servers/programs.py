@@ -1,5 +1,6 @@
-"""Finds the system's PostgreSQL and Redis."""
+"""What the machine has: its cores, PostgreSQL and Redis."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -64,3 +65,9 @@ def redis_program() -> str | None:
         if (program := shutil.which(name)) and version(program) >= OLDEST_REDIS:
             return program
     return None
+
+
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

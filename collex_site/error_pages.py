@@ -1,0 +1,56 @@
+"""Pages for requests that fail."""
+
+from django.conf import settings
+from django.core import exceptions
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+
+def _page(request: HttpRequest | None, status: int, heading: str, advice: str) -> HttpResponse:
+    context = {"heading": heading, "advice": advice, "signing_in_may_help": request and status in (403, 404)}
+    return HttpResponse(render_to_string("accounts/error.html", context, request), status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    match exception:
+        case exceptions.DisallowedHost():
+            advice = (
+                "Collex does not know itself under this address. The administrator can name it in "
+                "COLLEX_PUBLIC_URL or COLLEX_ALLOWED_HOSTS."
+            )
+        case exceptions.TooManyFilesSent():
+            advice = (
+                f"One upload can hold {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files. "
+                "Pack them into a .zip file and upload that."
+            )
+        case exceptions.RequestDataTooBig():
+            advice = "That is too much text for a form. Save it as a file and upload that."
+        case _:
+            advice = "Go back, reload the page and try again."
+    return _page(None, 400, "Collex cannot accept this request", advice)
+
+
+def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    advice = str(exception or "") or "Ask the corpus's owner or an administrator for access."
+    return _page(request, 403, "You may not do this", advice)
+
+
+def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
+    # One wording for all, so that a private corpus looks like one that does not exist.
+    advice = "The address may be mistyped, or what it showed was renamed, deleted or not shared with you."
+    return _page(request, 404, "Page not found", advice)
+
+
+def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = "Nothing was changed. Go back, reload the page and try again. Collex needs cookies."
+    if reason.startswith("Origin checking failed"):
+        advice += " If Collex runs behind a proxy, the administrator must set COLLEX_PUBLIC_URL."
+    return _page(None, 403, "This form has expired", advice)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    # Without the request, the page asks nothing of the database, which may be what failed.
+    advice = (
+        "Try again in a moment. If it keeps happening, the administrator finds the cause in Collex's output."
+    )
+    return _page(None, 500, "Something went wrong", advice)

@@ -1,0 +1,106 @@
+"""Programs that Collex keeps running."""
+
+import ctypes
+import fcntl
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from collex_site.servers.locks import open_lock, try_lock, wait_until
+
+GRACE = 5  # Seconds between asking a program to stop and killing it.
+LONGEST_PAUSE = 30  # Seconds between starts of a program that keeps failing.
+PR_SET_PDEATHSIG = 1
+
+
+@dataclass
+class Child:
+    """A program in a process group of its own, so that it can be ended with all that it started."""
+
+    name: str
+    command: list[str]
+    folder: Path | None = None
+    environment: dict[str, str] = field(default_factory=dict)
+    descriptors: tuple[int, ...] = ()
+    niceness: int = 0
+    lock: str | None = None  # Through this lock, a later start finds the program if it was left behind.
+
+    _process: subprocess.Popen[bytes] | None = None
+    _started: float = 0
+    _pause: float = 0
+
+    def start(self) -> None:
+        locks = [claim(self.lock)] if self.lock else []
+        try:
+            self._process = subprocess.Popen(
+                self.command,
+                cwd=self.folder,
+                env=os.environ | self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,  # Only greetings; trouble goes to standard error.
+                pass_fds=(*self.descriptors, *locks),
+                process_group=0,
+                preexec_fn=lambda: self._prepare(locks),
+            )
+        finally:
+            for lock in locks:
+                os.close(lock)
+        self._started = time.monotonic()
+
+    def _prepare(self, locks: list[int]) -> None:
+        os.nice(self.niceness)
+        for lock in locks:
+            os.pwrite(lock, b"%d" % os.getpid(), 0)
+        if sys.platform == "linux":
+            ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+
+    def is_running(self) -> bool:
+        if self._process and self._process.poll() is not None:
+            self.kill()  # The rest of its group.
+        return self._process is not None
+
+    def revive(self) -> bool:
+        """Starts the program again if it has ended, and says whether it did."""
+        age = time.monotonic() - self._started
+        if self.is_running() or age < self._pause:
+            return False
+        self._pause = 0 if age > 2 * LONGEST_PAUSE else min(2 * self._pause + 1, LONGEST_PAUSE)
+        self.start()
+        return True
+
+    def send(self, number: signal.Signals) -> None:
+        if self._process:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, number)
+
+    def kill(self) -> None:
+        if self._process:
+            self.send(signal.SIGKILL)
+            self._process.wait()
+            self._process = None
+
+
+def claim(name: str) -> int:
+    """Takes a program's lock, after ending any process group that was left behind with it."""
+    lock = open_lock(name)
+    if not try_lock(lock):
+        if (group := os.pread(lock, 20, 0)).isdigit():
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(int(group), signal.SIGKILL)
+        fcntl.flock(lock, fcntl.LOCK_EX)
+    os.ftruncate(lock, 0)
+    return lock
+
+
+def stop(children: Sequence[Child]) -> None:
+    for child in children:
+        child.send(signal.SIGTERM)
+    wait_until(lambda: not any(child.is_running() for child in children), GRACE)
+    for child in children:
+        child.kill()

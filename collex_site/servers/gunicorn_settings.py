@@ -1,0 +1,36 @@
+"""How gunicorn serves Collex."""
+
+import gc
+import resource
+from contextlib import suppress
+from pathlib import Path
+
+from collex_site.servers.programs import cores
+
+# Threads keep connections alive, and put no time limit on an upload. Each keeps a database
+# connection, so all of them together stay under half of PostgreSQL's usual limit.
+worker_class = "gthread"
+workers = min(max(cores(), 2), 4)
+threads = 12
+keepalive = 75
+timeout = 120
+graceful_timeout = 3
+limit_request_line = 8190
+preload_app = True
+control_socket_disable = True
+loglevel = "warning"
+accesslog = None  # What people look up is nobody's business.
+# A worker touches a file here with each request.
+worker_tmp_dir = "/dev/shm" if Path("/dev/shm").is_dir() else None
+
+
+def when_ready(_: object) -> None:
+    from django.urls import reverse
+
+    reverse("healthz")  # Imports every view before the fork, so that no first request pays for it.
+    gc.freeze()
+    # Every file of a large upload is open at once.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -1,0 +1,51 @@
+"""The Celery app as workers load it: with a sweep for work that no message announced."""
+
+import logging
+import warnings
+from typing import Any
+
+from celery import bootsteps, signals
+from celery.exceptions import CPendingDeprecationWarning
+
+from collex_site.celery import app
+
+SWEEP_SECONDS = 3
+
+
+class Sweep(bootsteps.StartStopStep):
+    """Starts again with the consumer, after each loss of the broker."""
+
+    requires = ("celery.worker.consumer.tasks:Tasks",)
+    timer = None
+
+    def start(self, consumer: Any) -> None:
+        from corpora.tasks import nudge
+
+        nudge()
+        self.timer = consumer.timer.call_repeatedly(SWEEP_SECONDS, nudge)
+
+    def stop(self, consumer: Any) -> None:
+        if self.timer:
+            self.timer.cancel()
+
+    shutdown = stop
+
+
+app.steps["consumer"].add(Sweep)
+
+
+@signals.setup_logging.connect
+def _keep_djangos_logging(**_: object) -> None:
+    # Celery logs a traceback for each loss of the broker, which mends itself.
+    logging.getLogger("celery.worker.consumer.consumer").addFilter(_without_traceback)
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    if record.levelno == logging.WARNING:
+        record.exc_info = None
+    return True
+
+
+@signals.worker_ready.connect
+def _hide_notes_for_programmers(**_: object) -> None:
+    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
