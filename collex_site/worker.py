@@ -2,14 +2,24 @@
 
 import logging
 import warnings
+from contextlib import suppress
 from typing import Any
 
 from celery import bootsteps, signals
 from celery.exceptions import CPendingDeprecationWarning
 
+from collex_site import folders
 from collex_site.celery import app
 
 SWEEP_SECONDS = 3
+
+
+def _sweep() -> None:
+    from corpora.tasks import nudge
+
+    nudge()
+    with suppress(OSError):
+        (folders.private_folder("run") / "heartbeat").touch()  # For health checks.
 
 
 class Sweep(bootsteps.StartStopStep):
@@ -19,10 +29,8 @@ class Sweep(bootsteps.StartStopStep):
     timer = None
 
     def start(self, consumer: Any) -> None:
-        from corpora.tasks import nudge
-
-        nudge()
-        self.timer = consumer.timer.call_repeatedly(SWEEP_SECONDS, nudge)
+        _sweep()
+        self.timer = consumer.timer.call_repeatedly(SWEEP_SECONDS, _sweep)
 
     def stop(self, consumer: Any) -> None:
         if self.timer:
