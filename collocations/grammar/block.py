@@ -1,0 +1,103 @@
+"""Sentences that are being matched, and what has been worked out about them so far."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from corpora.store.arrays import Array
+from corpora.store.tokens import Tokens
+
+T = TypeVar("T")
+NO_POSITIONS = np.zeros(0, np.int64)
+
+# Remembered results may take this many bytes per token; past that they are worked out again.
+_BYTES_PER_TOKEN = 160
+_FEW_LABELS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Some labels of one lexicon."""
+
+    wanted: Array  # per label
+    ids: tuple[int, ...]
+
+    @classmethod
+    def of(cls, wanted: Array) -> "Labels":
+        return cls(wanted, tuple(np.flatnonzero(wanted).tolist()))
+
+
+class Block:
+    def __init__(self, tokens: Tokens) -> None:
+        # A memory map's subclass slows every small operation.
+        self.entry, self.upos = np.asarray(tokens.entry), np.asarray(tokens.upos)
+        self.deprel, self.head = np.asarray(tokens.deprel), np.asarray(tokens.head)
+        self.sentence_starts = np.asarray(tokens.sentence_starts)
+        self.size = len(tokens)
+        self._known: dict[Hashable, Any] = {}
+        self._room = _BYTES_PER_TOKEN * max(self.size, 10_000)
+
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        found = self._known.get(key)
+        if found is None:
+            found = make()
+            size = sum(array.nbytes for array in found) if isinstance(found, tuple) else found.nbytes  # type: ignore[attr-defined]
+            if size > self._room:
+                # Forgetting everything keeps what is in use from being worked out over and over.
+                self._known, self._room = {}, _BYTES_PER_TOKEN * max(self.size, 10_000)
+            self._known[key] = found
+            self._room -= size
+        return found
+
+    def edges(self, labels: Labels, side: int) -> tuple[Array, Array]:
+        """Dependents, ascending, and their heads. `side` is where the head stands."""
+
+        def make() -> tuple[Array, Array]:
+            if not labels.ids:
+                return NO_POSITIONS, NO_POSITIONS
+            if len(labels.ids) > _FEW_LABELS:
+                found = labels.wanted.take(self.deprel)
+            else:
+                found = self.deprel == labels.ids[0]
+                for label in labels.ids[1:]:
+                    found |= self.deprel == label
+            found &= self.head > 0 if side > 0 else self.head < 0 if side < 0 else self.head != 0
+            dependents = found.nonzero()[0]
+            return dependents, dependents + self.head.take(dependents)
+
+        return self.remember(("edges", labels.ids, side), make)
+
+    def families(self, labels: Labels, side: int) -> tuple[Array, Array, Array, Array]:
+        """Per token whether it heads such an edge; the heads; where their dependents start; the dependents."""
+
+        def make() -> tuple[Array, Array, Array, Array]:
+            dependents, heads = self.edges(labels, side)
+            order = heads.argsort(kind="stable")
+            heads = heads.take(order)
+            begins = np.ones(len(heads) + 1, bool)
+            begins[1:-1] = heads[1:] != heads[:-1]
+            starts = begins.nonzero()[0]
+            return self.mask(heads), heads.take(starts[:-1]), starts, dependents.take(order)
+
+        return self.remember(("families", labels.ids, side), make)
+
+    def mask(self, positions: Array) -> Array:
+        mask = np.zeros(self.size, bool)
+        mask[positions] = True
+        return mask
+
+    @cached_property
+    def sentence(self) -> Array:
+        """Per token, the number of its sentence."""
+        lengths = np.diff(self.sentence_starts)
+        return np.arange(len(lengths), dtype=np.int32).repeat(lengths)
+
+    @cached_property
+    def inside(self) -> Array:
+        """Per token, and one past the end: whether the token before it is in the same sentence."""
+        inside = np.ones(self.size + 1, bool)
+        inside[self.sentence_starts] = False
+        return inside

@@ -1,0 +1,98 @@
+"""The presets. Their rules are data, in the folder presets/."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from collocations.grammar.grammars import Grammar, grammar_from_data
+from collocations.grammar.names import unknown
+from collocations.grammar.parser import EDGE, NAME
+from collocations.grammar.syntax import JOINS
+from corpora.errors import UserError
+
+_WINDOWS = {f"window-{width}": f"-{width}..+{width}" for width in range(1, 11)} | {"sentence": "anywhere"}
+
+PRESETS = {
+    "default": "Fifteen types, also across coordination, relative clauses, passives, control and prepositions",
+    "classic": "The eight types of Uhrig and Proisl (2012), each made of single dependency relations",
+    "pos-patterns": "Sequences of tags, for corpora without trees",
+    **{f"window-{width}": f"Words at most {width} apart, whatever their relation" for width in range(1, 11)},
+    "sentence": "Words in the same sentence, whatever their relation",
+    "any-dependency": "Every dependency relation, in both directions, as one type",
+}
+
+# Which variants of a preset apply to a scheme, the later over the earlier.
+_VARIANTS = {"ud2": (), "ud1": ("ud1",), "stanford": ("stanford",), "spacy": ("stanford", "spacy")}
+_LABEL_CONDITION = re.compile(r"(?<=label=)[\w:*|]+|(?<=label!=)[\w:*|]+")
+
+
+def default_preset(scheme: str) -> str:
+    return {"tags": "pos-patterns", "other": "any-dependency"}.get(scheme, "default")
+
+
+@cache
+def preset(name: str, scheme: str, language: str) -> Grammar:
+    if name not in PRESETS:
+        raise UserError(unknown("preset", name, PRESETS))
+    if name == "default":
+        name = default_preset(scheme)
+    if scheme == "tags" and name in ("classic", "any-dependency"):
+        raise UserError(f"The preset {name} needs trees, and this corpus has only tags. Use pos-patterns.")
+    if scheme == "other" and name == "classic":
+        raise UserError("The preset classic does not know this corpus's labels. Start from any-dependency.")
+    data = _load("window" if name in _WINDOWS else name)
+    code = re.split("[-_]", language.lower())[0]
+    layers = [data, *(data.get("scheme", {}).get(variant, {}) for variant in _VARIANTS.get(scheme, ()))]
+    layers += [
+        variant
+        for layer in layers
+        for codes, variant in layer.get("language", {}).items()
+        if code in codes.split()
+    ]
+    renamed = _load("labels").get(scheme, {})
+    definitions: dict[str, str] = {}
+    rules: dict[str, list[str]] = {}
+    for layer in layers:
+        definitions |= {key: _adapted(text, renamed) for key, text in layer.get("define", {}).items()}
+        rules |= {
+            key: [_adapted(text, renamed) for text in texts] for key, texts in layer.get("rules", {}).items()
+        }
+    if name in _WINDOWS:
+        rules = {key: [_in_window(text, _WINDOWS[name]) for text in texts] for key, texts in rules.items()}
+    headings = _load("types")
+    types = {key: {**headings[key], "rules": texts} for key, texts in rules.items() if texts}
+    return grammar_from_data({"define": _used(definitions, rules), "types": types})
+
+
+@cache
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "presets" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _adapted(text: str, renamed: dict[str, str]) -> str:
+    """On one line, and in the labels of the corpus's scheme."""
+
+    def rename(labels: str) -> str:
+        new = (name for label in labels.split("|") for name in renamed.get(label, label).split("|"))
+        return "|".join(dict.fromkeys(filter(None, new)))
+
+    text = " ".join(text.split()).replace("( ", "(").replace(" )", ")")
+    text = EDGE.sub(lambda edge: f"<{rename(edge['up'])}" if edge["up"] else f"{rename(edge['down'])}>", text)
+    return _LABEL_CONDITION.sub(lambda labels: rename(labels[0]), text)
+
+
+def _in_window(text: str, window: str) -> str:
+    leftward = "..-1" if window == "anywhere" else window.partition("..")[0] + "..-1"
+    return text.replace("anywhere", window).replace("..-1", leftward)
+
+
+def _used(definitions: dict[str, str], rules: dict[str, list[str]]) -> dict[str, str]:
+    used = {JOINS}
+    texts = [definitions.get(JOINS, ""), *(text for texts in rules.values() for text in texts)]
+    while texts:
+        new = set(NAME.findall(texts.pop())) - used
+        used |= new
+        texts += [definitions[name] for name in new]
+    return {name: text for name, text in definitions.items() if name in used}

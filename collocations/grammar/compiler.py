@@ -1,0 +1,152 @@
+"""Turns parsed rules into steps and tests over the ids of one lexicon."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+import numpy as np
+
+from collocations.grammar import steps, syntax
+from collocations.grammar.block import Block, Labels
+from collocations.grammar.splits import SplitWords
+from collocations.grammar.steps import Start, Step, Walk, WordTest
+from corpora.store.arrays import Array
+from corpora.store.tokens import Lexicon
+from corpora.tagsets import UPOS
+
+
+class Compiler:
+    """Equal parts compile to the same object, which is how rules come to share their work."""
+
+    def __init__(self, lexicon: Lexicon, joins: syntax.Test | None) -> None:
+        self._lexicon, self._joins = lexicon, joins
+        self.splits = SplitWords(lexicon)
+        self.step: Callable[[syntax.Path], Step] = cache(self._step)
+        self.test: Callable[[syntax.Test], WordTest] = cache(self._test)
+        self._window = cache(steps.WindowStep)
+
+    @property
+    def joins(self) -> WordTest | None:
+        return None if self._joins is None else self.test(self._joins)
+
+    def _step(self, path: syntax.Path) -> Step:
+        match path:
+            case syntax.Edge():
+                labels = Labels.of(_matching(path.labels, self._lexicon.deprels))
+                split_ids = self._label_splits(path, labels) if path.splits else None
+                return steps.EdgeStep(
+                    labels, path.to_head, path.side if path.to_head else -path.side, split_ids
+                )
+            case syntax.Window():
+                return self._window(path, ())
+            case syntax.SideOfBase():
+                return steps.SideStep(path.side)
+            case syntax.Split():
+                return steps.SplitStep(partial(self.splits.at, self.joins))
+            case syntax.Chain():
+                return steps.ChainStep(self._chain(path.parts))
+            case syntax.Either():
+                return steps.EitherStep(tuple(map(self.step, path.paths)))
+            case syntax.Repeat():
+                return steps.RepeatStep(self.step(path.path), path.least, path.most)
+        return steps.TestStep(self.test(path))
+
+    def _chain(self, parts: Sequence[syntax.Path]) -> tuple[Step, ...]:
+        chain: list[Step] = []
+        for part in _separate_tests(parts):
+            if chain and isinstance(window := chain[-1], steps.WindowStep) and isinstance(part, syntax.Test):
+                chain[-1] = self._window(window.window, (*window.targets, self.test(part)))
+            else:
+                chain.append(self.step(part))
+        return tuple(chain)
+
+    def _label_splits(self, edge: syntax.Edge, labels: Labels) -> Array:
+        ids = np.zeros(len(labels.wanted), np.int64)
+        for label in labels.ids:
+            found = (syntax.name_match(pattern, self._lexicon.deprels[label]) for pattern in edge.labels)
+            ids[label] = self.splits.id(next(filter(None, found))[1].replace("_", " ").lower())
+        return ids
+
+    def _test(self, test: syntax.Test) -> WordTest:
+        match test:
+            case syntax.Attribute():
+                return self._attribute(test.name, test.values)
+            case syntax.Not():
+                inner = self.test(test.test)
+                return lambda block, positions: ~inner(block, positions)
+            case syntax.Has():
+                return _reached_by(self.step(syntax.reverse(test.path)))
+        tests = tuple(map(self.test, test.tests))
+        return partial(_all_of if isinstance(test, syntax.AllOf) else _any_of, tests)
+
+    def _attribute(self, name: str, values: tuple[str, ...]) -> WordTest:
+        lexicon = self._lexicon
+        if name == "tag":
+            tags = np.array([tag in values for tag in UPOS])
+            return lambda block, positions: tags.take(block.upos.take(positions))
+        if name == "label":
+            labels = _matching(values, lexicon.deprels)
+            return lambda block, positions: labels.take(block.deprel.take(positions))
+        if name in ("lemma", "form"):
+            column = lexicon.lemma if name == "lemma" else lexicon.form
+            wanted = np.zeros(len(lexicon.vocabulary), bool)
+            for words in map(lexicon.vocabulary.find, set(values)):
+                wanted[words.start : words.stop] = True
+        elif name == "xpos":
+            column, wanted = lexicon.xpos, _matching(values, lexicon.xpos_names)
+        else:
+            column = lexicon.feats
+            wanted = np.array([_has_feature(feats, name, values) for feats in lexicon.feats_names], bool)
+        if not wanted.any():
+            return lambda block, positions: np.zeros(len(positions), bool)
+        column = np.asarray(column)
+        return lambda block, positions: wanted.take(column.take(block.entry.take(positions)))
+
+
+def _separate_tests(parts: Sequence[syntax.Path]) -> list[syntax.Path]:
+    """Each test then sees only the words that passed the one before."""
+    return [test for part in parts for test in (part.tests if isinstance(part, syntax.AllOf) else (part,))]
+
+
+def _matching(patterns: tuple[str, ...], names: Sequence[str]) -> Array:
+    exact = set(patterns)
+    wild = [pattern for pattern in exact if "*" in pattern or "{}" in pattern]
+    found = [name in exact or any(syntax.name_match(pattern, name) for pattern in wild) for name in names]
+    return np.array(found, bool)
+
+
+def _has_feature(feats: str, name: str, values: tuple[str, ...]) -> bool:
+    _, found, rest = f"|{feats}".partition(f"|{name}=")
+    return bool(found) and (
+        "*" in values or any(value in values for value in rest.partition("|")[0].split(","))
+    )
+
+
+def _all_of(tests: tuple[WordTest, ...], block: Block, positions: Array) -> Array:
+    if not tests:
+        return np.ones(len(positions), bool)
+    passed = tests[0](block, positions)
+    for test in tests[1:]:
+        if not len(left := passed.nonzero()[0]):
+            break
+        passed[left] = test(block, positions.take(left))
+    return passed
+
+
+def _any_of(tests: tuple[WordTest, ...], block: Block, positions: Array) -> Array:
+    passed = tests[0](block, positions)
+    for test in tests[1:]:
+        passed |= test(block, positions)
+    return passed
+
+
+def _reached_by(step: Step) -> WordTest:
+    """A word has a path if the reversed path leads to it from anywhere: one pass for all words."""
+
+    def reached(block: Block) -> Array:
+        walk = Walk(block, 0, block.size, anchored=False)
+        mask = np.zeros(block.size, bool)
+        for front in walk.follow(step, [Start()]):
+            mask[walk.rows(front).current] = True
+        return mask
+
+    return lambda block, positions: block.remember(reached, lambda: reached(block)).take(positions)

@@ -1,0 +1,95 @@
+"""Numbers for the words that split a type, such as prepositions."""
+
+import threading
+
+import numpy as np
+
+from collocations.grammar.block import Block
+from collocations.grammar.steps import WordTest
+from corpora.store.arrays import Array
+from corpora.store.tokens import Lexicon
+from corpora.tagsets import UPOS
+
+MAX_JOINED = 3  # words on either side of the split word
+
+_MARKER_LABELS = ("case", "mark", "prep", "fixed", "mwe")
+_UNINFLECTED = np.isin(UPOS, ("ADP", "SCONJ"))
+
+
+class SplitWords:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._marks = np.array([label.partition(":")[0] in _MARKER_LABELS for label in lexicon.deprels], bool)
+        self._lock = threading.Lock()
+        self._ids: dict[str, int] = {}
+        self._by_word = np.zeros(0, np.int32)  # a word's id plus one; 0 until the word is met
+        self._by_phrase: dict[tuple[int, ...], int] = {}
+        self.names: list[str] = []
+
+    def id(self, name: str) -> int:
+        with self._lock:
+            if name not in self._ids:
+                self._ids[name] = len(self.names)
+                self.names.append(name)
+            return self._ids[name]
+
+    def at(self, joins: WordTest | None, block: Block, positions: Array) -> Array:
+        """The id of the split word at each position. `joins` tells which words belong to the one before."""
+        if joins is None or not len(positions):
+            return self._of_words(self._words(block, positions))
+        first, last = self.extent(joins, block, positions)
+        several = (first < last).nonzero()[0]
+        ids = self._of_words(self._words(block, positions))
+        if len(several):
+            ids[several] = self._of_phrases(block, first.take(several), last.take(several))
+        return ids
+
+    def extent(self, joins: WordTest, block: Block, positions: Array) -> tuple[Array, Array]:
+        first, last = positions.copy(), positions.copy()
+        for ends, ahead, step in ((first, 0, -1), (last, 1, 1)):
+            growing = np.arange(len(positions))
+            for _ in range(MAX_JOINED):
+                later = ends.take(growing) + ahead
+                growing = growing[block.inside.take(later) & joins(block, np.minimum(later, block.size - 1))]
+                if not len(growing):
+                    break
+                ends[growing] += step
+        return first, last
+
+    def _words(self, block: Block, positions: Array, in_phrase: bool = False) -> Array:
+        """Lemmas; but a word that only serves as a preposition keeps its form: according to, including."""
+        entries = block.entry.take(positions)
+        frozen = ~_UNINFLECTED.take(block.upos.take(positions))
+        if not in_phrase:
+            frozen &= self._marks.take(block.deprel.take(positions))
+        words = np.asarray(self._lexicon.lemma).take(entries)
+        words[frozen] = self._lexicon.form[entries[frozen]]
+        return words
+
+    def _of_words(self, words: Array) -> Array:
+        with self._lock:
+            if not len(self._by_word):
+                self._by_word = np.zeros(len(self._lexicon.vocabulary), np.int32)
+        ids = self._by_word.take(words)
+        if not ids.all():
+            new = np.flatnonzero(np.bincount(words[ids == 0]))
+            self._by_word[new] = [self.id(name) + 1 for name in self._lexicon.vocabulary.keys(new)]
+            ids = self._by_word.take(words)
+        return ids.astype(np.int64) - 1
+
+    def _of_phrases(self, block: Block, first: Array, last: Array) -> Array:
+        positions = first + np.arange(int((last - first).max()) + 1)[:, None]
+        words = self._words(block, np.minimum(positions, last), in_phrase=True).astype(np.int64)
+        words[positions > last] = -1
+        order = np.lexsort(words)
+        words = words[:, order]
+        new = np.ones(len(order), bool)
+        new[1:] = (words[:, 1:] != words[:, :-1]).any(axis=0)
+        phrases = [tuple(word for word in phrase if word >= 0) for phrase in words[:, new].T.tolist()]
+        if unnamed := [phrase for phrase in phrases if phrase not in self._by_phrase]:
+            keys = iter(self._lexicon.vocabulary.keys(np.concatenate(unnamed)))
+            for phrase in unnamed:
+                self._by_phrase[phrase] = self.id(" ".join(next(keys) for _ in phrase))
+        ids = np.empty(len(order), np.int64)
+        ids[order] = np.array([self._by_phrase[phrase] for phrase in phrases]).take(new.cumsum() - 1)
+        return ids

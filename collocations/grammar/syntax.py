@@ -1,0 +1,158 @@
+"""A parsed rule: a path from base to collocate, made of tests on a word and steps to another word."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Literal
+
+MAX_REPEATS = 20
+ANYWHERE = 2**31  # the open end of a window
+JOINS = "split_joins"  # the name that says which words belong to the word before them
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """The word has one of these values. The name is tag, xpos, label, lemma, form or a feature."""
+
+    name: str
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class AllOf:
+    tests: tuple["Test", ...]
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    tests: tuple["Test", ...]
+
+
+@dataclass(frozen=True)
+class Not:
+    test: "Test"
+
+
+@dataclass(frozen=True)
+class Has:
+    path: "Path"
+
+
+Test = Attribute | AllOf | AnyOf | Not | Has
+ANY_WORD = AllOf(())
+
+Side = Literal[-1, 0, 1]  # before, either side, after
+
+
+@dataclass(frozen=True)
+class Edge:
+    labels: tuple[str, ...]
+    to_head: bool
+    side: Side = 0  # where the word that is reached stands
+
+    @property
+    def splits(self) -> bool:
+        return any("{}" in label for label in self.labels)
+
+
+@dataclass(frozen=True)
+class Window:
+    first: int
+    last: int
+    skips_punctuation: bool = True
+
+
+@dataclass(frozen=True)
+class SideOfBase:
+    side: Side
+
+
+@dataclass(frozen=True)
+class Split:
+    """The current word splits the type."""
+
+
+@dataclass(frozen=True)
+class Chain:
+    parts: tuple["Path", ...]
+
+
+@dataclass(frozen=True)
+class Either:
+    paths: tuple["Path", ...]
+
+
+@dataclass(frozen=True)
+class Repeat:
+    path: "Path"
+    least: int
+    most: int
+
+
+Path = Test | Edge | Window | SideOfBase | Split | Chain | Either | Repeat
+
+
+def chain(*paths: Path) -> Chain:
+    """Flat, so that rules which begin alike can share their first steps."""
+    parts = (part for path in paths for part in (path.parts if isinstance(path, Chain) else (path,)))
+    return Chain(tuple(part for part in parts if part != ANY_WORD))
+
+
+def reverse(path: Path) -> Path:
+    match path:
+        case Edge():
+            return Edge(path.labels, not path.to_head, -path.side)  # type: ignore[arg-type]
+        case Window():
+            return replace(path, first=-path.last, last=-path.first)
+        case Chain():
+            return Chain(tuple(reverse(part) for part in reversed(path.parts)))
+        case Either():
+            return Either(tuple(map(reverse, path.paths)))
+        case Repeat():
+            return replace(path, path=reverse(path.path))
+    return path
+
+
+def parts_of(path: Path) -> Iterator[Path]:
+    """The path and all that is on it, without the insides of its tests."""
+    yield path
+    match path:
+        case Chain(inner) | Either(inner):
+            for part in inner:
+                yield from parts_of(part)
+        case Repeat():
+            yield from parts_of(path.path)
+
+
+def split_count(path: Path) -> tuple[int, int]:
+    """The fewest and the most splits on a way through the path."""
+    match path:
+        case Split() | Edge(splits=True):
+            return 1, 1
+        case Chain():
+            counts = [split_count(part) for part in path.parts]
+            return sum(least for least, _ in counts), sum(most for _, most in counts)
+        case Either():
+            counts = [split_count(part) for part in path.paths]
+            return min(least for least, _ in counts), max(most for _, most in counts)
+        case Repeat():
+            least, most = split_count(path.path)
+            return least * path.least, most * path.most
+    return 0, 0
+
+
+@lru_cache(maxsize=4096)
+def _pattern(name: str) -> re.Pattern[str]:
+    if name.endswith(":*") and name.count("*") == 1:
+        return re.compile(re.escape(name[:-2]) + "(?::.*)?")
+    first, *rest = map(re.escape, name.split("*"))
+    if not rest:
+        return re.compile(first.replace(r"\{\}", "(.+)", 1))
+    # Atomic groups keep a name with many stars from backtracking.
+    return re.compile(first + "".join(f"(?>.*?{piece})" for piece in rest[:-1]) + ".*" + rest[-1])
+
+
+def name_match(pattern: str, name: str) -> re.Match[str] | None:
+    """Labels and language-specific tags may hold wildcards. Group 1 is what `{}` stands for."""
+    return _pattern(pattern).fullmatch(name)
