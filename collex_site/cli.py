@@ -15,6 +15,12 @@ from corpora.errors import UserError
 COMMANDS = {
     "serve": "collex_site.commands.serving:serve",
     "worker": "collex_site.commands.serving:worker",
+    "add": "collex_site.commands.corpora:add",
+    "corpora": "collex_site.commands.corpora:list_corpora",
+    "build": "collex_site.commands.collocations:build",
+    "sketch": "collex_site.commands.collocations:sketch",
+    "pairs": "collex_site.commands.collocations:pairs",
+    "measures": "collex_site.commands.collocations:measures",
     "models": "collex_site.commands.models:models",
 }
 

@@ -68,15 +68,15 @@ _TOLERANCE = 0.02
 _UNKNOWN_TOLERANCE = 0.25
 
 
-def misfits(labels: Sequence[str], counts: Array, own_labels: Collection[str] = ()) -> Array:
-    """Per row of label counts and per scheme, the words whose label the scheme lacks.
+def misfits(labels: Sequence[str], tally: Array, texts: int, own_labels: Collection[str] = ()) -> Array:
+    """Per text and scheme, the words whose label the scheme lacks. `tally` has rows of texts, labels and counts.
 
     The scheme `other` stands for a corpus's `own_labels`, once it has some.
     """
-    foreign = np.array([[not scheme.knows(label) for scheme in SCHEMES.values()] for label in labels])
-    foreign = foreign.reshape(len(labels), len(KEYS))
-    foreign[:, _OTHER] = [bool(own_labels) and label not in own_labels for label in labels]
-    return counts @ foreign.astype(np.int64)
+    text, label, count = tally
+    foreign = [[not scheme.knows(name) for name in labels] for scheme in SCHEMES.values()]
+    foreign[_OTHER] = [bool(own_labels) and name not in own_labels for name in labels]
+    return np.stack([np.bincount(text, count * np.array(row)[label], texts) for row in foreign], axis=1)
 
 
 def recognise(misfit: Array, tokens: Array) -> str:

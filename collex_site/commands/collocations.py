@@ -1,0 +1,157 @@
+"""`collex build`, `collex sketch` and `collex pairs`."""
+
+import csv
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from collex_site import bootstrap
+from collex_site.commands import foreground
+from collex_site.commands.output import json_option, print_json, print_table, tell
+from corpora.errors import UserError
+
+if TYPE_CHECKING:
+    from collocations.grammar import Grammar
+    from collocations.tables import Tables
+    from corpora.models import Corpus
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+database_option = click.option("--database", help="The collocation database.  [default: default]")
+unit_option = click.option("--unit", type=click.Choice(["lemma", "form"]), help="[default: lemma]")
+pos_option = click.option("--pos", help="A UPOS tag, such as NOUN.  [default: the word's commonest]")
+_SCORING = [
+    database_option,
+    unit_option,
+    click.option("--measure", metavar="KEY", help="The association measure. See `collex measures`."),
+    click.option("--min-freq", type=int, metavar="N", help="The least cofreq."),
+    click.option("--min-texts", type=int, metavar="N", help="The least number of texts with the pair."),
+    click.option("--min-score", type=float, metavar="X", help="The least score."),
+    click.option(
+        "--min-word-freq", type=int, metavar="N", help="The least frequency of the collocate itself."
+    ),
+    click.option("--hide-names", is_flag=True, help="Leave out collocates that are proper nouns."),
+]
+
+
+def scoring_options(command: Command) -> Command:
+    for option in reversed(_SCORING):
+        command = option(command)
+    return command
+
+
+def tables_named(corpus: str, database: str) -> "Tables":
+    from collocations.tables import open_tables
+    from corpora.catalogue import existing_corpus
+
+    return open_tables(existing_corpus(corpus), database)
+
+
+@click.command()
+@click.argument("corpus_name", metavar="CORPUS")
+@click.argument("name", metavar="DATABASE")
+@click.option(
+    "--grammar", "source", required=True, metavar="PRESET|FILE", help="A preset's name, or a TOML file."
+)
+@click.option(
+    "--where", multiple=True, metavar="KEY=VALUE", help="Only texts with, say, genre=news or year=1990..1999."
+)
+@click.option("--skip-repeats", is_flag=True, help="Count a repeated sentence once.")
+def build(corpus_name: str, name: str, source: str, where: tuple[str, ...], skip_repeats: bool) -> None:
+    """Make a collocation database, or replace one."""
+    foreground.start()
+    from collocations.databases import save_database
+    from collocations.grammar import PRESETS
+    from corpora.catalogue import checked_name, existing_corpus
+    from corpora.metadata import parse_where
+
+    corpus = existing_corpus(corpus_name)
+    if corpus.version_id is None:
+        raise UserError(f"The corpus “{corpus.name}” has no parsed texts yet. Add some with `collex add`.")
+    database = save_database(
+        corpus,
+        name,
+        _grammar(corpus, source),
+        preset_name=source if source in PRESETS else "",
+        where=parse_where(where),
+        skip_repeats=skip_repeats,
+        replacing=corpus.databases.filter(name=checked_name(name)).first(),
+    )
+    status = foreground.finish(corpus.pk, corpus.jobs.filter(kind="build", subject=database.pk))
+    built = corpus.builds.filter(database=database, retired=None).first()
+    if status.halted or built is None:
+        raise UserError(f"The database was not built. {status.message or 'It was cancelled or deleted.'}")
+    click.echo(f"{database.name}: {built.pairs:,} pairs of lemmas from {built.tokens:,} tokens")
+
+
+def _grammar(corpus: "Corpus", source: str) -> "Grammar":
+    from collocations.databases import preset_for, read_grammar
+    from collocations.grammar import PRESETS
+
+    if source in PRESETS:
+        return preset_for(corpus, source)
+    if not Path(source).is_file():
+        raise UserError(f"“{source}” is neither a file nor a preset. The presets are: {', '.join(PRESETS)}.")
+    with Path(source).open("rb") as file:
+        return read_grammar(corpus, file)
+
+
+@click.command()
+@click.argument("corpus")
+@click.argument("word")
+@pos_option
+@scoring_options
+@click.option("--top", type=int, metavar="N", help="Rows per column.  [default: 15]")
+@click.option(
+    "--sort", type=click.Choice(["score", "cofreq", "texts", "word"]), help="The order of those rows."
+)
+@json_option
+def sketch(corpus: str, as_json: bool, **given: Any) -> None:
+    """Show a word's collocates."""
+    bootstrap.start()
+    from collocations.options import SketchOptions
+    from collocations.sketches.sketch import word_sketch
+
+    options = SketchOptions.of(given)
+    result = word_sketch(tables_named(corpus, options.database), options)
+    if as_json:
+        print_json(result.as_json())
+        return
+    click.echo(f"{result.word} ({result.pos}), frequency {result.frequency:,}; cofreq ≥ {result.min_freq}")
+    for column in result.columns:
+        click.echo(f"\n{column.label} ({column.type}, {len(column.items)} of {column.candidates:,})")
+        rows = [(i.word, i.pos, f"{i.cofreq:,}", f"{i.texts:,}", f"{i.score:.3f}") for i in column.items]
+        print_table([("", "", "cofreq", "texts", options.measure), *rows], left=2, indent="  ")
+    if not result.columns:
+        tell("No collocate passes the thresholds. Try --min-freq 1.")
+
+
+@click.command()
+@click.argument("corpus")
+@click.option("--type", "key", required=True, metavar="KEY", help="The collocation type, such as v-n.")
+@scoring_options
+def pairs(corpus: str, key: str, **given: Any) -> None:
+    """Write all pairs of a type as CSV, the best first."""
+    bootstrap.start()
+    from collocations.options import Scoring
+    from collocations.sketches.pair_list import pair_list
+
+    options = Scoring.of(given)
+    found = pair_list(tables_named(corpus, options.database), key, options)
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(found.header)
+    writer.writerows(found.rows())
+
+
+@click.command()
+def measures() -> None:
+    """List the association measures."""
+    from collocations.scoring.measures import DEFAULT_MEASURE, MEASURES, SPREAD
+
+    print_table([(measure.key, measure.favours) for measure in MEASURES.values()], left=2)
+    click.echo(
+        f"\nAdd {SPREAD} to a key, and a burst in one passage counts once. The default is {DEFAULT_MEASURE}."
+    )

@@ -1,0 +1,175 @@
+"""`collex add` and `collex corpora`."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from collex_site import bootstrap
+from collex_site.commands import foreground
+from collex_site.commands.output import json_option, print_json, print_table, progress_bar, tell
+from corpora.errors import UserError
+
+if TYPE_CHECKING:
+    from corpora.intake.batches import Input
+    from corpora.models import Corpus, Upload
+    from corpora.parsers import ParserChoice
+
+
+@click.command()
+@click.argument("name", metavar="CORPUS")
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
+@click.option("--language", help="A code or a name, such as en or German. A new corpus needs one.")
+@click.option("--format", "file_format", default="", help="The files' format, if their names mislead.")
+@click.option("--encoding", default="", help="The files' encoding, if Collex misreads it.")
+@click.option("--columns", default="", help="The columns of vertical text, such as word,tag,lemma.")
+@click.option("--paragraphs", default="", help="How plain text marks its paragraphs.")
+@click.option("--text-column", default="", help="The column or field that holds the text.")
+@click.option("--keep-tags", is_flag=True, help="Keep tagged text as it is, without parsing it.")
+@click.option("--parser", type=click.Choice(["stanza", "spacy"]), help="A new corpus gets stanza.")
+@click.option("--model", metavar="NAME|FOLDER", help="The parser's model.")
+@click.option("--public", is_flag=True, help="Let anyone read the corpus.")
+def add(
+    name: str,
+    paths: tuple[Path, ...],
+    language: str | None,
+    file_format: str,
+    encoding: str,
+    columns: str,
+    paragraphs: str,
+    text_column: str,
+    keep_tags: bool,
+    parser: str | None,
+    model: str | None,
+    public: bool,
+) -> None:
+    """Create a corpus, or add texts to one.
+
+    A PATH is a file, a folder or an archive. After an interruption, the same command resumes.
+    """
+    foreground.start()
+    from corpora.access import named
+    from corpora.catalogue import create_corpus, summary
+    from corpora.intake.uploads import read_now, retry, use_parser
+    from corpora.readers import ReadOptions
+    from corpora.removal import delete_corpus
+    from corpora.text import clean
+
+    existing = named(name := " ".join(clean(name).split()))
+    choice = _parser_choice(existing, language, parser, model)
+    options = ReadOptions(
+        choice.language,
+        file_format,
+        encoding,
+        tuple(columns.replace(",", " ").split()),
+        paragraphs,
+        text_column,
+        keep_tags,
+    )
+    inputs = list(_inputs(paths))
+    try:
+        corpus = existing or create_corpus(name, choice, None)
+    except UserError:
+        if (existing := named(name)) is None:  # else another command has just made it
+            raise
+        corpus, choice = existing, _parser_choice(existing, language, parser, model)
+    if parser or model:
+        use_parser(corpus, choice)
+
+    with progress_bar("Reading the files") as bar:
+        upload = read_now(corpus, inputs, options, choice, bar)
+    if not _report(upload):
+        if existing is None and not corpus.texts.exists():
+            delete_corpus(corpus)
+        else:
+            foreground.finish(corpus.pk, corpus.jobs.filter(kind="publish"))
+        raise UserError(
+            "Nothing was imported. See above for the reasons." if inputs else "There are no files there."
+        )
+    if public:
+        corpus.public = True
+        corpus.save(update_fields=["public"])
+    retry(corpus)
+    status = foreground.finish(corpus.pk, corpus.jobs.filter(essential=True))
+    corpus.refresh_from_db()
+    if status.state == "failed" and corpus.version_id and status.activity == "Parsing":
+        tell(f"Some passages could not be parsed, and were set aside. {status.message}")
+    elif status.halted:
+        cause = status.message or "It was cancelled."
+        raise UserError(
+            f"{status.activity} stopped. {cause} Nothing is lost: run this command again to go on."
+        )
+    size = summary(corpus)
+    click.echo(f"{size.name}: {size.texts:,} texts, {size.sentences:,} sentences, {size.tokens:,} tokens")
+
+
+def _parser_choice(
+    corpus: "Corpus | None", language: str | None, parser: str | None, model: str | None
+) -> "ParserChoice":
+    from django.conf import settings
+
+    from corpora.parsers import ParserChoice, check_choice, language_code, languages
+
+    if corpus is None and language is None:
+        raise UserError("A new corpus needs its language. Add, for instance, --language en.")
+    code = language_code(language) if language else corpus.language if corpus else ""
+    if corpus and code != corpus.language:
+        own = languages().get(corpus.language, corpus.language)
+        raise UserError(
+            f"The corpus “{corpus.name}” is in {own}. Put texts in another language in a new corpus."
+        )
+    if model and (Path(model).is_dir() or os.sep in model):
+        model = str(Path(model).expanduser().resolve())
+    if model is None:
+        model = corpus.model if corpus and parser in (None, corpus.parser) else ""
+    choice = ParserChoice(parser or (corpus.parser if corpus else "stanza"), code, model)
+    if parser or (model and (corpus is None or model != corpus.model)):
+        check_choice(choice, settings.MODELS_DIR)
+    return choice
+
+
+def _inputs(paths: tuple[Path, ...]) -> Iterator["Input"]:
+    from corpora.intake.batches import Input
+
+    for path in paths:
+        if not path.is_dir():
+            yield Input(path.name, path.stat().st_size, partial(path.open, "rb"))
+            continue
+        for file in sorted(path.rglob("*")):
+            name = file.relative_to(path)
+            if file.is_file() and not any(part.startswith(".") for part in name.parts):
+                yield Input(name.as_posix(), file.stat().st_size, partial(file.open, "rb"))
+
+
+def _report(upload: "Upload") -> bool:
+    """Lists what was skipped. Tells whether any of the texts are in the corpus now."""
+    files = list(upload.files.order_by("pk"))
+    for file in files:
+        for problem in file.problems:
+            tell(problem)
+    return any(file.text_count or file.repeated for file in files)
+
+
+@click.command("corpora")
+@json_option
+def list_corpora(as_json: bool) -> None:
+    """List the corpora."""
+    bootstrap.start()
+    from corpora.catalogue import summaries
+    from corpora.models import Corpus
+
+    found = summaries(Corpus.objects.all())
+    if as_json:
+        print_json(found)
+    elif not found:
+        tell("There are no corpora yet. Make one with `collex add`.")
+    else:
+        rows = [
+            (c.name, c.language, c.state, f"{c.texts:,}", f"{c.sentences:,}", f"{c.tokens:,}") for c in found
+        ]
+        print_table([("name", "language", "state", "texts", "sentences", "tokens"), *rows], left=3)

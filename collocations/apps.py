@@ -1,0 +1,20 @@
+from typing import Any
+
+from django.apps import AppConfig
+
+
+def _rebuild(sender: type, corpus: Any, **arguments: Any) -> None:
+    from collocations.databases import follow_corpus
+
+    follow_corpus(corpus)
+
+
+class CollocationsConfig(AppConfig):
+    name = "collocations"
+
+    def ready(self) -> None:
+        from corpora.jobs.queue import KINDS, Kind, published
+
+        KINDS["build"] = Kind("collocations.databases:build_job", "Counting collocations")
+        KINDS["retire"] = Kind("collocations.databases:retire_job", "Tidying up")
+        published.connect(_rebuild)

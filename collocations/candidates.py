@@ -1,0 +1,36 @@
+"""Scores pairs and applies thresholds. A threshold hides rows and never changes a score."""
+
+import numpy as np
+
+from collocations.counting.blocks import Cells, partners
+from collocations.counting.pairs import COFREQ, TEXTS
+from collocations.options import Scoring
+from collocations.scoring.measures import find_measure
+from collocations.tables import Tables
+from corpora.store.arrays import Array
+from corpora.tagsets import UPOS
+
+_PROPN = UPOS.index("PROPN")
+
+
+def scores(tables: Tables, cells: Cells, options: Scoring) -> Array:
+    measure, spread = find_measure(options.measure)
+    return measure.formula(tables.contingency(cells, options.unit, spread=spread))
+
+
+def candidates(tables: Tables, cells: Cells, options: Scoring, min_freq: int) -> tuple[Cells, Array]:
+    """The cells that pass the thresholds, and their scores."""
+    passes = cells[:, COFREQ] >= min_freq
+    if options.min_texts > 1:
+        passes &= cells[:, TEXTS] >= options.min_texts
+    if options.min_word_freq:
+        passes &= tables.frequency(options.unit)[partners(cells)] >= options.min_word_freq
+    if options.hide_names:
+        passes &= tables.vocabulary.tag[partners(cells)] != _PROPN
+    if not passes.all():
+        cells = cells.take(np.flatnonzero(passes), axis=0)
+    score = scores(tables, cells, options)
+    if options.min_score is None:
+        return cells, score
+    passes = score >= options.min_score
+    return cells[passes], score[passes]

@@ -1,0 +1,113 @@
+"""Counts the matches of one collocation type into contingency tables."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from corpora.store.arrays import Array, run_starts, to_numpy
+
+# A pair is a row of unsigned 32-bit integers.
+BASE, COLLOCATE, SAMPLE, COFREQ, TEXTS, SPREAD, R1, C1, R1_SPREAD, C1_SPREAD, BEFORE, DISTANCE = range(12)
+FIELDS = 12
+# SPREAD counts stretches. BEFORE counts the matches whose collocate stands before the base.
+# DISTANCE sums how far the two words are apart, up to FARTHEST for each match.
+FARTHEST = 15
+
+_PLACE_BITS = 5  # the order and the distance
+_ROWS_AT_ONCE = 1 << 22
+
+
+def places(stretch: Array, offset: Array) -> Array:
+    """Packs each match's stretch with the offset from its base to its collocate."""
+    return (
+        stretch << _PLACE_BITS
+        | (offset < 0).astype(np.uint32) << 4
+        | np.minimum(abs(offset), FARTHEST).astype(np.uint32)
+    )
+
+
+def _slots(words: Array, samples: Array) -> tuple[Array, Array]:
+    """Numbers the distinct words of each sample. Gives each row's number, and the rows of samples and words."""
+    keys = samples.astype(np.int64) << 32 | words
+    encoded = pa.Array.from_buffers(pa.int64(), len(keys), [None, pa.py_buffer(keys)]).dictionary_encode()
+    distinct = to_numpy(encoded.dictionary)
+    return to_numpy(encoded.indices), np.stack([distinct >> 32, distinct & 0xFFFFFFFF])
+
+
+def count_pairs(
+    base: Array, collocate: Array, place: Array, split: Array | None, text_of: Array
+) -> Iterator[Array]:
+    """The distinct pairs, without marginals, in parts of bounded size. SAMPLE holds the split.
+
+    `base` and `collocate` are word ids, and `text_of` gives each stretch's text.
+    """
+    if not len(base):
+        return
+    slot, meaning = (base, None) if split is None else _slots(base, split)
+    place_bits = (len(text_of) << _PLACE_BITS).bit_length()
+    collocate_bits = int(collocate.max()).bit_length()
+    # Each match is one 64-bit sort key. The slot's lowest bits choose its part, and so need no room in it.
+    overflow = int(slot.max()).bit_length() + collocate_bits + place_bits - 64
+    part_bits = max(overflow, (len(base) // _ROWS_AT_ONCE).bit_length())
+    for part in range(1 << part_bits):
+        rows = np.flatnonzero(slot & ((1 << part_bits) - 1) == part) if part_bits else slice(None)
+        keys = (slot[rows] >> part_bits).astype(np.uint64)
+        for column, bits in ((collocate, collocate_bits), (place, place_bits)):
+            keys <<= np.uint64(bits)
+            keys |= column[rows].view(np.uint32)
+        if len(keys):
+            keys.sort()
+            pair_keys, pairs = _tally(keys, place_bits, text_of)
+            slots = (pair_keys >> collocate_bits) << part_bits | part
+            pairs[:, COLLOCATE] = pair_keys & ((1 << collocate_bits) - 1)
+            pairs[:, SAMPLE], pairs[:, BASE] = (0, slots) if meaning is None else meaning[:, slots]
+            yield pairs
+
+
+def _tally(keys: Array, place_bits: int, text_of: Array) -> tuple[Array, Array]:
+    pair = (keys >> np.uint64(place_bits)).view(np.int64)
+    place = keys.astype(np.uint32) & np.uint32((1 << place_bits) - 1)
+    starts = run_starts(pair)
+    last = np.append(starts[1:], len(keys)) - 1
+    pairs = np.zeros((len(starts), FIELDS), np.uint32)
+
+    def sums(values: Array) -> Array:
+        # Most runs have one match, where reduceat is slow.
+        return np.diff(np.cumsum(values, dtype=np.uint32).take(last), prepend=np.uint32(0))
+
+    def distinct(values: Array) -> Array:
+        changes = np.append(True, values[1:] != values[:-1])
+        changes[starts] = True
+        return sums(changes)
+
+    stretch = place >> _PLACE_BITS
+    pairs[:, COFREQ] = last - starts + 1
+    pairs[:, SPREAD] = distinct(stretch)
+    pairs[:, TEXTS] = distinct(text_of.take(stretch))
+    pairs[:, BEFORE] = sums(place >> 4 & 1)
+    pairs[:, DISTANCE] = sums(place & FARTHEST)
+    return pair.take(starts), pairs
+
+
+def add_marginals(pairs: Array, samples: int) -> Array:
+    """Fills in R1 and C1 for all pairs of a type. Gives rows of each sample's N by tokens and by spread."""
+    pieces = [pairs[start : start + _ROWS_AT_ONCE] for start in range(0, len(pairs), _ROWS_AT_ONCE)]
+    for side, fields in ((BASE, (R1, R1_SPREAD)), (COLLOCATE, (C1, C1_SPREAD))):
+        slot = pairs[:, side] if samples == 1 else _slots(pairs[:, side], pairs[:, SAMPLE])[0]
+        slots = [
+            slot[start : start + _ROWS_AT_ONCE].astype(np.intp)
+            for start in range(0, len(slot), _ROWS_AT_ONCE)
+        ]
+        size = max((int(numbers.max()) + 1 for numbers in slots), default=0)
+        for count, field in zip((COFREQ, SPREAD), fields, strict=True):
+            totals = np.zeros(size, np.uint32)
+            for piece, numbers in zip(pieces, slots, strict=True):
+                np.add.at(totals, numbers, piece[:, count])
+            for piece, numbers in zip(pieces, slots, strict=True):
+                piece[:, field] = totals.take(numbers)
+    sizes = np.zeros((2, samples), np.int64)
+    for piece in pieces:
+        for row, count in enumerate((COFREQ, SPREAD)):
+            sizes[row] += np.bincount(piece[:, SAMPLE], piece[:, count], samples).astype(np.int64)
+    return sizes

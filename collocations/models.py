@@ -1,0 +1,67 @@
+"""Collocation databases and their tables. Other features keep their models beside their code."""
+
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from corpora.models import Corpus, Version
+
+DEFAULT_DATABASE = "default"
+
+
+class Database(models.Model):
+    """A grammar applied to a corpus, as the user wants it. `build` is what is being served."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="databases")
+    name = models.TextField()
+    grammar = models.TextField()  # TOML
+    preset = models.TextField(blank=True)  # empty once the grammar has been edited
+    where = models.JSONField(default=dict)
+    skip_repeats = models.BooleanField(default=False)  # count a repeated sentence once
+    build = models.ForeignKey("Build", models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("corpus", "name", name="one_database_per_name")]
+
+
+class BuildManager(models.Manager["Build"]):
+    def get_queryset(self) -> models.QuerySet["Build"]:
+        return super().get_queryset().defer("summary")
+
+
+class Build(models.Model):
+    """One set of co-occurrence tables. It never changes, so whatever is cached under its key stays true."""
+
+    # A build outlives its database, as it does its successor's start, so that no request loses its tables.
+    database = models.ForeignKey(Database, models.SET_NULL, null=True, related_name="builds")
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="builds")
+    version = models.ForeignKey(Version, models.RESTRICT, related_name="builds")
+    key = models.UUIDField(default=uuid.uuid4, unique=True)
+    grammar = models.TextField()
+    selection = models.TextField()  # a checksum of which sentences were counted
+    tokens = models.BigIntegerField(default=0)
+    pairs = models.BigIntegerField(default=0)  # distinct pairs of lemmas
+    summary = models.BinaryField(null=True)
+    created = models.DateTimeField(default=timezone.now)
+    retired = models.DateTimeField(null=True)
+
+    objects = BuildManager()
+
+    class Meta:
+        base_manager_name = "objects"
+
+
+class Block(models.Model):
+    """The co-occurrences of a run of words, from `first_word` up to the next block's."""
+
+    build = models.ForeignKey(Build, models.CASCADE, related_name="+", db_index=False)
+    unit = models.SmallIntegerField()
+    first_word = models.IntegerField()
+    # Most pairs are rare, and most requests hide them, so they are fetched only when asked for.
+    frequent = models.BinaryField()
+    rare = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("build", "unit", "first_word", name="one_block_per_word")]

@@ -1,0 +1,76 @@
+"""What a request may choose. Pages, the API and commands all fill in these options."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from collocations.models import DEFAULT_DATABASE
+from collocations.scoring.measures import DEFAULT_MEASURE
+from corpora.errors import UserError
+from corpora.store.vocabulary import Unit
+from corpora.tagsets import UPOS
+from corpora.text import clean
+
+MOST_ROWS = 100_000
+DEFAULT_TOP = 15
+
+Sort = Literal["score", "cofreq", "texts", "word"]
+
+
+def _tag(text: str) -> str:
+    if text.upper() not in ("", *UPOS):
+        raise ValueError(f"should be one of {', '.join(UPOS)}")
+    return text.upper()
+
+
+def _number(value: Any) -> Any:
+    return value.replace("−", "-").replace(",", ".") if isinstance(value, str) else value
+
+
+Text = Annotated[str, Field(max_length=1000), AfterValidator(clean)]
+Tag = Annotated[str, AfterValidator(_tag)]
+Count = Annotated[int, Field(ge=0, lt=2**32)]
+Score = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number)]
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        """An empty value, as a form sends it, means the default."""
+        try:
+            return cls.model_validate({key: value for key, value in given.items() if value not in (None, "")})
+        except ValidationError as error:
+            causes = (
+                f"{cause['loc'][0]}: {cause['msg'].removeprefix('Value error, ')}" for cause in error.errors()
+            )
+            raise UserError(f"{'. '.join(causes)}.") from None
+
+    def changed(self) -> dict[str, Any]:
+        """The options that differ from their defaults, as query parameters."""
+        return {
+            key: int(value) if isinstance(value, bool) else value
+            for key, value in self.model_dump(exclude_defaults=True).items()
+        }
+
+
+class Scoring(Options):
+    database: Text = DEFAULT_DATABASE
+    unit: Unit = "lemma"
+    measure: Text = DEFAULT_MEASURE
+    min_freq: Count | None = Field(
+        None, description="The least cofreq. A sketch's default suits the corpus and the word."
+    )
+    min_texts: Count = Field(1, description="The least number of texts with the pair.")
+    min_score: Score | None = None
+    min_word_freq: Count = Field(0, description="The least frequency of the collocate itself.")
+    hide_names: bool = Field(False, description="Leave out collocates that are proper nouns.")
+
+
+class SketchOptions(Scoring):
+    word: Text
+    pos: Tag = Field("", description="A UPOS tag. The default is the word's commonest.")
+    top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = Field(DEFAULT_TOP, description="Rows per column.")
+    sort: Sort = Field("score", description="The order of the rows that the measure has chosen.")

@@ -1,0 +1,151 @@
+"""The word sketch: a word's best collocates, in one column per type and role."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, Literal
+
+import numpy as np
+
+from collocations.candidates import candidates
+from collocations.counting.blocks import COLUMN, Cells, partners
+from collocations.counting.pairs import COFREQ, TEXTS
+from collocations.grammar import CollocationType
+from collocations.options import SketchOptions
+from collocations.scoring.ranking import best_in_groups
+from collocations.sketches.lookup import find_word
+from collocations.tables import Tables
+from corpora.store.arrays import Array, run_starts
+
+Role = Literal["base", "collocate"]
+ROLES: tuple[Role, Role] = ("base", "collocate")
+
+
+@dataclass(slots=True)
+class Item:
+    word: str
+    pos: str
+    cofreq: int
+    texts: int
+    score: float
+
+
+@dataclass(slots=True)
+class Column:
+    type: str
+    role: Role
+    preposition: str | None
+    label: str
+    candidates: int  # the rows that pass the thresholds
+    cofreq: int  # their sum
+    items: list[Item]
+    cells: Cells = field(repr=False)  # one for each item
+
+    def as_json(self) -> dict[str, Any]:
+        data = {
+            "type": self.type,
+            "role": self.role,
+            "label": self.label,
+            "candidates": self.candidates,
+            "items": self.items,
+        }
+        return data if self.preposition is None else data | {"preposition": self.preposition}
+
+
+@dataclass(slots=True)
+class Sketch:
+    word_id: int
+    word: str
+    pos: str
+    frequency: int
+    options: SketchOptions
+    min_freq: int
+    columns: list[Column]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "word": self.word,
+            "pos": self.pos,
+            "frequency": self.frequency,
+            "measure": self.options.measure,
+            "database": self.options.database,
+            "unit": self.options.unit,
+            "min_freq": self.min_freq,
+            "columns": [column.as_json() for column in self.columns],
+        }
+
+
+def suitable_min_freq(tokens: int, frequency: int) -> int:
+    """Chance pairs multiply with the corpus. But a rare word has few pairs, and none to spare."""
+    by_corpus = 1 if tokens < 100_000 else 2 if tokens < 5_000_000 else 3 if tokens < 50_000_000 else 5
+    by_word = 1 if frequency < 50 else 2 if frequency < 500 else 3 if frequency < 5_000 else 5
+    return min(by_corpus, by_word)
+
+
+def column_label(kind: CollocationType, role: Role, word: str, preposition: str | None) -> str:
+    label = kind.base_label if role == "base" else kind.collocate_label
+    return word.join(piece.replace("{}", preposition or "") for piece in label.split("~"))
+
+
+@lru_cache(64)
+def _shown_columns(tables: Tables) -> Array:
+    """A symmetric type has every pair in both roles, and shows one."""
+    shown = np.ones((len(tables.sample_type), 2), dtype=bool)
+    shown[:, 1] = [not tables.types[key].symmetric for key in tables.summary.sample_types]
+    return shown.reshape(-1)
+
+
+def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
+    word = find_word(tables, options.word, options.pos, options.unit)
+    vocabulary, frequency = tables.vocabulary, int(tables.frequency(options.unit)[word])
+    min_freq = suitable_min_freq(tables.tokens, frequency) if options.min_freq is None else options.min_freq
+    cells, score = candidates(tables, tables.cells(word, options.unit, min_freq), options, min_freq)
+    (shown,), (pos,) = vocabulary.shown(np.array([word]), options.unit), vocabulary.tags(np.array([word]))
+    return Sketch(
+        word, shown, pos, frequency, options, min_freq, _columns(tables, options, shown, cells, score)
+    )
+
+
+def _columns(tables: Tables, options: SketchOptions, word: str, cells: Cells, score: Array) -> list[Column]:
+    column, cofreq, partner = cells[:, COLUMN].astype(np.intp), cells[:, COFREQ], partners(cells)
+    counts, totals = np.bincount(column), np.bincount(column, cofreq)
+    rows = best_in_groups(column, score, cofreq, partner, options.top)
+    rows = rows[_shown_columns(tables)[column[rows]]]
+    if options.sort != "score":
+        key = {"cofreq": ~cofreq, "texts": ~cells[:, TEXTS], "word": partner}[options.sort]
+        rows = rows[np.lexsort((key[rows], column[rows]))]
+
+    best, words = cells.take(rows, axis=0), partner[rows]
+    items = list(
+        map(
+            Item,
+            tables.vocabulary.shown(words, options.unit),
+            tables.vocabulary.tags(words),
+            best[:, COFREQ].tolist(),
+            best[:, TEXTS].tolist(),
+            score[rows].tolist(),
+        )
+    )
+    starts = run_starts(column[rows])
+    numbers = column[rows[starts]]
+    spans = list(pairwise([*starts.tolist(), len(rows)]))
+    # Types keep the grammar's order. Within a type, the commonest preposition comes first.
+    order = np.lexsort((-totals[numbers], numbers & 1, tables.sample_type[numbers >> 1]))
+    columns = []
+    for at, number in zip(order.tolist(), numbers[order].tolist(), strict=True):
+        kind, role = tables.types[tables.summary.sample_types[number >> 1]], ROLES[number & 1]
+        preposition, span = tables.summary.sample_splits[number >> 1], slice(*spans[at])
+        label = column_label(kind, role, word, preposition)
+        columns.append(
+            Column(
+                kind.key,
+                role,
+                preposition,
+                label,
+                int(counts[number]),
+                int(totals[number]),
+                items[span],
+                best[span],
+            )
+        )
+    return columns

@@ -1,0 +1,164 @@
+"""Reads the co-occurrence tables that a database serves."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from uuid import UUID
+
+import numpy as np
+
+from collocations.counting import pairs as fields
+from collocations.counting.blocks import COLUMN, FREQUENT, Cells, cells_of, unpack_cells
+from collocations.counting.building import Summary
+from collocations.grammar import CollocationType, Grammar, Matcher, parse_grammar
+from collocations.scoring.contingency import Table
+from corpora import sql, versions
+from corpora.errors import UserError
+from corpora.models import Corpus
+from corpora.store.arrays import Array
+from corpora.store.packing import unpack
+from corpora.store.tokens import TokenIndex
+from corpora.store.vocabulary import UNITS, Unit, Vocabulary
+from corpora.text import clean
+
+_BLOCKS_AT_ONCE = 500
+
+
+class NotBuilt(UserError):
+    """The database has no tables yet."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """One build. It never changes, so a process keeps it, and may cache whatever follows from it."""
+
+    build_id: int
+    key: UUID
+    corpus_id: int
+    version_key: UUID
+    tokens: int
+    grammar: Grammar
+    summary: Summary
+    vocabulary: Vocabulary
+
+    @cached_property
+    def types(self) -> dict[str, CollocationType]:
+        return {kind.key: kind for kind in self.grammar.types}
+
+    def type(self, key: str) -> CollocationType:
+        if key not in self.types:
+            raise UserError(
+                f"This database has no type “{clean(key)}”. Its types are: {', '.join(self.types)}."
+            )
+        return self.types[key]
+
+    @cached_property
+    def sample_type(self) -> Array:
+        """Per sample, its type's position in the grammar."""
+        positions = {key: position for position, key in enumerate(self.types)}
+        return np.array([positions[key] for key in self.summary.sample_types], np.int64)
+
+    @property
+    def index(self) -> TokenIndex:
+        """The tokens that were counted, even if the corpus has changed since."""
+        return versions.token_index(self.version_key)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.grammar, self.index.tokens.lexicon)
+
+    @property
+    def chosen(self) -> Array | None:
+        """Which sentences were counted. None stands for all."""
+        return self.summary.chosen if len(self.summary.chosen) else None
+
+    def frequency(self, unit: Unit) -> Array:
+        """Per word, in the sentences that were counted."""
+        return (self.vocabulary if self.chosen is None else self.summary).frequency[UNITS.index(unit)]
+
+    def cells(self, word: int, unit: Unit, min_freq: int = 1) -> Cells:
+        """The word's pairs in both roles: at least those with a cofreq of `min_freq`."""
+        rows = sql.execute(
+            f"SELECT {_parts(min_freq)} FROM collocations_block "
+            "WHERE build_id = %s AND unit = %s AND first_word <= %s ORDER BY first_word DESC LIMIT 1",
+            [self.build_id, UNITS.index(unit), int(word)],
+            prepare=True,
+        )
+        if not rows:
+            raise _replaced()
+        parts = [cells_of(word, data) for data in rows[0]]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def scan(self, unit: Unit, min_freq: int = 1) -> Iterator[Cells]:
+        """The cells of all words, a few megabytes at a time. A word's cells come in one piece."""
+        after = -1
+        while True:
+            rows = sql.execute(
+                f"SELECT first_word, {_parts(min_freq)} FROM collocations_block "
+                "WHERE build_id = %s AND unit = %s AND first_word > %s ORDER BY first_word LIMIT %s",
+                [self.build_id, UNITS.index(unit), after, _BLOCKS_AT_ONCE],
+            )
+            if not rows:
+                break
+            after = rows[-1][0]
+            yield np.concatenate([unpack_cells(data) for _, *parts in rows for data in parts])
+        if not sql.execute("SELECT 1 FROM collocations_build WHERE id = %s", [self.build_id]):
+            raise _replaced()
+
+    def contingency(self, cells: Cells, unit: Unit, *, spread: bool = False) -> Table:
+        columns = (
+            (fields.SPREAD, fields.R1_SPREAD, fields.C1_SPREAD)
+            if spread
+            else (fields.COFREQ, fields.R1, fields.C1)
+        )
+        sizes = self.summary.sizes[UNITS.index(unit), int(spread)]
+        return Table.of(*(cells[:, column] for column in columns), n=sizes[cells[:, COLUMN] >> 1])
+
+
+def _parts(min_freq: int) -> str:
+    return "frequent" if min_freq >= FREQUENT else "frequent, rare"
+
+
+def _replaced() -> UserError:
+    return UserError("The database was rebuilt or deleted meanwhile. Try again.")
+
+
+def open_tables(corpus: Corpus, database: str) -> Tables:
+    rows = sql.execute(
+        "SELECT build.key FROM collocations_database base LEFT JOIN collocations_build build "
+        "ON build.id = base.build_id WHERE base.corpus_id = %s AND base.name = %s",
+        [corpus.pk, clean(database)],
+        prepare=True,
+    )
+    if rows and rows[0][0]:
+        return tables_of(rows[0][0])
+    if rows:
+        raise NotBuilt(f"The database “{clean(database)}” is not built yet. Try again when it is ready.")
+    if corpus.version_id is None:
+        raise NotBuilt("This corpus has no parsed texts yet. Add some, or wait until they are ready.")
+    from collocations.databases import existing_database
+
+    return open_tables(corpus, existing_database(corpus, database).name)
+
+
+@lru_cache(64)
+def tables_of(key: UUID) -> Tables:
+    """The tables of the build with this key."""
+    rows = sql.execute(
+        "SELECT build.id, build.corpus_id, version.key, build.tokens, grammar, summary "
+        "FROM collocations_build build JOIN corpora_version version ON version.id = version_id WHERE build.key = %s",
+        [key],
+    )
+    if not rows:
+        raise _replaced()
+    build_id, corpus_id, version_key, tokens, grammar, summary = rows[0]
+    return Tables(
+        build_id,
+        key,
+        corpus_id,
+        version_key,
+        tokens,
+        parse_grammar(grammar),
+        unpack(Summary, summary),
+        versions.vocabulary(version_key),
+    )

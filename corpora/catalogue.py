@@ -1,0 +1,88 @@
+"""Naming, creating and listing corpora."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+
+from corpora.access import named
+from corpora.errors import UserError
+from corpora.jobs.status import corpus_status
+from corpora.models import Corpus
+from corpora.parsers import ParserChoice
+from corpora.text import clean
+
+LONGEST_NAME = 80
+
+
+@dataclass(frozen=True)
+class Summary:
+    name: str
+    language: str
+    state: str
+    texts: int
+    sentences: int
+    tokens: int
+
+
+def summaries(corpora: Iterable[Corpus]) -> list[Summary]:
+    return [summary(corpus) for corpus in sorted(corpora, key=lambda corpus: corpus.name.lower())]
+
+
+def summary(corpus: Corpus) -> Summary:
+    version = corpus.version
+    size = (version.texts, version.sentences, version.tokens) if version else (0, 0, 0)
+    return Summary(corpus.name, corpus.language, corpus_status(corpus).state, *size)
+
+
+def checked_name(text: str) -> str:
+    """A name for a corpus or a database. It becomes one segment of an address."""
+    name = " ".join(clean(text).split())
+    if not name.strip(".") or len(name) > LONGEST_NAME or set(name) & set("/\\~"):
+        raise UserError(f"A name needs 1 to {LONGEST_NAME} characters, and none of / \\ ~. Choose another.")
+    return name
+
+
+def _full_name(title: str, owner: User | None) -> str:
+    # With a suffix per owner, "this name is taken" never gives away another's private corpus.
+    name = checked_name(title)
+    return f"{name}~{owner.username}" if owner and not owner.is_superuser else name
+
+
+@contextmanager
+def _unless_taken(name: str) -> Iterator[None]:
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError:
+        raise UserError(f"The name “{name}” is taken. Choose another.") from None
+
+
+def create_corpus(title: str, choice: ParserChoice, owner: User | None, *, public: bool = False) -> Corpus:
+    with _unless_taken(title):
+        return Corpus.objects.create(
+            name=_full_name(title, owner),
+            language=choice.language,
+            parser=choice.parser,
+            model=choice.model,
+            owner=owner,
+            public=public,
+        )
+
+
+def rename_corpus(corpus: Corpus, title: str) -> None:
+    name = _full_name(title, corpus.owner)
+    with _unless_taken(title):
+        Corpus.objects.filter(pk=corpus.pk).update(name=name)
+    corpus.name = name
+
+
+def existing_corpus(name: str) -> Corpus:
+    """For commands, whose user may see every corpus."""
+    if corpus := named(clean(name)):
+        return corpus
+    names = ", ".join(Corpus.objects.order_by("name").values_list("name", flat=True))
+    remedy = f"The corpora are: {names}." if names else "Make one with `collex add`."
+    raise UserError(f"There is no corpus “{name}”. {remedy}")

@@ -1,0 +1,1 @@
+"""Files become texts and chunks, and raw chunks are parsed."""

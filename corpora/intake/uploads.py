@@ -1,0 +1,160 @@
+"""Adds files to a corpus: at once for a command, or through a worker for the browser."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import BinaryIO
+
+import numpy as np
+from django.db import transaction
+from psycopg.types.json import Jsonb
+
+from corpora import sql
+from corpora.intake.admission import Admission, parser_scheme
+from corpora.intake.batches import Batcher, FileDraft, Input
+from corpora.intake.chunking import Chunker
+from corpora.intake.originals import open_original, store_original
+from corpora.jobs import queue
+from corpora.jobs.running import holding
+from corpora.models import Corpus, File, Job, Upload
+from corpora.parsers import ParserChoice
+from corpora.readers import ReadOptions
+from corpora.readers.items import clean_name
+from corpora.store.chunks import among
+from corpora.versions import enqueue_tidying
+
+
+def _new_upload(corpus: Corpus, options: ReadOptions, choice: ParserChoice) -> Upload:
+    return Upload.objects.create(
+        corpus=corpus, options=asdict(options), parser=choice.parser, model=choice.model
+    )
+
+
+def parser_of(upload: Upload) -> ParserChoice:
+    return ParserChoice(upload.parser, upload.corpus.language, upload.model)
+
+
+@transaction.atomic
+def receive(
+    corpus: Corpus, files: Iterable[tuple[str, BinaryIO]], options: ReadOptions, choice: ParserChoice
+) -> Upload:
+    upload = _new_upload(corpus, options, choice)
+    for name, file in files:
+        store_original(upload, clean_name(name), file)
+    queue.enqueue("read", corpus.pk, upload.pk, lease=queue.corpus_lease(corpus.pk))
+    return upload
+
+
+def read_job(job: Job, progress: queue.Progress) -> None:
+    upload = Upload.objects.get(pk=job.subject)
+    originals = upload.originals.order_by("pk")
+    _read(upload, [Input(each.name, each.size, partial(open_original, each)) for each in originals], progress)
+    originals.delete()
+
+
+def read_now(
+    corpus: Corpus,
+    inputs: Sequence[Input],
+    options: ReadOptions,
+    choice: ParserChoice,
+    progress: queue.Progress,
+) -> Upload:
+    with holding(queue.corpus_lease(corpus.pk)), transaction.atomic():
+        corpus.refresh_from_db()
+        upload = _new_upload(corpus, options, choice)
+        _read(upload, inputs, progress)
+    return upload
+
+
+def _read(upload: Upload, inputs: Sequence[Input], progress: queue.Progress) -> None:
+    """All in the caller's transaction, so an interrupted reading leaves nothing behind."""
+    corpus, batcher = upload.corpus, Batcher(ReadOptions(**upload.options))
+    chunker = Chunker(upload, batcher.files)
+    chunker.store(batcher.batches(inputs, progress))
+
+    # A worker that parses an earlier upload may have set the scheme meanwhile.
+    locked = Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
+    admitted = _admit(
+        upload, Admission(locked, parser_of(upload), [f.checksum for f in batcher.files]), batcher.files
+    )
+    locked.save(update_fields=["scheme", "labels"])
+    corpus.refresh_from_db()
+
+    wanted = [chunk for chunk, text_ids in chunker.raw_chunks.items() if among(text_ids, admitted).any()]
+    upload.chunks.filter(pk__in=chunker.raw_chunks.keys() - set(wanted)).delete()
+    # Each upload's chunks take turns from the start, so a small one never waits behind a large one.
+    Job.objects.bulk_create(
+        (
+            Job(
+                corpus=corpus, kind="parse", subject=chunk, lease=queue.lease_for(f"parse {chunk}"), turn=turn
+            )
+            for turn, chunk in enumerate(wanted, start=2)
+        ),
+        batch_size=2000,
+    )
+    queue.enqueue_publishing(corpus.pk)
+    if len(admitted) < sum(len(file.texts) for file in batcher.files):
+        enqueue_tidying(corpus.pk)
+
+
+def _admit(upload: Upload, admission: Admission, drafts: list[FileDraft]) -> np.ndarray:
+    """Records the files and the texts that join. Gives those texts' ids, sorted."""
+    verdicts = [admission.admit(draft) for draft in drafts]
+    files = File.objects.bulk_create(
+        (
+            File(
+                upload=upload,
+                name=draft.name,
+                checksum=draft.checksum,
+                text_count=len(texts),
+                repeated=repeated,
+                problems=[*map(str, draft.problems)]
+                + ([f"{draft.name}: {draft.unlisted:,} more problems."] if draft.unlisted else []),
+            )
+            for draft, (texts, repeated) in zip(drafts, verdicts, strict=True)
+        ),
+        batch_size=2000,
+    )
+    ids = {"id": "int8", "corpus_id": "int8", "file_id": "int8", "number": "int4"}
+    sql.copy_rows(
+        "corpora_text",
+        ids | {"name": "text", "metadata": "jsonb", "removed": "bool"},
+        (
+            (
+                text.id,
+                upload.corpus_id,
+                file.pk,
+                text.number,
+                text.name,
+                Jsonb(draft.metadata | text.metadata),
+                False,
+            )
+            for draft, file, (texts, _) in zip(drafts, files, verdicts, strict=True)
+            for text in texts
+        ),
+    )
+    return np.sort(np.array([text.id for texts, _ in verdicts for text in texts], np.int64))
+
+
+@transaction.atomic
+def cancel_intake(corpus: Corpus) -> None:
+    """The texts that are finished join the corpus. The others wait until they are resumed or discarded."""
+    queue.cancel(corpus.jobs.filter(kind__in=queue.INTAKE))
+
+
+@transaction.atomic
+def retry(corpus: Corpus) -> int:
+    if resumed := queue.resume(corpus.jobs.all()):
+        queue.enqueue_publishing(corpus.pk)
+    return resumed
+
+
+@transaction.atomic
+def use_parser(corpus: Corpus, choice: ParserChoice) -> None:
+    """For the texts that still wait to be parsed, and for later ones."""
+    if corpus.scheme and parser_scheme(choice) not in ("", corpus.scheme):
+        return  # Its texts will be refused.
+    corpus.parser, corpus.model = choice.parser, choice.model
+    corpus.save(update_fields=["parser", "model"])
+    waiting = corpus.chunks.filter(annotation=None).values("upload")
+    corpus.uploads.filter(pk__in=waiting).update(parser=choice.parser, model=choice.model)

@@ -1,0 +1,102 @@
+"""Kinds of job, and how jobs are queued, cancelled and resumed."""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+from django.dispatch import Signal
+
+from corpora.models import Job
+
+# Tells how much of a job is done, from 0 to 1. It raises once the job has been cancelled.
+Progress = Callable[[float], None]
+
+INTAKE = ["read", "parse"]
+
+# Sent with `corpus` inside the transaction that makes a new version current, so that more jobs can follow.
+published = Signal()
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`handler` names a function of a job and its `Progress`, which runs in one transaction."""
+
+    handler: str
+    activity: str
+
+
+KINDS = {
+    "read": Kind("corpora.intake.uploads:read_job", "Reading the files"),
+    "parse": Kind("corpora.intake.parsing:parse_job", "Parsing"),
+    "publish": Kind("corpora.versions:publish_job", "Indexing"),
+    "tidy": Kind("corpora.removal:tidy_job", "Tidying up"),
+}
+
+_wakes_workers = True
+
+
+def work_in_foreground() -> None:
+    """For commands, which run their own jobs and need no broker."""
+    global _wakes_workers
+    _wakes_workers = False
+
+
+def lease_for(name: str) -> int:
+    return zlib.crc32(name.encode()) >> 1
+
+
+def corpus_lease(corpus_id: int) -> int:
+    """Held by whatever changes which texts and chunks a corpus has."""
+    return lease_for(f"corpus {corpus_id}")
+
+
+def enqueue(
+    kind: str,
+    corpus_id: int,
+    subject: int = 0,
+    *,
+    lease: int | None = None,
+    essential: bool = True,
+    after_intake: bool = False,
+    delay: float = 0,
+) -> Job:
+    """A job that has become needless must end quickly: an equal one may be queued already."""
+    Job.objects.filter(corpus_id=corpus_id, kind=kind, subject=subject).exclude(state=Job.State.OPEN).delete()
+    wake_workers()
+    return Job.objects.create(
+        corpus_id=corpus_id,
+        kind=kind,
+        subject=subject,
+        lease=lease_for(f"{kind} {corpus_id} {subject}") if lease is None else lease,
+        turn=0 if essential else 1,
+        essential=essential,
+        after_intake=after_intake,
+        run_after=Now() + timedelta(seconds=delay),
+    )
+
+
+def enqueue_publishing(corpus_id: int, *, after_intake: bool = True) -> None:
+    enqueue("publish", corpus_id, lease=corpus_lease(corpus_id), after_intake=after_intake)
+
+
+def wake_workers() -> None:
+    if _wakes_workers:
+        from corpora.tasks import nudge
+
+        transaction.on_commit(nudge)
+
+
+def cancel(jobs: QuerySet[Job]) -> None:
+    jobs.filter(state__in=[Job.State.OPEN, Job.State.WAITING]).update(state=Job.State.CANCELLED, message="")
+    wake_workers()
+
+
+def resume(jobs: QuerySet[Job]) -> int:
+    wake_workers()
+    return jobs.exclude(state=Job.State.OPEN).update(
+        state=Job.State.OPEN, attempts=0, started=None, progress=0, message="", run_after=Now()
+    )

@@ -1,0 +1,164 @@
+"""What PostgreSQL keeps of a corpus."""
+
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+
+class Corpus(models.Model):
+    name = models.TextField(unique=True)
+    language = models.TextField()
+    scheme = models.TextField(blank=True)  # set by the first text
+    labels = models.JSONField(default=list)  # the inventory of a scheme that Collex does not know
+    parser = models.TextField(default="stanza")
+    model = models.TextField(blank=True)
+    # A corpus without an owner belongs to the administrators.
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="corpora")
+    public = models.BooleanField(default=False)
+    version = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    def get_absolute_url(self) -> str:
+        return reverse("corpus", args=[self.name])
+
+    @property
+    def title(self) -> str:
+        """The name without its owner's suffix."""
+        return self.name.partition("~")[0]
+
+
+class Role(models.IntegerChoices):
+    """Each role may do all that the lower ones may."""
+
+    READER = 1, "reader"
+    LEXICOGRAPHER = 2, "lexicographer"
+    EDITOR = 3, "editor"
+    OWNER = 4, "owner"
+
+
+class Membership(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.SmallIntegerField(choices=Role.choices)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("corpus", "user", name="one_role_per_corpus")]
+
+
+class Upload(models.Model):
+    """Files that were added together."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="uploads")
+    options = models.JSONField(default=dict)  # ReadOptions
+    parser = models.TextField()
+    model = models.TextField(blank=True)
+    created = models.DateTimeField(default=timezone.now)
+
+
+class Original(models.Model):
+    """An uploaded file as it arrived. It is kept until a worker has read it."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="originals")
+    name = models.TextField()
+    size = models.BigIntegerField()
+
+
+class OriginalBlock(models.Model):
+    original = models.ForeignKey(Original, models.CASCADE, related_name="+", db_index=False)
+    number = models.IntegerField()
+    data = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("original", "number", name="one_block_per_number")]
+
+
+class File(models.Model):
+    """How one file of an upload was read."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
+    name = models.TextField()
+    checksum = models.TextField(blank=True, db_index=True)  # of what it says, however it was saved
+    text_count = models.IntegerField(default=0)
+    repeated = models.BooleanField(default=False)
+    problems = models.JSONField(default=list)
+
+
+class Text(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="texts")
+    file = models.ForeignKey(File, models.CASCADE, related_name="texts")
+    number = models.IntegerField()  # within its file
+    name = models.TextField()
+    metadata = models.JSONField(default=dict)
+    # A removed text stays until no database is left that was built with it.
+    removed = models.BooleanField(default=False)
+
+
+class Chunk(models.Model):
+    """Consecutive sentences: raw until they are parsed, then annotated."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="chunks")
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="chunks")
+    parts = models.BinaryField()  # which texts it holds
+    raw = models.BinaryField(null=True)
+    annotation = models.BinaryField(null=True)
+    characters = models.IntegerField(default=0)  # the parser's work
+    parse_started = models.DateTimeField(null=True)
+    parse_ended = models.DateTimeField(null=True)
+
+
+class VersionManager(models.Manager["Version"]):
+    def get_queryset(self) -> models.QuerySet["Version"]:
+        return super().get_queryset().defer("contents", "vocabulary")
+
+
+class Version(models.Model):
+    """A corpus at one moment. It never changes, so whatever is cached under its key stays true."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="versions")
+    key = models.UUIDField(default=uuid.uuid4, unique=True)
+    texts = models.IntegerField()
+    sentences = models.BigIntegerField()
+    tokens = models.BigIntegerField()
+    contents = models.BinaryField()
+    vocabulary = models.BinaryField(null=True)
+
+    objects = VersionManager()
+
+    class Meta:
+        base_manager_name = "objects"
+
+
+class Job(models.Model):
+    """Work to be done. Its row is deleted in the transaction that stores its result."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        WAITING = "waiting"  # for the user to remove a cause
+        CANCELLED = "cancelled"
+        FAILED = "failed"
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="jobs")
+    kind = models.TextField()
+    subject = models.BigIntegerField(default=0)  # the id of what the kind works on
+    lease = models.IntegerField()  # jobs with the same lease run one at a time
+    turn = models.IntegerField(default=0)  # lower turns go first
+    essential = models.BooleanField(default=True)  # whether the corpus is not ready without it
+    after_intake = models.BooleanField(default=False)  # whether reading and parsing must end first
+    state = models.TextField(choices=State.choices, default=State.OPEN)
+    run_after = models.DateTimeField(default=timezone.now)
+    attempts = models.IntegerField(default=0)
+    started = models.DateTimeField(null=True)
+    progress = models.FloatField(default=0)
+    message = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index("turn", "id", condition=models.Q(state="open"), name="open_jobs")]
+
+
+class Milestone(models.Model):
+    """Something that happens once in an installation, such as adding the demo corpus."""
+
+    name = models.TextField(primary_key=True)

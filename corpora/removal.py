@@ -1,0 +1,74 @@
+"""Removing texts, unfinished work and whole corpora."""
+
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+from django.db import transaction
+from django.db.models import QuerySet, RestrictedError
+
+from corpora.jobs.queue import INTAKE, Progress, enqueue_publishing
+from corpora.models import Corpus, Job, Text
+from corpora.store import cache
+from corpora.store.chunks import among, chunk_parts, read_chunks, store_annotation
+from corpora.versions import contents_of, enqueue_tidying, kept_text_ids
+
+
+@transaction.atomic
+def remove_texts(corpus: Corpus, texts: QuerySet[Text]) -> int:
+    """The databases rebuild themselves without these texts. After that the texts are erased."""
+    count = texts.filter(corpus=corpus, removed=False).update(removed=True)
+    if count:
+        enqueue_publishing(corpus.pk, after_intake=False)
+        enqueue_tidying(corpus.pk)
+    return count
+
+
+@transaction.atomic
+def discard_unfinished(corpus: Corpus) -> None:
+    """Gives up the files and texts whose reading or parsing has halted."""
+    halted = corpus.jobs.filter(kind__in=INTAKE).exclude(state=Job.State.OPEN)
+    jobs = list(halted.select_for_update().values_list("kind", "subject"))
+    chunk_ids = {subject for kind, subject in jobs if kind == "parse"}
+    unparsed = chunk_parts(corpus.pk, parsed=False)
+    text_ids = {int(text) for chunk_id in chunk_ids & unparsed.keys() for text in unparsed[chunk_id].text_ids}
+    if corpus.version_id is not None:
+        text_ids -= set(contents_of(corpus.version_id).text_ids.tolist())
+    corpus.texts.filter(pk__in=text_ids).update(removed=True)
+    corpus.chunks.filter(pk__in=chunk_ids).delete()
+    corpus.uploads.filter(pk__in=[subject for kind, subject in jobs if kind == "read"]).delete()
+    halted.delete()
+    enqueue_tidying(corpus.pk)
+
+
+@transaction.atomic
+def delete_corpus(corpus: Corpus) -> None:
+    # The lock makes running jobs wait at their commit, and then fail, so they leave nothing behind.
+    if Corpus.objects.select_for_update().filter(pk=corpus.pk).first():
+        for key in corpus.versions.values_list("key", flat=True):
+            transaction.on_commit(partial(cache.drop, key))
+        corpus.delete()
+
+
+def tidy_job(job: Job, progress: Progress) -> None:
+    """Erases the versions that nothing uses, and the sentences of texts that no version has."""
+    corpus = job.corpus
+    for version in corpus.versions.exclude(pk=corpus.version_id or 0):
+        with suppress(RestrictedError):
+            version.delete()
+            transaction.on_commit(partial(cache.drop, version.key))
+    served = [contents_of(version_id).text_ids for version_id in corpus.versions.values_list("pk", flat=True)]
+    # Read before the kept texts, so that a text removed in between stays for the next tidying.
+    removed = np.array(corpus.texts.filter(removed=True).values_list("pk", flat=True), np.int64)
+    needed = np.unique(np.concatenate([kept_text_ids(corpus.pk), *served]))
+    chunks = chunk_parts(corpus.pk, parsed=True)
+    for done, (chunk_id, parts) in enumerate(chunks.items()):
+        progress(done / len(chunks))
+        keep = among(parts.text_ids, needed)
+        if not keep.any():
+            corpus.chunks.filter(pk=chunk_id).delete()
+        elif not keep.all():
+            store_annotation(chunk_id, *next(read_chunks([chunk_id], needed)))
+    corpus.texts.filter(pk__in=np.setdiff1d(removed, needed).tolist()).delete()
+    if corpus.version_id is None and not len(needed):
+        Corpus.objects.filter(pk=corpus.pk).update(scheme="", labels=[])

@@ -1,0 +1,34 @@
+"""Sentences that stand in a corpus more than once, such as boilerplate."""
+
+import numpy as np
+
+from corpora.store.arrays import Array
+from corpora.store.tokens import Tokens
+
+_SENTENCES_AT_ONCE = 50_000
+
+
+def sentence_hashes(tokens: Tokens) -> Array:
+    """Equal for sentences with the same forms in the same order, whatever their case and annotation."""
+    lexicon, random = tokens.lexicon, np.random.default_rng(0)
+    spelling = random.integers(1 << 64, size=len(lexicon.vocabulary.spellings), dtype=np.uint64)
+    by_entry = spelling[lexicon.vocabulary.spelling_id[lexicon.form]]
+    by_position = random.integers(1 << 64, size=1 << 15, dtype=np.uint64) | np.uint64(1)
+    hashes = [np.zeros(0, np.uint64)]
+    for first in range(0, tokens.sentence_count, _SENTENCES_AT_ONCE):
+        some = tokens.sentences(first, first + _SENTENCES_AT_ONCE)
+        starts = some.sentence_starts
+        position = np.arange(len(some)) - np.repeat(starts[:-1], np.diff(starts))
+        hashes.append(
+            np.add.reduceat(by_entry[some.entry] * by_position.take(position, mode="wrap"), starts[:-1])
+        )
+    return np.concatenate(hashes)
+
+
+def without_repeats(tokens: Tokens, chosen: Array) -> Array:
+    """Of the chosen sentences that say the same, the first."""
+    sentences = np.flatnonzero(chosen)
+    _, firsts = np.unique(sentence_hashes(tokens)[sentences], return_index=True)
+    kept = np.zeros(len(chosen), dtype=bool)
+    kept[sentences[firsts]] = True
+    return kept

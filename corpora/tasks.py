@@ -1,0 +1,33 @@
+"""The Celery task. It names no job: whoever receives it takes the most urgent one from PostgreSQL."""
+
+import logging
+
+import psycopg
+from celery import shared_task
+from django.db import OperationalError, connection
+
+from corpora.jobs.running import run_next
+
+logger = logging.getLogger(__name__)
+
+# Workers nudge themselves every few seconds, so a message that waits longer is of no use.
+_SECONDS_TO_LIVE = 10
+
+
+@shared_task(acks_late=True)
+def work() -> None:
+    try:
+        # One nudge brings in an idle process, and the other keeps this one going.
+        if run_next(on_claim=nudge):
+            nudge()
+    except (psycopg.OperationalError, OperationalError) as error:
+        connection.close()
+        logger.warning("Waiting for PostgreSQL: %s", str(error).partition("\n")[0])
+
+
+def nudge() -> None:
+    """A lost nudge only delays the work until the workers' next sweep."""
+    try:
+        work.apply_async(expires=_SECONDS_TO_LIVE)
+    except Exception as error:
+        logger.info("The broker is out of reach: %s", error)

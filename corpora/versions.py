@@ -1,0 +1,120 @@
+"""Publishes the texts that are ready as a new version, and opens a version's index and vocabulary."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from uuid import UUID
+
+import numpy as np
+
+from corpora import sql
+from corpora.jobs.queue import Progress, corpus_lease, enqueue, published
+from corpora.models import Corpus, Job, Version
+from corpora.store import cache
+from corpora.store.arrays import Array
+from corpora.store.chunks import Parts, among, chunk_parts, read_chunks
+from corpora.store.indexing import Allocate, Part, build_index
+from corpora.store.packing import pack, unpack
+from corpora.store.tokens import TokenIndex
+from corpora.store.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Contents:
+    text_ids: Array
+    chunk_ids: Array
+
+
+def contents_of(version_id: int) -> Contents:
+    return unpack(
+        Contents, sql.execute("SELECT contents FROM corpora_version WHERE id = %s", [version_id])[0][0]
+    )
+
+
+def kept_text_ids(corpus_id: int) -> Array:
+    query = "SELECT ARRAY(SELECT id FROM corpora_text WHERE corpus_id = %s AND NOT removed ORDER BY id)"
+    return np.array(sql.execute(query, [corpus_id])[0][0], np.int64)
+
+
+def publish_job(job: Job, progress: Progress) -> None:
+    publish(job.corpus, progress)
+
+
+def publish(corpus: Corpus, progress: Progress, *, anew: bool = False) -> None:
+    """Call it under the corpus's lease. `anew` makes a version even though the texts are the same."""
+    contents, sentences, tokens = _ready_contents(corpus)
+    if corpus.version_id is None and not tokens:
+        return
+    if corpus.version_id is not None and not anew:
+        current = contents_of(corpus.version_id)
+        if all(map(np.array_equal, vars(current).values(), vars(contents).values())):
+            return
+    version = Version.objects.create(
+        corpus=corpus,
+        texts=len(contents.text_ids),
+        sentences=sentences,
+        tokens=tokens,
+        contents=pack(contents),
+    )
+    vocabulary = token_index(version.key, progress).tokens.lexicon.vocabulary
+    sql.execute("UPDATE corpora_version SET vocabulary = %b WHERE id = %s", [pack(vocabulary), version.pk])
+    Corpus.objects.filter(pk=corpus.pk).update(version=version)
+    corpus.refresh_from_db()
+    published.send(Corpus, corpus=corpus)
+    enqueue_tidying(corpus.pk)
+
+
+def enqueue_tidying(corpus_id: int, delay: float = 0) -> None:
+    enqueue("tidy", corpus_id, lease=corpus_lease(corpus_id), essential=False, delay=delay)
+
+
+def _ready_contents(corpus: Corpus) -> tuple[Contents, int, int]:
+    """A text joins once all its chunks are parsed or set aside."""
+    # Unparsed chunks are listed first: one that is parsed in between then holds its text back.
+    unparsed = chunk_parts(corpus.pk, parsed=False)
+    set_aside = set(
+        corpus.jobs.filter(kind="parse", state=Job.State.FAILED).values_list("subject", flat=True)
+    )
+    nothing = np.zeros(0, np.int64)
+    unfinished = np.concatenate([nothing, *(p.text_ids for i, p in unparsed.items() if i not in set_aside)])
+    if corpus.version_id is not None:
+        unfinished = np.setdiff1d(unfinished, contents_of(corpus.version_id).text_ids)
+    ready = np.setdiff1d(kept_text_ids(corpus.pk), unfinished)
+
+    used: dict[int, Parts] = {}
+    for chunk_id, parts in chunk_parts(corpus.pk, parsed=True).items():
+        if (keep := among(parts.text_ids, ready)).any():
+            used[chunk_id] = Parts(parts.text_ids[keep], parts.sentences[keep], parts.tokens[keep])
+    text_ids = np.unique(np.concatenate([nothing, *(parts.text_ids for parts in used.values())]))
+    return (
+        Contents(text_ids, np.array(list(used), np.int64)),
+        sum(int(parts.sentences.sum()) for parts in used.values()),
+        sum(int(parts.tokens.sum()) for parts in used.values()),
+    )
+
+
+def token_index(key: UUID, progress: Progress = lambda share: None) -> TokenIndex:
+    """The index of the version with this key. Its first use on a host builds it."""
+
+    def make(allocate: Allocate) -> TokenIndex:
+        version = Version.objects.select_related("corpus").get(key=key)
+        contents = contents_of(version.pk)
+
+        def parts() -> Iterator[Part]:
+            for done, part in enumerate(read_chunks(contents.chunk_ids.tolist(), contents.text_ids)):
+                progress(0.8 * done / len(contents.chunk_ids))
+                yield part
+
+        return build_index(parts(), version.tokens, version.corpus.language, allocate)
+
+    return cache.cached(key, "index", TokenIndex, make)
+
+
+def vocabulary(key: UUID) -> Vocabulary:
+    """The words that the version's tables refer to. Unlike the index, it is quick to fetch on any host."""
+
+    def fetch(allocate: Allocate) -> Vocabulary:
+        return unpack(
+            Vocabulary, sql.execute("SELECT vocabulary FROM corpora_version WHERE key = %s", [key])[0][0]
+        )
+
+    return cache.cached(key, "vocabulary", Vocabulary, fetch)
