@@ -5,6 +5,8 @@ from django.core import exceptions
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from corpora import limits
+
 
 def _page(request: HttpRequest | None, status: int, heading: str, advice: str) -> HttpResponse:
     context = {"heading": heading, "advice": advice, "signing_in_may_help": request and status in (403, 404)}
@@ -28,6 +30,14 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         case _:
             advice = "Go back, reload the page and try again."
     return _page(None, 400, "Collex cannot accept this request", advice)
+
+
+def too_large(request: HttpRequest) -> HttpResponse:
+    advice = (
+        f"One upload can hold {limits.UPLOAD_BYTES // limits.GB} GB. Compress or split it, "
+        "or ask the administrator to load it with the command collex add."
+    )
+    return _page(request, 413, "This upload is too large", advice)
 
 
 def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 
 from collex_site import error_pages
+from corpora import limits
 
 CONTENT_SECURITY_POLICY = "; ".join(
     [
@@ -23,27 +24,23 @@ View = Callable[[HttpRequest], HttpResponse]
 
 def guard(get_response: View) -> View:
     def respond(request: HttpRequest) -> HttpResponse:
-        if "\0" in request.path:  # PostgreSQL refuses to look for it.
-            response = error_pages.not_found(request)
-        elif _is_anonymous_upload(request):
-            response = error_pages.forbidden(request)
-        else:
-            response = get_response(request)
+        response = _refusal(request) or get_response(request)
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         return response
 
     return respond
 
 
-def _is_anonymous_upload(request: HttpRequest) -> bool:
-    """The CSRF check writes a whole upload to disk before any view asks who sent it.
-
-    The API makes no such check, and looks at its token first.
-    """
+def _refusal(request: HttpRequest) -> HttpResponse | None:
+    if "\0" in request.path:  # PostgreSQL refuses to look for it.
+        return error_pages.not_found(request)
     length = request.META.get("CONTENT_LENGTH") or ""
-    return (
-        length.isdecimal()
-        and int(length) > LARGEST_ANONYMOUS_BODY
-        and not request.path.startswith("/api/")
-        and not request.user.is_authenticated
-    )
+    if not length.isdecimal() or int(length) <= LARGEST_ANONYMOUS_BODY:
+        return None
+    if int(length) > limits.UPLOAD_BYTES:
+        return error_pages.too_large(request)
+    # The CSRF check writes a whole upload to disk before any view asks who sent it.
+    # The API makes no such check, and looks at its token first.
+    if not request.path.startswith("/api/") and not request.user.is_authenticated:
+        return error_pages.forbidden(request)
+    return None

@@ -5,7 +5,7 @@ import resource
 from contextlib import suppress
 from pathlib import Path
 
-from collex_site.servers.programs import cores
+from corpora.parallel import cores
 
 # Threads keep connections alive, and put no time limit on an upload. Each keeps a database
 # connection, so all of them together stay under half of PostgreSQL's usual limit.

@@ -1,6 +1,5 @@
-"""What the machine has: its cores, PostgreSQL and Redis."""
+"""Finds the system's PostgreSQL and Redis. Set-up uses this before any library is installed."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -65,9 +64,3 @@ def redis_program() -> str | None:
         if (program := shutil.which(name)) and version(program) >= OLDEST_REDIS:
             return program
     return None
-
-
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

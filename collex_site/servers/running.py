@@ -19,8 +19,8 @@ from collex_site import bootstrap, folders
 from collex_site.servers import broker, children, postgres
 from collex_site.servers.children import Child
 from collex_site.servers.locks import open_lock, try_lock, wait_until
-from collex_site.servers.programs import cores
 from corpora.errors import UserError
+from corpora.parallel import cores
 
 # -P keeps files in the current folder from passing for modules.
 PYTHON_MODULE = [sys.executable, "-P", "-m"]

@@ -1,0 +1,160 @@
+"""`collex serve` and `collex worker`, as real processes."""
+
+import os
+import re
+import signal
+import socket
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+from collex_site.servers import programs
+from tests.support.server import PASSWORD, Collex, Visitor, wait_for
+
+needs_redis = pytest.mark.skipif(not programs.redis_program(), reason="Redis 6.2 or later is not installed.")
+
+# Nobody is told of this job, so only a worker's sweep can find it.
+RUN_A_JOB = """
+import time
+from corpora.jobs import queue
+from corpora.models import Corpus, Job
+queue.work_in_foreground()
+job = queue.enqueue("tidy", Corpus.objects.first().pk)
+deadline = time.monotonic() + 120
+while Job.objects.filter(pk=job.pk).exists():
+    assert time.monotonic() < deadline, "No worker ran the job."
+    time.sleep(0.1)
+"""
+
+
+def family(process):
+    return psutil.Process(process.process.pid).children(recursive=True)
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_first_start_in_a_browser_then_ctrl_c(collex, page):
+    server = collex.serve()
+    page.goto(server.setup_link)
+    page.fill("[name=username]", "admin")
+    page.fill("[name=password1]", PASSWORD)
+    page.fill("[name=password2]", PASSWORD)
+    page.get_by_role("button", name="Create account").click()
+    page.wait_for_url(f"{server.url}/")
+    assert server.get(server.setup_link).status_code == 404
+    assert "already running" in collex.run("serve", "--port", "0", check=False).stderr
+
+    collex.python(RUN_A_JOB)
+    worker = psutil.Process(collex.pid("worker"))
+    assert worker.nice() > psutil.Process(collex.pid("web")).nice()
+    started = family(server)
+    assert server.stop(signal.SIGINT) == 0
+    assert not any(map(is_alive, started))
+    assert not re.search("Traceback|WARNING|ERROR", server.output), server.output
+
+
+def test_busy_port(collex):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        done = collex.run("serve", "--port", other.getsockname()[1], check=False)
+    assert done.returncode == 1 and "is in use" in done.stderr and "--port" in done.stderr
+
+
+@needs_redis
+def test_every_server_comes_back_after_being_killed(collex):
+    server = collex.serve()
+    visitor = Visitor(server.url)
+    collex.python(RUN_A_JOB)
+    assert visitor.get("/healthz").ok
+
+    worker = collex.pid("worker")
+    os.kill(collex.pid("redis"), signal.SIGKILL)
+    os.kill(collex.postgres_pid(), signal.SIGKILL)
+    server.expect("Redis had stopped")
+    server.expect("PostgreSQL had stopped")
+    assert visitor.get("/healthz").ok  # At the first try, though its connection is gone.
+    collex.python(RUN_A_JOB)
+    assert collex.pid("worker") == worker
+
+    for name in ("web", "worker"):
+        os.kill(collex.pid(name), signal.SIGKILL)
+    server.expect("The web server had stopped")
+    assert server.get("/healthz").ok
+    collex.python(RUN_A_JOB)
+
+
+def test_start_after_kill_takes_over(collex):
+    killed = collex.serve()
+    killed.create_administrator()
+    leftovers = family(killed)
+    for process in psutil.Process(collex.pid("web")).children():
+        process.suspend()  # So that they cannot end by themselves, and keep the port.
+    killed.stop(signal.SIGKILL)
+
+    server = collex.serve("--port", killed.url.rpartition(":")[2])
+    server.sign_in()
+    assert "setup" not in server.output
+    assert server.stop() == 0
+    assert not any(map(is_alive, leftovers))
+
+
+def test_work_is_done_without_redis(collex):
+    collex.environment["PATH"] = str(programs.postgres_programs())
+    server = collex.serve()
+    (collex.data_dir / "messages").mkdir(exist_ok=True)
+    (collex.data_dir / "messages/0_half-written.collex.msg").write_text('{"body')
+    collex.python(RUN_A_JOB)
+    assert not collex.pid("redis") and "had stopped" not in server.output
+
+
+@needs_redis
+def test_worker_joins_a_running_serve(collex):
+    collex.serve("--workers", "0")
+    worker = collex.start("worker", "--workers", "1")
+    collex.python(RUN_A_JOB)
+    assert not (collex.data_dir / "messages").exists()
+    assert worker.stop() == 0
+
+
+@pytest.fixture
+def outside_servers(tmp_path):
+    """PostgreSQL and Redis that the installations under test know only by their URLs."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [programs.redis_program(), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with Collex(tmp_path / "db") as host, subprocess.Popen(command, stdout=subprocess.DEVNULL) as redis:
+        try:
+            # Ending without the exit handlers leaves the cluster running.
+            folder = host.python(
+                "import os; from django.db import connection as c\n"
+                "c.cursor().execute('CREATE DATABASE team')\n"
+                "print(c.settings_dict['HOST'], flush=True); os._exit(0)"
+            )
+            yield {
+                "DATABASE_URL": f"postgresql://collex@/team?host={folder.strip()}",
+                "REDIS_URL": f"redis://127.0.0.1:{port}/0",
+            }
+        finally:
+            redis.kill()
+
+
+@needs_redis
+def test_the_four_processes_of_docker_compose(tmp_path, outside_servers):
+    with (
+        Collex(tmp_path / "web", **outside_servers) as web,
+        Collex(tmp_path / "w", **outside_servers) as other,
+    ):
+        other.start("worker", "--workers", "1")
+        server = web.serve("--workers", "0")
+        administrator = server.create_administrator()
+        web.python(RUN_A_JOB)
+        wait_for(lambda: administrator.get("/api/v1/corpora").json()[0]["state"] == "ready")
+        assert (other.data_dir / "run/heartbeat").exists()
+        assert not web.pid("redis") and not web.pid("worker")
+        assert not any(Path(each.data_dir, "postgres").exists() for each in (web, other))
