@@ -1,6 +1,5 @@
 """`collex models`: the parsers' models on this machine."""
 
-import os
 from pathlib import Path
 
 import click
@@ -12,7 +11,9 @@ from corpora.parsers import spacy_pipelines, stanza_downloads, stanza_folders
 def _models_dir() -> Path:
     from django.conf import settings
 
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "collex_site.settings")
+    from collex_site import bootstrap
+
+    bootstrap.configure()
     return settings.MODELS_DIR
 
 

@@ -15,9 +15,9 @@ from corpora.parsers.stanza_downloads import download, downloaded_model
 from corpora.parsers.stanza_folders import PACKAGES, StanzaModel, installed_models, require_models
 
 # Rough words per second on one core.
-_QUICK = 2000
-_ACCURATE = 400
-_SPACY = 4000
+_QUICK = 3000
+_ACCURATE = 800
+_SPACY = 7000
 
 
 def model_choices(models_dir: Path) -> list[ModelOption]:

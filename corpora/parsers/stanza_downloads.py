@@ -107,7 +107,7 @@ def _fetch(language: str, package: str, folder: Path, progress: bool) -> StanzaM
     except KeyError as error:
         raise _Damaged from error
     partial = folder / f"{INDEX}.part"
-    partial.write_text(json.dumps({language: index[language]}), encoding="utf-8")
+    partial.write_text(json.dumps({language: index[language], "url": template}), encoding="utf-8")
     partial.replace(folder / INDEX)
     return model
 

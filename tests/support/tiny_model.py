@@ -95,7 +95,9 @@ def tiny_model() -> Path:
     return folder
 
 
-def train(folder, steps=100, small=True, vectors=False, character_models=False, tagger=(), parser=()):
+def train(
+    folder, steps=100, small=True, vectors=False, character_models=False, tagger=(), parser=(), features=()
+):
     """Write a model folder. The options give it the shapes of Stanza's published models."""
     import stanza
     import torch
@@ -122,7 +124,7 @@ def train(folder, steps=100, small=True, vectors=False, character_models=False, 
             options += [f"--charlm_{direction}_file", paths[f"{direction}_charlm"]]
 
     document = stanza.Document([[dict(word) for word in tree] for tree in TREES])
-    _train_tokenizer(paths["tokenize"], steps, small)
+    _train_tokenizer(paths["tokenize"], steps, small, features)
     _write_dictionaries(paths["mwt"], paths["lemma"], document)
     _train_tagger(paths["pos"], document, [*options, *tagger], pretrain, steps)
     _train_parser(paths["depparse"], document, [*options, *parser], pretrain, steps)
@@ -156,7 +158,7 @@ def _random_character_model(path, direction, size):
     CharacterLanguageModel(args, vocab, is_forward_lm=direction == "forward").save(path)
 
 
-def _train_tokenizer(path, steps, small):
+def _train_tokenizer(path, steps, small, more_features):
     import re
 
     from stanza.models import tokenizer
@@ -165,7 +167,14 @@ def _train_tokenizer(path, steps, small):
     from stanza.models.tokenization.vocab import Vocab
 
     args = tokenizer.parse_args(["--shorthand", "en_tiny", "--lang", "en", "--lr0", "0.02", "--dropout", "0"])
-    args["feat_funcs"] = ["space_before", "capitalized", "numeric", "end_of_para", "start_of_para"]
+    args["feat_funcs"] = [
+        "space_before",
+        "capitalized",
+        "numeric",
+        "end_of_para",
+        "start_of_para",
+        *more_features,
+    ]
     args |= {"feat_dim": len(args["feat_funcs"]), "num_dict_feat": 0, "use_mwt": True}
     if small:
         args |= {"emb_dim": 8, "hidden_dim": 12}
