@@ -39,7 +39,7 @@ def celery_settings() -> dict[str, Any]:
         return _redis_settings(f"redis+socket://{socket_folder('run')}/redis.sock")
     messages = private_folder("messages")
     return {
-        "broker_url": "filesystem://",
+        "broker_url": "filesystem://localhost",
         "broker_transport": "collex_site.servers.folder_transport:Transport",
         "broker_transport_options": {
             "data_folder_in": str(messages),

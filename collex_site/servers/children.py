@@ -3,6 +3,7 @@
 import ctypes
 import fcntl
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -29,6 +30,7 @@ class Child:
     environment: dict[str, str] = field(default_factory=dict)
     descriptors: tuple[int, ...] = ()
     niceness: int = 0
+    stop_signal: signal.Signals = signal.SIGTERM
     lock: str | None = None  # Through this lock, a later start finds the program if it was left behind.
 
     _process: subprocess.Popen[bytes] | None = None
@@ -55,6 +57,9 @@ class Child:
 
     def _prepare(self, locks: list[int]) -> None:
         os.nice(self.niceness)
+        # Until the program has its own handler, the signal must end it, and leave no core dump.
+        signal.signal(self.stop_signal, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         for lock in locks:
             os.pwrite(lock, b"%d" % os.getpid(), 0)
         if sys.platform == "linux":
@@ -74,16 +79,20 @@ class Child:
         self.start()
         return True
 
-    def send(self, number: signal.Signals) -> None:
+    def ask_to_stop(self) -> None:
         if self._process:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, number)
+            self._process.send_signal(self.stop_signal)
 
     def kill(self) -> None:
         if self._process:
-            self.send(signal.SIGKILL)
+            _kill_group(self._process.pid)
             self._process.wait()
             self._process = None
+
+
+def _kill_group(leader: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL)
 
 
 def claim(name: str) -> int:
@@ -91,8 +100,7 @@ def claim(name: str) -> int:
     lock = open_lock(name)
     if not try_lock(lock):
         if (group := os.pread(lock, 20, 0)).isdigit():
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(int(group), signal.SIGKILL)
+            _kill_group(int(group))
         fcntl.flock(lock, fcntl.LOCK_EX)
     os.ftruncate(lock, 0)
     return lock
@@ -100,7 +108,7 @@ def claim(name: str) -> int:
 
 def stop(children: Sequence[Child]) -> None:
     for child in children:
-        child.send(signal.SIGTERM)
+        child.ask_to_stop()
     wait_until(lambda: not any(child.is_running() for child in children), GRACE)
     for child in children:
         child.kill()

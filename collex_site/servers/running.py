@@ -151,6 +151,7 @@ def _web(listener: socket.socket, host: str) -> Child:
         [*PYTHON_MODULE, "gunicorn", *options, "collex_site.wsgi"],
         environment=ONE_THREAD | {"COLLEX_ALLOWED_HOSTS": " ".join(hosts)},
         descriptors=(listener.fileno(),),
+        stop_signal=signal.SIGINT,  # On SIGTERM, gunicorn waits for idle browsers.
         lock="web",
     )
 
@@ -171,6 +172,7 @@ def _worker(processes: int | None, lock: str | None = None) -> Child:
         environment=ONE_THREAD
         | {"CELERY_SKIP_CHECKS": "1", "PYTHONWARNINGS": "ignore:You're running the worker with superuser"},
         niceness=10,
+        stop_signal=signal.SIGQUIT,  # Celery then sends its jobs SIGTERM, and does not wait for them.
         lock=lock,
     )
 
