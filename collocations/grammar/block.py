@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from corpora.store.arrays import Array
+from corpora.store.arrays import Array, run_starts
 from corpora.store.tokens import Tokens
 
 T = TypeVar("T")
@@ -44,7 +44,8 @@ class Block:
         found = self._known.get(key)
         if found is None:
             found = make()
-            size = sum(array.nbytes for array in found) if isinstance(found, tuple) else found.nbytes  # type: ignore[attr-defined]
+            arrays: tuple[Any, ...] = found if isinstance(found, tuple) else (found,)
+            size = sum(array.nbytes for array in arrays)
             if size > self._room:
                 # Forgetting everything keeps what is in use from being worked out over and over.
                 self._known, self._room = {}, _BYTES_PER_TOKEN * max(self.size, 10_000)
@@ -71,18 +72,30 @@ class Block:
         return self.remember(("edges", labels.ids, side), make)
 
     def families(self, labels: Labels, side: int) -> tuple[Array, Array, Array, Array]:
-        """Per token whether it heads such an edge; the heads; where their dependents start; the dependents."""
+        """Which tokens head such an edge; those heads; where their dependents start; the dependents."""
 
         def make() -> tuple[Array, Array, Array, Array]:
             dependents, heads = self.edges(labels, side)
             order = heads.argsort(kind="stable")
             heads = heads.take(order)
-            begins = np.ones(len(heads) + 1, bool)
-            begins[1:-1] = heads[1:] != heads[:-1]
-            starts = begins.nonzero()[0]
+            starts = np.append(run_starts(heads), len(heads))
             return self.mask(heads), heads.take(starts[:-1]), starts, dependents.take(order)
 
         return self.remember(("families", labels.ids, side), make)
+
+    def sisters(self, labels: Labels, side: int) -> Array:
+        """Per token, the offset to the nearest such dependent of its head on that side, or 0."""
+
+        def make() -> Array:
+            dependents = self.families(labels, 0)[3]
+            heads = dependents + self.head.take(dependents)
+            pairs = (heads[1:] == heads[:-1]).nonzero()[0]
+            here, there = (dependents.take(pairs), dependents.take(pairs + 1))[::side]
+            offsets = np.zeros(self.size, np.int32)
+            offsets[here] = there - here
+            return offsets
+
+        return self.remember(("sisters", labels.ids, side), make)
 
     def mask(self, positions: Array) -> Array:
         mask = np.zeros(self.size, bool)

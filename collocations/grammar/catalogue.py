@@ -15,7 +15,7 @@ from corpora.errors import UserError
 _WINDOWS = {f"window-{width}": f"-{width}..+{width}" for width in range(1, 11)} | {"sentence": "anywhere"}
 
 PRESETS = {
-    "default": "Fifteen types, also across coordination, relative clauses, passives, control and prepositions",
+    "default": "Fifteen types, also across coordination, relative clauses, control and prepositions",
     "classic": "The eight types of Uhrig and Proisl (2012), each made of single dependency relations",
     "pos-patterns": "Sequences of tags, for corpora without trees",
     **{f"window-{width}": f"Words at most {width} apart, whatever their relation" for width in range(1, 11)},
@@ -24,8 +24,8 @@ PRESETS = {
 }
 
 # Which variants of a preset apply to a scheme, the later over the earlier.
-_VARIANTS = {"ud2": (), "ud1": ("ud1",), "stanford": ("stanford",), "spacy": ("stanford", "spacy")}
-_LABEL_CONDITION = re.compile(r"(?<=label=)[\w:*|]+|(?<=label!=)[\w:*|]+")
+_VARIANTS = {"ud1": ("ud1",), "spacy": ("spacy",), "stanford": ("spacy", "stanford")}
+_LABEL_CONDITION = re.compile(r"(?:(?<=label=)|(?<=label!=)|(?<=next:))[\w:*|]+")
 
 
 def default_preset(scheme: str) -> str:
@@ -45,11 +45,13 @@ def preset(name: str, scheme: str, language: str) -> Grammar:
     data = _load("window" if name in _WINDOWS else name)
     code = re.split("[-_]", language.lower())[0]
     layers = [data, *(data.get("scheme", {}).get(variant, {}) for variant in _VARIANTS.get(scheme, ()))]
-    layers += [
+    layers = [
         variant
         for layer in layers
-        for codes, variant in layer.get("language", {}).items()
-        if code in codes.split()
+        for variant in (
+            layer,
+            *(own for codes, own in layer.get("language", {}).items() if code in codes.split()),
+        )
     ]
     renamed = _load("labels").get(scheme, {})
     definitions: dict[str, str] = {}
@@ -78,7 +80,7 @@ def _adapted(text: str, renamed: dict[str, str]) -> str:
         new = (name for label in labels.split("|") for name in renamed.get(label, label).split("|"))
         return "|".join(dict.fromkeys(filter(None, new)))
 
-    text = " ".join(text.split()).replace("( ", "(").replace(" )", ")")
+    text = re.sub(r"(?<=[(\[|]) | (?=[)\]|])", "", " ".join(text.split()))
     text = EDGE.sub(lambda edge: f"<{rename(edge['up'])}" if edge["up"] else f"{rename(edge['down'])}>", text)
     return _LABEL_CONDITION.sub(lambda labels: rename(labels[0]), text)
 

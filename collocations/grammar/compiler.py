@@ -8,7 +8,7 @@ import numpy as np
 from collocations.grammar import steps, syntax
 from collocations.grammar.block import Block, Labels
 from collocations.grammar.splits import SplitWords
-from collocations.grammar.steps import Start, Step, Walk, WordTest
+from collocations.grammar.walk import Start, Step, Walk, WordTest
 from corpora.store.arrays import Array
 from corpora.store.tokens import Lexicon
 from corpora.tagsets import UPOS
@@ -36,10 +36,14 @@ class Compiler:
                 return steps.EdgeStep(
                     labels, path.to_head, path.side if path.to_head else -path.side, split_ids
                 )
+            case syntax.Sister():
+                return steps.SisterStep(Labels.of(_matching(path.labels, self._lexicon.deprels)), path.side)
             case syntax.Window():
                 return self._window(path, ())
             case syntax.SideOfBase():
                 return steps.SideStep(path.side)
+            case syntax.Split(str(feature)):
+                return steps.SplitStep(self._feature_splits(feature))
             case syntax.Split():
                 return steps.SplitStep(partial(self.splits.at, self.joins))
             case syntax.Chain():
@@ -65,6 +69,12 @@ class Compiler:
             found = (syntax.name_match(pattern, self._lexicon.deprels[label]) for pattern in edge.labels)
             ids[label] = self.splits.id(next(filter(None, found))[1].replace("_", " ").lower())
         return ids
+
+    def _feature_splits(self, feature: str) -> Callable[[Block, Array], Array]:
+        values = [_feature(feats, feature).lower() for feats in self._lexicon.feats_names]
+        ids = np.array([self.splits.id(value) if value else 0 for value in values], np.int64)
+        column = np.asarray(self._lexicon.feats)
+        return lambda block, positions: ids.take(column.take(block.entry.take(positions)))
 
     def _test(self, test: syntax.Test) -> WordTest:
         match test:
@@ -114,11 +124,13 @@ def _matching(patterns: tuple[str, ...], names: Sequence[str]) -> Array:
     return np.array(found, bool)
 
 
+def _feature(feats: str, name: str) -> str:
+    return f"|{feats}".partition(f"|{name}=")[2].partition("|")[0]
+
+
 def _has_feature(feats: str, name: str, values: tuple[str, ...]) -> bool:
-    _, found, rest = f"|{feats}".partition(f"|{name}=")
-    return bool(found) and (
-        "*" in values or any(value in values for value in rest.partition("|")[0].split(","))
-    )
+    own = _feature(feats, name)
+    return bool(own) and ("*" in values or any(value in values for value in own.split(",")))
 
 
 def _all_of(tests: tuple[WordTest, ...], block: Block, positions: Array) -> Array:

@@ -8,7 +8,8 @@ from functools import partial
 from typing import Any
 
 from collocations.grammar.names import unknown
-from collocations.grammar.parser import EDGE, Abandoned, Parsed, Parser
+from collocations.grammar.parser import EDGE, Parsed, Parser
+from collocations.grammar.scanner import Abandoned
 from collocations.grammar.syntax import JOINS, Path, SideOfBase, Test, parts_of, split_count
 from corpora.errors import UserError
 
@@ -212,8 +213,10 @@ class _Reader:
         return Grammar(tuple(filter(None, types)), self.sources, joins)
 
     def parser(self, source: str, depth: int = 0, **place: Any) -> Parser:
-        report = partial(self.report, source=source, **place)
-        return Parser(source, lambda at, text: report(text, position=at), self.look_up, self.labels, depth)
+        def report(at: int, message: str) -> None:
+            self.report(message, position=at, source=source, **place)
+
+        return Parser(source, report, self.look_up, self.labels, depth)
 
     def define(self, name: str, depth: int) -> Parsed | None:
         if name not in self.parsed:

@@ -11,8 +11,8 @@ from collocations.grammar.block import Block
 from collocations.grammar.compiler import Compiler
 from collocations.grammar.grammars import CollocationType, Grammar
 from collocations.grammar.rows import NO_ROWS, Rows
-from collocations.grammar.steps import Start, Step, TooMany, Walk
 from collocations.grammar.trails import shortest_trail
+from collocations.grammar.walk import Start, Step, TooMany, Walk
 from corpora.store.arrays import Array
 from corpora.store.tokens import Lexicon, Tokens
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
-from typing import NoReturn
 
 from collocations.grammar import names
+from collocations.grammar.scanner import MAX_LENGTH, STEPS, Scanner
 from collocations.grammar.syntax import (
     ANY_WORD,
     ANYWHERE,
@@ -17,11 +17,13 @@ from collocations.grammar.syntax import (
     Edge,
     Either,
     Has,
+    Move,
     Not,
     Path,
     Repeat,
     Side,
     SideOfBase,
+    Sister,
     Split,
     Test,
     Window,
@@ -30,13 +32,11 @@ from collocations.grammar.syntax import (
     split_count,
 )
 
-MAX_LENGTH = 20_000  # characters; long lemma lists fit
-MAX_SIZE = 2_000  # steps and tests, with names and repeats written out
-MAX_DEPTH = 24
-
 _LABEL = r"(?:[\w*](?:[\w:*.-]|\{\})*+)"
 _LABELS = rf"{_LABEL}(?:\s*\|\s*{_LABEL})*+"
 EDGE = re.compile(rf"<(?P<up>{_LABELS})|(?P<down>{_LABELS})>")
+_SISTER = re.compile(rf"(next|previous):(?P<labels>{_LABELS})")
+_FEATURE_SPLIT = re.compile(r"([A-Z]\w*(?:\[\w+\])?)\s*=\s*\{\}")
 NAME = re.compile(r"@([^\W\d]\w*(?:-\w+)*)")
 _WINDOW = re.compile(r"([+-][0-9]{1,6})?\.\.([+-]?[0-9]{1,6})?|([+-][0-9]{1,6})")
 _WINDOW_WORD = re.compile(r"(next|previous|anywhere)\b")
@@ -52,8 +52,6 @@ _ATTRIBUTE = re.compile(r"(\w+(?:\[\w+\])?)\s*(!?=)")
 _VALUE = re.compile(r'"([^"]*)"|“([^”]*)”|„([^“”]*)[“”]|([^\s,|\[\]()"“„=]+)')
 _ORDER = re.compile(r"(before|after)(\s+base)?\b")
 _OR, _NOT, _HAS = re.compile(r"or\b"), re.compile(r"not\b"), re.compile(r"(has|no)\b")
-_SPACE = re.compile(r"\s*")
-_STEPS = "Steps look like amod> (to a dependent), <obj (to the head) or +1..3 (by distance)."
 
 
 @dataclass(frozen=True)
@@ -63,11 +61,7 @@ class Parsed:
     depth: int
 
 
-class Abandoned(Exception):
-    """The rest of this rule cannot be read. The reason has been reported."""
-
-
-class Parser:
+class Parser(Scanner):
     def __init__(
         self,
         text: str,
@@ -76,9 +70,8 @@ class Parser:
         labels: Collection[str] | None,
         depth: int = 0,
     ) -> None:
-        self.text, self.report, self.look_up, self.labels = text, report, look_up, labels
-        self.at = self.size = 0
-        self.depth = self.deepest = self.outer_depth = depth
+        super().__init__(text, report, depth)
+        self.look_up, self.labels = look_up, labels
         self.ends_in_step = False
 
     def definition(self) -> Parsed:
@@ -97,8 +90,8 @@ class Parser:
         if EDGE.match(self.text, start) or self._window_ahead():
             self.fail("A rule begins with the base. Put a tag first, or * for any word.")
         path = self.definition().path
-        if not any(isinstance(part, Edge | Window) for part in parts_of(path)):
-            self.fail(f"The rule has no step from base to collocate. {_STEPS}")
+        if not any(isinstance(part, Move) for part in parts_of(path)):
+            self.fail(f"The rule has no step from base to collocate. {STEPS}")
         if self.ends_in_step:
             self.fail("A rule ends with the collocate. Add a tag, or * for any word.")
         if split_count(path) not in ((0, 0), (1, 1)):
@@ -106,56 +99,6 @@ class Parser:
                 "Every way through a rule must pass exactly one {…}, or none.", max(self.text.find("{"), 0)
             )
         return path
-
-    def fail(self, message: str, at: int | None = None) -> NoReturn:
-        self.report(self.at if at is None else at, message)
-        raise Abandoned
-
-    def _unexpected(self, wanted: str = "") -> NoReturn:
-        found = self.text[self._skip() :][:12].split()
-        if found and found[0][0] in "<>":
-            self.fail(f"This arrow has no label at its side. {_STEPS}")
-        what = f"“{found[0]}” cannot stand here." if found else "The rule ends too early."
-        self.fail(f"{what} {wanted}".strip())
-
-    def _skip(self) -> int:
-        self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
-        return self.at
-
-    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        if found := pattern.match(self.text, self._skip()):
-            self.at = found.end()
-        return found
-
-    def _sign(self, sign: str) -> bool:
-        found = self.text.startswith(sign, self._skip())
-        self.at += found
-        return found
-
-    def _close(self, sign: str) -> None:
-        if not self._sign(sign):
-            self._unexpected(f"A closing {sign} is missing.")
-        self.depth -= 1
-
-    def _open(self, sign: str) -> bool:
-        if found := self._sign(sign):
-            self._descend()
-        return found
-
-    def _descend(self) -> None:
-        self.depth += 1
-        self._grow(0)
-
-    def _grow(self, size: int, depth: int = 0) -> None:
-        self.size += size
-        self.deepest = max(self.deepest, self.depth + depth)
-        if self.deepest > MAX_DEPTH:
-            self.fail(f"Brackets and names are nested more than {MAX_DEPTH} deep. Simplify the rule.")
-        if self.size > MAX_SIZE:
-            self.fail(
-                f"With its names and repeats written out, this has more than {MAX_SIZE:,} parts. "
-                "Divide it, or allow fewer repeats, as in (…){0,3}."
-            )
 
     def _either(self) -> Path:
         paths = [self._chain()]
@@ -188,7 +131,7 @@ class Parser:
                 self.ends_in_step = False
             elif name or self.text.startswith("{", start) or _TAG.match(self.text, start):
                 if after_word:
-                    self.fail(f"A step is missing between two words. {_STEPS}")
+                    self.fail(f"A step is missing between two words. {STEPS}")
                 self._word(parts)
                 after_word, self.ends_in_step = True, False
             elif not parts:
@@ -200,16 +143,21 @@ class Parser:
     def _window_ahead(self) -> re.Match[str] | None:
         return _WINDOW.match(self.text, self.at) or _WINDOW_WORD.match(self.text, self.at)
 
-    def _step(self) -> Edge | Window | None:
+    def _labels(self, step: re.Match[str], group: str) -> tuple[str, ...]:
+        found = list(re.compile(_LABEL).finditer(self.text, *step.span(group)))
+        self._grow(len(found))
+        for label in found:
+            self._check(names.label_problem(label[0], self.labels), label.start())
+        splitting = {"{}" in label[0] for label in found}
+        if True in splitting and (False in splitting or step.re is _SISTER):
+            self.fail("{} goes in all labels of an edge, or in none.", step.start())
+        return tuple(label[0] for label in found)
+
+    def _step(self) -> Move | None:
         if edge := self._take(EDGE):
-            group = "up" if edge["up"] else "down"
-            found = list(re.compile(_LABEL).finditer(self.text, *edge.span(group)))
-            for label in found:
-                self._check(names.label_problem(label[0], self.labels), label.start())
-            if len({"{}" in label[0] for label in found}) > 1:
-                self.fail("Either all labels of a step hold {}, or none.", edge.start())
-            self._grow(len(found))
-            return Edge(tuple(label[0] for label in found), to_head=group == "up")
+            return Edge(self._labels(edge, "up" if edge["up"] else "down"), to_head=bool(edge["up"]))
+        if sister := self._take(_SISTER):
+            return Sister(self._labels(sister, "labels"), 1 if sister[1] == "next" else -1)
         if not (window := self._window_ahead()):
             return None
         self.at = window.end()
@@ -285,6 +233,9 @@ class Parser:
                     parts.append(SideOfBase(side))
                 else:
                     self._order_last_edge(parts, side, start)
+            elif feature := self._take(_FEATURE_SPLIT):
+                self._grow(1)
+                parts += [Attribute(feature[1], ("*",)), Split(feature[1])]
             else:
                 test = self._any_of(may_split=True)
                 parts.append(
@@ -307,7 +258,7 @@ class Parser:
             if all(isinstance(test, Test) for test in word) and split_count(beyond) == (0, 0):
                 further = [Has(beyond)] if beyond.parts else []
                 return chain(first, *word, *further, Split(), Edge(("*",), to_head=True))
-        self.fail("In a condition, only the word's own dependent can split: [has case> {ADP}].", at)
+        return self.fail("In a condition, only the word's own dependent can split: [has case> {ADP}].", at)
 
     def _any_of(self, may_split: bool = False) -> Test:
         start, tests = self._skip(), [self._condition()]
@@ -357,13 +308,11 @@ class Parser:
         while not values or self._sign("|"):
             if not (found := self._take(_VALUE)):
                 self._unexpected('A value must come next. Put punctuation in quotes: form=",".')
+            if found[0] == "{}":
+                self.fail("Only a feature can split, alone between commas: [Case={}].", found.start())
             values.append(found[found.lastindex or 0])
             self._check(names.value_problem(name, values[-1], self.labels), found.start())
         return Attribute(name, tuple(values))
-
-    def _check(self, problem: str | None, at: int) -> None:
-        if problem:
-            self.report(at, problem)
 
 
 def _all_of(tests: list[Test]) -> Test:

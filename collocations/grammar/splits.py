@@ -5,7 +5,7 @@ import threading
 import numpy as np
 
 from collocations.grammar.block import Block
-from collocations.grammar.steps import WordTest
+from collocations.grammar.walk import WordTest
 from corpora.store.arrays import Array
 from corpora.store.tokens import Lexicon
 from corpora.tagsets import UPOS

@@ -1,132 +1,22 @@
 """The compiled parts of a rule. Each takes all partial matches one step further at once."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
 from collocations.grammar.block import Block, Labels
-from collocations.grammar.rows import NO_ROWS, Rows, joined
+from collocations.grammar.rows import NO_ROWS, Rows
 from collocations.grammar.syntax import Window
-from corpora.store.arrays import Array
+from collocations.grammar.walk import Front, Start, Step, Walk, WordTest, passing
+from corpora.store.arrays import Array, offsets
 from corpora.tagsets import UPOS
 
-WordTest = Callable[[Block, Array], Array]  # which of these positions pass
-
 _PUNCT = UPOS.index("PUNCT")
-_MAX_STARTS = 4
-
-
-@dataclass(frozen=True)
-class Start:
-    """Every word that passes the tests, not yet listed: an edge picks its few words much faster."""
-
-    tests: tuple[WordTest, ...] = ()
-
-
-Front = Start | Rows
-
-
-class TooMany(Exception):
-    """The partial matches would pass the limit. Try a smaller share."""
-
-
-@dataclass(frozen=True, eq=False)
-class Walk:
-    """One share of the matching: the bases from `first` to `end`, and every `parts`th split word."""
-
-    block: Block
-    first: int
-    end: int
-    limit: float = np.inf
-    parts: int = 1
-    part: int = 0
-    anchored: bool = True  # False if only the words that are reached matter, not from where
-    shared: dict[tuple["Step", Front], list[Front]] = field(default_factory=dict)
-    held: list[int] = field(default_factory=lambda: [0])
-
-    def begin(self, bases: Array, current: Array) -> Rows:
-        return Rows(bases if self.anchored else np.zeros(len(bases), np.int64), current)
-
-    def rows(self, front: Front) -> Rows:
-        if isinstance(front, Rows):
-            return front
-        positions = passing(self.block, front.tests)
-        positions = positions[slice(*positions.searchsorted((self.first, self.end)))]
-        return self.begin(positions, positions)
-
-    def crowded(self, count: int) -> bool:
-        """Below this, repeated rows cost less than sorting them out."""
-        return count > min(self.block.size, self.limit)
-
-    def allow(self, count: int) -> None:
-        if count > self.limit:
-            raise TooMany
-
-    def merged(self, parts: Sequence[Rows]) -> Rows:
-        rows = joined(parts)
-        if self.crowded(len(rows)):
-            rows = rows.distinct()
-            self.allow(len(rows))
-        return rows
-
-    def add(self, fronts: list[Front], more: list[Front]) -> list[Front]:
-        fronts = list(dict.fromkeys(fronts + more))
-        listed = [front for front in fronts if isinstance(front, Rows)]
-        if len(fronts) - len(listed) > _MAX_STARTS or self.crowded(sum(map(len, listed))):
-            return [self.merged([self.rows(front) for front in fronts])]
-        return fronts
-
-    def follow(self, step: "Step", fronts: list[Front]) -> list[Front]:
-        """Rules that begin alike arrive here with the same objects, and share the result."""
-        reached: list[Front] = []
-        for front in fronts:
-            result = self.shared.get((step, front))
-            if result is None:
-                result = [
-                    new for new in step.follow(self, front) if isinstance(new, Start) or len(new.current)
-                ]
-                self._share(step, front, result)
-            reached = self.add(reached, result) if reached and result else reached or result
-        return reached
-
-    def _share(self, step: "Step", front: Front, result: list[Front]) -> None:
-        size = sum(len(rows.current) for rows in (front, *result) if isinstance(rows, Rows))
-        self.held[0] += size
-        if self.held[0] > 4 * self.block.size:
-            self.shared.clear()
-            self.held[0] = size
-        self.shared[step, front] = result
-
-    def gathered(self, fronts: list[Front]) -> list[Front]:
-        """One array of rows, since each array costs its own calls at every later step."""
-        listed = [front for front in fronts if isinstance(front, Rows)]
-        if len(listed) < 2:
-            return fronts
-        return [*(front for front in fronts if isinstance(front, Start)), self.merged(listed)]
-
-    def with_split(self, rows: Rows, split: Array) -> Rows:
-        rows = Rows(rows.base, rows.current, split)
-        return rows if self.parts == 1 else rows.where(split % self.parts == self.part)
-
-
-def passing(block: Block, tests: tuple[WordTest, ...]) -> Array:
-    def make() -> Array:
-        positions = np.arange(block.size)
-        for test in tests:
-            positions = positions.take(test(block, positions).nonzero()[0])
-        return positions
-
-    return block.remember(tests, make)
-
-
-class Step:
-    def follow(self, walk: Walk, front: Front) -> list[Front]:
-        raise NotImplementedError
 
 
 @dataclass(eq=False)
-class TestStep(Step):
+class TestStep:
     test: WordTest
 
     def follow(self, walk: Walk, front: Front) -> list[Front]:
@@ -136,7 +26,7 @@ class TestStep(Step):
 
 
 @dataclass(eq=False)
-class SideStep(Step):
+class SideStep:
     side: int
 
     def follow(self, walk: Walk, front: Front) -> list[Front]:
@@ -146,7 +36,7 @@ class SideStep(Step):
 
 
 @dataclass(eq=False)
-class SplitStep(Step):
+class SplitStep:
     split_ids: Callable[[Block, Array], Array]
 
     def follow(self, walk: Walk, front: Front) -> list[Front]:
@@ -155,7 +45,7 @@ class SplitStep(Step):
 
 
 @dataclass(eq=False)
-class EdgeStep(Step):
+class EdgeStep:
     labels: Labels
     to_head: bool
     head_side: int
@@ -177,11 +67,7 @@ class EdgeStep(Step):
 
     def _from_start(self, walk: Walk, start: Start) -> Rows:
         dependents, heads = walk.block.edges(self.labels, self.head_side)
-        rows = Rows(dependents, heads) if self.to_head else Rows(heads, dependents)
-        if walk.end - walk.first < walk.block.size:
-            rows = rows.where((rows.base >= walk.first) & (rows.base < walk.end))
-        for test in start.tests:
-            rows = rows.where(test(walk.block, rows.base))
+        rows = walk.narrowed(start, Rows(dependents, heads) if self.to_head else Rows(heads, dependents))
         if self.to_head:
             rows = self._split(walk, rows, rows.base)
         return rows if walk.anchored else walk.begin(rows.base, rows.current)
@@ -192,9 +78,9 @@ class EdgeStep(Step):
         if not len(rows.current):
             return NO_ROWS
         rows = self._split(walk, rows, rows.current)
-        offsets = block.head.take(rows.current)
-        wanted = offsets > 0 if self.head_side > 0 else offsets < 0 if self.head_side < 0 else offsets
-        return Rows(rows.base, rows.current + offsets, rows.split).where(wanted)
+        moves = block.head.take(rows.current)
+        wanted = moves > 0 if self.head_side > 0 else moves < 0 if self.head_side < 0 else moves
+        return Rows(rows.base, rows.current + moves, rows.split).where(wanted)
 
     def _down(self, walk: Walk, rows: Rows) -> Rows:
         is_head, heads, starts, dependents = walk.block.families(self.labels, self.head_side)
@@ -218,12 +104,25 @@ class EdgeStep(Step):
         return rows.spread(first, counts, dependents)
 
 
+@dataclass(eq=False)
+class SisterStep:
+    labels: Labels
+    side: int
+
+    def follow(self, walk: Walk, front: Front) -> list[Front]:
+        if isinstance(front, Start):
+            rows = walk.narrowed(front, Rows(*[walk.block.edges(self.labels, 0)[0]] * 2))
+            front = walk.begin(rows.base, rows.current)
+        moves = walk.block.sisters(self.labels, self.side).take(front.current)
+        return [Rows(front.base, front.current + moves, front.split).where(moves)]
+
+
 def is_word(block: Block, positions: Array) -> Array:
     return block.upos.take(positions) != _PUNCT
 
 
 @dataclass(eq=False)
-class WindowStep(Step):
+class WindowStep:
     """Lists only the words that pass the `targets` tests, which follow the window in the rule."""
 
     window: Window
@@ -249,10 +148,8 @@ class WindowStep(Step):
         block = walk.block
         words = passing(block, (is_word,))
         targets = passing(block, (*self.targets, is_word))
-        rank = block.remember("rank", lambda: _counts_before(block.mask(words)))
-        before = block.remember(
-            ("before", self.targets), lambda: _counts_before(block.mask(targets).take(words))
-        )
+        rank = block.remember("rank", lambda: offsets(block.mask(words)))
+        before = block.remember(("before", self.targets), lambda: offsets(block.mask(targets).take(words)))
         sentence_ranks = block.remember("sentence ranks", lambda: rank.take(block.sentence_starts))
 
         def ranges(rows: Rows) -> tuple[Array, Array]:
@@ -275,14 +172,8 @@ class WindowStep(Step):
         return rows.spread(starts, ends - starts, targets)
 
 
-def _counts_before(mask: Array) -> Array:
-    counts = np.zeros(len(mask) + 1, np.int64)
-    np.cumsum(mask, out=counts[1:])
-    return counts
-
-
 @dataclass(eq=False)
-class ChainStep(Step):
+class ChainStep:
     steps: tuple[Step, ...]
 
     def follow(self, walk: Walk, front: Front) -> list[Front]:
@@ -295,7 +186,7 @@ class ChainStep(Step):
 
 
 @dataclass(eq=False)
-class EitherStep(Step):
+class EitherStep:
     steps: tuple[Step, ...]
 
     def follow(self, walk: Walk, front: Front) -> list[Front]:
@@ -306,7 +197,7 @@ class EitherStep(Step):
 
 
 @dataclass(eq=False)
-class RepeatStep(Step):
+class RepeatStep:
     step: Step
     least: int
     most: int

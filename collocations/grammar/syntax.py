@@ -57,6 +57,14 @@ class Edge:
 
 
 @dataclass(frozen=True)
+class Sister:
+    """From a word with one of these labels to the nearest such word under the same head."""
+
+    labels: tuple[str, ...]
+    side: Side
+
+
+@dataclass(frozen=True)
 class Window:
     first: int
     last: int
@@ -70,7 +78,9 @@ class SideOfBase:
 
 @dataclass(frozen=True)
 class Split:
-    """The current word splits the type."""
+    """The current word splits the type; or its value for a feature does."""
+
+    feature: str | None = None
 
 
 @dataclass(frozen=True)
@@ -90,7 +100,8 @@ class Repeat:
     most: int
 
 
-Path = Test | Edge | Window | SideOfBase | Split | Chain | Either | Repeat
+Move = Edge | Sister | Window
+Path = Test | Move | SideOfBase | Split | Chain | Either | Repeat
 
 
 def chain(*paths: Path) -> Chain:
@@ -102,7 +113,9 @@ def chain(*paths: Path) -> Chain:
 def reverse(path: Path) -> Path:
     match path:
         case Edge():
-            return Edge(path.labels, not path.to_head, -path.side)  # type: ignore[arg-type]
+            return Edge(path.labels, not path.to_head, -path.side)
+        case Sister():
+            return Sister(path.labels, -path.side)
         case Window():
             return replace(path, first=-path.last, last=-path.first)
         case Chain():

@@ -6,7 +6,7 @@ from collocations.grammar import syntax
 from collocations.grammar.block import Block
 from collocations.grammar.compiler import Compiler
 from collocations.grammar.rows import Rows, joined
-from collocations.grammar.steps import Walk
+from collocations.grammar.walk import Walk
 
 Trails = dict[int, tuple[int, ...]]  # the shortest known way to each token
 
@@ -35,7 +35,7 @@ def shortest_trail(
                 for _ in range(part.most):
                     rounds.append(follow(part.path, rounds[-1]))
                 return _shortest(rounds[part.least :])
-            case syntax.Edge() | syntax.Window():
+            case syntax.Edge() | syntax.Sister() | syntax.Window():
                 onward: Trails = {}
                 for source in sorted(trails, key=lambda source: len(trails[source])):
                     for target in set(reached(part, [source])) - onward.keys():
