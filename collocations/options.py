@@ -15,6 +15,8 @@ from corpora.text import clean
 MOST_ROWS = 100_000
 DEFAULT_TOP = 15
 
+Role = Literal["base", "collocate"]
+ROLES: tuple[Role, Role] = ("base", "collocate")
 Sort = Literal["score", "cofreq", "texts", "word"]
 
 
@@ -74,3 +76,18 @@ class SketchOptions(Scoring):
     pos: Tag = Field("", description="A UPOS tag. The default is the word's commonest.")
     top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = Field(DEFAULT_TOP, description="Rows per column.")
     sort: Sort = Field("score", description="The order of the rows that the measure has chosen.")
+    type: Text = Field("", description="Only the column of this type, with `role` and `preposition`.")
+    role: Role = "base"
+    preposition: Text = ""
+
+
+class RowOptions(Scoring):
+    """One row of a sketch. `role` is that of `word`, and `collocate` is the word in the row."""
+
+    word: Text
+    pos: Tag = ""
+    type: Text
+    collocate: Text
+    collocate_pos: Tag = ""
+    role: Role = "base"
+    preposition: Text = ""

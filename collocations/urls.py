@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from collocations.pages import sketch
+
+_IN_A_CORPUS = [
+    path("sketch", sketch.sketch, name="sketch"),
+    path("sketch/scores", sketch.scores, name="sketch-scores"),
+    path("completions", sketch.complete, name="completions"),
+]
+
+urlpatterns = [path("corpora/<str:corpus>/", include(_IN_A_CORPUS))]

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from corpora.pages import overview
+
+urlpatterns = [
+    path("", overview.home, name="home"),
+    path("corpora/<str:corpus>/", overview.corpus, name="corpus"),
+]

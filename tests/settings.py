@@ -15,6 +15,9 @@ _folder = os.environ["COLLEX_DATA_DIR"] = tempfile.mkdtemp(prefix="collex-test-"
 _owner = os.getpid()
 atexit.register(lambda: os.getpid() == _owner and shutil.rmtree(_folder, ignore_errors=True))
 
+# No test may reach for the published models. Nothing listens on this port.
+os.environ["STANZA_RESOURCES_URL"] = "http://127.0.0.1:9"
+
 from collex_site.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # Quick, and for tests only.

@@ -12,6 +12,7 @@ from collocations.counting.pairs import BASE, C1, COFREQ, COLLOCATE, FIELDS, R1,
 from collocations.grammar import CollocationType
 from collocations.options import Scoring
 from collocations.scoring.ranking import overall_order
+from collocations.sketches.sketch import in_column
 from collocations.tables import Tables
 from corpora.store.arrays import Array
 from corpora.store.vocabulary import UNITS, Unit
@@ -51,11 +52,9 @@ class PairList:
 def pair_list(tables: Tables, key: str, options: Scoring) -> PairList:
     """No threshold applies unless `options` gives one."""
     kind, min_freq = tables.type(key), options.min_freq or 1
-    wanted = np.zeros((len(tables.sample_type), 2), dtype=bool)
-    wanted[:, 0] = tables.sample_type == list(tables.types).index(key)
     found = [candidates(tables, np.zeros((0, FIELDS), np.uint32), options, min_freq)]
     for cells in tables.scan(options.unit, min_freq):
-        found.append(candidates(tables, cells[wanted.reshape(-1)[cells[:, COLUMN]]], options, min_freq))
+        found.append(candidates(tables, in_column(tables, cells, key, "base", ""), options, min_freq))
     cells, scores = (np.concatenate(parts) for parts in zip(*found, strict=True))
     order = overall_order(
         scores, cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], tables.vocabulary.spelling_id

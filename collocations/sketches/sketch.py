@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -11,14 +11,11 @@ from collocations.candidates import candidates
 from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.counting.pairs import COFREQ, TEXTS
 from collocations.grammar import CollocationType
-from collocations.options import SketchOptions
+from collocations.options import ROLES, Role, SketchOptions
 from collocations.scoring.ranking import best_in_groups
 from collocations.sketches.lookup import find_word
 from collocations.tables import Tables
 from corpora.store.arrays import Array, run_starts
-
-Role = Literal["base", "collocate"]
-ROLES: tuple[Role, Role] = ("base", "collocate")
 
 
 @dataclass(slots=True)
@@ -95,11 +92,24 @@ def _shown_columns(tables: Tables) -> Array:
     return shown.reshape(-1)
 
 
+def in_column(tables: Tables, cells: Cells, key: str, role: Role, preposition: str) -> Cells:
+    """Without a preposition, those of all the type's columns in this role."""
+    split = tables.vocabulary.key(preposition) if tables.type(key).split else ""
+    samples = zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
+    wanted = np.zeros((len(tables.sample_type), 2), dtype=bool)
+    side = 0 if tables.type(key).symmetric else ROLES.index(role)
+    wanted[:, side] = [kind == key and split in ("", each) for kind, each in samples]
+    return cells[wanted.reshape(-1)[cells[:, COLUMN]]]
+
+
 def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
     word = find_word(tables, options.word, options.pos, options.unit)
     vocabulary, frequency = tables.vocabulary, int(tables.frequency(options.unit)[word])
     min_freq = suitable_min_freq(tables.tokens, frequency) if options.min_freq is None else options.min_freq
-    cells, score = candidates(tables, tables.cells(word, options.unit, min_freq), options, min_freq)
+    cells = tables.cells(word, options.unit, min_freq)
+    if options.type:
+        cells = in_column(tables, cells, options.type, options.role, options.preposition)
+    cells, score = candidates(tables, cells, options, min_freq)
     (shown,), (pos,) = vocabulary.shown(np.array([word]), options.unit), vocabulary.tags(np.array([word]))
     return Sketch(
         word, shown, pos, frequency, options, min_freq, _columns(tables, options, shown, cells, score)

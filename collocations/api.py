@@ -1,0 +1,56 @@
+"""Word sketches in the API."""
+
+from django.http import HttpRequest, HttpResponse
+from ninja import Query, Router, Schema
+
+from collocations.options import Role, RowOptions, SketchOptions
+from collocations.sketches.lookup import Word, completions
+from collocations.sketches.rows import PairScores, pair_scores
+from collocations.sketches.sketch import Item, word_sketch
+from collocations.tables import open_tables
+from corpora.access import corpus_for
+from corpora.api import json_response
+
+router = Router(tags=["sketches"])
+
+
+class SketchColumn(Schema):
+    type: str
+    role: Role
+    label: str
+    candidates: int
+    items: list[Item]
+    preposition: str = ""
+
+
+class WordSketch(Schema):
+    word: str
+    pos: str
+    frequency: int
+    measure: str
+    database: str
+    unit: str
+    min_freq: int
+    columns: list[SketchColumn]
+
+
+@router.get("/corpora/{corpus}/sketch", response=WordSketch)
+def sketch(request: HttpRequest, corpus: str, options: Query[SketchOptions]) -> HttpResponse:
+    """A word's collocates, in one column per type and role."""
+    tables = open_tables(corpus_for(request.user, corpus), options.database)
+    return json_response(word_sketch(tables, options).as_json())
+
+
+@router.get("/corpora/{corpus}/scores", response=PairScores)
+def scores(request: HttpRequest, corpus: str, options: Query[RowOptions]) -> HttpResponse:
+    """One pair's contingency table, its scores under all measures, and its ranks."""
+    return json_response(
+        pair_scores(open_tables(corpus_for(request.user, corpus), options.database), options)
+    )
+
+
+@router.get("/corpora/{corpus}/completions", response=list[Word])
+def complete(request: HttpRequest, corpus: str, options: Query[SketchOptions]) -> HttpResponse:
+    """Words that begin with `word`, have it as a form, or are spelled nearly like it."""
+    tables = open_tables(corpus_for(request.user, corpus), options.database)
+    return json_response(completions(tables, options.word, options.unit))

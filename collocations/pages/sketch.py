@@ -1,0 +1,134 @@
+"""The word-sketch page, its search box and the panel behind a score."""
+
+import pkgutil
+from dataclasses import asdict
+from functools import cache
+from typing import Any, get_args
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.views.decorators.http import require_safe
+
+from collocations.options import RowOptions, SketchOptions, Sort
+from collocations.pages.responses import explains_problems, page_or_part, panel, wants_part
+from collocations.pages.sketch_view import MOST_ROWS, SketchView
+from collocations.scoring import measures
+from collocations.sketches.lookup import UnknownWord, completions, frequent_words
+from collocations.sketches.rows import pair_scores
+from collocations.sketches.sketch import word_sketch
+from collocations.tables import NotBuilt, open_tables
+from corpora import sql
+from corpora.access import corpus_view
+from corpora.errors import UserError
+from corpora.models import Corpus
+from corpora.templatetags.collex import tag_name
+
+# Functions through which other features add to a `SketchView`, in this order.
+ADDITIONS: list[str] = [
+    # "package.module:function",
+]
+
+
+def _options(request: HttpRequest) -> SketchOptions:
+    given = request.GET.dict()
+    return SketchOptions.of(given | {"word": given.get("word") or " "})
+
+
+@require_safe
+@corpus_view()
+def sketch(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    defaults = SketchOptions(word="")
+    context: dict[str, Any] = {
+        "corpus": corpus,
+        "options": defaults,
+        "title": f"Word sketch · {corpus.title}",
+    }
+    status = 200
+    try:
+        context["options"] = options = _options(request)
+        if options.top > MOST_ROWS:
+            raise UserError(
+                f"A page shows up to {MOST_ROWS:,} rows per column. Ask for fewer, or download the sketch."
+            )
+        tables = open_tables(corpus, options.database)
+        if options.word:
+            context["view"] = view = SketchView(request, corpus, tables, word_sketch(tables, options))
+            context["title"] = f"{view.sketch.word} · {corpus.title}"
+            for addition in ADDITIONS:
+                pkgutil.resolve_name(addition)(view)
+        else:
+            context["frequent_words"] = frequent_words(tables, options.unit)
+    except UserError as problem:
+        # A word that the corpus lacks is an answer, and so is "not yet".
+        context["problem"], status = problem, 200 if isinstance(problem, UnknownWord | NotBuilt) else 400
+    if not wants_part(request):
+        context |= _form(corpus, context["options"]) | {"defaults": defaults}
+    return page_or_part(request, "sketch/page.html", "sketch/result.html", context, status)
+
+
+def _form(corpus: Corpus, options: SketchOptions) -> dict[str, Any]:
+    query = "SELECT name FROM collocations_database WHERE corpus_id = %s AND build_id IS NOT NULL ORDER BY id"
+    key = options.measure.removesuffix(measures.SPREAD)
+    return {
+        "databases": [name for (name,) in sql.execute(query, [corpus.pk], prepare=True)],
+        "measure_menu": measure_menu(key if key in measures.MEASURES else ""),
+        "spread": options.measure.endswith(measures.SPREAD),
+        "frequent_measure": measures.FREQUENT_MEASURE,
+        "typical_measure": measures.TYPICAL_MEASURE,
+        "sorts": get_args(Sort),
+        "most_rows": MOST_ROWS,
+    }
+
+
+@cache
+def measure_menu(selected: str) -> SafeString:
+    def group(family: str) -> SafeString:
+        members = (each for each in measures.MEASURES.values() if each.family == family)
+        rows = ((each.key, each.favours, "selected" * (each.key == selected), each.label) for each in members)
+        options = format_html_join("", '<option value="{}" title="{}" {}>{}</option>', rows)
+        return format_html('<optgroup label="{}">{}</optgroup>', family, options)
+
+    return format_html_join("", "{}", ((group(family),) for family in measures.FAMILIES))
+
+
+@require_safe
+@corpus_view()
+def complete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    try:
+        options = _options(request)
+        words = completions(open_tables(corpus, options.database), options.word, options.unit)
+    except UserError:
+        words = []  # Submitting the form explains it.
+    return JsonResponse([asdict(each) | {"tag": tag_name(each.pos)} for each in words], safe=False)
+
+
+@require_safe
+@corpus_view()
+@explains_problems
+def scores(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    options = RowOptions.of(request.GET.dict())
+    found = pair_scores(open_tables(corpus, options.database), options)
+    measure, spread = measures.find_measure(options.measure)
+    totals = [sum(column) for column in zip(*found.observed, strict=True)]
+    context = {
+        "scores": found,
+        "measure": measure,
+        "spread": spread,
+        "rows": [
+            (list(zip(observed, expected, strict=True)), sum(observed))
+            for observed, expected in zip(found.observed, found.expected, strict=True)
+        ],
+        "totals": [*totals, sum(totals)],
+        "measures": [
+            (
+                each,
+                *(
+                    f"{found.scores[key + suffix]:,.{each.decimals and each.decimals + 1}f}"
+                    for suffix in ("", measures.SPREAD)
+                ),
+            )
+            for key, each in measures.MEASURES.items()
+        ],
+    }
+    return panel(request, corpus, f"{found.base} + {found.collocate}", "sketch/scores.html", context)

@@ -1,0 +1,172 @@
+"""Lays a sketch out for its page. Rows are written here, since a template takes ten times as long over them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from urllib.parse import quote, urlencode
+
+import numpy as np
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from collocations.options import Scoring
+from collocations.scoring.measures import find_measure
+from collocations.sketches.lookup import Word, describe, particle_verbs, readings
+from collocations.sketches.sketch import Column, Item, Sketch
+from collocations.tables import Tables
+from corpora.models import Corpus
+from corpora.templatetags.collex import TAG_NAMES
+
+MOST_ROWS = 1000
+_OPEN_PREPOSITIONS, _OFFERED_PREPOSITIONS, _RELATED_WORDS = 8, 60, 12
+_MORE_ROWS = 50
+
+
+@dataclass(slots=True)
+class RowView:
+    """The strings are HTML. Other features add to them, and escape what they add."""
+
+    item: Item
+    query: str  # names the row, as `RowOptions` does
+    word: str  # the link to the word's own sketch
+    before: str = ""
+    after: str = ""
+    classes: str = ""
+
+
+@dataclass(slots=True)
+class ColumnView:
+    column: Column
+    query: str  # names the column
+    rows: list[RowView]
+    tools: str = ""  # HTML beside the heading
+
+
+@dataclass
+class SketchView:
+    request: HttpRequest
+    corpus: Corpus
+    tables: Tables
+    sketch: Sketch
+    parts_above: list[str] = field(default_factory=list)  # templates that other features add
+
+    @cached_property
+    def _settings(self) -> str:
+        """What carries over to the next word."""
+        kept = {*Scoring.model_fields, "top", "sort"}
+        changed = {key: value for key, value in self.sketch.options.changed().items() if key in kept}
+        return f"&{urlencode(changed)}" if changed else ""
+
+    def word_query(self, word: str, pos: str) -> str:
+        return f"word={quote(word, safe='')}&pos={pos}{self._settings}"
+
+    @cached_property
+    def query(self) -> str:
+        return self.word_query(self.sketch.word, self.sketch.pos)
+
+    @cached_property
+    def readings(self) -> list[tuple[Word, str, bool]]:
+        unit, vocabulary = self.sketch.options.unit, self.tables.vocabulary
+        words = [self.sketch.word_id, *readings(self.tables, self.sketch.options.word, unit).tolist()]
+        joined = set(self._particle_verbs.tolist())
+        shown = np.array([word for word in dict.fromkeys(words) if word not in joined][:6])
+        shown = shown[
+            np.lexsort(
+                (
+                    -self.tables.frequency(unit)[shown],
+                    vocabulary.spelling_id[shown] != vocabulary.spelling_id[words[0]],
+                )
+            )
+        ]
+        return [
+            (each, f"?{self.word_query(each.word, each.pos)}", word == self.sketch.word_id)
+            for word, each in zip(shown.tolist(), describe(self.tables, shown, unit), strict=True)
+        ]
+
+    @cached_property
+    def _particle_verbs(self) -> np.ndarray:
+        lemma = self.sketch.options.unit == "lemma" and self.sketch.pos == "VERB"
+        return particle_verbs(self.tables, self.sketch.word_id) if lemma else np.zeros(0, np.int64)
+
+    @cached_property
+    def particle_verbs(self) -> list[tuple[Word, str]]:
+        found = describe(self.tables, self._particle_verbs[: 2 * _RELATED_WORDS], "lemma")
+        return [(each, f"?{self.word_query(each.word, each.pos)}") for each in found]
+
+    @cached_property
+    def _by_preposition(self) -> list[Column]:
+        split = [column for column in self.sketch.columns if column.preposition is not None]
+        return [] if self.sketch.options.type else sorted(split, key=lambda column: -column.cofreq)
+
+    @cached_property
+    def columns(self) -> list[ColumnView]:
+        """The open ones. A common word has a hundred prepositional columns, and most stay folded."""
+        plain = [c for c in self.sketch.columns if c.preposition is None or self.sketch.options.type]
+        return [self._column(column) for column in plain + self._by_preposition[:_OPEN_PREPOSITIONS]]
+
+    def _column_query(self, column: Column) -> str:
+        split = "" if column.preposition is None else f"&preposition={quote(column.preposition, safe='')}"
+        return escape(f"{self.query}&type={quote(column.type, safe='')}&role={column.role}{split}")
+
+    def _column(self, column: Column) -> ColumnView:
+        query, settings = self._column_query(column), escape(self._settings)
+        tags = [item.pos for item in column.items]
+        usual = max(set(tags), key=tags.count)
+        rows = []
+        for item in column.items:
+            word = quote(item.word, safe="")
+            link = f'<a href="?word={word}&amp;pos={item.pos}{settings}" dir="auto">{escape(item.word)}</a>'
+            tag = "" if item.pos == usual else f" <small>{TAG_NAMES[item.pos]}</small>"
+            rows.append(
+                RowView(item, f"{query}&amp;collocate={word}&amp;collocate_pos={item.pos}", link, after=tag)
+            )
+        return ColumnView(column, query, rows)
+
+    @cached_property
+    def main_html(self) -> SafeString:
+        return self._html(self.columns[: len(self.columns) - len(self._by_preposition[:_OPEN_PREPOSITIONS])])
+
+    @cached_property
+    def split_html(self) -> SafeString:
+        return self._html(self.columns[len(self.columns) - len(self._by_preposition[:_OPEN_PREPOSITIONS]) :])
+
+    @cached_property
+    def minor_html(self) -> SafeString:
+        return mark_safe(
+            "".join(
+                f'<a class="chip" href="?{self._column_query(column)}" hx-trigger="click once">'
+                f"<bdi>{escape(column.label)}</bdi> <small>{column.cofreq:,}</small></a>"
+                for column in self._by_preposition[_OPEN_PREPOSITIONS:][:_OFFERED_PREPOSITIONS]
+            )
+        )
+
+    def _html(self, columns: list[ColumnView]) -> SafeString:
+        url = escape(reverse("sketch-scores", args=[self.corpus.name]))
+        return mark_safe("".join(self._column_html(view, url) for view in columns))
+
+    def _column_html(self, view: ColumnView, scores_url: str) -> str:
+        column, decimals = view.column, find_measure(self.sketch.options.measure)[0].decimals
+        best = max(max(item.score for item in column.items), 1e-9)
+        rows = "".join(
+            f'<tr class="{row.classes}"><td>{row.before}{row.word}{row.after}</td>'
+            f'<td title="in {row.item.texts:,} of the texts">{row.item.cofreq:,}</td>'
+            f'<td><a class="score b{max(0, round(10 * row.item.score / best))}" href="{scores_url}?{row.query}" '
+            f"data-panel>{row.item.score:,.{decimals}f}</a></td></tr>"
+            for row in view.rows
+        )
+        more = ""
+        if len(column.items) < min(column.candidates, MOST_ROWS):
+            # A repeated parameter takes its last value.
+            url = f"?{view.query}&amp;top={min(MOST_ROWS, max(2 * len(column.items), _MORE_ROWS))}"
+            more = (
+                f'<a class="more" href="{url}" hx-get="{url}" hx-select=".column" hx-target="closest .column" '
+                f'hx-swap="outerHTML">more of {column.candidates:,}</a>'
+            )
+        partner = "collocate" if column.role == "base" else "base"
+        return (
+            f'<section class="column card" data-type="{escape(column.type)}" data-role="{column.role}">'
+            f"<h2>{view.tools}{escape(column.label)}</h2><table><thead><tr><th>{partner}</th><th>cofreq</th>"
+            f'<th>score</th></tr></thead><tbody lang="{escape(self.corpus.language)}">{rows}</tbody></table>'
+            f"{more}</section>"
+        )

@@ -1,0 +1,73 @@
+"""Sentences as they were written."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from corpora.store.arrays import Array, offsets, pick
+from corpora.store.tokens import TokenIndex
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    first: int  # the position of its first token
+    text: str
+    starts: list[int]  # per token, in code points
+    ends: list[int]
+
+    def marks(self, positions: Iterable[int]) -> list[tuple[int, int]]:
+        """The spans of these tokens, in order. Words that are written as one, like "du", share a span."""
+        return sorted({(self.starts[at - self.first], self.ends[at - self.first]) for at in positions})
+
+
+def written(index: TokenIndex, sentences: Array) -> list[Written]:
+    tokens, sentences = index.tokens, np.asarray(sentences, np.int64)
+    positions, firsts = tokens.positions(sentences), tokens.sentence_starts[sentences]
+    bounds = offsets(tokens.sentence_starts[sentences + 1] - firsts)
+    forms = pick(tokens.lexicon.originals, tokens.lexicon.written[tokens.entry[positions]]).to_pylist()
+    spaced = index.spaced[positions]
+    fused = _join_multiword_tokens(index, positions, forms, spaced)
+
+    lengths = np.fromiter(map(len, forms), np.int64, len(forms))
+    spaced &= lengths > 0  # a whitespace token
+    for first, end in fused:
+        spaced[end - 1] = index.spaced[positions[end - 1]]
+        spaced[first : end - 1] = False
+    starts = offsets(lengths + spaced)
+    text = "".join(
+        [form + " " if space else form for form, space in zip(forms, spaced.tolist(), strict=True)]
+    )
+    origin = np.repeat(starts[bounds[:-1]], np.diff(bounds))
+    left, right = (starts[:-1] - origin).tolist(), (starts[:-1] + lengths - origin).tolist()
+    for first, end in fused:
+        left[first:end], right[first:end] = [left[first]] * (end - first), [right[first]] * (end - first)
+    return [
+        Written(position, text[starts[first] : starts[end]].rstrip(), left[first:end], right[first:end])
+        for position, (first, end) in zip(firsts.tolist(), pairwise(bounds.tolist()), strict=True)
+    ]
+
+
+def _join_multiword_tokens(
+    index: TokenIndex, positions: Array, forms: list[str], spaced: Array
+) -> list[tuple[int, int]]:
+    """Changes `forms` and `spaced`. Gives the runs of words that do not spell their token."""
+    multiword, fused = index.multiword, []
+    if not len(multiword.start):
+        return []
+    number = np.searchsorted(multiword.start, positions)
+    firsts = np.flatnonzero(multiword.start.take(number, mode="clip") == positions)
+    surfaces = pick(multiword.written.values, multiword.written.codes[number[firsts]]).to_pylist()
+    for first, length, surface in zip(
+        firsts.tolist(), multiword.length[number[firsts]].tolist(), surfaces, strict=True
+    ):
+        words = forms[first : first + length]
+        spaced[first : first + length - 1] = False
+        if "".join(words).lower() == surface.lower():
+            cuts = [0, *accumulate(map(len, words[:-1])), len(surface)]
+            forms[first : first + length] = [surface[start:end] for start, end in pairwise(cuts)]
+        else:
+            forms[first : first + length] = [surface] + [""] * (length - 1)
+            fused.append((first, first + length))
+    return fused

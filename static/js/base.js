@@ -1,0 +1,82 @@
+// What every page does: safe requests, visible failures, menus, confirmations and the side panel.
+
+export const csrfToken = () => document.body.dataset.csrfToken ?? "";
+
+export function alertUser(message) {
+  const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: message });
+  document.getElementById("alerts").replaceChildren(notice);
+  notice.addEventListener("click", () => notice.remove());
+  setTimeout(() => notice.remove(), 10_000);
+}
+
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "get") {
+    detail.headers["X-CSRFToken"] = csrfToken();
+    return;
+  }
+  // Addresses are for sharing, so they leave out what is empty or the default anyway.
+  for (const [name, value] of [...detail.formData]) {
+    const usual = detail.elt.querySelector?.(`[name="${CSS.escape(name)}"][data-default]`)?.dataset.default;
+    if (detail.formData.getAll(name).length === 1 && (value === "" || value === usual)) detail.formData.delete(name);
+  }
+});
+document.addEventListener("htmx:sendError", () => alertUser("Collex does not answer. Check that it is still running."));
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  const causes = { 403: "You may not do this. Sign in again.", 404: "This no longer exists, or you have been signed out." };
+  alertUser(causes[detail.xhr.status] ?? "Something went wrong on the server. Try again.");
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, true);
+
+// A link with data-panel opens beside the page. Opened in a new tab, it is a page of its own.
+let opener = null;
+
+function markOpener(link) {
+  opener?.removeAttribute("aria-expanded");
+  opener = link;
+  opener?.setAttribute("aria-expanded", "true");
+}
+
+export async function openPanel(link) {
+  const panel = document.getElementById("panel");
+  if (!panel.contains(link)) markOpener(link);
+  await htmx.ajax("get", link.href, { source: panel, target: "#panel-content", swap: "innerHTML" });
+  panel.hidden = false;
+  panel.scrollTop = 0;
+  opener?.scrollIntoView({ block: "nearest" });
+}
+
+export function closePanel() {
+  const panel = document.getElementById("panel");
+  if (!panel || panel.hidden) return;
+  if (panel.contains(document.activeElement)) opener?.focus();
+  panel.hidden = true;
+  markOpener(null);
+}
+
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(except)) menu.open = false;
+}
+
+document.addEventListener("click", (event) => {
+  closeMenus(event.target);
+  if (event.target.closest(".panel-close")) closePanel();
+  const link = event.target.closest("a[data-panel]");
+  if (link && document.getElementById("panel") && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    // From the keyboard, the next Tab should lead into the panel.
+    openPanel(link).then(() => event.detail === 0 && document.getElementById("panel").focus());
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || event.defaultPrevented) return;
+  closeMenus(null);
+  closePanel();
+});

@@ -1,0 +1,82 @@
+// Completes words in every .search box. Choosing one fills in its spelling and tag, and submits the form.
+
+function element(tag, textContent, className = "") {
+  return Object.assign(document.createElement(tag), { textContent, className });
+}
+
+function enhance(box) {
+  const input = box.querySelector("[role=combobox]");
+  const tag = box.querySelector("input[type=hidden]");
+  const list = box.querySelector("[role=listbox]");
+  let words = [];
+  let active = -1;
+  let request = null;
+
+  function show(found) {
+    words = found;
+    list.replaceChildren(...found.map((word, position) => {
+      const option = Object.assign(element("li", ""), { id: `${list.id}-${position}`, role: "option" });
+      option.append(element("bdi", word.word, "word"), element("small", word.tag), element("small", word.frequency.toLocaleString("en")));
+      option.addEventListener("mousedown", (event) => { event.preventDefault(); choose(word); });
+      return option;
+    }));
+    list.hidden = !found.length;
+    input.ariaExpanded = String(!list.hidden);
+    activate(-1);
+  }
+
+  function activate(position) {
+    active = position;
+    [...list.children].forEach((option, at) => { option.ariaSelected = String(at === position); });
+    input.setAttribute("aria-activedescendant", list.children[position]?.id ?? "");
+  }
+
+  function close() {
+    request?.abort();
+    show([]);
+  }
+
+  function choose(word) {
+    input.value = word.word;
+    tag.value = word.pos;
+    close();
+    input.form.requestSubmit();
+  }
+
+  input.addEventListener("input", async () => {
+    tag.value = "";
+    request?.abort();
+    request = new AbortController();
+    const form = new FormData(input.form);
+    const query = new URLSearchParams({ word: input.value, database: form.get("database") ?? "", unit: form.get("unit") ?? "" });
+    try {
+      const response = await fetch(`${box.dataset.url}?${query}`, { signal: request.signal });
+      show(response.ok ? await response.json() : []);
+    } catch {
+      // Overtaken by the next key, or the server is away. Submitting the form will say so.
+    }
+  });
+
+  input.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.isComposing || list.hidden) return;
+    if (step) activate((Math.max(active, step < 0 ? 0 : -1) + step + words.length) % words.length);
+    else if (event.key === "Enter" && active >= 0) choose(words[active]);
+    else if (event.key === "Escape") close();
+    else return;
+    event.preventDefault();
+  });
+  input.addEventListener("blur", close);
+  input.form.addEventListener("submit", close);
+}
+
+document.querySelectorAll(".search[data-url]").forEach(enhance);
+
+document.addEventListener("keydown", (event) => {
+  const input = document.querySelector(".search [role=combobox]");
+  if (event.key === "/" && input && !event.target.closest("input, textarea, select")) {
+    event.preventDefault();
+    input.focus();
+    input.select();
+  }
+});

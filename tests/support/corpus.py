@@ -1,0 +1,65 @@
+"""Corpora for tests that run in this process. They need `pytest.mark.django_db(transaction=True)`."""
+
+import io
+from pathlib import Path
+
+from django.db.models.functions import Now
+
+from corpora.access import named
+from corpora.catalogue import create_corpus
+from corpora.intake.uploads import receive
+from corpora.jobs.queue import work_in_foreground
+from corpora.jobs.running import run_next
+from corpora.models import Job
+from corpora.parsers import ParserChoice
+from corpora.readers import ReadOptions
+
+work_in_foreground()
+
+
+def conllu(*sentences, text=None, **metadata):
+    """A word is FORM/UPOS/HEAD/DEPREL, or FORM:LEMMA/UPOS/HEAD/DEPREL, and may go on with /FEATS."""
+    lines = [f"# newdoc id = {text}"] if text else []
+    lines += [f"# meta::{key} = {value}" for key, value in metadata.items()]
+    for sentence in sentences:
+        words = [word.split("/") for word in sentence.split()]
+        for number, (spelling, upos, head, deprel, *feats) in enumerate(words, start=1):
+            form, _, lemma = spelling.partition(":")
+            misc = "SpaceAfter=No" if words[number:] and words[number][1] == "PUNCT" else "_"
+            fields = [number, form, lemma or form, upos, "_", *(feats or ["_"]), head, deprel, "_", misc]
+            lines.append("\t".join(map(str, fields)))
+        lines.append("")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def run_jobs(*, delayed=False):
+    """Does what a worker would. With `delayed`, the jobs that wait for their time run too."""
+    while True:
+        while run_next():
+            pass
+        if not (delayed and Job.objects.filter(state="open", run_after__gt=Now()).update(run_after=Now())):
+            return
+
+
+def add_files(corpus, files, *, run=True, **options):
+    """`files` maps names to text, bytes or a Path."""
+    contents = {name: data.read_bytes() if isinstance(data, Path) else data for name, data in files.items()}
+    streams = [
+        (name, io.BytesIO(data.encode() if isinstance(data, str) else data))
+        for name, data in contents.items()
+    ]
+    choice = ParserChoice(corpus.parser, corpus.language, corpus.model)
+    upload = receive(corpus, streams, ReadOptions(corpus.language, **options), choice)
+    if run:
+        run_jobs()
+        corpus.refresh_from_db()
+    return upload
+
+
+def make_corpus(content, name="test", *, language="en", owner=None, public=True, model=""):
+    """`content` is CoNLL-U, the Path of a file, or a dict as for `add_files`."""
+    corpus = create_corpus(name, ParserChoice("stanza", language, str(model)), owner, public=public)
+    if not isinstance(content, dict):
+        content = {content.name if isinstance(content, Path) else "texts.conllu": content}
+    add_files(corpus, content)
+    return named(corpus.name)
