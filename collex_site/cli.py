@@ -1,6 +1,8 @@
 """The `collex` program."""
 
+import atexit
 import errno
+import gc
 import io
 import os
 import pkgutil
@@ -39,6 +41,9 @@ class Program(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        # Searching freshly imported modules for garbage would take a quarter of a short command's time.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:

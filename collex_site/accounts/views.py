@@ -33,6 +33,11 @@ class SignIn(views.LoginView):
     form_class = SignInForm
     template_name = "accounts/sign_in.html"
 
+    def get_redirect_url(self) -> str:
+        # Every page links here with its own address, and these two are no place to come back to.
+        wanted = super().get_redirect_url()
+        return "" if wanted.startswith((self.request.path, "/accounts/setup/")) else wanted
+
     def form_invalid(self, form: forms.AuthenticationForm) -> HttpResponse:
         response = super().form_invalid(form)
         if form.has_error("__all__", "rate_limit"):
@@ -53,10 +58,18 @@ class ChangePassword(views.PasswordChangeView):
         return super().form_valid(form)
 
 
+class AdministratorForm(forms.UserCreationForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].help_text = "Letters and digits, without spaces."
+        self.fields["password1"].help_text = "At least 8 characters, and not a common password."
+        self.fields["password2"].help_text = ""
+
+
 @never_cache
 def set_up(request: HttpRequest, token: str) -> HttpResponse:
     if first_administrator.is_valid(token):
-        form: forms.UserCreationForm = forms.UserCreationForm(request.POST or None)
+        form = AdministratorForm(request.POST or None)
         if not form.is_valid():
             return render(request, "accounts/set_up.html", {"form": form})
         user = form.save(commit=False)

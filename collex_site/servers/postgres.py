@@ -33,7 +33,10 @@ OPTIONS = {
     # Relative to the cluster, so that the length of its path does not matter.
     "unix_socket_directories": ".",
     "max_connections": str(150 + 4 * (os.cpu_count() or 1)),
-    "shared_buffers": "256MB",
+    # Reads rely on the system's cache. A bulk load then reaches the disk as it goes, and leaves
+    # little for the stop that the command waits for.
+    "shared_buffers": "32MB",
+    "backend_flush_after": "2MB" if sys.platform == "linux" else "0",
     "work_mem": "32MB",
     "maintenance_work_mem": "256MB",
     "random_page_cost": "1.1",

@@ -77,7 +77,9 @@ def test_sign_in_and_out(client, editor):
     assert not is_signed_in(client)
 
 
-@pytest.mark.parametrize(("wanted", "reached"), [("/healthz", "/healthz"), ("//example.org/", "/")])
+@pytest.mark.parametrize(
+    ("wanted", "reached"), [("/healthz", "/healthz"), ("//example.org/", "/"), ("/accounts/login/", "/")]
+)
 def test_sign_in_returns_only_to_own_pages(client, editor, wanted, reached):
     assert sign_in(client, query_params={"next": wanted}).url == reached
 

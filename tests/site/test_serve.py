@@ -15,12 +15,11 @@ from tests.support.server import PASSWORD, Collex, Visitor, wait_for
 
 needs_redis = pytest.mark.skipif(not programs.redis_program(), reason="Redis 6.2 or later is not installed.")
 
-# Nobody is told of this job, so only a worker's sweep can find it.
+# A command tells nobody of its job, so only a worker's sweep can find it.
 RUN_A_JOB = """
 import time
 from corpora.jobs import queue
 from corpora.models import Corpus, Job
-queue.work_in_foreground()
 job = queue.enqueue("tidy", Corpus.objects.first().pk)
 deadline = time.monotonic() + 120
 while Job.objects.filter(pk=job.pk).exists():
