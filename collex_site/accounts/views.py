@@ -5,7 +5,7 @@ from django.contrib.auth import forms, login, views
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse_lazy
+from django.urls import reverse, reverse_lazy
 from django.views.decorators.cache import never_cache
 
 from collex_site.accounts import first_administrator, rate_limit
@@ -33,10 +33,10 @@ class SignIn(views.LoginView):
     form_class = SignInForm
     template_name = "accounts/sign_in.html"
 
-    def get_redirect_url(self) -> str:
+    def get_success_url(self) -> str:
         # Every page links here with its own address, and these two are no place to come back to.
-        wanted = super().get_redirect_url()
-        return "" if wanted.startswith((self.request.path, "/accounts/setup/")) else wanted
+        wanted = super().get_success_url()
+        return reverse("home") if wanted.startswith((self.request.path, "/accounts/setup/")) else wanted
 
     def form_invalid(self, form: forms.AuthenticationForm) -> HttpResponse:
         response = super().form_invalid(form)

@@ -20,7 +20,7 @@ RUN_A_JOB = """
 import time
 from corpora.jobs import queue
 from corpora.models import Corpus, Job
-job = queue.enqueue("tidy", Corpus.objects.first().pk)
+job = queue.enqueue("tidy", Corpus.objects.get_or_create(name="empty", language="en")[0].pk)
 deadline = time.monotonic() + 120
 while Job.objects.filter(pk=job.pk).exists():
     assert time.monotonic() < deadline, "No worker ran the job."
@@ -30,6 +30,10 @@ while Job.objects.filter(pk=job.pk).exists():
 
 def family(process):
     return psutil.Process(process.process.pid).children(recursive=True)
+
+
+def has_a_corpus_ready(visitor):
+    return any(each["state"] == "ready" and each["tokens"] for each in visitor.get("/api/v1/corpora").json())
 
 
 def is_alive(process):
@@ -153,7 +157,7 @@ def test_the_four_processes_of_docker_compose(tmp_path, outside_servers):
         server = web.serve("--workers", "0")
         administrator = server.create_administrator()
         web.python(RUN_A_JOB)
-        wait_for(lambda: administrator.get("/api/v1/corpora").json()[0]["state"] == "ready")
+        wait_for(lambda: has_a_corpus_ready(administrator), what="the demo corpus")
         assert (other.data_dir / "run/heartbeat").exists()
         assert not web.pid("redis") and not web.pid("worker")
         assert not any(Path(each.data_dir, "postgres").exists() for each in (web, other))
