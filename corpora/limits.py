@@ -19,10 +19,18 @@ DOCUMENT_BYTES = 512 * MB
 # A line of JSON Lines or of an annotated file, or a table's cell. Plain text has no such limit.
 LINE_BYTES = 64 * MB
 XML_DEPTH = 256
+# Old pages leave many tags unclosed.
+HTML_DEPTH = 5_000
+XML_ENTITY_CHARACTERS = 1_000
+# For one PDF, which is read in a process of its own.
+PDF_MEMORY_BYTES = 2 * GB
+PDF_PAGE_SECONDS = 30
 TABLE_ROWS = 2_000_000
 TABLE_COLUMNS = 1_000
 
 PARAGRAPH_CHARACTERS = 5_000
+# In an annotated file. Heads are stored as 16-bit offsets.
+SENTENCE_WORDS = 30_000
 # A longer word is cut. PostgreSQL indexes at most 2,704 bytes, and a character takes up to four.
 TOKEN_CHARACTERS = 200
 NAME_CHARACTERS = 500

@@ -35,7 +35,7 @@ _LITTER = re.compile(
 )
 # Zip files that are one document, not a collection.
 _DOCUMENT_SUFFIXES = {".docx", ".xlsx", ".xlsm", ".pptx", ".odt", ".ods", ".odp", ".epub", ".pages"}
-_DOCUMENT_PARTS = (b"[Content_Types].xml", b"mimetypeapplication/", b"_rels/.rels")
+_DOCUMENT_PARTS = (b"[Content_Types].xml", b"mimetypeapplication/", b"_rels/", b"docProps/", b"xl/")
 _DAMAGE = (
     EOFError, OSError, ValueError, OverflowError, IndexError, NotImplementedError, RecursionError,
     struct.error, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError,

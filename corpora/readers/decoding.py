@@ -1,6 +1,7 @@
 """Bytes in any encoding become UTF-8 with LF, for every reader of a text-based format."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -32,10 +33,11 @@ _LEGACY_ENCODINGS = {
     for language in languages.split()
 }
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+_DECLARATION = re.compile(rb"""<(?:\?xml|meta)\b[^<>]*(?:encoding|charset)=["']?([\w-]+)""", re.IGNORECASE)
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
-def _plausible_encodings(sample: bytes, language: str) -> list[str]:
+def _plausible_encodings(sample: bytes, language: str, declared: str) -> list[str]:
     if sample.startswith(_WIDE_MARKS) or sample.count(0) > 2 + len(sample) // 10:
         return [*_WIDE_ENCODINGS, "utf_8"]
     # UTF-8 with a stray byte must fail at that byte, not pass as a code page with every accent garbled.
@@ -43,13 +45,22 @@ def _plausible_encodings(sample: bytes, language: str) -> list[str]:
     kept = len(text.encode())
     if kept - len(text) >= len(sample) - kept:
         return ["utf_8"]
-    return _LEGACY_ENCODINGS.get(language.split("-")[0], ["cp1252"])
+    return [declared] if declared else _LEGACY_ENCODINGS.get(language.split("-")[0], ["cp1252"])
 
 
-def _encoding(sample: bytes, options: ReadOptions) -> str:
+def _declared_encoding(head: bytes) -> str:
+    """The code page that an XML or HTML file names. Latin-1 is often a mere default, and is not trusted."""
+    if head.lstrip().startswith(b"<") and (declaration := _DECLARATION.search(head[:4096])):
+        with suppress(LookupError):
+            name = codecs.lookup(declaration[1].decode()).name
+            return "" if name.startswith(("utf", "ascii")) or name == "iso8859-1" else name
+    return ""
+
+
+def _encoding(sample: bytes, options: ReadOptions, declared: str = "") -> str:
     if options.encoding:
         return options.encoding
-    plausible = _plausible_encodings(sample, options.language)
+    plausible = _plausible_encodings(sample, options.language, declared)
     if len(plausible) == 1:
         return plausible[0]
     from charset_normalizer import from_bytes
@@ -70,15 +81,15 @@ def _decoder(source: Source, encoding: str, errors: str = "strict") -> codecs.In
         ) from None
 
 
-def sample(source: Source, options: ReadOptions) -> str:
+def sample(source: Source, options: ReadOptions, size: int = SAMPLE_BYTES) -> str:
     """The start of the file, to recognise its layout by. The source stays unread."""
-    head = source.peek(SAMPLE_BYTES)
+    head = source.peek(size)
     try:
         text = _decoder(source, _encoding(head, options), "replace").decode(head)
     except UnicodeError:
         text = head.decode(errors="replace")
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-    return text if len(head) < SAMPLE_BYTES else text[: text.rfind("\n") + 1 or None]
+    return text if len(head) < size else text[: text.rfind("\n") + 1 or None]
 
 
 def utf8_chunks(source: Source, options: ReadOptions) -> Iterator[bytes]:
@@ -116,12 +127,13 @@ def count_lines(data: bytes) -> int:
 def _transcoded(source: Source, options: ReadOptions) -> Iterator[bytes | UnicodeError]:
     """UTF-8 up to the first undecodable byte, and then the error."""
     source.found["encoding"] = "utf-8"
+    declared = _declared_encoding(source.peek(CHUNK_BYTES))
     # Plain ASCII says nothing about the encoding, so the choice waits for the first other byte.
     while not options.encoding and (head := source.peek(CHUNK_BYTES)).isascii() and b"\0" not in head:
         if not head:
             return
         yield source.read(CHUNK_BYTES)
-    encoding = _encoding(source.peek(2 * CHUNK_BYTES), options)
+    encoding = _encoding(source.peek(2 * CHUNK_BYTES), options, declared)
     decoder = _decoder(source, encoding)
     source.found["encoding"] = name = codecs.lookup(encoding).name
     while True:

@@ -6,7 +6,19 @@ from itertools import chain
 
 from corpora import limits
 from corpora.errors import Problem
-from corpora.readers import conllu, plain, records
+from corpora.readers import (
+    conll,
+    conllu,
+    office,
+    pdf,
+    plain,
+    records,
+    tables,
+    vertical,
+    web,
+    xml_text,
+    xml_tokens,
+)
 from corpora.readers.items import Item, RawText, ReadOptions
 from corpora.readers.paragraphs import PARAGRAPH_STYLES
 from corpora.readers.recognition import recognise
@@ -25,9 +37,20 @@ FORMATS = {
     format.key: format
     for format in (
         Format("text", "Plain text", (".txt", ".text", ".md"), plain.read_text),
+        Format("docx", "Word document", (".docx",), office.read_docx),
+        Format("pdf", "PDF", (".pdf",), pdf.read_pdf),
+        Format("html", "HTML", (".html", ".htm", ".xhtml"), web.read_html),
+        Format("xml", "XML or TEI, running text", (".xml", ".tei"), xml_text.read_xml),
+        Format("csv", "CSV or TSV", (".csv", ".tsv"), tables.read_csv),
+        Format("xlsx", "Excel workbook", (".xlsx", ".xlsm"), tables.read_xlsx),
         Format("jsonl", "JSON Lines or JSON", (".jsonl", ".ndjson", ".json"), records.read_json),
         Format("leipzig", "Leipzig sentences", (), plain.read_leipzig),
         Format("conllu", "CoNLL-U", (".conllu",), conllu.read_conllu),
+        Format("conllup", "CoNLL-U Plus", (".conllup", ".cupt"), conll.read_conll),
+        Format("conllx", "CoNLL-X and similar columns", (".conll", ".conllx", ".conll09"), conll.read_conll),
+        Format("vertical", "Vertical text", (".vert", ".vrt", ".vertical", ".tt"), vertical.read_vertical),
+        Format("bnc", "BNC XML", (), xml_tokens.read_xml_tokens),
+        Format("tei", "TEI with tokens", (), xml_tokens.read_xml_tokens),
     )
 }
 _BY_SUFFIX = {suffix: format.key for format in FORMATS.values() for suffix in format.suffixes}

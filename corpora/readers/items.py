@@ -81,3 +81,7 @@ def clean_metadata(fields: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def size_in_words(size: int) -> str:
     return f"{size // limits.GB} GB" if size >= limits.GB else f"{size // limits.MB} MB"
+
+
+def words_of(names: str) -> frozenset[str]:
+    return frozenset(names.split())

@@ -69,6 +69,15 @@ def text_paragraphs(text: str, style: str = "") -> Iterator[str]:
     return bounded(text) if len(lines) < 2 else Layout(text, style).paragraphs(lines)
 
 
+def joined_lines(text: str) -> str:
+    """Lines that are known to be one paragraph, with the words that they break made whole."""
+    lines = [stripped for line in text.splitlines() if (stripped := line.strip())]
+    if len(lines) < 2:
+        return text
+    layout = Layout(text, "wrapped")
+    return "".join([*(layout.joined(*pair) for pair in pairwise(lines)), lines[-1]])
+
+
 def _ends_sentence(line: str) -> bool:
     return line.rstrip(_CLOSERS)[-1:] in _STOPS
 
@@ -124,7 +133,7 @@ class Layout:
                     yield from bounded("".join(paragraph))
                     paragraph, size = [], 0
                 elif paragraph:
-                    paragraph[-1] = self._joined(paragraph[-1], line)
+                    paragraph[-1] = self.joined(paragraph[-1], line)
                     if size > limits.MB:
                         *pieces, rest = list(bounded("".join(paragraph[:-1]))) or [""]
                         yield from pieces
@@ -142,7 +151,7 @@ class Layout:
             return min(self.width, _width(run)) if len(run) > 3 else self.width
         return _width(run) if _looks_wrapped(run) else 0
 
-    def _joined(self, line: str, following: str) -> str:
+    def joined(self, line: str, following: str) -> str:
         """The line with the ending that it needs before the next one."""
         if line.endswith(_SOFT_HYPHEN) or _UNSPACED_SCRIPT.match(line[-1] + following[0]):
             return line

@@ -1,22 +1,137 @@
 """Which format a file is in. Plain evidence in the content goes before the suffix."""
 
 import re
+from collections.abc import Callable
 
+from corpora import limits
 from corpora.errors import Problem
-from corpora.readers import decoding
+from corpora.readers import conll, decoding, vertical
+from corpora.readers.columns import CONLLU_COLUMNS
 from corpora.readers.items import ReadOptions
+from corpora.readers.plain import NUMBERED_SENTENCE
 from corpora.readers.source import Source
+from corpora.tagsets import UPOS, is_known_tag
 
-_JSON_RECORD = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+_IMAGE = "this is an image. Run text recognition (OCR) on it, and add the text."
+_OTHER_DOCUMENT = "Collex does not read this kind of document. Save it as DOCX, XLSX or plain text."
+_UNREADABLE_KINDS = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|....ftyp(hei|avif)": _IMAGE,
+    rb"ID3[\2-\4]|RIFF....(WAVE|AVI)|OggS\0|fLaC\0|\0...ftyp": "this is a recording. Add its transcript.",
+    rb"\xd0\xcf\x11\xe0": "this is an old or password-protected Office file. Save it as DOCX or XLSX.",
+    rb"\{\\rtf|%!PS|PK\x03\x04.{26}mimetype": _OTHER_DOCUMENT,
+    rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "Collex cannot unpack this. Pack it as .zip, .tar, .gz or .xz.",
+}
+_NOT_TEXT_SUFFIXES = {".css", ".js", ".svg", ".xsd", ".xsl", ".xslt", ".dtd", ".rng", ".sql", ".py", ".sh"}
+_LEIPZIG_TABLE = re.compile(r"_\d+[KM]-(words|co_n|co_s|inv_w|inv_so|sources|meta|words_pos_base)\.txt$")
+_BINARY = re.compile("[\x01-\x08\x0e-\x1a]")
+_JSON_RECORD = re.compile(r'\s*+(\[\s*+)?\{\s*+"[^"\n]*+"\s*:')
+_ROOT = re.compile(
+    r"\s*+(?:<\?[^>]*+>\s*+|<!--(?s:.*?)-->\s*+)*+<(!doctype\s+)?(?:\w+:)?([\w.]+)", re.IGNORECASE
+)
+_WORD_ID = re.compile(r"\d+([-.]\d+)?")
 
 
 def recognise(source: Source, options: ReadOptions, by_suffix: str) -> str | Problem:
     """The key of the file's format, or why it has none."""
-    if not source.peek(1):
+    head = source.peek(decoding.SAMPLE_BYTES)
+    if not head:
         return Problem(source.name, "the file is empty. Check that it was saved or copied in full.")
+    for magic, reason in _UNREADABLE_KINDS.items():
+        if re.match(magic, head, re.DOTALL):
+            return Problem(source.name, reason)
+    # A chosen format is for text files: a folder may hold documents among them.
+    if head.startswith(b"%PDF-") or (by_suffix == "pdf" and b"%PDF-" in head[:1024]):
+        return "pdf"
+    if head.startswith(b"PK\3\4"):
+        kind = "docx" if b"word/" in head else "xlsx" if b"xl/" in head else options.format or by_suffix
+        kind = by_suffix if by_suffix in ("docx", "xlsx") else kind
+        return kind if kind in ("docx", "xlsx") else Problem(source.name, _OTHER_DOCUMENT)
     if options.format:
         return options.format
+    if source.suffix in _NOT_TEXT_SUFFIXES or _LEIPZIG_TABLE.search(source.name):
+        return Problem(source.name, "this kind of file holds no running text. If it does, choose its format.")
     sample = decoding.sample(source, options)
-    if re.search(r"^1\t([^\t\n]*\t){8}", sample, re.MULTILINE):
-        return "conllu"
-    return "jsonl" if _JSON_RECORD.match(sample) else by_suffix or "text"
+    if len(_BINARY.findall(sample)) > 20 + len(sample) // 50:
+        return Problem(source.name, "this is not a text file. Save it as plain text, DOCX or PDF.")
+    return _by_content(source, options, sample, by_suffix) or by_suffix or "text"
+
+
+def _most(lines: list[str], test: Callable[[str], object], share: float = 0.8) -> bool:
+    return bool(lines) and sum(bool(test(line)) for line in lines) >= share * len(lines)
+
+
+def _by_content(source: Source, options: ReadOptions, sample: str, by_suffix: str) -> str:
+    if _JSON_RECORD.match(sample):
+        return "jsonl"
+    lines = [line for line in sample.split("\n") if line.strip()][:1000]
+    if header := conll.DECLARED_COLUMNS.search(sample):
+        is_standard = header[1].lower().split() == list(CONLLU_COLUMNS)
+        return "conllu" if is_standard else "conllup"
+    rows = [line for line in lines if not line.startswith("#")]
+    if kind := _conll_kind(rows, by_suffix):
+        return kind
+    if by_suffix == "vertical":
+        return by_suffix
+    tokens = [line for line in lines if "><" in line or "</" in line[1:] or not vertical.TAG.fullmatch(line)]
+    if vertical.DECLARED_COLUMNS.search(sample) or _is_vertical(tokens, len(tokens) < len(lines), by_suffix):
+        return "vertical"
+    if by_suffix in ("", "text") and _most(lines, _is_numbered_sentence):
+        return "leipzig"
+    if root := _ROOT.match(sample):
+        return _markup_kind(source, options, root[2].lower(), sample, by_suffix)
+    if by_suffix in ("", "text") and len(lines) > 1 and "text" in lines[0].lower().split("\t")[1:]:
+        return "csv"
+    return ""
+
+
+def _conll_kind(rows: list[str], by_suffix: str) -> str:
+    def is_conllu(line: str) -> bool:
+        cells = line.rstrip().split("\t")
+        return len(cells) == 10 and bool(_WORD_ID.fullmatch(cells[0].strip())) and not cells[8].isdecimal()
+
+    def is_conll(line: str) -> bool:
+        cells = line.split("\t") if "\t" in line else line.split()
+        has_head = any(cell.isdecimal() or cell == "_" for cell in cells[2:])
+        return len(cells) >= 6 and bool(_WORD_ID.fullmatch(cells[0])) and has_head and "_" in cells
+
+    # A table may have ten columns too, but it has a header.
+    if by_suffix == "csv" and not (rows and rows[0].startswith("1\t")):
+        return ""
+    if _most(rows, is_conllu, 0.5) and (by_suffix == "conllu" or _most(rows, is_conll, 0.5)):
+        return "conllx" if by_suffix == "conllx" and not _most(rows, _has_upos) else "conllu"
+    return "conllx" if _most(rows, is_conll) and not any(map(vertical.TAG.fullmatch, rows)) else ""
+
+
+def _has_upos(line: str) -> bool:
+    return "".join(line.split("\t")[3:4]) in (*UPOS, "_")
+
+
+def _is_numbered_sentence(line: str) -> bool:
+    numbered = NUMBERED_SENTENCE.match(line)
+    return bool(numbered and "\t" not in numbered[2] and (" " in numbered[2] or "。" in numbered[2]))
+
+
+def _is_vertical(tokens: list[str], has_tags: bool, by_suffix: str) -> bool:
+    def is_token(line: str) -> bool:
+        return " " not in line.strip() and "</" not in line and len(line.partition("\t")[0]) < 30
+
+    def is_tagged(line: str) -> bool:
+        return any(not cell.islower() and is_known_tag(cell) for cell in line.split("\t")[1:5])
+
+    if by_suffix not in ("", "text", "xml", "csv", "conllu") or not _most(tokens, is_token):
+        return False
+    return _most(tokens, is_tagged, 0.6) or (has_tags and (len(tokens) > 5 or "\t" in tokens[0]))
+
+
+def _markup_kind(source: Source, options: ReadOptions, root: str, sample: str, by_suffix: str) -> str:
+    if root in ("html", "head") or by_suffix == "html":
+        return "html"
+    if root == "bncdoc":
+        return "bnc"
+    is_declared = sample.lstrip().startswith("<?xml")
+    if not (by_suffix == "xml" or is_declared or root in ("tei", "teicorpus", "doc", "corpus")):
+        return "html" if root in ("p", "div", "body", "h1") and f"</{root}>" in sample else ""
+    # A header can be long, so look further than the sample.
+    body = decoding.sample(source, options, limits.MB).rpartition("</teiHeader>")[2][: decoding.SAMPLE_BYTES]
+    tokens = len(re.findall(r"<(?:\w+:)?w[\s>]", body))
+    return "tei" if 3 * tokens > len(re.sub(r"<[^<>]*>", " ", body).split()) else "xml"

@@ -10,7 +10,7 @@ from typing import Any
 from corpora import limits
 from corpora.errors import Problem
 from corpora.readers import decoding
-from corpora.readers.items import Item, RawText, ReadOptions, clean_metadata, clean_name
+from corpora.readers.items import Item, RawText, ReadOptions, Unreadable, clean_metadata, clean_name
 from corpora.readers.paragraphs import text_paragraphs
 from corpora.readers.source import Source
 
@@ -25,6 +25,10 @@ _VALUE_START = re.compile(r"[^\s,\[\]]")
 _JSON = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)
 
 
+class NoTextColumn(Unreadable):
+    """The records are readable, but it is not clear which field is the text."""
+
+
 def read_json(source: Source, options: ReadOptions) -> Iterator[Item]:
     first_line = decoding.sample(source, options).lstrip().partition("\n")[0].strip()
     is_one_value = first_line.startswith("[") or first_line.endswith(("{", "["))
@@ -35,7 +39,7 @@ def _json_lines(source: Source, options: ReadOptions) -> Iterator[Record | Probl
     for number, line in enumerate(decoding.lines(source, options), 1):
         if line := line.strip().removesuffix(","):
             try:
-                yield number, _fields(_JSON.decode(line))
+                yield from ((number, _fields(record)) for record in _inner_records(_JSON.decode(line)))
             except (ValueError, RecursionError):
                 yield Problem(source.name, 'this line is not JSON. Write it as {"text": "…"}.', number)
 
@@ -67,7 +71,10 @@ def _json_values(source: Source, options: ReadOptions) -> Iterator[Record | Prob
 
 def _inner_records(value: Any) -> list[Any]:
     """The records of {"articles": [{…}, {…}]}, or else the value itself."""
-    if isinstance(value, dict) and not any(key.lower() in TEXT_FIELDS for key in value):
+    if isinstance(value, dict) and not any(
+        key.lower() in TEXT_FIELDS or (isinstance(field, str) and field.count(" ") > 5)
+        for key, field in value.items()
+    ):
         for inner in value.values():
             if isinstance(inner, list) and inner and isinstance(inner[0], dict):
                 return inner
@@ -147,4 +154,4 @@ def _text_field(source: Source, options: ReadOptions, records: list[dict[str, st
         return next((field for field in named if 2 * sizes[field] >= sizes[longest]), longest)
     missing = f"there is no column “{options.text_column}”" if options.text_column else "no column holds text"
     columns = clean_name(", ".join(list(sizes)[:20]))
-    raise source.unreadable(f"{missing}. Choose the text column from: {columns}.")
+    raise NoTextColumn(source.name, f"{missing}. Choose the text column from: {columns}.")

@@ -1,0 +1,40 @@
+"""A check that a sample is in the corpus's language."""
+
+from functools import cache
+from typing import Any
+
+_SHORTEST_SAMPLE = 80
+_LONGEST_SAMPLE = 5_000
+# Codes under which the identifier knows a language, or takes it for a close relative.
+_ALSO_ACCEPTED = {
+    "nb": ("no", "nn"), "nn": ("no",), "no": ("nn",), "hr": ("bs", "sr"), "sr": ("bs", "hr"), "id": ("ms",),
+    "zh": ("wuu", "yue"), "ar": ("ary", "arz"), "he": ("hbo",), "en": ("pcm",), "kmr": ("ku",),
+}  # fmt: skip
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
+def language_warning(sample: str, language: str) -> str:
+    """A warning if the sample is clearly in another language. Empty if it is not, or if one cannot tell."""
+    sample = sample[:_LONGEST_SAMPLE]
+    if sum(map(str.isalpha, sample)) < _SHORTEST_SAMPLE:
+        return ""
+    code = language.split("-")[0]
+    ranking = _identifier().rank(sample)
+    accepted = [chance for label, chance in ranking if label in (code, *_ALSO_ACCEPTED.get(code, ()))]
+    found, chance = ranking[0]
+    # "zxx" is the code for what is no language at all.
+    if not accepted or found == "zxx" or chance < 0.5 or sum(accepted) > 0.05:
+        return ""
+    from corpora.parsers.language_codes import languages
+
+    names = languages()
+    return (
+        f"The text looks like {names.get(found, 'another language')}, not {names.get(language, language)}. "
+        "Check the language and the encoding before parsing."
+    )

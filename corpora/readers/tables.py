@@ -1,0 +1,253 @@
+"""CSV and XLSX as people save them: any delimiter, a title above the header, empty rows."""
+
+import csv
+import datetime
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import IO, Any
+
+from corpora import limits
+from corpora.errors import Problem
+from corpora.readers import decoding
+from corpora.readers.items import Item, ReadOptions, Unreadable, clean_name
+from corpora.readers.office import office_package
+from corpora.readers.recognition import recognise
+from corpora.readers.records import TEXT_FIELDS, NoTextColumn, Record, record_texts
+from corpora.readers.source import Source
+from corpora.text import clean
+
+# A line or row number, and the cells.
+Row = tuple[int, list[str]]
+
+_DELIMITERS = "\t;,|"
+# For a table of one column, whose commas are text.
+_NO_DELIMITER = "\x1f"
+_ROWS_SEARCHED_FOR_HEADER = 50
+
+csv.field_size_limit(limits.LINE_BYTES)
+
+
+def read_csv(source: Source, options: ReadOptions) -> Iterator[Item]:
+    return _table_texts(source, options, csv_rows(source, options))
+
+
+def read_xlsx(source: Source, options: ReadOptions) -> Iterator[Item]:
+    refusals, has_texts = [], False
+    for title, rows in xlsx_sheets(source):
+        try:
+            for item in _table_texts(source, options, rows):
+                has_texts = has_texts or not isinstance(item, Problem)
+                yield item
+        except NoTextColumn as error:
+            refusals.append((title, error))
+    if refusals and not has_texts:
+        raise refusals[0][1]
+    for title, _ in refusals:
+        yield Problem(source.name, f"the sheet “{clean(title)}” was skipped: it has no such text column.")
+
+
+def _table_texts(source: Source, options: ReadOptions, rows: Iterable[Row]) -> Iterator[Item]:
+    header, body = split_header(source, rows, [options.text_column] if options.text_column else TEXT_FIELDS)
+    records: Iterator[Record | Problem] = (
+        row if isinstance(row, Problem) else (row[0], dict(zip(header, row[1], strict=True))) for row in body
+    )
+    return record_texts(source, options, records)
+
+
+def split_header(
+    source: Source, rows: Iterable[Row], expected: Iterable[str] = ()
+) -> tuple[list[str], Iterator[Row | Problem]]:
+    """The columns' names, and the rows below them, each as wide as the header.
+
+    The header is the first row with an `expected` name, or else the first that is about as full as the rest.
+    """
+    rows = (row for row in rows if any(cell.strip() for cell in row[1]))
+    first = list(islice(rows, _ROWS_SEARCHED_FOR_HEADER))
+    if not first:
+        return [], iter(())
+    names = {name.strip().lower() for name in expected}
+    filled = [sum(bool(cell.strip()) for cell in cells) for _, cells in first]
+    usual = sorted(filled)[len(filled) // 2]
+    full = [at for at, count in enumerate(filled) if count >= min(usual, max(2, 0.6 * usual))]
+    named = [at for at in full[:10] if any(clean(cell[:100]).lower() in names for cell in first[at][1])]
+    at = (named or full)[0]
+    cells = first[at][1]
+    if len(cells) > limits.TABLE_COLUMNS:
+        raise source.unreadable(f"a table may have at most {limits.TABLE_COLUMNS:,} columns. Remove some.")
+    if not named and any(_is_prose(cell) for cell in cells):
+        # No header: the first row is a text like the others.
+        at, cells = -1, [""] * max(len(cells) for _, cells in first)
+    header: list[str] = []
+    for number, cell in enumerate(cells, 1):
+        name = clean(cell) or f"column {number}"
+        header.append(f"{name} {number}" if name in header else name)
+    return header, _fitted(source, chain(first[at + 1 :], rows), cells)
+
+
+def _is_prose(cell: str) -> bool:
+    words = len(cell.split(maxsplit=10))
+    return words > 8 or (words > 2 and cell.rstrip().endswith((".", "!"))) or "。" in cell
+
+
+def _fitted(source: Source, rows: Iterable[Row], header: list[str]) -> Iterator[Row | Problem]:
+    width = len(header)
+    for line, cells in rows:
+        if any(cell.strip() for cell in cells[width:]):
+            yield Problem(
+                source.name,
+                f"found {len(cells)} cells under a header of {width}. "
+                "Name every column, and put quotation marks around cells that hold the delimiter.",
+                line,
+            )
+        elif cells != header:  # Tables that were joined repeat their header.
+            yield line, cells[:width] + [""] * (width - len(cells))
+
+
+def csv_rows(source: Source, options: ReadOptions) -> Iterator[Row]:
+    sample = decoding.sample(source, options)
+    lines = (f"{line}\n" for line in decoding.lines(source, options))
+    first_line = sample.partition("\n")[0].strip('" ')
+    # Excel's way of naming the delimiter.
+    if skipped := first_line.lower().startswith("sep=") and len(first_line) == 5:
+        next(lines, None)
+    delimiter = first_line[4] if skipped else _delimiter(sample)
+    reader = csv.reader(lines, strict=True, **_dialect(sample, delimiter))
+    line = 1 + skipped
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1 + skipped
+    except csv.Error:
+        if not source.partial:
+            raise source.unreadable(
+                'a quotation mark is not closed, or stands inside a quoted cell. There, write it twice: "".',
+                line,
+            ) from None
+
+
+def _sample_rows(sample: str, **dialect: Any) -> list[list[str]]:
+    rows = []
+    with suppress(csv.Error):
+        for cells in islice(csv.reader(sample.split("\n"), **dialect), 200):
+            if any(cells):
+                rows.append(cells)
+    return rows
+
+
+def _delimiter(sample: str) -> str:
+    """The one that cuts most rows into the same number of cells."""
+
+    def regularity(delimiter: str) -> float:
+        widths = [len(cells) for cells in _sample_rows(sample, **_dialect(sample, delimiter))]
+        counts = Counter(width for width in widths if width > 1)
+        return max(counts.values()) / len(widths) if counts else 0
+
+    if sample.lstrip().partition("\n")[0].strip('" ').lower() in TEXT_FIELDS:
+        return _NO_DELIMITER
+    scores = {delimiter: regularity(delimiter) for delimiter in _DELIMITERS}
+    best = max(scores, key=scores.__getitem__)
+    # Commas with a space after them, in some rows only, are those of running text.
+    if best == "," and sample.count(", ") > 0.9 * sample.count(",") and scores[best] < 0.9:
+        return _NO_DELIMITER
+    return best if scores[best] > 0.3 else _NO_DELIMITER
+
+
+def _dialect(sample: str, delimiter: str) -> dict[str, Any]:
+    dialect: dict[str, Any] = {"delimiter": delimiter, "skipinitialspace": delimiter != " "}
+    # Programs that write tabs seldom quote, and then a quotation mark is part of the text.
+    if delimiter in ("\t", _NO_DELIMITER):
+        try:
+            for _ in csv.reader(sample.split("\n"), strict=True, **dialect):
+                pass
+        except csv.Error as error:
+            if "end of data" not in str(error) or len(sample) < decoding.SAMPLE_BYTES // 4:
+                dialect["quoting"] = csv.QUOTE_NONE
+    return dialect
+
+
+def xlsx_sheets(source: Source) -> Iterator[tuple[str, Iterator[Row]]]:
+    """The visible sheets' titles and rows."""
+    import openpyxl
+
+    with office_package(source) as package:
+        with _workbook_errors(source), warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(package.fp, read_only=True, data_only=True, keep_links=False)
+        for sheet in book.worksheets:
+            if sheet.sheet_state == "visible":
+                yield sheet.title, _sheet_rows(source, sheet)
+
+
+def _sheet_rows(source: Source, sheet: Any) -> Iterator[Row]:
+    # Some programs state a wrong size.
+    sheet.reset_dimensions()
+    with _workbook_errors(source):
+        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            if number > limits.TABLE_ROWS:
+                raise source.unreadable(f"a sheet may have at most {limits.TABLE_ROWS:,} rows. Split it.")
+            cells = [_cell_text(value) for value in values[: limits.TABLE_COLUMNS + 1]]
+            while cells and not cells[-1]:
+                cells.pop()
+            yield number, cells
+
+
+@contextmanager
+def _workbook_errors(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable:
+        raise
+    except Exception as error:  # openpyxl has no error class of its own.
+        raise source.unreadable("the workbook is damaged. Open it and save it again, or as CSV.") from error
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, str):
+        # Excel writes a carriage return like this.
+        return value.replace("_x000D_", "")
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return value.date().isoformat()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells are clean text. `lines` has each row's line in the file, for messages."""
+
+    header: list[str]
+    rows: list[list[str]]
+    lines: list[int]
+
+
+def read_table(name: str, file: IO[bytes], *, expected: Iterable[str] = (), language: str = "en") -> Table:
+    """A CSV file, or a workbook's first sheet with the `expected` column names, or with any content."""
+    source, expected = Source(clean_name(name), file.read), list(expected)
+    options = ReadOptions(language=language)
+    kind = recognise(source, options, "csv")
+    if isinstance(kind, Problem):
+        raise source.unreadable(kind.message)
+    if kind in ("pdf", "docx", "html", "xml"):
+        raise source.unreadable("this is not a table. Save it as CSV or XLSX.")
+    sheets = xlsx_sheets(source) if kind == "xlsx" else [("", csv_rows(source, options))]
+    tables = []
+    for _, rows in sheets:
+        header, body = split_header(source, rows, expected)
+        table = Table(header, [], [])
+        for row in body:
+            if isinstance(row, Problem):
+                raise source.unreadable(row.message, row.line)
+            if len(table.rows) >= limits.TABLE_ROWS:
+                raise source.unreadable(f"a table may have at most {limits.TABLE_ROWS:,} rows. Split it.")
+            table.lines.append(row[0])
+            table.rows.append([clean(cell) for cell in row[1]])
+        if header and (not expected or {*map(str.lower, expected)} & {*map(str.lower, header)}):
+            return table
+        tables += [table] if header else []
+    if not tables:
+        raise source.unreadable("the table is empty. Check that it is the right file.")
+    return tables[0]
