@@ -63,20 +63,22 @@ class Scoring(Options):
     unit: Unit = "lemma"
     measure: Text = DEFAULT_MEASURE
     min_freq: Count | None = Field(
-        None, description="The least cofreq. A sketch's default suits the corpus and the word."
+        default=None, description="The least cofreq. A sketch's default suits the corpus and the word."
     )
-    min_texts: Count = Field(1, description="The least number of texts with the pair.")
+    min_texts: Count = Field(default=1, description="The least number of texts with the pair.")
     min_score: Score | None = None
-    min_word_freq: Count = Field(0, description="The least frequency of the collocate itself.")
-    hide_names: bool = Field(False, description="Leave out collocates that are proper nouns.")
+    min_word_freq: Count = Field(default=0, description="The least frequency of the collocate itself.")
+    hide_names: bool = Field(default=False, description="Leave out collocates that are proper nouns.")
 
 
 class SketchOptions(Scoring):
     word: Text
-    pos: Tag = Field("", description="A UPOS tag. The default is the word's commonest.")
-    top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = Field(DEFAULT_TOP, description="Rows per column.")
-    sort: Sort = Field("score", description="The order of the rows that the measure has chosen.")
-    type: Text = Field("", description="Only the column of this type, with `role` and `preposition`.")
+    pos: Tag = Field(default="", description="A UPOS tag. The default is the word's commonest.")
+    top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = Field(
+        default=DEFAULT_TOP, description="Rows per column."
+    )
+    sort: Sort = Field(default="score", description="The order of the rows that the measure has chosen.")
+    type: Text = Field(default="", description="Only the column of this type, with `role` and `preposition`.")
     role: Role = "base"
     preposition: Text = ""
 

@@ -112,7 +112,8 @@ class Tables:
             else (fields.COFREQ, fields.R1, fields.C1)
         )
         sizes = self.summary.sizes[UNITS.index(unit), int(spread)]
-        return Table.of(*(cells[:, column] for column in columns), n=sizes[cells[:, COLUMN] >> 1])
+        o11, r1, c1 = (cells[:, column] for column in columns)
+        return Table.of(o11, r1, c1, sizes[cells[:, COLUMN] >> 1])
 
 
 def _parts(min_freq: int) -> str:
@@ -146,7 +147,8 @@ def tables_of(key: UUID) -> Tables:
     """The tables of the build with this key."""
     rows = sql.execute(
         "SELECT build.id, build.corpus_id, version.key, build.tokens, grammar, summary "
-        "FROM collocations_build build JOIN corpora_version version ON version.id = version_id WHERE build.key = %s",
+        "FROM collocations_build build JOIN corpora_version version ON version.id = version_id "
+        "WHERE build.key = %s",
         [key],
     )
     if not rows:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
@@ -133,17 +133,21 @@ def _parser_choice(
     return choice
 
 
+def _opened(path: Path) -> BinaryIO:
+    return path.open("rb")
+
+
 def _inputs(paths: tuple[Path, ...]) -> Iterator["Input"]:
     from corpora.intake.batches import Input
 
     for path in paths:
         if not path.is_dir():
-            yield Input(path.name, path.stat().st_size, partial(path.open, "rb"))
+            yield Input(path.name, path.stat().st_size, partial(_opened, path))
             continue
         for file in sorted(path.rglob("*")):
             name = file.relative_to(path)
             if file.is_file() and not any(part.startswith(".") for part in name.parts):
-                yield Input(name.as_posix(), file.stat().st_size, partial(file.open, "rb"))
+                yield Input(name.as_posix(), file.stat().st_size, partial(_opened, file))
 
 
 def _report(upload: "Upload") -> bool:

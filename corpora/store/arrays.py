@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Strings = pa.StringArray
+Strings: TypeAlias = pa.StringArray
 
 
 def run_starts(values: Array) -> Array:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_type_hints
 import blosc
 import numpy as np
 import orjson
+import pyarrow as pa
 
 from corpora.errors import UserError
 from corpora.store.arrays import Array, Strings, buffers_of, strings_from_buffers
@@ -38,7 +39,7 @@ def flatten(record: Any, prefix: str = "") -> dict[str, Any]:
         name, value = prefix + field.name, getattr(record, field.name)
         if is_dataclass(value):
             flat |= flatten(value, f"{name}.")
-        elif isinstance(value, Strings):
+        elif isinstance(value, pa.StringArray):
             flat[f"{name}.bounds"], flat[f"{name}.data"] = buffers_of(value)
         else:
             flat[name] = value
