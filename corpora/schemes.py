@@ -29,7 +29,8 @@ def _labels(text: str) -> frozenset[str]:
 _EVERYWHERE = (
     "root ROOT dep punct nsubj csubj ccomp xcomp advcl advmod amod appos aux cc conj det expl mark parataxis"
 )
-_UD = f"{_EVERYWHERE} acl case compound cop discourse dislocated goeswith iobj list nmod nummod reparandum vocative"
+_UD = f"{_EVERYWHERE} acl case compound cop discourse dislocated goeswith iobj list nmod nummod"
+_UD += " reparandum vocative"
 _BEFORE_UD2 = "dobj nsubjpass csubjpass auxpass neg"
 _STANFORD_STYLE = (
     f"{_EVERYWHERE} {_BEFORE_UD2} acomp agent attr npadvmod pcomp pobj poss preconj predet prep prt quantmod"
@@ -52,8 +53,8 @@ SCHEMES = {
             "stanford",
             "Stanford Dependencies",
             _labels(
-                f"{_STANFORD_STYLE} abbrev complm cop discourse goeswith infmod iobj mwe nn num number partmod "
-                "possessive prepc purpcl rcmod ref rel tmod vmod xsubj"
+                f"{_STANFORD_STYLE} abbrev complm cop discourse goeswith infmod iobj mwe nn num number "
+                "partmod possessive prepc purpcl rcmod ref rel tmod vmod xsubj"
             ),
         ),
         Scheme("tags", "tags without trees", _labels("_")),
@@ -63,14 +64,15 @@ SCHEMES = {
 KEYS = list(SCHEMES)
 _OTHER = KEYS.index("other")
 
-# The share of a text's words whose labels may be foreign to its scheme: slips, and a treebank's own additions.
+# The share of a text's words whose labels may be foreign to its scheme: slips, and local additions.
 _TOLERANCE = 0.02
 _UNKNOWN_TOLERANCE = 0.25
 
 
 def misfits(labels: Sequence[str], tally: Array, texts: int, own_labels: Collection[str] = ()) -> Array:
-    """Per text and scheme, the words whose label the scheme lacks. `tally` has rows of texts, labels and counts.
+    """Per text and scheme, the words whose label the scheme lacks.
 
+    `tally` has rows of texts, labels and counts.
     The scheme `other` stands for a corpus's `own_labels`, once it has some.
     """
     text, label, count = tally

@@ -28,7 +28,7 @@ def places(stretch: Array, offset: Array) -> Array:
 
 
 def _slots(words: Array, samples: Array) -> tuple[Array, Array]:
-    """Numbers the distinct words of each sample. Gives each row's number, and the rows of samples and words."""
+    """Numbers each sample's distinct words. Gives each row's number, and rows of samples and words."""
     keys = samples.astype(np.int64) << 32 | words
     encoded = pa.Array.from_buffers(pa.int64(), len(keys), [None, pa.py_buffer(keys)]).dictionary_encode()
     distinct = to_numpy(encoded.dictionary)

@@ -7,7 +7,8 @@ class Migration(migrations.Migration):
     # Blocks are compressed already.
     operations = [
         migrations.RunSQL(
-            "ALTER TABLE collocations_block ALTER frequent SET STORAGE EXTERNAL, ALTER rare SET STORAGE EXTERNAL",
+            "ALTER TABLE collocations_block ALTER frequent SET STORAGE EXTERNAL, "
+            "ALTER rare SET STORAGE EXTERNAL",
             migrations.RunSQL.noop,
         )
     ]

@@ -1,4 +1,4 @@
-"""Lays a sketch out for its page. Rows are written here, since a template takes ten times as long over them."""
+"""Lays a sketch out for its page. Rows are written here, since a template is too slow for so many."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -151,8 +151,8 @@ class SketchView:
         rows = "".join(
             f'<tr class="{row.classes}"><td>{row.before}{row.word}{row.after}</td>'
             f'<td title="in {row.item.texts:,} of the texts">{row.item.cofreq:,}</td>'
-            f'<td><a class="score b{max(0, round(10 * row.item.score / best))}" href="{scores_url}?{row.query}" '
-            f"data-panel>{row.item.score:,.{decimals}f}</a></td></tr>"
+            f'<td><a class="score b{max(0, round(10 * row.item.score / best))}" '
+            f'href="{scores_url}?{row.query}" data-panel>{row.item.score:,.{decimals}f}</a></td></tr>'
             for row in view.rows
         )
         more = ""
@@ -160,8 +160,8 @@ class SketchView:
             # A repeated parameter takes its last value.
             url = f"?{view.query}&amp;top={min(MOST_ROWS, max(2 * len(column.items), _MORE_ROWS))}"
             more = (
-                f'<a class="more" href="{url}" hx-get="{url}" hx-select=".column" hx-target="closest .column" '
-                f'hx-swap="outerHTML">more of {column.candidates:,}</a>'
+                f'<a class="more" href="{url}" hx-get="{url}" hx-select=".column" '
+                f'hx-target="closest .column" hx-swap="outerHTML">more of {column.candidates:,}</a>'
             )
         partner = "collocate" if column.role == "base" else "base"
         return (

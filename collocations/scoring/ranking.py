@@ -6,7 +6,7 @@ from corpora.store.arrays import Array, run_starts
 
 
 def best_in_groups(group: Array, score: Array, cofreq: Array, partner: Array, top: int) -> Array:
-    """The rows of each group's best `top` pairs, by group and then by rank. Within a group one word is fixed."""
+    """The rows of each group's best `top` pairs, by group and then by rank. One word is fixed."""
     rows = np.arange(len(score))
     if len(score) > 256:
         # Sorting on four keys is slow. One packed key with a rounded score finds the few rows that need it.

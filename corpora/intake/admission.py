@@ -97,5 +97,5 @@ class Admission:
         found = "other labels" if scheme == self._corpus.scheme else SCHEMES[scheme].name
         return (
             f"{which} {found}, but the corpus has {SCHEMES[self._corpus.scheme].name}. "
-            "They were left out. Put them in a new corpus, or annotate them as the other texts were annotated."
+            "They were left out. Put them in a new corpus, or annotate them like the other texts."
         )

@@ -36,7 +36,8 @@ _CLAIMABLE = """
           SELECT objid::bigint FROM pg_locks WHERE locktype = 'advisory' AND classid = %(leases)s
           AND database = (SELECT oid FROM pg_database WHERE datname = current_database())))
       AND NOT (after_intake AND EXISTS (
-          SELECT FROM corpora_job WHERE corpus_id = job.corpus_id AND state = 'open' AND kind = ANY(%(intake)s)))
+          SELECT FROM corpora_job
+          WHERE corpus_id = job.corpus_id AND state = 'open' AND kind = ANY(%(intake)s)))
     ORDER BY turn, id LIMIT 16
 """
 

@@ -92,7 +92,8 @@ def store_annotation(chunk_id: int, annotation: Annotation, sentence_texts: Arra
 def chunk_parts(corpus_id: int, *, parsed: bool) -> dict[int, Parts]:
     """By chunk id. One corpus reads one upload at a time, so ids ascend in corpus order."""
     rows = sql.execute(
-        "SELECT id, parts FROM corpora_chunk WHERE corpus_id = %s AND (annotation IS NOT NULL) = %s ORDER BY id",
+        "SELECT id, parts FROM corpora_chunk WHERE corpus_id = %s AND (annotation IS NOT NULL) = %s "
+        "ORDER BY id",
         [corpus_id, parsed],
     )
     return {chunk_id: unpack(Parts, parts) for chunk_id, parts in rows}
