@@ -152,7 +152,8 @@ class Plot:
             self.marks.append(f'<path class="dots {colour}" stroke-width="{2 * radius}" d="{dots}"/>')
         else:
             self.marks += (
-                f'<circle class="point {colour}" cx="{x:.1f}" cy="{y:.1f}" r="{radius}">{hover(title)}</circle>'
+                f'<circle class="point {colour}" cx="{x:.1f}" cy="{y:.1f}" r="{radius}">'
+                f"{hover(title)}</circle>"
                 for (x, y), title in zip(places, titles, strict=True)
             )
         if label:
@@ -225,8 +226,8 @@ def bar_chart(
         y, (start, end) = top + 22 * row, sorted((place(0), place(bar.value)))
         parts.append(
             f"<g>{hover(bar.title or f'{bar.label}: {value}')}{text(left - 6, y + 15, label, 'end')}"
-            f'<rect class="bar {bar.colour}" x="{start:.1f}" y="{y + 3}" width="{end - start:.1f}" height="16"'
-            f' rx="2"/>{text(end + 5, y + 15, value, "tick")}</g>'
+            f'<rect class="bar {bar.colour}" x="{start:.1f}" y="{y + 3}" width="{end - start:.1f}"'
+            f' height="16" rx="2"/>{text(end + 5, y + 15, value, "tick")}</g>'
         )
     if reference:
         parts.append(f'<path class="line dashed c2" d="M{place(reference[0]):.1f} {top - 4}V{bottom}"/>')
