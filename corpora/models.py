@@ -109,6 +109,21 @@ class Chunk(models.Model):
     parse_ended = models.DateTimeField(null=True)
 
 
+class Correction(models.Model):
+    """A lemma and tag that the parser gets wrong, and the right ones. Deleting the row undoes it."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="corrections")
+    word = models.TextField()  # in lower case, like `to_word`
+    pos = models.TextField()
+    to_word = models.TextField()
+    to_pos = models.TextField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("corpus", "word", "pos", name="one_correction_per_word")]
+
+
 class VersionManager(models.Manager["Version"]):
     def get_queryset(self) -> models.QuerySet["Version"]:
         return super().get_queryset().defer("contents", "vocabulary")

@@ -1,0 +1,1 @@
+"""From candidates to dictionary entries: decisions, examples, the headword list, drafts and exports."""

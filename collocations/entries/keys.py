@@ -1,0 +1,68 @@
+"""How a candidate is named, by words and types alone."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from corpora.corrections import Corrected, Word
+
+
+class Link(NamedTuple):
+    """One pair of a collocation."""
+
+    base: str
+    base_pos: str
+    type: str
+    preposition: str
+    collocate: str
+    collocate_pos: str
+
+
+class Key(NamedTuple):
+    """A row of a headword's sketch, in lower case. `role` is that of the headword `word`.
+
+    A longer collocation has its further pairs in `chain`. One that was added by hand may lack type and tag.
+    """
+
+    word: str
+    pos: str
+    type: str
+    role: str
+    preposition: str
+    collocate: str
+    collocate_pos: str
+    chain: tuple[Link, ...] = ()
+
+    @classmethod
+    def of(cls, fields: Sequence[Any]) -> "Key":
+        """From its fields as JSON or the database gives them."""
+        return cls._make([*fields[:7], tuple(map(Link._make, fields[7]))])
+
+    @classmethod
+    def of_links(cls, headword: Word, links: Iterable[Link]) -> "Key":
+        """The same pairs give the same key, in whichever order they were followed."""
+        ordered = sorted(set(links))
+        first = next(link for link in ordered if headword in (link[:2], link[4:]))
+        role, other = ("base", first[4:]) if first[:2] == headword else ("collocate", first[:2])
+        ordered.remove(first)
+        return cls(*headword, first.type, role, first.preposition, *other, tuple(ordered))
+
+    @property
+    def headword(self) -> Word:
+        return self.word, self.pos
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        other = (self.collocate, self.collocate_pos)
+        base, collocate = (self.headword, other) if self.role == "base" else (other, self.headword)
+        return Link(*base, self.type, self.preposition, *collocate), *self.chain
+
+    def corrected(self, correct: Corrected) -> "Key":
+        if self.chain:
+            links = (
+                Link(*correct(link[:2]), link.type, link.preposition, *correct(link[4:]))
+                for link in self.links
+            )
+            return Key.of_links(correct(self.headword), links)
+        if not correct.mapping:
+            return self
+        return Key(*correct(self[:2]), self.type, self.role, self.preposition, *correct(self[5:7]))

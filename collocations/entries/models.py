@@ -1,0 +1,113 @@
+"""A team's work on a corpus. Words are lower-case spellings and tags, as they were when it was done.
+
+Nothing here refers to a database, a text or a word id, so all of it outlives them.
+"""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from corpora.models import Corpus
+
+
+class OfHeadword(models.Model):
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="%(class)ss", db_index=False)
+    word = models.TextField()
+    pos = models.TextField()
+    shown = models.TextField()  # the headword as it is written
+
+    class Meta:
+        abstract = True
+
+
+class Edited(models.Model):
+    """Who changed it last, so that a stale edit can be told what happened."""
+
+    changed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    changed = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+class Headword(OfHeadword, Edited):
+    """A word on the team's list. The list is in the order of the ids."""
+
+    class Status(models.TextChoices):
+        TO_DO = "to-do", "to do"
+        IN_PROGRESS = "in-progress", "in progress"
+        TO_REVIEW = "to-review", "to review"
+        DONE = "done", "done"
+
+    assignee = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    status = models.TextField(choices=Status.choices, default=Status.TO_DO)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("corpus", "word", "pos", name="one_listing_per_headword")]
+
+
+class Sense(OfHeadword, Edited):
+    label = models.TextField()
+    position = models.IntegerField()
+
+    class Meta:
+        indexes = [models.Index("corpus", "word", "pos", name="senses_of_a_headword")]
+
+
+class Candidate(OfHeadword, Edited):
+    """A collocation that someone has looked at. `keys.Key` explains the fields that name it."""
+
+    type = models.TextField()
+    role = models.TextField()
+    preposition = models.TextField(blank=True)
+    collocate = models.TextField()
+    collocate_pos = models.TextField()
+    chain = models.JSONField(default=list)
+
+    # As the corpus had them when the candidate was first judged.
+    collocate_shown = models.TextField()
+    heading = models.TextField()
+    default_wording = models.TextField()
+    cofreq = models.BigIntegerField(null=True)
+    by_hand = models.BooleanField(default=False)
+
+    wording = models.TextField(blank=True)
+    sense = models.ForeignKey(Sense, models.SET_NULL, null=True, related_name="+")
+    group = models.TextField(blank=True)  # takes the place of `heading`
+    position = models.IntegerField(null=True)
+
+    class Meta:
+        indexes = [models.Index("corpus", "word", "pos", name="candidates_of_a_headword")]
+
+
+class Judgement(models.Model):
+    """Rows are only added, so deleting one undoes it. Each person's latest counts, as does the latest settlement."""
+
+    candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="judgements")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    verdict = models.TextField(blank=True)  # accept, reject, or empty for none
+    comment = models.TextField(blank=True)
+    settles = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+
+class Example(Edited):
+    """A copy of a sentence. Marks are pairs of offsets in code points."""
+
+    candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="examples")
+    original = models.TextField()
+    original_marks = models.JSONField()
+    text = models.TextField()  # the original, or what is left of it
+    marks = models.JSONField()
+    headword_mark = models.SmallIntegerField(null=True)  # which of the marks it is
+    source = models.TextField(blank=True)
+
+
+class Draft(OfHeadword):
+    """Collocations and examples that Collex proposes. They are nobody's decision."""
+
+    collocations = models.JSONField()
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("corpus", "word", "pos", name="one_draft_per_headword")]
