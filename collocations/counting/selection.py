@@ -21,9 +21,11 @@ def stretches(index: TokenIndex) -> tuple[Array, Array]:
     return np.cumsum(begins, dtype=np.uint32) - 1, index.text_of(np.flatnonzero(begins)).astype(np.uint32)
 
 
-def block_ranges(tokens: Tokens, size: int = _BLOCK_TOKENS) -> list[tuple[int, int]]:
-    """Runs of sentences with about `size` tokens."""
-    firsts = np.unique(np.searchsorted(tokens.sentence_starts, np.arange(0, len(tokens), size)))
+def block_ranges(tokens: Tokens, size: int = 0) -> list[tuple[int, int]]:
+    """Runs of sentences with about `size` tokens, or as many as suit the matcher."""
+    firsts = np.unique(
+        np.searchsorted(tokens.sentence_starts, np.arange(0, len(tokens), size or _BLOCK_TOKENS))
+    )
     return [(first, end) for first, end in pairwise([*firsts.tolist(), tokens.sentence_count]) if first < end]
 
 

@@ -1,0 +1,58 @@
+import pytest
+
+from corpora.jobs.status import corpus_status
+from tests.support.corpus import add_files, conllu, make_corpus
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+START = "They/PRON/2/nsubj took:take/VERB/0/root"
+SENTENCES = {
+    "ud2": f"{START} care/NOUN/2/obj at/ADP/5/case night/NOUN/2/obl",
+    "ud1": f"{START} care/NOUN/2/dobj at/ADP/5/case night/NOUN/2/nmod is/AUX/5/cop",
+    "spacy": f"{START} child/NOUN/4/compound care/NOUN/2/dobj at/ADP/2/prep night/NOUN/5/pobj",
+    "stanford": f"{START} child/NOUN/4/nn care/NOUN/2/dobj at/ADP/2/prep night/NOUN/5/pobj",
+    "tags": "They/PRON/_/_ took:take/VERB/_/_ care/NOUN/_/_",
+    "other": "They/PRON/2/sb took:take/VERB/0/ROOT care/NOUN/2/oa at/ADP/2/mo night/NOUN/4/nk",
+}
+
+
+def names(corpus):
+    return list(corpus.texts.order_by("pk").values_list("name", flat=True))
+
+
+@pytest.mark.parametrize("scheme", SENTENCES)
+def test_the_first_text_fixes_the_scheme_and_others_are_refused(scheme, client):
+    corpus = make_corpus(conllu(SENTENCES[scheme], text="first"))
+    assert corpus.scheme == scheme
+    sketch = client.get("/api/v1/corpora/test/sketch", {"word": "care"}).json()
+    assert "take" in [item["word"] for column in sketch["columns"] for item in column["items"]]
+
+    upload = add_files(
+        corpus, {f"{key}.conllu": conllu(text, text, text=key) for key, text in SENTENCES.items()}
+    )
+    assert names(corpus) == ["first", scheme]
+    for file in upload.files.exclude(name=f"{scheme}.conllu"):
+        assert "Put them in a new corpus" in file.problems[0]
+    assert (corpus_status(corpus).state, corpus.version.texts) == ("ready", 2)
+
+
+def test_foreign_texts_within_one_file_are_left_out():
+    texts = [
+        conllu(SENTENCES[key], text=f"{key}-{n}") for n, key in enumerate(["ud2", "spacy", "spacy", "ud2"])
+    ]
+    corpus = make_corpus("".join(texts))
+    assert (corpus.scheme, names(corpus)) == ("ud2", ["ud2-0", "ud2-3"])
+    assert "2 of its 4 texts, such as spacy-1, spacy-2" in corpus.uploads.get().files.get().problems[0]
+
+
+def test_a_short_first_text_takes_the_scheme_of_its_file():
+    corpus = make_corpus(conllu(START, text="title") + conllu(SENTENCES["spacy"], text="body"))
+    assert (corpus.scheme, names(corpus)) == ("spacy", ["title", "body"])
+
+
+def test_raw_text_is_refused_before_parsing_where_the_parser_has_another_scheme():
+    corpus = make_corpus(conllu(SENTENCES["spacy"], text="first"))
+    upload = add_files(corpus, {"raw.txt": "They took care."})
+    assert "Parse it with spaCy" in upload.files.get().problems[0]
+    assert names(corpus) == ["first"]
+    assert not corpus.chunks.filter(annotation=None).exists()
