@@ -61,9 +61,16 @@ class Upload(models.Model):
 class Original(models.Model):
     """An uploaded file as it arrived. It is kept until a worker has read it."""
 
-    upload = models.ForeignKey(Upload, models.CASCADE, related_name="originals")
+    upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="originals")
     name = models.TextField()
-    size = models.BigIntegerField()
+    size = models.BigIntegerField()  # so far
+    # Small files travel joined end to end, and are listed here as [name, start, size].
+    members = models.JSONField(default=list)
+    # A file that arrives in pieces has no upload until its sender adds it to a corpus.
+    key = models.UUIDField(default=uuid.uuid4, db_index=True)
+    sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    announced_size = models.BigIntegerField(default=0)
+    touched = models.DateTimeField(default=timezone.now)
 
 
 class OriginalBlock(models.Model):
@@ -85,15 +92,21 @@ class File(models.Model):
     repeated = models.BooleanField(default=False)
     problems = models.JSONField(default=list)
 
+    class Meta:
+        indexes = [models.Index("upload", "id", condition=~models.Q(problems=[]), name="files_with_problems")]
+
 
 class Text(models.Model):
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="texts")
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="texts", db_index=False)
     file = models.ForeignKey(File, models.CASCADE, related_name="texts")
     number = models.IntegerField()  # within its file
     name = models.TextField()
     metadata = models.JSONField(default=dict)
     # A removed text stays until no database is left that was built with it.
     removed = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [models.Index("corpus", "id", name="texts_in_order")]
 
 
 class Chunk(models.Model):

@@ -2,7 +2,6 @@
 
 import errno
 import http.client
-import importlib.util
 import ipaddress
 import os
 import signal
@@ -120,9 +119,9 @@ def _listen(host: str, port: int) -> socket.socket:
 def _prepare_site() -> str | None:
     """Returns the path of the first administrator's link, while there is none."""
     from collex_site.accounts import first_administrator
+    from corpora import demo
 
-    if importlib.util.find_spec("corpora.demo"):
-        importlib.import_module("corpora.demo").install()
+    demo.install()
     path = first_administrator.link_path()
     _close_database()
     return path

@@ -1,0 +1,51 @@
+"""The demo corpus: twelve invented English texts with model-labelled Universal Dependencies."""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from importlib.resources import files
+
+from django.db import transaction
+
+from corpora.access import named
+from corpora.catalogue import create_corpus
+from corpora.errors import UserError
+from corpora.intake.uploads import receive
+from corpora.jobs.queue import work_in_foreground
+from corpora.jobs.running import run_next
+from corpora.models import Corpus, Milestone
+from corpora.parsers import ParserChoice
+from corpora.readers import ReadOptions
+
+NAME = "demo"
+HEADWORDS = ["decision", "rain", "attention", "role", "strong"]
+_FILE = "collex-demo.conllu"
+
+
+def install() -> None:
+    """Once per installation, so that a deleted demo stays deleted. It can be queried on return."""
+    work_in_foreground()
+    with transaction.atomic():
+        if Milestone.objects.get_or_create(name=NAME)[1]:
+            with suppress(UserError), (files(__name__) / _FILE).open("rb") as file:  # The name may be taken.
+                corpus = create_corpus(NAME, ParserChoice(), None, public=True)
+                receive(corpus, [(_FILE, file)], ReadOptions(), ParserChoice())  # type: ignore[list-item]
+    # This also finishes what an interrupted first start left.
+    while (found := named(NAME)) and (kinds := _first_jobs(found)):
+        if not run_next(found.pk, kinds):
+            time.sleep(0.05)
+
+
+def _first_jobs(corpus: Corpus) -> list[str]:
+    """The users' own texts are the workers' business."""
+    if corpus.uploads.exclude(originals__name=_FILE).exclude(files__name=_FILE).exists():
+        return []
+    # A job with a message has met an obstacle, such as a full disk, which must not keep Collex from starting.
+    jobs = corpus.jobs.filter(essential=True, state="open", message="")
+    return list(jobs.values_list("kind", flat=True))
+
+
+def demo_among(corpora: Iterable[Corpus]) -> Corpus | None:
+    """A corpus of the users' own may have the same name."""
+    found = (corpus for corpus in corpora if corpus.name == NAME)
+    return next((each for each in found if each.texts.filter(file__name=_FILE, removed=False).exists()), None)
