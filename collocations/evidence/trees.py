@@ -1,0 +1,117 @@
+"""Draws a sentence as a dependency tree, in SVG. static/css/trees.css styles it."""
+
+import unicodedata
+from collections.abc import Collection, Sequence
+from html import escape
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from corpora.store.arrays import pick
+from corpora.store.tokens import Tokens
+from corpora.tagsets import UPOS
+
+# In pixels. The server has no fonts, so widths are estimates on the wide side.
+_LETTER, _SMALL_LETTER, _PADDING, _LEVEL, _WORD_HEIGHT, _CORNER = 8.2, 6.2, 14, 19, 38, 6
+
+
+def tree_svg(
+    tokens: Tokens, sentence: int, marked: Collection[int] = (), path: Sequence[int] = (), language: str = ""
+) -> str:
+    """`marked`, `path` (as from `Matcher.paths`) and each word's `data-position` are positions in `tokens`."""
+    first, end = tokens.sentence_starts[sentence : sentence + 2].tolist()
+    lexicon, entries = tokens.lexicon, tokens.entry[first:end]
+    forms = pick(lexicon.originals, lexicon.written[entries]).to_pylist()
+    lemmas = lexicon.vocabulary.shown(lexicon.lemma[entries], "lemma")
+    tags = [UPOS[tag] for tag in tokens.upos[first:end].tolist()]
+    labels = [lexicon.deprels[label] for label in tokens.deprel[first:end].tolist()]
+    heads = [word + offset for word, offset in enumerate(tokens.head[first:end].tolist())]
+    levels = _levels(heads)
+
+    centres, widths = _columns(forms, tags, labels, heads)
+    width, floor = round(centres[-1] + widths[-1] / 2) + 2, _LEVEL * max(levels) + 10
+    if is_right_to_left("".join(forms)):
+        centres = [width - centre for centre in centres]
+
+    steps = {frozenset(step) for step in pairwise(path)}
+    arcs, names, words = [], [], []
+    for word, head in enumerate(heads):
+        if head != word:
+            state = " on-path" if {first + word, first + head} in steps else ""
+            x, top = centres[word], floor - _LEVEL * levels[word]
+            arcs.append(f'<path class="arc{state}" d="{_arc(centres[head], x, top, floor)}"/>')
+            names.append(
+                f'<text class="label{state}" x="{(x + centres[head]) / 2:.0f}" y="{top + 3}">'
+                f"{escape(labels[word])}</text>"
+            )
+    for word, (centre, size) in enumerate(zip(centres, widths, strict=True)):
+        state = " marked" if first + word in marked else " on-path" if first + word in path else ""
+        entry = entries[word]
+        facts = [lemmas[word], tags[word], lexicon.xpos_names[lexicon.xpos[entry]]]
+        facts += [lexicon.feats_names[lexicon.feats[entry]], labels[word]]
+        if heads[word] != word:
+            facts[-1] += f" of {forms[heads[word]]}"
+        title = escape(f"{forms[word]}: " + " · ".join(fact for fact in facts if fact not in ("", "_")))
+        words.append(
+            f'<g class="token{state}" data-position="{first + word}" tabindex="0" '
+            f'transform="translate({centre:.0f} {floor})"><title>{title}</title>'
+            f'<rect x="{2 - size / 2:.0f}" y="2" width="{size - 4:.0f}" height="{_WORD_HEIGHT - 4}" rx="4"/>'
+            f'<text class="form" y="18">{escape(forms[word])}</text>'
+            f'<text class="tag" y="31">{tags[word]}</text></g>'
+        )
+    height = floor + _WORD_HEIGHT
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="tree" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" role="group" aria-label="Dependency tree" lang="{escape(language)}">'
+        f'<g aria-hidden="true">{"".join(arcs)}{"".join(names)}</g>{"".join(words)}</svg>'
+    )
+
+
+def is_right_to_left(text: str) -> bool:
+    if text.isascii():
+        return False
+    kinds = [unicodedata.bidirectional(letter) for letter in text]
+    return kinds.count("R") + kinds.count("AL") > kinds.count("L")
+
+
+def text_width(text: str, letter: float = _LETTER) -> float:
+    return letter * sum(
+        1.9 if unicodedata.east_asian_width(each) in "WF" else 1.3 if each.isupper() else 1
+        for each in text
+        if not unicodedata.combining(each)
+    )
+
+
+def _levels(heads: list[int]) -> list[int]:
+    """Each arc lies above the shorter ones that it overlaps."""
+    levels, over_gap = [0] * len(heads), np.zeros(len(heads), np.int32)
+    for word in sorted(range(len(heads)), key=lambda word: abs(heads[word] - word)):
+        if heads[word] != word:
+            gaps = over_gap[min(word, heads[word]) : max(word, heads[word])]
+            gaps[:] = levels[word] = int(gaps.max()) + 1
+    return levels
+
+
+def _columns(
+    forms: list[str], tags: list[str], labels: list[str], heads: list[int]
+) -> tuple[list[float], list[float]]:
+    """The words' centres and widths. Neighbours move apart where their arc's label needs the room."""
+    widths = [
+        max(text_width(form), _SMALL_LETTER * len(tag)) + _PADDING
+        for form, tag in zip(forms, tags, strict=True)
+    ]
+    gaps = [(left + right) / 2 for left, right in pairwise(widths)]
+    for word, head in enumerate(heads):
+        if abs(head - word) == 1:
+            gap = min(word, head)
+            gaps[gap] = max(gaps[gap], text_width(labels[word], _SMALL_LETTER) + _PADDING + _CORNER)
+    return list(accumulate(gaps, initial=widths[0] / 2 + 2)), widths
+
+
+def _arc(head: float, dependent: float, top: int, floor: int) -> str:
+    """It leaves beside the head's centre, where the head's own arrow arrives."""
+    turn = _CORNER if dependent > head else -_CORNER
+    return (
+        f"M{head + turn:.0f} {floor}V{top + _CORNER}q0 {-_CORNER} {turn} {-_CORNER}H{dependent - turn:.0f}"
+        f"q{turn} 0 {turn} {_CORNER}V{floor}m-3 -5l3 5l3 -5"
+    )
