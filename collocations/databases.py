@@ -34,7 +34,9 @@ from corpora.versions import enqueue_tidying, token_index
 SECONDS_OF_GRACE = 30
 GRAMMAR_BYTES = 1 << 20
 # Kinds of job that follow every build, with the build as their subject. Nothing waits for them.
-AFTER_BUILD: list[str] = []
+AFTER_BUILD: list[str] = [
+    "postings",
+]
 
 
 def preset_for(corpus: Corpus, name: str) -> Grammar:

@@ -91,7 +91,9 @@ class Sentences:
     def dangling(self) -> Array:
         """Pronouns with no noun before them, and demonstratives, which mostly point to another sentence."""
         nouns = self.has(traits.NOUN).cumsum()
-        earlier = (nouns[self.starts] - self.has(traits.NOUN)[self.starts]).repeat(self.ends - self.starts + 1)
+        earlier = (nouns[self.starts] - self.has(traits.NOUN)[self.starts]).repeat(
+            self.ends - self.starts + 1
+        )
         pointing = (self.other(traits.POINTS) & (nouns == earlier)) | self.other(traits.DEMONSTRATIVE)
         return pointing & ~self.labelled(_NO_REFERENCE)
 
@@ -145,7 +147,9 @@ def _subordinate(sentences: Sentences) -> Array:
 
 def _complex(sentences: Sentences) -> Array:
     deepest = np.maximum.reduceat(sentences.level, sentences.starts)
-    return _growing((deepest - 1).clip(0) + (sentences.count(sentences.has(traits.BREAK)) - 1).clip(0) / 2, 0.4)
+    return _growing(
+        (deepest - 1).clip(0) + (sentences.count(sentences.has(traits.BREAK)) - 1).clip(0) / 2, 0.4
+    )
 
 
 @dataclass(frozen=True)
@@ -166,9 +170,9 @@ def _by_tokens(
 
 # fmt: off
 CRITERIA = [
-    Criterion("whole", "A whole sentence, from its capital to its stop", "not a whole sentence", 100, _fragment),
+    Criterion("whole", "A whole sentence, from capital to stop", "not a whole sentence", 100, _fragment),
     Criterion("length", f"{SHORTEST} to {LONGEST} words", "{words} words", 95, _length),
-    Criterion("clause", "A finite verb with its subject", "no finite main verb with a subject", 60, _no_clause),
+    Criterion("clause", "A finite verb with its subject", "no finite verb with a subject", 60, _no_clause),
     Criterion("main", "The hit in the main clause", "in a subordinate clause", 25, _subordinate),
     Criterion("simple", "Shallow embedding and few commas", "many clauses or commas", 35, _complex),
     Criterion("near", "The two words close together", "the words are far apart", 40,
@@ -186,4 +190,6 @@ CRITERIA = [
 
 def costs(sentences: Sentences, weights: Mapping[str, int]) -> Array:
     """Per criterion and sentence, the share of the score that is lost."""
-    return np.stack([each.measure(sentences) * (weights.get(each.key, each.weight) / 100) for each in CRITERIA])
+    return np.stack(
+        [each.measure(sentences) * (weights.get(each.key, each.weight) / 100) for each in CRITERIA]
+    )

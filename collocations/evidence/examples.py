@@ -73,7 +73,9 @@ def _sentences(tables: Tables, hits: Hits, taste: Taste) -> Sentences:
 
 @lru_cache(16)
 def _blocked_words(tables: Tables, blocklist: str) -> Array:
-    return np.array([word for line in blocklist.splitlines() for word in tables.vocabulary.find(line)], np.int64)
+    return np.array(
+        [word for line in blocklist.splitlines() for word in tables.vocabulary.find(line)], np.int64
+    )
 
 
 def _without_near_duplicates(sentences: Sentences, order: Array, most: int) -> list[int]:

@@ -145,7 +145,7 @@ def _enough(size: int, total: int, count: int) -> int:
 
 
 class PairHits(HitSet):
-    """The matcher runs on the sentences that hold both words. They are reached from the rarer word, the anchor."""
+    """The matcher runs on the sentences with both words, reached from the rarer one: the anchor."""
 
     def __init__(self, tables: Tables, row: Row, unit: Unit) -> None:
         super().__init__(tables)

@@ -18,7 +18,7 @@ _LETTER, _SMALL_LETTER, _PADDING, _LEVEL, _WORD_HEIGHT, _CORNER = 8.2, 6.2, 14, 
 def tree_svg(
     tokens: Tokens, sentence: int, marked: Collection[int] = (), path: Sequence[int] = (), language: str = ""
 ) -> str:
-    """`marked`, `path` (as from `Matcher.paths`) and each word's `data-position` are positions in `tokens`."""
+    """`marked`, `path` (as from `Matcher.paths`) and `data-position` are all positions in `tokens`."""
     first, end = tokens.sentence_starts[sentence : sentence + 2].tolist()
     lexicon, entries = tokens.lexicon, tokens.entry[first:end]
     forms = pick(lexicon.originals, lexicon.written[entries]).to_pylist()
