@@ -88,13 +88,13 @@ def sample(source: Source, options: ReadOptions, size: int = SAMPLE_BYTES) -> st
         text = _decoder(source, _encoding(head, options), "replace").decode(head)
     except UnicodeError:
         text = head.decode(errors="replace")
-    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    text = _unix_lines(text.replace("\ufeff", "").encode(errors="ignore")).decode()
     return text if len(head) < size else text[: text.rfind("\n") + 1 or None]
 
 
 def utf8_chunks(source: Source, options: ReadOptions) -> Iterator[bytes]:
     """The file as valid UTF-8 with LF, without a byte order mark, cut between characters."""
-    line, after_return = 1, False
+    line, held = 1, b""
     for chunk in _transcoded(source, options):
         if isinstance(chunk, UnicodeError):
             raise source.unreadable(
@@ -102,18 +102,24 @@ def utf8_chunks(source: Source, options: ReadOptions) -> Iterator[bytes]:
                 "Choose the file's encoding, or save the file as UTF-8.",
                 line,
             )
-        if not chunk:
-            continue
-        chunk = chunk.removeprefix(codecs.BOM_UTF8)
-        if after_return:
-            chunk = chunk.removeprefix(b"\n")
-        after_return = chunk.endswith(b"\r")
+        chunk, held = held + chunk.removeprefix(codecs.BOM_UTF8), b""
         if b"\r" in chunk:
-            chunk = chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            # The rest of this line end may be in the next chunk.
+            end = max(len(chunk.rstrip(b"\r")), len(chunk) - 2)
+            chunk, held = _unix_lines(chunk[:end]), chunk[end:]
         source.line = line
         line += count_lines(chunk)
-        yield chunk
-    source.line = line
+        if chunk:
+            yield chunk
+    if held:
+        source.line = line
+        yield b"\n"
+
+
+def _unix_lines(data: bytes) -> bytes:
+    # Programs on Windows that write CRLF in text mode end their lines with CR CR LF.
+    data = data.replace(b"\r\n", b"\n")
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def count_lines(data: bytes) -> int:

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-_SHORTEST_SAMPLE = 80
+_SHORTEST_SAMPLE = 60
 _LONGEST_SAMPLE = 5_000
 # Codes under which the identifier knows a language, or takes it for a close relative.
 _ALSO_ACCEPTED = {

@@ -112,15 +112,19 @@ def _add_sentences(block: Conllu, result: Preview) -> None:
 
 
 def _sentences(annotation: "Annotation") -> Iterator[list[PreviewWord]]:
+    from corpora.store.arrays import pick
+
     start = 0
     for length in annotation.sentence_lengths.tolist():
+        shown = slice(start, start + min(length, _WORDS_SHOWN))
+        entries, deprels = (
+            pick(column.values, column.codes[shown]).to_pylist()
+            for column in (annotation.entry, annotation.deprel)
+        )
         words = []
-        for number, at in enumerate(range(start, start + min(length, _WORDS_SHOWN)), 1):
-            entry = annotation.entry.values[annotation.entry.codes[at]].as_py()
-            form, lemma, upos, xpos, _ = map(clean, entry.split("\t"))
-            deprel = annotation.deprel.values[annotation.deprel.codes[at]].as_py()
-            offset = int(annotation.head[at])
-            head = str(number + offset) if offset else "_" if deprel == "_" else "0"
-            words.append(PreviewWord(form, lemma, upos, xpos, head, deprel))
+        for at, offset in enumerate(annotation.head[shown].tolist()):
+            form, lemma, upos, xpos, _ = map(clean, entries[at].split("\t"))
+            head = str(at + 1 + offset) if offset else "_" if deprels[at] == "_" else "0"
+            words.append(PreviewWord(form, lemma, upos, xpos, head, deprels[at]))
         yield words
         start += length

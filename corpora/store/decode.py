@@ -1,21 +1,22 @@
 """CoNLL-U becomes columns. Python never touches a single word, only distinct values and faults."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow.compute as pc
 
 from corpora.errors import Problem
+from corpora.limits import SENTENCE_WORDS
 from corpora.store.annotation import Annotation, Notes
-from corpora.store.arrays import Array, Coded, Strings, pick, strings_from_buffers, to_numpy
+from corpora.store.arrays import Array, Coded, Strings, pick, strings_from_buffers, strings_of, to_numpy
+from corpora.store.mending import mend
 from corpora.text import clean
-
-LONGEST_SENTENCE = 30_000  # heads are stored as 16-bit offsets
 
 _TAB, _NEWLINE, _HASH = b"\t\n#"
 _ID = re.compile(r"(\d{1,6})(?:([-.])(\d{1,6}))?", re.ASCII)
-_HEADING = re.compile(r"#\s*(?:newdoc(?:[ _]id)?\s*(?:=\s*(.*))?|meta::([^=]+)=(.*))")
+_HEADING = re.compile(r"#\s*(?:newdoc(?:[\s_]*+id\b)?\s*+[=:]?(.*)|meta::([^=]+)=(.*))")
+_IS_HEADING = r"^#\s*(newdoc(\s*$|\s*[=:]|[\s_]*id\b|\s+[^=]*$)|meta::)"
 _NO_SPACE = r"[\t|]SpaceAfter=No(\||\s*$)"
 _WORD, _RANGE, _EMPTY_NODE = range(3)
 _NO_HEAD, _BAD_HEAD = -1, -2
@@ -54,6 +55,17 @@ class _Lines:
 
 def decode(data: bytes, file: str, first_line: int = 1) -> tuple[Annotation, list[Problem]]:
     """A faulty sentence is left out and reported. `first_line` is 0 where lines mean nothing to the user."""
+    data = data.replace(b"\0", b"")  # PostgreSQL takes it in no name or label.
+    annotation, problems = _decode(data, file)
+    if problems and (mended := mend(data, [(problem.line or 1) - 1 for problem in problems])) != data:
+        annotation, problems = _decode(mended, file)
+    return annotation, [
+        replace(problem, line=first_line - 1 + problem.line if first_line and problem.line else None)
+        for problem in problems
+    ]
+
+
+def _decode(data: bytes, file: str) -> tuple[Annotation, list[Problem]]:
     lines = _Lines.of(data if data.endswith(b"\n") else data + b"\n")
     rows = np.flatnonzero((lines.initial != _NEWLINE) & (lines.initial != _HASH))
     ids = Coded.of(lines.between(lines.start[rows], lines.separators.take(lines.first[rows])))
@@ -85,7 +97,7 @@ def decode(data: bytes, file: str, first_line: int = 1) -> tuple[Annotation, lis
         (~complete, "found {columns} columns, expected 10. Put tabs between columns, and _ in empty ones."),
         (number != expected, "found the ID {id}, expected {expected}. Number each sentence's words from 1."),
         (~in_range, "the head {head} is no word of this sentence. Give a word's ID, or 0 for the root."),
-        (expected > LONGEST_SENTENCE, f"a sentence may have {LONGEST_SENTENCE:,} words. Add blank lines."),
+        (expected > SENTENCE_WORDS, f"a sentence may have {SENTENCE_WORDS:,} words. Add blank lines."),
         ((head_number == expected) | _on_cycle(head), "the heads run in a circle. Attach one word to 0."),
     ]
     keep, found = np.ones(len(lengths), dtype=bool), []
@@ -95,9 +107,7 @@ def decode(data: bytes, file: str, first_line: int = 1) -> tuple[Annotation, lis
         found += [(int(word), message) for word in at[firsts][keep[sentences]]]
         keep[sentences] = False
     problems = [
-        _problem(
-            file, first_line and first_line + int(words[at]), lines.text(words[at]), expected[at], message
-        )
+        _problem(file, 1 + int(words[at]), lines.text(words[at]), expected[at], message)
         for at, message in sorted(found)
     ]
 
@@ -131,8 +141,12 @@ def _split_tails(tails: Strings) -> tuple[Array, Coded, Coded]:
     """HEAD, DEPREL, and DEPS with MISC."""
     padded = pc.replace_substring_regex(tails, "^$", "_\t_\t_\t_")
     # Without a head, a label joins nothing.
-    fields = pc.split_pattern(pc.replace_substring_regex(padded, r"^_?\t[^\t]*", "_\t_"), "\t", max_splits=2)
+    fields = pc.split_pattern(
+        pc.replace_substring_regex(padded, r"^ *_? *\t[^\t]*", "_\t_"), "\t", max_splits=2
+    )
     heads, deprel, extra = (Coded.of(pick(fields.values, np.arange(n, 3 * len(tails), 3))) for n in range(3))
+    labels = Coded.of(strings_of(clean(label) or "dep" for label in deprel.values.to_pylist()))
+    deprel = Coded(labels.codes.take(deprel.codes), labels.values)
     numbers = [
         _NO_HEAD if text == "_" else int(text) if re.fullmatch(r" *[0-9]{1,6} *", text) else _BAD_HEAD
         for text in heads.values.to_pylist()
@@ -144,7 +158,7 @@ def _on_cycle(head: Array) -> Array:
     """Which words never reach a root. Each round doubles the distance climbed."""
     above = np.arange(len(head)) + head
     climbing = np.arange(len(head))
-    for round_number in range(LONGEST_SENTENCE.bit_length()):
+    for round_number in range(SENTENCE_WORDS.bit_length()):
         if round_number < 3:
             above = above.take(above)
             continue
@@ -159,14 +173,14 @@ def _problem(file: str, line: int, text: str, expected: int, message: str) -> Pr
     fields = [clean(field)[:20] for field in text.split("\t")]
     head = fields[6] if len(fields) > 6 else ""
     cause = message.format(columns=len(fields), id=fields[0], expected=expected, head=head)
-    return Problem(file, f"{cause} The sentence was skipped.", line or None)
+    return Problem(file, f"{cause} The sentence was skipped.", line)
 
 
 def _read_notes(
     lines: _Lines, words: Array, bounds: Array, others: Array, other_ids: Array
 ) -> tuple[Notes, list[tuple[int, str | None, dict[str, str]]]]:
     comments = np.flatnonzero(lines.initial == _HASH)
-    is_heading = to_numpy(pc.match_substring_regex(lines.whole(comments), r"^#\s*(newdoc|meta::)"))
+    is_heading = to_numpy(pc.match_substring_regex(lines.whole(comments), _IS_HEADING))
     headings: list[tuple[int, str | None, dict[str, str]]] = []
     places = np.searchsorted(bounds, np.searchsorted(words, comments[is_heading]))
     for line, sentence in zip(comments[is_heading].tolist(), places.tolist(), strict=True):

@@ -144,7 +144,7 @@ def test_bnc():
     result = read_file(
         "A00.xml",
         """<bncDoc xml:id="A00"><teiHeader><title>Floods</title></teiHeader><wtext type="NEWS"><p><s n="1">
-        <mw c5="AV0"><w c5="PRF" hw="of" pos="PREP">Of </w><w c5="NN1" hw="course" pos="SUBST">course </w></mw>
+        <mw c5="AV0"><w c5="PRF" hw="of" pos="PREP">Of </w><w c5="NN1" hw="course">course </w></mw>
         <hi><w c5="NN2-VVZ" hw="cloud" pos="SUBST">clouds </w></hi><w c5="VDB" hw="do">do</w><w c5="XX0"
         hw="not">n't</w><c c5="PUN">.</c></s></p></wtext></bncDoc>""",
         keep_tags=True,
@@ -163,7 +163,8 @@ def test_tei_with_trees_and_contractions():
         <w>du<w xml:id="b" norm="de" lemma="de" msd="UPosTag=ADP"/><w xml:id="c" norm="le" pos="DET"/></w>
         <w xml:id="d" lemma="jour" msd="UPosTag=NOUN" join="right">jour</w>
         <pc xml:id="e">.</pc>
-        <linkGrp type="UD-SYN"><link ana="ud-syn:root" target="#s #a"/><link ana="ud-syn:case" target="#d #b"/>
+        <linkGrp type="UD-SYN"><link ana="ud-syn:root" target="#s #a"/>
+        <link ana="ud-syn:case" target="#d #b"/>
         <link ana="ud-syn:det" target="#d #c"/><link ana="ud-syn:nmod_poss" target="#a #d"/>
         <link ana="ud-syn:punct" target="#a #e"/></linkGrp></s></text></TEI>""",
     )

@@ -25,6 +25,7 @@ SAVED_AS = {
     "utf-32": lambda text: text.encode("utf-32"),
     "windows-1252": lambda text: text.encode("cp1252"),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "crcrlf": lambda text: text.replace("\n", "\r\r\n").encode(),
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
     "no last line end": lambda text: text.rstrip().encode(),
@@ -131,7 +132,8 @@ def check_result_or_clear_error(name, data, **options):
 
 FRAGMENTS = [
     *(bytes([byte]) for byte in b'\0\t\n\r "#&,-.0129;<=>[\\]_{|}\xa0\xe9\xff'),
-    *b"<s> </s> <g/> <doc> </doc> <w> </w> <p> </p> <note> <choice> &#9; &#10; &#0; &a; 1-2 1.1 \\ud800".split(),
+    *b"<s> </s> <g/> <doc> </doc> <w> </w> <p> </p> <note> <choice>".split(),
+    *b"&#9; &#10; &#0; &a; 1-2 1.1 \\ud800".split(),
     *(text.encode() for text in "\u200d\u0301\ufeff\u2028\xad²٣"),
 ]
 EDITS = st.lists(
