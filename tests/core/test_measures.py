@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 
 import association_measures.measures as second_opinion
 import numpy as np
@@ -140,3 +141,9 @@ def test_the_quick_ranking_equals_a_full_sort(size, top, seed):
     ranked = sorted(range(size), key=lambda row: (-scores[row], -int(cofreq[row]), partner[row]))
     expected = [row for each in range(9) for row in [row for row in ranked if group[row] == each][:top]]
     assert best_in_groups(group, scores, cofreq, partner, top).tolist() == expected
+
+
+def test_the_manual_lists_each_measure_as_the_table_has_it():
+    manual = (Path(__file__).parents[2] / "docs/measures.md").read_text("utf-8")
+    for measure in MEASURES.values():
+        assert f"| `{measure.key}` | {measure.label} | {measure.definition} | {measure.favours} |" in manual
