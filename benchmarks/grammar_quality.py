@@ -11,6 +11,7 @@ import lzma
 import os
 import time
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -76,7 +77,7 @@ def recall_and_precision(
 
 def blocks_of(tokens: Tokens) -> list[Tokens]:
     cuts = [*tokens.sentence_of(np.arange(0, len(tokens), BLOCK_TOKENS)).tolist(), tokens.sentence_count]
-    return [tokens.sentences(first, end) for first, end in zip(cuts, cuts[1:], strict=False)]
+    return [tokens.sentences(first, end) for first, end in pairwise(cuts)]
 
 
 def candidate_recall(name: str, tokens: Tokens, gold_list: Path) -> float:

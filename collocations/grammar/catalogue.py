@@ -45,14 +45,7 @@ def preset(name: str, scheme: str, language: str) -> Grammar:
     data = _load("window" if name in _WINDOWS else name)
     code = re.split("[-_]", language.lower())[0]
     layers = [data, *(data.get("scheme", {}).get(variant, {}) for variant in _VARIANTS.get(scheme, ()))]
-    layers = [
-        variant
-        for layer in layers
-        for variant in (
-            layer,
-            *(own for codes, own in layer.get("language", {}).items() if code in codes.split()),
-        )
-    ]
+    layers = [variant for layer in layers for variant in _with_language(layer, code)]
     renamed = _load("labels").get(scheme, {})
     definitions: dict[str, str] = {}
     rules: dict[str, list[str]] = {}
@@ -71,6 +64,10 @@ def preset(name: str, scheme: str, language: str) -> Grammar:
 @cache
 def _load(name: str) -> dict[str, Any]:
     return tomllib.loads((files(__package__) / "presets" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def _with_language(layer: dict[str, Any], code: str) -> list[dict[str, Any]]:
+    return [layer, *(own for codes, own in layer.get("language", {}).items() if code in codes.split())]
 
 
 def _adapted(text: str, renamed: dict[str, str]) -> str:

@@ -9,8 +9,9 @@ from collocations.grammar import steps, syntax
 from collocations.grammar.block import Block, Labels
 from collocations.grammar.splits import SplitWords
 from collocations.grammar.walk import Start, Step, Walk, WordTest
-from corpora.store.arrays import Array
+from corpora.store.arrays import Array, to_numpy
 from corpora.store.tokens import Lexicon
+from corpora.store.vocabulary import Vocabulary
 from corpora.tagsets import UPOS
 
 
@@ -98,9 +99,7 @@ class Compiler:
             return lambda block, positions: labels.take(block.deprel.take(positions))
         if name in ("lemma", "form"):
             column = lexicon.lemma if name == "lemma" else lexicon.form
-            wanted = np.zeros(len(lexicon.vocabulary), bool)
-            for words in map(lexicon.vocabulary.find, set(values)):
-                wanted[words.start : words.stop] = True
+            wanted = _words(lexicon.vocabulary, set(values))
         elif name == "xpos":
             column, wanted = lexicon.xpos, _matching(values, lexicon.xpos_names)
         else:
@@ -122,6 +121,25 @@ def _matching(patterns: tuple[str, ...], names: Sequence[str]) -> Array:
     wild = [pattern for pattern in exact if "*" in pattern or "{}" in pattern]
     found = [name in exact or any(syntax.name_match(pattern, name) for pattern in wild) for name in names]
     return np.array(found, bool)
+
+
+def _words(vocabulary: Vocabulary, spellings: set[str]) -> Array:
+    wild = {spelling for spelling in spellings if "*" in spelling and spelling.strip("*")}
+    wanted = np.zeros(len(vocabulary), bool)
+    if wild:
+        import pyarrow.compute as pc
+
+        patterns = (".*".join(map(_literal, vocabulary.key(spelling).split("*"))) for spelling in wild)
+        found = pc.match_substring_regex(vocabulary.spellings, f"^(?:{'|'.join(patterns)})$")
+        wanted = to_numpy(found).take(vocabulary.spelling_id)
+    for words in map(vocabulary.find, spellings - wild):
+        wanted[words.start : words.stop] = True
+    return wanted
+
+
+def _literal(text: str) -> str:
+    """For Arrow's regular expressions, which run in linear time."""
+    return "".join(f"\\x{{{ord(character):x}}}" for character in text)
 
 
 def _feature(feats: str, name: str) -> str:

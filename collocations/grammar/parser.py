@@ -51,6 +51,7 @@ _TAG = re.compile(r"\*|(?!or\b)\w+")
 _ATTRIBUTE = re.compile(r"(\w+(?:\[\w+\])?)\s*(!?=)")
 _VALUE = re.compile(r'"([^"]*)"|“([^”]*)”|„([^“”]*)[“”]|([^\s,|\[\]()"“„=]+)')
 _ORDER = re.compile(r"(before|after)(\s+base)?\b")
+_SPLIT_AND_BACK = (Split(), Edge(("*",), to_head=True))
 _OR, _NOT, _HAS = re.compile(r"or\b"), re.compile(r"not\b"), re.compile(r"(has|no)\b")
 
 
@@ -245,7 +246,7 @@ class Parser(Scanner):
                 return self._close("]")
 
     def _order_last_edge(self, parts: list[Path], side: Side, at: int) -> None:
-        steps = [index for index, part in enumerate(parts) if not isinstance(part, Test | Split | SideOfBase)]
+        steps = [index for index, part in enumerate(parts) if not _stays(part)]
         if not steps or not isinstance(edge := parts[steps[-1]], Edge) or edge.side:
             self.fail("before and after go once on a word that an edge leads to: NOUN amod> ADJ[after].", at)
         parts[steps[-1]] = replace(edge, side=side)
@@ -257,7 +258,7 @@ class Parser(Scanner):
             word, beyond = rest[: rest.index(Split())], Chain(tuple(rest[rest.index(Split()) + 1 :]))
             if all(isinstance(test, Test) for test in word) and split_count(beyond) == (0, 0):
                 further = [Has(beyond)] if beyond.parts else []
-                return chain(first, *word, *further, Split(), Edge(("*",), to_head=True))
+                return chain(first, *word, *further, *_SPLIT_AND_BACK)
         return self.fail("In a condition, only the word's own dependent can split: [has case> {ADP}].", at)
 
     def _any_of(self, may_split: bool = False) -> Test:
@@ -318,6 +319,12 @@ class Parser(Scanner):
 def _all_of(tests: list[Test]) -> Test:
     tests = [test for test in tests if test != ANY_WORD]
     return tests[0] if len(tests) == 1 else AllOf(tuple(tests))
+
+
+def _stays(path: Path) -> bool:
+    is_detour = isinstance(path, Chain) and path.parts[-2:] == _SPLIT_AND_BACK
+    is_detour = is_detour and sum(isinstance(part, Move) for part in parts_of(path)) == 2
+    return is_detour or isinstance(path, Test | Split | SideOfBase)
 
 
 def _splits(test: Test) -> bool:

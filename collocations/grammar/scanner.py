@@ -28,7 +28,7 @@ class Scanner:
 
     def _unexpected(self, wanted: str = "") -> NoReturn:
         found = self.text[self._skip() :][:12].split()
-        if found and found[0][0] in "<>":
+        if found and (found[0][0] == ">" or found[0] == "<"):
             self.fail(f"This arrow has no label at its side. {STEPS}")
         what = f"“{found[0]}” cannot stand here." if found else "The rule ends too early."
         self.fail(f"{what} {wanted}".strip())
