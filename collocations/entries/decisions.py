@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from collocations.entries.keys import Key
+from collocations.entries.models import OfHeadword
 from corpora import sql
 from corpora.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
 
 Verdict = Literal["accept", "reject", ""]
 Outcome = Literal["accept", "reject", "disputed", ""]
+Row = TypeVar("Row", bound=OfHeadword)
 
 _JUDGEMENTS = """
     SELECT word, pos, type, role, preposition, collocate, collocate_pos, chain,
@@ -66,7 +68,7 @@ class Decision:
             self.verdict = next((each.verdict for each in self.judgements if each.verdict), "")
 
 
-def among(correct: Corrected, headwords: Sequence[Word] | None) -> tuple[str, list[Any]]:
+def _among(correct: Corrected, headwords: Sequence[Word] | None) -> tuple[str, list[Any]]:
     """SQL to append to a condition, and its parameters: the rows of these headwords, or of all."""
     if headwords is None:
         return "", []
@@ -77,12 +79,21 @@ def among(correct: Corrected, headwords: Sequence[Word] | None) -> tuple[str, li
     return "AND (word, pos) IN (SELECT * FROM unnest(%s::text[], %s::text[]))", columns
 
 
+def rows_of(
+    model: type[Row], corpus: Corpus, correct: Corrected, headwords: Sequence[Word] | None
+) -> list[Row]:
+    """The rows that are stored under these headwords or their corrected spellings, oldest first."""
+    condition, words = _among(correct, headwords)
+    query = f"SELECT * FROM {model._meta.db_table} WHERE corpus_id = %s {condition} ORDER BY id"
+    return list(model._default_manager.raw(query, [corpus.pk, *words]))
+
+
 def decisions(
     corpus: Corpus, headwords: Sequence[Word] | None = None, correct: Corrected | None = None
 ) -> dict[Key, Decision]:
     """Under the corrected words. Where two candidates have merged, their judgements count together."""
     correct = correct or corrected(corpus)
-    condition, words = among(correct, headwords)
+    condition, words = _among(correct, headwords)
     found: defaultdict[Key, Decision] = defaultdict(Decision)
     for row in sql.execute(_JUDGEMENTS.format(condition), [corpus.pk, *words], prepare=True):
         found[Key.of(row).corrected(correct)].add(Judged(*row[8:13]), row[13])

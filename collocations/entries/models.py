@@ -67,6 +67,7 @@ class Candidate(OfHeadword, Edited):
     # As the corpus had them when the candidate was first judged.
     collocate_shown = models.TextField()
     heading = models.TextField()
+    rank = models.SmallIntegerField()  # of its type in the grammar
     default_wording = models.TextField()
     cofreq = models.BigIntegerField(null=True)
     by_hand = models.BooleanField(default=False)
@@ -75,13 +76,15 @@ class Candidate(OfHeadword, Edited):
     sense = models.ForeignKey(Sense, models.SET_NULL, null=True, related_name="+")
     group = models.TextField(blank=True)  # takes the place of `heading`
     position = models.IntegerField(null=True)
+    placed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    placed = models.DateTimeField(null=True)
 
     class Meta:
         indexes = [models.Index("corpus", "word", "pos", name="candidates_of_a_headword")]
 
 
 class Judgement(models.Model):
-    """Rows are only added, so deleting one undoes it. Each person's latest counts, as does the latest settlement."""
+    """Each person's latest counts, as does the latest settlement. So deleting a row undoes it."""
 
     candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="judgements")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
