@@ -44,7 +44,8 @@ def preset(name: str, scheme: str, language: str) -> Grammar:
         raise UserError("The preset classic does not know this corpus's labels. Start from any-dependency.")
     data = _load("window" if name in _WINDOWS else name)
     code = re.split("[-_]", language.lower())[0]
-    layers = [data, *(data.get("scheme", {}).get(variant, {}) for variant in _VARIANTS.get(scheme, ()))]
+    layers = [_load("words"), data]
+    layers += [data.get("scheme", {}).get(variant, {}) for variant in _VARIANTS.get(scheme, ())]
     layers = [variant for layer in layers for variant in _with_language(layer, code)]
     renamed = _load("labels").get(scheme, {})
     definitions: dict[str, str] = {}

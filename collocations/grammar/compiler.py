@@ -1,5 +1,6 @@
 """Turns parsed rules into steps and tests over the ids of one lexicon."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
@@ -9,7 +10,8 @@ from collocations.grammar import steps, syntax
 from collocations.grammar.block import Block, Labels
 from collocations.grammar.splits import SplitWords
 from collocations.grammar.walk import Start, Step, Walk, WordTest
-from corpora.store.arrays import Array, to_numpy
+from collocations.grammar.word_table import WordTable
+from corpora.store.arrays import Array
 from corpora.store.tokens import Lexicon
 from corpora.store.vocabulary import Vocabulary
 from corpora.tagsets import UPOS
@@ -99,16 +101,15 @@ class Compiler:
             return lambda block, positions: labels.take(block.deprel.take(positions))
         if name in ("lemma", "form"):
             column = lexicon.lemma if name == "lemma" else lexicon.form
-            wanted = _words(lexicon.vocabulary, set(values))
-        elif name == "xpos":
+            return _spelled(lexicon.vocabulary, np.asarray(column), set(values))
+        if name == "xpos":
             column, wanted = lexicon.xpos, _matching(values, lexicon.xpos_names)
         else:
             column = lexicon.feats
             wanted = np.array([_has_feature(feats, name, values) for feats in lexicon.feats_names], bool)
         if not wanted.any():
             return lambda block, positions: np.zeros(len(positions), bool)
-        column = np.asarray(column)
-        return lambda block, positions: wanted.take(column.take(block.entry.take(positions)))
+        return _in_column(np.asarray(column), wanted)
 
 
 def _separate_tests(parts: Sequence[syntax.Path]) -> list[syntax.Path]:
@@ -123,23 +124,22 @@ def _matching(patterns: tuple[str, ...], names: Sequence[str]) -> Array:
     return np.array(found, bool)
 
 
-def _words(vocabulary: Vocabulary, spellings: set[str]) -> Array:
-    wild = {spelling for spelling in spellings if "*" in spelling and spelling.strip("*")}
+def _spelled(vocabulary: Vocabulary, column: Array, spellings: set[str]) -> WordTest:
+    if any("*" in spelling and spelling.strip("*") for spelling in spellings):
+        keys = {vocabulary.key(spelling) for spelling in spellings}
+        wild = re.compile(
+            "|".join(syntax.wildcards(key) for key in keys if "*" in key and key.strip("*")) or "(?!)"
+        )
+        table = WordTable(vocabulary, lambda key: key in keys or bool(wild.match(key)))
+        return lambda block, positions: table.at(column.take(block.entry.take(positions))) > 0
     wanted = np.zeros(len(vocabulary), bool)
-    if wild:
-        import pyarrow.compute as pc
-
-        patterns = (".*".join(map(_literal, vocabulary.key(spelling).split("*"))) for spelling in wild)
-        found = pc.match_substring_regex(vocabulary.spellings, f"^(?:{'|'.join(patterns)})$")
-        wanted = to_numpy(found).take(vocabulary.spelling_id)
-    for words in map(vocabulary.find, spellings - wild):
+    for words in map(vocabulary.find, spellings):
         wanted[words.start : words.stop] = True
-    return wanted
+    return _in_column(column, wanted)
 
 
-def _literal(text: str) -> str:
-    """For Arrow's regular expressions, which run in linear time."""
-    return "".join(f"\\x{{{ord(character):x}}}" for character in text)
+def _in_column(column: Array, wanted: Array) -> WordTest:
+    return lambda block, positions: wanted.take(column.take(block.entry.take(positions)))
 
 
 def _feature(feats: str, name: str) -> str:

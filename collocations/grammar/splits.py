@@ -6,6 +6,7 @@ import numpy as np
 
 from collocations.grammar.block import Block
 from collocations.grammar.walk import WordTest
+from collocations.grammar.word_table import WordTable
 from corpora.store.arrays import Array
 from corpora.store.tokens import Lexicon
 from corpora.tagsets import UPOS
@@ -22,7 +23,7 @@ class SplitWords:
         self._marks = np.array([label.partition(":")[0] in _MARKER_LABELS for label in lexicon.deprels], bool)
         self._lock = threading.Lock()
         self._ids: dict[str, int] = {}
-        self._by_word = np.zeros(0, np.int32)  # a word's id plus one; 0 until the word is met
+        self._by_word = WordTable(lexicon.vocabulary, self.id)
         self._by_phrase: dict[tuple[int, ...], int] = {}
         self.names: list[str] = []
 
@@ -35,16 +36,16 @@ class SplitWords:
 
     def at(self, joins: WordTest | None, block: Block, positions: Array) -> Array:
         """The id of the split word at each position. `joins` tells which words belong to the one before."""
+        ids = self._by_word.at(self._words(block, positions))
         if joins is None or not len(positions):
-            return self._of_words(self._words(block, positions))
-        first, last = self.extent(joins, block, positions)
+            return ids
+        first, last = self._extent(joins, block, positions)
         several = (first < last).nonzero()[0]
-        ids = self._of_words(self._words(block, positions))
         if len(several):
             ids[several] = self._of_phrases(block, first.take(several), last.take(several))
         return ids
 
-    def extent(self, joins: WordTest, block: Block, positions: Array) -> tuple[Array, Array]:
+    def _extent(self, joins: WordTest, block: Block, positions: Array) -> tuple[Array, Array]:
         first, last = positions.copy(), positions.copy()
         for ends, ahead, step in ((first, 0, -1), (last, 1, 1)):
             growing = np.arange(len(positions))
@@ -65,17 +66,6 @@ class SplitWords:
         words = np.asarray(self._lexicon.lemma).take(entries)
         words[frozen] = self._lexicon.form[entries[frozen]]
         return words
-
-    def _of_words(self, words: Array) -> Array:
-        with self._lock:
-            if not len(self._by_word):
-                self._by_word = np.zeros(len(self._lexicon.vocabulary), np.int32)
-        ids = self._by_word.take(words)
-        if not ids.all():
-            new = np.flatnonzero(np.bincount(words[ids == 0]))
-            self._by_word[new] = [self.id(name) + 1 for name in self._lexicon.vocabulary.keys(new)]
-            ids = self._by_word.take(words)
-        return ids.astype(np.int64) - 1
 
     def _of_phrases(self, block: Block, first: Array, last: Array) -> Array:
         positions = first + np.arange(int((last - first).max()) + 1)[:, None]

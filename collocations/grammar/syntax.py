@@ -1,5 +1,6 @@
 """A parsed rule: a path from base to collocate, made of tests on a word and steps to another word."""
 
+import fnmatch
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -155,15 +156,18 @@ def split_count(path: Path) -> tuple[int, int]:
     return 0, 0
 
 
+def wildcards(text: str) -> str:
+    """A regular expression in which only `*` is special. It does not backtrack, however many there are."""
+    return fnmatch.translate(re.sub(r"[?[]", r"[\g<0>]", text))
+
+
 @lru_cache(maxsize=4096)
 def _pattern(name: str) -> re.Pattern[str]:
     if name.endswith(":*") and name.count("*") == 1:
         return re.compile(re.escape(name[:-2]) + "(?::.*)?")
-    first, *rest = map(re.escape, name.split("*"))
-    if not rest:
-        return re.compile(first.replace(r"\{\}", "(.+)", 1))
-    # Atomic groups keep a name with many stars from backtracking.
-    return re.compile(first + "".join(f"(?>.*?{piece})" for piece in rest[:-1]) + ".*" + rest[-1])
+    if "{}" in name:
+        return re.compile(re.escape(name).replace(r"\{\}", "(.+)", 1))
+    return re.compile(wildcards(name))
 
 
 def name_match(pattern: str, name: str) -> re.Match[str] | None:

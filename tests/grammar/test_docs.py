@@ -10,17 +10,17 @@ from tests.grammar.support import grammar_of, lemma_pairs, parsed
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "rules.md").read_text(encoding="utf-8")
 TREES = (
-    "The/DET/3/det old/ADJ/3/amod court/NOUN/4/nsubj/Number=Sing made/VERB/0/root/make/xpos=VBD a/DET/7/det "
-    "final/ADJ/7/amod decision/NOUN/4/obj/Number=Sing",
+    "The/DET/3/det old/ADJ/3/amod court/NOUN/4/nsubj/Number=Sing made/VERB/0/root/make/xpos=VBD "
+    "a/DET/7/det final/ADJ/7/amod decision/NOUN/4/obj/Number=Sing",
     "Mistakes/NOUN/3/nsubj:pass/mistake were/AUX/3/aux:pass/be made/VERB/0/root/make",
     "She/PRON/2/nsubj wants/VERB/0/root/want to/PART/4/mark buy/VERB/2/xcomp shares/NOUN/4/obj/share "
     ",/PUNCT/7/punct bonds/NOUN/5/conj/bond and/CCONJ/9/cc gold/NOUN/5/conj",
-    "They/PRON/2/nsubj arrived/VERB/0/root/arrive at/ADP/5/case a/DET/5/det decision/NOUN/2/obl in/ADP/7/case "
-    "June/PROPN/2/obl",
+    "They/PRON/2/nsubj arrived/VERB/0/root/arrive at/ADP/5/case a/DET/5/det decision/NOUN/2/obl "
+    "in/ADP/7/case June/PROPN/2/obl",
     "Asun/VERB/0/root/asua talossa/NOUN/1/obl/talo/Case=Ine",
     "Heavy/ADJ ,/PUNCT cold/ADJ rain/NOUN fell/VERB/_/_/fall all/DET night/NOUN",
-    "They/PRON/2/nsubj left/VERB/0/root/leave because/ADP/5/case of/ADP/3/fixed rain/NOUN/2/obl and/CCONJ/7/cc "
-    "snow/NOUN/5/conj",
+    "They/PRON/2/nsubj left/VERB/0/root/leave because/ADP/5/case of/ADP/3/fixed rain/NOUN/2/obl "
+    "and/CCONJ/7/cc snow/NOUN/5/conj",
 )
 TREE_OF = {re.sub(r"/\S+", "", tree): tree for tree in TREES}
 EXAMPLES = [

@@ -125,7 +125,8 @@ def test_plain_edges_go_to_menus_and_back():
 
 
 PIECES = (
-    "NOUN * * | <obj obj> <* *> <obj:{} next:conj +1 -2..+2 .. next anywhere ( ) )? )* ){2} [ ] { } {*} , or not "
+    "NOUN * * | <obj obj> <* *> <obj:{} next:conj +1 -2..+2 .. next anywhere ( ) )? )* ){2} [ ] { } "
+    "{*} , or not "
     'has no before after base lemma= form!= Case= Case={} label= xpos= a* "," " @word @way [] ()'
 )
 SOUP = st.lists(st.sampled_from(PIECES.split()) | st.text(max_size=2), max_size=7)

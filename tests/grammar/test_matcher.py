@@ -110,3 +110,14 @@ def test_an_unknown_type_is_named_with_the_valid_ones():
     tokens = parsed(BECAUSE)
     with pytest.raises(UserError, match=r"Unknown type “vn”.*adj-n"):
         hits(Matcher(preset("classic", "ud2", "en"), tokens.lexicon), tokens, ["vn"])
+
+
+def test_word_order_may_follow_a_split_in_the_same_brackets():
+    tokens = parsed("in/ADP/2/case May/NOUN/3/obl go/VERB/0/root to/ADP/5/case bed/NOUN/3/obl")
+    assert lemma_pairs(grammar_of("VERB obl> NOUN[has case> {ADP}, after]"), tokens, "t") == ["go + bed (to)"]
+
+
+def test_only_the_star_is_a_wildcard_in_a_spelling():
+    tokens = parsed("x/NOUN */SYM a?b/SYM a.b/SYM [a]b/SYM")
+    assert lemma_pairs(grammar_of("NOUN anywhere *[form=*]"), tokens, "t") == ["x + *"]
+    assert lemma_pairs(grammar_of('NOUN anywhere *[form=A?*|"[a]*"]'), tokens, "t") == ["x + [a]b", "x + a?b"]

@@ -89,7 +89,12 @@ CASES = {
         },
     },
     "spacy en": {
-        "buy/VERB/0/ROOT and/CCONJ/1/cc sell/VERB/1/conj shares/NOUN/3/dobj bonds/NOUN/4/conj gold/NOUN/5/conj": {
+        "task/NOUN/2/nsubj is/AUX/0/ROOT/be hard/ADJ/2/acomp to/PART/5/aux solve/VERB/3/xcomp": {
+            "v-n": "task + solve",
+            "n-v": "",
+        },
+        "buy/VERB/0/ROOT and/CCONJ/1/cc sell/VERB/1/conj shares/NOUN/3/dobj bonds/NOUN/4/conj "
+        "gold/NOUN/5/conj": {
             "v-n": "bonds + buy, bonds + sell, gold + buy, gold + sell, shares + buy, shares + sell"
         },
         "flaws/NOUN/2/nsubj are/AUX/0/ROOT/be clearly/ADV/2/advmod visible/ADJ/2/acomp": {
