@@ -53,6 +53,8 @@ def celery_settings() -> dict[str, Any]:
 def _redis_settings(url: str) -> dict[str, Any]:
     # Without these, a publisher keeps trying a dead broker for seconds while a page waits.
     options = {"max_retries": 0, "socket_connect_timeout": 1, "socket_timeout": 2}
+    # Nudges need no redelivery, and a worker whose acknowledgement fails never takes another message.
+    options["ack_emulation"] = False
     return {"broker_url": url, "broker_transport_options": options}
 
 

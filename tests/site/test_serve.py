@@ -27,6 +27,18 @@ while Job.objects.filter(pk=job.pk).exists():
     time.sleep(0.1)
 """
 
+# Holds up the worker's next task, and lets it end just after Redis has died.
+KILL_REDIS_DURING_A_TASK = """
+import os, sys, time
+from django.db import connection, transaction
+with transaction.atomic(), connection.cursor() as cursor:
+    cursor.execute("LOCK TABLE corpora_job")
+    while not cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchall():
+        time.sleep(0.1)
+    time.sleep(1.5)  # The worker's last wait for a message runs out.
+    os.kill(int(sys.argv[1]), 9)
+"""
+
 
 def family(process):
     return psutil.Process(process.process.pid).children(recursive=True)
@@ -77,9 +89,13 @@ def test_every_server_comes_back_after_being_killed(collex):
     assert visitor.get("/healthz").ok
 
     worker = collex.pid("worker")
-    os.kill(collex.pid("redis"), signal.SIGKILL)
-    os.kill(collex.postgres_pid(), signal.SIGKILL)
+    server.process.send_signal(signal.SIGSTOP)  # Or Redis might be back before the task ends.
+    try:
+        collex.python(KILL_REDIS_DURING_A_TASK, collex.pid("redis"))
+    finally:
+        server.process.send_signal(signal.SIGCONT)
     server.expect("Redis had stopped")
+    os.kill(collex.postgres_pid(), signal.SIGKILL)
     server.expect("PostgreSQL had stopped")
     assert visitor.get("/healthz").ok  # At the first try, though its connection is gone.
     collex.python(RUN_A_JOB)
