@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import groupby
 
 # Controls that are not white space, surrogates, and characters that Unicode says to draw as nothing.
 _INVISIBLE = re.compile(
@@ -17,6 +18,8 @@ _JOINING = (
 _VIRAMAS = "\u094d\u09cd\u0a4d\u0acd\u0b4d\u0bcd\u0c4d\u0ccd\u0d4d\u0dca"
 _JOINERS = re.compile("[\u200c\u200d]+")
 _NEEDS_JOINER = re.compile(f"[{_VIRAMAS}]|[{_JOINING}]{{2}}")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+_SYMBOL_RUN = re.compile(r"[^\w\s]{31,}")
 _DOTLESS_I_LANGUAGES = frozenset({"tr", "az"})
 
 
@@ -27,12 +30,24 @@ def clean(text: str) -> str:
     """
     if text.isascii() and text.isprintable():
         return " ".join(text.split()) if "  " in text else text.strip()
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub("", text)
     text = _INVISIBLE.sub("", text)
     if "\u200c" in text or "\u200d" in text:
         text = _JOINERS.sub(_needed_joiner, text)
     if "  " in text or not text.isprintable():
         text = " ".join(text.split())
+    if len(text) > 1000 and not unicodedata.is_normalized("NFC", text):
+        text = _SYMBOL_RUN.sub(_thinned, text)
     return unicodedata.normalize("NFC", text.strip())
+
+
+def _thinned(run: re.Match[str]) -> str:
+    """At most 30 accents on one letter: sorting a pile of them takes quadratic time."""
+    groups = groupby(
+        run[0], key=lambda sign: bool(unicodedata.combining(unicodedata.normalize("NFD", sign)[0]))
+    )
+    return "".join("".join(signs)[: 30 if are_accents else None] for are_accents, signs in groups)
 
 
 def _needed_joiner(run: re.Match[str]) -> str:

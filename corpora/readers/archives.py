@@ -80,9 +80,16 @@ def zip_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> 
         if member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             return _guarded(archive.open(member).read, name)
         stream = archive.open(member)
-    # For other methods zipfile unpacks all that it takes in, and 50 bytes of bzip2 can hold 45 MB.
-    stream.MIN_READ_SIZE = 64  # type: ignore[attr-defined]
-    return _guarded(lambda size: cast(zipfile.ZipExtFile, stream).read1(min(size, 64)), name)
+    return _guarded(partial(_read_in_sips, stream), name)
+
+
+def _read_in_sips(stream: Any, _size: int) -> bytes:
+    """With bzip2 and LZMA, zipfile unpacks all that it takes in, and 50 bytes can hold 45 MB."""
+    stream.MIN_READ_SIZE = 64
+    data = b""
+    while not data and not stream._eof:
+        data = stream._read1(64)
+    return data
 
 
 def _guarded(read: Callable[[int], bytes], name: str) -> Callable[[int], bytes]:

@@ -41,9 +41,9 @@ def _plausible_encodings(sample: bytes, language: str, declared: str) -> list[st
     if sample.startswith(_WIDE_MARKS) or sample.count(0) > 2 + len(sample) // 10:
         return [*_WIDE_ENCODINGS, "utf_8"]
     # UTF-8 with a stray byte must fail at that byte, not pass as a code page with every accent garbled.
-    text = codecs.utf_8_decode(sample, "ignore")[0]
-    kept = len(text.encode())
-    if kept - len(text) >= len(sample) - kept:
+    text, whole = codecs.utf_8_decode(sample, "ignore")
+    valid = len(text.encode())
+    if sample.isascii() or valid - len(text) >= max(whole - valid, 1):
         return ["utf_8"]
     return [declared] if declared else _LEGACY_ENCODINGS.get(language.split("-")[0], ["cp1252"])
 

@@ -67,11 +67,12 @@ def _blocks(events: Iterator[Event]) -> Iterator[str]:
     hidden = mark_deleted = False
     for kind, name, attributes, _ in events:
         if kind == END and name == "p":
-            pieces = carried + open_paragraphs.pop()
+            carried += open_paragraphs.pop()
             # With its end mark deleted, a paragraph runs on into the next.
-            carried, mark_deleted = pieces if mark_deleted else [], False
-            if not carried:
-                yield "".join(pieces)
+            if not mark_deleted:
+                yield "".join(carried)
+                carried = []
+            mark_deleted = False
         elif kind != START:
             continue
         elif name in _UNSEEN:

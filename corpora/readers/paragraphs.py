@@ -25,8 +25,9 @@ _SENTENCE_END = re.compile(
 _LIST_ITEM = re.compile(r"([•◦▪‣●■*]|#+|\d{1,2}[.)]) ")
 _RULE = re.compile(r"[-=_*~ ]{3,}")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_BROKEN_WORD = re.compile(r"[-\xad]\s*\n\s*")
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uff65]{2}")
+_BROKEN_WORD = re.compile(r"[-\u2010\xad][ \t]*+\r?\n[ \t]*")
+# In scripts without spaces, and before a dash between two words.
+_UNSPACED_BREAK = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uff65]{2}|\\w—\\w")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _HYPHENS = ("-", "\u2010")
 _SOFT_HYPHEN = "\xad"
@@ -129,7 +130,13 @@ class Layout:
             if starts_paragraph or len(run) > 2:
                 width = self._wrapped_at(run)
             for line in run:
-                if paragraph and (starts_paragraph or not _continues(paragraph[-1], line, width)):
+                # Columns and quotations are narrower than the rest, as their own lines show.
+                narrow = min(width, len(paragraph[-2])) if len(paragraph) > 1 else width
+                if paragraph and (starts_paragraph or not _continues(paragraph[-1], line, narrow)):
+                    # A heading may follow a last line that happened to be full.
+                    if not starts_paragraph and len(paragraph) > 1 and _is_heading(*paragraph[-2:]):
+                        yield from bounded("".join(paragraph[:-1]))
+                        del paragraph[:-1]
                     yield from bounded("".join(paragraph))
                     paragraph, size = [], 0
                 elif paragraph:
@@ -153,7 +160,7 @@ class Layout:
 
     def joined(self, line: str, following: str) -> str:
         """The line with the ending that it needs before the next one."""
-        if line.endswith(_SOFT_HYPHEN) or _UNSPACED_SCRIPT.match(line[-1] + following[0]):
+        if line.endswith(_SOFT_HYPHEN) or _UNSPACED_BREAK.match(line[-1] + following[:2]):
             return line
         if line.endswith((*_HYPHENS, "—", "–")) and line[-2:-1].isalnum():
             before, after = _WORD.findall(line[-100:]), _WORD.match(following)
@@ -171,14 +178,28 @@ class Layout:
         first, second, words = first.lower(), second.lower(), self._words
         if words[first + second] or words[f"{first}-{second}"]:
             return words[f"{first}-{second}"] > words[first + second]
-        if "-" in first + second or (first in _COMPOUND_STARTS and len(second) > 3):
+        if self._breaks_no_words or "-" in first + second or (first in _COMPOUND_STARTS and len(second) > 3):
             return True
         return min(len(first), len(second)) > 3 and words[first] > 0 and words[second] > 0
 
     @cached_property
     def _words(self) -> Counter[str]:
         # Halves of broken words must not count as words.
-        return Counter(_WORD.findall(_BROKEN_WORD.sub("qq", self.sample).lower()))
+        return Counter(_WORD.findall(_BROKEN_WORD.sub("qq", self.sample).lower().replace("\u2010", "-")))
+
+    @cached_property
+    def _breaks_no_words(self) -> bool:
+        """Whether lines end only at hyphens that were there anyway, as when an editor wraps them."""
+        whole = hyphenated = 0
+        for before, after in pairwise(_BROKEN_WORD.split(self.sample.lower())):
+            if (firsts := _WORD.findall(before[-40:])) and (second := _WORD.match(after)):
+                whole += firsts[-1] + second[0] in self._words
+                hyphenated += f"{firsts[-1]}-{second[0]}" in self._words
+        return hyphenated > 1 + 2 * whole
+
+
+def _is_heading(previous: str, line: str) -> bool:
+    return _ends_sentence(previous.rstrip()) and not line[0].islower() and line[-1].isalnum()
 
 
 def _continues(line: str, following: str, width: int) -> bool:

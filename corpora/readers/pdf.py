@@ -43,7 +43,8 @@ def read_pdf(source: Source, options: ReadOptions) -> Iterator[Item]:
 
 def _extract(source: Source) -> list[Any]:
     program = Path(__file__).with_name("pdf_pages.py")
-    command = [sys.executable, "-P", str(program), str(limits.PDF_MEMORY_BYTES), str(limits.PDF_PAGE_SECONDS)]
+    caps = (limits.PDF_MEMORY_BYTES, limits.PDF_PAGE_SECONDS, limits.PDF_SECONDS)
+    command = [sys.executable, "-P", str(program), *map(str, caps)]
     values, size = [], 0
     with tempfile.TemporaryFile() as file:
         file.writelines(source.chunks(limits.DOCUMENT_BYTES))

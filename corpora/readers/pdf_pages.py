@@ -1,7 +1,8 @@
 """A program that prints a PDF's text, one JSON value per page. The PDF is its standard input.
 
 PDFium is not safe in threads, and a small file can make it use any amount of memory and time.
-So it runs in a process of its own, under limits. The arguments are bytes of memory and seconds per page.
+So it runs in a process of its own, under limits. The arguments are bytes of memory, seconds per page
+and seconds in all.
 """
 
 import json
@@ -12,13 +13,15 @@ from contextlib import suppress
 
 
 def main() -> None:
-    memory, seconds = map(int, sys.argv[1:])
+    memory, seconds, all_seconds = map(int, sys.argv[1:])
     # pypdfium2 would import NumPy, which takes longer than most files do.
     sys.modules["numpy"] = None  # type: ignore[assignment]
     import pypdfium2
 
     with suppress(ValueError, OSError):  # macOS does not have this limit.
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    signal.setitimer(signal.ITIMER_PROF, all_seconds)
     signal.alarm(seconds)
     try:
         document = pypdfium2.PdfDocument(sys.stdin.buffer)

@@ -97,7 +97,7 @@ def _start_of(source: Source) -> Source:
     if b"%PDF-" in source.peek(1024):
         return replace(source, partial=True)
     start = source.read(_START_BYTES)
-    return replace(source, stream=io.BytesIO(start).read, partial=len(start) == _START_BYTES)
+    return replace(source, stream=io.BytesIO(start).read, _ahead=b"", partial=len(start) == _START_BYTES)
 
 
 def _add_sentences(block: Conllu, result: Preview) -> None:

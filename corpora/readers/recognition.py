@@ -75,7 +75,10 @@ def _by_content(source: Source, options: ReadOptions, sample: str, by_suffix: st
     tokens = [line for line in lines if "><" in line or "</" in line[1:] or not vertical.TAG.fullmatch(line)]
     if vertical.DECLARED_COLUMNS.search(sample) or _is_vertical(tokens, len(tokens) < len(lines), by_suffix):
         return "vertical"
-    if by_suffix in ("", "text") and _most(lines, _is_numbered_sentence):
+    if by_suffix in ("", "text") and (
+        _most(lines, _is_numbered_sentence)
+        or ("-sentences.txt" in source.name and _most(lines, NUMBERED_SENTENCE.match, 0.5))
+    ):
         return "leipzig"
     if root := _ROOT.match(sample):
         return _markup_kind(source, options, root[2].lower(), sample, by_suffix)
@@ -98,12 +101,20 @@ def _conll_kind(rows: list[str], by_suffix: str) -> str:
     if by_suffix == "csv" and not (rows and rows[0].startswith("1\t")):
         return ""
     if _most(rows, is_conllu, 0.5) and (by_suffix == "conllu" or _most(rows, is_conll, 0.5)):
-        return "conllx" if by_suffix == "conllx" and not _most(rows, _has_upos) else "conllu"
+        is_other = (by_suffix == "conllx" and not _most(rows, _has_upos)) or _most(
+            rows, _has_unknown_tags, 0.5
+        )
+        return "conllx" if is_other else "conllu"
     return "conllx" if _most(rows, is_conll) and not any(map(vertical.TAG.fullmatch, rows)) else ""
 
 
 def _has_upos(line: str) -> bool:
     return "".join(line.split("\t")[3:4]) in (*UPOS, "_")
+
+
+def _has_unknown_tags(line: str) -> bool:
+    tags = [tag for tag in line.split("\t")[3:5] if tag.strip() not in ("", "_")]
+    return bool(tags) and not any(map(is_known_tag, tags))
 
 
 def _is_numbered_sentence(line: str) -> bool:

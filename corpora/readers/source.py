@@ -38,8 +38,11 @@ class Source:
 
     def peek(self, size: int) -> bytes:
         """The next bytes, which stay unread. Fewer than `size` only at the end."""
-        while len(self._ahead) < size and (more := self.stream(size - len(self._ahead))):
-            self._ahead += more
+        parts, missing = [self._ahead] if self._ahead else [], size - len(self._ahead)
+        while missing > 0 and (more := self.stream(missing)):
+            parts.append(more)
+            missing -= len(more)
+        self._ahead = b"".join(parts)
         return self._ahead[:size]
 
     def read(self, size: int) -> bytes:

@@ -76,11 +76,11 @@ def split_header(
     named = [at for at in full[:10] if any(clean(cell[:100]).lower() in names for cell in first[at][1])]
     at = (named or full)[0]
     cells = first[at][1]
-    if len(cells) > limits.TABLE_COLUMNS:
-        raise source.unreadable(f"a table may have at most {limits.TABLE_COLUMNS:,} columns. Remove some.")
     if not named and any(_is_prose(cell) for cell in cells):
         # No header: the first row is a text like the others.
         at, cells = -1, [""] * max(len(cells) for _, cells in first)
+    if len(cells) > limits.TABLE_COLUMNS:
+        raise source.unreadable(f"a table may have at most {limits.TABLE_COLUMNS:,} columns. Remove some.")
     header: list[str] = []
     for number, cell in enumerate(cells, 1):
         name = clean(cell) or f"column {number}"

@@ -59,6 +59,8 @@ def decode(data: bytes, file: str, first_line: int = 1) -> tuple[Annotation, lis
     annotation, problems = _decode(data, file)
     if problems and (mended := mend(data, [(problem.line or 1) - 1 for problem in problems])) != data:
         annotation, problems = _decode(mended, file)
+    if first_line == 1:
+        return annotation, problems
     return annotation, [
         replace(problem, line=first_line - 1 + problem.line if first_line and problem.line else None)
         for problem in problems

@@ -75,10 +75,9 @@ def test_faults_in_conll_keep_their_line_numbers():
     assert annotation.sentence_lengths.tolist() == [4, 3]
 
 
-def test_trees_with_unknown_tags_are_parsed_anew_and_the_user_is_told():
-    result = read_file(
-        "a.conll", tabbed("1 Het het Lid Lid _ 2 det _ _\n2 regent regenen Ww Ww _ 0 ROOT _ _")
-    )
+@pytest.mark.parametrize("name", ["a.conll", "a.conllu"])
+def test_trees_with_unknown_tags_are_parsed_anew_and_the_user_is_told(name):
+    result = read_file(name, tabbed("1 Het het Lid Lid _ 2 det _ _\n2 regent regenen Ww Ww _ 0 ROOT _ _"))
     assert result.blocks[0].needs_parsing and "does not know" in result.problems[0].message
 
 

@@ -70,7 +70,7 @@ LAYOUTS = {
     "padded labels": lambda text: re.sub(r"\t(obj|root)\t", r"\t \1 \t", text),
     "root is its own head": lambda text: re.sub(r"(?m)^(\d+)(\t.*)\t0\troot", r"\1\2\t\1\troot", text),
     "root at -1": lambda text: text.replace("\t0\troot", "\t-1\troot"),
-    "heads as decimals": lambda text: re.sub(r"\t_\t(\d+)\t", r"\t_\t\1.0\t", text),
+    "heads as decimals": lambda text: re.sub(r"\t(\d+)(\t(obj|nsubj|root))", r"\t\1.0\2", text),
     "structure tags": lambda text: "<doc>\n" + text.replace("\n\n", "\n</s>\n\n") + "</doc>\n",
     "line break in the text": lambda text: text.replace("# text = x\ty", "# text = x\n2 more"),
     "NUL": lambda text: text.replace("root", "ro\0ot"),

@@ -70,6 +70,16 @@ def test_hyphen_at_a_line_end(broken, whole):
     assert paragraphs(f"They {broken}.", paragraphs="wrapped") == [f"They {whole}."]
 
 
+def test_text_that_breaks_no_words_keeps_its_hyphens():
+    text = "A by-law and a tip-off led to a by-\nlaw and a tip-\noff by a law-\nabiding man."
+    assert paragraphs(text, paragraphs="wrapped") == [text.replace("\n", "")]
+
+
+def test_heading_after_a_full_line_stands_alone():
+    text = "It rained so hard that all\nof us stayed home all day.\nDelays\nThe ferry did not leave."
+    assert paragraphs(text)[1:] == ["Delays", "The ferry did not leave."]
+
+
 def test_wrapped_chinese_gains_no_spaces():
     assert paragraphs("今天下了很大的雨，所以我\n们没有出门。") == ["今天下了很大的雨，所以我们没有出门。"]
 

@@ -14,6 +14,7 @@ from corpora.text import clean, fold
         ("cafe\u0301", "café"),
         ("e\u200b\u0301", "é"),
         ("ra\0in\ud800\u202e\ufe0f", "rain"),
+        ("\x1b[32mrain\x1b[0m", "rain"),
         ("Auf\u200clage", "Auflage"),
         ("\xa0\u200b\t", ""),
         (" New\xa0\n York ", "New York"),
@@ -33,6 +34,10 @@ def test_clean_text_stays_as_it_is(text):
     cleaned = clean(text)
     assert clean(cleaned) == cleaned == unicodedata.normalize("NFC", cleaned)
     assert not {"Cc", "Cs", "Zl", "Zp"} & set(map(unicodedata.category, cleaned))
+
+
+def test_pile_of_accents_is_thinned():
+    assert clean("x" + "\u0301\u0316" * 1000 + "§" * 40) == "x" + "\u0316" * 15 + "\u0301" * 15 + "§" * 40
 
 
 def test_fold():
