@@ -15,12 +15,12 @@ NO_POSITIONS = np.zeros(0, np.int64)
 
 # Remembered results may take this many bytes per token; past that they are worked out again.
 _BYTES_PER_TOKEN = 160
-_FEW_LABELS = 4
+_FEW_LABELS = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Some labels of one lexicon."""
+    """Some labels of one lexicon, or some tags."""
 
     wanted: Array  # per label
     ids: tuple[int, ...]
@@ -28,6 +28,15 @@ class Labels:
     @classmethod
     def of(cls, wanted: Array) -> "Labels":
         return cls(wanted, tuple(np.flatnonzero(wanted).tolist()))
+
+    def holds(self, values: Array) -> Array:
+        # A few comparisons are quicker than one look-up.
+        if not 0 < len(self.ids) <= (_FEW_LABELS if len(values) > 1000 else 1):
+            return self.wanted.take(values)
+        found = values == self.ids[0]
+        for label in self.ids[1:]:
+            found |= values == label
+        return found
 
 
 class Block:
@@ -59,12 +68,7 @@ class Block:
         def make() -> tuple[Array, Array]:
             if not labels.ids:
                 return NO_POSITIONS, NO_POSITIONS
-            if len(labels.ids) > _FEW_LABELS:
-                found = labels.wanted.take(self.deprel)
-            else:
-                found = self.deprel == labels.ids[0]
-                for label in labels.ids[1:]:
-                    found |= self.deprel == label
+            found = labels.holds(self.deprel)
             found &= self.head > 0 if side > 0 else self.head < 0 if side < 0 else self.head != 0
             dependents = found.nonzero()[0]
             return dependents, dependents + self.head.take(dependents)

@@ -8,6 +8,7 @@ import numpy as np
 
 from collocations.grammar import steps, syntax
 from collocations.grammar.block import Block, Labels
+from collocations.grammar.rows import Rows, joined
 from collocations.grammar.splits import SplitWords
 from collocations.grammar.walk import Start, Step, Walk, WordTest
 from collocations.grammar.word_table import WordTable
@@ -87,18 +88,37 @@ class Compiler:
                 inner = self.test(test.test)
                 return lambda block, positions: ~inner(block, positions)
             case syntax.Has():
-                return _reached_by(self.step(syntax.reverse(test.path)))
+                return self._has(test.path)
         tests = tuple(map(self.test, test.tests))
         return partial(_all_of if isinstance(test, syntax.AllOf) else _any_of, tests)
+
+    def _has(self, path: syntax.Path) -> WordTest:
+        """A step that leads to at most one word is taken from the words in question, which are few."""
+        parts = syntax.chain(path).parts
+        if not all(map(_leads_to_one_word, parts)):
+            return _reached_by(self.step(syntax.reverse(path)))
+        forward = self._chain(parts)
+
+        def has(block: Block, positions: Array) -> Array:
+            walk, rows = Walk(block, 0, block.size), Rows(np.arange(len(positions)), positions)
+            for step in forward:
+                if not len(rows):
+                    break
+                rows = joined([walk.rows(front) for front in step.follow(walk, rows)])
+            passed = np.zeros(len(positions), bool)
+            passed[rows.base] = True
+            return passed
+
+        return has
 
     def _attribute(self, name: str, values: tuple[str, ...]) -> WordTest:
         lexicon = self._lexicon
         if name == "tag":
-            tags = np.array([tag in values for tag in UPOS])
-            return lambda block, positions: tags.take(block.upos.take(positions))
+            tags = Labels.of(np.isin(UPOS, values))
+            return lambda block, positions: tags.holds(block.upos.take(positions))
         if name == "label":
-            labels = _matching(values, lexicon.deprels)
-            return lambda block, positions: labels.take(block.deprel.take(positions))
+            labels = Labels.of(_matching(values, lexicon.deprels))
+            return lambda block, positions: labels.holds(block.deprel.take(positions))
         if name in ("lemma", "form"):
             column = lexicon.lemma if name == "lemma" else lexicon.form
             return _spelled(lexicon.vocabulary, np.asarray(column), set(values))
@@ -110,6 +130,13 @@ class Compiler:
         if not wanted.any():
             return lambda block, positions: np.zeros(len(positions), bool)
         return _in_column(np.asarray(column), wanted)
+
+
+def _leads_to_one_word(part: syntax.Path) -> bool:
+    match part:
+        case syntax.Edge(to_head=True) | syntax.Window(skips_punctuation=False):
+            return True
+    return isinstance(part, syntax.Test)
 
 
 def _separate_tests(parts: Sequence[syntax.Path]) -> list[syntax.Path]:

@@ -74,7 +74,7 @@ class EdgeStep:
 
     def _up(self, walk: Walk, rows: Rows) -> Rows:
         block = walk.block
-        rows = rows.where(self.labels.wanted.take(block.deprel.take(rows.current)))
+        rows = rows.where(self.labels.holds(block.deprel.take(rows.current)))
         if not len(rows.current):
             return NO_ROWS
         rows = self._split(walk, rows, rows.current)

@@ -13,6 +13,7 @@ from corpora.store.arrays import Array
 WordTest = Callable[[Block, Array], Array]  # which of these positions pass
 
 _MAX_STARTS = 4
+_SHARED_ROWS_PER_TOKEN = 10
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ class Walk:
     def _share(self, step: "Step", front: Front, result: list[Front]) -> None:
         size = sum(len(rows.current) for rows in (front, *result) if isinstance(rows, Rows))
         self.held += size
-        if self.held > 4 * self.block.size:
+        if self.held > _SHARED_ROWS_PER_TOKEN * self.block.size:
             self.shared.clear()
             self.held = size
         self.shared[step, front] = result
