@@ -32,8 +32,6 @@ TABLE_COLUMNS = 1_000
 PARAGRAPH_CHARACTERS = 5_000
 # In an annotated file. Heads are stored as 16-bit offsets.
 SENTENCE_WORDS = 30_000
-# A longer word is cut. PostgreSQL indexes at most 2,704 bytes, and a character takes up to four.
-TOKEN_CHARACTERS = 200
 NAME_CHARACTERS = 500
 METADATA_FIELDS = 100
 METADATA_CHARACTERS = 500
