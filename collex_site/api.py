@@ -15,6 +15,7 @@ from corpora.errors import UserError
 api = NinjaAPI(title="Collex", version="1", urls_namespace="api", docs_url=None)
 api.add_router("", "corpora.api.router")
 api.add_router("", "collocations.api.router")
+api.add_router("", "collocations.comparing.api.router")
 
 _STATUS = {
     Http404: 404,

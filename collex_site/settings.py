@@ -33,6 +33,7 @@ INSTALLED_APPS = [
     "collex_site.accounts",
     "corpora",
     "collocations",
+    "collocations.comparing",
     "collocations.evidence",
     "collocations.entries",
 ]

@@ -1,12 +1,12 @@
 """Word sketches in the API."""
 
 from django.http import HttpRequest, HttpResponse
-from ninja import Query, Router, Schema
+from ninja import Field, Query, Router, Schema
 
 from collocations.options import Role, RowOptions, SketchOptions
 from collocations.sketches.lookup import Word, completions
 from collocations.sketches.rows import PairScores, pair_scores
-from collocations.sketches.sketch import Item, word_sketch
+from collocations.sketches.sketch import word_sketch
 from collocations.tables import open_tables
 from corpora.access import corpus_for
 from corpora.api import json_response
@@ -14,12 +14,21 @@ from corpora.api import json_response
 router = Router(tags=["sketches"])
 
 
+class SketchItem(Schema):
+    word: str
+    pos: str
+    cofreq: int
+    texts: int
+    score: float
+    group: int = Field(default=0, description="With `group`: its group in the column from 1, or 0 for none.")
+
+
 class SketchColumn(Schema):
     type: str
     role: Role
     label: str
     candidates: int
-    items: list[Item]
+    items: list[SketchItem]
     preposition: str = ""
 
 

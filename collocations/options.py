@@ -20,7 +20,7 @@ ROLES: tuple[Role, Role] = ("base", "collocate")
 Sort = Literal["score", "cofreq", "texts", "word"]
 
 
-def _tag(text: str) -> str:
+def checked_tag(text: str) -> str:
     if text.upper() not in ("", *UPOS):
         raise ValueError(f"should be one of {', '.join(UPOS)}")
     return text.upper()
@@ -31,7 +31,7 @@ def _number(value: Any) -> Any:
 
 
 Text = Annotated[str, Field(max_length=1000), AfterValidator(clean)]
-Tag = Annotated[str, AfterValidator(_tag)]
+Tag = Annotated[str, AfterValidator(checked_tag)]
 Count = Annotated[int, Field(ge=0, lt=2**32)]
 Score = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number)]
 
@@ -78,6 +78,7 @@ class SketchOptions(Scoring):
         default=DEFAULT_TOP, description="Rows per column."
     )
     sort: Sort = Field(default="score", description="The order of the rows that the measure has chosen.")
+    group: bool = Field(default=False, description="Group each column's collocates by meaning.")
     type: Text = Field(default="", description="Only the column of this type, with `role` and `preposition`.")
     role: Role = "base"
     preposition: Text = ""

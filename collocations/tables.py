@@ -124,6 +124,11 @@ def _replaced() -> UserError:
     return UserError("The database was rebuilt or deleted meanwhile. Try again.")
 
 
+def built_databases(corpus: Corpus) -> list[str]:
+    query = "SELECT name FROM collocations_database WHERE corpus_id = %s AND build_id IS NOT NULL ORDER BY id"
+    return [name for (name,) in sql.execute(query, [corpus.pk], prepare=True)]
+
+
 def open_tables(corpus: Corpus, database: str) -> Tables:
     rows = sql.execute(
         "SELECT build.key FROM collocations_database base LEFT JOIN collocations_build build "

@@ -6,6 +6,7 @@ _IN_A_CORPUS = [
     path("sketch", sketch.sketch, name="sketch"),
     path("sketch/scores", sketch.scores, name="sketch-scores"),
     path("completions", sketch.complete, name="completions"),
+    path("", include("collocations.comparing.urls")),
 ]
 
 urlpatterns = [path("corpora/<str:corpus>/", include(_IN_A_CORPUS))]

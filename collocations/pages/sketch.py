@@ -17,8 +17,7 @@ from collocations.scoring import measures
 from collocations.sketches.lookup import UnknownWord, completions, frequent_words
 from collocations.sketches.rows import pair_scores
 from collocations.sketches.sketch import word_sketch
-from collocations.tables import NotBuilt, open_tables
-from corpora import sql
+from collocations.tables import NotBuilt, built_databases, open_tables
 from corpora.access import corpus_view
 from corpora.errors import UserError
 from corpora.models import Corpus
@@ -26,6 +25,7 @@ from corpora.templatetags.collex import tag_name
 
 # Functions through which other features add to a `SketchView`, in this order.
 ADDITIONS: list[str] = [
+    "collocations.comparing.pages.groups:mark_groups",
     # "package.module:function",
 ]
 
@@ -68,10 +68,9 @@ def sketch(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 
 
 def _form(corpus: Corpus, options: SketchOptions) -> dict[str, Any]:
-    query = "SELECT name FROM collocations_database WHERE corpus_id = %s AND build_id IS NOT NULL ORDER BY id"
     key = options.measure.removesuffix(measures.SPREAD)
     return {
-        "databases": [name for (name,) in sql.execute(query, [corpus.pk], prepare=True)],
+        "databases": built_databases(corpus),
         "measure_menu": measure_menu(key if key in measures.MEASURES else ""),
         "spread": options.measure.endswith(measures.SPREAD),
         "frequent_measure": measures.FREQUENT_MEASURE,

@@ -54,7 +54,7 @@ class SketchView:
     @cached_property
     def _settings(self) -> str:
         """What carries over to the next word."""
-        kept = {*Scoring.model_fields, "top", "sort"}
+        kept = {*Scoring.model_fields, "top", "sort", "group"}
         changed = {key: value for key, value in self.sketch.options.changed().items() if key in kept}
         return f"&{urlencode(changed)}" if changed else ""
 

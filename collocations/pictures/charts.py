@@ -8,7 +8,9 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
+from typing import Any
 
+import numpy as np
 from django.utils.safestring import SafeString, mark_safe
 
 COLOURS = tuple(f"c{number}" for number in range(1, 9))
@@ -58,10 +60,10 @@ class Axis:
         step = _round_step(high - low)
         return cls(label, math.floor(low / step) * step, math.ceil(high / step) * step or step * (not low))
 
-    def share(self, value: float) -> float:
-        """How far along the axis a value lies, from 0 to 1."""
+    def share(self, value: Any) -> Any:
+        """How far along the axis a value lies, from 0 to 1. It may be an array."""
         if self.logarithmic:
-            return math.log(max(value, 1e-300) / self.low) / (math.log(self.high / self.low) or 1)
+            return np.log(np.maximum(value, 1e-300) / self.low) / (math.log(self.high / self.low) or 1)
         return (value - self.low) / ((self.high - self.low) or 1)
 
     def ticks(self) -> list[float]:
@@ -115,11 +117,21 @@ class Plot:
         self.marks: list[str] = []
         self.legend: list[tuple[str, str, bool]] = []
 
-    def at(self, x: float, y: float) -> tuple[float, float]:
+    def at(self, x: Any, y: Any) -> tuple[Any, Any]:
         return (
             self.left + self.x.share(x) * (self.right - self.left),
             self.bottom - self.y.share(y) * (self.bottom - self.top),
         )
+
+    def places(self, xs: Iterable[float], ys: Iterable[float]) -> list[tuple[float, float]]:
+        across, down = self.at(np.fromiter(xs, float), np.fromiter(ys, float))
+        return list(zip(across.tolist(), down.tolist(), strict=True))
+
+    def _path(self, xs: Iterable[float], ys: Iterable[float]) -> str:
+        return " ".join(f"{x:.1f},{y:.1f}" for x, y in self.places(xs, ys) if math.isfinite(x + y))
+
+    def area(self, xs: Iterable[float], ys: Iterable[float], colour: str = "c1") -> None:
+        self.marks.append(f'<polygon class="area {colour}" points="{self._path(xs, ys)}"/>')
 
     def line(
         self,
@@ -129,9 +141,7 @@ class Plot:
         label: str = "",
         dashed: bool = False,
     ) -> None:
-        places = (self.at(x, y) for x, y in zip(xs, ys, strict=True))
-        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in places if math.isfinite(x + y))
-        classes = f"line {colour}{' dashed' * dashed}"
+        points, classes = self._path(xs, ys), f"line {colour}{' dashed' * dashed}"
         self.marks.append(f'<polyline class="{classes}" points="{points}">{hover(label)}</polyline>')
         if label:
             self.legend.append((label, classes, True))
@@ -146,9 +156,9 @@ class Plot:
         radius: float = 3,
     ) -> None:
         """`titles` show when the pointer rests on a point. Without them, the points are one light path."""
-        places = [self.at(x, y) for x, y in zip(xs, ys, strict=True)]
+        places = self.places(xs, ys)
         if titles is None:
-            dots = "".join(dict.fromkeys(f"M{x:.0f} {y:.0f}h0" for x, y in places))
+            dots = "".join(dict.fromkeys(f"M{round(x)} {round(y)}h0" for x, y in places))
             self.marks.append(f'<path class="dots {colour}" stroke-width="{2 * radius}" d="{dots}"/>')
         else:
             self.marks += (
@@ -158,6 +168,30 @@ class Plot:
             )
         if label:
             self.legend.append((label, f"point {colour}", False))
+
+    def name_points(self, xs: Iterable[float], ys: Iterable[float], names: Iterable[str]) -> None:
+        """Writes each name beside its point where there is room. Earlier names choose first."""
+        places, taken = self.places(xs, ys), np.ones((self.height, self.width), dtype=bool)
+        taken[: self.bottom, int(self.left) :] = False
+        for x, y in places:
+            taken[max(int(y) - 3, 0) : int(y) + 4, max(int(x) - 3, 0) : int(x) + 4] = True
+        for (x, y), name in zip(places, names, strict=True):
+            width = int(text_width(name))
+            beside = [(across, down) for down in (-7, -17, 3) for across in (6, -6 - width)]
+            for across, down in (*beside, (-width // 2, -20), (-width // 2, 6)):
+                left, top = int(x) + across, int(y) + down
+                box = taken[max(top, 0) : top + 14, max(left, 0) : left + width]
+                if box.shape == (14, width) and not box.any():
+                    box[:] = True
+                    anchor = (
+                        (0, "")
+                        if across > 0
+                        else (width, "end")
+                        if across < -width
+                        else (width / 2, "middle")
+                    )
+                    self.marks.append(text(left + anchor[0], top + 11, name, f"name {anchor[1]}"))
+                    break
 
     def svg(self, description: str) -> SafeString:
         legend, bottom = self._legend()

@@ -1,6 +1,6 @@
 """The word sketch: a word's best collocates, in one column per type and role."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -37,6 +37,7 @@ class Column:
     cofreq: int  # their sum
     items: list[Item]
     cells: Cells = field(repr=False)  # one for each item
+    groups: list[int] | None = None  # once grouped by meaning: each item's group, or 0
 
     def as_json(self) -> dict[str, Any]:
         data = {
@@ -46,6 +47,10 @@ class Column:
             "candidates": self.candidates,
             "items": self.items,
         }
+        if self.groups is not None:
+            data["items"] = [
+                asdict(item) | {"group": group} for item, group in zip(self.items, self.groups, strict=True)
+            ]
         return data if self.preposition is None else data | {"preposition": self.preposition}
 
 
@@ -85,7 +90,7 @@ def column_label(kind: CollocationType, role: Role, word: str, preposition: str 
 
 
 @lru_cache(64)
-def _shown_columns(tables: Tables) -> Array:
+def shown_columns(tables: Tables) -> Array:
     """A symmetric type has every pair in both roles, and shows one."""
     shown = np.ones((len(tables.sample_type), 2), dtype=bool)
     shown[:, 1] = [not tables.types[key].symmetric for key in tables.summary.sample_types]
@@ -93,13 +98,17 @@ def _shown_columns(tables: Tables) -> Array:
 
 
 def in_column(tables: Tables, cells: Cells, key: str, role: Role, preposition: str) -> Cells:
-    """Without a preposition, those of all the type's columns in this role."""
+    return cells[named_columns(tables, key, role, preposition)[cells[:, COLUMN]]]
+
+
+def named_columns(tables: Tables, key: str, role: Role, preposition: str) -> Array:
+    """Per column, whether it is meant. Without a preposition, all the type's columns in this role are."""
     split = tables.vocabulary.key(preposition) if tables.type(key).split else ""
     samples = zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
     wanted = np.zeros((len(tables.sample_type), 2), dtype=bool)
     side = 0 if tables.type(key).symmetric else ROLES.index(role)
     wanted[:, side] = [kind == key and split in ("", each) for kind, each in samples]
-    return cells[wanted.reshape(-1)[cells[:, COLUMN]]]
+    return wanted.reshape(-1)
 
 
 def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
@@ -111,16 +120,21 @@ def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
         cells = in_column(tables, cells, options.type, options.role, options.preposition)
     cells, score = candidates(tables, cells, options, min_freq)
     (shown,), (pos,) = vocabulary.shown(np.array([word]), options.unit), vocabulary.tags(np.array([word]))
-    return Sketch(
+    sketch = Sketch(
         word, shown, pos, frequency, options, min_freq, _columns(tables, options, shown, cells, score)
     )
+    if options.group:
+        from collocations.comparing.grouping import group_by_meaning
+
+        group_by_meaning(tables, sketch)
+    return sketch
 
 
 def _columns(tables: Tables, options: SketchOptions, word: str, cells: Cells, score: Array) -> list[Column]:
     column, cofreq, partner = cells[:, COLUMN].astype(np.intp), cells[:, COFREQ], partners(cells)
     counts, totals = np.bincount(column), np.bincount(column, cofreq)
     rows = best_in_groups(column, score, cofreq, partner, options.top)
-    rows = rows[_shown_columns(tables)[column[rows]]]
+    rows = rows[shown_columns(tables)[column[rows]]]
     if options.sort != "score":
         key = {"cofreq": ~cofreq, "texts": ~cells[:, TEXTS], "word": partner}[options.sort]
         rows = rows[np.lexsort((key[rows], column[rows]))]

@@ -40,6 +40,15 @@ def is_cached(key: UUID, name: str) -> bool:
     return (_folder(key) / name).is_dir()
 
 
+def names(key: UUID, prefix: str) -> set[str]:
+    return {path.name.removesuffix(".lock") for path in _folder(key).glob(f"{prefix}*.lock")}
+
+
+def remove(key: UUID, name: str) -> None:
+    shutil.rmtree(_folder(key) / name, ignore_errors=True)
+    (_folder(key) / f"{name}.lock").unlink(missing_ok=True)
+
+
 @lru_cache(32)
 def _load(kind: type, folder: Path) -> Any:
     return packing.load(kind, folder)

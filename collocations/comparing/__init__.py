@@ -1,0 +1,1 @@
+"""Sketch differences, the thesaurus, groups of collocates, and lists of words and pairs."""

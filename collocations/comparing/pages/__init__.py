@@ -1,0 +1,1 @@
+"""The pages that compare and list words. Rows are written in Python, since templates are slower."""

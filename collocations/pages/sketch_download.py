@@ -1,0 +1,35 @@
+"""A word sketch as a file for a spreadsheet."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.http import HttpRequest, HttpResponseBase
+from django.views.decorators.http import require_safe
+
+from collocations.options import SketchOptions
+from collocations.pages.responses import explains_problems
+from collocations.sketches.sketch import Sketch, word_sketch
+from collocations.tables import open_tables
+from corpora.access import corpus_view
+from corpora.downloads import table_download
+from corpora.models import Corpus
+
+_HEADER = ["headword", "headword_pos", "type", "role", "preposition", "column", "collocate", "collocate_pos"]
+
+
+def _rows(sketch: Sketch) -> Iterator[list[Any]]:
+    for column in sketch.columns:
+        names = [sketch.word, sketch.pos, column.type, column.role, column.preposition, column.label]
+        for row, item in enumerate(column.items):
+            group = [column.groups[row] or None] if column.groups else []
+            yield [*names, item.word, item.pos, item.cofreq, item.texts, item.score, *group]
+
+
+@require_safe
+@corpus_view()
+@explains_problems
+def download(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
+    options = SketchOptions.of(request.GET.dict())
+    sketch = word_sketch(open_tables(corpus, options.database), options)
+    header = [*_HEADER, "cofreq", "texts", options.measure, *["group"] * options.group]
+    return table_download(request.GET.get("download", "csv"), f"{sketch.word} sketch", header, _rows(sketch))

@@ -1,0 +1,86 @@
+"""The pages with pictures of a sketch."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.http import HttpRequest, HttpResponseBase
+from django.views.decorators.http import require_safe
+
+from collocations.comparing.pages.frame import RowLinks, answer, with_word
+from collocations.options import SketchOptions
+from collocations.pictures.charts import figure
+from collocations.pictures.diagram import draw_sketch
+from collocations.pictures.expectation import column_expectation, draw_expectation, first_column
+from collocations.sketches.sketch import Column, Item, word_sketch
+from collocations.tables import open_tables
+from corpora.access import corpus_view
+from corpora.errors import UserError
+from corpora.models import Corpus
+
+_BRANCHES, _MOST_BRANCHES, _LEAVES, _MOST_LEAVES, _MOST_POINTS = 8, 24, 8, 50, 1000
+
+
+def _key(column: Column) -> str:
+    return " ".join(filter(None, (column.type, column.role, column.preposition)))
+
+
+def _largest(columns: list[Column], most: int) -> list[Column]:
+    """In the sketch's order. Columns without a preposition have the first claim."""
+    ranked = sorted(columns, key=lambda column: (column.preposition is not None, -column.cofreq))
+    keys = set(map(_key, ranked[:most]))
+    return [column for column in columns if _key(column) in keys]
+
+
+@require_safe
+@corpus_view()
+def diagram(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
+    def show(options: SketchOptions) -> dict[str, Any]:
+        leaves = options.model_copy(update={"top": min(options.top, _MOST_LEAVES)})
+        sketch = word_sketch(open_tables(corpus, options.database), leaves)
+        offered, ticked = _largest(sketch.columns, _MOST_BRANCHES), request.GET.getlist("column")
+        columns = [each for each in offered if _key(each) in ticked] or _largest(offered, _BRANCHES)
+        links, drawn = RowLinks(corpus, options.database, options.unit), set(map(_key, columns))
+
+        def link(column: Column, item: Item) -> str:
+            start = links.column(sketch.word, sketch.pos, column.type, column.role, column.preposition)
+            return links.row(start, item.word, item.pos)
+
+        return {
+            "head": sketch,
+            "choices": [(_key(each), each.label, _key(each) in drawn) for each in offered],
+            "picture": figure(draw_sketch(sketch, columns, link), f"{sketch.word} diagram")
+            if columns
+            else "",
+        }
+
+    return answer(request, corpus, "pictures/diagram", SketchOptions, with_word(show), top=_LEAVES)
+
+
+@require_safe
+@corpus_view()
+def plot(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
+    def show(options: SketchOptions) -> dict[str, Any]:
+        if options.top > _MOST_POINTS:
+            raise UserError(f"A plot marks up to {_MOST_POINTS:,} collocates. Ask for fewer.")
+        tables = open_tables(corpus, options.database)
+        sketch = word_sketch(tables, options.model_copy(update={"type": "", "group": False}))
+        if not sketch.columns:
+            return {"head": sketch}
+        column = first_column(sketch, options) or max(sketch.columns, key=lambda each: each.cofreq)
+        found = column_expectation(tables, sketch, column)
+
+        def url(each: Column) -> str:
+            named = {"type": each.type, "role": each.role, "preposition": each.preposition or ""}
+            return f"?{urlencode(options.model_copy(update=named).changed())}"
+
+        return {
+            "head": sketch,
+            "column": column,
+            "choices": [
+                (url(each), each.label, each is column) for each in _largest(sketch.columns, _MOST_BRANCHES)
+            ],
+            "picture": figure(draw_expectation(found), f"{sketch.word} {column.type} observed and expected"),
+            "table": (f"{sketch.word} {column.type}", found.table()),
+        }
+
+    return answer(request, corpus, "pictures/plot", SketchOptions, with_word(show))
