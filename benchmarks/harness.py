@@ -1,0 +1,105 @@
+"""What the benchmarks share: grown corpora, timed commands, a plain HTTP client and the report."""
+
+import http.client
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import numpy as np
+import psutil
+
+from tests.support.server import Collex
+
+
+def shared_folder() -> Path:
+    if not (folder := os.environ.get("COLLEX_TEST_DATA")):
+        sys.exit("Set COLLEX_TEST_DATA to the folder with the test corpora and the Stanza model.")
+    return Path(folder).resolve()
+
+
+def grown(work: Path, source: str, tokens: int, seed: int) -> Path:
+    """It is kept in `work` for the next run, since growing takes longer than importing."""
+    path, shared = work / f"{source}-{tokens}-{seed}.conllu", shared_folder()
+    if not path.exists():
+        command = [sys.executable, shared / "tools/grow_corpus.py", shared / f"data/{source}.conllu.xz"]
+        with (draft := path.with_suffix(".draft")).open("wb") as file:
+            subprocess.run([*command, str(tokens), "--seed", str(seed)], stdout=file, check=True)
+        draft.rename(path)
+    return path
+
+
+def heading(text: str) -> None:
+    print(f"\n{text}", flush=True)
+
+
+def report(name: str, value: float, detail: str = "", *, least: float = 0, most: float = 0) -> None:
+    target = f"≥ {least:g}" if least else f"≤ {most:g}" if most else ""
+    missed = "MISSED" if value < least or (most and value > most) else ""
+    print(f"  {name:<62}{value:9.2f}  {target:<7}{missed:<7}{detail}", flush=True)
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float  # the largest process, without mapped files
+
+
+def timed(collex: Collex, *arguments: object) -> Run:
+    """The whole command, from the start of Python to its exit."""
+    start, peak = time.perf_counter(), 0
+    command = collex.start(*arguments)
+    while True:
+        with suppress(subprocess.TimeoutExpired):
+            command.process.wait(0.02)
+            break
+        with suppress(psutil.Error):
+            memory = psutil.Process(command.process.pid).memory_info()
+            peak = max(peak, memory.rss - getattr(memory, "shared", 0))
+    seconds = time.perf_counter() - start
+    if command.process.returncode:
+        raise RuntimeError(command.output)
+    return Run(seconds, peak / 2**20)
+
+
+def median_seconds(collex: Collex, *arguments: object, times: int = 5) -> float:
+    return statistics.median(timed(collex, *arguments).seconds for _ in range(times))
+
+
+class Client:
+    """One kept connection. A heavier client would add its own time to the yardstick, and flatter the ratios."""
+
+    def __init__(self, url: str, headers: dict[str, str] | None = None) -> None:
+        self._connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=600)
+        self._headers = headers or {}
+
+    def get(self, path: str) -> bytes:
+        self._connection.request("GET", path, headers=self._headers)
+        response = self._connection.getresponse()
+        body = response.read()
+        if response.status != 200:
+            raise RuntimeError(f"{path}: {response.status} {body[:300]!r}")
+        return body
+
+    def seconds(self, path: str) -> float:
+        start = time.perf_counter()
+        self.get(path)
+        return time.perf_counter() - start
+
+    def against_healthz(self, paths: Iterable[str]) -> tuple[list[float], float]:
+        """Each path's time, and the median of /healthz, which is asked in turn with them."""
+        times, yardstick = [], []
+        for path in paths:
+            yardstick += [self.seconds("/healthz") for _ in range(3)]
+            times.append(self.seconds(path))
+        return times, statistics.median(yardstick)
+
+
+def percentile(times: Sequence[float], rank: float) -> float:
+    return float(np.percentile(times, rank))
