@@ -53,7 +53,8 @@ def delete_corpus(corpus: Corpus) -> None:
 def tidy_job(job: Job, progress: Progress) -> None:
     """Erases the versions that nothing uses, and the sentences of texts that no version has."""
     corpus = job.corpus
-    for version in corpus.versions.exclude(pk=corpus.version_id or 0):
+    # A running build locks its version. Waiting for it would hold up all changes to the texts.
+    for version in corpus.versions.exclude(pk=corpus.version_id or 0).select_for_update(skip_locked=True):
         with suppress(RestrictedError):
             version.delete()
             transaction.on_commit(partial(cache.drop, version.key))
