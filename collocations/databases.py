@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 import charset_normalizer
 import numpy as np
+import orjson
 import xxhash
 from django.conf import settings
 from django.db import IntegrityError, transaction
@@ -13,11 +14,12 @@ from django.db.models.functions import Now
 
 from collocations.counting.building import Builder
 from collocations.grammar import Grammar, default_preset, parse_grammar, preset
+from collocations.grammar.grammars import MAX_TOML_LENGTH
 from collocations.models import DEFAULT_DATABASE, Build, Database
 from corpora import sql
 from corpora.catalogue import checked_name
 from corpora.errors import UserError
-from corpora.jobs.queue import Progress, enqueue
+from corpora.jobs.queue import Progress, cancel, enqueue, resume
 from corpora.jobs.status import Status, status_of
 from corpora.metadata import Where, check_where, passing_texts
 from corpora.models import Corpus, Job
@@ -41,6 +43,10 @@ AFTER_BUILD: list[str] = [
 ]
 
 
+class EditConflict(UserError):
+    """Somebody else changed or deleted the database after it was opened."""
+
+
 def preset_for(corpus: Corpus, name: str) -> Grammar:
     if not corpus.scheme:
         raise UserError("This corpus has no texts yet. Add some first.")
@@ -54,13 +60,17 @@ def corpus_labels(corpus: Corpus) -> set[str]:
 
 
 def read_grammar(corpus: Corpus, file: BinaryIO) -> Grammar:
+    return parse_grammar(grammar_text(file), corpus_labels(corpus))
+
+
+def grammar_text(file: BinaryIO) -> str:
     data = file.read(GRAMMAR_BYTES + 1)
     if len(data) > GRAMMAR_BYTES:
         raise UserError("A grammar may have 1 MB. Check that this is the right file.")
     text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None:
         raise UserError("This grammar is not a text file. Save it as TOML, in UTF-8.")
-    return parse_grammar(str(text), corpus_labels(corpus))
+    return str(text)
 
 
 def existing_database(corpus: Corpus, name: str) -> Database:
@@ -69,6 +79,38 @@ def existing_database(corpus: Corpus, name: str) -> Database:
     names = ", ".join(corpus.databases.order_by("name").values_list("name", flat=True))
     remedy = f"Its databases are: {names}." if names else "It gets one as soon as it has texts."
     raise UserError(f"The corpus has no database “{clean(name)}”. {remedy}")
+
+
+def revision_of(database: Database) -> str:
+    """A checksum of all that an editor can change, by which a later save tells whether somebody else has."""
+    parts = [database.pk, database.name, database.grammar, database.where, database.skip_repeats]
+    return xxhash.xxh3_64_hexdigest(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS))
+
+
+def _locked(database: Database, revision: str | None = None) -> Database:
+    """The database as it is now. The lock also keeps a running build from swapping its tables in."""
+    current = Database.objects.select_for_update().filter(pk=database.pk).first()
+    if current is None:
+        raise EditConflict(f"Somebody has deleted “{database.name}” meanwhile. Save yours as a new database.")
+    if revision not in (None, revision_of(current)):
+        raise EditConflict(
+            f"Somebody has changed “{database.name}” since you opened it. Look at it again first."
+        )
+    return current
+
+
+def _store(database: Database, name: str) -> None:
+    name = checked_name(name)
+    if database.name == DEFAULT_DATABASE != name:
+        raise UserError(
+            "Every corpus keeps a database named “default”. Copy it to get one with another name."
+        )
+    database.name = name
+    try:
+        with transaction.atomic():
+            database.save()
+    except IntegrityError:
+        raise UserError(f"This corpus has a database “{name}” already. Choose another name.") from None
 
 
 @transaction.atomic
@@ -81,36 +123,56 @@ def save_database(
     where: Where | None = None,
     skip_repeats: bool = False,
     replacing: Database | None = None,
+    revision: str | None = None,
 ) -> Database:
-    """Makes a database or changes `replacing`, and queues its build. Old tables serve until that ends."""
+    """Makes a database or changes `replacing`, and queues its build. Old tables serve until that ends.
+
+    With `revision`, it refuses to replace anything but that revision.
+    """
     check_where(corpus.pk, where or {})
-    name, database = checked_name(name), replacing or Database(corpus=corpus)
-    if database.name == DEFAULT_DATABASE != name:
-        raise UserError(
-            "Every corpus keeps a database named “default”. Copy it to get one with another name."
-        )
-    database.name, database.grammar, database.preset = name, grammar.to_toml(), preset_name
-    database.where, database.skip_repeats = where or {}, skip_repeats
-    try:
-        with transaction.atomic():
-            database.save(
-                update_fields=["name", "grammar", "preset", "where", "skip_repeats"] if replacing else None
-            )
-    except IntegrityError:
-        raise UserError(f"This corpus has a database “{name}” already. Choose another name.") from None
-    enqueue("build", corpus.pk, database.pk, essential=False)
+    toml = grammar.to_toml()
+    if len(toml) > MAX_TOML_LENGTH:
+        raise UserError(f"A grammar can hold at most {MAX_TOML_LENGTH:,} characters. Divide it.")
+    # A version that is being published either waits and then sees this database, or is seen by its build.
+    sql.execute("SELECT FROM corpora_corpus WHERE id = %s FOR SHARE", [corpus.pk])
+    database = _locked(replacing, revision) if replacing else Database(corpus=corpus)
+    before = (database.grammar, database.where, database.skip_repeats)
+    if preset_name or toml != database.grammar:
+        database.preset = preset_name
+    database.grammar, database.where, database.skip_repeats = after = toml, where or {}, skip_repeats
+    _store(database, name)
+    if after != before or not database_status(database).busy:
+        # A build under way would count what nobody wants any more. Its successor inherits its urgency.
+        essential = _builds(database).filter(essential=True).exists()
+        _builds(database).delete()
+        enqueue("build", corpus.pk, database.pk, essential=essential)
     return database
 
 
 @transaction.atomic
-def delete_database(database: Database) -> None:
+def rename_database(database: Database, name: str) -> Database:
+    _store(current := _locked(database), name)
+    return current
+
+
+@transaction.atomic
+def delete_database(database: Database, revision: str | None = None) -> None:
     if database.name == DEFAULT_DATABASE:
         raise UserError("Every corpus keeps a database named “default”. Edit it instead.")
-    # The lock keeps a running build from swapping its tables in meanwhile.
-    if Database.objects.select_for_update().filter(pk=database.pk).first():
-        _builds(database).delete()
-        _retire(database)
-        database.delete()
+    current = _locked(database, revision)
+    _builds(current).delete()
+    _retire(current)
+    current.delete()
+
+
+@transaction.atomic
+def stop_build(database: Database) -> None:
+    cancel(_builds(database))
+
+
+@transaction.atomic
+def retry_build(database: Database) -> None:
+    resume(_builds(database))
 
 
 def database_status(database: Database) -> Status:
@@ -149,12 +211,14 @@ def build_job(job: Job, progress: Progress) -> None:
     if database is None or (version := database.corpus.version) is None:
         return
     # Tidying must not delete the version while it is being counted.
-    sql.execute("SELECT FROM corpora_version WHERE id = %s FOR KEY SHARE", [version.pk])
+    if not sql.execute("SELECT 1 FROM corpora_version WHERE id = %s FOR KEY SHARE", [version.pk]):
+        return  # Its successor has queued another build.
     index = token_index(version.key)
     chosen = chosen_sentences(database, index)
     selection = "" if chosen is None else xxhash.xxh3_128_hexdigest(chosen.tobytes())
     recipe = {"version": version, "grammar": database.grammar, "selection": selection}
     if Build.objects.filter(pk=database.build_id or 0, **recipe).exists():
+        _forget_earlier_failures(job, database)
         return
 
     build = Build.objects.create(database=database, corpus_id=database.corpus_id, **recipe)
@@ -169,10 +233,18 @@ def build_job(job: Job, progress: Progress) -> None:
         "UPDATE collocations_build SET summary = %b, tokens = %s, pairs = %s WHERE id = %s",
         [pack(builder.summary()), tokens, builder.distinct_pairs[0], build.pk],
     )
+    # The corpus is locked before the database, as when it is deleted, or the two could wait for each other.
+    sql.execute("SELECT FROM corpora_corpus WHERE id = %s FOR KEY SHARE", [database.corpus_id])
     Database.objects.filter(pk=database.pk).update(build=build)
+    _forget_earlier_failures(job, database)
     _retire(database, but=build.pk)
     for kind in AFTER_BUILD:
         enqueue(kind, database.corpus_id, build.pk, essential=False)
+
+
+def _forget_earlier_failures(job: Job, database: Database) -> None:
+    """A build may halt after its successor was queued."""
+    _builds(database).filter(pk__lt=job.pk).exclude(state=Job.State.OPEN).delete()
 
 
 def _retire(database: Database, but: int = 0) -> None:
