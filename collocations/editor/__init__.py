@@ -1,0 +1,1 @@
+"""The pages for collocation databases, and the editor for their grammars."""

@@ -1,0 +1,147 @@
+"""Rules made from two words of a parsed sentence."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from collocations.counting.selection import block_ranges
+from corpora.errors import UserError
+from corpora.store.arrays import Array
+from corpora.store.tokens import Tokens
+from corpora.tagsets import UPOS
+
+MOST_WORDS = 4
+NOUNS = "NOUN|PROPN"
+_HANDY = range(5, 17)  # tokens in a sentence whose tree is easy to take in
+_WRITABLE_LABEL = re.compile(r"\w[\w:.-]*")
+_COLLAPSED = re.compile(r"(prepc?)_.+")
+_SHORT_TAGS = {NOUNS: "n", "VERB": "v"}
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A rule, and the key and label for a type that would hold it."""
+
+    rule: str
+    meaning: str
+    key: str
+    label: str
+    split: bool
+
+
+def find_sentence(tokens: Tokens, query: str, seed: int) -> int:
+    """A sentence that has all words of `query`, as lemmas or as forms. `seed` picks among them."""
+    words = query.split()
+    if len(words) > MOST_WORDS:
+        raise UserError(f"Search for at most {MOST_WORDS} words.")
+    masks = [_entries_of(tokens, word) for word in words]
+    random, ranges = np.random.default_rng(seed), block_ranges(tokens)
+    for number in random.permutation(len(ranges)):
+        first, end = ranges[number]
+        sentences, block = np.arange(first, end), tokens.sentences(first, end)
+        for mask in masks:
+            sentences = sentences[np.unique(block.sentence_of(np.flatnonzero(mask.take(block.entry))))]
+            block = tokens.take(sentences)
+        if len(sentences):
+            lengths = np.diff(block.sentence_starts)
+            misfit = np.abs(lengths - lengths.clip(_HANDY.start, _HANDY[-1]))
+            # Where few are handy, the next best must get their turn too.
+            return int(random.choice(sentences[misfit <= np.sort(misfit)[:8][-1]]))
+    raise UserError("No sentence has all these words. Try fewer.")
+
+
+def _entries_of(tokens: Tokens, word: str) -> Array:
+    lexicon = tokens.lexicon
+    if not (ids := lexicon.vocabulary.find(word)):
+        raise UserError(f"“{word}” does not occur in this corpus. Try another word.")
+    return np.logical_or(
+        *((words >= ids.start) & (words < ids.stop) for words in (lexicon.lemma, lexicon.form))
+    )
+
+
+def proposals(sentence: Tokens, base: int, collocate: int) -> list[Proposal]:
+    """Rules that find this pair, the likeliest first. Positions count from the start of the sentence."""
+    if base == collocate or not (0 <= base < len(sentence) and 0 <= collocate < len(sentence)):
+        raise UserError("Choose two different words of the sentence.")
+    tags = [NOUNS if UPOS[tag] in ("NOUN", "PROPN") else UPOS[tag] for tag in sentence.upos.tolist()]
+    labels = [sentence.lexicon.deprels[label] for label in sentence.deprel.tolist()]
+    heads = (np.arange(len(sentence)) + sentence.head).tolist()
+    ends = [_SHORT_TAGS.get(tags[at], tags[at].lower()) for at in (collocate, base)]
+
+    def proposal(parts: list[str], meaning: str, link: str, split: bool = False) -> Proposal:
+        key = re.sub(r"\W", "-", f"{ends[0]}-{link}-{ends[1]}")[:60]
+        names = [tags[at].partition("|")[0].lower() for at in (collocate, base)]
+        return Proposal(" ".join(parts), meaning, key, f"{names[0]} + {names[1]} ({link[:60]})", split)
+
+    if not (path := _path(heads, base, collocate)):
+        return [
+            proposal(
+                [tags[base], _window(tags, base, collocate), tags[collocate]], "at this distance", "near"
+            )
+        ]
+    parts, dependents = [tags[base]], []
+    for here, there in pairwise(path):
+        dependents.append(here if heads[here] == there else there)
+        label = labels[dependents[-1]] if _WRITABLE_LABEL.fullmatch(labels[dependents[-1]]) else "*"
+        parts += [f"<{label}" if dependents[-1] == here else f"{label}>", tags[there]]
+    link = "-".join(labels[dependent] for dependent in dependents)
+    plain = proposal(parts, "this relation" if len(path) == 2 else "this path", link)
+
+    def through_preposition(at: int, every: str, only: str, word: str) -> list[Proposal]:
+        return [
+            proposal([*parts[:at], every, *parts[at + 1 :]], "one column for each preposition", "prep", True),
+            proposal([*parts[:at], only, *parts[at + 1 :]], f"only with “{word}”", word),
+        ]
+
+    for step, word in enumerate(path):
+        # Some schemes have the preposition on the path, some under its noun, and some in the label.
+        if tags[word] == "ADP" and word not in (base, collocate):
+            lemma = _lemma(sentence, word)
+            return [*through_preposition(2 * step, "{ADP}", f"ADP[lemma={_value(lemma)}]", lemma), plain]
+        cases = [at for at, head in enumerate(heads) if (head, labels[at], tags[at]) == (word, "case", "ADP")]
+        if word in dependents and cases and cases[0] not in path:
+            lemma = _lemma(sentence, cases[0])
+            every, only = (
+                f"{tags[word]}[has case> {case}]" for case in ("{ADP}", f"ADP[lemma={_value(lemma)}]")
+            )
+            return [*through_preposition(2 * step, every, only, lemma), plain]
+    for step, dependent in enumerate(dependents):
+        if collapsed := _COLLAPSED.fullmatch(labels[dependent]):
+            edge = parts[2 * step + 1]
+            every = edge.replace(collapsed[0], f"{collapsed[1]}_{{}}")
+            return through_preposition(2 * step + 1, every, edge, collapsed[0].partition("_")[2])
+    return [plain]
+
+
+def _path(heads: list[int], base: int, collocate: int) -> list[int]:
+    """Up from the base and down to the collocate. Empty if no edges join them."""
+
+    def ancestors(word: int) -> dict[int, int]:
+        depths: dict[int, int] = {}
+        while word not in depths:
+            depths[word], word = len(depths), heads[word]
+        return depths
+
+    up, down = ancestors(base), ancestors(collocate)
+    for word, depth in up.items():
+        if word in down:
+            return [*list(up)[: depth + 1], *reversed(list(down)[: down[word]])]
+    return []
+
+
+def _window(tags: list[str], base: int, collocate: int) -> str:
+    if "PUNCT" in (tags[base], tags[collocate]):
+        raise UserError("Distances skip punctuation. Choose two words.")
+    first, last = sorted((base, collocate))
+    distance = sum(tag != "PUNCT" for tag in tags[first:last])
+    return f"{distance if collocate > base else -distance:+d}"
+
+
+def _lemma(sentence: Tokens, word: int) -> str:
+    return sentence.lexicon.vocabulary.keys(sentence.lexicon.lemma[sentence.entry[[word]]])[0]
+
+
+def _value(lemma: str) -> str:
+    return lemma if lemma.isalpha() else f"“{lemma}”" if '"' in lemma else f'"{lemma}"'

@@ -1,0 +1,140 @@
+"""A database's settings as the editor holds them: in order, and perhaps with mistakes."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
+
+from collocations.grammar import (
+    Grammar,
+    GrammarError,
+    GrammarProblem,
+    PlainEdge,
+    grammar_from_data,
+    plain_edge,
+)
+from collocations.grammar.grammars import MAX_TOML_LENGTH
+from corpora.metadata import Where
+from corpora.text import clean
+
+# The grammar has limits of its own, with better messages. These only bound the work before it is read.
+Name = Annotated[str, StringConstraints(max_length=1_000, strip_whitespace=True)]
+Source = Annotated[str, StringConstraints(max_length=MAX_TOML_LENGTH)]
+_MOST_ITEMS = 1_000
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class TypeDraft(Strict):
+    """An empty label or heading stands for one that follows from the key."""
+
+    key: Name
+    label: Name = ""
+    base_label: Name = ""
+    collocate_label: Name = ""
+    symmetric: bool = False
+    rules: list[Source] = Field(max_length=_MOST_ITEMS)
+
+
+class DefinitionDraft(Strict):
+    name: Name
+    text: Source
+
+
+class Restriction(Strict):
+    where: dict[Name, Annotated[list[Name], Field(max_length=_MOST_ITEMS)]] = Field({}, max_length=20)
+
+    @field_validator("where")
+    @classmethod
+    def _cleaned(cls, where: Where) -> Where:
+        cleaned = {clean(key): list(filter(None, map(clean, values))) for key, values in where.items()}
+        return {key: values for key, values in cleaned.items() if values}
+
+
+class Draft(Restriction):
+    name: Name = ""
+    types: list[TypeDraft] = Field([], max_length=_MOST_ITEMS)
+    definitions: list[DefinitionDraft] = Field([], max_length=_MOST_ITEMS)
+    skip_repeats: bool = False
+    preset: Name = ""  # It is recorded only if the grammar is still that preset's.
+
+    @model_validator(mode="after")
+    def _small_enough(self) -> Self:
+        texts = [*self.rules(), *(definition.text for definition in self.definitions)]
+        if sum(map(len, texts)) > MAX_TOML_LENGTH:
+            raise ValueError(f"A grammar can hold at most {MAX_TOML_LENGTH:,} characters")
+        return self
+
+    @classmethod
+    def of(cls, grammar: Grammar, **settings: Any) -> Self:
+        data = grammar.to_data()
+        return cls(
+            types=[TypeDraft(key=key, **fields) for key, fields in data["types"].items()],
+            definitions=[
+                DefinitionDraft(name=name, text=text) for name, text in data.get("define", {}).items()
+            ],
+            **settings,
+        )
+
+    def rules(self) -> list[str]:
+        return [rule for kind in self.types for rule in kind.rules]
+
+    def grammar(self, labels: Collection[str]) -> Grammar:
+        keys, names = [kind.key for kind in self.types], [each.name for each in self.definitions]
+        # A table would keep only the last of two namesakes.
+        problems = [
+            *(GrammarProblem("Two types have this key. Change one.", type=key) for key in _repeated(keys)),
+            *(
+                GrammarProblem("This name is defined twice. Change one.", name=name)
+                for name in _repeated(names)
+            ),
+        ]
+        if problems:
+            raise GrammarError(problems)
+        types = {kind.key: kind.model_dump(exclude={"key"}) for kind in self.types}
+        definitions = {each.name: each.text for each in self.definitions}
+        return grammar_from_data({"define": definitions, "types": types}, labels)
+
+
+def _repeated(names: list[str]) -> list[str]:
+    return [name for name in dict.fromkeys(names) if names.count(name) > 1]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """`type`, `rule` and `definition` index the draft's lists, and `position` the code points of the text."""
+
+    message: str
+    type: int | None
+    rule: int | None
+    definition: int | None
+    position: int | None
+
+
+@dataclass(frozen=True)
+class Check:
+    mistakes: list[Mistake]
+    plain: dict[str, PlainEdge]  # the rules that menus can show
+    split: list[str]  # the keys of the types with one column per preposition; known only without mistakes
+
+
+def check(draft: Draft, labels: Collection[str]) -> Check:
+    problems: tuple[GrammarProblem, ...] = ()
+    split = []
+    try:
+        split = [kind.key for kind in draft.grammar(labels).types if kind.split]
+    except GrammarError as error:
+        problems = error.problems
+    types: dict[str | None, int] = {kind.key: at for at, kind in enumerate(draft.types)}
+    names: dict[str | None, int] = {each.name: at for at, each in enumerate(draft.definitions)}
+    return Check(
+        [
+            Mistake(each.message, types.get(each.type), each.rule, names.get(each.name), each.position)
+            for each in problems
+        ],
+        {rule: edge for rule in draft.rules() if (edge := plain_edge(rule))},
+        split,
+    )

@@ -1,0 +1,116 @@
+"""Looks at as much of a corpus as fits into a moment, evenly spread, whatever the rules cost."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from types import FrameType
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from collocations import grammar
+from collocations.grammar import Grammar, Matcher
+from corpora.errors import UserError
+from corpora.store.arrays import Array, offsets, spans
+from corpora.store.tokens import Tokens
+
+T = TypeVar("T")
+
+SECONDS = 0.35  # No part is begun that would end later.
+LONGEST_SECONDS = 0.7  # A part that is still being matched then is broken off.
+_FIRST_PART, _LARGEST_PART = 4_000, 500_000  # tokens
+_RUN = 16  # Sentences are taken in runs, since scattered ones would touch every page of the index.
+_GOLDEN = (5**0.5 - 1) / 2
+_BATCH_PAIRS = 200_000
+
+
+@dataclass(frozen=True)
+class Part:
+    tokens: Tokens
+    sentences: Array  # their numbers in the corpus
+
+    def in_corpus(self, whole: Tokens, positions: Array) -> Array:
+        sentence = self.tokens.sentence_of(positions)
+        return (
+            positions
+            + whole.sentence_starts[self.sentences[sentence]]
+            - self.tokens.sentence_starts[sentence]
+        )
+
+
+@dataclass(frozen=True)
+class Sample(Generic[T]):
+    results: list[T]  # one per part
+    tokens: int
+    of_tokens: int
+
+    def estimate(self, count: int) -> int:
+        return round(count * self.of_tokens / max(self.tokens, 1))
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def sample_matcher(rules: Grammar, tokens: Tokens) -> Matcher:
+    """Its batches are small, so that no single step takes long."""
+    return Matcher(rules, tokens.lexicon, _BATCH_PAIRS)
+
+
+def sample(
+    tokens: Tokens, look: Callable[[Part], T], most_tokens: int, ranges: tuple[Array, Array] | None = None
+) -> Sample[T]:
+    """Calls `look` on ever larger parts, up to about `most_tokens` in all. `ranges` limits the sentences."""
+    firsts, ends = _runs(*(ranges or (np.array([0]), np.array([tokens.sentence_count]))))
+    reached = offsets(tokens.sentence_starts[ends] - tokens.sentence_starts[firsts])
+    results: list[T] = []
+    done, size, began = 0, _FIRST_PART, time.monotonic()
+    with suppress(_OutOfTime), _time_limit(LONGEST_SECONDS):
+        while done < len(firsts) and size > 0:
+            end = min(int(reached.searchsorted(reached[done] + size)), len(firsts))
+            part_began = time.monotonic()
+            sentences = np.sort(spans(firsts[done:end], ends[done:end] - firsts[done:end]))
+            results.append(look(Part(tokens.take(sentences), sentences)))
+            now = time.monotonic()
+            affordable = (
+                (reached[end] - reached[done]) * (began + SECONDS - now) / max(now - part_began, 1e-6)
+            )
+            size, done = int(min(6 * size, _LARGEST_PART, affordable, most_tokens - reached[end])), end
+    if len(firsts) and not done:
+        raise UserError(
+            "This takes too long even on a few sentences, and a build would be very slow. "
+            "Allow fewer repeats, narrow the windows or name the tags."
+        )
+    return Sample(results, int(reached[done]), int(reached[-1]))
+
+
+def _runs(firsts: Array, ends: Array) -> tuple[Array, Array]:
+    """Cuts ranges of sentences into runs, in an order of which every beginning is spread evenly."""
+    counts = -(-(ends - firsts) // _RUN)
+    starts = np.repeat(firsts, counts) + _RUN * spans(np.zeros_like(counts), counts)
+    order = np.argsort(np.arange(len(starts)) * _GOLDEN % 1)
+    return starts[order], np.minimum(starts + _RUN, np.repeat(ends, counts))[order]
+
+
+@contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Breaks off the matcher at its next call. A thread cannot be stopped from outside, but it can watch itself."""
+    deadline, worked = time.monotonic() + seconds, time.thread_time()
+
+    def watch(frame: FrameType, event: str, argument: object) -> None:
+        if (
+            event == "call"
+            and time.monotonic() > deadline
+            and time.thread_time() - worked > seconds / 2  # A busy machine is not the rule's fault.
+            and frame.f_globals.get("__name__", "").startswith(grammar.__name__)
+        ):
+            raise _OutOfTime
+
+    before = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        yield
+    finally:
+        sys.setprofile(before)

@@ -1,0 +1,60 @@
+// The grammar editor: its sections and the bar above them.
+
+import { revealDefinition } from "./definitions.js";
+import { showGaps } from "./gaps.js";
+import { mistakeList } from "./mistakes.js";
+import { byId, counted, start } from "./parts.js";
+import { save, unsaved } from "./saving.js";
+import { showSentence } from "./sentence.js";
+import { canUndo, change, on, state, undo } from "./state.js";
+import { countTexts } from "./texts.js";
+import { previewCurrent, reveal } from "./types.js";
+
+const SECTIONS = new Map([
+  ["types", previewCurrent],
+  ["sentence", () => showSentence((type, rule) => { go("types"); reveal(type, rule); })],
+  ["gaps", showGaps],
+  // The preview stays on the last rule, and shows what a changed definition does to it.
+  ["definitions", (name) => { previewCurrent(); revealDefinition(state.draft.definitions.findIndex((each) => encodeURIComponent(each.name) === name)); }],
+  ["texts", () => { previewCurrent(); countTexts(); }],
+]);
+
+function showSection() {
+  const [asked, detail] = location.hash.slice(1).split("/");
+  const name = SECTIONS.has(asked) ? asked : "types";
+  for (const section of document.querySelectorAll("[data-section]")) section.hidden = section.dataset.section !== name;
+  for (const link of document.querySelectorAll(".sections a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : "false";
+  SECTIONS.get(name)(detail);
+}
+
+function go(name) {
+  history.pushState(null, "", `#${name}`);
+  showSection();
+}
+
+function showMistake() {
+  const { type, rule, definition } = state.mistakes[0];
+  go(definition === null ? "types" : "definitions");
+  if (definition !== null) revealDefinition(definition);
+  else if (type !== null) reveal(type, rule, rule === null);
+  else byId("add-type").focus();
+}
+
+function drawBar() {
+  if (byId("name").value !== state.draft.name) byId("name").value = state.draft.name;
+  byId("state").textContent = !start.saved ? "Not saved yet" : unsaved() ? "Unsaved changes" : "";
+  byId("undo").disabled = !canUndo();
+  byId("mistakes").hidden = !state.mistakes.length || !state.draft.types.length;
+  byId("mistakes").textContent = counted(state.mistakes.length, "mistake");
+}
+
+byId("notices").after(mistakeList(({ type, definition }) => type === null && definition === null && state.draft.types.length > 0));
+byId("name").addEventListener("input", ({ target }) => change((draft) => { draft.name = target.value; }, target));
+byId("undo").addEventListener("click", undo);
+byId("mistakes").addEventListener("click", showMistake);
+byId("save")?.addEventListener("click", () => save(showMistake));
+addEventListener("hashchange", showSection);
+on("change", drawBar);
+on("checked", drawBar);
+drawBar();
+showSection();
