@@ -5,6 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
 
+from collocations.databases import EditConflict
 from collocations.sketches.lookup import UnknownWord
 from collocations.sketches.rows import NoSuchPair
 from collocations.tables import NotBuilt
@@ -15,6 +16,7 @@ from corpora.errors import UserError
 api = NinjaAPI(title="Collex", version="1", urls_namespace="api", docs_url=None)
 api.add_router("", "corpora.api.router")
 api.add_router("", "collocations.api.router")
+api.add_router("", "collocations.editor.api.router")
 api.add_router("", "collocations.comparing.api.router")
 
 _STATUS = {
@@ -23,6 +25,7 @@ _STATUS = {
     UnknownWord: 404,
     NoSuchPair: 404,
     NotBuilt: 409,
+    EditConflict: 409,
     UserError: 400,
 }
 

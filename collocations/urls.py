@@ -6,6 +6,7 @@ _IN_A_CORPUS = [
     path("sketch", sketch.sketch, name="sketch"),
     path("sketch/scores", sketch.scores, name="sketch-scores"),
     path("completions", sketch.complete, name="completions"),
+    path("", include("collocations.editor.urls")),
     path("", include("collocations.comparing.urls")),
 ]
 

@@ -96,7 +96,7 @@ def _runs(firsts: Array, ends: Array) -> tuple[Array, Array]:
 
 @contextmanager
 def _time_limit(seconds: float) -> Iterator[None]:
-    """Breaks off the matcher at its next call. A thread cannot be stopped from outside, but it can watch itself."""
+    """Breaks off the matcher at its next call. A thread cannot be stopped, but it can watch itself."""
     deadline, worked = time.monotonic() + seconds, time.thread_time()
 
     def watch(frame: FrameType, event: str, argument: object) -> None:

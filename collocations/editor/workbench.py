@@ -106,7 +106,7 @@ def draft_of_preset(corpus: Corpus, name: str) -> Draft:
 
 
 def draft_of_copy(user: Visitor, corpus: Corpus, source: str) -> Draft:
-    """`source` is DATABASE, or CORPUS/DATABASE. Another corpus has other metadata, so its filter stays behind."""
+    """`source` is DATABASE, or CORPUS/DATABASE. Another corpus's metadata filter stays behind."""
     other, _, name = source.rpartition("/")
     origin = corpus_for(user, other) if other else corpus
     draft = draft_of(databases.existing_database(origin, name))
