@@ -18,6 +18,7 @@ api.add_router("", "corpora.api.router")
 api.add_router("", "collocations.api.router")
 api.add_router("", "collocations.editor.api.router")
 api.add_router("", "collocations.comparing.api.router")
+api.add_router("", "collocations.evidence.api.router")
 
 _STATUS = {
     Http404: 404,

@@ -22,6 +22,7 @@ COMMANDS = {
     "build": "collex_site.commands.collocations:build",
     "sketch": "collex_site.commands.collocations:sketch",
     "pairs": "collex_site.commands.collocations:pairs",
+    "concordance": "collex_site.commands.concordance:concordance",
     "measures": "collex_site.commands.collocations:measures",
     "models": "collex_site.commands.models:models",
 }

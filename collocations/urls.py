@@ -8,6 +8,7 @@ _IN_A_CORPUS = [
     path("completions", sketch.complete, name="completions"),
     path("", include("collocations.editor.urls")),
     path("", include("collocations.comparing.urls")),
+    path("", include("collocations.evidence.urls")),
 ]
 
 urlpatterns = [path("corpora/<str:corpus>/", include(_IN_A_CORPUS))]

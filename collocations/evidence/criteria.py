@@ -148,7 +148,7 @@ def _subordinate(sentences: Sentences) -> Array:
 def _complex(sentences: Sentences) -> Array:
     deepest = np.maximum.reduceat(sentences.level, sentences.starts)
     return _growing(
-        (deepest - 1).clip(0) + (sentences.count(sentences.has(traits.BREAK)) - 1).clip(0) / 2, 0.4
+        (deepest - 0.7).clip(0) + (sentences.count(sentences.has(traits.BREAK)) - 1).clip(0) / 2, 0.4
     )
 
 
@@ -173,9 +173,11 @@ CRITERIA = [
     Criterion("whole", "A whole sentence, from capital to stop", "not a whole sentence", 100, _fragment),
     Criterion("length", f"{SHORTEST} to {LONGEST} words", "{words} words", 95, _length),
     Criterion("clause", "A finite verb with its subject", "no finite verb with a subject", 60, _no_clause),
-    Criterion("main", "The hit in the main clause", "in a subordinate clause", 25, _subordinate),
-    Criterion("simple", "Shallow embedding and few commas", "many clauses or commas", 35, _complex),
-    Criterion("near", "The two words close together", "the words are far apart", 40,
+    Criterion("main", "The hit in the main clause", "subordinate clause", 25, _subordinate),
+    Criterion("simple", "Shallow embedding and few commas", "complex", 35, _complex),
+    Criterion("statement", "A statement, not a question", "no statement", 15,
+              lambda s: s.count(s.has(traits.ASKS)).clip(max=1)),
+    Criterion("near", "The two words close together", "far apart", 40,
               lambda s: _growing(s.last - s.first - 4, 0.2)),
     _by_tokens("common", "Common words", "rare", 50, 0.2, lambda s: s.other(traits.RARE)),
     _by_tokens("pronouns", "No dangling pronouns", "points elsewhere", 50, 0.6, lambda s: s.dangling),
@@ -190,6 +192,4 @@ CRITERIA = [
 
 def costs(sentences: Sentences, weights: Mapping[str, int]) -> Array:
     """Per criterion and sentence, the share of the score that is lost."""
-    return np.stack(
-        [each.measure(sentences) * (weights.get(each.key, each.weight) / 100) for each in CRITERIA]
-    )
+    return np.stack([each.measure(sentences) * (weights[each.key] / 100) for each in CRITERIA])

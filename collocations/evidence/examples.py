@@ -10,9 +10,9 @@ from collocations.evidence import traits
 from collocations.evidence.criteria import CRITERIA, Sentences, costs
 from collocations.evidence.hits import Hits, HitSet, PairHits
 from collocations.evidence.lines import Line, Reason, lines_of
+from collocations.evidence.taste import Taste, taste_of
 from collocations.sketches.rows import Row
 from collocations.tables import Tables
-from corpora import sql
 from corpora.models import Corpus
 from corpora.store.arrays import Array
 from corpora.store.vocabulary import Unit
@@ -23,35 +23,24 @@ _LEAST_COST, _CULPRITS = 0.02, 4  # of a reason that is shown
 
 
 @dataclass(frozen=True)
-class Taste:
-    """A corpus's own idea of a good example."""
-
-    weights: dict[str, int]  # where they differ from the criteria's own
-    blocklist: str = ""  # one word a line
-
-
-def taste_of(corpus: Corpus) -> Taste:
-    query = "SELECT weights, blocklist FROM evidence_examplesettings WHERE corpus_id = %s"
-    rows = sql.execute(query, [corpus.pk], prepare=True)
-    return Taste(*rows[0]) if rows else Taste({})
-
-
-@dataclass(frozen=True)
 class Examples:
     lines: list[Line]
-    ranked: int  # how many hits were compared
     more: bool  # whether further lines follow
 
 
 def best_examples(corpus: Corpus, tables: Tables, row: Row, unit: Unit, top: int) -> list[Line]:
-    return rank_examples(PairHits(tables, row, unit), taste_of(corpus), top).lines
+    """Fewer than `top` if the others are near-duplicates, or are ruled out by the blocklist."""
+    lines = rank_examples(PairHits(tables, row, unit), taste_of(corpus), top).lines
+    return [
+        line for line in lines if all(why.criterion != "blocklist" or why.cost < 1 for why in line.reasons)
+    ]
 
 
-def rank_examples(found: HitSet, taste: Taste, top: int, skip: int = 0, seed: int = 0) -> Examples:
-    """The best `top` after the first `skip`. Near-duplicates appear once."""
-    tables, hits = found.tables, found.sample(max(RANKED_HITS, 2 * top), seed)
+def rank_examples(found: HitSet, taste: Taste, top: int, skip: int = 0, most: int = RANKED_HITS) -> Examples:
+    """The best `top` after the first `skip`, of at most `most` hits. Near-duplicates appear once."""
+    tables, hits = found.tables, found.sample(most)
     if not len(hits):
-        return Examples([], 0, False)
+        return Examples([], False)
     sentences = _sentences(tables, hits, taste)
     lost = costs(sentences, taste.weights)
     score = (1 - lost).prod(axis=0)
@@ -63,7 +52,7 @@ def rank_examples(found: HitSet, taste: Taste, top: int, skip: int = 0, seed: in
     for line, value in zip(lines, score[shown].round(3).tolist(), strict=True):
         line.score = value
     _explain(lines, sentences, shown, lost)
-    return Examples(lines, len(hits), len(kept) > skip + top)
+    return Examples(lines, len(kept) > skip + top)
 
 
 def _sentences(tables: Tables, hits: Hits, taste: Taste) -> Sentences:
@@ -72,10 +61,8 @@ def _sentences(tables: Tables, hits: Hits, taste: Taste) -> Sentences:
 
 
 @lru_cache(16)
-def _blocked_words(tables: Tables, blocklist: str) -> Array:
-    return np.array(
-        [word for line in blocklist.splitlines() for word in tables.vocabulary.find(line)], np.int64
-    )
+def _blocked_words(tables: Tables, blocklist: tuple[str, ...]) -> Array:
+    return np.array([word for line in blocklist for word in tables.vocabulary.find(line)], np.int64)
 
 
 def _without_near_duplicates(sentences: Sentences, order: Array, most: int) -> list[int]:

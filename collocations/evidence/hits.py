@@ -1,16 +1,18 @@
 """The hits of a pair or a word, as token positions. A first page never has to find them all."""
 
+import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from cachetools import LRUCache
 
 from collocations.counting.pairs import BEFORE
 from collocations.sketches.rows import Row
 from collocations.tables import Tables
-from corpora.store.arrays import Array, run_starts
+from corpora.store.arrays import Array, run_starts, spans
 from corpora.store.postings import postings
 from corpora.store.vocabulary import Unit
 
@@ -50,6 +52,22 @@ class Hits:
             np.concatenate([nothing, *(part.collocate for part in parts)]),
         )
 
+    @classmethod
+    def collected(cls, batches: Iterator["Hits"], wanted: int) -> "Hits":
+        """No more batches are drawn than it takes to reach `wanted`."""
+        parts = []
+        for batch in batches:
+            parts.append(batch)
+            wanted -= len(batch)
+            if wanted <= 0:
+                break
+        return cls.joined(parts).in_corpus_order()
+
+
+# Paging, sorting and filtering ask for the same hits again. The size is in hits.
+_found: LRUCache[Hashable, Hits] = LRUCache(32_000_000, getsizeof=lambda hits: len(hits) + 100_000)
+_found_lock = threading.Lock()
+
 
 def drawn(total: int, size: int, seed: int) -> Array:
     """`size` of the numbers below `total`, ascending."""
@@ -62,16 +80,33 @@ class HitSet(ABC):
     """Every method gives its hits in corpus order."""
 
     phrases = False  # whether the tokens between a hit's two positions belong to it
+    quick = 5_000  # A view that reads every hit takes a sample of this size, unless it is asked for all.
 
-    def __init__(self, tables: Tables) -> None:
-        self.tables = tables
+    def __init__(self, tables: Tables, key: Hashable = None) -> None:
+        self.tables, self._key = tables, key and (tables.key, key)
 
     @abstractmethod
     def _find_all(self) -> Hits: ...
 
     @cached_property
     def all(self) -> Hits:
-        return self._find_all()
+        with _found_lock:
+            hits = _found.get(self._key)
+        if hits is None:
+            hits = self._find_all()
+            if self._key and _found.getsizeof(hits) <= _found.maxsize:
+                with _found_lock:
+                    _found[self._key] = hits
+        return hits
+
+    @property
+    def is_found(self) -> bool:
+        return "all" in vars(self) or self._key in _found
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether `count` is quick."""
+        return True
 
     @property
     def count(self) -> int:
@@ -85,6 +120,10 @@ class HitSet(ABC):
         """The same for the same seed. Every hit is as likely as any other."""
         return self.all[drawn(self.count, size, seed)]
 
+    def before(self, bounds: Array) -> Array:
+        """How many hits lie before each of these starts of sentences."""
+        return self.all.base.searchsorted(bounds.astype(self.all.base.dtype))
+
 
 class KnownHits(HitSet):
     def __init__(self, tables: Tables, hits: Hits, *, phrases: bool = False) -> None:
@@ -95,11 +134,39 @@ class KnownHits(HitSet):
         return self._hits
 
 
+class HitsWithin(HitSet):
+    """The hits of another set that lie in some runs of sentences, given as ascending token positions."""
+
+    def __init__(self, whole: HitSet, starts: Array, ends: Array) -> None:
+        super().__init__(whole.tables)
+        self.phrases, self._whole, self._starts = whole.phrases, whole.all, whole.before(starts)
+        self._sizes = whole.before(ends) - self._starts
+
+    @property
+    def count(self) -> int:
+        return int(self._sizes.sum())
+
+    def _find_all(self) -> Hits:
+        return self._whole[spans(self._starts, self._sizes)]
+
+    def first(self, size: int) -> Hits:
+        return self._whole[_in_spans(np.arange(min(size, self.count)), self._starts, self._sizes)]
+
+    def sample(self, size: int, seed: int = 0) -> Hits:
+        return self._whole[_in_spans(drawn(self.count, size, seed), self._starts, self._sizes)]
+
+
+def _in_spans(numbers: Array, starts: Array, lengths: Array) -> Array:
+    """`spans(starts, lengths)[numbers]`, without listing them all."""
+    ends = lengths.cumsum()
+    return numbers + (starts + lengths - ends)[np.searchsorted(ends, numbers, "right")]
+
+
 class WordHits(HitSet):
     """Those in the sentences that the database counts."""
 
     def __init__(self, tables: Tables, words: Array, unit: Unit) -> None:
-        super().__init__(tables)
+        super().__init__(tables, (unit, words.tobytes()))
         self.words, self.unit = words, unit
         self._postings = postings(tables.version_key, unit)
 
@@ -127,16 +194,21 @@ class WordHits(HitSet):
 
     def sample(self, size: int, seed: int = 0) -> Hits:
         starts, lengths = self._postings.starts[self.words], self._postings.frequency(self.words)
-        ends, total = lengths.cumsum(), int(lengths.sum())
+        total = int(lengths.sum())
         reach = size if total == self.count else _enough(size, total, self.count)
         while reach < total:
-            numbers = drawn(total, reach, seed)
-            numbers += (starts + lengths - ends)[np.searchsorted(ends, numbers, "right")]
+            numbers = _in_spans(drawn(total, reach, seed), starts, lengths)
             hits = self._counted(np.sort(self._postings.all_positions[numbers]))
             if len(hits) >= size:
                 return hits[drawn(len(hits), size, seed)]
             reach *= 2
         return super().sample(size, seed)
+
+    def before(self, bounds: Array) -> Array:
+        if self.tables.chosen is not None:
+            return super().before(bounds)
+        lists = (self._postings.positions(word).searchsorted(bounds.astype(np.uint32)) for word in self.words)
+        return sum(lists, np.zeros(len(bounds), np.int64))
 
 
 def _enough(size: int, total: int, count: int) -> int:
@@ -147,8 +219,10 @@ def _enough(size: int, total: int, count: int) -> int:
 class PairHits(HitSet):
     """The matcher runs on the sentences with both words, reached from the rarer one: the anchor."""
 
+    quick = 1_500
+
     def __init__(self, tables: Tables, row: Row, unit: Unit) -> None:
-        super().__init__(tables)
+        super().__init__(tables, (unit, row.type.key, row.preposition, row.base, row.collocate))
         self.row, self.unit = row, unit
         self._postings = postings(tables.version_key, unit)
         base, collocate = map(self._postings.positions, (row.base, row.collocate))
@@ -164,10 +238,10 @@ class PairHits(HitSet):
         sentences, gaps = self._candidates(self._anchors)
         if len(sentences) > _FIRST_BATCH:
             sentences = sentences[np.argsort(gaps.clip(max=255).astype(np.uint8), kind="stable")]
-        return self._collect(self._batches(sentences, max(_FIRST_BATCH, 2 * self.count)), self.count)
+        return Hits.collected(self._batches(sentences, max(_FIRST_BATCH, 2 * self.count)), self.count)
 
     def first(self, size: int) -> Hits:
-        if 2 * size >= self.count or "all" in vars(self):
+        if 2 * size >= self.count or self.is_found:
             return super().first(size)
 
         def batches() -> Iterator[Hits]:
@@ -177,13 +251,13 @@ class PairHits(HitSet):
                 yield from self._batches(sentences[sentences > done], _LARGEST_BATCH)
                 at, reach, done = at + reach, 2 * reach, int(sentences.max(initial=done))
 
-        return self._collect(batches(), size)[:size]
+        return Hits.collected(batches(), size)[:size]
 
     def sample(self, size: int, seed: int = 0) -> Hits:
         reach = _enough(size, len(self._anchors), self.count)
         while reach < len(self._anchors):
             anchors = self._anchors[drawn(len(self._anchors), reach, seed)]
-            hits = self._collect(self._batches(self._candidates(anchors)[0], _LARGEST_BATCH), self.count)
+            hits = Hits.collected(self._batches(self._candidates(anchors)[0], _LARGEST_BATCH), self.count)
             # A sentence with the word twice is drawn twice as often.
             own = (hits.base if self._base_is_anchor else hits.collocate).astype(np.uint32)
             hits = hits[anchors.take(anchors.searchsorted(own), mode="clip") == own]
@@ -230,13 +304,3 @@ class PairHits(HitSet):
             moved = shift[tokens.sentence_of(base)]
             parts.append(Hits(base + moved, collocate + moved))
         return Hits.joined(parts)
-
-    @staticmethod
-    def _collect(batches: Iterator[Hits], wanted: int) -> Hits:
-        parts = []
-        for batch in batches:
-            parts.append(batch)
-            wanted -= len(batch)
-            if wanted <= 0:
-                break
-        return Hits.joined(parts).in_corpus_order()

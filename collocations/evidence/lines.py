@@ -1,10 +1,14 @@
 """Hits as lines that a person can read."""
 
 from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
 
 from collocations.evidence.hits import Hits
 from collocations.tables import Tables
 from corpora import sql
+from corpora.store.arrays import spans
 from corpora.store.sentences import written
 
 
@@ -28,6 +32,20 @@ class Line:
     positions: tuple[int, int]  # of the base and the collocate in this version, or of a phrase's ends
     score: float | None = None  # as an example, from 0 to 1
     reasons: list[Reason] = field(default_factory=list)
+    before: str = ""  # the sentences around it, if they were asked for
+    after: str = ""
+
+    def node(self, phrase: bool = True, base: bool = True) -> tuple[int, int]:
+        """The span on which the line is centred: from the first mark to the last, or one word of a pair."""
+        if phrase:
+            return self.marks[0][0], self.marks[-1][1]
+        return self.marks[self.base_mark if base else -1 - self.base_mark]
+
+    def parts(self, phrase: bool = True, base: bool = True) -> tuple[str, str, str]:
+        """What stands before, in and after the node."""
+        start, end = self.node(phrase, base)
+        left, right = f"{self.before} {self.text[:start]}", f"{self.text[end:]} {self.after}"
+        return left.strip(), self.text[start:end], right.strip()
 
 
 def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]:
@@ -49,3 +67,17 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
         source = names.get(text_id, "")
         lines.append(Line(sentence.text, marks, source, text_id, number, base_mark, (base, collocate)))
     return lines
+
+
+def add_context(tables: Tables, lines: list[Line], width: int) -> None:
+    """Up to `width` sentences on each side, within the line's text."""
+    if not width:
+        return
+    index = tables.index
+    own = index.tokens.sentence_of(np.array([line.positions[0] for line in lines]))
+    texts = index.text_of(own)
+    before = np.minimum(width, own - index.text_starts[texts])
+    after = np.minimum(width, index.text_starts[texts + 1] - own - 1)
+    sentences = (each.text for each in written(index, spans(own - before, before + 1 + after)))
+    for line, left, right in zip(lines, before.tolist(), after.tolist(), strict=True):
+        line.before, line.after = " ".join(islice(sentences, left)), " ".join(islice(sentences, 1, right + 1))

@@ -13,9 +13,8 @@ from corpora.store.tokens import Lexicon
 from corpora.tagsets import UPOS
 from corpora.versions import token_index
 
-WORD, OPENS, ENDS, QUOTE, RARE, NAME, JUNK, POINTS, NOUN, VERB, FINITE, LINKS, BREAK, DEMONSTRATIVE = (
-    1 << bit for bit in range(14)
-)
+WORD, OPENS, ENDS, ASKS, QUOTE, BREAK, JUNK = (1 << bit for bit in range(7))
+RARE, NAME, POINTS, DEMONSTRATIVE, NOUN, VERB, FINITE, LINKS = (1 << bit for bit in range(7, 15))
 
 # A word is common if it is among those that make up this share of the corpus.
 _COMMON_SHARE = 0.95
@@ -34,7 +33,7 @@ def traits(version_key: UUID) -> Array:
     def make(allocate: object) -> Traits:
         return Traits(flags_of(token_index(version_key).tokens.lexicon))
 
-    return cache.cached(version_key, "traits", Traits, make).flags
+    return cache.cached(version_key, "entry-traits", Traits, make).flags
 
 
 def flags_of(lexicon: Lexicon) -> Array:
@@ -61,6 +60,7 @@ def flags_of(lexicon: Lexicon) -> Array:
         WORD: word,
         OPENS: spelled(r"^[\p{Lu}\p{Lt}\p{Lo}¿¡]"),
         ENDS: ends,
+        ASKS: spelled("^[?!？！؟]+$"),
         QUOTE: quote,
         RARE: word & ~tagged("PROPN", "NUM") & _rare(lexicon),
         NAME: tagged("PROPN"),

@@ -2,30 +2,60 @@
 
 import unicodedata
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from html import escape
 from itertools import accumulate, pairwise
 
 import numpy as np
 
+from collocations.pictures.charts import text_width
 from corpora.store.arrays import pick
 from corpora.store.tokens import Tokens
 from corpora.tagsets import UPOS
 
-# In pixels. The server has no fonts, so widths are estimates on the wide side.
-_LETTER, _SMALL_LETTER, _PADDING, _LEVEL, _WORD_HEIGHT, _CORNER = 8.2, 6.2, 14, 19, 38, 6
+# In pixels.
+_FONT, _SMALL_FONT, _PADDING, _LEVEL, _WORD_HEIGHT, _CORNER = 14, 9.5, 14, 19, 38, 6
+
+
+@dataclass(slots=True)
+class Node:
+    position: int
+    form: str
+    lemma: str
+    upos: str
+    xpos: str
+    feats: str
+    head: int | None  # its position
+    deprel: str
+
+
+def nodes_of(tokens: Tokens, sentence: int) -> list[Node]:
+    first, end = tokens.sentence_starts[sentence : sentence + 2].tolist()
+    lexicon, entries = tokens.lexicon, tokens.entry[first:end]
+    columns = (
+        range(first, end),
+        pick(lexicon.originals, lexicon.written[entries]).to_pylist(),
+        lexicon.vocabulary.shown(lexicon.lemma[entries], "lemma"),
+        [UPOS[tag] for tag in tokens.upos[first:end].tolist()],
+        [lexicon.xpos_names[tag] for tag in lexicon.xpos[entries].tolist()],
+        [lexicon.feats_names[feats] for feats in lexicon.feats[entries].tolist()],
+        [at + offset if offset else None for at, offset in enumerate(tokens.head[first:end].tolist(), first)],
+        [lexicon.deprels[label] for label in tokens.deprel[first:end].tolist()],
+    )
+    return list(map(Node, *columns))
 
 
 def tree_svg(
     tokens: Tokens, sentence: int, marked: Collection[int] = (), path: Sequence[int] = (), language: str = ""
 ) -> str:
     """`marked`, `path` (as from `Matcher.paths`) and `data-position` are all positions in `tokens`."""
-    first, end = tokens.sentence_starts[sentence : sentence + 2].tolist()
-    lexicon, entries = tokens.lexicon, tokens.entry[first:end]
-    forms = pick(lexicon.originals, lexicon.written[entries]).to_pylist()
-    lemmas = lexicon.vocabulary.shown(lexicon.lemma[entries], "lemma")
-    tags = [UPOS[tag] for tag in tokens.upos[first:end].tolist()]
-    labels = [lexicon.deprels[label] for label in tokens.deprel[first:end].tolist()]
-    heads = [word + offset for word, offset in enumerate(tokens.head[first:end].tolist())]
+    return draw_tree(nodes_of(tokens, sentence), marked, path, language)
+
+
+def draw_tree(nodes: list[Node], marked: Collection[int], path: Sequence[int], language: str) -> str:
+    first, forms = nodes[0].position, [node.form for node in nodes]
+    tags, labels = [node.upos for node in nodes], [node.deprel for node in nodes]
+    heads = [(node.position if node.head is None else node.head) - first for node in nodes]
     levels = _levels(heads)
 
     centres, widths = _columns(forms, tags, labels, heads)
@@ -46,9 +76,7 @@ def tree_svg(
             )
     for word, (centre, size) in enumerate(zip(centres, widths, strict=True)):
         state = " marked" if first + word in marked else " on-path" if first + word in path else ""
-        entry = entries[word]
-        facts = [lemmas[word], tags[word], lexicon.xpos_names[lexicon.xpos[entry]]]
-        facts += [lexicon.feats_names[lexicon.feats[entry]], labels[word]]
+        facts = [nodes[word].lemma, tags[word], nodes[word].xpos, nodes[word].feats, labels[word]]
         if heads[word] != word:
             facts[-1] += f" of {forms[heads[word]]}"
         title = escape(f"{forms[word]}: " + " · ".join(fact for fact in facts if fact not in ("", "_")))
@@ -74,14 +102,6 @@ def is_right_to_left(text: str) -> bool:
     return kinds.count("R") + kinds.count("AL") > kinds.count("L")
 
 
-def text_width(text: str, letter: float = _LETTER) -> float:
-    return letter * sum(
-        1.9 if unicodedata.east_asian_width(each) in "WF" else 1.3 if each.isupper() else 1
-        for each in text
-        if not unicodedata.combining(each)
-    )
-
-
 def _levels(heads: list[int]) -> list[int]:
     """Each arc lies above the shorter ones that it overlaps."""
     levels, over_gap = [0] * len(heads), np.zeros(len(heads), np.int32)
@@ -97,14 +117,14 @@ def _columns(
 ) -> tuple[list[float], list[float]]:
     """The words' centres and widths. Neighbours move apart where their arc's label needs the room."""
     widths = [
-        max(text_width(form), _SMALL_LETTER * len(tag)) + _PADDING
+        max(text_width(form, _FONT), text_width(tag, _SMALL_FONT)) + _PADDING
         for form, tag in zip(forms, tags, strict=True)
     ]
     gaps = [(left + right) / 2 for left, right in pairwise(widths)]
     for word, head in enumerate(heads):
         if abs(head - word) == 1:
             gap = min(word, head)
-            gaps[gap] = max(gaps[gap], text_width(labels[word], _SMALL_LETTER) + _PADDING + _CORNER)
+            gaps[gap] = max(gaps[gap], text_width(labels[word], _SMALL_FONT) + _PADDING + _CORNER)
     return list(accumulate(gaps, initial=widths[0] / 2 + 2)), widths
 
 

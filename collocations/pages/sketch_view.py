@@ -29,7 +29,9 @@ class RowView:
 
     item: Item
     query: str  # names the row, as `RowOptions` does
-    word: str  # the link to the word's own sketch
+    sketch_url: str  # of the row's word
+    word: str
+    cofreq: str
     before: str = ""
     after: str = ""
     classes: str = ""
@@ -116,11 +118,11 @@ class SketchView:
         rows = []
         for item in column.items:
             word = quote(item.word, safe="")
-            link = f'<a href="?word={word}&amp;pos={item.pos}{settings}" dir="auto">{escape(item.word)}</a>'
+            url = f"?word={word}&amp;pos={item.pos}{settings}"
+            link = f'<a href="{url}" dir="auto">{escape(item.word)}</a>'
             tag = "" if item.pos == usual else f" <small>{TAG_NAMES[item.pos]}</small>"
-            rows.append(
-                RowView(item, f"{query}&amp;collocate={word}&amp;collocate_pos={item.pos}", link, after=tag)
-            )
+            named = f"{query}&amp;collocate={word}&amp;collocate_pos={item.pos}"
+            rows.append(RowView(item, named, url, link, f"{item.cofreq:,}", after=tag))
         return ColumnView(column, query, rows)
 
     @cached_property
@@ -150,7 +152,7 @@ class SketchView:
         best = max(max(item.score for item in column.items), 1e-9)
         rows = "".join(
             f'<tr class="{row.classes}"><td>{row.before}{row.word}{row.after}</td>'
-            f'<td title="in {row.item.texts:,} of the texts">{row.item.cofreq:,}</td>'
+            f'<td title="in {row.item.texts:,} of the texts">{row.cofreq}</td>'
             f'<td><a class="score b{max(0, round(10 * row.item.score / best))}" '
             f'href="{scores_url}?{row.query}" data-panel>{row.item.score:,.{decimals}f}</a></td></tr>'
             for row in view.rows

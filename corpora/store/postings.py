@@ -36,6 +36,8 @@ class Postings:
     def positions_of_any(self, words: Array) -> Array:
         if len(words) == 1:
             return self.positions(words[0])
+        if 0 < len(words) < 100:
+            return np.sort(np.concatenate([self.positions(word) for word in words]))
         return np.sort(self.all_positions[spans(self.starts[words], self.frequency(words))])
 
     def sentences(self, word: int) -> Array:

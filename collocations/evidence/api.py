@@ -1,0 +1,80 @@
+"""Concordances, live collocates and spread in the API."""
+
+from django.http import HttpRequest, HttpResponse
+from ninja import Query, Router, Schema
+
+from collocations.evidence.collocates import Collocates, live_collocates
+from collocations.evidence.concordance import concordance
+from collocations.evidence.lines import Line
+from collocations.evidence.options import CollocateOptions, ConcordanceOptions, SentenceOptions, SpreadOptions
+from collocations.evidence.search import search
+from collocations.evidence.sentence import Sentence, sentence_in_full
+from collocations.evidence.spread import Spread, spread
+from collocations.evidence.taste import save_taste, taste_of
+from collocations.tables import Tables, open_tables
+from corpora.access import corpus_for
+from corpora.api import json_response
+from corpora.models import Role
+
+router = Router(tags=["concordances"])
+
+
+class ConcordancePage(Schema):
+    hits: int
+    sample: int | None
+    more: bool
+    version: str
+    lines: list[Line]
+
+
+class ExampleSettings(Schema):
+    weights: dict[str, int] = {}
+    blocklist: list[str] = []
+
+
+def _tables(request: HttpRequest, corpus: str, database: str) -> Tables:
+    return open_tables(corpus_for(request.user, corpus), database)
+
+
+@router.get("/corpora/{corpus}/concordance", response=ConcordancePage)
+def concordance_lines(request: HttpRequest, corpus: str, options: Query[ConcordanceOptions]) -> HttpResponse:
+    """The sentences of a word, a sketch's row or a search. `hits` is always exact."""
+    found = corpus_for(request.user, corpus)
+    result = concordance(found, open_tables(found, options.database), options)
+    return json_response(result.heading() | {"lines": list(result.lines())})
+
+
+@router.get("/corpora/{corpus}/concordance/collocates", response=Collocates)
+def concordance_collocates(
+    request: HttpRequest, corpus: str, options: Query[CollocateOptions]
+) -> HttpResponse:
+    """The words in the hits' windows or sentences."""
+    return json_response(
+        live_collocates(search(_tables(request, corpus, options.database), options), options)
+    )
+
+
+@router.get("/corpora/{corpus}/concordance/spread", response=Spread)
+def concordance_spread(request: HttpRequest, corpus: str, options: Query[SpreadOptions]) -> HttpResponse:
+    """The hits per million tokens, for each value of a metadata field."""
+    return json_response(spread(search(_tables(request, corpus, options.database), options), options))
+
+
+@router.get("/corpora/{corpus}/concordance/sentence", response=Sentence)
+def concordance_sentence(request: HttpRequest, corpus: str, options: Query[SentenceOptions]) -> HttpResponse:
+    """One line with its context, its text's metadata, its tree and the matched path."""
+    return json_response(sentence_in_full(_tables(request, corpus, options.database), options))
+
+
+@router.get("/corpora/{corpus}/example-settings", response=ExampleSettings)
+def example_settings(request: HttpRequest, corpus: str) -> HttpResponse:
+    """The weights and the blocklist by which examples are ranked."""
+    return json_response(taste_of(corpus_for(request.user, corpus)))
+
+
+@router.put("/corpora/{corpus}/example-settings", response=ExampleSettings)
+def set_example_settings(request: HttpRequest, corpus: str, settings: ExampleSettings) -> HttpResponse:
+    """For editors. A weight that is left out returns to its default."""
+    found = corpus_for(request.user, corpus, Role.EDITOR)
+    save_taste(found, settings.weights, "\n".join(settings.blocklist))
+    return json_response(taste_of(found))

@@ -1,0 +1,115 @@
+"""A concordance: a search's hits in some order, a page at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from collocations.evidence.examples import RANKED_HITS, rank_examples
+from collocations.evidence.hits import Hits, HitSet
+from collocations.evidence.lines import Line, add_context, lines_of
+from collocations.evidence.options import EXAMPLES_SHOWN, ConcordanceOptions, Order
+from collocations.evidence.search import Search, search
+from collocations.evidence.taste import taste_of
+from collocations.options import MOST_ROWS
+from collocations.tables import Tables
+from corpora.errors import UserError
+from corpora.models import Corpus
+from corpora.store.postings import postings
+
+MOST_SORTED = 5_000_000
+_LINES_AT_ONCE, _SORTED_WORDS = 5_000, 3
+
+
+@dataclass(frozen=True)
+class Concordance:
+    search: Search
+    options: ConcordanceOptions
+    sample: int | None  # If set, the lines come from so many of the hits.
+    more: bool  # whether another page follows
+    page: Hits | list[Line]  # Examples are lines already, with their reasons.
+
+    @property
+    def node_is_base(self) -> bool:
+        return _node_is_base(self.search)
+
+    def batches(self) -> Iterator[list[Line]]:
+        found = self.search.found
+        for first in range(0, len(self.page), _LINES_AT_ONCE):
+            some = self.page[first : first + _LINES_AT_ONCE]
+            lines = some if isinstance(some, list) else lines_of(found.tables, some, phrases=found.phrases)
+            add_context(found.tables, lines, self.options.context)
+            yield lines
+
+    def lines(self) -> Iterator[Line]:
+        """For one answer, which a server holds in memory."""
+        if len(self.page) * (1 + 2 * self.options.context) > MOST_ROWS:
+            raise UserError(
+                f"An answer holds up to {MOST_ROWS:,} sentences. Take a sample, filter the hits or ask for "
+                "them in pages. `collex concordance` has no such limit."
+            )
+        return chain.from_iterable(self.batches())
+
+    def heading(self) -> dict[str, Any]:
+        """The JSON, but for the lines."""
+        found = self.search.found
+        return {
+            "hits": found.count,
+            "sample": self.sample,
+            "more": self.more,
+            "version": version_of(found.tables),
+        }
+
+
+def version_of(tables: Tables) -> str:
+    return tables.version_key.hex[:8]
+
+
+def concordance(corpus: Corpus, tables: Tables, options: ConcordanceOptions) -> Concordance:
+    result = search(tables, options)
+    top = options.top or (EXAMPLES_SHOWN if options.order == "examples" else 1 << 32)
+    skip = min(top * (options.page - 1), 1 << 32)
+    quick = {"corpus": None, "examples": max(RANKED_HITS, 2 * top)}.get(options.order, result.found.quick)
+    # Without `top`, every line is asked for.
+    read = result.read(options, quick if options.top or options.order == "examples" else None)
+    sample = None if read is result.found else read.count
+    if options.order == "examples":
+        _at_most(read, MOST_ROWS, "ranked as examples")
+        best = rank_examples(read, taste_of(corpus), top, skip, MOST_ROWS)
+        return Concordance(result, options, sample, best.more, best.lines)
+    if options.order == "corpus":
+        hits = read.first(skip + top + 1)
+    else:
+        _at_most(read, MOST_SORTED, "sorted")
+        hits = _sorted(read, options.order, _node_is_base(result))
+    return Concordance(result, options, sample, len(hits) > skip + top, hits[skip : skip + top])
+
+
+def _node_is_base(result: Search) -> bool:
+    """A pair is centred on the word that was looked up."""
+    return result.row is None or result.row.role == "base"
+
+
+def _at_most(found: HitSet, most: int, treated: str) -> None:
+    if found.count > most:
+        raise UserError(f"Up to {most:,} hits can be {treated}. Take a sample, or filter them.")
+
+
+def _sorted(found: HitSet, order: Order, node_is_base: bool) -> Hits:
+    """By the lower-case forms of three tokens, read away from the hit."""
+    hits, tokens = found.all, found.tables.index.tokens
+    first = (hits.base if node_is_base else hits.collocate).astype(np.int64)
+    last = hits.last if found.phrases else first
+    sentences = postings(found.tables.version_key, "lemma").sentence_of(first)
+    low, high = tokens.sentence_starts[sentences], tokens.sentence_starts[sentences + 1]
+    start, step = {"left": (first - 1, -1), "hit": (first, 1), "right": (last + 1, 1)}[order]
+    keys = []
+    for distance in reversed(range(_SORTED_WORDS)):
+        at = start + step * distance
+        forms = tokens.lexicon.form.take(tokens.entry.take(at, mode="clip"))
+        keys.append(
+            np.where((low <= at) & (at < high), tokens.lexicon.vocabulary.spelling_id.take(forms), -1)
+        )
+    return hits[np.lexsort(keys)]

@@ -1,0 +1,42 @@
+"""One line of a concordance in full: its source, the sentences around it and its tree."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from collocations.evidence.concordance import version_of
+from collocations.evidence.hits import Hits
+from collocations.evidence.lines import Line, add_context, lines_of
+from collocations.evidence.options import SentenceOptions
+from collocations.evidence.trees import Node, nodes_of
+from collocations.tables import Tables
+from corpora import sql
+from corpora.errors import UserError
+
+
+@dataclass(frozen=True)
+class Sentence:
+    line: Line
+    metadata: dict[str, str]
+    tokens: list[Node]
+    marked: list[int]  # positions
+    path: list[int]  # from the base to the collocate, as the type's rules lead
+
+
+def sentence_in_full(tables: Tables, options: SentenceOptions) -> Sentence:
+    tokens, base, other = tables.index.tokens, options.base, options.other
+    if options.version not in ("", version_of(tables)):
+        raise UserError("The corpus has changed since this line was found. Search again.")
+    sentence, second = tokens.sentence_of(np.array([base, other])).tolist()
+    if sentence != second or base >= len(tokens) or (options.phrase and other < base):
+        raise UserError("These positions are no hit within one sentence. Search again.")
+    [line] = lines_of(tables, Hits(np.array([base]), np.array([other])), phrases=options.phrase)
+    add_context(tables, [line], options.context)
+    rows = sql.execute("SELECT metadata FROM corpora_text WHERE id = %s", [line.text_id], prepare=True)
+    return Sentence(
+        line,
+        rows[0][0] if rows else {},
+        nodes_of(tokens, sentence),
+        list(range(base, other + 1)) if options.phrase else sorted({base, other}),
+        tables.matcher.paths(tables.type(options.type).key, tokens, base, other) if options.type else [],
+    )

@@ -1,0 +1,23 @@
+// A line's source opens its context and its tree below the line.
+
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("a[data-sentence]");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const line = link.closest(".line");
+  const open = link.ariaExpanded === "true";
+  link.ariaExpanded = String(!open);
+  line.querySelector(":scope > :is(.sentence-details, .notice)")?.remove();
+  if (open) return;
+  const details = line.appendChild(Object.assign(document.createElement("div"), { className: "sentence-details" }));
+  await htmx.ajax("get", link.href, { source: details, target: details, swap: "outerHTML" });
+});
+
+// A long tree opens at the words that matched.
+document.addEventListener("htmx:load", ({ target }) => {
+  const marked = target.querySelectorAll?.(".sentence-details .tree .marked");
+  if (!marked?.length) return;
+  const frame = marked[0].closest(".scrolls");
+  const middle = (element) => { const box = element.getBoundingClientRect(); return box.left + box.width / 2; };
+  frame.scrollLeft += (middle(marked[0]) + middle(marked[marked.length - 1])) / 2 - middle(frame);
+});
