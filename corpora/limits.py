@@ -32,6 +32,8 @@ TABLE_COLUMNS = 1_000
 PARAGRAPH_CHARACTERS = 5_000
 # In an annotated file. Heads are stored as 16-bit offsets.
 SENTENCE_WORDS = 30_000
+# Words become keys, and PostgreSQL indexes at most 2,704 bytes.
+WORD_CHARACTERS = 100
 NAME_CHARACTERS = 500
 METADATA_FIELDS = 100
 METADATA_CHARACTERS = 500

@@ -18,7 +18,7 @@ from collocations.tables import Tables
 from corpora.store.arrays import Array, run_starts
 
 
-@dataclass(slots=True)
+@dataclass  # orjson is three times as slow on slots
 class Item:
     word: str
     pos: str

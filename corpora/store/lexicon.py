@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpora import limits
 from corpora.store.arrays import Array, Coded, Strings, pick, run_starts, strings_of, to_numpy
 from corpora.store.tokens import Lexicon
 from corpora.store.vocabulary import Vocabulary
@@ -28,8 +29,19 @@ def read_entries(annotations: Strings) -> tuple[Entries, list[str], list[str]]:
     tags = _universal(upos, xpos)
     tags[blank[form]] = UPOS.index("PUNCT")
     lemma = np.where(missing[lemma] | blank[form], form, lemma)
-    entries = Entries(form, lemma, tags, xpos.codes, feats.codes, spellings, np.zeros((2, 0), np.int64))
+    spellings, short = _with_short_ones(spellings)
+    no_verbs = np.zeros((2, 0), np.int64)
+    entries = Entries(form, short[form], short[lemma], tags, xpos.codes, feats.codes, spellings, no_verbs)
     return entries, xpos.values.to_pylist(), feats.values.to_pylist()
+
+
+def _with_short_ones(spellings: Strings) -> tuple[Strings, Array]:
+    """Adds the beginnings of overlong spellings. Gives, for each spelling, the one that its word takes."""
+    short = np.arange(len(spellings))
+    long = np.flatnonzero(to_numpy(pc.utf8_length(spellings)) > limits.WORD_CHARACTERS)
+    short[long] = len(spellings) + np.arange(len(long))
+    cut = (text[: limits.WORD_CHARACTERS - 1] + "…" for text in pick(spellings, long).to_pylist())
+    return pa.concat_arrays([spellings, strings_of(cut)]), short
 
 
 def _universal(upos: Coded, xpos: Coded) -> Array:
@@ -120,7 +132,7 @@ def make_lexicon(
         upos=entries.upos,
         xpos=entries.xpos,
         feats=entries.feats,
-        written=original[1].astype(np.int32),
+        written=originals.codes[entries.written].astype(np.int32),
         xpos_names=xpos_names,
         feats_names=feats_names,
         deprels=deprels,

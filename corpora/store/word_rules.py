@@ -35,8 +35,9 @@ def word_rules(language: str) -> WordRules:
 
 @dataclass(frozen=True)
 class Entries:
-    """The lexicon in the making. `form` and `lemma` index `spellings`, which may repeat."""
+    """The lexicon in the making. `written`, `form` and `lemma` index `spellings`, which may repeat."""
 
+    written: Array
     form: Array
     lemma: Array
     upos: Array
@@ -48,6 +49,7 @@ class Entries:
     def with_variants(self, of: Array, lemma: Array, upos: int) -> "Entries":
         return replace(
             self,
+            written=np.append(self.written, self.written[of]),
             form=np.append(self.form, self.form[of]),
             lemma=np.append(self.lemma, lemma),
             upos=np.append(self.upos, np.full(len(of), upos, np.uint8)),

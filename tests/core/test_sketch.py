@@ -3,9 +3,10 @@ import math
 import pytest
 from django.contrib.auth.models import User
 
+from collocations.databases import preset_for, save_database
 from collocations.sketches.sketch import suitable_min_freq
 from corpora.models import Membership, Role
-from tests.support.corpus import conllu, make_corpus
+from tests.support.corpus import conllu, make_corpus, run_jobs
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -120,6 +121,28 @@ def test_the_page_shows_words_as_text_and_links_particle_verbs(api, client):
     assert "word=give%20up" in client.get("/corpora/test/sketch", {"word": "give"}).text
     assert "Did you mean" in client.get("/corpora/test/sketch", {"word": "decisoin"}).text
     assert client.get("/corpora/test/sketch", {"word": "decision", "top": "0"}).status_code == 400
+
+
+def test_invisible_characters_and_blank_tokens_make_no_headwords(client):
+    def sentence(form, lemma):
+        return f"1\t{form}\t{lemma}\tADJ\t_\t_\t2\tamod\t_\t_\n2\train\train\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
+
+    heavy = [
+        ("heavy", "heavy"),
+        ("hea\u00advy", "hea\u00advy"),
+        ("heavy\0", "\u200bheavy"),
+        ("heavy", ""),
+        ("heavy", " "),
+    ]
+    blank = [(" ", " "), ("\u00a0", "\u00a0"), ("\u200b", "_")]
+    corpus = make_corpus("".join(sentence(*words) for words in [*heavy, *blank, ("a/b", "Berg|Berge")]))
+    save_database(corpus, "classic", preset_for(corpus, "classic"))
+    run_jobs()
+    sketch = client.get("/api/v1/corpora/test/sketch?word=rain&database=classic&measure=frequency").json()
+    assert sketch["frequency"] == 9
+    assert (rows(sketch, "adj-n"), rows(sketch, "adj-n", "cofreq")) == (["heavy", "Berg|Berge"], [5, 1])
+    for word in ("berg|berge", "a/b"):
+        assert client.get("/api/v1/corpora/test/sketch", {"word": word}).json()["word"] == "Berg|Berge"
 
 
 def test_a_private_corpus_looks_like_none(client):

@@ -57,6 +57,12 @@ def test_a_missing_lemma_falls_back_to_the_form():
     assert words(conllu("dogs:_/NOUN/0/root")) == ["dogs/NOUN"]
 
 
+def test_an_overlong_token_is_a_bounded_word_and_stays_whole_in_its_sentence():
+    text = conllu("é" * 13_000 + "/NOUN/0/root")
+    assert words(text) == words(text, unit="form") == ["é" * 99 + "…/NOUN"]
+    assert written(index_from_conllu(text.encode(), "en"), [0])[0].text == "é" * 13_000
+
+
 def test_turkish_keeps_its_two_letters_i_apart():
     text = conllu(*(f"{form}/NOUN/0/root" for form in ["Irak", "ırak", "ırak", "İrak", "irak", "irak"]))
     assert words(text, "tr") == ["ırak/NOUN"] * 3 + ["irak/NOUN"] * 3
