@@ -3,10 +3,10 @@
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 
+from collocations.comparing.grouping import grouped_sketch
 from collocations.options import Role, RowOptions, SketchOptions
 from collocations.sketches.lookup import Word, completions
 from collocations.sketches.rows import PairScores, pair_scores
-from collocations.sketches.sketch import word_sketch
 from collocations.tables import open_tables
 from corpora.access import corpus_for
 from corpora.api import json_response
@@ -47,7 +47,7 @@ class WordSketch(Schema):
 def sketch(request: HttpRequest, corpus: str, options: Query[SketchOptions]) -> HttpResponse:
     """A word's collocates, in one column per type and role."""
     tables = open_tables(corpus_for(request.user, corpus), options.database)
-    return json_response(word_sketch(tables, options).as_json())
+    return json_response(grouped_sketch(tables, options).as_json())
 
 
 @router.get("/corpora/{corpus}/scores", response=PairScores)

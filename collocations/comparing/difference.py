@@ -23,8 +23,8 @@ from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.store.arrays import Array, run_starts
 
-# For each degree of preference, the least lean in bits, and the least G²: p < 0.05 and p < 0.001.
-_DEGREES = ((1.0, 0.0), (1.5, 3.84), (2.5, 10.83))
+# For each degree of preference, the least lean in bits, and the least chi-squared: p < 0.05 and p < 0.001.
+_DEGREES = ((1.0, -np.inf), (1.5, 3.84), (2.5, 10.83))
 _IMAGINED = 3.0
 
 
@@ -251,6 +251,6 @@ def _preferences(
     table = Table.of(
         np.where(lean > 0, own, others), own + others, np.where(lean > 0, frequency, other_frequency), both
     )
-    evidence = MEASURES["log-likelihood"].formula(table)
+    evidence = MEASURES["chi-squared"].formula(table)
     degree = np.sum([(abs(lean) >= bits) & (evidence >= least) for bits, least in _DEGREES], axis=0)
     return lean, degree * np.sign(lean).astype(np.int64)

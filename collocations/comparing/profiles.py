@@ -83,22 +83,20 @@ class Profiles:
         """-1 for a lemma without a profile."""
         return positions_in(self.words, lemmas.astype(self.words.dtype))
 
-    def similarities(self, some: Array, others: Array, without: int = -1) -> Array:
-        """From 0 to 1, for each of some lemmas and each of the others. Contexts of `without` do not count."""
+    def vectors(self, lemmas: Array) -> "csr_array":
+        """A row for each lemma, empty without a profile. The product of two rows is their similarity."""
         from scipy.sparse import csr_array
 
-        rows = self.rows(some if some is others else np.concatenate([some, others]))
-        if not len(self.words):
-            return np.zeros((len(some), len(others)), np.float32)
-        found = self.by_word[np.maximum(rows, 0)]
-        first, end = np.searchsorted(self.contexts, [without << 32, without + 1 << 32])
-        counts = np.repeat(rows >= 0, np.diff(found.indptr)) & (
-            (found.indices < first) | (found.indices >= end)
+        rows = self.rows(lemmas)
+        known = np.flatnonzero(rows >= 0)
+        choice = csr_array(
+            (np.ones(len(known), np.float32), (known, rows[known])), (len(rows), len(self.words))
         )
-        # A product takes time for every column, used or not.
-        used, columns = np.unique(found.indices, return_inverse=True)
-        found = csr_array((found.data * counts, columns, found.indptr), (len(rows), len(used)))
-        return (found @ found.T if some is others else found[: len(some)] @ found[len(some) :].T).toarray()
+        return choice @ self.by_word
+
+    def similarities(self, some: Array, others: Array) -> Array:
+        """From 0 to 1, for each of some lemmas and each of the others."""
+        return (self.vectors(some) @ self.vectors(others).T).toarray()
 
 
 @lru_cache(8)

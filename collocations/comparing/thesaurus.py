@@ -23,7 +23,7 @@ class SharedCollocate:
     type: str
     role: Role  # of the two similar words
     preposition: str | None
-    label: str
+    label: str  # with ~ for the similar words
 
 
 @dataclass(slots=True)
@@ -69,7 +69,7 @@ def thesaurus(tables: Tables, options: ThesaurusOptions) -> SimilarWords:
     ]
     best = ranks_in_groups(owner) < options.shared
     distinct, numbers = np.unique(common[best], return_inverse=True)
-    shared = _describe_contexts(tables, profiles.contexts[distinct], head.word)
+    shared = _describe_contexts(tables, profiles.contexts[distinct])
     for position, number in zip(owner[best].tolist(), numbers.tolist(), strict=True):
         items[position].shared.append(shared[number])
     return SimilarWords(head.word, head.pos, head.frequency, items)
@@ -86,7 +86,7 @@ def _common_contexts(profiles: Profiles, rows: Array, contexts: Array, weights: 
     return owner[order], others.indices[common[order]]
 
 
-def _describe_contexts(tables: Tables, keys: Array, headword: str) -> list[SharedCollocate]:
+def _describe_contexts(tables: Tables, keys: Array) -> list[SharedCollocate]:
     vocabulary, summary = tables.vocabulary, tables.summary
     words, columns = keys >> 32, (keys & 0xFFFFFFFF).tolist()
 
@@ -96,7 +96,7 @@ def _describe_contexts(tables: Tables, keys: Array, headword: str) -> list[Share
             ROLES[column & 1],
             summary.sample_splits[column >> 1],
         )
-        return key, role, split, column_label(tables.types[key], role, headword, split)
+        return key, role, split, column_label(tables.types[key], role, "~", split)
 
     named = {column: names(column) for column in set(columns)}
     return [

@@ -24,6 +24,7 @@ from corpora.store.vocabulary import Unit, Vocabulary
 from corpora.tagsets import UPOS
 
 _ROWS_AT_ONCE = 20_000
+_SIGNIFICANT = 3.84  # G² at p = 0.05
 
 
 @dataclass(slots=True)
@@ -104,11 +105,11 @@ def _ranking(tables: Tables, unit: Unit, sort: str, other: Tables | None, keynes
         words = words[stable_order(~texts[words])]
     if other:
         own, theirs = frequency[words], _frequency_in(other, tables, words, unit)
-        commoner = own * float(other.tokens) > theirs * float(tables.tokens)
-        words = words[commoner]
+        counts = (own, tables.tokens, theirs, other.tokens)
+        key = _keyness("log-likelihood", *counts) >= _SIGNIFICANT
+        words = words[key]
         if sort == "best":
-            score = _keyness(keyness, own[commoner], tables.tokens, theirs[commoner], other.tokens)
-            words = words[np.argsort(-score, kind="stable")]
+            words = words[np.argsort(-_keyness(keyness, *counts)[key], kind="stable")]
     tag_bit = np.uint32(1) << tables.vocabulary.tag[words].astype(np.uint32)
     return _Ranking(words, tag_bit, frequency[words], texts[words])
 

@@ -26,7 +26,7 @@ from corpora.templatetags.collex import tag_name
 # Functions through which other features add to a `SketchView`, in this order.
 ADDITIONS: list[str] = [
     "collocations.evidence.sketch_links:link_rows",
-    "collocations.comparing.pages.groups:mark_groups",
+    "collocations.comparing.pages.groups:group_rows",
     # "package.module:function",
 ]
 

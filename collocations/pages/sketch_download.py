@@ -6,9 +6,10 @@ from typing import Any
 from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.http import require_safe
 
+from collocations.comparing.grouping import grouped_sketch
 from collocations.options import SketchOptions
 from collocations.pages.responses import explains_problems
-from collocations.sketches.sketch import Sketch, word_sketch
+from collocations.sketches.sketch import Sketch
 from collocations.tables import open_tables
 from corpora.access import corpus_view
 from corpora.downloads import table_download
@@ -30,6 +31,6 @@ def _rows(sketch: Sketch) -> Iterator[list[Any]]:
 @explains_problems
 def download(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     options = SketchOptions.of(request.GET.dict())
-    sketch = word_sketch(open_tables(corpus, options.database), options)
+    sketch = grouped_sketch(open_tables(corpus, options.database), options)
     header = [*_HEADER, "cofreq", "texts", options.measure, *["group"] * options.group]
     return table_download(request.GET.get("download", "csv"), f"{sketch.word} sketch", header, _rows(sketch))

@@ -30,8 +30,8 @@ def _width(columns: list[Column]) -> float:
 
 
 def draw_sketch(sketch: Sketch, columns: list[Column], link: Link) -> SafeString:
-    """A dot's area shows the cofreq. Within a branch, the higher the score, the nearer the middle."""
-    cut = min(range(len(columns) + 1), key=lambda at: max(_height(columns[:at]), _height(columns[at:]) + 1))
+    """A dot's size shows the cofreq. Within a branch, the higher the score, the nearer the middle."""
+    cut = min(range(len(columns) + 1), key=lambda at: max(_height(columns[:at]), _height(columns[at:])))
     left, right, headword = columns[:cut], columns[cut:], shortened(sketch.word, _LETTERS)
     radius = text_width(headword, _HEADWORD_SIZE) / 2 + 16
     height = max(_height(left), _height(right), 60)
@@ -69,7 +69,7 @@ def _branch(
     for line, item in enumerate(column.items):
         y = top + _HEADING + _LINE * (line + 0.5)
         x = edge + outwards * (_LARGEST_DOT + _STALK * (best - item.score) / (best - worst or 1))
-        radius = max(2, _LARGEST_DOT * math.sqrt(item.cofreq / commonest))
+        radius = 2 + (_LARGEST_DOT - 2) * math.sqrt(item.cofreq / commonest)
         label = text(x + outwards * (radius + 5), y + 5, shortened(item.word, _LETTERS), f"leaf {anchor}")
         yield (
             f'<path class="twig" d="{_curve(fork, (edge, y))}H{x:.0f}"/>'

@@ -20,7 +20,7 @@ from collocations.tables import Tables
 from corpora.store.arrays import Array
 
 _CURVE_POINTS, _GUESSES, _ROUNDS = 40, 12, 3
-_MOST_NAMES = 60
+_MOST_NAMES, _ALL_DRAWN = 60, 1000
 
 
 @dataclass(slots=True)
@@ -88,7 +88,8 @@ def _expectation(
 ) -> Expectation:
     spread = options.measure.endswith(SPREAD)
     every, chosen = (tables.contingency(each, options.unit, spread=spread) for each in (cells, best))
-    every = every[np.unique(spots(every), return_index=True)[1]]
+    if len(cells) > _ALL_DRAWN:
+        every = every[np.unique(spots(every), return_index=True)[1]]
     accepted = [
         Point(name, int(observed), expected, score)
         for (name, score), observed, expected in zip(
@@ -100,7 +101,7 @@ def _expectation(
         cutoff = min(score for _, score in named)
     if named and cutoff is not None and (measure := MEASURES.get(options.measure.removesuffix(SPREAD))):
         # A threshold on the cofreq says nothing about the number of stretches.
-        least, most = 1 if spread else max(min_freq, 1), max(every.o11.max(), chosen.o11.max())
+        least, most = 1 if spread else max(min_freq, 1), 1.5 * max(every.o11.max(), chosen.o11.max())
         steps = np.geomspace(least, most, _CURVE_POINTS).round()
         boundary = _boundary(measure, cutoff, np.unique(np.append(steps, chosen.o11.min())), chosen, role)
     others = list(zip(every.e11.tolist(), every.o11.tolist(), strict=True))
@@ -117,6 +118,7 @@ def _boundary(
     """
     size = chosen.n.max()
     own = chosen.r1[0] if role == "base" else chosen.c1[0]
+    observed = observed[observed <= (own if role else size)]
 
     def table(marginal: Array) -> Table:
         first = np.full_like(marginal, own) if role else marginal
@@ -145,7 +147,7 @@ def draw_expectation(found: Expectation) -> SafeString:
     spread, measure = found.measure.endswith(SPREAD), MEASURES.get(found.measure.removesuffix(SPREAD))
     unit = " in stretches" * spread
     x = Axis(f"expected frequency E{unit}", xs.min() / 2, xs.max() * 3, logarithmic=True)
-    y = Axis(f"observed frequency O{unit}", 0.8, max(ys.max() * 1.5, 5), logarithmic=True)
+    y = Axis(f"observed frequency O{unit}", 0.8, max(ys.max() * 1.5 + 1, 5), logarithmic=True)
     plot = Plot(x, y, 920, 580)
 
     if found.boundary:
@@ -161,7 +163,8 @@ def draw_expectation(found: Expectation) -> SafeString:
         label = (
             f"cut-off: {measure.label}{' by spread' * spread} = {plain_number(round(found.cutoff, decimals))}"
         )
-        plot.line(region[:-2, 0], region[:-2, 1], "c2", label)
+        line = region[: min(np.count_nonzero(region[:-2, 0] < x.high) + 1, len(region) - 2)]
+        plot.line(line[:, 0], line[:, 1], "c2", label)
     titles = (
         f"{each.name}: observed {each.observed:,}, expected {each.expected:,.3f}, "
         f"score {each.score:,.{decimals}f}"

@@ -25,8 +25,8 @@ def _key(column: Column) -> str:
 
 
 def _largest(columns: list[Column], most: int) -> list[Column]:
-    """In the sketch's order. Columns without a preposition have the first claim."""
-    ranked = sorted(columns, key=lambda column: (column.preposition is not None, -column.cofreq))
+    """In the sketch's order. A column with a preposition counts half."""
+    ranked = sorted(columns, key=lambda column: -column.cofreq / (2 if column.preposition else 1))
     keys = set(map(_key, ranked[:most]))
     return [column for column in columns if _key(column) in keys]
 
@@ -63,7 +63,7 @@ def plot(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
         if options.top > _MOST_POINTS:
             raise UserError(f"A plot marks up to {_MOST_POINTS:,} collocates. Ask for fewer.")
         tables = open_tables(corpus, options.database)
-        sketch = word_sketch(tables, options.model_copy(update={"type": "", "group": False}))
+        sketch = word_sketch(tables, options.model_copy(update={"type": ""}))
         if not sketch.columns:
             return {"head": sketch}
         column = first_column(sketch, options) or max(sketch.columns, key=lambda each: each.cofreq)

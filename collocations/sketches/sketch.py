@@ -120,14 +120,9 @@ def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
         cells = in_column(tables, cells, options.type, options.role, options.preposition)
     cells, score = candidates(tables, cells, options, min_freq)
     (shown,), (pos,) = vocabulary.shown(np.array([word]), options.unit), vocabulary.tags(np.array([word]))
-    sketch = Sketch(
+    return Sketch(
         word, shown, pos, frequency, options, min_freq, _columns(tables, options, shown, cells, score)
     )
-    if options.group:
-        from collocations.comparing.grouping import group_by_meaning
-
-        group_by_meaning(tables, sketch)
-    return sketch
 
 
 def _columns(tables: Tables, options: SketchOptions, word: str, cells: Cells, score: Array) -> list[Column]:

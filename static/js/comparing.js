@@ -17,6 +17,8 @@ document.addEventListener("change", ({ target }) => {
   if (target.form !== form || target.type === "search") return;
   // Each measure has a scale of its own.
   if (target === measure || target === spread) form.elements.min_score.value = "";
+  // Function words mostly show how two corpora were tagged. Content words make headwords.
+  if (target.name === "against" && target.value && form.elements.keyness && !form.elements.pos.value) form.elements.pos.selectedIndex = 1;
   form.requestSubmit();
 });
 

@@ -95,7 +95,7 @@ class RowLinks:
 
     def __init__(self, corpus: Corpus, database: str, unit: Unit) -> None:
         self._sketch, self._sentences = (
-            reverse(name, args=[corpus.name]) for name in ("sketch", "sketch-scores")
+            reverse(name, args=[corpus.name]) for name in ("sketch", "concordance-examples")
         )
         self.settings = "&unit=form" * (unit == "form")
         if database != DEFAULT_DATABASE:
