@@ -14,7 +14,8 @@ from corpora.errors import UserError
 
 # The stock documentation page loads its scripts from a CDN.
 api = NinjaAPI(title="Collex", version="1", urls_namespace="api", docs_url=None)
-api.add_router("", "corpora.api.router")
+api.add_router("", "corpora.api_managing.router")
+api.add_router("", "corpora.api_texts.router")
 api.add_router("", "collocations.api.router")
 api.add_router("", "collocations.editor.api.router")
 api.add_router("", "collocations.comparing.api.router")

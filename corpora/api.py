@@ -1,15 +1,12 @@
-"""Corpora in the API."""
+"""What all parts of the API share."""
 
 from typing import Any
 
 import orjson
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from ninja import Router
-
-from corpora.access import visible_corpora
-from corpora.catalogue import Summary, summaries
-
-router = Router(tags=["corpora"])
+from ninja.utils import check_csrf
 
 
 def json_response(value: Any, status: int = 200) -> HttpResponse:
@@ -17,7 +14,12 @@ def json_response(value: Any, status: int = 200) -> HttpResponse:
     return HttpResponse(orjson.dumps(value), content_type="application/json", status=status)
 
 
-@router.get("/corpora", response=list[Summary])
-def list_corpora(request: HttpRequest) -> HttpResponse:
-    """The corpora that you may read."""
-    return json_response(summaries(visible_corpora(request.user)))
+def writer(request: HttpRequest) -> User:
+    """Who asks for a change. Another site can make a browser send its cookies, but no token."""
+    if not request.user.is_authenticated:
+        raise PermissionDenied("Sign in, or send your token as Authorization: Bearer TOKEN.")
+    if not request.headers.get("Authorization", "").lower().startswith("bearer ") and check_csrf(request):
+        raise PermissionDenied(
+            "A request with a session cookie needs its CSRF token. Scripts use an API token."
+        )
+    return request.user

@@ -32,9 +32,9 @@ def summaries(corpora: Iterable[Corpus]) -> list[Summary]:
 
 
 def summary(corpus: Corpus) -> Summary:
-    version = corpus.version
+    state, version = corpus_status(corpus).state, corpus.version
     size = (version.texts, version.sentences, version.tokens) if version else (0, 0, 0)
-    return Summary(corpus.name, corpus.language, corpus_status(corpus).state, *size)
+    return Summary(corpus.name, corpus.language, state, *size)
 
 
 def checked_name(text: str) -> str:
@@ -77,6 +77,11 @@ def rename_corpus(corpus: Corpus, title: str) -> None:
     with _unless_taken(title):
         Corpus.objects.filter(pk=corpus.pk).update(name=name)
     corpus.name = name
+
+
+def set_public(corpus: Corpus, public: bool) -> None:
+    corpus.public = public
+    corpus.save(update_fields=["public"])
 
 
 def existing_corpus(name: str) -> Corpus:

@@ -4,6 +4,12 @@ MB = 1024**2
 GB = 1024**3
 
 UPLOAD_BYTES = 100 * GB
+# What one user may have sent without adding it to a corpus, and for how long it is kept.
+WAITING_BYTES = 2 * UPLOAD_BYTES
+WAITING_FILES = 50_000
+WAITING_DAYS = 3
+# One request of a resumable upload.
+PIECE_BYTES = 64 * MB
 # All that one upload unpacks to, counted as it is read: sizes in an archive's headers can lie.
 UNPACKED_BYTES = 500 * GB
 # Text shrinks to about a tenth at best, and annotated text to about a fiftieth.

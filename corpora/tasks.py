@@ -1,6 +1,8 @@
 """The Celery task. It names no job: whoever receives it takes the most urgent one from PostgreSQL."""
 
 import logging
+import time
+from functools import lru_cache
 
 import psycopg
 from celery import shared_task
@@ -20,9 +22,18 @@ def work() -> None:
         # One nudge brings in an idle process, and the other keeps this one going.
         if run_next(on_claim=nudge):
             nudge()
+        else:
+            _clean_up(hour=int(time.time() // 3600))
     except (psycopg.OperationalError, OperationalError) as error:
         connection.close()
         logger.warning("Waiting for PostgreSQL: %s", str(error).partition("\n")[0])
+
+
+@lru_cache(maxsize=1)
+def _clean_up(hour: int) -> None:
+    from corpora.intake.arrivals import delete_abandoned
+
+    delete_abandoned()
 
 
 def nudge() -> None:

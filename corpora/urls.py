@@ -1,8 +1,25 @@
-from django.urls import path
+from django.urls import include, path
 
-from corpora.pages import overview
+from corpora.pages import adding, home, overview, settings, texts
+
+_IN_A_CORPUS = [
+    path("", overview.overview, name="corpus"),
+    path("status", overview.status, name="corpus-status"),
+    path("work", overview.steer, name="corpus-work"),
+    path("report", overview.report, name="corpus-report"),
+    path("repeats", overview.repeats, name="corpus-repeats"),
+    path("export", overview.export, name="corpus-export"),
+    path("add", adding.add, name="corpus-add"),
+    path("texts", texts.download, name="corpus-texts"),
+    path("texts/remove", texts.remove, name="corpus-remove"),
+    path("texts/<int:text_id>", texts.text, name="corpus-text"),
+    path("metadata", texts.metadata, name="corpus-metadata"),
+    path("settings", settings.settings, name="corpus-settings"),
+    path("delete", settings.delete, name="corpus-delete"),
+]
 
 urlpatterns = [
-    path("", overview.home, name="home"),
-    path("corpora/<str:corpus>/", overview.corpus, name="corpus"),
+    path("", home.home, name="home"),
+    path("new", adding.new, name="new-corpus"),
+    path("corpora/<str:corpus>/", include(_IN_A_CORPUS)),
 ]

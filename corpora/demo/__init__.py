@@ -29,7 +29,7 @@ def install() -> None:
         if Milestone.objects.get_or_create(name=NAME)[1]:
             with suppress(UserError), (files(__name__) / _FILE).open("rb") as file:  # The name may be taken.
                 corpus = create_corpus(NAME, ParserChoice(), None, public=True)
-                receive(corpus, [(_FILE, file)], ReadOptions(), ParserChoice())  # type: ignore[list-item]
+                receive(corpus, [(_FILE, file)], ReadOptions(), ParserChoice())
     # This also finishes what an interrupted first start left.
     while (found := named(NAME)) and (kinds := _first_jobs(found)):
         if not run_next(found.pk, kinds):

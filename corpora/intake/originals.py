@@ -1,14 +1,18 @@
 """Uploaded files wait in PostgreSQL, since the worker that reads them may be on another machine."""
 
 import io
-from functools import partial
-from typing import TYPE_CHECKING, BinaryIO
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from typing import IO, TYPE_CHECKING, Any, BinaryIO
 
 import numpy as np
+from django.utils import timezone
 
 from corpora import sql
-from corpora.models import Original, Upload
+from corpora.intake.batches import Input
+from corpora.models import Original, OriginalBlock
 from corpora.parallel import in_threads
+from corpora.readers.items import clean_name
 from corpora.store.packing import compress, decompress
 
 if TYPE_CHECKING:
@@ -17,22 +21,45 @@ if TYPE_CHECKING:
 BLOCK_BYTES = 4 << 20
 
 
-def store_original(upload: Upload, name: str, file: BinaryIO) -> None:
-    original = Original.objects.create(upload=upload, name=name, size=0)
-    blocks = iter(partial(file.read, BLOCK_BYTES), b"")
+def store_original(name: str, file: IO[bytes], **fields: Any) -> Original:
+    original = Original.objects.create(name=clean_name(name), size=0, **fields)
+    _store_blocks(original.pk, 0, iter(partial(file.read, BLOCK_BYTES), b""))
+    original.size = original.announced_size = file.tell()
+    original.save(update_fields=["size", "announced_size"])
+    return original
+
+
+def extend_original(original: Original, data: bytes) -> None:
+    """Call it in a transaction that has locked the original."""
+    number, kept = divmod(original.size, BLOCK_BYTES)
+    if kept:
+        data = bytes(_block(original.pk, number)) + data
+        OriginalBlock.objects.filter(original=original, number=number).delete()
+    view = memoryview(data)
+    _store_blocks(
+        original.pk, number, (view[at : at + BLOCK_BYTES] for at in range(0, len(data), BLOCK_BYTES))
+    )
+    original.size, original.touched = number * BLOCK_BYTES + len(data), timezone.now()
+    original.save(update_fields=["size", "touched"])
+
+
+def _store_blocks(original_id: int, first: int, blocks: Iterable[bytes | memoryview]) -> None:
     packed = in_threads(lambda block: compress(np.frombuffer(block, np.uint8), "lz4"), blocks)
     sql.copy_rows(
         "corpora_originalblock",
         {"original_id": "int8", "number": "int4", "data": "bytea"},
-        ((original.pk, number, data) for number, data in enumerate(packed)),
+        ((original_id, number, data) for number, data in enumerate(packed, first)),
     )
-    Original.objects.filter(pk=original.pk).update(size=file.tell())
+
+
+def _block(original_id: int, number: int) -> memoryview:
+    query = "SELECT data FROM corpora_originalblock WHERE original_id = %s AND number = %s"
+    return decompress(sql.execute(query, [original_id, number])[0][0], np.uint8).data
 
 
 class _StoredFile(io.RawIOBase):
-    def __init__(self, original: Original) -> None:
-        self._original, self._position = original, 0
-        self._number, self._block = -1, memoryview(b"")
+    def __init__(self, block: Callable[[int], memoryview], start: int, size: int) -> None:
+        self._block, self._start, self._size, self._position = block, start, size, 0
 
     def readable(self) -> bool:
         return True
@@ -41,23 +68,30 @@ class _StoredFile(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = max(0, offset + (0, self._position, self._original.size)[whence])
+        self._position = max(0, offset + (0, self._position, self._size)[whence])
         return self._position
 
     def readinto(self, buffer: "WriteableBuffer") -> int:
-        if self._position >= self._original.size:
+        if self._position >= self._size:
             return 0
-        number, start = divmod(self._position, BLOCK_BYTES)
-        if number != self._number:
-            query = "SELECT data FROM corpora_originalblock WHERE original_id = %s AND number = %s"
-            self._block = decompress(sql.execute(query, [self._original.pk, number])[0][0], np.uint8).data
-            self._number = number
-        target = memoryview(buffer).cast("B")
-        piece = self._block[start : start + len(target)]
+        number, start = divmod(self._start + self._position, BLOCK_BYTES)
+        target = memoryview(buffer).cast("B")[: self._size - self._position]
+        piece = self._block(number)[start : start + len(target)]
         target[: len(piece)] = piece
         self._position += len(piece)
         return len(piece)
 
 
-def open_original(original: Original) -> BinaryIO:
-    return io.BufferedReader(_StoredFile(original))
+def inputs_of(originals: Iterable[Original]) -> list[Input]:
+    """The files that the originals hold, as far as they have arrived."""
+    block = lru_cache(maxsize=1)(_block)  # Hundreds of small files may share one.
+
+    def open_part(original_id: int, start: int, size: int) -> BinaryIO:
+        return io.BufferedReader(_StoredFile(partial(block, original_id), start, size))
+
+    inputs = []
+    for original in originals:
+        for name, start, size in original.members or [(original.name, 0, original.size)]:
+            size = max(0, min(size, original.size - start))
+            inputs.append(Input(name, size, partial(open_part, original.pk, start, size)))
+    return inputs

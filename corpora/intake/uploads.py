@@ -2,24 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from functools import partial
-from typing import BinaryIO
+from typing import IO
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Q
 from psycopg.types.json import Jsonb
 
 from corpora import sql
 from corpora.intake.admission import Admission, parser_scheme
 from corpora.intake.batches import Batcher, FileDraft, Input
 from corpora.intake.chunking import Chunker
-from corpora.intake.originals import open_original, store_original
+from corpora.intake.originals import inputs_of, store_original
 from corpora.jobs import queue
 from corpora.jobs.running import holding
 from corpora.models import Corpus, File, Job, Upload
 from corpora.parsers import ParserChoice
 from corpora.readers import ReadOptions
-from corpora.readers.items import clean_name
 from corpora.store.chunks import among
 from corpora.versions import enqueue_tidying
 
@@ -36,19 +35,19 @@ def parser_of(upload: Upload) -> ParserChoice:
 
 @transaction.atomic
 def receive(
-    corpus: Corpus, files: Iterable[tuple[str, BinaryIO]], options: ReadOptions, choice: ParserChoice
+    corpus: Corpus, files: Iterable[tuple[str, IO[bytes]]], options: ReadOptions, choice: ParserChoice
 ) -> Upload:
     upload = _new_upload(corpus, options, choice)
     for name, file in files:
-        store_original(upload, clean_name(name), file)
+        store_original(name, file, upload=upload)
     queue.enqueue("read", corpus.pk, upload.pk, lease=queue.corpus_lease(corpus.pk))
     return upload
 
 
 def read_job(job: Job, progress: queue.Progress) -> None:
     upload = Upload.objects.get(pk=job.subject)
-    originals = upload.originals.order_by("pk")
-    _read(upload, [Input(each.name, each.size, partial(open_original, each)) for each in originals], progress)
+    originals = upload.originals.order_by("touched", "pk")
+    _read(upload, inputs_of(originals), progress)
     originals.delete()
 
 
@@ -139,7 +138,9 @@ def _admit(upload: Upload, admission: Admission, drafts: list[FileDraft]) -> np.
 @transaction.atomic
 def cancel_intake(corpus: Corpus) -> None:
     """The texts that are finished join the corpus. The others wait until they are resumed or discarded."""
-    queue.cancel(corpus.jobs.filter(kind__in=queue.INTAKE))
+    # In this order, the parsing that a reading has queued at the last moment is cancelled too.
+    for kind in queue.INTAKE:
+        queue.cancel(corpus.jobs.filter(kind=kind))
 
 
 @transaction.atomic
@@ -152,9 +153,18 @@ def retry(corpus: Corpus) -> int:
 @transaction.atomic
 def use_parser(corpus: Corpus, choice: ParserChoice) -> None:
     """For the texts that still wait to be parsed, and for later ones."""
-    if corpus.scheme and parser_scheme(choice) not in ("", corpus.scheme):
+    locked = Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
+    if (fixed := fixed_scheme(locked)) and parser_scheme(choice) not in ("", fixed):
         return  # Its texts will be refused.
+    corpus.scheme = fixed or (locked.scheme and parser_scheme(choice))
     corpus.parser, corpus.model = choice.parser, choice.model
-    corpus.save(update_fields=["parser", "model"])
-    waiting = corpus.chunks.filter(annotation=None).values("upload")
-    corpus.uploads.filter(pk__in=waiting).update(parser=choice.parser, model=choice.model)
+    corpus.save(update_fields=["parser", "model", "scheme"])
+    unparsed = Q(pk__in=corpus.chunks.filter(annotation=None).values("upload"))
+    unread = Q(pk__in=corpus.jobs.filter(kind="read").values("subject"))
+    corpus.uploads.filter(unparsed | unread).update(parser=choice.parser, model=choice.model)
+
+
+def fixed_scheme(corpus: Corpus) -> str:
+    """Empty while nothing is annotated: texts that wait for one parser may still go to another."""
+    annotated = corpus.version_id is not None or corpus.chunks.exclude(annotation=None).exists()
+    return corpus.scheme if annotated else ""

@@ -40,7 +40,8 @@ class Status:
 def corpus_status(corpus: Corpus) -> Status:
     status = status_of(corpus.jobs.filter(essential=True))
     if status.state == "ready" and not (corpus.version and corpus.version.texts):
-        return Status("empty")
+        corpus.refresh_from_db(fields=["version"])  # The last job may have ended a moment ago.
+        return status if corpus.version and corpus.version.texts else Status("empty")
     return status
 
 

@@ -1,0 +1,18 @@
+"""`collex export`."""
+
+import sys
+
+import click
+
+from collex_site import bootstrap
+
+
+@click.command()
+@click.argument("name", metavar="CORPUS")
+def export(name: str) -> None:
+    """Write a corpus as CoNLL-U, with its texts' names and metadata."""
+    bootstrap.start()
+    from corpora.catalogue import existing_corpus
+    from corpora.export import export_conllu
+
+    sys.stdout.buffer.writelines(export_conllu(existing_corpus(name)))

@@ -1,0 +1,101 @@
+"""Adding texts from the pages and the API, where nothing that is asked for can be trusted."""
+
+import codecs
+import io
+import threading
+from collections.abc import Iterable, Sequence
+from typing import IO
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+from pydantic import BaseModel, Field
+
+from corpora.errors import UserError
+from corpora.intake.arrivals import Arrival, attach, originals_of, waiting
+from corpora.intake.originals import inputs_of
+from corpora.intake.uploads import receive, use_parser
+from corpora.models import Corpus
+from corpora.parsers import ParserChoice
+from corpora.readers import FORMATS, PARAGRAPH_STYLES, Preview, ReadOptions, preview
+from corpora.text import clean
+
+Files = Sequence[tuple[str, IO[bytes]]]
+
+_FILES_TRIED = 5
+_READ_FROM_THE_END = (b"PK\3\4", b"%PDF")
+_one_preview = threading.Lock()  # The PDF library allows one thread at a time.
+
+
+class Reading(BaseModel):
+    """How to read the files. What is left empty is found out for each file."""
+
+    format: str = Field("", description=f"One of {', '.join(FORMATS)}")
+    encoding: str = ""
+    columns: list[str] = Field([], description="The columns of vertical text, such as form, xpos, lemma")
+    paragraphs: str = Field("", description=f"One of {', '.join(PARAGRAPH_STYLES)}")
+    text_column: str = ""
+    keep_tags: bool = Field(False, description="Keep tagged text as it is, without parsing it")
+
+    def options(self, language: str) -> ReadOptions:
+        for kind, value, known in (
+            ("format", self.format, FORMATS),
+            ("paragraph style", self.paragraphs, PARAGRAPH_STYLES),
+        ):
+            if value and value not in known:
+                raise UserError(f"There is no {kind} “{clean(value)}”. Choose from: {', '.join(known)}.")
+        if encoding := clean(self.encoding):
+            try:
+                codecs.lookup(encoding)
+            except LookupError:
+                raise UserError(f"There is no encoding “{encoding}”. Try utf-8 or cp1252.") from None
+        columns, text_column = tuple(map(clean, self.columns)), clean(self.text_column)
+        return ReadOptions(
+            language, self.format, encoding, columns, self.paragraphs, text_column, self.keep_tags
+        )
+
+
+def pasted(text: str, name: str = "") -> tuple[str, IO[bytes]]:
+    name = clean(name).replace("/", "-") or f"Pasted on {timezone.now():%Y-%m-%d at %H.%M.%S}"
+    return name, io.BytesIO(text.encode(errors="ignore"))
+
+
+@transaction.atomic
+def add_texts(
+    corpus: Corpus,
+    sender: User,
+    arrivals: Sequence[Arrival],
+    files: Files,
+    reading: Reading,
+    choice: ParserChoice,
+) -> None:
+    if not arrivals and not files:
+        raise UserError("There is nothing to add. Choose some files, or paste a text.")
+    if (choice.parser, choice.model) != (corpus.parser, corpus.model):
+        use_parser(corpus, choice)
+    attach(receive(corpus, files, reading.options(corpus.language), choice), sender, arrivals)
+
+
+def first_look(
+    sender: User, arrivals: Sequence[Arrival], files: Files, options: ReadOptions
+) -> Preview | None:
+    """The first file that can be read, or else the first that cannot. None while too little has arrived."""
+    failure = None
+    for name, file in [*_openings(sender, arrivals[:_FILES_TRIED]), *files[:_FILES_TRIED]]:
+        with _one_preview:
+            found = preview(name, file, options)
+        file.seek(0)
+        if found.paragraphs or found.sentences:
+            return found
+        failure = failure or found
+    return failure
+
+
+def _openings(sender: User, arrivals: Sequence[Arrival]) -> Iterable[tuple[str, IO[bytes]]]:
+    for arrival in arrivals:
+        for given in inputs_of(originals_of(waiting(sender), [arrival]).values()):
+            file = given.open()
+            begun = given.size >= 1 << 20 and not file.read(4).startswith(_READ_FROM_THE_END)
+            if begun or given.size == arrival.size:
+                file.seek(0)
+                yield given.name, file

@@ -1,0 +1,105 @@
+"""Uploads that survive a dropped connection. A library speaks the tus protocol; this is its storage."""
+
+from datetime import datetime
+from typing import Any
+
+import psycopg
+from django.contrib.auth.models import User
+from django.db import OperationalError, transaction
+from django.http import HttpRequest, HttpResponse, UnreadablePostError
+from resumable_upload import Storage, TusServerCore
+
+from corpora import limits
+from corpora.errors import UserError
+from corpora.intake.arrivals import TOO_LARGE, check_room, waiting
+from corpora.intake.originals import extend_original
+from corpora.jobs.running import DISK_FULL
+from corpora.models import Original
+from corpora.readers.items import clean_name, size_in_words
+
+
+class _Originals(Storage):
+    """One sender's files, for the length of one transaction."""
+
+    def __init__(self, sender: User) -> None:
+        self._sender = sender
+
+    def _locked(self, key: str) -> Original | None:
+        return waiting(self._sender).select_for_update().filter(key=key).first()
+
+    def create_upload(
+        self,
+        upload_id: str,
+        upload_length: int | None,
+        metadata: dict[str, str],
+        expires_at: datetime | None = None,
+        is_partial: bool = False,
+    ) -> None:
+        if upload_length is None:
+            raise UserError("Give the file's size as Upload-Length.")
+        check_room(self._sender, upload_length)
+        name = clean_name(metadata.get("filename", "")) or "upload"
+        Original.objects.create(
+            key=upload_id, sender=self._sender, name=name, size=0, announced_size=upload_length
+        )
+
+    def get_upload(self, upload_id: str) -> dict[str, Any] | None:
+        found = self._locked(upload_id)
+        return found and {"offset": found.size, "upload_length": found.announced_size}
+
+    def write_chunk(self, upload_id: str, offset: int, data: bytes) -> None:
+        original = self._locked(upload_id)
+        if original is None or offset + len(data) > original.announced_size:
+            raise UserError("This is more than the announced Upload-Length.")
+        extend_original(original, data)
+
+    def update_offset(self, upload_id: str, offset: int) -> None:
+        """Writing has moved it, under the row's lock."""
+
+    def update_offset_atomic(self, upload_id: str, expected_offset: int, new_offset: int) -> bool:
+        return True
+
+    def delete_upload(self, upload_id: str) -> None:
+        waiting(self._sender).filter(key=upload_id).delete()
+
+    # Downloads are off, and the workers delete what is abandoned.
+
+    def read_file(self, upload_id: str) -> bytes:
+        raise NotImplementedError
+
+    def get_expired_uploads(self) -> list[str]:
+        raise NotImplementedError
+
+    def cleanup_expired_uploads(self) -> int:
+        raise NotImplementedError
+
+
+class _Server(TusServerCore):
+    SUPPORTED_EXTENSIONS = ["creation", "creation-with-upload", "termination", "checksum"]
+
+
+def respond(request: HttpRequest, sender: User, base_path: str) -> HttpResponse:
+    if int(request.headers.get("Content-Length") or 0) > limits.PIECE_BYTES:
+        return _refusal(413, f"Send at most {size_in_words(limits.PIECE_BYTES)} in one request.")
+    server = _Server(_Originals(sender), base_path, max_size=limits.UPLOAD_BYTES, disable_concatenation=True)
+    try:
+        body = request.body  # before the transaction, so that a slow sender holds no lock
+        with transaction.atomic():
+            status, headers, answer = server.handle_request(
+                request.method or "", request.path, dict(request.headers), body
+            )
+    except UnreadablePostError:
+        return _refusal(408, "The connection broke off. Ask for the offset, and go on from there.")
+    except UserError as error:
+        return _refusal(400, str(error))
+    except OperationalError as error:
+        if isinstance(error.__cause__, psycopg.errors.DiskFull):
+            return _refusal(507, DISK_FULL)
+        raise
+    if status == 413:
+        return _refusal(status, TOO_LARGE)
+    return HttpResponse(answer, "text/plain; charset=utf-8", status, headers=headers)
+
+
+def _refusal(status: int, message: str) -> HttpResponse:
+    return HttpResponse(message, "text/plain; charset=utf-8", status, headers={"Tus-Resumable": "1.0.0"})

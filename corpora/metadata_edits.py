@@ -1,0 +1,106 @@
+"""Changing the texts' metadata: one text at a time, or many from a table."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import IO
+
+from django.db import transaction
+from psycopg.types.json import Jsonb
+
+from corpora import limits, sql
+from corpora.errors import UserError
+from corpora.jobs.queue import published
+from corpora.models import Corpus
+from corpora.readers import read_table
+from corpora.readers.items import clean_metadata
+from corpora.text import clean
+from corpora.texts import OWN_COLUMNS, matching
+
+# The column that says which text a row is about. Without any of these, it is the first.
+_NAMING = [*OWN_COLUMNS[:2], "file", "filename", "file name", "text", "name", "document", "id"]
+# Downloads put an apostrophe before whatever a spreadsheet would take for a formula.
+_GUARD = re.compile(r"^'(?=[=+@-])")
+_UNMATCHED_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class TableResult:
+    texts: int  # how many the table named
+    fields: list[str]
+    unmatched: int  # rows that named no text
+    examples: list[str]  # the first of those
+
+
+@transaction.atomic
+def set_metadata(corpus: Corpus, text_id: int, fields: Iterable[tuple[str, str]]) -> None:
+    """Replaces all of the text's metadata. A field without a value is dropped."""
+    given = [(clean(key), clean(value)) for key, value in fields if clean(value)]
+    metadata = clean_metadata(given)
+    if list(metadata.items()) != given:
+        raise UserError(
+            "Each value needs a field name of its own, without “=”. A text may have "
+            f"{limits.METADATA_FIELDS} fields of {limits.METADATA_CHARACTERS} characters each."
+        )
+    if matching(corpus).filter(pk=text_id).exclude(metadata=metadata).update(metadata=metadata):
+        published.send(Corpus, corpus=corpus)
+
+
+@transaction.atomic
+def apply_table(corpus: Corpus, name: str, file: IO[bytes]) -> TableResult:
+    """Adds each row's cells to the texts that it names. An empty cell changes nothing."""
+    table = read_table(name, file, expected=_NAMING, language=corpus.language)
+    header = [column.lower() for column in table.header]
+    naming = next((header.index(column) for column in _NAMING if column in header), 0)
+    columns = [at for at, column in enumerate(header) if at != naming and column not in OWN_COLUMNS]
+    if not 0 < len(columns) <= limits.METADATA_FIELDS:
+        raise UserError(
+            f"The table needs a column with the texts' names, and 1 to {limits.METADATA_FIELDS} columns of "
+            "metadata. Its first row names the columns."
+        )
+    known = _texts_by_name(corpus, by_id=header[naming] == OWN_COLUMNS[0])
+    changes: dict[int, dict[str, str]] = {}
+    unmatched = []
+    for line, row in zip(table.lines, table.rows, strict=True):
+        key = _GUARD.sub("", row[naming]).replace("\\", "/")
+        text_ids = next((names[each] for names in known for each in (key, key.lower()) if each in names), [])
+        if not text_ids:
+            unmatched.append(f"“{key[:60]}” (line {line})")
+        fields = clean_metadata((table.header[at], _GUARD.sub("", row[at])) for at in columns)
+        for text_id in text_ids:
+            changes[text_id] = changes.get(text_id, {}) | fields
+    if not changes:
+        example = matching(corpus).values_list("name", flat=True).first() or ""
+        raise UserError(
+            f"Nothing in the column “{table.header[naming]}” names a text of this corpus. Call the column "
+            f"with the names “text name”, and write them as in the list of texts, such as “{example}”."
+        )
+    sql.execute("CREATE TEMPORARY TABLE new_metadata (id bigint, fields jsonb) ON COMMIT DROP")
+    sql.copy_rows(
+        "new_metadata", {"id": "int8", "fields": "jsonb"}, ((i, Jsonb(f)) for i, f in changes.items())
+    )
+    sql.execute(
+        "UPDATE corpora_text text SET metadata = metadata || fields FROM new_metadata new "
+        "WHERE text.id = new.id AND NOT metadata @> fields"
+    )
+    published.send(Corpus, corpus=corpus)
+    fields_given = [table.header[at] for at in columns]
+    return TableResult(len(changes), fields_given, len(unmatched), unmatched[:_UNMATCHED_SHOWN])
+
+
+def _texts_by_name(corpus: Corpus, *, by_id: bool) -> list[dict[str, list[int]]]:
+    """From the exact to the loose: the text's name, its file's, and that without folder and suffix."""
+    if by_id:
+        return [{str(pk): [pk] for pk in matching(corpus).values_list("pk", flat=True).iterator(5000)}]
+    exact, loose, by_file, by_short_name = (defaultdict[str, list[int]](list) for _ in range(4))
+    for pk, name, file in matching(corpus).values_list("pk", "name", "file__name").iterator(5000):
+        exact[name].append(pk)
+        loose[name.lower()].append(pk)
+        by_file[file.lower()].append(pk)
+    for file, text_ids in by_file.items():
+        path = PurePosixPath(file)
+        for short in {path.name, path.stem}:
+            by_short_name[short] += text_ids
+    return [exact, loose, by_file, by_short_name]

@@ -1,0 +1,23 @@
+"""Small things that the corpus pages do with a request."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib import messages
+from django.http import HttpRequest
+
+from corpora.errors import UserError
+
+
+def number(text: str | None) -> int:
+    """0 for whatever is not a sensible number."""
+    return int(text) if text and text.isdecimal() and len(text) < 18 else 0
+
+
+@contextmanager
+def telling_failure(request: HttpRequest) -> Iterator[None]:
+    """A `UserError` ends the block, and shows on the next page."""
+    try:
+        yield
+    except UserError as error:
+        messages.error(request, str(error))

@@ -1,0 +1,43 @@
+"""Renaming, publishing and deleting a corpus."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from corpora.access import corpus_view
+from corpora.catalogue import rename_corpus, set_public
+from corpora.models import Corpus, Role
+from corpora.pages import hooks
+from corpora.pages.requests import telling_failure
+from corpora.removal import delete_corpus
+from corpora.text import clean
+from corpora.texts import matching
+
+
+@corpus_view(Role.OWNER)
+def settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    if request.method != "POST":
+        sections = hooks.rendered(hooks.SETTINGS_SECTIONS, request, corpus)
+        return render(request, "corpora/settings.html", {"corpus": corpus, "sections": sections})
+    with telling_failure(request):
+        if "name" in request.POST:
+            rename_corpus(corpus, request.POST["name"])
+            messages.success(request, f"The corpus is now called “{corpus.title}”.")
+        if "visibility" in request.POST:
+            set_public(corpus, request.POST["visibility"] == "public")
+            messages.success(request, f"The corpus is {'public' if corpus.public else 'private'}.")
+    return redirect("corpus-settings", corpus.name)
+
+
+@corpus_view(Role.OWNER)
+def delete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    if request.method == "POST":
+        if clean(request.POST.get("name", "")) == corpus.title:
+            delete_corpus(corpus)
+            messages.success(request, f"The corpus “{corpus.title}” is deleted.")
+            return redirect("home")
+        messages.error(request, "Nothing was deleted. Type the corpus's name exactly as it stands here.")
+    lines = hooks.rendered(hooks.DELETION_LINES, request, corpus)
+    return render(
+        request, "corpora/delete.html", {"corpus": corpus, "texts": matching(corpus).count(), "lines": lines}
+    )

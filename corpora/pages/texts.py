@@ -1,0 +1,88 @@
+"""Reading and removing texts, and editing their metadata."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from corpora.access import corpus_view
+from corpora.errors import UserError
+from corpora.metadata import fields
+from corpora.metadata_edits import apply_table, set_metadata
+from corpora.models import Corpus, Role
+from corpora.pages.overview import neighbours
+from corpora.pages.requests import number, telling_failure
+from corpora.removal import remove_texts
+from corpora.text import clean
+from corpora.texts import matching, sentences_of, text_row, texts_download
+
+_SENTENCES_PER_PAGE = 100
+_EMPTY_FIELDS = 2
+
+
+@corpus_view()
+def download(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
+    with telling_failure(request):
+        return texts_download(corpus, request.GET.get("q", ""), request.GET.get("format", "csv"))
+    return redirect(corpus)
+
+
+@corpus_view(Role.EDITOR)
+@require_POST
+def remove(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    if query := clean(request.POST.get("matching", "")):
+        texts = matching(corpus, query)
+    else:
+        texts = matching(corpus).filter(pk__in=list(map(number, request.POST.getlist("text"))))
+    if count := remove_texts(corpus, texts):
+        messages.success(request, f"Removed {count:,} text{pluralize(count)}.")
+    else:
+        messages.warning(request, "Nothing was removed. Tick the texts that should go.")
+    return redirect(corpus)
+
+
+@corpus_view(Role.EDITOR)
+def text(request: HttpRequest, corpus: Corpus, text_id: int) -> HttpResponse:
+    found, error = text_row(corpus, text_id), ""
+    given = list(found.metadata.items())
+    if request.method == "POST":
+        given = list(zip(request.POST.getlist("key"), request.POST.getlist("value"), strict=False))
+        try:
+            set_metadata(corpus, text_id, given)
+        except UserError as failure:
+            error = str(failure)
+        else:
+            messages.success(request, "The metadata is saved.")
+            return redirect(request.path)
+    start = number(request.GET.get("start"))
+    context = {
+        "corpus": corpus,
+        "text": found,
+        "file": corpus.texts.filter(pk=text_id).values_list("file__name", flat=True).first(),
+        "fields": [field for field in given if any(field)] + [("", "")] * _EMPTY_FIELDS,
+        "error": error,
+        "start": start,
+        "sentences": sentences_of(corpus, found, start, _SENTENCES_PER_PAGE),
+    } | neighbours(start, _SENTENCES_PER_PAGE, found.sentences or 0)
+    return render(request, "corpora/text.html", context, status=400 if error else 200)
+
+
+@corpus_view(Role.EDITOR)
+def metadata(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "corpora/metadata.html", {"corpus": corpus, "fields": fields(corpus.pk, 12)})
+    with telling_failure(request):
+        if not (files := request.FILES.getlist("table")):
+            raise UserError("Choose a table first.")
+        result = apply_table(corpus, files[0].name or "table", files[0])
+        messages.success(
+            request,
+            f"Set {', '.join(result.fields)[:300]} for {result.texts:,} text{pluralize(result.texts)}.",
+        )
+        if count := result.unmatched:
+            examples = ", ".join(result.examples)
+            messages.warning(
+                request, f"{count:,} row{pluralize(count)} named no text of this corpus: {examples}."
+            )
+    return redirect(request.path)

@@ -1,0 +1,116 @@
+"""What a corpus is like: its size and state, what was skipped, and which sentences repeat."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from django.db.models import QuerySet
+
+from corpora.jobs.status import Status, corpus_status
+from corpora.models import Corpus, File
+from corpora.store import cache
+from corpora.store.arrays import Array
+from corpora.store.indexing import Allocate
+from corpora.store.repeats import sentence_hashes
+from corpora.store.sentences import written
+from corpora.versions import token_index
+
+FILES_PER_PAGE = 50
+MOST_REPEATS = 500
+
+
+@dataclass(frozen=True)
+class Details:
+    name: str
+    language: str
+    state: str
+    texts: int
+    sentences: int
+    tokens: int
+    scheme: str
+    public: bool
+    status: Status
+
+
+def details(corpus: Corpus, *, for_editor: bool) -> Details:
+    status, version = corpus_status(corpus), corpus.version
+    if not for_editor:  # The message may name paths on the server.
+        status = Status(status.state, status.activity, status.share, status.seconds_left)
+    size = (version.texts, version.sentences, version.tokens) if version else (0, 0, 0)
+    return Details(corpus.name, corpus.language, status.state, *size, corpus.scheme, corpus.public, status)
+
+
+@dataclass(frozen=True)
+class FileReport:
+    file: str
+    added: datetime
+    texts: int  # how many joined the corpus all the same
+    problems: list[str]
+
+
+@dataclass(frozen=True)
+class Report:
+    """The files in which something was skipped, the latest upload first."""
+
+    count: int
+    files: list[FileReport]
+
+
+def _files_with_problems(corpus: Corpus) -> QuerySet[File]:
+    return File.objects.filter(upload__corpus=corpus).exclude(problems=[]).order_by("-upload", "pk")
+
+
+def report(corpus: Corpus, start: int = 0, size: int = FILES_PER_PAGE) -> Report:
+    files = _files_with_problems(corpus)
+    rows = files.values_list("name", "upload__created", "text_count", "problems")[start : start + size]
+    return Report(files.count(), [FileReport(*row) for row in rows])
+
+
+def all_problems(corpus: Corpus) -> Iterator[tuple[str, str]]:
+    for name, problems in _files_with_problems(corpus).values_list("name", "problems").iterator():
+        yield from ((name, problem) for problem in problems)
+
+
+@dataclass(frozen=True)
+class Repeat:
+    sentence: str
+    times: int
+    tokens: int  # in all copies but the first
+
+
+@dataclass(frozen=True)
+class Repeats:
+    """The totals count all copies but the first. The list has those that take the most room."""
+
+    sentences: int
+    tokens: int
+    repeats: list[Repeat]
+
+
+@dataclass(frozen=True)
+class _Counted:
+    sentences: int
+    tokens: int
+    first: Array
+    times: Array
+    surplus: Array
+
+
+def repeats(corpus: Corpus) -> Repeats:
+    if not (corpus.version and corpus.version.tokens):
+        return Repeats(0, 0, [])
+    index = token_index(corpus.version.key)
+
+    def count(allocate: Allocate) -> _Counted:
+        _, first, times = np.unique(sentence_hashes(index.tokens), return_index=True, return_counts=True)
+        first, times, starts = first[times > 1], times[times > 1], index.tokens.sentence_starts
+        surplus = (times - 1) * (starts[first + 1] - starts[first])
+        top = np.lexsort([first, -surplus])[:MOST_REPEATS]
+        return _Counted(int((times - 1).sum()), int(surplus.sum()), first[top], times[top], surplus[top])
+
+    found = cache.cached(corpus.version.key, "repeats", _Counted, count)
+    texts = [sentence.text for sentence in written(index, found.first)] if found.sentences else []
+    return Repeats(
+        found.sentences, found.tokens, list(map(Repeat, texts, found.times.tolist(), found.surplus.tolist()))
+    )
