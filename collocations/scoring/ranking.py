@@ -32,3 +32,12 @@ def ranks_in_groups(sorted_groups: Array) -> Array:
 def overall_order(score: Array, cofreq: Array, base: Array, collocate: Array, spelling_id: Array) -> Array:
     """One ranking of pairs in which both words vary. Spellings decide before tags do."""
     return np.lexsort((collocate, base, spelling_id[collocate], spelling_id[base], ~cofreq, -score))
+
+
+def best_first(score: Array) -> Array:
+    """A stable order by falling score. Two unstable sorts take a third of the time of a stable one."""
+    order = np.argsort(-score)
+    ordered = score[order]
+    keys = np.cumsum(np.append(False, ordered[1:] != ordered[:-1])[: len(order)]) << 32 | order
+    keys.sort()
+    return keys & 0xFFFFFFFF

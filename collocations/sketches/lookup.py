@@ -8,7 +8,7 @@ import numpy as np
 from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.store.arrays import Array, pick
-from corpora.store.vocabulary import Unit
+from corpora.store.vocabulary import Unit, Vocabulary
 from corpora.tagsets import UPOS
 
 _SPELLINGS_COMPARED = 50_000
@@ -49,12 +49,15 @@ def _commonest(tables: Tables, words: Array, unit: Unit, most: int | None = None
     return words[np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency)]][:most]
 
 
+def spelled(vocabulary: Vocabulary, spelling: str) -> range:
+    """Keyboards and typesetters disagree on the apostrophe, so either finds the other."""
+    return vocabulary.find(spelling) or vocabulary.find(spelling.translate(str.maketrans("'’", "’'")))
+
+
 def readings(tables: Tables, spelling: str, unit: Unit) -> Array:
     """The words with this spelling, the commonest first, and then the lemmas that have it as a form."""
     vocabulary = tables.vocabulary
-    found = vocabulary.find(spelling)
-    if not found:  # Keyboards and typesetters disagree on the apostrophe.
-        found = vocabulary.find(spelling.translate(str.maketrans("'’", "’'")))
+    found = spelled(vocabulary, spelling)
     words = _commonest(tables, np.arange(found.start, found.stop), unit).tolist()
     if unit == "lemma":
         frequency = tables.frequency(unit)

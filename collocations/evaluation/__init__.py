@@ -1,0 +1,1 @@
+"""Gold lists, precision and recall, and the ranking that learns from them."""
