@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "collocations.comparing",
     "collocations.evidence",
     "collocations.entries",
+    "collocations.saved_views",
 ]
 
 MIDDLEWARE = [

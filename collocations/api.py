@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 
 from collocations.comparing.grouping import grouped_sketch
-from collocations.options import Role, RowOptions, SketchOptions
+from collocations.options import Role, RowOptions, SketchOptions, Text
+from collocations.saved_views.reading import View, Viewing
 from collocations.sketches.lookup import Word, completions
 from collocations.sketches.rows import PairScores, pair_scores
 from collocations.tables import open_tables
@@ -12,6 +13,12 @@ from corpora.access import corpus_for
 from corpora.api import json_response
 
 router = Router(tags=["sketches"])
+
+
+class SketchQuery(SketchOptions):
+    view: Text = Field(
+        default="", description="A saved view, or `team` for the default one. Other parameters override it."
+    )
 
 
 class SketchItem(Schema):
@@ -44,10 +51,13 @@ class WordSketch(Schema):
 
 
 @router.get("/corpora/{corpus}/sketch", response=WordSketch)
-def sketch(request: HttpRequest, corpus: str, options: Query[SketchOptions]) -> HttpResponse:
+def sketch(request: HttpRequest, corpus: str, options: Query[SketchQuery]) -> HttpResponse:
     """A word's collocates, in one column per type and role."""
-    tables = open_tables(corpus_for(request.user, corpus), options.database)
-    return json_response(grouped_sketch(tables, options).as_json())
+    found = corpus_for(request.user, corpus)
+    viewing = Viewing.of(found, request.GET.dict()) if options.view else Viewing(View(), options)
+    tables = open_tables(found, viewing.options.database)
+    viewing.arrange(result := grouped_sketch(tables, viewing.options), tables)
+    return json_response(result.as_json())
 
 
 @router.get("/corpora/{corpus}/scores", response=PairScores)

@@ -4,6 +4,7 @@ from collocations.pages import sketch
 
 _IN_A_CORPUS = [
     path("sketch", sketch.sketch, name="sketch"),
+    path("", include("collocations.saved_views.urls")),
     path("sketch/scores", sketch.scores, name="sketch-scores"),
     path("completions", sketch.complete, name="completions"),
     path("", include("collocations.editor.urls")),

@@ -4,8 +4,10 @@ import pkgutil
 from dataclasses import asdict
 from functools import cache
 from typing import Any, get_args
+from urllib.parse import urlencode
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.utils.encoding import escape_uri_path
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
@@ -13,6 +15,7 @@ from django.views.decorators.http import require_safe
 from collocations.options import RowOptions, SketchOptions, Sort
 from collocations.pages.responses import explains_problems, page_or_part, panel, wants_part
 from collocations.pages.sketch_view import MOST_ROWS, SketchView
+from collocations.saved_views.reading import SETTINGS, Viewing
 from collocations.scoring import measures
 from collocations.sketches.lookup import UnknownWord, completions, frequent_words
 from collocations.sketches.rows import pair_scores
@@ -45,16 +48,22 @@ def sketch(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         "options": defaults,
         "title": f"Word sketch · {corpus.title}",
     }
-    status = 200
+    status, address = 200, ""
     try:
-        context["options"] = options = _options(request)
+        context["viewing"] = viewing = Viewing.of(corpus, request.GET.dict())
+        context["options"] = options = viewing.options
+        if "whole" in request.GET:
+            request.GET = _shortened(request, viewing)
+            address = f"{escape_uri_path(request.path)}?{request.GET.urlencode()}"
         if options.top > MOST_ROWS:
             raise UserError(
                 f"A page shows up to {MOST_ROWS:,} rows per column. Ask for fewer, or download the sketch."
             )
         tables = open_tables(corpus, options.database)
         if options.word:
-            context["view"] = view = SketchView(request, corpus, tables, word_sketch(tables, options))
+            found = word_sketch(tables, options)
+            hidden = viewing.arrange(found, tables)
+            context["view"] = view = SketchView(request, corpus, tables, found, viewing, hidden)
             context["title"] = f"{view.sketch.word} · {corpus.title}"
             for addition in ADDITIONS:
                 pkgutil.resolve_name(addition)(view)
@@ -65,7 +74,16 @@ def sketch(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         context["problem"], status = problem, 200 if isinstance(problem, UnknownWord | NotBuilt) else 400
     if not wants_part(request):
         context |= _form(corpus, context["options"]) | {"defaults": defaults}
-    return page_or_part(request, "sketch/page.html", "sketch/result.html", context, status)
+    response = page_or_part(request, "sketch/page.html", "sketch/result.html", context, status)
+    if address:
+        response["HX-Push-Url"] = address
+    return response
+
+
+def _shortened(request: HttpRequest, viewing: Viewing) -> Any:
+    """The form sends every setting. An address needs only those that depart from the view."""
+    kept = {key: value for key, value in request.GET.items() if key not in (*SETTINGS, "whole")}
+    return QueryDict(urlencode(kept | viewing.short))
 
 
 def _form(corpus: Corpus, options: SketchOptions) -> dict[str, Any]:

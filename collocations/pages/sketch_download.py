@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.http import require_safe
 
 from collocations.comparing.grouping import grouped_sketch
-from collocations.options import SketchOptions
 from collocations.pages.responses import explains_problems
+from collocations.saved_views.reading import Viewing
 from collocations.sketches.sketch import Sketch
 from collocations.tables import open_tables
 from corpora.access import corpus_view
@@ -30,7 +30,8 @@ def _rows(sketch: Sketch) -> Iterator[list[Any]]:
 @corpus_view()
 @explains_problems
 def download(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
-    options = SketchOptions.of(request.GET.dict())
-    sketch = grouped_sketch(open_tables(corpus, options.database), options)
+    viewing = Viewing.of(corpus, request.GET.dict())
+    options, tables = viewing.options, open_tables(corpus, viewing.options.database)
+    viewing.arrange(sketch := grouped_sketch(tables, options), tables)
     header = [*_HEADER, "cofreq", "texts", options.measure, *["group"] * options.group]
     return table_download(request.GET.get("download", "csv"), f"{sketch.word} sketch", header, _rows(sketch))

@@ -1,8 +1,9 @@
 """Lays a sketch out for its page. Rows are written here, since a template is too slow for so many."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from html import escape
+from typing import Any
 from urllib.parse import quote, urlencode
 
 import numpy as np
@@ -10,7 +11,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
-from collocations.options import Scoring
+from collocations.saved_views.reading import Viewing
 from collocations.scoring.measures import find_measure
 from collocations.sketches.lookup import Word, describe, particle_verbs, readings
 from collocations.sketches.sketch import Column, Item, Sketch
@@ -21,6 +22,10 @@ from corpora.templatetags.collex import TAG_NAMES
 MOST_ROWS = 1000
 _OPEN_PREPOSITIONS, _OFFERED_PREPOSITIONS, _RELATED_WORDS = 8, 60, 12
 _MORE_ROWS = 50
+
+
+def _appended(parameters: dict[str, Any]) -> str:
+    return f"&{urlencode(parameters)}" if parameters else ""
 
 
 @dataclass(slots=True)
@@ -51,21 +56,38 @@ class SketchView:
     corpus: Corpus
     tables: Tables
     sketch: Sketch
+    viewing: Viewing
+    hidden_columns: int = 0  # those that the saved view leaves out
     parts_above: list[str] = field(default_factory=list)  # templates that other features add
 
     @cached_property
     def _settings(self) -> str:
         """What carries over to the next word."""
-        kept = {*Scoring.model_fields, "top", "sort", "group"}
-        changed = {key: value for key, value in self.sketch.options.changed().items() if key in kept}
-        return f"&{urlencode(changed)}" if changed else ""
+        return _appended(self.viewing.short)
 
     def word_query(self, word: str, pos: str) -> str:
         return f"word={quote(word, safe='')}&pos={pos}{self._settings}"
 
     @cached_property
     def query(self) -> str:
-        return self.word_query(self.sketch.word, self.sketch.pos)
+        """The word and all its settings, for any page."""
+        return self.headword_query + _appended(self.viewing.in_full)
+
+    @cached_property
+    def headword_query(self) -> str:
+        return f"word={quote(self.sketch.word, safe='')}&pos={self.sketch.pos}"
+
+    @property
+    def unfiltered_query(self) -> str:
+        lifted = {"min_freq": 1, "min_texts": 1, "min_score": None, "min_word_freq": 0, "hide_names": False}
+        options = self.sketch.options.model_copy(update=lifted)
+        viewing = replace(self.viewing, options=options, all_columns=bool(self.viewing.view.layout))
+        return self.headword_query + _appended(viewing.short)
+
+    @cached_property
+    def _arranged(self) -> bool:
+        """Whether a saved view orders the columns. Then those with a preposition stand among the others."""
+        return self.sketch.pos in self.viewing.view.layout and not self.viewing.all_columns
 
     @cached_property
     def readings(self) -> list[tuple[Word, str, bool]]:
@@ -104,6 +126,9 @@ class SketchView:
     @cached_property
     def columns(self) -> list[ColumnView]:
         """The open ones. A common word has a hundred prepositional columns, and most stay folded."""
+        if self._arranged:
+            folded = set(map(id, self._by_preposition[_OPEN_PREPOSITIONS:]))
+            return [self._column(column) for column in self.sketch.columns if id(column) not in folded]
         plain = [c for c in self.sketch.columns if c.preposition is None or self.sketch.options.type]
         return [self._column(column) for column in plain + self._by_preposition[:_OPEN_PREPOSITIONS]]
 
@@ -126,12 +151,16 @@ class SketchView:
         return ColumnView(column, query, rows)
 
     @cached_property
+    def _main_count(self) -> int:
+        return len(self.columns) - (0 if self._arranged else len(self._by_preposition[:_OPEN_PREPOSITIONS]))
+
+    @cached_property
     def main_html(self) -> SafeString:
-        return self._html(self.columns[: len(self.columns) - len(self._by_preposition[:_OPEN_PREPOSITIONS])])
+        return self._html(self.columns[: self._main_count])
 
     @cached_property
     def split_html(self) -> SafeString:
-        return self._html(self.columns[len(self.columns) - len(self._by_preposition[:_OPEN_PREPOSITIONS]) :])
+        return self._html(self.columns[self._main_count :])
 
     @cached_property
     def minor_html(self) -> SafeString:

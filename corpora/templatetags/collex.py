@@ -46,7 +46,11 @@ def thousands(number: int) -> str:
 @register.simple_tag(takes_context=True)
 def role_in(context: Any, corpus: Corpus) -> dict[str, bool]:
     """For `{% if role.editor %}`, which also holds for the owner."""
-    held = role_of(context["request"].user, corpus) or 0
+    request = context["request"]
+    known = vars(request).setdefault("roles", {})  # Several parts of a page ask.
+    if corpus.pk not in known:
+        known[corpus.pk] = role_of(request.user, corpus) or 0
+    held = known[corpus.pk]
     return {str(role.label): held >= role for role in Role}
 
 

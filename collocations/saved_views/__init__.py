@@ -1,0 +1,1 @@
+"""The settings under which a team reads its sketches."""

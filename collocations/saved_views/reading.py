@@ -1,0 +1,126 @@
+"""What a saved view does to a sketch and to its address."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from collocations.models import DEFAULT_DATABASE
+from collocations.options import Scoring, SketchOptions
+from collocations.sketches.sketch import Column, Sketch
+from collocations.tables import Tables
+from corpora import sql
+from corpora.errors import UserError
+from corpora.models import Corpus
+from corpora.text import clean
+
+SETTINGS = (*Scoring.model_fields, "top", "sort", "group")
+TEAM, NONE = "team", "none"  # In place of a name: the default view, and Collex's own settings.
+
+Layout = dict[str, list[tuple[str, str]]]  # per tag, the types and roles of the columns in their order
+
+_OWN = SketchOptions(word="")
+_LISTED = """
+    SELECT saved.name, base.name, settings, columns, is_default FROM saved_views_savedview saved
+    LEFT JOIN collocations_database base ON base.id = database_id
+    WHERE saved.corpus_id = %s ORDER BY NOT is_default, saved.name
+"""
+
+
+@dataclass(frozen=True)
+class View:
+    name: str = NONE
+    settings: dict[str, Any] = field(default_factory=dict)  # those that differ from Collex's own
+    layout: Layout = field(default_factory=dict)
+    is_default: bool = False
+
+    @cached_property
+    def options(self) -> SketchOptions:
+        """Without a word."""
+        return SketchOptions(word="", **self.settings) if self.settings else _OWN
+
+    def columns(self, sketch: Sketch, tables: Tables) -> list[Column]:
+        """Those that the view shows, in its order. A grammar with none of its types shows all its own."""
+        place = {pair: at for at, pair in enumerate(self.layout.get(sketch.pos, []))}
+        if sketch.options.type or not any(key in tables.types for key, _ in place):
+            return sketch.columns
+        shown = [column for column in sketch.columns if (column.type, column.role) in place]
+        return sorted(shown, key=lambda column: place[column.type, column.role])
+
+
+def saved_views(corpus: Corpus) -> list[View]:
+    """The default comes first."""
+    return [
+        View(
+            name,
+            settings if database in (None, DEFAULT_DATABASE) else {"database": database} | settings,
+            {tag: list(map(tuple, pairs)) for tag, pairs in columns.items()},
+            is_default,
+        )
+        for name, database, settings, columns, is_default in sql.execute(_LISTED, [corpus.pk], prepare=True)
+    ]
+
+
+def among(views: list[View], name: str) -> View:
+    if name in ("", TEAM):
+        return views[0] if views and views[0].is_default else View()
+    for view in (View(), *views):
+        if view.name == clean(name):
+            return view
+    raise UserError(f"This corpus has no view “{clean(name)}”. It may have been renamed or deleted.")
+
+
+def team_view(corpus: Corpus) -> View:
+    """The team's default. Until there is one, Collex's own settings."""
+    return among(saved_views(corpus), TEAM)
+
+
+@dataclass(frozen=True)
+class Viewing:
+    """A view, and how one request departs from it. An empty parameter lifts the view's setting."""
+
+    view: View
+    options: SketchOptions
+    views: list[View] = field(default_factory=list)  # all of the corpus
+    all_columns: bool = False
+
+    @classmethod
+    def of(cls, corpus: Corpus, given: Mapping[str, Any]) -> "Viewing":
+        """With `whole`, as from the sketch's form, a setting that is left out is not taken from the view."""
+        views = saved_views(corpus)
+        view = among(views, given.get("view", ""))
+        settings = {} if "whole" in given else view.settings
+        options = SketchOptions.of(settings | dict(given) | {"word": given.get("word") or " "})
+        return cls(view, options, views, bool(view.layout) and given.get("columns") == "all")
+
+    def arrange(self, sketch: Sketch, tables: Tables) -> int:
+        """Orders the sketch's columns, and returns how many it took out."""
+        count = len(sketch.columns)
+        if not self.all_columns:
+            sketch.columns = self.view.columns(sketch, tables)
+        return count - len(sketch.columns)
+
+    @cached_property
+    def is_team_view(self) -> bool:
+        return self.view == among(self.views, TEAM)
+
+    @cached_property
+    def departures(self) -> dict[str, Any]:
+        return self._differing(self.view.options) | ({"columns": "all"} if self.all_columns else {})
+
+    @cached_property
+    def short(self) -> dict[str, Any]:
+        """The fewest parameters that give these settings on the sketch page."""
+        return self.departures if self.is_team_view else {"view": self.view.name} | self.departures
+
+    @cached_property
+    def in_full(self) -> dict[str, Any]:
+        """Parameters that mean the same on the sketch page and on pages that know nothing of views."""
+        return self._differing(_OWN) | self.short if self.view.settings else self.short
+
+    def _differing(self, usual: SketchOptions) -> dict[str, Any]:
+        return {
+            key: "" if value is None else int(value) if isinstance(value, bool) else value
+            for key in SETTINGS
+            if (value := getattr(self.options, key)) != getattr(usual, key)
+        }

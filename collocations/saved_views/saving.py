@@ -1,0 +1,85 @@
+"""Saving and deleting views."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+
+from collocations.databases import existing_database
+from collocations.options import SketchOptions
+from collocations.pages.sketch_view import MOST_ROWS
+from collocations.saved_views.models import SavedView
+from collocations.saved_views.reading import NONE, SETTINGS, TEAM, Layout, View, among, saved_views, team_view
+from collocations.scoring.measures import find_measure
+from collocations.tables import open_tables
+from corpora.catalogue import checked_name
+from corpora.errors import UserError
+from corpora.models import Corpus
+from corpora.text import clean
+
+MOST_VIEWS = 50  # Every sketch page lists them.
+FIRST_NAME = "Team view"
+
+
+@transaction.atomic
+def save_view(
+    corpus: Corpus, name: str, options: SketchOptions, layout: Layout, *, default: bool, replacing: str = ""
+) -> View:
+    """Makes a view, or changes the one named `replacing`."""
+    name = checked_name(name)
+    if name in (TEAM, NONE):
+        raise UserError(f"In an address, “{name}” has a meaning of its own. Choose another name.")
+    find_measure(options.measure)
+    if options.top > MOST_ROWS:
+        raise UserError(f"A view shows up to {MOST_ROWS:,} rows per column. Ask for fewer.")
+    tables = open_tables(corpus, options.database)
+    for tag, pairs in layout.items():
+        if not pairs:
+            raise UserError(f"No column is chosen for {tag}. Choose at least one.")
+        for key, _ in pairs:
+            tables.type(key)
+
+    Corpus.objects.select_for_update(no_key=True).filter(pk=corpus.pk).first()  # One saver at a time.
+    saved = _existing(corpus, replacing) if replacing else SavedView(corpus=corpus)
+    others = SavedView.objects.filter(corpus=corpus).exclude(pk=saved.pk)
+    if others.filter(name=name).exists():
+        raise UserError(f"This corpus has a view “{name}” already. Choose another name.")
+    if others.count() >= MOST_VIEWS:
+        raise UserError(f"A corpus can have {MOST_VIEWS} views. Delete one first.")
+    if default:
+        others.update(is_default=False)
+    saved.name, saved.is_default, saved.database = name, default, existing_database(corpus, options.database)
+    kept = set(SETTINGS) - {"database"}
+    saved.settings = options.model_dump(include=kept, exclude_defaults=True)
+    saved.columns = {tag: list(dict.fromkeys(pairs)) for tag, pairs in layout.items()}
+    saved.save()
+    return among(saved_views(corpus), name)
+
+
+def make_team_view(corpus: Corpus, settings: Mapping[str, Any]) -> View:
+    """Changes these settings of the team's view, and makes one if there is none. The rest stays."""
+    old = team_view(corpus)
+    options = SketchOptions.of(old.settings | dict(settings) | {"word": " "})
+    layout = fitting(old.layout, corpus, options.database)
+    if old.is_default:
+        return save_view(corpus, old.name, options, layout, default=True, replacing=old.name)
+    taken = {view.name for view in saved_views(corpus)}
+    names = (FIRST_NAME, *(f"{FIRST_NAME} {number}" for number in range(2, MOST_VIEWS + 2)))
+    return save_view(corpus, next(name for name in names if name not in taken), options, {}, default=True)
+
+
+def fitting(layout: Layout, corpus: Corpus, database: str) -> Layout:
+    """Without the columns of types that the database lacks."""
+    types = open_tables(corpus, database).types
+    kept = {tag: [pair for pair in pairs if pair[0] in types] for tag, pairs in layout.items()}
+    return {tag: pairs for tag, pairs in kept.items() if pairs}
+
+
+def delete_view(corpus: Corpus, name: str) -> None:
+    _existing(corpus, name).delete()
+
+
+def _existing(corpus: Corpus, name: str) -> SavedView:
+    if saved := SavedView.objects.filter(corpus=corpus, name=clean(name)).first():
+        return saved
+    raise UserError(f"This corpus has no view “{clean(name)}”. It may have been renamed or deleted.")
