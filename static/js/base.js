@@ -46,7 +46,7 @@ function markOpener(link) {
 export async function openPanel(link) {
   const panel = document.getElementById("panel");
   if (!panel.contains(link)) markOpener(link);
-  await htmx.ajax("get", link.href, { source: panel, target: "#panel-content", swap: "innerHTML" });
+  await htmx.ajax("get", link.getAttribute("href"), { source: panel, target: "#panel-content", swap: "innerHTML" });
   panel.hidden = false;
   panel.scrollTop = 0;
   opener?.scrollIntoView({ block: "nearest" });
