@@ -11,10 +11,10 @@ from corpora.store.arrays import Array, spans
 from corpora.store.vocabulary import Unit
 
 MOST_GROUPED = 300  # rows per column
-_NEIGHBOURS = 3
-_CHANCE = 0.03  # Unrelated words of one part of speech are about this similar.
-_BOND_TO_FORM, _BOND_TO_JOIN, _CLEAR_LEAD = 0.55, 0.36, 1.25
-_LARGEST_CORE = 6
+_NEIGHBOURS = 2
+_CHANCE = 0.04  # Unrelated words of one part of speech are about this similar.
+_BOND_TO_FORM, _BOND_TO_JOIN, _CLEAR_LEAD = 0.55, 0.4, 1.25
+_LARGEST_CORE = 5
 
 
 def grouped_sketch(tables: Tables, options: SketchOptions) -> Sketch:

@@ -74,7 +74,7 @@ def _branch(
         yield (
             f'<path class="twig" d="{_curve(fork, (edge, y))}H{x:.0f}"/>'
             f'<a href="{escape(link(column, item))}" data-panel>'
-            f"{hover(f'{item.word}: {item.cofreq:,} times, score {item.score:,.2f}')}"
+            f"{hover(f'{item.word}: cofreq {item.cofreq:,}, score {item.score:,.2f}')}"
             f'<circle class="point" cx="{x:.0f}" cy="{y:.0f}" r="{radius:.1f}"/>'
             f"{label}</a>"
         )
