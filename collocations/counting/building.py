@@ -48,9 +48,7 @@ class Builder:
         self._lexicon = index.tokens.lexicon
         self._matcher = Matcher(grammar, self._lexicon)
         self._stretch, self._text_of = selection.stretches(index)
-        # Whitespace that came as a token is no word.
-        blank = self._lexicon.vocabulary.spelling_id[self._lexicon.form] == 0
-        self._blank = blank if blank.any() and not self._lexicon.vocabulary.spellings[0].as_py() else None
+        self._blank = selection.blank_entries(self._lexicon)
 
         self._matches = self._match()
         self._samples = {kind.key: self._number_samples(kind) for kind in grammar.types}

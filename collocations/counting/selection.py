@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from corpora.store.arrays import Array, run_starts
-from corpora.store.tokens import TokenIndex, Tokens
+from corpora.store.tokens import Lexicon, TokenIndex, Tokens
 
 STRETCH_TOKENS = 5_000
 _BLOCK_TOKENS = 400_000
@@ -19,6 +19,13 @@ def stretches(index: TokenIndex) -> tuple[Array, Array]:
     begins = np.zeros(len(in_text), dtype=bool)
     begins[run_starts(in_text)] = begins[index.text_starts[:-1]] = True
     return np.cumsum(begins, dtype=np.uint32) - 1, index.text_of(np.flatnonzero(begins)).astype(np.uint32)
+
+
+def blank_entries(lexicon: Lexicon) -> Array | None:
+    """Whitespace that came as a token is no word. None if there is none."""
+    if not len(lexicon.form) or lexicon.vocabulary.spellings[0].as_py():
+        return None
+    return lexicon.vocabulary.spelling_id[lexicon.form] == 0
 
 
 def block_ranges(tokens: Tokens, size: int = 0) -> list[tuple[int, int]]:

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from corpora.store.arrays import Array, offsets, pick
+from corpora.store.arrays import Array, offsets, pick, spans
 from corpora.store.tokens import TokenIndex
 
 
@@ -49,6 +49,27 @@ def written(index: TokenIndex, sentences: Array) -> list[Written]:
     ]
 
 
+def written_stretches(index: TokenIndex, firsts: Array, lengths: Array) -> list[str]:
+    """Runs of tokens out of context: each word has its commonest capitals, wherever it stood."""
+    tokens, starts = index.tokens, index.multiword.start
+    if len(starts):  # What begins within "zum" or "du" takes it whole.
+        last = starts.searchsorted(firsts.astype(starts.dtype), "right") - 1
+        cut = firsts - starts.take(last)
+        cut *= (cut > 0) & (cut < index.multiword.length.take(last))
+        firsts, lengths = firsts - cut, lengths + cut
+    positions = spans(firsts, lengths)
+    forms = tokens.lexicon.vocabulary.shown(tokens.lexicon.form.take(tokens.entry.take(positions)), "form")
+    gaps, bounds = index.spaced.take(positions), offsets(lengths).tolist()
+    edges = starts.searchsorted(np.stack([firsts, firsts + lengths]).astype(starts.dtype))
+    for number in np.flatnonzero(edges[0] < edges[1]).tolist():
+        run = slice(bounds[number], bounds[number + 1])
+        words = forms[run]
+        _join_multiword_tokens(index, positions[run], words, gaps[run])
+        forms[run] = words
+    pieces = [form + " " if gap else form for form, gap in zip(forms, gaps.tolist(), strict=True)]
+    return ["".join(pieces[first:end]).strip() for first, end in pairwise(bounds)]
+
+
 def _join_multiword_tokens(
     index: TokenIndex, positions: Array, forms: list[str], spaced: Array
 ) -> list[tuple[int, int]]:
@@ -63,6 +84,8 @@ def _join_multiword_tokens(
         firsts.tolist(), multiword.length[number[firsts]].tolist(), surfaces, strict=True
     ):
         words = forms[first : first + length]
+        if len(words) < length:  # A stretch may end within a token.
+            continue
         spaced[first : first + length - 1] = False
         if "".join(words).lower() == surface.lower():
             cuts = [0, *accumulate(map(len, words[:-1])), len(surface)]

@@ -1,0 +1,1 @@
+"""How collocations are really used: wordings, habits, patterns and longer collocations."""
