@@ -14,7 +14,9 @@ class CollocationsConfig(AppConfig):
 
     def ready(self) -> None:
         from corpora.jobs.queue import KINDS, Kind, published
+        from corpora.pages.hooks import DELETION_LINES
 
         KINDS["build"] = Kind("collocations.databases:build_job", "Counting collocations")
         KINDS["retire"] = Kind("collocations.databases:retire_job", "Tidying up")
+        DELETION_LINES.append("parts/databases_lost.html")
         published.connect(_rebuild)

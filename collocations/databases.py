@@ -238,7 +238,7 @@ def build_job(job: Job, progress: Progress) -> None:
     Database.objects.filter(pk=database.pk).update(build=build)
     _forget_earlier_failures(job, database)
     _retire(database, but=build.pk)
-    for kind in AFTER_BUILD:
+    for kind in AFTER_BUILD if version.tokens else ():  # The last text may have been removed.
         enqueue(kind, database.corpus_id, build.pk, essential=False)
 
 

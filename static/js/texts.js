@@ -8,7 +8,7 @@ function showTicks() {
   if (!all) return;
   all.checked = ticked === boxes().length;
   all.indeterminate = ticked > 0 && !all.checked;
-  document.getElementById("remove").disabled = !ticked;
+  document.getElementById("remove-ticked").disabled = !ticked;
 }
 
 document.addEventListener("change", ({ target }) => {
