@@ -162,7 +162,7 @@ def _heading(result: Search, options: HitOptions) -> dict[str, Any]:
         word = result.title.partition(" + ")[0]
         about = column_label(row.type, row.role, word, row.preposition)
     elif isinstance(found, WordHits):
-        tags = ", ".join(TAG_NAMES[tag] for tag in found.tables.vocabulary.tags(found.words))
+        tags = ", ".join(TAG_NAMES[tag] for tag in dict.fromkeys(found.tables.vocabulary.tags(found.words)))
         about = f"{found.unit}: {tags}"
     return {"title": result.title, "about": about, "counted": _counted(result) if found.is_counted else ""}
 

@@ -16,6 +16,7 @@ MOST_HITS = 30_000_000
 _MOST_PARTIAL_MATCHES = 10_000_000
 _QUICK_ANCHORS = 40_000  # So many are followed up in a few milliseconds.
 _ANCHORS_AT_ONCE = 100_000
+_FEW_WORDS = 12  # Their postings are merged only as far as they are read.
 _SCANNED_SHARE = 8  # Past this part of the corpus, reading it all is quicker than merging postings.
 _LOW = (1 << 32) - 1
 
@@ -70,7 +71,7 @@ class QueryHits(HitSet):
         item, positions = sequence[at], None
         if (words := self._conditions.words(item.condition)) is not None:
             lists = [(postings(self.tables.version_key, unit), ids) for unit, ids in words]
-            if sum(len(ids) for _, ids in words) <= 12:
+            if sum(len(ids) for _, ids in words) <= _FEW_WORDS:
                 positions = [each.positions(word) for each, ids in lists for word in ids]
             elif size * _SCANNED_SHARE < len(self._tokens):
                 positions = [each.positions_of_any(ids) for each, ids in lists]

@@ -97,13 +97,20 @@ def _subject(tables: Tables, options: HitOptions) -> tuple[str, HitSet]:
 _ROW_FIELDS = RowOptions.model_fields.keys() & HitOptions.model_fields.keys()
 
 
+def _with_particles(tables: Tables, spelling: str) -> Array:
+    plain, joined = tables.vocabulary.particle_verbs
+    return np.unique(joined[np.isin(plain, tables.vocabulary.find(spelling))])
+
+
 def _one_word(tables: Tables, spelling: str, unit: Unit) -> HitSet:
-    """Under all its tags. What is no lemma is taken as a form."""
+    """Under all its tags, and with any particle. What is no lemma is taken as a form."""
     units: tuple[Unit, ...] = (unit, "form")
     for each in units:
         words = readings(tables, spelling, each)
         keys = [key.replace("’", "'") for key in tables.vocabulary.keys(words)]
         words = words[[key == tables.vocabulary.key(spelling).replace("’", "'") for key in keys]]
-        if len(words):
+        if len(
+            words := np.append(words, _with_particles(tables, spelling) if each == "lemma" else words[:0])
+        ):
             return WordHits(tables, words, each)
     return WordHits(tables, np.array([find_word(tables, spelling, "", unit)]), unit)

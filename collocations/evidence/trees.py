@@ -63,11 +63,10 @@ def draw_tree(nodes: list[Node], marked: Collection[int], path: Sequence[int], l
     if is_right_to_left("".join(forms)):
         centres = [width - centre for centre in centres]
 
-    steps = {frozenset(step) for step in pairwise(path)}
     arcs, names, words = [], [], []
     for word, head in enumerate(heads):
         if head != word:
-            state = " on-path" if {first + word, first + head} in steps else ""
+            state = " on-path" if first + word in path and first + head in path else ""
             x, top = centres[word], floor - _LEVEL * levels[word]
             arcs.append(f'<path class="arc{state}" d="{_arc(centres[head], x, top, floor)}"/>')
             names.append(

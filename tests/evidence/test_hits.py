@@ -1,0 +1,142 @@
+"""A row's hits against the matcher on the whole corpus, and against the tables."""
+
+import lzma
+import re
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+from collocations.counting.blocks import COLUMN
+from collocations.counting.pairs import BASE, COFREQ, COLLOCATE
+from collocations.counting.selection import blocks
+from collocations.databases import preset_for, save_database
+from collocations.evidence import hits as module
+from collocations.evidence.hits import PairHits, WordHits
+from collocations.evidence.options import HitOptions
+from collocations.evidence.search import search
+from collocations.grammar import PRESETS
+from collocations.options import RowOptions
+from collocations.sketches.rows import Row, find_row
+from collocations.tables import open_tables
+from corpora.store.postings import build_postings
+from corpora.store.vocabulary import UNITS
+from tests.support.corpus import run_jobs
+
+
+@pytest.fixture(scope="module")
+def corpus(build, shared):
+    text = lzma.decompress((shared / "data/ewt-test.conllu.xz").read_bytes()).decode()
+    return build(re.sub(r"# newdoc id = ([a-z]+).*", r"\g<0>\n# meta::genre = \1", text), "hits")
+
+
+@pytest.fixture(autouse=True)
+def small_batches(monkeypatch):
+    """So that a small corpus takes the paths of a large one."""
+    monkeypatch.setattr(module, "_FIRST_BATCH", 4)
+    monkeypatch.setattr(module, "_LARGEST_BATCH", 64)
+    module._found.clear()
+
+
+def database(corpus, preset, name=None, **options):
+    save_database(corpus, name or f"by-{preset}", preset_for(corpus, preset), **options)
+    run_jobs()
+    return open_tables(corpus, name or f"by-{preset}")
+
+
+def pairs_of(hits):
+    return list(zip(hits.base.tolist(), hits.collocate.tolist(), strict=True))
+
+
+def rows_to_check(tables, unit):
+    """Per type: the commonest pairs, those of the commonest words, a word with itself, and some at random."""
+    cells = np.concatenate(list(tables.scan(unit)))
+    cells = cells[cells[:, COLUMN] & 1 == 0]
+    frequency, random = tables.frequency(unit), np.random.default_rng(0)
+    for number, kind in enumerate(tables.grammar.types):
+        own = cells[tables.sample_type[cells[:, COLUMN] >> 1] == number]
+        rarer = np.minimum(frequency[own[:, BASE]], frequency[own[:, COLLOCATE]])
+        twins = np.flatnonzero(own[:, BASE] == own[:, COLLOCATE])[:2]
+        picked = [
+            own[:, COFREQ].argsort()[-2:],
+            rarer.argsort()[-2:],
+            twins,
+            random.permutation(len(own))[:3],
+        ]
+        for cell in own[np.concatenate(picked)]:
+            split = tables.summary.sample_splits[cell[COLUMN] >> 1]
+            yield Row(kind, "base", split, *cell[[BASE, COLLOCATE, COFREQ]].tolist(), cell[None])
+
+
+def check_rows(tables, unit):
+    tokens, matched = tables.index.tokens, defaultdict(list)
+    words = tokens.lexicon.words(unit)[tokens.entry]
+    for block, sentences in blocks(tokens, tables.chosen):
+        at = tokens.positions(sentences)
+        for found in tables.matcher.match(block):
+            split = np.zeros(len(found), int) if found.split is None else found.split
+            matched[found.type.key].append(np.stack([at[found.base], at[found.collocate], split]))
+    checked = set()
+    for row in rows_to_check(tables, unit):
+        base, collocate, split = np.concatenate(matched[row.type.key], axis=1)
+        own = (words[base] == row.base) & (words[collocate] == row.collocate)
+        if row.preposition is not None:
+            own &= split == tables.matcher.split_id(row.preposition)
+        found = pairs_of(PairHits(tables, row, unit).all)
+        assert len(found) == row.cofreq
+        assert sorted(found) == sorted(zip(base[own].tolist(), collocate[own].tolist(), strict=True))
+        checked.add(row.type.key)
+    assert checked == set(matched) != set()
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_hits_equal_the_cofreq_for_every_type(corpus, preset):
+    check_rows(database(corpus, preset), "lemma")
+
+
+def test_hits_of_forms_in_a_database_over_some_texts(corpus):
+    tables = database(corpus, "default", "some", where={"genre": ["reviews", "email"]}, skip_repeats=True)
+    assert 0 < tables.chosen.sum() < len(tables.chosen)
+    check_rows(tables, "form")
+
+    words = np.array(tables.vocabulary.find("to"))
+    tokens = tables.index.tokens
+    counted = tokens.positions(np.flatnonzero(tables.chosen))
+    expected = counted[np.isin(tokens.lexicon.form[tokens.entry[counted]], words)].tolist()
+    assert WordHits(tables, words, "form").first(20).base.tolist() == expected[:20]
+    assert len(set(WordHits(tables, words, "form").sample(20).base.tolist()) & set(expected)) == 20
+    assert WordHits(tables, words, "form").all.base.tolist() == expected
+    assert WordHits(tables, words, "form").count == len(expected)
+
+
+def test_both_words_lead_to_the_same_hits(corpus):
+    tables = open_tables(corpus, "default")
+    forward = search(tables, HitOptions(word="service", type="adj-n", collocate="great")).found.all
+    module._found.clear()
+    backward = search(tables, HitOptions(word="great", type="adj-n", collocate="service", role="collocate"))
+    assert pairs_of(forward) == pairs_of(backward.found.all) != []
+
+
+def test_first_hits_and_samples_come_without_finding_all(corpus):
+    tables = database(corpus, "any-dependency", "edges")
+    row = find_row(tables, RowOptions(word="have", pos="VERB", type="any", collocate="I"))
+    found = PairHits(tables, row, "lemma")
+    first, samples = pairs_of(found.first(5)), [pairs_of(found.sample(4, seed)) for seed in range(150)]
+    assert not found.is_found
+    everything = pairs_of(found.all)
+    assert first == everything[:5]
+    assert all(len(set(sample)) == 4 and sample == sorted(sample, key=everything.index) for sample in samples)
+    assert {hit for sample in samples for hit in sample} == set(everything)
+    assert pairs_of(found.sample(4, 7)) == samples[7] != samples[8]
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_postings_list_each_words_positions_and_texts(corpus, unit):
+    index = open_tables(corpus, "default").index
+    made = build_postings(index, unit, lambda name, dtype, size: np.zeros(size, dtype), block=777)
+    words = index.tokens.lexicon.words(unit)[index.tokens.entry]
+    sentences = index.tokens.sentence_of(np.arange(len(words)))
+    assert made.all_positions.tolist() == np.argsort(words, kind="stable").tolist()
+    assert made.sentence_of(np.arange(len(words))).tolist() == sentences.tolist()
+    in_texts = np.unique(np.stack([words, index.text_of(sentences)]), axis=1)[0]
+    assert made.texts.tolist() == np.bincount(in_texts, minlength=len(made.texts)).tolist()
