@@ -1,10 +1,14 @@
 """Version 1 of the API. Every failure is answered with `{"detail": "the cause and the remedy"}`."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
+from ninja.openapi.schema import OpenAPISchema
 
+from collex_site.accounts.api_callers import unauthorized
 from collocations.databases import EditConflict
 from collocations.sketches.lookup import UnknownWord
 from collocations.sketches.rows import NoSuchPair
@@ -12,8 +16,32 @@ from collocations.tables import NotBuilt
 from corpora.api import json_response
 from corpora.errors import UserError
 
-# The stock documentation page loads its scripts from a CDN.
-api = NinjaAPI(title="Collex", version="1", urls_namespace="api", docs_url=None)
+
+class Api(NinjaAPI):
+    FAILURES = {
+        400: "The request is wrong.",
+        401: "The token is missing, mistyped or revoked.",
+        403: "Your role does not allow this.",
+        404: "There is no such thing, or it is private.",
+        409: "The database is not built yet, or someone else has changed this meanwhile.",
+    }
+
+    def get_openapi_schema(self, **arguments: Any) -> OpenAPISchema:
+        """Tokens and failures are handled in one place for all routes, so they are described here."""
+        description = super().get_openapi_schema(**arguments)
+        problem = {"type": "object", "properties": {"detail": {"type": "string"}}, "required": ["detail"]}
+        content = {"application/json": {"schema": {"$ref": "#/components/schemas/Failure"}}}
+        description["components"]["schemas"]["Failure"] = problem
+        description["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        description["security"] = [{"token": []}, {}]  # A public corpus can be read without one.
+        for operations in description["paths"].values():
+            for operation in operations.values():
+                for status, meaning in self.FAILURES.items():
+                    operation["responses"].setdefault(status, {"description": meaning, "content": content})
+        return description
+
+
+api = Api(title="Collex", version="1", urls_namespace="api", docs_url=None)
 api.add_router("", "corpora.api_managing.router")
 api.add_router("", "corpora.api_texts.router")
 api.add_router("", "collocations.api.router")
@@ -21,6 +49,8 @@ api.add_router("", "collocations.saved_views.api.router")
 api.add_router("", "collocations.editor.api.router")
 api.add_router("", "collocations.comparing.api.router")
 api.add_router("", "collocations.evidence.api.router")
+api.add_router("", "corpora.sharing.api.router")
+api.add_router("", "collex_site.accounts.api.router")
 
 _STATUS = {
     Http404: 404,
@@ -35,6 +65,8 @@ _STATUS = {
 
 def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
     status = next(status for kind, status in _STATUS.items() if isinstance(error, kind))
+    if status == 403 and not request.user.is_authenticated:
+        return unauthorized("This takes an account. Send your token as Authorization: Bearer TOKEN.")
     more = {"suggestions": error.suggestions} if isinstance(error, UnknownWord) else {}
     return json_response({"detail": str(error)} | more, status)
 

@@ -25,6 +25,7 @@ COMMANDS = {
     "pairs": "collex_site.commands.collocations:pairs",
     "concordance": "collex_site.commands.concordance:concordance",
     "measures": "collex_site.commands.collocations:measures",
+    "token": "collex_site.commands.tokens:token",
     "models": "collex_site.commands.models:models",
 }
 

@@ -6,11 +6,18 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from corpora import limits
+from corpora.api import json_response
 
 
-def _page(request: HttpRequest | None, status: int, heading: str, advice: str) -> HttpResponse:
-    context = {"heading": heading, "advice": advice, "signing_in_may_help": request and status in (403, 404)}
-    return HttpResponse(render_to_string("accounts/error.html", context, request), status=status)
+def _page(
+    request: HttpRequest, status: int, heading: str, advice: str, *, bare: bool = False
+) -> HttpResponse:
+    """A `bare` page does not look up who is signed in."""
+    if request.path.startswith("/api/"):
+        return json_response({"detail": f"{heading}. {advice}"}, status)
+    context = {"heading": heading, "advice": advice, "signing_in_may_help": not bare and status in (403, 404)}
+    page = render_to_string("accounts/error.html", context, None if bare else request)
+    return HttpResponse(page, status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -29,7 +36,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
             advice = "That is too much text for a form. Save it as a file and upload that."
         case _:
             advice = "Go back, reload the page and try again."
-    return _page(None, 400, "Collex cannot accept this request", advice)
+    return _page(request, 400, "Collex cannot accept this request", advice, bare=True)
 
 
 def too_large(request: HttpRequest) -> HttpResponse:
@@ -55,12 +62,12 @@ def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:
     advice = "Nothing was changed. Go back, reload the page and try again. Collex needs cookies."
     if reason.startswith("Origin checking failed"):
         advice += " If Collex runs behind a proxy, the administrator must set COLLEX_PUBLIC_URL."
-    return _page(None, 403, "This form has expired", advice)
+    return _page(request, 403, "This form has expired", advice, bare=True)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    # Without the request, the page asks nothing of the database, which may be what failed.
+    # The page asks nothing of the database, which may be what failed.
     advice = (
         "Try again in a moment. If it keeps happening, the administrator finds the cause in Collex's output."
     )
-    return _page(None, 500, "Something went wrong", advice)
+    return _page(request, 500, "Something went wrong", advice, bare=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 
 from collex_site import error_pages
+from collex_site.accounts import api_callers
 from corpora import limits
 
 CONTENT_SECURITY_POLICY = "; ".join(
@@ -35,12 +36,12 @@ def _refusal(request: HttpRequest) -> HttpResponse | None:
     if "\0" in request.path:  # PostgreSQL refuses to look for it.
         return error_pages.not_found(request)
     length = request.META.get("CONTENT_LENGTH") or ""
-    if not length.isdecimal() or int(length) <= LARGEST_ANONYMOUS_BODY:
-        return None
-    if int(length) > limits.UPLOAD_BYTES:
+    size = int(length) if length.isdecimal() else 0
+    if size > limits.UPLOAD_BYTES:
         return error_pages.too_large(request)
+    if request.path.startswith("/api/") and (refusal := api_callers.identify(request)):
+        return refusal
     # The CSRF check writes a whole upload to disk before any view asks who sent it.
-    # The API makes no such check, and looks at its token first.
-    if not request.path.startswith("/api/") and not request.user.is_authenticated:
+    if size > LARGEST_ANONYMOUS_BODY and not request.user.is_authenticated:
         return error_pages.forbidden(request)
     return None

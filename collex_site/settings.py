@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "collex_site.accounts",
     "corpora",
+    "corpora.sharing",
     "collocations",
     "collocations.comparing",
     "collocations.evidence",
@@ -98,6 +99,7 @@ CSRF_FAILURE_VIEW = "collex_site.error_pages.form_expired"
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 3 * 24 * 3600
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
@@ -142,12 +144,12 @@ if BEHIND_TLS_PROXY:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s", "datefmt": "%F %T"}},
+    "formatters": {"plain": {"()": "collex_site.logs.Discreet"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "level": "WARNING"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        # A mistyped address is no news, and the path of a one-time link is a secret.
+        # A mistyped address is no news.
         "django.request": {"level": "ERROR"},
         "django.security.csrf": {"level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},

@@ -6,7 +6,6 @@ import orjson
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from ninja.utils import check_csrf
 
 
 def json_response(value: Any, status: int = 200) -> HttpResponse:
@@ -15,11 +14,7 @@ def json_response(value: Any, status: int = 200) -> HttpResponse:
 
 
 def writer(request: HttpRequest) -> User:
-    """Who asks for a change. Another site can make a browser send its cookies, but no token."""
+    """Who asks for something that takes an account."""
     if not request.user.is_authenticated:
-        raise PermissionDenied("Sign in, or send your token as Authorization: Bearer TOKEN.")
-    if not request.headers.get("Authorization", "").lower().startswith("bearer ") and check_csrf(request):
-        raise PermissionDenied(
-            "A request with a session cookie needs its CSRF token. Scripts use an API token."
-        )
+        raise PermissionDenied
     return request.user

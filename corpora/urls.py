@@ -16,6 +16,7 @@ _IN_A_CORPUS = [
     path("metadata", texts.metadata, name="corpus-metadata"),
     path("settings", settings.settings, name="corpus-settings"),
     path("delete", settings.delete, name="corpus-delete"),
+    path("", include("corpora.sharing.urls")),
 ]
 
 urlpatterns = [

@@ -1,1 +1,1 @@
-"""Signing in, and the first administrator."""
+"""Signing in, invitations, tokens and the administration of people."""

@@ -2,13 +2,20 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import forms, login, views
+from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
 from django.views.decorators.cache import never_cache
 
 from collex_site.accounts import first_administrator, rate_limit
+from collex_site.accounts.models import Token
+from corpora.api import writer
+from corpora.models import Corpus
+from corpora.sharing import invitations
+from corpora.sharing.members import owns
 
 
 class SignInForm(forms.AuthenticationForm):
@@ -34,9 +41,13 @@ class SignIn(views.LoginView):
     template_name = "accounts/sign_in.html"
 
     def get_success_url(self) -> str:
-        # Every page links here with its own address, and these two are no place to come back to.
+        # Every page links here with its own address, and these are no place to come back to.
         wanted = super().get_success_url()
-        return reverse("home") if wanted.startswith((self.request.path, "/accounts/setup/")) else wanted
+        return (
+            reverse("home")
+            if wanted.startswith((self.request.path, "/accounts/setup/", "/accounts/reset/"))
+            else wanted
+        )
 
     def form_invalid(self, form: forms.AuthenticationForm) -> HttpResponse:
         response = super().form_invalid(form)
@@ -58,7 +69,7 @@ class ChangePassword(views.PasswordChangeView):
         return super().form_valid(form)
 
 
-class AdministratorForm(forms.UserCreationForm):
+class NewAccountForm(forms.UserCreationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"].help_text = "Letters and digits, without spaces."
@@ -69,17 +80,72 @@ class AdministratorForm(forms.UserCreationForm):
 @never_cache
 def set_up(request: HttpRequest, token: str) -> HttpResponse:
     if first_administrator.is_valid(token):
-        form = AdministratorForm(request.POST or None)
+        form = NewAccountForm(request.POST or None)
         if not form.is_valid():
             return render(request, "accounts/set_up.html", {"form": form})
         user = form.save(commit=False)
         if first_administrator.appoint(user, token):
             login(request, user)
             return redirect("home")
-    context = {
-        "heading": "This link does not work",
-        "advice": "It has been used, or was not copied whole. Until there is an administrator, "
-        "Collex prints the link each time it starts.",
-        "signing_in_may_help": True,
-    }
+    return _dead_link(request, "Until there is an administrator, Collex prints the link each time it starts.")
+
+
+def _dead_link(request: HttpRequest, remedy: str) -> HttpResponse:
+    advice = f"It has been used, has expired, or was not copied whole. {remedy}"
+    context = {"heading": "This link does not work", "advice": advice, "signing_in_may_help": False}
     return render(request, "accounts/error.html", context, status=404)
+
+
+@never_cache
+def invitation(request: HttpRequest, secret: str) -> HttpResponse:
+    """Only a POST uses the link up, so a mail program's preview does no harm."""
+    remedy = "Ask the person who sent it for a new one."
+    if (found := invitations.find(secret)) is None:
+        return _dead_link(request, remedy)
+    corpus, user = found.corpus, request.user
+    if user.is_authenticated and (corpus is None or _holds(user, corpus, found.role)):
+        messages.info(request, "You do not need this invitation, so it stays open for someone else.")
+        return redirect(corpus or "home")
+    form = (
+        None if user.is_authenticated else NewAccountForm(request.POST if request.method == "POST" else None)
+    )
+    if request.method != "POST" or (form and not form.is_valid()):
+        return render(request, "accounts/invitation.html", {"form": form, "invitation": found})
+    joiner = form.save(commit=False) if form else writer(request)
+    try:
+        if not invitations.accept(found, joiner):
+            return _dead_link(request, remedy)
+    except IntegrityError:
+        messages.error(request, "Someone has just taken this name. Choose another.")
+        return redirect("invitation", secret)
+    if form:
+        login(request, joiner)
+    if corpus is None:
+        return redirect("home")
+    messages.success(request, f"You have joined “{corpus.title}” as {found.get_role_display()}.")
+    return redirect("sketch", corpus.name)
+
+
+def _holds(user: User, corpus: Corpus, role: int) -> bool:
+    return owns(user, corpus) or corpus.memberships.filter(user=user, role__gte=role).exists()
+
+
+class ResetPassword(views.PasswordResetConfirmView):
+    template_name = "accounts/reset_password.html"
+    success_url = reverse_lazy("home")
+    post_reset_login = True
+
+    def get_user(self, uidb64: str) -> Any:
+        user = super().get_user(uidb64)
+        return user if user and user.is_active else None
+
+    def form_valid(self, form: forms.SetPasswordForm) -> HttpResponse:
+        # Whoever knew the old password may have made a token.
+        Token.objects.filter(user_id=form.user.pk).delete()
+        messages.success(self.request, "Your password has been changed.")
+        return super().form_valid(form)
+
+    def render_to_response(self, context: dict[str, Any], **arguments: Any) -> HttpResponse:
+        if not context["validlink"]:
+            return _dead_link(self.request, "Ask an administrator for a new one.")
+        return super().render_to_response(context, **arguments)

@@ -1,10 +1,12 @@
 """How gunicorn serves Collex."""
 
 import gc
+import logging
 import resource
 from contextlib import suppress
 from pathlib import Path
 
+from collex_site.logs import Discreet
 from corpora.parallel import cores
 
 # Threads keep connections alive, and put no time limit on an upload. Each keeps a database
@@ -27,6 +29,8 @@ worker_tmp_dir = "/dev/shm" if Path("/dev/shm").is_dir() else None
 def when_ready(_: object) -> None:
     from django.urls import reverse
 
+    for handler in logging.getLogger("gunicorn.error").handlers:
+        handler.setFormatter(Discreet())  # It quotes the address of a request that fails.
     reverse("healthz")  # Imports every view before the fork, so that no first request pays for it.
     gc.freeze()
     # Every file of a large upload is open at once.

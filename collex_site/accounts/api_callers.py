@@ -1,0 +1,29 @@
+"""Who is behind a request to the API. It is settled here, before any route sees the request."""
+
+from django.http import HttpRequest, HttpResponse
+from ninja.utils import check_csrf
+
+from collex_site.accounts import tokens
+from corpora.api import json_response
+
+_SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+
+
+def unauthorized(detail: str) -> HttpResponse:
+    response = json_response({"detail": detail}, 401)
+    response["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def identify(request: HttpRequest) -> HttpResponse | None:
+    """Sets `request.user` from a token, or returns the refusal."""
+    scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+    if scheme.lower() == "bearer":
+        if (user := tokens.holder(secret)) is None:
+            return unauthorized("This token is mistyped or revoked. Make one under “API tokens”.")
+        request.user = user
+    # Another site can make a browser send its cookies, but no token.
+    elif request.method not in _SAFE_METHODS and request.user.is_authenticated and check_csrf(request):
+        detail = "A request with a session cookie needs its CSRF token. Scripts use an API token."
+        return json_response({"detail": detail}, 403)
+    return None

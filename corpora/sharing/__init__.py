@@ -1,0 +1,1 @@
+"""Who works on a corpus, and how they come to."""
