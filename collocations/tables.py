@@ -78,6 +78,11 @@ class Tables:
 
     def cells(self, word: int, unit: Unit, min_freq: int = 1) -> Cells:
         """The word's pairs in both roles: at least those with a cofreq of `min_freq`."""
+        parts = self.cell_parts(word, unit, min_freq)
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def cell_parts(self, word: int, unit: Unit, min_freq: int = 1) -> list[Cells]:
+        """The frequent ones and then the rare ones, which spares a copy."""
         rows = sql.execute(
             f"SELECT {_parts(min_freq)} FROM collocations_block "
             "WHERE build_id = %s AND unit = %s AND first_word <= %s ORDER BY first_word DESC LIMIT 1",
@@ -86,8 +91,7 @@ class Tables:
         )
         if not rows:
             raise _replaced()
-        parts = [cells_of(word, data) for data in rows[0]]
-        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+        return [cells_of(word, data) for data in rows[0]]
 
     def scan(self, unit: Unit, min_freq: int = 1) -> Iterator[Cells]:
         """The cells of all words, a few megabytes at a time. A word's cells come in one piece."""

@@ -108,15 +108,16 @@ def _grammar(corpus: "Corpus", source: str) -> "Grammar":
 @click.option(
     "--sort", type=click.Choice(["score", "cofreq", "texts", "word"]), help="The order of those rows."
 )
+@click.option("--group", is_flag=True, help="Group each column's collocates by meaning.")
 @json_option
 def sketch(corpus: str, as_json: bool, **given: Any) -> None:
     """Show a word's collocates."""
     bootstrap.start()
+    from collocations.comparing.grouping import grouped_sketch
     from collocations.options import SketchOptions
-    from collocations.sketches.sketch import word_sketch
 
     options = SketchOptions.of(given)
-    result = word_sketch(tables_named(corpus, options.database), options)
+    result = grouped_sketch(tables_named(corpus, options.database), options)
     if as_json:
         print_json(result.as_json())
         return
@@ -124,7 +125,11 @@ def sketch(corpus: str, as_json: bool, **given: Any) -> None:
     for column in result.columns:
         click.echo(f"\n{column.label} ({column.type}, {len(column.items)} of {column.candidates:,})")
         rows = [(i.word, i.pos, f"{i.cofreq:,}", f"{i.texts:,}", f"{i.score:.3f}") for i in column.items]
-        print_table([("", "", "cofreq", "texts", options.measure), *rows], left=2, indent="  ")
+        table: list[tuple[str, ...]] = [("", "", "cofreq", "texts", options.measure), *rows]
+        if column.groups:
+            groups = ["group", *(str(group or "") for group in column.groups)]
+            table = [(*row, group) for row, group in zip(table, groups, strict=True)]
+        print_table(table, left=2, indent="  ")
     if not result.columns:
         tell("No collocate passes the thresholds. Try --min-freq 1.")
 

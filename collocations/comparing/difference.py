@@ -10,8 +10,8 @@ import numpy as np
 
 from collocations.candidates import candidates, scores
 from collocations.comparing.options import DifferenceOptions
-from collocations.comparing.sources import Source, positions_in, same_words
-from collocations.counting.blocks import COLUMN, Cells, partners
+from collocations.comparing.sources import Source, same_words
+from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
 from collocations.counting.pairs import COFREQ
 from collocations.options import ROLES, Role
 from collocations.scoring.contingency import Table
@@ -21,7 +21,7 @@ from collocations.sketches.lookup import UnknownWord, describe, find_word, readi
 from collocations.sketches.sketch import column_label, named_columns, shown_columns, suitable_min_freq
 from collocations.tables import Tables
 from corpora.errors import UserError
-from corpora.store.arrays import Array, run_starts
+from corpora.store.arrays import Array, positions_in, run_starts
 
 # For each degree of preference, the least lean in bits, and the least chi-squared: p < 0.05 and p < 0.001.
 _DEGREES = ((1.0, -np.inf), (1.5, 3.84), (2.5, 10.83))
@@ -85,13 +85,12 @@ class _Word:
         self.side = Side(
             found.word, found.pos, found.frequency, source.corpus.name, source.database, tables.tokens
         )
-        self.options, self.cells = options, tables.cells(word, options.unit)
+        self.options, self._parts = options, tables.cell_parts(word, options.unit)
         self.facing_columns = _same_columns(tables, facing)
 
         # A type that only one grammar has cannot be compared.
-        wanted = shown_columns(tables) & np.repeat(
-            [key in facing.types for key in tables.summary.sample_types], 2
-        )
+        comparable = np.array([key in facing.types for key in tables.types])
+        wanted = shown_columns(tables) & comparable[tables.sample_type].repeat(2)
         if options.type:
             wanted &= named_columns(tables, options.type, options.role, options.preposition)
         least = (
@@ -99,7 +98,8 @@ class _Word:
             if options.min_freq is None
             else options.min_freq
         )
-        cells, score = candidates(tables, self.cells, options, least)
+        cells = self._parts[0] if least >= FREQUENT else np.concatenate(self._parts)
+        cells, score = candidates(tables, cells, options, least)
         column = cells[:, COLUMN].astype(np.intp)
         self.totals = np.bincount(column, cells[:, COFREQ], len(wanted)) * wanted
         self._candidates = cells, score
@@ -120,7 +120,7 @@ class _Word:
         """Cofreqs and scores, whatever the thresholds. A column or word may be -1, for one that is absent."""
         asked = np.zeros(len(self.tables.vocabulary) + 1, dtype=bool)
         asked[words] = True
-        cells = self.cells.take(np.flatnonzero(asked.take(partners(self.cells))), axis=0)
+        cells = np.concatenate([part[np.flatnonzero(asked.take(partners(part)))] for part in self._parts])
         keys = partners(cells).astype(np.int64) << 32 | cells[:, COLUMN]
         order = np.argsort(keys)
         at = positions_in(keys[order], words << 32 | columns)

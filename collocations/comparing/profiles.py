@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from collocations.build_cache import cached_for_build
-from collocations.comparing.sources import positions_in
 from collocations.counting.blocks import COLUMN, Cells, owners, partners
 from collocations.counting.pairs import C1_SPREAD, R1_SPREAD, SPREAD
 from collocations.scoring.ranking import ranks_in_groups
 from collocations.sketches.sketch import shown_columns
 from collocations.tables import Tables
 from corpora import sql
-from corpora.store.arrays import Array, offsets, stable_order
+from corpora.store.arrays import Array, offsets, positions_in, stable_order
 from corpora.store.packing import pack, unpack
 
 if TYPE_CHECKING:

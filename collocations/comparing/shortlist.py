@@ -1,6 +1,6 @@
 """The pairs that can head a type's list, laid out so that a request scores only a few of them.
 
-The shortlist has the frequent pairs, and the rare pairs of rare words. It is cut into blocks, and a
+The shortlist lacks only the pairs that occur once and have a common word. It is cut into blocks, and a
 block's ceiling is its best score under one measure.
 """
 
@@ -8,12 +8,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from math import isqrt
 
 import numpy as np
 from django.conf import settings
 
 from collocations.build_cache import cached_for_build, is_cached_for_build
-from collocations.counting.blocks import COLUMN, FREQUENT, Cells
+from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.pairs import C1, C1_SPREAD, COFREQ, FIELDS, R1, R1_SPREAD
 from collocations.counting.spill import Spill
 from collocations.scoring.contingency import Table
@@ -24,7 +25,6 @@ from corpora.store.indexing import Allocate
 from corpora.store.vocabulary import UNITS, Unit
 
 BLOCK = 256
-_RARE_WORD = 8  # Its marginal is below this.
 _SCORED_AT_ONCE = 128 * BLOCK
 _KEYS = [key + suffix for key in MEASURES for suffix in ("", SPREAD)]
 # The grid of an outline: steps per power of ten, and the powers of ten that O and E can span.
@@ -54,6 +54,11 @@ def shortlist(tables: Tables, unit: Unit) -> Shortlist:
     )
 
 
+def _rare_below(tables: Tables) -> int:
+    """A rare word's marginal is below this."""
+    return max(8, isqrt(tables.tokens) // 50)
+
+
 def spots(table: Table) -> Array:
     """Pairs with the same number would hide each other on a plot."""
     observed, expected = (np.log10(count.astype(np.float32)) * _STEPS for count in (table.o11, table.e11))
@@ -69,7 +74,7 @@ def _make(tables: Tables, unit: Unit, allocate: Allocate) -> Shortlist:
         for cells in tables.scan(unit):
             cells = cells.take(np.flatnonzero(cells[:, COLUMN] & 1 == 0), axis=0)
             marginal = np.maximum(cells[:, R1_SPREAD], cells[:, C1_SPREAD])
-            spill.append(cells[(cells[:, COFREQ] >= FREQUENT) | (marginal < _RARE_WORD)])
+            spill.append(cells[(cells[:, COFREQ] > 1) | (marginal < _rare_below(tables))])
             kind = tables.sample_type[cells[:, COLUMN] >> 1]
             for spread, grid in enumerate(taken):
                 spot = kind * grid.shape[1] + spots(tables.contingency(cells, unit, spread=bool(spread)))
@@ -122,12 +127,8 @@ def ceilings(tables: Tables, unit: Unit, position: int, measure: str) -> Array:
 
 def ceiling_of_the_rest(tables: Tables, unit: Unit, position: int, key: str) -> float:
     """No pair outside the shortlist scores higher, since with O fixed, scores fall as marginals grow."""
-    measure, spread = find_measure(key)
-    sizes = np.unique(tables.summary.sizes[UNITS.index(unit), int(spread)][tables.sample_type == position])
-    corners = [
-        (observed, *marginals, size)
-        for size in sizes[sizes >= _RARE_WORD].tolist()
-        for observed in range(1, FREQUENT)
-        for marginals in ((observed, _RARE_WORD), (_RARE_WORD, observed))
-    ]
-    return float(measure.formula(Table.of(*np.array(corners).T)).max()) if corners else -np.inf
+    (measure, spread), rare = find_measure(key), _rare_below(tables)
+    sizes = tables.summary.sizes[UNITS.index(unit), int(spread)][tables.sample_type == position]
+    sizes = sizes[sizes >= rare]
+    corners = (Table.of(np.ones(len(sizes)), r1, c1, sizes) for r1, c1 in ((1, rare), (rare, 1)))
+    return max(measure.formula(table).max() for table in corners) if len(sizes) else -np.inf

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 from uuid import UUID
 
 import numpy as np
 import pyarrow.compute as pc
 
-from collocations.models import DEFAULT_DATABASE, Database
+from collocations.models import DEFAULT_DATABASE
 from collocations.tables import Tables, open_tables
-from corpora import versions
+from corpora import sql, versions
 from corpora.access import Visitor, corpus_for, visible_corpora
 from corpora.models import Corpus
-from corpora.store.arrays import Array, to_numpy
+from corpora.store.arrays import Array, positions_in, to_numpy
 from corpora.tagsets import UPOS
 
 
@@ -43,9 +44,19 @@ def other_source(user: Visitor, against: str) -> Source | None:
 
 def comparable_sources(user: Visitor, corpus: Corpus) -> list[tuple[str, str]]:
     """Corpora and their databases, in this corpus's language. Its own come first."""
-    readable = visible_corpora(user).filter(language=corpus.language).values("pk")
-    found = Database.objects.filter(corpus__in=readable, build__isnull=False).order_by("corpus_id", "pk")
-    return sorted(found.values_list("corpus__name", "name"), key=lambda names: names[0] != corpus.name)
+    readable, parameters = _readable(user, user.is_superuser)
+    return sql.execute(
+        "SELECT corpus.name, base.name FROM collocations_database base JOIN corpora_corpus corpus "
+        f"ON corpus.id = corpus_id WHERE corpus.id IN ({readable}) AND language = %s "
+        "AND build_id IS NOT NULL ORDER BY corpus.id <> %s, corpus.name, base.id",
+        [*parameters, corpus.language, corpus.pk],
+    )
+
+
+@lru_cache(256)
+def _readable(user: Visitor, is_superuser: bool) -> tuple[str, Any]:
+    """The query, not its answer. The ORM takes longer to write it than PostgreSQL does to run it."""
+    return visible_corpora(user).values("pk").query.sql_with_params()
 
 
 def same_words(words: Array, here: Tables, there: Tables) -> Array:
@@ -64,11 +75,3 @@ def _word_map(here_key: UUID, there_key: UUID) -> Array:
     spelling[known] = to_numpy(places.drop_null())
     wanted = spelling[here.spelling_id] * len(UPOS) + here.tag
     return positions_in(there.spelling_id.astype(np.int64) * len(UPOS) + there.tag, wanted).astype(np.int32)
-
-
-def positions_in(ascending: Array, wanted: Array) -> Array:
-    """Where each wanted value stands, or -1."""
-    if not len(ascending):
-        return np.full(len(wanted), -1)
-    at = np.minimum(np.searchsorted(ascending, wanted), len(ascending) - 1)
-    return np.where(ascending[at] == wanted, at, -1)

@@ -10,7 +10,7 @@ import numpy as np
 from collocations.candidates import candidates
 from collocations.comparing.options import PairOptions
 from collocations.comparing.shortlist import BLOCK, ceiling_of_the_rest, ceilings, shortlist
-from collocations.counting.blocks import COLUMN, FREQUENT, Cells
+from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
 from collocations.scoring.measures import MEASURES, SPREAD
 from collocations.scoring.ranking import overall_order
@@ -145,7 +145,7 @@ def _from_shortlist(tables: Tables, options: PairOptions, count: int) -> tuple[C
             lowest = np.partition(scores, -needed)[-needed]
             cells, scores = cells[scores >= lowest], scores[scores >= lowest]
             blocks = blocks[ceiling[blocks] >= lowest]
-    if least < FREQUENT and ceiling_of_the_rest(tables, options.unit, position, options.measure) >= lowest:
+    if least == 1 and ceiling_of_the_rest(tables, options.unit, position, options.measure) >= lowest:
         return None
     order = overall_order(
         scores, cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], tables.vocabulary.spelling_id

@@ -110,11 +110,11 @@ def figure(chart: str, name: str, caption: str = "") -> SafeString:
 class Plot:
     """Lines and points between two axes. Whatever is drawn with a `label` enters the legend."""
 
-    def __init__(self, x: Axis, y: Axis, width: int = 640, height: int = 400) -> None:
+    def __init__(self, x: Axis, y: Axis, width: int = 640, height: int = 400, title: str = "") -> None:
         self.x, self.y, self.width, self.height = x, y, width, height
         self.left = 32 + max((text_width(y.show(tick)) for tick in y.ticks()), default=0)
-        self.right, self.top, self.bottom = width - 24, 12, height - 44
-        self.marks: list[str] = []
+        self.right, self.top, self.bottom = width - 24, 30 if title else 12, height - 44
+        self.marks = [text(self.left, 16, title, "heading c1")] if title else []
         self.legend: list[tuple[str, str, bool]] = []
 
     def at(self, x: Any, y: Any) -> tuple[Any, Any]:
@@ -172,7 +172,7 @@ class Plot:
     def name_points(self, xs: Iterable[float], ys: Iterable[float], names: Iterable[str]) -> None:
         """Writes each name beside its point where there is room. Earlier names choose first."""
         places, taken = self.places(xs, ys), np.ones((self.height, self.width), dtype=bool)
-        taken[: self.bottom, int(self.left) :] = False
+        taken[self.top : self.bottom, int(self.left) :] = False
         for x, y in places:
             taken[max(int(y) - 3, 0) : int(y) + 4, max(int(x) - 3, 0) : int(x) + 4] = True
         for (x, y), name in zip(places, names, strict=True):

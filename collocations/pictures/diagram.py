@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator
-from html import escape
 
 from django.utils.safestring import SafeString
 
 from collocations.pictures.charts import COLOURS, hover, shortened, svg, text, text_width
 from collocations.sketches.sketch import Column, Item, Sketch
 
-Link = Callable[[Column, Item], str]
+Link = Callable[[Column, Item], str]  # gives an address, escaped for HTML
 
 _LINE, _HEADING, _GAP = 22, 22, 14
 _BRANCH, _FAN, _STALK = 70, 60, 110  # from the middle outwards
@@ -73,7 +72,7 @@ def _branch(
         label = text(x + outwards * (radius + 5), y + 5, shortened(item.word, _LETTERS), f"leaf {anchor}")
         yield (
             f'<path class="twig" d="{_curve(fork, (edge, y))}H{x:.0f}"/>'
-            f'<a href="{escape(link(column, item))}" data-panel>'
+            f'<a href="{link(column, item)}" data-panel>'
             f"{hover(f'{item.word}: cofreq {item.cofreq:,}, score {item.score:,.2f}')}"
             f'<circle class="point" cx="{x:.0f}" cy="{y:.0f}" r="{radius:.1f}"/>'
             f"{label}</a>"

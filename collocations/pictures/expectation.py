@@ -148,7 +148,7 @@ def draw_expectation(found: Expectation) -> SafeString:
     unit = " in stretches" * spread
     x = Axis(f"expected frequency E{unit}", xs.min() / 2, xs.max() * 3, logarithmic=True)
     y = Axis(f"observed frequency O{unit}", 0.8, max(ys.max() * 1.5 + 1, 5), logarithmic=True)
-    plot = Plot(x, y, 920, 580)
+    plot = Plot(x, y, 920, 600, shortened(found.label, 90))
 
     if found.boundary:
         edge = [(min(max(e, x.low), x.high), o) for e, o in found.boundary]

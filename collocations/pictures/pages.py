@@ -1,12 +1,14 @@
 """The pages with pictures of a sketch."""
 
+from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
-from collocations.comparing.pages.frame import RowLinks, answer, with_word
+from collocations.comparing.pages.frame import RowLinks, answer, column_query, with_word
 from collocations.options import SketchOptions
 from collocations.pictures.charts import figure
 from collocations.pictures.diagram import draw_sketch
@@ -17,7 +19,8 @@ from corpora.access import corpus_view
 from corpora.errors import UserError
 from corpora.models import Corpus
 
-_BRANCHES, _MOST_BRANCHES, _LEAVES, _MOST_LEAVES, _MOST_POINTS = 8, 24, 8, 50, 1000
+_BRANCHES, _MOST_BRANCHES, _LEAVES, _MOST_LEAVES, _MOST_POINTS = 6, 24, 8, 50, 1000
+_NAMES_A_COLUMN = ("type", "role", "preposition")
 
 
 def _key(column: Column) -> str:
@@ -69,9 +72,11 @@ def plot(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
         column = first_column(sketch, options) or max(sketch.columns, key=lambda each: each.cofreq)
         found = column_expectation(tables, sketch, column)
 
+        kept = {key: value for key, value in options.changed().items() if key not in _NAMES_A_COLUMN}
+        query = urlencode(kept)
+
         def url(each: Column) -> str:
-            named = {"type": each.type, "role": each.role, "preposition": each.preposition or ""}
-            return f"?{urlencode(options.model_copy(update=named).changed())}"
+            return mark_safe(f"?{escape(query)}&amp;{column_query(each.type, each.role, each.preposition)}")
 
         return {
             "head": sketch,

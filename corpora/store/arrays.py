@@ -41,6 +41,14 @@ def stable_order(values: Array) -> Array:
     return keys.view(np.int64)
 
 
+def positions_in(ascending: Array, wanted: Array) -> Array:
+    """Where each wanted value stands, or -1."""
+    if not len(ascending):
+        return np.full(len(wanted), -1)
+    at = np.minimum(np.searchsorted(ascending, wanted), len(ascending) - 1)
+    return np.where(ascending[at] == wanted, at, -1)
+
+
 def pick(strings: Strings, positions: Array) -> Strings:
     # pa.array() would import pandas where it is installed, which costs every command a third of a second.
     indices = np.ascontiguousarray(positions, dtype=np.int64)

@@ -21,7 +21,7 @@ def saved(page, button):
 def test_walking_through_every_view(server, page, tmp_path):
     (tmp_path / "texts.conllu").write_text(TEXTS, "utf-8")
     server.collex.run("add", "compared", tmp_path / "texts.conllu", "--language", "en", "--public")
-    server.collex.run("build", "compared", "road", "--grammar", "default", "--where", "genre=road")
+    server.collex.run("build", "compared", "road", "--grammar", "classic", "--where", "genre=road")
     page.emulate_media(color_scheme="dark")
 
     def follow(name):
@@ -81,6 +81,11 @@ def test_walking_through_every_view(server, page, tmp_path):
     expect(page.locator(".chart")).to_contain_text("stir soup")
     page.reload()
     expect(page.locator(".chart")).to_contain_text("cut-off: frequency")
+    page.select_option("[name=type]", "v-prep-n")
+    expect(page.locator(".chart")).to_contain_text("sit in car")
+    page.select_option("[name=database]", "road")
+    expect(page.locator("[name=type] option")).to_have_count(8)
+    expect(page.locator("h1")).to_have_text("adjective + noun")
 
     page.goto(f"{server.url}/corpora/compared/sketch?word=car")
     follow("Thesaurus")

@@ -71,7 +71,7 @@ class _Layout:
             RowLinks(corpus, side.database, options.unit)
             for corpus, side in zip(corpora, self._sides, strict=True)
         ]
-        self._query = urlencode(options.changed())
+        self._query = escape(urlencode(options.changed()))
         self.names = self._names()
 
     def _names(self) -> list[str]:
@@ -91,9 +91,9 @@ class _Layout:
     def _count(self, column: str, word: str, pos: str, cofreq: int, score: float | None) -> str:
         if score is None:
             return "<td>–</td>"
-        url = escape(RowLinks.row(column, word, pos))
+        url = RowLinks.row(column, word, pos)
         return (
-            f'<td><a href="{url}" data-panel>{cofreq:,}</a> <small>{score:,.{self._decimals}f}</small></td>'
+            f'<td><a href="{url}" data-panel>{cofreq:,} <small>{score:,.{self._decimals}f}</small></a></td>'
         )
 
     def column(self, column: DifferenceColumn) -> str:
@@ -114,7 +114,7 @@ class _Layout:
         more = ""
         if column.more and len(column.items) < MOST_ROWS:
             top = min(MOST_ROWS, max(2 * len(column.items), _MORE_ROWS))
-            url = escape(f"?{self._query}&{column_query(*name)}&top={top}")
+            url = f"?{self._query}&amp;{column_query(*name)}&amp;top={top}"
             more = (
                 f'<a class="more" href="{url}" hx-get="{url}" hx-select=".column" '
                 'hx-target="closest .column" hx-swap="outerHTML">more</a>'

@@ -1,6 +1,7 @@
 """What these pages share: a form above a result, downloads, and links to sketches and sentences."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from html import escape
 from typing import Any, TypeVar
 from urllib.parse import quote, urlencode
@@ -60,8 +61,9 @@ def answer(
     if head := context.get("head"):
         kept = {key: value for key, value in options.changed().items() if key in Scoring.model_fields}
         context["word_query"] = urlencode({"word": head.word, "pos": head.pos} | kept)
+    context |= form or {}
     if not wants_part(request):
-        context |= _form(request, corpus, context["options"]) | (form or {})
+        context |= _form(request, corpus, context["options"])
     return page_or_part(request, f"{name}.html", "comparing/result.html", context, status)
 
 
@@ -90,41 +92,45 @@ def readable_source(request: HttpRequest, against: str) -> Source | None:
         ) from None
 
 
+@lru_cache(4096)
+def _quoted(word: str) -> str:
+    return quote(word, safe="")
+
+
 class RowLinks:
-    """Addresses within one database. They are built by hand, since a page has hundreds."""
+    """Addresses within one database, escaped for HTML. They are built by hand, since a page has hundreds."""
 
     def __init__(self, corpus: Corpus, database: str, unit: Unit) -> None:
         self._sketch, self._sentences = (
-            reverse(name, args=[corpus.name]) for name in ("sketch", "concordance-examples")
+            escape(reverse(name, args=[corpus.name])) for name in ("sketch", "concordance-examples")
         )
-        self.settings = "&unit=form" * (unit == "form")
+        self._settings = "&amp;unit=form" * (unit == "form")
         if database != DEFAULT_DATABASE:
-            self.settings += f"&database={quote(database, safe='')}"
+            self._settings += f"&amp;database={_quoted(database)}"
 
     def query(self, word: str, pos: str) -> str:
-        return f"word={quote(word, safe='')}&pos={pos}{self.settings}"
+        return f"word={_quoted(word)}&amp;pos={pos}{self._settings}"
 
     def sketch(self, word: str, pos: str, tagged: bool = False) -> str:
-        """A link, as HTML."""
-        url = f"{self._sketch}?{self.query(word, pos)}"
-        link = f'<a href="{escape(url)}" dir="auto">{escape(word)}</a>'
+        """A whole link."""
+        link = f'<a href="{self._sketch}?{self.query(word, pos)}" dir="auto">{escape(word)}</a>'
         return f"{link} <small>{TAG_NAMES[pos]}</small>" if tagged else link
 
     def word(self, word: str, pos: str) -> str:
         return f"{self._sentences}?{self.query(word, pos)}"
 
     def column(self, word: str, pos: str, key: str, role: str, preposition: str | None) -> str:
-        return f"{self.word(word, pos)}&{column_query(key, role, preposition)}"
+        return f"{self.word(word, pos)}&amp;{column_query(key, role, preposition)}"
 
     @staticmethod
     def row(column: str, collocate: str, pos: str) -> str:
-        return f"{column}&collocate={quote(collocate, safe='')}&collocate_pos={pos}"
+        return f"{column}&amp;collocate={_quoted(collocate)}&amp;collocate_pos={pos}"
 
 
 def column_query(key: str, role: str, preposition: str | None) -> str:
-    split = "" if preposition is None else f"&preposition={quote(preposition, safe='')}"
-    return f"type={quote(key, safe='')}&role={role}{split}"
+    split = "" if preposition is None else f"&amp;preposition={_quoted(preposition)}"
+    return f"type={_quoted(key)}&amp;role={role}{split}"
 
 
 def sentences_link(url: str, count: int) -> str:
-    return f'<a href="{escape(url)}" data-panel>{count:,}</a>'
+    return f'<a href="{url}" data-panel>{count:,}</a>'

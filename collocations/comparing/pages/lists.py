@@ -11,6 +11,7 @@ from collocations.comparing.options import PairOptions, WordListOptions
 from collocations.comparing.pages.frame import RowLinks, answer, readable_source, sentences_link
 from collocations.comparing.strongest import Pair, StrongestPairs, pair_table, strongest_pairs
 from collocations.comparing.word_list import ListedWord, word_list, word_table
+from collocations.pages.responses import wants_part
 from collocations.pictures.charts import figure
 from collocations.pictures.expectation import draw_expectation, type_expectation
 from collocations.scoring.measures import find_measure
@@ -73,6 +74,8 @@ def pairs(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     def show(options: PairOptions) -> dict[str, Any]:
         tables = open_tables(corpus, options.database)
         form["types"] = tables.grammar.types
+        if wants_part(request) and options.type not in tables.types:  # The menu was another database's.
+            options = options.model_copy(update={"type": ""})
         if request.GET.get("view") == "plot":
             plotted = type_expectation(tables, options)
             name = f"{corpus.title} {plotted.label}"

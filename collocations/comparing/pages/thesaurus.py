@@ -5,7 +5,6 @@ from typing import Any
 from urllib.parse import quote
 
 from django.http import HttpRequest, HttpResponseBase
-from django.urls import reverse
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
@@ -23,7 +22,7 @@ def similar_words(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     def show(options: ThesaurusOptions) -> dict[str, Any]:
         found = thesaurus(open_tables(corpus, options.database), options)
         links = RowLinks(corpus, options.database, "lemma")
-        compare = f"{reverse('sketch-difference', args=[corpus.name])}?{links.query(found.word, found.pos)}"
+        compare = f"difference?{links.query(found.word, found.pos)}"
         rows = "".join(_row(found, item, links, compare) for item in found.items)
         return {"head": found, "rows": mark_safe(rows), "table": (f"{found.word} thesaurus", found.table())}
 
@@ -38,12 +37,12 @@ def _row(found: SimilarWords, item: SimilarWord, links: RowLinks, compare: str) 
     for name, members in by_column.items():
         column = links.column(item.word, item.pos, *name)
         words = ", ".join(
-            f'<a href="{escape(links.row(column, each.word, each.pos))}" data-panel>{escape(each.word)}</a>'
+            f'<a href="{links.row(column, each.word, each.pos)}" data-panel>{escape(each.word)}</a>'
             for each in members
         )
         shared.append(f"<span><small>{escape(members[0].label)}</small> <bdi>{words}</bdi></span>")
     bar = round(10 * item.similarity / found.items[0].similarity)
-    url = escape(f"{compare}&other={quote(item.word, safe='')}&other_pos={item.pos}")
+    url = f"{compare}&amp;other={quote(item.word, safe='')}&amp;other_pos={item.pos}"
     return (
         f'<tr><th class="word">{links.sketch(item.word, item.pos)}</th>'
         f'<td class="number"><span class="score b{bar}">{item.similarity:.2f}</span></td>'
