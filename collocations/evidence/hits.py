@@ -9,9 +9,12 @@ from functools import cached_property
 import numpy as np
 from cachetools import LRUCache
 
+from collocations.build_cache import is_cached_for_build
+from collocations.counting.blocks import COLUMN
 from collocations.counting.pairs import BEFORE
 from collocations.sketches.rows import Row
 from collocations.tables import Tables
+from collocations.usage import links
 from corpora.store.arrays import Array, run_starts, spans
 from corpora.store.postings import postings
 from corpora.store.vocabulary import Unit
@@ -42,7 +45,8 @@ class Hits:
         return np.maximum(self.base, self.collocate).astype(np.int64)
 
     def in_corpus_order(self) -> "Hits":
-        return self[np.lexsort((self.base, self.last, self.first))]
+        first, last = self.first, self.last
+        return self[np.argsort(first << 20 | (last - first) << 1 | (self.base != first), kind="stable")]
 
     @classmethod
     def joined(cls, parts: list["Hits"]) -> "Hits":
@@ -80,7 +84,7 @@ class HitSet(ABC):
     """Every method gives its hits in corpus order."""
 
     phrases = False  # whether the tokens between a hit's two positions belong to it
-    quick = 5_000  # A view that reads every hit takes a sample of this size, unless it is asked for all.
+    quick = 3_000  # A view that reads every hit takes a sample of this size, unless it is asked for all.
 
     def __init__(self, tables: Tables, key: Hashable = None) -> None:
         self.tables, self._key = tables, key and (tables.key, key)
@@ -217,7 +221,10 @@ def _enough(size: int, total: int, count: int) -> int:
 
 
 class PairHits(HitSet):
-    """The matcher runs on the sentences with both words, reached from the rarer one: the anchor."""
+    """The matcher runs on the sentences with both words, reached from the rarer one: the anchor.
+
+    Once this host has an index of all the build's matches, the same hits are looked up there.
+    """
 
     quick = 1_500
 
@@ -225,6 +232,7 @@ class PairHits(HitSet):
         super().__init__(tables, (unit, row.type.key, row.preposition, row.base, row.collocate))
         self.row, self.unit = row, unit
         self._postings = postings(tables.version_key, unit)
+        self._indexed = is_cached_for_build(tables, f"pair-postings-{unit}")
         base, collocate = map(self._postings.positions, (row.base, row.collocate))
         self._base_is_anchor = len(base) <= len(collocate)
         self._anchors, self._others = (base, collocate) if self._base_is_anchor else (collocate, base)
@@ -234,6 +242,8 @@ class PairHits(HitSet):
         return self.row.cofreq
 
     def _find_all(self) -> Hits:
+        if self._indexed:
+            return Hits(*links.pair_hits(self.tables, self.row.cell, self.unit)[0].T).in_corpus_order()
         # Related words mostly stand close together, and the search ends with the last hit.
         sentences, gaps = self._candidates(self._anchors)
         if len(sentences) > _FIRST_BATCH:
@@ -241,7 +251,7 @@ class PairHits(HitSet):
         return Hits.collected(self._batches(sentences, max(_FIRST_BATCH, 2 * self.count)), self.count)
 
     def first(self, size: int) -> Hits:
-        if 2 * size >= self.count or self.is_found:
+        if 2 * size >= self.count or self.is_found or (self._indexed and self.count < self.quick):
             return super().first(size)
 
         def batches() -> Iterator[Hits]:
@@ -257,14 +267,26 @@ class PairHits(HitSet):
         reach = _enough(size, len(self._anchors), self.count)
         while reach < len(self._anchors):
             anchors = self._anchors[drawn(len(self._anchors), reach, seed)]
-            hits = Hits.collected(self._batches(self._candidates(anchors)[0], _LARGEST_BATCH), self.count)
-            # A sentence with the word twice is drawn twice as often.
-            own = (hits.base if self._base_is_anchor else hits.collocate).astype(np.uint32)
-            hits = hits[anchors.take(anchors.searchsorted(own), mode="clip") == own]
+            hits = self._anchored_at(anchors)
             if len(hits) >= size:
                 return hits[drawn(len(hits), size, seed)]
             reach *= 2
         return super().sample(size, seed)
+
+    def _anchored_at(self, anchors: Array) -> Hits:
+        row, forward = self.row, self._base_is_anchor
+        if self._indexed and len(anchors) < self.count:
+            column = int(row.cell[0, COLUMN]) & ~1 | int(not (forward or row.type.symmetric))
+            at, word = anchors.astype(np.int64), row.collocate if forward else row.base
+            others, origin = links.follow(self.tables, at, column, word, self.unit)
+            return Hits(*(at[origin], others)[:: 1 if forward else -1]).in_corpus_order()
+        if self._indexed:
+            hits = self.all
+        else:
+            hits = Hits.collected(self._batches(self._candidates(anchors)[0], _LARGEST_BATCH), self.count)
+        # Taking whole sentences would favour those that have the word twice.
+        own = (hits.base if forward else hits.collocate).astype(np.uint32)
+        return hits[anchors.take(anchors.searchsorted(own), mode="clip") == own]
 
     def _candidates(self, anchors: Array) -> tuple[Array, Array]:
         """The sentences in which the other word stands on a side where it is known to match, and how near."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from collocations.evidence.conditions import Budget, Conditions
+from collocations.evidence.conditions import Budget, Conditions, Words
 from collocations.evidence.cql import ANY_TOKEN, BadQuery, Condition, Query, Sequence
 from collocations.evidence.hits import Hits, HitSet
 from collocations.tables import Tables
@@ -16,8 +16,8 @@ MOST_HITS = 30_000_000
 _MOST_PARTIAL_MATCHES = 10_000_000
 _QUICK_ANCHORS = 40_000  # So many are followed up in a few milliseconds.
 _ANCHORS_AT_ONCE = 100_000
-_FEW_WORDS = 12  # Their postings are merged only as far as they are read.
-_SCANNED_SHARE = 8  # Past this part of the corpus, reading it all is quicker than merging postings.
+_FEW_WORDS = 12
+_SCANNED_SHARE = 16  # Past this part of the corpus, reading it all is quicker than merging postings.
 _LOW = (1 << 32) - 1
 
 
@@ -67,16 +67,22 @@ class QueryHits(HitSet):
         return sum(self._rarest(sequence)[0] for sequence in self._query)
 
     def _plan(self, sequence: Sequence) -> _Plan:
-        size, _, at = self._rarest(sequence)
-        item, positions = sequence[at], None
-        if (words := self._conditions.words(item.condition)) is not None:
-            lists = [(postings(self.tables.version_key, unit), ids) for unit, ids in words]
-            if sum(len(ids) for _, ids in words) <= _FEW_WORDS:
-                positions = [each.positions(word) for each, ids in lists for word in ids]
-            elif size * _SCANNED_SHARE < len(self._tokens):
-                positions = [each.positions_of_any(ids) for each, ids in lists]
+        at = self._rarest(sequence)[2]
+        item, words = sequence[at], self._conditions.words(sequence[at].condition)
+        positions = None if words is None else self._positions(words)
         rest = replace(item, least=item.least - 1, most=item.most - 1)
         return _Plan(item.condition, positions, sequence[:at][::-1], (rest, *sequence[at + 1 :]))
+
+    def _positions(self, words: Words) -> list[Array] | None:
+        """The commonest words keep their own lists, which are read only as far as needed."""
+        lists = []
+        for unit, ids in words:
+            index = postings(self.tables.version_key, unit)
+            ids = ids[np.argsort(-index.frequency(ids))]
+            if index.frequency(ids[_FEW_WORDS:]).sum() * _SCANNED_SHARE > len(self._tokens):
+                return None
+            lists += [*map(index.positions, ids[:_FEW_WORDS]), index.positions_of_any(ids[_FEW_WORDS:])]
+        return lists
 
     def _blocks(self, anchors: int) -> Iterator[Hits]:
         """Runs of sentences: the first with about so many anchors, and then larger ones."""

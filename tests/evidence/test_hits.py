@@ -3,6 +3,7 @@
 import lzma
 import re
 from collections import defaultdict
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -19,6 +20,7 @@ from collocations.grammar import PRESETS
 from collocations.options import RowOptions
 from collocations.sketches.rows import Row, find_row
 from collocations.tables import open_tables
+from collocations.usage.links import pair_postings
 from corpora.store.postings import build_postings
 from corpora.store.vocabulary import UNITS
 from tests.support.corpus import run_jobs
@@ -39,8 +41,10 @@ def small_batches(monkeypatch):
 
 
 def database(corpus, preset, name=None, **options):
+    """Without the jobs that follow a build, so the matcher has to find the hits."""
     save_database(corpus, name or f"by-{preset}", preset_for(corpus, preset), **options)
-    run_jobs()
+    with patch("collocations.databases.AFTER_BUILD", []):
+        run_jobs()
     return open_tables(corpus, name or f"by-{preset}")
 
 
@@ -107,6 +111,21 @@ def test_hits_of_forms_in_a_database_over_some_texts(corpus):
     assert len(set(WordHits(tables, words, "form").sample(20).base.tolist()) & set(expected)) == 20
     assert WordHits(tables, words, "form").all.base.tolist() == expected
     assert WordHits(tables, words, "form").count == len(expected)
+
+
+@pytest.mark.parametrize("preset", ["default", "window-2"])
+def test_the_index_of_matches_gives_the_same_hits_and_samples(corpus, preset):
+    tables = database(corpus, preset, f"indexed-{preset}")
+
+    def everything():
+        module._found.clear()
+        sets = [PairHits(tables, row, "lemma") for row in rows_to_check(tables, "lemma")]
+        return [[pairs_of(hits) for hits in (each.sample(1, 3), each.first(2), each.all)] for each in sets]
+
+    matched = everything()
+    pair_postings(tables, "lemma")
+    with patch.object(PairHits, "_match", side_effect=AssertionError("The index was not used.")):
+        assert everything() == matched
 
 
 def test_both_words_lead_to_the_same_hits(corpus):

@@ -7,7 +7,9 @@ GOOD = (
     f"Most/ADJ/2/amod people/NOUN/3/nsubj make/VERB/0/root/{FINITE} a/DET/5/det decision/NOUN/3/obj "
     "about/ADP/7/case work/NOUN/5/nmod in/ADP/10/case the/DET/10/det morning/NOUN/3/obl ./PUNCT/3/punct"
 )
-SHORT = f"We:we/PRON/2/nsubj/Person=1 made:make/VERB/0/root/{FINITE} decisions:decision/NOUN/2/obj ./PUNCT/2/punct"
+SHORT = (
+    f"We/PRON/2/nsubj/Person=1 made:make/VERB/0/root/{FINITE} decisions:decision/NOUN/2/obj ./PUNCT/2/punct"
+)
 PASSIVE = (
     f"The:the/DET/2/det decision/NOUN/4/nsubj:pass was:be/AUX/4/aux:pass/{FINITE} made:make/VERB/0/root "
     "by/ADP/6/case <b>/PROPN/4/obl:agent ./PUNCT/4/punct"
