@@ -3,7 +3,6 @@
 from typing import IO, Any
 from uuid import UUID
 
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Field, Query, Router, Schema
 
@@ -13,8 +12,8 @@ from corpora.catalogue import Summary, create_corpus, rename_corpus, set_public,
 from corpora.errors import UserError
 from corpora.export import conllu_download
 from corpora.intake import menu, resumable
-from corpora.intake.adding import Reading, add_texts, first_look
-from corpora.intake.uploads import cancel_intake, retry, use_parser
+from corpora.intake.adding import Reading, add_texts, first_look, go_on
+from corpora.intake.uploads import cancel_intake
 from corpora.models import Corpus, Role
 from corpora.parsers import language_code
 from corpora.readers import Preview
@@ -151,10 +150,7 @@ def cancel(request: HttpRequest, corpus: str) -> HttpResponse:
 def resume(request: HttpRequest, corpus: str, choice: Query[ModelChoice]) -> HttpResponse:
     """Go on with whatever was cancelled, has failed or is waiting, if need be with another model."""
     found = corpus_for(writer(request), corpus, Role.EDITOR)
-    with transaction.atomic():
-        if choice.model:
-            use_parser(found, menu.chosen(choice.model, found.language, found))
-        retry(found)
+    go_on(found, choice.model)
     return _details(request, found)
 
 

@@ -57,7 +57,7 @@ def _unless_taken(name: str) -> Iterator[None]:
         with transaction.atomic():
             yield
     except IntegrityError:
-        raise UserError(f"The name “{name}” is taken. Choose another.") from None
+        raise UserError(f"The name “{clean(name)}” is taken. Choose another.") from None
 
 
 def create_corpus(title: str, choice: ParserChoice, owner: User | None, *, public: bool = False) -> Corpus:

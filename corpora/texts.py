@@ -51,8 +51,13 @@ def matching(corpus: Corpus, query: str = "") -> QuerySet[Text]:
     if not query:
         return texts
     test, pattern = _whatever_the_case(query, whole=False)
-    condition = f"name {test} %s OR EXISTS (SELECT FROM jsonb_each_text(metadata) WHERE value {test} %s)"
-    parameters = [pattern, pattern]
+    in_values, parameters = (
+        f"EXISTS (SELECT FROM jsonb_each_text(metadata) WHERE value {test} %s)",
+        [pattern] * 2,
+    )
+    if not set(query) & set('"\\'):  # What JSON does not escape is ruled out three times as fast in its text.
+        in_values, parameters = f"metadata::text {test} %s AND {in_values}", [pattern] * 3
+    condition = f"name {test} %s OR {in_values}"
     key, _, value = (part.strip() for part in query.partition("="))
     if key and value:
         value_test, value_pattern = _whatever_the_case(value, whole=True)
@@ -77,12 +82,9 @@ def text_page(corpus: Corpus, query: str = "", after: int = 0, before: int = 0, 
     """Pages are found by id, so the last of a million texts comes as quickly as the first."""
     texts = matching(corpus, query)
     ids = list(texts.order_by("pk").values_list("pk", flat=True)[:MOST_COUNTED])
-    if len(ids) < MOST_COUNTED:  # A rare word takes a look at every text, which once is enough.
-        texts = Text.objects.filter(
-            pk__in=[pk for pk in ids if pk < before][-size - 1 :]
-            if before
-            else [pk for pk in ids if pk > after][: size + 1]
-        )
+    if len(ids) < MOST_COUNTED:  # A rare word takes a look at every text, and once is enough.
+        near = [pk for pk in ids if pk < before][::-1] if before else [pk for pk in ids if pk > after]
+        texts = Text.objects.filter(pk__in=near[: size + 1])
     side = (
         texts.filter(pk__lt=before).order_by("-pk") if before else texts.filter(pk__gt=after).order_by("pk")
     )

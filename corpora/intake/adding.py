@@ -1,6 +1,5 @@
 """Adding texts from the pages and the API, where nothing that is asked for can be trusted."""
 
-import codecs
 import io
 import threading
 from collections.abc import Iterable, Sequence
@@ -13,8 +12,9 @@ from pydantic import BaseModel, Field
 
 from corpora.errors import UserError
 from corpora.intake.arrivals import Arrival, attach, originals_of, waiting
+from corpora.intake.menu import chosen
 from corpora.intake.originals import inputs_of
-from corpora.intake.uploads import receive, use_parser
+from corpora.intake.uploads import receive, retry, use_parser
 from corpora.models import Corpus
 from corpora.parsers import ParserChoice
 from corpora.readers import FORMATS, PARAGRAPH_STYLES, Preview, ReadOptions, preview
@@ -46,8 +46,8 @@ class Reading(BaseModel):
                 raise UserError(f"There is no {kind} “{clean(value)}”. Choose from: {', '.join(known)}.")
         if encoding := clean(self.encoding):
             try:
-                codecs.lookup(encoding)
-            except LookupError:
+                b" ".decode(encoding, "ignore")
+            except (LookupError, UnicodeError):
                 raise UserError(f"There is no encoding “{encoding}”. Try utf-8 or cp1252.") from None
         columns, text_column = tuple(map(clean, self.columns)), clean(self.text_column)
         return ReadOptions(
@@ -74,6 +74,14 @@ def add_texts(
     if (choice.parser, choice.model) != (corpus.parser, corpus.model):
         use_parser(corpus, choice)
     attach(receive(corpus, files, reading.options(corpus.language), choice), sender, arrivals)
+
+
+@transaction.atomic
+def go_on(corpus: Corpus, model: str = "") -> None:
+    """Resumes whatever has halted. `model` is a key of the menu."""
+    if model:
+        use_parser(corpus, chosen(model, corpus.language, corpus))
+    retry(corpus)
 
 
 def first_look(

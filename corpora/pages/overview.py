@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -13,7 +12,8 @@ from corpora.access import corpus_view, role_of
 from corpora.downloads import table_download
 from corpora.export import conllu_download
 from corpora.intake import menu
-from corpora.intake.uploads import cancel_intake, retry, use_parser
+from corpora.intake.adding import go_on
+from corpora.intake.uploads import cancel_intake
 from corpora.jobs.queue import INTAKE
 from corpora.models import Corpus, Job, Role
 from corpora.pages.requests import number, telling_failure
@@ -62,16 +62,14 @@ def status(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @corpus_view(Role.EDITOR)
 @require_POST
 def steer(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    with telling_failure(request), transaction.atomic():
+    with telling_failure(request):
         match request.POST.get("action"):
             case "cancel":
                 cancel_intake(corpus)
             case "discard":
                 discard_unfinished(corpus)
             case "retry":
-                if model := request.POST.get("model"):
-                    use_parser(corpus, menu.chosen(model, corpus.language, corpus))
-                retry(corpus)
+                go_on(corpus, request.POST.get("model", ""))
     return redirect(corpus)
 
 

@@ -54,7 +54,7 @@ def text(request: HttpRequest, corpus: Corpus, text_id: int) -> HttpResponse:
             error = str(failure)
         else:
             messages.success(request, "The metadata is saved.")
-            return redirect(request.path)
+            return redirect("corpus-text", corpus.name, text_id)
     start = number(request.GET.get("start"))
     context = {
         "corpus": corpus,
@@ -85,4 +85,4 @@ def metadata(request: HttpRequest, corpus: Corpus) -> HttpResponse:
             messages.warning(
                 request, f"{count:,} row{pluralize(count)} named no text of this corpus: {examples}."
             )
-    return redirect(request.path)
+    return redirect("corpus-metadata", corpus.name)

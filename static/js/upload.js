@@ -26,6 +26,10 @@ let accepted = false;
 let previewed = "";
 let suggestion = "";
 let previewTimer;
+let warned = ""; // the language whose warning was on the page when the button was pressed
+let requests = Promise.resolve();
+let asked = 0;
+let answering = 0;
 
 function bytes(size) {
   const power = Math.min(3, Math.floor(Math.log2(size || 1) / 10));
@@ -96,10 +100,8 @@ function drop(unwanted) {
 function suggestName() {
   const name = element("name");
   if (!name || !files.length || name.value !== suggestion) return;
-  const first = files[0].name.split("/")[0];
-  if (files.every((each) => each.name.split("/")[0] === first)) {
-    name.value = suggestion = first.replace(/(\.\w{2,7})+$/, "").replace(/[\\~]/g, " ").slice(0, 80);
-  }
+  const [first] = files[0].name.split("/");
+  name.value = suggestion = first.replace(/(\.\w{2,7})+$/, "").replace(/[\\~]/g, " ").slice(0, 80);
 }
 
 function showFiles() {
@@ -132,22 +134,29 @@ function showProgress() {
   previewed = files.length ? stage : "";
 }
 
-// With the form itself as the source, htmx would refuse a preview until the corpus has a name.
+// One request at a time. An answer that a later request has overtaken is not shown: it would undo a choice.
 function post(values) {
-  form.elements.arrivals.value = JSON.stringify(files.map(({ transfer, name, start, file }) => [transfer.key, name, start, file.size]));
-  return htmx.ajax("post", location.pathname, { source: element("drop"), swap: "none", values });
+  const turn = ++asked;
+  const send = () => {
+    if (turn !== asked) return null;
+    answering = turn;
+    form.elements.arrivals.value = JSON.stringify(files.map(({ transfer, name, start, file }) => [transfer.key, name, start, file.size]));
+    // With the form itself as the source, htmx would refuse a preview until the corpus has a name.
+    return htmx.ajax("post", location.pathname, { source: element("drop"), swap: "none", values });
+  };
+  return (requests = requests.then(send).catch(() => {}));
 }
 
 function askForPreview(delay = 50) {
   clearTimeout(previewTimer);
-  previewTimer = setTimeout(() => submitted || post({ preview: "yes" }).catch(() => {}), delay);
+  previewTimer = setTimeout(() => submitted || post({ preview: "yes" }), delay);
 }
 
 async function submit() {
   if (submitted) return;
   submitted = true;
   clearTimeout(previewTimer);
-  await post({}).catch(() => {});
+  await post({ warned });
   if (accepted) return transfers.forEach((transfer) => transfer.forget());
   submitted = starting = false;
   showProgress();
@@ -205,9 +214,11 @@ element("clear").addEventListener("click", () => drop(() => true));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   starting = true;
+  warned = form.elements.warned?.value ?? "";
   showError("");
   showProgress();
 });
+form.addEventListener("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap &&= answering === asked));
 form.addEventListener("htmx:afterRequest", ({ detail }) => (accepted ||= Boolean(detail.xhr.getResponseHeader("HX-Redirect"))));
 addEventListener("beforeunload", (event) => arrived() || event.preventDefault());
 

@@ -60,7 +60,7 @@ def test_raw_text_from_paste_to_deletion(site, models, form):
     form.click("text=Paste a text")
     form.fill("[name=text]", TEXT)
     expect(form.locator("#preview")).to_contain_text("The committee made a final decision.")
-    expect(form.locator("#models")).to_contain_text("Under a minute for some")
+    expect(form.locator("#models")).to_contain_text("Time for some")
     form.fill("#name", "pasted")
     form.click("#start")
     expect(form.locator("#status h2")).to_contain_text("Parsing has to wait")

@@ -190,3 +190,12 @@ def test_deleting_takes_the_name_and_lists_the_losses(news, client, monkeypatch)
     assert all(each in page for each in ("Nothing was deleted", "2 texts", "news/export", "&lt;news&gt;"))
     client.post("/corpora/news/delete", {"name": "news"})
     assert not Corpus.objects.exists()
+
+
+def test_links_hold_with_any_name(client, owner):
+    corpus = make_corpus(TWO_TEXTS, "50% <b>? #1", owner=owner)
+    page, text = client.get(corpus.get_absolute_url()).text, corpus.texts.first().pk
+    link = f"/corpora/50%25%20%3Cb%3E%3F%20%231/texts/{text}"
+    assert f'href="{link}"' in page
+    assert "<b>" not in page
+    assert client.post(link, {"key": "year", "value": "1999"})["Location"] == link

@@ -127,6 +127,7 @@ def test_the_preview_takes_corrections(client):
         ({"language": "Klingon"}, "Klingon"),
         ({"format": "wav"}, "no format"),
         ({"encoding": "nonsense"}, "no encoding"),
+        ({"encoding": "base64"}, "no encoding"),
         ({"arrivals": "[[1]]"}, "damaged"),
         ({"name": "a/b"}, "A name needs"),
         ({"text": " "}, "nothing to add"),
