@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
+from functools import cached_property
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
 from collocations.evidence.examples import RANKED_HITS, rank_examples
 from collocations.evidence.hits import Hits, HitSet
-from collocations.evidence.lines import Line, add_context, lines_of
+from collocations.evidence.lines import Line, add_context, lines_of, mark_near
 from collocations.evidence.options import EXAMPLES_SHOWN, ConcordanceOptions, Order
 from collocations.evidence.search import Search, search
 from collocations.evidence.taste import taste_of
@@ -17,10 +18,13 @@ from collocations.options import MOST_ROWS
 from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.models import Corpus
+from corpora.store.arrays import Array, run_starts
 from corpora.store.postings import postings
 
 MOST_SORTED = 5_000_000
-_LINES_AT_ONCE, _SORTED_WORDS = 5_000, 3
+# A hit costs as much as its sentence is long, and a sentence may have thousands of tokens.
+MOST_TOKENS_SHOWN, MOST_TOKENS_RANKED = 5_000_000, 12_000_000
+_TOKENS_AT_ONCE, _SORTED_WORDS = 150_000, 3
 
 
 @dataclass(frozen=True)
@@ -35,20 +39,32 @@ class Concordance:
     def node_is_base(self) -> bool:
         return _node_is_base(self.search)
 
+    @cached_property
+    def _lengths(self) -> Array:
+        """Per line, about how many tokens it has with its context."""
+        page = self.page
+        positions = (
+            np.array([line.positions[0] for line in page], np.int64) if isinstance(page, list) else page.base
+        )
+        return _sentence_lengths(self.search.found.tables, positions) * (1 + 2 * self.options.context)
+
     def batches(self) -> Iterator[list[Line]]:
         found = self.search.found
-        for first in range(0, len(self.page), _LINES_AT_ONCE):
-            some = self.page[first : first + _LINES_AT_ONCE]
+        firsts = run_starts(self._lengths.cumsum() // _TOKENS_AT_ONCE).tolist()
+        for first, end in pairwise([*firsts, len(self.page)]):
+            some = self.page[first:end]
             lines = some if isinstance(some, list) else lines_of(found.tables, some, phrases=found.phrases)
             add_context(found.tables, lines, self.options.context)
+            if self.search.near:
+                mark_near(found.tables, lines, *self.search.near)
             yield lines
 
     def lines(self) -> Iterator[Line]:
         """For one answer, which a server holds in memory."""
-        if len(self.page) * (1 + 2 * self.options.context) > MOST_ROWS:
+        if len(self.page) > MOST_ROWS or self._lengths.sum() > MOST_TOKENS_SHOWN:
             raise UserError(
-                f"An answer holds up to {MOST_ROWS:,} sentences. Take a sample, filter the hits or ask for "
-                "them in pages. `collex concordance` has no such limit."
+                f"An answer holds up to {MOST_ROWS:,} lines and {MOST_TOKENS_SHOWN:,} tokens. Take a sample, "
+                "filter the hits or ask for them in pages. `collex concordance` has no such limit."
             )
         return chain.from_iterable(self.batches())
 
@@ -77,6 +93,8 @@ def concordance(corpus: Corpus, tables: Tables, options: ConcordanceOptions) -> 
     sample = None if read is result.found else read.count
     if options.order == "examples":
         _at_most(read, MOST_ROWS, "ranked as examples")
+        if _sentence_lengths(tables, read.all.base).sum() > MOST_TOKENS_RANKED:
+            raise UserError("These sentences are too long to be ranked all at once. Take a smaller sample.")
         best = rank_examples(read, taste_of(corpus), top, skip, MOST_ROWS)
         return Concordance(result, options, sample, best.more, best.lines)
     if options.order == "corpus":
@@ -90,6 +108,14 @@ def concordance(corpus: Corpus, tables: Tables, options: ConcordanceOptions) -> 
 def _node_is_base(result: Search) -> bool:
     """A pair is centred on the word that was looked up."""
     return result.row is None or result.row.role == "base"
+
+
+def _sentence_lengths(tables: Tables, positions: Array) -> Array:
+    sentences, starts = (
+        postings(tables.version_key, "lemma").sentence_of(positions),
+        tables.index.tokens.sentence_starts,
+    )
+    return starts[sentences + 1] - starts[sentences]
 
 
 def _at_most(found: HitSet, most: int, treated: str) -> None:

@@ -66,6 +66,12 @@ def is_cql(text: str) -> bool:
     return bool(re.match(r"""[\s(]*(\[|"[^"]*")""", text))
 
 
+def unquoted(text: str) -> str:
+    """People put a phrase in quotation marks, as they would for a search engine."""
+    quoted = re.fullmatch(r"""\s*["“„]([\w'’,-]+(?:\s+[\w'’,-]+)+)["”“]\s*""", text)
+    return quoted[1] if quoted else text
+
+
 def parse_query(text: str) -> Query:
     if len(text) > MOST_CHARACTERS:
         raise BadQuery(f"A query may have {MOST_CHARACTERS:,} characters. Shorten it.")

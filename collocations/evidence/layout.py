@@ -17,9 +17,10 @@ def marked(line: Line, start: int = 0, end: int | None = None) -> str:
     """A stretch of the sentence. Marks that only a space parts are joined."""
     text, pieces, at = line.text, [], max(start, 0)
     end = len(text) if end is None else end
-    for first, last in line.marks:
+    for first, last in sorted(line.marks + line.near):
         if at <= first and last <= end:
-            pieces.append(f"{escape(text[at:first])}<mark>{escape(text[first:last])}</mark>")
+            tag = "u" if (first, last) in line.near else "mark"
+            pieces.append(f"{escape(text[at:first])}<{tag}>{escape(text[first:last])}</{tag}>")
             at = last
     return (
         ("".join(pieces) + escape(text[at:end])).replace("</mark> <mark>", " ").replace("</mark><mark>", "")

@@ -10,6 +10,7 @@ from collocations.tables import Tables
 from corpora import sql
 from corpora.store.arrays import spans
 from corpora.store.sentences import written
+from corpora.store.vocabulary import Unit
 
 
 @dataclass(slots=True)
@@ -32,6 +33,7 @@ class Line:
     positions: tuple[int, int]  # of the base and the collocate in this version, or of a phrase's ends
     score: float | None = None  # as an example, from 0 to 1
     reasons: list[Reason] = field(default_factory=list)
+    near: list[tuple[int, int]] = field(default_factory=list)  # like `marks`, for the option `near`
     before: str = ""  # the sentences around it, if they were asked for
     after: str = ""
 
@@ -81,3 +83,12 @@ def add_context(tables: Tables, lines: list[Line], width: int) -> None:
     sentences = (each.text for each in written(index, spans(own - before, before + 1 + after)))
     for line, left, right in zip(lines, before.tolist(), after.tolist(), strict=True):
         line.before, line.after = " ".join(islice(sentences, left)), " ".join(islice(sentences, 1, right + 1))
+
+
+def mark_near(tables: Tables, lines: list[Line], unit: Unit, word: int) -> None:
+    tokens = tables.index.tokens
+    sentences = tokens.sentence_of(np.array([line.positions[0] for line in lines]))
+    for line, sentence in zip(lines, written(tables.index, sentences), strict=True):
+        entries = tokens.entry[sentence.first : sentence.first + len(sentence.starts)]
+        found = sentence.first + np.flatnonzero(tokens.lexicon.words(unit).take(entries) == word)
+        line.near = [span for span in sentence.marks(found.tolist()) if span not in line.marks]

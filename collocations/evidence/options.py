@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from collocations.evidence.cql import MOST_CHARACTERS
 from collocations.models import DEFAULT_DATABASE
 from collocations.options import MOST_ROWS, Count, Options, Role, Tag, Text
 from corpora.store.vocabulary import Unit
@@ -28,7 +29,11 @@ class HitOptions(Options):
     collocate_pos: Tag = ""
     role: Role = Field(default="base", description="The role of `word` in the pair.")
     preposition: Text = ""
-    q: str = Field(default="", description="A word, a phrase or a CQL query, in place of `word`.")
+    q: str = Field(
+        default="",
+        max_length=MOST_CHARACTERS,
+        description="A word, a phrase or a CQL query, in place of `word`.",
+    )
     where: Annotated[list[Text], Field(max_length=200)] = Field(
         default=[], description="Only texts with, say, genre=news or year=1990..1999."
     )

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from collocations.evidence.conditions import Budget, Conditions, Words
-from collocations.evidence.cql import ANY_TOKEN, BadQuery, Condition, Query, Sequence
-from collocations.evidence.hits import Hits, HitSet
+from collocations.evidence.cql import ANY_TOKEN, BadQuery, Condition, Query, Sequence, Test
+from collocations.evidence.hits import Hits, HitSet, WordHits
 from collocations.tables import Tables
 from corpora.store.arrays import Array, run_starts
 from corpora.store.postings import postings
@@ -27,6 +27,16 @@ class _Plan:
     positions: list[Array] | None  # where the anchor may stand, or None for anywhere
     left: Sequence  # from the anchor outwards
     right: Sequence
+
+
+def query_hits(tables: Tables, query: Query) -> HitSet:
+    """A query for a lemma or a form alone needs no search."""
+    match query:
+        case ((Item(Test("lemma" | "lc") as test, 1, 1),),):
+            [(unit, words)] = Conditions(tables.index.tokens, Budget()).words(test) or []
+            if 0 < len(words := words[tables.frequency(unit)[words] > 0]) <= 4 * _FEW_WORDS:
+                return WordHits(tables, words, unit)
+    return QueryHits(tables, query)
 
 
 class QueryHits(HitSet):

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from collocations.evidence.cql import is_cql, parse_query
+from collocations.evidence.cql import is_cql, parse_query, unquoted
 from collocations.evidence.hits import HitSet, HitsWithin, KnownHits, PairHits, WordHits
 from collocations.evidence.options import HitOptions
 from collocations.evidence.phrases import phrase_query
-from collocations.evidence.queries import QueryHits
+from collocations.evidence.queries import QueryHits, query_hits
 from collocations.evidence.windows import hits_near
 from collocations.options import RowOptions
 from collocations.sketches.lookup import find_word, readings
@@ -29,6 +29,7 @@ class Search:
     found: HitSet  # after the filters
     row: Row | None
     texts: Array | None  # which of the index's texts pass the filter
+    near: tuple[Unit, int] | None  # the word that has to be near
 
     def tokens(self) -> Array:
         """Per text, how many tokens were searched."""
@@ -52,9 +53,10 @@ def search(tables: Tables, options: HitOptions) -> Search:
             check_where(tables.corpus_id, where)
         bounds = text_bounds(tables)
         found = HitsWithin(found, bounds[:-1][texts], bounds[1:][texts])
-    if options.near:
-        found = hits_near(found, find_word(tables, options.near, options.near_pos, options.unit), options)
-    return Search(title, found, row, texts)
+    if not options.near:
+        return Search(title, found, row, texts, None)
+    word = find_word(tables, options.near, options.near_pos, options.unit)
+    return Search(title, hits_near(found, word, options), row, texts, (options.unit, word))
 
 
 def text_bounds(tables: Tables) -> Array:
@@ -84,9 +86,9 @@ def _subject(tables: Tables, options: HitOptions) -> tuple[str, HitSet]:
     if options.word:
         word = np.array([find_word(tables, options.word, options.pos, unit)])
         return vocabulary.shown(word, unit)[0], WordHits(tables, word, unit)
-    if is_cql(options.q):
-        return clean(options.q), QueryHits(tables, parse_query(options.q))
-    if not (phrase := clean(options.q)):
+    if is_cql(phrase := clean(unquoted(options.q))):
+        return phrase, query_hits(tables, parse_query(phrase))
+    if not phrase:
         raise UserError("Name a word, a phrase or a query to search for.")
     query = phrase_query(tables, phrase, unit)
     if all(len(sequence) == 1 for sequence in query):

@@ -37,7 +37,7 @@ class Postings:
         if len(words) == 1:
             return self.positions(words[0])
         if 0 < len(words) < 100:
-            return np.sort(np.concatenate([self.positions(word) for word in words]))
+            return np.sort(np.concatenate([self.positions(word) for word in words]), kind="stable")
         return np.sort(self.all_positions[spans(self.starts[words], self.frequency(words))])
 
     def sentences(self, word: int) -> Array:

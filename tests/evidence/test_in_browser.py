@@ -61,6 +61,7 @@ def test_from_the_sketch_through_every_view(url, page):
     page.check("#sentence")
     page.get_by_role("link", name="morning").click()
     expect(page.locator("#count")).to_contain_text("2 hits")
+    expect(lines.locator("u")).to_have_text(["morning", "morning"])
 
     page.fill("[name=q]", '[lemma="nothing"] [upos="VERB"]')
     page.press("[name=q]", "Enter")

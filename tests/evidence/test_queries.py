@@ -226,7 +226,7 @@ def test_phrases_are_found_as_people_write_them(build):
     ).replace("2\tde\t", "2-3\tdu" + "\t_" * 8 + "\n2\tde\t")
     tables = open_tables(build(words.replace("Tour\tNOUN\t_", "Tour\tNOUN\tNN"), "phrases"), "default")
     assert found_text(tables, "GIVE  up") == ["gave up", "give up"]
-    assert found_text(tables, "give up", unit="form") == ["give up"]
+    assert found_text(tables, '"give up"', unit="form") == ["give up"]
     assert found_text(tables, "give") == found_text(tables, "[lemma=“give”]") == ["gave", "give"]
     assert found_text(tables, "gave") == ["gave"]
     assert found_text(tables, "well-paid work") == ["well- paid work"]

@@ -211,3 +211,19 @@ def test_only_editors_change_the_settings_and_private_corpora_stay_private(build
         assert client.get(f"{api}/example-settings").json()["blocklist"] == ["work"]
     finally:
         user.delete()
+
+
+@pytest.mark.parametrize(
+    ("limit", "order"),
+    [
+        ("MOST_ROWS", "corpus"),
+        ("MOST_TOKENS_SHOWN", "corpus"),
+        ("MOST_TOKENS_RANKED", "examples"),
+        ("MOST_SORTED", "left"),
+    ],
+)
+def test_too_large_an_answer_is_refused(monkeypatch, limit, order):
+    monkeypatch.setattr("collocations.evidence.concordance._TOKENS_AT_ONCE", 10)
+    assert len(get(word="decision", order=order)["lines"]) >= 4
+    monkeypatch.setattr(f"collocations.evidence.concordance.{limit}", 3)
+    assert "sample" in Client().get(API, {"word": "decision", "order": order}).json()["detail"]
