@@ -4,14 +4,14 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 
 from corpora.errors import UserError
 from corpora.models import Corpus
 
-CorpusView = Callable[..., HttpResponse]
+CorpusView = Callable[..., HttpResponseBase]
 
 
 def wants_part(request: HttpRequest) -> bool:
@@ -39,7 +39,7 @@ def explains_problems(view: CorpusView) -> CorpusView:
     """Shows a `UserError` in place of the view's answer. It goes below `corpus_view`."""
 
     @wraps(view)
-    def explained(request: HttpRequest, corpus: Corpus, **arguments: Any) -> HttpResponse:
+    def explained(request: HttpRequest, corpus: Corpus, **arguments: Any) -> HttpResponseBase:
         try:
             return view(request, corpus, **arguments)
         except UserError as problem:

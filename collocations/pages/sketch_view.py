@@ -90,6 +90,11 @@ class SketchView:
         return self.sketch.pos in self.viewing.view.layout and not self.viewing.all_columns
 
     @cached_property
+    def whole_query(self) -> str:
+        """With the column too, if only one is shown."""
+        return urlencode(self.sketch.options.changed())
+
+    @cached_property
     def readings(self) -> list[tuple[Word, str, bool]]:
         unit, vocabulary = self.sketch.options.unit, self.tables.vocabulary
         words = [self.sketch.word_id, *readings(self.tables, self.sketch.options.word, unit).tolist()]
