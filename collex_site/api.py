@@ -49,6 +49,7 @@ api.add_router("", "collocations.saved_views.api.router")
 api.add_router("", "collocations.editor.api.router")
 api.add_router("", "collocations.comparing.api.router")
 api.add_router("", "collocations.evidence.api.router")
+api.add_router("", "corpora.api_corrections.router")
 api.add_router("", "corpora.sharing.api.router")
 api.add_router("", "collex_site.accounts.api.router")
 

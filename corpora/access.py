@@ -36,7 +36,7 @@ def visible_corpora(user: Visitor) -> QuerySet[Corpus]:
     return (
         Corpus.objects.filter(allowed)
         .select_related("version")
-        .defer("version__contents", "version__vocabulary")
+        .defer("version__contents", "version__corrections", "version__vocabulary")
     )
 
 

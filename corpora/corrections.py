@@ -6,12 +6,25 @@ So it follows a correction, and follows back when the correction is undone.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import lru_cache
 
+import numpy as np
 import orjson
+from django.contrib.auth.models import User
+from django.db import transaction
 
 from corpora import sql
-from corpora.models import Corpus
+from corpora.access import Visitor, role_of
+from corpora.errors import UserError
+from corpora.jobs.queue import enqueue_publishing
+from corpora.models import Corpus, Role
+from corpora.store.vocabulary import Vocabulary
+from corpora.tagsets import UPOS
+from corpora.text import clean
+
+MOST_CORRECTIONS, LONGEST_WORD = 10_000, 200
 
 Word = tuple[str, str]  # a lower-case spelling and a tag
 
@@ -49,3 +62,102 @@ def corrected(corpus: Corpus) -> Corrected:
 @lru_cache(32)
 def _parsed(listed: str) -> Corrected:
     return Corrected(((word, pos), (to_word, to_pos)) for word, pos, to_word, to_pos in orjson.loads(listed))
+
+
+@dataclass(frozen=True)
+class ListedCorrection:
+    id: int
+    word: str
+    pos: str
+    to_word: str
+    to_pos: str
+    user: str | None
+    created: datetime
+
+
+def listed_for(corpus: Corpus, asker: Visitor) -> list[ListedCorrection]:
+    """Readers are not told who made them."""
+    fields = ("id", "word", "pos", "spelling", "to_pos", "user__username", "created")
+    rows = [ListedCorrection(*row) for row in corpus.corrections.order_by("pk").values_list(*fields)]
+    return rows if (role_of(asker, corpus) or 0) > Role.READER else [replace(row, user=None) for row in rows]
+
+
+def replacements(corpus: Corpus) -> list[list[str]]:
+    """What a new version's index applies: each wrong word with the end of its chain."""
+    rows = corpus.corrections.order_by("pk").values_list("word", "pos", "to_word", "to_pos", "spelling")
+    correct = Corrected((row[:2], row[2:4]) for row in rows)
+    spelled = {row[2:4]: row[4] or row[2] for row in rows}
+    return [[*wrong, spelled[right], right[1]] for wrong, right in sorted(correct.mapping.items())]
+
+
+@transaction.atomic
+def correct_word(
+    corpus: Corpus, user: User, word: str, pos: str, to_word: str = "", to_pos: str = ""
+) -> ListedCorrection:
+    """What is left out stays as it is; without `pos`, the commonest tag is meant. The databases rebuild."""
+    pos, to_pos = pos.upper(), to_pos.upper()
+    if {pos, to_pos} - {"", *UPOS}:
+        raise UserError(f"A tag should be one of {', '.join(UPOS)}.")
+    vocabulary = _vocabulary(corpus)
+    correct, key = corrected(corpus), vocabulary.key(word)
+    present = _lemmas(vocabulary, word)
+    # The index may not have caught up with the latest corrections.
+    tags = [*present, *(tag for each, tag in {*correct.mapping, *correct.mapping.values()} if each == key)]
+    if not tags or (pos and pos not in tags):
+        found = (
+            f"It occurs as {', '.join(dict.fromkeys(tags))}." if tags else "Type it as the sketch shows it."
+        )
+        raise UserError(f"This corpus has no lemma “{clean(word)}”{f' as {pos}' if pos else ''}. {found}")
+    wrong = key, pos or tags[0]
+    spelling, tag = clean(to_word) or present.get(wrong[1]) or clean(word), to_pos or wrong[1]
+    right = vocabulary.key(spelling), tag
+    if len(spelling) > LONGEST_WORD:
+        raise UserError(f"A lemma may have {LONGEST_WORD} characters. Shorten it.")
+    if wrong == right:
+        raise UserError("This changes nothing. Give another lemma or another part of speech.")
+    if wrong in correct.mapping:
+        raise UserError(f"{_named(wrong)} is corrected to {_named(correct(wrong))} already. Undo that first.")
+    if correct(right) == wrong:
+        raise UserError(
+            f"{_named(right)} is corrected to {_named(wrong)}, so this would go in a circle. Undo that first."
+        )
+    if corpus.corrections.count() >= MOST_CORRECTIONS:
+        raise UserError(f"A corpus can have {MOST_CORRECTIONS:,} corrections. Parse it with a better model.")
+    spelling = _lemmas(vocabulary, spelling).get(tag, spelling)
+    made = corpus.corrections.create(
+        word=key, pos=wrong[1], to_word=right[0], to_pos=tag, spelling=spelling, user=user
+    )
+    _rebuild(corpus)
+    return ListedCorrection(made.pk, *wrong, spelling, tag, user.username, made.created)
+
+
+@transaction.atomic
+def undo_correction(corpus: Corpus, number: int) -> None:
+    if not corpus.corrections.filter(pk=number).delete()[0]:
+        raise UserError("This correction has been undone already.")
+    _rebuild(corpus)
+
+
+def _vocabulary(corpus: Corpus) -> Vocabulary:
+    """It locks the corpus, so that two editors cannot close a circle between them."""
+    from corpora.versions import vocabulary
+
+    version = Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk).version
+    if version is None:
+        raise UserError("This corpus has no parsed texts yet. Add some, or wait until they are ready.")
+    return vocabulary(version.key)
+
+
+def _lemmas(vocabulary: Vocabulary, spelling: str) -> dict[str, str]:
+    """Per tag, how this lemma is shown. The commonest tag comes first."""
+    words, frequency = np.array(vocabulary.find(spelling), np.int64), vocabulary.frequency[0]
+    words = words[np.argsort(-frequency[words], kind="stable")[: np.count_nonzero(frequency[words])]]
+    return dict(zip(vocabulary.tags(words), vocabulary.shown(words, "lemma"), strict=True))
+
+
+def _named(word: Word) -> str:
+    return f"“{word[0]}” ({word[1]})"
+
+
+def _rebuild(corpus: Corpus) -> None:
+    enqueue_publishing(corpus.pk, after_intake=False)

@@ -130,6 +130,7 @@ class Correction(models.Model):
     pos = models.TextField()
     to_word = models.TextField()
     to_pos = models.TextField()
+    spelling = models.TextField(default="")  # `to_word` with its capitals
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 
@@ -139,7 +140,7 @@ class Correction(models.Model):
 
 class VersionManager(models.Manager["Version"]):
     def get_queryset(self) -> models.QuerySet["Version"]:
-        return super().get_queryset().defer("contents", "vocabulary")
+        return super().get_queryset().defer("contents", "corrections", "vocabulary")
 
 
 class Version(models.Model):
@@ -151,6 +152,7 @@ class Version(models.Model):
     sentences = models.BigIntegerField()
     tokens = models.BigIntegerField()
     contents = models.BinaryField()
+    corrections = models.JSONField(default=list)  # those that its index applies
     vocabulary = models.BinaryField(null=True)
 
     objects = VersionManager()

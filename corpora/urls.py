@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from corpora.pages import adding, home, overview, settings, texts
+from corpora.pages import adding, corrections, home, overview, settings, texts
 
 _IN_A_CORPUS = [
     path("", overview.overview, name="corpus"),
@@ -16,6 +16,8 @@ _IN_A_CORPUS = [
     path("metadata", texts.metadata, name="corpus-metadata"),
     path("settings", settings.settings, name="corpus-settings"),
     path("delete", settings.delete, name="corpus-delete"),
+    path("corrections", corrections.listing, name="team-corrections"),
+    path("corrections/change", corrections.change, name="team-corrections-change"),
     path("", include("corpora.sharing.urls")),
 ]
 

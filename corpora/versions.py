@@ -7,6 +7,7 @@ from uuid import UUID
 import numpy as np
 
 from corpora import sql
+from corpora.corrections import replacements
 from corpora.jobs.queue import Progress, corpus_lease, enqueue, published
 from corpora.models import Corpus, Job, Version
 from corpora.store import cache
@@ -44,8 +45,9 @@ def publish(corpus: Corpus, progress: Progress, *, anew: bool = False) -> None:
     contents, sentences, tokens = _ready_contents(corpus)
     if corpus.version_id is None and not tokens:
         return
-    if corpus.version_id is not None and not anew:
-        current = contents_of(corpus.version_id)
+    corrections = replacements(corpus)
+    if Version.objects.filter(pk=corpus.version_id or 0, corrections=corrections).exists() and not anew:
+        current = contents_of(corpus.version_id or 0)
         if all(map(np.array_equal, vars(current).values(), vars(contents).values())):
             return
     version = Version.objects.create(
@@ -54,6 +56,7 @@ def publish(corpus: Corpus, progress: Progress, *, anew: bool = False) -> None:
         sentences=sentences,
         tokens=tokens,
         contents=pack(contents),
+        corrections=corrections,
     )
     vocabulary = token_index(version.key, progress).tokens.lexicon.vocabulary
     sql.execute("UPDATE corpora_version SET vocabulary = %b WHERE id = %s", [pack(vocabulary), version.pk])
@@ -104,7 +107,7 @@ def token_index(key: UUID, progress: Progress = lambda share: None) -> TokenInde
                 progress(0.8 * done / len(contents.chunk_ids))
                 yield part
 
-        return build_index(parts(), version.tokens, version.corpus.language, allocate)
+        return build_index(parts(), version.tokens, version.corpus.language, allocate, version.corrections)
 
     return cache.cached(key, "index", TokenIndex, make)
 

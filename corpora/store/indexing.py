@@ -1,6 +1,6 @@
 """Chunks become one token index."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from corpora.errors import UserError
 from corpora.store.annotation import Annotation
 from corpora.store.arrays import Array, Coded, offsets, pick, run_starts, strings_of
 from corpora.store.decode import decode
-from corpora.store.lexicon import make_lexicon, read_entries
+from corpora.store.lexicon import apply_corrections, make_lexicon, read_entries
 from corpora.store.tokens import MultiwordTokens, TokenIndex, Tokens
 from corpora.store.word_rules import apply_word_rules
 from corpora.text import clean
@@ -28,7 +28,11 @@ def _in_memory(name: str, dtype: Any, size: int) -> Array:
 
 
 def build_index(
-    parts: Iterable[Part], size: int, language: str, allocate: Allocate = _in_memory
+    parts: Iterable[Part],
+    size: int,
+    language: str,
+    allocate: Allocate = _in_memory,
+    corrections: Sequence[Sequence[str]] = (),
 ) -> TokenIndex:
     """`size` is the number of tokens. `allocate` provides the long columns, by their names in the index."""
     entry, upos = allocate("tokens.entry", np.uint32, size), allocate("tokens.upos", np.uint8, size)
@@ -73,6 +77,7 @@ def build_index(
 
     entries, xpos_names, feats_names = read_entries(known)
     entries = apply_word_rules(language, entries, entry, head, deprel, list(deprels))
+    entries = apply_corrections(language, entries, corrections)
     entry_counts, deprel_counts = np.zeros(len(entries.form), np.int64), np.zeros(len(deprels), np.int64)
     for start in range(0, size, _BLOCK):
         block = slice(start, start + _BLOCK)

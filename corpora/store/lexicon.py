@@ -1,6 +1,7 @@
 """Distinct annotations become entries, and entries become words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -67,6 +68,29 @@ def _mended(
     return pick(pa.concat_arrays([strings if rest is None else rest, mended]), source)
 
 
+def _folded(spellings: Strings, language: str) -> Strings:
+    # Turkish lowers even the ASCII I in its own way.
+    return _mended(spellings, r"[^ -~]|I", lambda text: fold(text, language), pc.ascii_lower(spellings))
+
+
+def apply_corrections(language: str, entries: Entries, corrections: Sequence[Sequence[str]]) -> Entries:
+    """A correction is a lower-case lemma and its tag, then the right lemma as it is shown and its tag."""
+    if not corrections:
+        return entries
+    words, tags, right_words, right_tags = zip(*corrections, strict=True)
+    keys = Coded.of(pa.concat_arrays([strings_of(words), _folded(entries.spellings, language)]))
+    which = np.full((len(keys.values), len(UPOS)), -1, np.int32)
+    which[keys.codes[: len(words)], list(map(UPOS.index, tags))] = np.arange(len(words))
+    step = which[keys.codes[len(words) :][entries.lemma], entries.upos]
+    right_upos = np.array(list(map(UPOS.index, right_tags)), np.uint8)
+    return replace(
+        entries,
+        lemma=np.where(step < 0, entries.lemma, len(entries.spellings) + step),
+        upos=np.where(step < 0, entries.upos, right_upos[step]),
+        spellings=pa.concat_arrays([entries.spellings, strings_of(right_words)]),
+    )
+
+
 def _sorted(strings: Strings) -> Coded:
     distinct = Coded.of(strings)
     order = to_numpy(pc.array_sort_indices(distinct.values)).astype(np.int64)
@@ -92,9 +116,7 @@ def make_lexicon(
 ) -> Lexicon:
     """The result depends on the words alone, not on their order or on how they were cut into chunks."""
     originals = _sorted(entries.spellings)
-    # Turkish lowers even the ASCII I in its own way.
-    lower = pc.ascii_lower(originals.values)
-    keys = _sorted(_mended(originals.values, r"[^ -~]|I", lambda text: fold(text, language), lower))
+    keys = _sorted(_folded(originals.values, language))
     original = originals.codes[np.stack([entries.lemma, entries.form])]
     word_keys = keys.codes[original] * len(UPOS) + entries.upos
     exists = np.zeros(len(keys.values) * len(UPOS), dtype=bool)
