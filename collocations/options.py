@@ -32,6 +32,14 @@ def _number(value: Any) -> Any:
 
 Text = Annotated[str, Field(max_length=1000), AfterValidator(clean)]
 Tag = Annotated[str, AfterValidator(checked_tag)]
+Then = Annotated[
+    str,
+    Field(
+        max_length=8000,
+        description="The further pairs of a longer collocation, in JSON: "
+        '[["role","NOUN","adj-n","","important","ADJ"]].',
+    ),
+]
 Count = Annotated[int, Field(ge=0, lt=2**32)]
 Score = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number)]
 
@@ -79,6 +87,9 @@ class SketchOptions(Scoring):
     )
     sort: Sort = Field(default="score", description="The order of the rows that the measure has chosen.")
     group: bool = Field(default=False, description="Group each column's collocates by meaning.")
+    wordings: bool | None = Field(
+        default=None, description="Give each row's typical wording and habits. Only the page does so unasked."
+    )
     type: Text = Field(default="", description="Only the column of this type, with `role` and `preposition`.")
     role: Role = "base"
     preposition: Text = ""

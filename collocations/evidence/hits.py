@@ -28,13 +28,15 @@ class Hits:
 
     base: Array
     collocate: Array
+    others: Array | None = None  # for a longer collocation, a row of its further tokens
 
     def __len__(self) -> int:
         return len(self.base)
 
     def __getitem__(self, which: slice | Array) -> "Hits":
         base = self.base[which]
-        return Hits(base, base if self.collocate is self.base else self.collocate[which])
+        collocate = base if self.collocate is self.base else self.collocate[which]
+        return Hits(base, collocate, None if self.others is None else self.others[which])
 
     @property
     def first(self) -> Array:
@@ -51,9 +53,11 @@ class Hits:
     @classmethod
     def joined(cls, parts: list["Hits"]) -> "Hits":
         nothing = np.zeros(0, np.int64)
+        others = [part.others for part in parts if part.others is not None]
         return cls(
             np.concatenate([nothing, *(part.base for part in parts)]),
             np.concatenate([nothing, *(part.collocate for part in parts)]),
+            np.concatenate(others) if others else None,
         )
 
     @classmethod

@@ -60,12 +60,12 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
     # An array parameter takes psycopg several times as long as its text.
     query, ids = "SELECT id, name FROM corpora_text WHERE id = ANY(%s::text::int8[])", str({*text_ids})
     names = dict(sql.execute(query, [ids], prepare=True))
-    lines = []
+    lines, others = [], iter([] if hits.others is None else hits.others.tolist())
     for sentence, base, collocate, text_id, number in zip(
         written(index, sentences), hits.base.tolist(), hits.collocate.tolist(), text_ids, numbers, strict=True
     ):
-        marks = sentence.marks(range(base, collocate + 1) if phrases else (base, collocate))
-        base_mark = 0 if base <= collocate else len(marks) - 1
+        marks = sentence.marks(range(base, collocate + 1) if phrases else (base, collocate, *next(others, ())))
+        base_mark = marks.index(sentence.marks([base])[0])
         source = names.get(text_id, "")
         lines.append(Line(sentence.text, marks, source, text_id, number, base_mark, (base, collocate)))
     return lines

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from collocations.evidence.cql import MOST_CHARACTERS
 from collocations.models import DEFAULT_DATABASE
-from collocations.options import MOST_ROWS, Count, Options, Role, Tag, Text
+from collocations.options import MOST_ROWS, Count, Options, Role, Tag, Text, Then
 from corpora.store.vocabulary import Unit
 
 EXAMPLES_SHOWN, LINES_SHOWN = 20, 40
@@ -29,6 +29,8 @@ class HitOptions(Options):
     collocate_pos: Tag = ""
     role: Role = Field(default="base", description="The role of `word` in the pair.")
     preposition: Text = ""
+    then: Then = ""
+    pattern: Text = Field(default="", description="One of the word's own patterns, such as `infinitive:to`.")
     q: str = Field(
         default="",
         max_length=MOST_CHARACTERS,

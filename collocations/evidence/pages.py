@@ -67,6 +67,8 @@ _NAMES_THE_HITS = {
     "collocate_pos",
     "role",
     "preposition",
+    "then",
+    "pattern",
 }
 _NAMES_THE_SPAN = {"near", "near_pos", "span", "left", "right"}
 

@@ -15,6 +15,7 @@ from collocations.options import RowOptions
 from collocations.sketches.lookup import find_word, readings
 from collocations.sketches.rows import Row, find_row
 from collocations.tables import Tables
+from collocations.usage.sentences import chain_hits, pattern_hits
 from corpora.errors import UserError
 from corpora.metadata import check_where, parse_where, passing_texts
 from corpora.store.arrays import Array, offsets
@@ -33,7 +34,7 @@ class Search:
 
     def tokens(self) -> Array:
         """Per text, how many tokens were searched."""
-        counted = _counted_tokens(self.found.tables)
+        counted = counted_tokens(self.found.tables)
         return counted if self.texts is None else counted * self.texts
 
     def read(self, options: HitOptions, quick: int | None = None) -> HitSet:
@@ -59,12 +60,13 @@ def search(tables: Tables, options: HitOptions) -> Search:
     return Search(title, hits_near(found, word, options), row, texts, (options.unit, word))
 
 
+@lru_cache(16)
 def text_bounds(tables: Tables) -> Array:
     return tables.index.tokens.sentence_starts[tables.index.text_starts]
 
 
 @lru_cache(16)
-def _counted_tokens(tables: Tables) -> Array:
+def counted_tokens(tables: Tables) -> Array:
     if tables.chosen is None:
         return np.diff(text_bounds(tables))
     lengths = np.diff(tables.index.tokens.sentence_starts) * tables.chosen
@@ -73,10 +75,15 @@ def _counted_tokens(tables: Tables) -> Array:
 
 def _subject(tables: Tables, options: HitOptions) -> tuple[str, HitSet]:
     unit, vocabulary = options.unit, tables.vocabulary
-    if options.type or options.collocate:
+    if options.pattern:
+        return pattern_hits(tables, find_word(tables, options.word, options.pos, unit), options.pattern, unit)
+    if options.type or options.collocate or options.then:
         if not (options.word and options.type and options.collocate):
             raise UserError("A row of a sketch takes a word, a type and a collocate. Name all three.")
-        row = find_row(tables, RowOptions.of({name: getattr(options, name) for name in _ROW_FIELDS}))
+        named = RowOptions.of({name: getattr(options, name) for name in _ROW_FIELDS})
+        if options.then:
+            return chain_hits(tables, named, options.then)
+        row = find_row(tables, named)
         words = vocabulary.shown(np.array([row.base, row.collocate]), unit)[
             :: -1 if row.role != "base" else 1
         ]

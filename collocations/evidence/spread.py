@@ -41,7 +41,7 @@ def spread(search: Search, options: SpreadOptions) -> Spread:
     found, tables = search.found, search.found.tables
     read = search.read(options, found.quick if isinstance(found, PairHits) else None)
     field = options.field or _telling_field(tables.corpus_id)
-    names, value = _values(tables, field)
+    names, value = text_values(tables, field)
     tokens = search.tokens()
     hits = np.diff(read.before(text_bounds(tables))) * (found.count / max(read.count, 1))
     totals = (np.bincount(value, each, len(names)).tolist() for each in (hits, tokens, tokens > 0))
@@ -81,7 +81,7 @@ def _telling_field(corpus_id: int) -> str:
     return rows[0][0] if rows else BY_TEXT
 
 
-def _values(tables: Tables, field: str) -> tuple[list[str], Array]:
+def text_values(tables: Tables, field: str) -> tuple[list[str], Array]:
     """The field's values, and which of them each text of the index has."""
     rows = sql.execute(
         "SELECT CASE WHEN %s THEN name ELSE coalesce(metadata ->> %s, '') END, string_agg(int8send(id), '')"

@@ -24,7 +24,7 @@ PRESETS = {
 }
 
 # Which variants of a preset apply to a scheme, the later over the earlier.
-_VARIANTS = {"ud1": ("ud1",), "spacy": ("spacy",), "stanford": ("spacy", "stanford")}
+_VARIANTS = {"ud1": ("ud1",), "spacy": ("spacy",), "stanford": ("spacy", "stanford"), "tags": ("tags",), "other": ("tags",)}
 _LABEL_CONDITION = re.compile(r"(?:(?<=label=)|(?<=label!=)|(?<=next:))[\w:*|]+")
 
 
@@ -42,8 +42,23 @@ def preset(name: str, scheme: str, language: str) -> Grammar:
         raise UserError(f"The preset {name} needs trees, and this corpus has only tags. Use pos-patterns.")
     if scheme == "other" and name == "classic":
         raise UserError("The preset classic does not know this corpus's labels. Start from any-dependency.")
-    data = _load("window" if name in _WINDOWS else name)
-    code = re.split("[-_]", language.lower())[0]
+    definitions, rules = _layered("window" if name in _WINDOWS else name, scheme, language)
+    if name in _WINDOWS:
+        rules = {key: [_in_window(text, _WINDOWS[name]) for text in texts] for key, texts in rules.items()}
+    return _grammar(definitions, rules, _load("types"))
+
+
+@cache
+def pattern_grammar(scheme: str, language: str) -> Grammar:
+    """Its types are a word's own patterns, such as "~ to + infinitive"."""
+    definitions, rules = _layered("patterns", scheme, language)
+    headings = {key: {"base_label": label} for key, label in _load("patterns")["labels"].items()}
+    return _grammar(_layered("default", scheme, language)[0] | definitions, rules, headings)
+
+
+def _layered(name: str, scheme: str, language: str) -> tuple[dict[str, str], dict[str, list[str]]]:
+    """A file's names and rules, as the scheme and the language have them."""
+    data, code = _load(name), re.split("[-_]", language.lower())[0]
     layers = [_load("words"), data]
     layers += [data.get("scheme", {}).get(variant, {}) for variant in _VARIANTS.get(scheme, ())]
     layers = [variant for layer in layers for variant in _with_language(layer, code)]
@@ -55,9 +70,10 @@ def preset(name: str, scheme: str, language: str) -> Grammar:
         rules |= {
             key: [_adapted(text, renamed) for text in texts] for key, texts in layer.get("rules", {}).items()
         }
-    if name in _WINDOWS:
-        rules = {key: [_in_window(text, _WINDOWS[name]) for text in texts] for key, texts in rules.items()}
-    headings = _load("types")
+    return definitions, rules
+
+
+def _grammar(definitions: dict[str, str], rules: dict[str, list[str]], headings: dict[str, Any]) -> Grammar:
     types = {key: {**headings[key], "rules": texts} for key, texts in rules.items() if texts}
     return grammar_from_data({"define": _used(definitions, rules), "types": types})
 

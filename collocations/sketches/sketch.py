@@ -121,11 +121,11 @@ def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
     cells, score = candidates(tables, cells, options, min_freq)
     (shown,), (pos,) = vocabulary.shown(np.array([word]), options.unit), vocabulary.tags(np.array([word]))
     return Sketch(
-        word, shown, pos, frequency, options, min_freq, _columns(tables, options, shown, cells, score)
+        word, shown, pos, frequency, options, min_freq, best_columns(tables, options, shown, cells, score)
     )
 
 
-def _columns(tables: Tables, options: SketchOptions, word: str, cells: Cells, score: Array) -> list[Column]:
+def best_columns(tables: Tables, options: SketchOptions, word: str, cells: Cells, score: Array) -> list[Column]:
     column, cofreq, partner = cells[:, COLUMN].astype(np.intp), cells[:, COFREQ], partners(cells)
     counts, totals = np.bincount(column), np.bincount(column, cofreq)
     rows = best_in_groups(column, score, cofreq, partner, options.top)

@@ -21,7 +21,7 @@ from corpora.tagsets import UPOS
 from corpora.versions import token_index
 
 SAMPLED_HITS = 100
-_CELLS_AT_ONCE = 2000
+CELLS_AT_ONCE = 2000
 _GAP = 3  # the most other tokens within a stretch, and one more for each word past the second
 _REACH = 4  # how far outside the words a preposition may stand
 _PARTICLE_REACH = 10
@@ -68,8 +68,8 @@ def typical_wording(tables: Tables, row: Row, unit: Unit) -> str | None:
 def typical_wordings(tables: Tables, cells: Cells, unit: Unit) -> list[str | None]:
     """One for each cell, of any words. None where no stretch is typical."""
     found = []
-    for at in range(0, len(cells), _CELLS_AT_ONCE):
-        some = cells[at : at + _CELLS_AT_ONCE]
+    for at in range(0, len(cells), CELLS_AT_ONCE):
+        some = cells[at : at + CELLS_AT_ONCE]
         found += wordings_of(tables, *pair_hits(tables, some, unit, SAMPLED_HITS), some[:, [COLUMN]] >> 1)
     return found
 
@@ -188,7 +188,7 @@ def _stretches(
 
 
 def _with_fringes(tables: Tables, kinds: Kinds, found: Stretches, least_share: Array) -> Stretches:
-    """Adds the article, reflexive or preposition that mostly comes with a stretch. Keeps those that have it."""
+    """Adds the article, reflexive or preposition that a stretch mostly has, and drops the other hits."""
     tokens = tables.index.tokens
     for side, kind in ((-1, ARTICLE), (-1, REFLEXIVE), (-1, ADPOSITION), (1, ADPOSITION)):
         at = found.first - 1 if side < 0 else found.first + found.length
