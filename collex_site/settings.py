@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "collocations",
     "collocations.comparing",
     "collocations.evidence",
+    "collocations.usage",
     "collocations.entries",
     "collocations.saved_views",
 ]

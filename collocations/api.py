@@ -9,6 +9,8 @@ from collocations.saved_views.reading import View, Viewing
 from collocations.sketches.lookup import Word, completions
 from collocations.sketches.rows import PairScores, pair_scores
 from collocations.tables import open_tables
+from collocations.usage.habits import Habit
+from collocations.usage.rows import add_usage
 from corpora.access import corpus_for
 from corpora.api import json_response
 
@@ -19,6 +21,7 @@ class SketchQuery(SketchOptions):
     view: Text = Field(
         default="", description="A saved view, or `team` for the default one. Other parameters override it."
     )
+    wordings: bool = Field(default=False, description="Give each row's typical wording and habits.")
 
 
 class SketchItem(Schema):
@@ -28,6 +31,8 @@ class SketchItem(Schema):
     texts: int
     score: float
     group: int = Field(default=0, description="With `group`: its group in the column from 1, or 0 for none.")
+    wording: str | None = Field(default=None, description="With `wordings`: null where none is typical.")
+    habits: list[Habit] = Field(default=[], description="With `wordings`.")
 
 
 class SketchColumn(Schema):
@@ -57,6 +62,8 @@ def sketch(request: HttpRequest, corpus: str, options: Query[SketchQuery]) -> Ht
     viewing = Viewing.of(found, request.GET.dict()) if options.view else Viewing(View(), options)
     tables = open_tables(found, viewing.options.database)
     viewing.arrange(result := grouped_sketch(tables, viewing.options), tables)
+    if options.wordings:
+        add_usage(tables, result)
     return json_response(result.as_json())
 
 

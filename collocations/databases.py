@@ -38,6 +38,7 @@ GRAMMAR_BYTES = 1 << 20
 # Kinds of job that follow every build, with the build as their subject. Nothing waits for them.
 AFTER_BUILD: list[str] = [
     "postings",
+    "usage",
     "thesaurus",
     "lists",
 ]

@@ -87,9 +87,7 @@ class SketchOptions(Scoring):
     )
     sort: Sort = Field(default="score", description="The order of the rows that the measure has chosen.")
     group: bool = Field(default=False, description="Group each column's collocates by meaning.")
-    wordings: bool | None = Field(
-        default=None, description="Give each row's typical wording and habits. Only the page does so unasked."
-    )
+    hide_wordings: bool = Field(default=False, description="Leave them out of the page and its downloads.")
     type: Text = Field(default="", description="Only the column of this type, with `role` and `preposition`.")
     role: Role = "base"
     preposition: Text = ""

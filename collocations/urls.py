@@ -9,6 +9,7 @@ _IN_A_CORPUS = [
     path("completions", sketch.complete, name="completions"),
     path("", include("collocations.editor.urls")),
     path("", include("collocations.comparing.urls")),
+    path("", include("collocations.usage.urls")),
     path("", include("collocations.evidence.urls")),
 ]
 

@@ -109,15 +109,20 @@ def _grammar(corpus: "Corpus", source: str) -> "Grammar":
     "--sort", type=click.Choice(["score", "cofreq", "texts", "word"]), help="The order of those rows."
 )
 @click.option("--group", is_flag=True, help="Group each column's collocates by meaning.")
+@click.option("--wordings", is_flag=True, help="Add each row's typical wording and habits.")
 @json_option
-def sketch(corpus: str, as_json: bool, **given: Any) -> None:
+def sketch(corpus: str, as_json: bool, wordings: bool, **given: Any) -> None:
     """Show a word's collocates."""
     bootstrap.start()
     from collocations.comparing.grouping import grouped_sketch
     from collocations.options import SketchOptions
 
     options = SketchOptions.of(given)
-    result = grouped_sketch(tables_named(corpus, options.database), options)
+    result = grouped_sketch(tables := tables_named(corpus, options.database), options)
+    if wordings:
+        from collocations.usage.rows import add_usage
+
+        add_usage(tables, result)
     if as_json:
         print_json(result.as_json())
         return
@@ -129,7 +134,10 @@ def sketch(corpus: str, as_json: bool, **given: Any) -> None:
         if column.groups:
             groups = ["group", *(str(group or "") for group in column.groups)]
             table = [(*row, group) for row, group in zip(table, groups, strict=True)]
-        print_table(table, left=2, indent="  ")
+        if column.usage:
+            notes = [("", ""), *((each.wording or "", each.habit_labels) for each in column.usage)]
+            table = [(*row[:2], *note, *row[2:]) for row, note in zip(table, notes, strict=True)]
+        print_table(table, left=4 if wordings else 2, indent="  ")
     if not result.columns:
         tell("No collocate passes the thresholds. Try --min-freq 1.")
 

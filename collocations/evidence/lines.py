@@ -64,7 +64,9 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
     for sentence, base, collocate, text_id, number in zip(
         written(index, sentences), hits.base.tolist(), hits.collocate.tolist(), text_ids, numbers, strict=True
     ):
-        marks = sentence.marks(range(base, collocate + 1) if phrases else (base, collocate, *next(others, ())))
+        marks = sentence.marks(
+            range(base, collocate + 1) if phrases else (base, collocate, *next(others, ()))
+        )
         base_mark = marks.index(sentence.marks([base])[0])
         source = names.get(text_id, "")
         lines.append(Line(sentence.text, marks, source, text_id, number, base_mark, (base, collocate)))

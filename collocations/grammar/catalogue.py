@@ -24,7 +24,13 @@ PRESETS = {
 }
 
 # Which variants of a preset apply to a scheme, the later over the earlier.
-_VARIANTS = {"ud1": ("ud1",), "spacy": ("spacy",), "stanford": ("spacy", "stanford"), "tags": ("tags",), "other": ("tags",)}
+_VARIANTS = {
+    "ud1": ("ud1",),
+    "spacy": ("spacy",),
+    "stanford": ("spacy", "stanford"),
+    "tags": ("tags",),
+    "other": ("tags",),
+}
 _LABEL_CONDITION = re.compile(r"(?:(?<=label=)|(?<=label!=)|(?<=next:))[\w:*|]+")
 
 

@@ -30,6 +30,7 @@ from corpora.templatetags.collex import tag_name
 ADDITIONS: list[str] = [
     "collocations.evidence.sketch_links:link_rows",
     "collocations.comparing.pages.groups:group_rows",
+    "collocations.usage.additions:add_to_sketch",
     # "package.module:function",
 ]
 

@@ -11,6 +11,7 @@ from collocations.pages.responses import explains_problems
 from collocations.saved_views.reading import Viewing
 from collocations.sketches.sketch import Sketch
 from collocations.tables import open_tables
+from collocations.usage.rows import add_usage
 from corpora.access import corpus_view
 from corpora.downloads import table_download
 from corpora.models import Corpus
@@ -23,7 +24,8 @@ def _rows(sketch: Sketch) -> Iterator[list[Any]]:
         names = [sketch.word, sketch.pos, column.type, column.role, column.preposition, column.label]
         for row, item in enumerate(column.items):
             group = [column.groups[row] or None] if column.groups else []
-            yield [*names, item.word, item.pos, item.cofreq, item.texts, item.score, *group]
+            usage = [column.usage[row].wording, column.usage[row].habit_labels] if column.usage else []
+            yield [*names, item.word, item.pos, item.cofreq, item.texts, item.score, *group, *usage]
 
 
 @require_safe
@@ -34,4 +36,7 @@ def download(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     options, tables = viewing.options, open_tables(corpus, viewing.options.database)
     viewing.arrange(sketch := grouped_sketch(tables, options), tables)
     header = [*_HEADER, "cofreq", "texts", options.measure, *["group"] * options.group]
+    if not options.hide_wordings:
+        add_usage(tables, sketch)
+        header += ["wording", "habits"]
     return table_download(request.GET.get("download", "csv"), f"{sketch.word} sketch", header, _rows(sketch))

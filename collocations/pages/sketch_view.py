@@ -179,30 +179,35 @@ class SketchView:
 
     def _html(self, columns: list[ColumnView]) -> SafeString:
         url = escape(reverse("sketch-scores", args=[self.corpus.name]))
-        return mark_safe("".join(self._column_html(view, url) for view in columns))
-
-    def _column_html(self, view: ColumnView, scores_url: str) -> str:
-        column, decimals = view.column, find_measure(self.sketch.options.measure)[0].decimals
-        best = max(max(item.score for item in column.items), 1e-9)
-        rows = "".join(
-            f'<tr class="{row.classes}"><td>{row.before}{row.word}{row.after}</td>'
-            f'<td title="in {row.item.texts:,} of the texts">{row.cofreq}</td>'
-            f'<td><a class="score b{max(0, round(10 * row.item.score / best))}" '
-            f'href="{scores_url}?{row.query}" data-panel>{row.item.score:,.{decimals}f}</a></td></tr>'
-            for row in view.rows
-        )
-        more = ""
-        if len(column.items) < min(column.candidates, MOST_ROWS):
-            # A repeated parameter takes its last value.
-            url = f"?{view.query}&amp;top={min(MOST_ROWS, max(2 * len(column.items), _MORE_ROWS))}"
-            more = (
-                f'<a class="more" href="{url}" hx-get="{url}" hx-select=".column" '
-                f'hx-target="closest .column" hx-swap="outerHTML">more of {column.candidates:,}</a>'
+        return mark_safe(
+            "".join(
+                column_html(view, url, self.sketch.options.measure, self.corpus.language) for view in columns
             )
-        partner = "collocate" if column.role == "base" else "base"
-        return (
-            f'<section class="column card" data-type="{escape(column.type)}" data-role="{column.role}">'
-            f"<h2>{view.tools}{escape(column.label)}</h2><table><thead><tr><th>{partner}</th><th>cofreq</th>"
-            f'<th>score</th></tr></thead><tbody lang="{escape(self.corpus.language)}">{rows}</tbody></table>'
-            f"{more}</section>"
         )
+
+
+def column_html(view: ColumnView, scores_url: str, measure: str, language: str) -> str:
+    column, decimals = view.column, find_measure(measure)[0].decimals
+    best = max(max(item.score for item in column.items), 1e-9)
+    rows = "".join(
+        f'<tr class="{row.classes}"><td>{row.before}{row.word}{row.after}</td>'
+        f'<td title="in {row.item.texts:,} of the texts">{row.cofreq}</td>'
+        f'<td><a class="score b{max(0, round(10 * row.item.score / best))}" '
+        f'href="{scores_url}?{row.query}" data-panel>{row.item.score:,.{decimals}f}</a></td></tr>'
+        for row in view.rows
+    )
+    more = ""
+    if len(column.items) < min(column.candidates, MOST_ROWS):
+        # A repeated parameter takes its last value.
+        url = f"?{view.query}&amp;top={min(MOST_ROWS, max(2 * len(column.items), _MORE_ROWS))}"
+        more = (
+            f'<a class="more" href="{url}" hx-get="{url}" hx-select=".column" '
+            f'hx-target="closest .column" hx-swap="outerHTML">more of {column.candidates:,}</a>'
+        )
+    partner = "collocate" if column.role == "base" else "base"
+    return (
+        f'<section class="column card" data-type="{escape(column.type)}" data-role="{column.role}">'
+        f"<h2>{view.tools}{escape(column.label)}</h2><table><thead><tr><th>{partner}</th><th>cofreq</th>"
+        f'<th>score</th></tr></thead><tbody lang="{escape(language)}">{rows}</tbody></table>'
+        f"{more}</section>"
+    )

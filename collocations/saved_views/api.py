@@ -31,6 +31,7 @@ class ViewSettings(Scoring):
     top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = DEFAULT_TOP
     sort: Sort = "score"
     group: bool = False
+    hide_wordings: bool = False
     columns: dict[Text, list[ViewColumn]] = Field(
         default={}, description="Per UPOS tag, the columns in their order. Other tags show all columns."
     )

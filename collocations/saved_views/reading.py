@@ -14,7 +14,7 @@ from corpora.errors import UserError
 from corpora.models import Corpus
 from corpora.text import clean
 
-SETTINGS = (*Scoring.model_fields, "top", "sort", "group")
+SETTINGS = (*Scoring.model_fields, "top", "sort", "group", "hide_wordings")
 TEAM, NONE = "team", "none"  # In place of a name: the default view, and Collex's own settings.
 
 Layout = dict[str, list[tuple[str, str]]]  # per tag, the types and roles of the columns in their order

@@ -38,6 +38,7 @@ class Column:
     items: list[Item]
     cells: Cells = field(repr=False)  # one for each item
     groups: list[int] | None = None  # once grouped by meaning: each item's group, or 0
+    usage: list[Any] | None = None  # once added: each item's wording and habits
 
     def as_json(self) -> dict[str, Any]:
         data = {
@@ -47,9 +48,12 @@ class Column:
             "candidates": self.candidates,
             "items": self.items,
         }
-        if self.groups is not None:
+        if self.groups is not None or self.usage is not None:
             data["items"] = [
-                asdict(item) | {"group": group} for item, group in zip(self.items, self.groups, strict=True)
+                asdict(item)
+                | ({} if self.groups is None else {"group": self.groups[row]})
+                | ({} if self.usage is None else asdict(self.usage[row]))
+                for row, item in enumerate(self.items)
             ]
         return data if self.preposition is None else data | {"preposition": self.preposition}
 
@@ -125,7 +129,9 @@ def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
     )
 
 
-def best_columns(tables: Tables, options: SketchOptions, word: str, cells: Cells, score: Array) -> list[Column]:
+def best_columns(
+    tables: Tables, options: SketchOptions, word: str, cells: Cells, score: Array
+) -> list[Column]:
     column, cofreq, partner = cells[:, COLUMN].astype(np.intp), cells[:, COFREQ], partners(cells)
     counts, totals = np.bincount(column), np.bincount(column, cofreq)
     rows = best_in_groups(column, score, cofreq, partner, options.top)

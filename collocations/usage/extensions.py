@@ -40,7 +40,9 @@ class Extensions:
 
 def storage_key(chain: Chain) -> str:
     """Within a build."""
-    return " ".join(map(str, [chain.unit, chain.headword, *(number for step in chain.steps for number in step)]))
+    return " ".join(
+        map(str, [chain.unit, chain.headword, *(number for step in chain.steps for number in step)])
+    )
 
 
 def extensions_of(found: FoundChain) -> Extensions:
@@ -55,7 +57,9 @@ def extensions_of(found: FoundChain) -> Extensions:
 def count_extensions(chain: Chain, hits: Array) -> Extensions:
     """`hits` are in the order of their sentences."""
     tables, index = chain.tables, links(chain.tables)
-    start = tables.index.tokens.sentence_starts.take(postings(tables.version_key, "lemma").sentence_of(hits[:, 0]))
+    start = tables.index.tokens.sentence_starts.take(
+        postings(tables.version_key, "lemma").sentence_of(hits[:, 0])
+    )
     text = text_bounds(tables).take(texts_at(tables, start))
     stretch = text + (start - text) // STRETCH_TOKENS
 
@@ -79,7 +83,13 @@ def count_extensions(chain: Chain, hits: Array) -> Extensions:
         changes[run_starts(values.take(hit))] = changes[starts] = True
         return np.diff(offsets(changes).take(np.append(starts, len(hit))))
 
-    rows = [*np.divmod(place.take(starts), columns), word.take(starts), sizes, distinct(text), distinct(stretch)]
+    rows = [
+        *np.divmod(place.take(starts), columns),
+        word.take(starts),
+        sizes,
+        distinct(text),
+        distinct(stretch),
+    ]
     rank, group = evenly(sizes, SAMPLED_HITS)
     kept = starts.take(group) + rank
     longer = np.column_stack([hits.take(hit.take(kept), axis=0), other.take(new.take(order.take(kept)))])

@@ -13,6 +13,7 @@ from collocations.usage.patterns import SIGNIFICANT, TRAITS, pattern_matches
 from corpora.store.arrays import Array, run_starts
 from corpora.store.postings import postings
 from corpora.store.vocabulary import Unit
+from corpora.tagsets import UPOS
 
 # Each trait's label, and the least share of the hits.
 _TRAITS = {
@@ -21,8 +22,7 @@ _TRAITS = {
     "negated": ("mostly negated", 0.6),
     "reflexive": ("reflexive", 0.7),
 }
-_ORDER_SHARE, _GENRE_SHARE = 0.95, 0.7
-_FREE_ORDER = 0.75  # Where a type has one order more often than this, that order is no habit.
+_ORDER_SHARE, _NEIGHBOUR_SHARE, _GENRE_SHARE = 0.9, 0.7, 0.7
 _LEAST_HITS, _LEAST_TEXTS, _LEAST_LEAD = 4, 4, 0.2
 _HEADWORD_TOKENS, _CORPUS_TOKENS = 1000, 500_000  # the samples behind the expected shares
 _PRIOR = 10  # What is known of a headword with so few other uses counts half.
@@ -65,9 +65,8 @@ def habits_of(tables: Tables, sample: Sample, unit: Unit) -> list[list[Habit]]:
         return habits
     finder = _Finder(tables, sample, unit)
     for group, habit in (*finder.traits(), *finder.order(), *finder.genres()):
-        kinds = [each.kind for each in habits[group]]
-        # The passive has an order of its own, and fields such as genre and source tend to say the same.
-        if habit.kind not in kinds and not (habit.kind == "order" and "passive" in kinds):
+        # Fields such as genre and source tend to say the same.
+        if all(each.kind != habit.kind for each in habits[group]):
             habits[group].append(habit)
     return habits
 
@@ -81,14 +80,20 @@ def _norms(tables: Tables) -> Norms:
     link, origin = index.of(positions)
     kind = np.stack([2 * tables.sample_type, 2 * tables.sample_type + 1], axis=1).reshape(-1)
     kinds, traits = kind.take(index.column.take(link)), _traits_at(tables, positions.take(origin))
-    counts = [np.bincount(kinds, each, 2 * len(tables.types)) for each in (*traits, index.offset.take(link) > 0)]
+    counts = [
+        np.bincount(kinds, each, 2 * len(tables.types)) for each in (*traits, index.offset.take(link) > 0)
+    ]
     shares = (np.array(counts) + 0.5) / (np.bincount(kinds, minlength=2 * len(tables.types)) + 1)
     return Norms(shares[:-1, kind], shares[-1, kind])
 
 
 def _traits_at(tables: Tables, positions: Array) -> Array:
     """One row for each trait."""
-    return pattern_matches(tables.version_key).traits.take(positions) >> np.arange(len(TRAITS), dtype=np.uint8)[:, None] & 1
+    return (
+        pattern_matches(tables.version_key).traits.take(positions)
+        >> np.arange(len(TRAITS), dtype=np.uint8)[:, None]
+        & 1
+    )
 
 
 def _marked(share: Array, expected: Array, trials: Array, least: float) -> Array:
@@ -105,7 +110,9 @@ class _Finder:
         self._read = np.bincount(sample.group, minlength=len(sample.cofreq))
         headword = postings(tables.version_key, unit).positions(sample.words[0, 0])
         self._frequency = len(headword)
-        self._headword = headword.take(evenly(np.array([len(headword)]), _HEADWORD_TOKENS)[0]).astype(np.int64)
+        self._headword = headword.take(evenly(np.array([len(headword)]), _HEADWORD_TOKENS)[0]).astype(
+            np.int64
+        )
 
     def _share(self, holds: Array) -> Array:
         return np.bincount(self._sample.group, holds, len(self._read)) / self._read.clip(min=1)
@@ -130,7 +137,10 @@ class _Finder:
                 kind = TRAITS[number]
                 if kind == "plural" and self._unit == "form":
                     continue  # A form shows its number.
-                share, expected = self._share(holds), self._norms.traits[number, self._sample.columns[:, slot]]
+                share, expected = (
+                    self._share(holds),
+                    self._norms.traits[number, self._sample.columns[:, slot]],
+                )
                 if slot == 0:
                     expected = self._with_headword(expected, headword[number], share)
                 label, least = _TRAITS[kind]
@@ -138,11 +148,18 @@ class _Finder:
                     yield row, self._habit(kind, label, word, share, expected, row)
 
     def order(self) -> Iterator[tuple[int, Habit]]:
-        hits, usual = self._sample.hits, self._norms.first.take(self._sample.columns[:, 0])
-        for slot in range(2 if hits.shape[1] == 2 else 0):
+        """Of two conjuncts, or of neighbours that turn their type's order round, as "grand homme" does."""
+        hits, columns, tables = self._sample.hits, self._sample.columns, self._tables
+        if hits.shape[1] > 2:
+            return
+        usual, symmetric = self._norms.first.take(columns[:, 0]), columns[:, 0] == columns[:, 1]
+        # A verb's place follows from its clause.
+        neighbours = (tables.vocabulary.tag.take(self._sample.words) != UPOS.index("VERB")).all(axis=1)
+        neighbours &= self._share(abs(hits[:, 0] - hits[:, 1]) == 1) >= _NEIGHBOUR_SHARE
+        for slot in range(2):
             share, expected = self._share(hits[:, slot] < hits[:, 1 - slot]), 1 - usual if slot else usual
             rows = _marked(share, expected, self._read, _ORDER_SHARE)
-            for row, word in self._words(rows[expected[rows] <= _FREE_ORDER], slot):
+            for row, word in self._words(rows[(symmetric | neighbours & (expected < 0.5))[rows]], slot):
                 yield row, self._habit("order", "fixed order", word, share, expected, row)
 
     def genres(self) -> Iterator[tuple[int, Habit]]:

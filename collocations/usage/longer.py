@@ -73,10 +73,17 @@ class LongerSketch:
         def column_json(each: LongerColumn) -> dict[str, Any]:
             rows = zip(each.column.items, each.wordings, each.thens(self.chain), strict=True)
             items = [asdict(item) | {"wording": wording, "then": then} for item, wording, then in rows]
-            return each.column.as_json() | {"id": each.id, "word": self.chain.shown[each.slot], "items": items}
+            return each.column.as_json() | {
+                "id": each.id,
+                "word": self.chain.shown[each.slot],
+                "items": items,
+            }
 
         return {
-            "words": [{"word": word, "pos": pos} for word, pos in zip(self.chain.shown, self.chain.tags, strict=True)],
+            "words": [
+                {"word": word, "pos": pos}
+                for word, pos in zip(self.chain.shown, self.chain.tags, strict=True)
+            ],
             "hits": self.extensions.hits,
             "texts": self.extensions.texts,
             "wording": self.wording,
@@ -91,22 +98,32 @@ def longer_sketch(tables: Tables, options: LongerOptions) -> LongerSketch:
     """Its columns get their wordings from `add_wordings`."""
     found = find_chain(tables, options, options.then)
     chain, extensions = found.chain, extensions_of(found)
-    min_freq = suitable_min_freq(tables.tokens, extensions.hits) if options.min_freq is None else options.min_freq
-    columns = [each for slot in range(len(chain.words)) for each in _columns(chain, extensions, slot, options, min_freq)]
+    min_freq = (
+        suitable_min_freq(tables.tokens, extensions.hits) if options.min_freq is None else options.min_freq
+    )
+    columns = [
+        each
+        for slot in range(len(chain.words))
+        for each in _columns(chain, extensions, slot, options, min_freq)
+    ]
     columns = [each for each in columns if options.column in ("", each.id)]
 
     steps, group = np.array([step.column for step in chain.steps]), np.zeros(len(extensions.sample), np.int64)
     (wording,) = wordings_of(tables, extensions.sample, group, steps[None] >> 1)
     own = np.append(steps[0], facing(tables, steps))
     sample = Sample(extensions.sample, group, np.array([chain.words]), own[None], np.array([extensions.hits]))
-    return LongerSketch(chain, options, extensions, min_freq, wording, habits_of(tables, sample, chain.unit)[0], columns)
+    return LongerSketch(
+        chain, options, extensions, min_freq, wording, habits_of(tables, sample, chain.unit)[0], columns
+    )
 
 
 def _keys(cells: Cells) -> Array:
     return cells[:, COLUMN].astype(np.int64) << 32 | partners(cells)
 
 
-def _columns(chain: Chain, extensions: Extensions, slot: int, options: LongerOptions, min_freq: int) -> list[LongerColumn]:
+def _columns(
+    chain: Chain, extensions: Extensions, slot: int, options: LongerOptions, min_freq: int
+) -> list[LongerColumn]:
     first, end = extensions.rows[counted.SLOT].searchsorted(np.array([slot, slot + 1], np.uint32))
     rows = extensions.rows[:, first:end]
     numbers = np.flatnonzero(rows[counted.COFREQ] >= min_freq)

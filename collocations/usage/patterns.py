@@ -1,4 +1,4 @@
-"""A word's own patterns, such as "decision to + infinitive". They follow from the trees, whatever the grammar."""
+"""A word's own patterns, such as "decision to + infinitive". No database's grammar affects them."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -9,8 +9,8 @@ import numpy as np
 from collocations.counting import selection
 from collocations.grammar import Matcher
 from collocations.grammar.catalogue import pattern_grammar
-from collocations.options import Options, Tag, Text
 from collocations.models import DEFAULT_DATABASE
+from collocations.options import Options, Tag, Text
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
 from collocations.sketches.lookup import find_word
@@ -94,7 +94,11 @@ def word_patterns(tables: Tables, options: PatternOptions) -> WordPatterns:
     others = matches.by_tag[tag, found] - everywhere[found]
     other_tokens = int(matches.tag_sizes[tag] - tables.vocabulary.frequency[int(unit == "form"), word])
     table = Table.of(counts, frequency, counts + others, frequency + other_tokens)
-    score, share, usual = MEASURES["log-likelihood"].formula(table), counts / frequency, others / max(other_tokens, 1)
+    score, share, usual = (
+        MEASURES["log-likelihood"].formula(table),
+        counts / frequency,
+        others / max(other_tokens, 1),
+    )
     patterns = map(
         Pattern,
         [matches.keys[number] for number in found.tolist()],
@@ -152,7 +156,11 @@ def _match(version_key: UUID, allocate: Allocate) -> PatternMatches:
     whole = token_index(version_key).tokens
     scheme, language = Version.objects.values_list("corpus__scheme", "corpus__language").get(key=version_key)
     grammar = pattern_grammar(scheme, language)
-    matcher, traits, types = Matcher(grammar, whole.lexicon), allocate("traits", np.uint8, len(whole)), len(grammar.types)
+    matcher, traits, types = (
+        Matcher(grammar, whole.lexicon),
+        allocate("traits", np.uint8, len(whole)),
+        len(grammar.types),
+    )
 
     def match_block(sentences: tuple[int, int]) -> list[tuple[Array, Array, Array]]:
         parts, start = [], whole.sentence_starts[sentences[0]]
@@ -198,7 +206,11 @@ def _match(version_key: UUID, allocate: Allocate) -> PatternMatches:
     )
     for position, offset, code in parts:
         rows, at = slice(at, at + len(code)), at + len(code)
-        matches.position[rows], matches.offset[rows], matches.pattern[rows] = position, offset, number.take(code)
+        matches.position[rows], matches.offset[rows], matches.pattern[rows] = (
+            position,
+            offset,
+            number.take(code),
+        )
         cells = whole.upos.take(position).astype(np.int64) * len(named) + matches.pattern[rows]
         np.add.at(matches.by_tag.reshape(-1), cells, 1)
     return matches
@@ -213,7 +225,10 @@ def _sort(version_key: UUID, unit: Unit, allocate: Allocate) -> PatternPostings:
     for first in range(0, len(keys), _ROWS_AT_ONCE):
         rows = slice(first, first + _ROWS_AT_ONCE)
         pattern = matches.pattern[rows]
-        code = words.take(tokens.entry.take(matches.position[rows])).astype(np.uint64) * np.uint64(patterns) + pattern
+        code = (
+            words.take(tokens.entry.take(matches.position[rows])).astype(np.uint64) * np.uint64(patterns)
+            + pattern
+        )
         numbers = np.arange(first, first + len(code), dtype=np.uint64)
         keys[rows] = np.where(pattern < patterns, code << bits | numbers, ~np.uint64(0))
     keys.sort()

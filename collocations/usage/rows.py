@@ -20,6 +20,10 @@ class Usage:
     wording: str | None
     habits: list[Habit]
 
+    @property
+    def habit_labels(self) -> str:
+        return "; ".join(habit.label for habit in self.habits)
+
 
 def facing(tables: Tables, columns: Array) -> Array:
     """The same links' columns as their other words have them."""
@@ -40,15 +44,15 @@ def usage_of(tables: Tables, cells: Cells, unit: Unit) -> list[Usage]:
             np.stack([column, facing(tables, column)], axis=1),
             some[:, COFREQ].astype(np.int64),
         )
-        found += map(Usage, wordings_of(tables, hits, group, column[:, None] >> 1), habits_of(tables, sample, unit))
+        found += map(
+            Usage, wordings_of(tables, hits, group, column[:, None] >> 1), habits_of(tables, sample, unit)
+        )
     return found
 
 
-def add_usage(tables: Tables, sketch: Sketch) -> Sketch:
-    """Gives each item its `wording` and `habits`, if the options ask for them."""
-    if sketch.options.wordings and sketch.columns:
+def add_usage(tables: Tables, sketch: Sketch) -> None:
+    if sketch.columns:
         cells = np.concatenate([column.cells for column in sketch.columns])
         found = iter(usage_of(tables, cells, sketch.options.unit))
         for column in sketch.columns:
             column.usage = [next(found) for _ in column.items]
-    return sketch

@@ -32,7 +32,8 @@ _FEW_HITS = 6  # Among so few, one stretch is enough if it holds nothing but art
 # The least share for a preposition beside the stretch: with a verb (take care of), and without.
 _PREPOSITION_SHARES = 0.75, 0.9
 # A stretch in which verbs or nouns look as in a dictionary counts so many times.
-_CITED_VERBS, _CITED_NOUNS = 3, 2.5
+_CITED_VERBS, _CITED_NOUNS = 3, 5
+_CITED_SHARE = 0.15  # The verbs' dictionary form needs this share of the stretch's hits.
 
 FUNCTION, VERB, NOUN, INFLECTED, ARTICLE, ADPOSITION, REFLEXIVE, PUNCTUATION, HYPHEN, PHRASAL, CLAUSAL = (
     1 << bit for bit in range(11)
@@ -108,14 +109,15 @@ def wordings_of(tables: Tables, hits: Array, group: Array, samples: Array) -> li
     inflected = own_flags * (own_flags & INFLECTED > 0)
     # With its subject, a verb needs the form that it has.
     subject = _labelled(tables.version_key, _SUBJECT_LABELS).take(tokens.deprel.take(own)).any(axis=0)
-    score = skeleton * np.where(subject | (inflected & VERB).any(axis=0), 1, _CITED_VERBS)
+    cited = ~subject & ~(inflected & VERB).any(axis=0) & (variant >= _CITED_SHARE * skeleton)
+    score = skeleton * np.where(cited, _CITED_VERBS, 1)
     score = score * np.where((inflected & NOUN).any(axis=0), 1, _CITED_NOUNS)
     score += variant / (total + 1) - found.length / 1000
 
     best = _best_in_groups(found.group, score, typical)
     chosen = found[np.flatnonzero(np.isin(same, same[best]))]
     has_verb = np.bincount(found.group, (own_flags & VERB).any(axis=0)) > 0
-    chosen = _with_fringes(tables, kinds, chosen, np.where(has_verb, *_PREPOSITION_SHARES))
+    chosen = _with_fringes(tables, kinds, chosen, np.where(has_verb, *_PREPOSITION_SHARES), len(own) == 2)
     chosen = chosen[run_starts(chosen.group)]
     texts = written_stretches(tables.index, chosen.first, chosen.length)
     for number, text in zip(chosen.group.tolist(), texts, strict=True):
@@ -187,10 +189,12 @@ def _stretches(
     return Stretches(group, first, last - first + 1, low, high)[near], rows.take(near), extra.take(near)
 
 
-def _with_fringes(tables: Tables, kinds: Kinds, found: Stretches, least_share: Array) -> Stretches:
+def _with_fringes(
+    tables: Tables, kinds: Kinds, found: Stretches, least_share: Array, is_pair: bool
+) -> Stretches:
     """Adds the article, reflexive or preposition that a stretch mostly has, and drops the other hits."""
     tokens = tables.index.tokens
-    for side, kind in ((-1, ARTICLE), (-1, REFLEXIVE), (-1, ADPOSITION), (1, ADPOSITION)):
+    for side, kind in [(-1, ARTICLE), (-1, REFLEXIVE), (-1, ADPOSITION), *[(1, ADPOSITION)] * is_pair]:
         at = found.first - 1 if side < 0 else found.first + found.length
         entry = tokens.entry.take(at, mode="clip")
         fits = (kinds.flags.take(entry) & kind > 0) & (at >= found.low) & (at < found.high)

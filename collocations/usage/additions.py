@@ -1,0 +1,32 @@
+"""What the sketch and a row's sentences gain. All of it is fetched once they are on the screen."""
+
+from html import escape
+
+import numpy as np
+from django.urls import reverse
+
+from collocations.counting.blocks import COLUMN, Cells, partners
+from collocations.evidence.additions import PairView
+from collocations.pages.sketch_view import SketchView
+from corpora.store.arrays import Array
+
+
+def row_numbers(cells: Cells, words: int) -> Array:
+    """Short names for a word's rows, which hold within one build."""
+    return cells[:, COLUMN].astype(np.int64) * words + partners(cells)
+
+
+def add_to_sketch(view: SketchView) -> None:
+    view.parts_above.append("usage/above_sketch.html")
+    if view.sketch.options.hide_wordings or not view.columns:
+        return
+    cells = np.concatenate([shown.column.cells for shown in view.columns])
+    rows = (row for shown in view.columns for row in shown.rows)
+    for row, number in zip(rows, row_numbers(cells, len(view.tables.vocabulary)).tolist(), strict=True):
+        row.after += f'<span class="usage" data-row="{number:x}"></span>'
+
+
+def add_to_concordance(view: PairView) -> None:
+    url = f"{reverse('longer', args=[view.corpus.name])}?{view.query}"
+    view.tools += f'<a href="{escape(url)}">Longer collocations</a>'
+    view.parts_above.append("usage/above_sentences.html")

@@ -1,0 +1,33 @@
+// Fills in the wordings and habits of a sketch's rows, once the rows are on the screen.
+
+const ROWS_AT_ONCE = 300; // Servers limit the length of an address.
+
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+function show(place, { wording, habits, row }, longer) {
+  if (wording) {
+    const named = new URLSearchParams(Object.entries(row).filter(([, value]) => value));
+    const title = `${wording}: longer collocations`;
+    // From the keyboard, the row's panel has the same link.
+    place.append(element("a", { href: `${longer}&${named}`, textContent: wording, title, dir: "auto", tabIndex: -1 }));
+  }
+  place.append(...habits.map(([textContent, title]) => element("span", { className: "habit", textContent, title })));
+}
+
+async function fill() {
+  const source = document.querySelector("[data-wordings]")?.dataset;
+  const waiting = source ? [...document.querySelectorAll(".usage[data-row]:not([aria-busy])")] : [];
+  for (const place of waiting) place.ariaBusy = "true";
+  while (waiting.length) {
+    const places = waiting.splice(0, ROWS_AT_ONCE);
+    const response = await fetch(`${source.wordings}&rows=${places.map(({ dataset }) => dataset.row).join("-")}`).catch(() => null);
+    const found = response?.ok ? await response.json() : {};
+    for (const place of places) {
+      if (place.dataset.row in found) show(place, found[place.dataset.row], source.longer);
+      place.ariaBusy = "false";
+    }
+  }
+}
+
+document.addEventListener("htmx:load", fill);
+fill();
