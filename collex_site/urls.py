@@ -8,6 +8,7 @@ urlpatterns = [
     path("api/v1/docs", api_reference.reference, name="api-reference"),
     path("api/v1/", api.urls),
     path("accounts/", include("collex_site.accounts.urls")),
+    path("", include("collex_site.lexonomy.urls")),
     path("", include("corpora.urls")),
     path("", include("collocations.urls")),
 ]

@@ -1,0 +1,1 @@
+"""Answers the calls that Lexonomy makes to a Sketch Engine server."""

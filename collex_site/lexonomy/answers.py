@@ -1,0 +1,120 @@
+"""Examples, definitions, collocations and similar words, in the shapes that Lexonomy reads."""
+
+import html
+import re
+from collections.abc import Callable
+from typing import Any
+
+from django.http import QueryDict
+
+from collex_site.lexonomy.definitions import definition_query
+from collocations.comparing.options import ThesaurusOptions
+from collocations.comparing.thesaurus import thesaurus
+from collocations.evidence.concordance import concordance
+from collocations.evidence.lines import Line
+from collocations.evidence.options import ConcordanceOptions
+from collocations.options import SketchOptions
+from collocations.saved_views.reading import team_view
+from collocations.sketches.lookup import UnknownWord
+from collocations.sketches.sketch import word_sketch
+from collocations.tables import open_tables
+from corpora.errors import UserError
+from corpora.models import Corpus
+from corpora.pages.requests import number
+
+Answer = dict[str, Any]
+
+EMPTY = "Empty result"  # The older client knows this very wording.
+LINES, MOST_LINES, COLLOCATES, SIMILAR_WORDS = 20, 500, 100, 60
+_FIRST_QUERY = re.compile(r"(?:q|a\w*,)(.*)", re.DOTALL)
+_ONE_TOKEN = re.compile(r"\s*\[(.*)\]\s*", re.DOTALL)
+
+
+def harmless(text: str) -> str:
+    """Both clients make these calls, and one puts the text into HTML unescaped. So it gets look-alikes."""
+    return text.replace("<", "＜").replace(">", "＞")
+
+
+def _line(line: Line, older: bool) -> Answer:
+    start, end = line.node()
+    parts = line.text[:start], line.text[start:end], line.text[end:]
+    # The older client joins the three as HTML. The current one puts spaces between them.
+    shown = (html.escape(part, quote=False) if older else harmless(part.strip()) for part in parts)
+    named = zip(("Left", "Kwic", "Right"), shown, strict=True)
+    return {name: [{"str": part}] if part else [] for name, part in named} | {"Refs": [harmless(line.source)]}
+
+
+def _lines(corpus: Corpus, query: str, given: QueryDict, *, older: bool) -> Answer:
+    page, database = number(given.get("fromp")) or 1, team_view(corpus).options.database
+    size = min(number(given.get("pagesize")) or LINES, MOST_LINES)
+    options = ConcordanceOptions.of({"q": query, "page": page, "top": size, "database": database})
+    try:
+        found = concordance(corpus, open_tables(corpus, database), options)
+        lines, more, hits = list(found.lines()), found.more, found.search.found.count
+    except UnknownWord:
+        lines, more, hits = [], False, 0
+    answer: Answer = {"Lines": [_line(line, older) for line in lines], "concsize": hits, "fromp": page}
+    if more:
+        answer["nextlink"] = f"fromp={page + 1}"
+    if page > 1:
+        answer["prevlink"] = f"fromp={page - 1}"
+    return answer | {"error": EMPTY} if older and not lines else answer
+
+
+def first(corpus: Corpus, given: QueryDict) -> Answer:
+    """The older client's examples."""
+    query = given.get("cql" if given.get("queryselector") == "cqlrow" else "iquery", "")
+    return _lines(corpus, query, given, older=True)
+
+
+def view(corpus: Corpus, given: QueryDict) -> Answer:
+    """The current client's examples, and both clients' definitions. Lines always come best first."""
+    steps = given.getlist("q")
+    if not (steps and (query := _FIRST_QUERY.fullmatch(steps[0]))):
+        raise UserError('The first q must hold a query, as in q[lemma="rain"].')
+    wanted = query[1]
+    for step in steps[1:]:
+        if '"definitions"' in step and (token := _ONE_TOKEN.fullmatch(query[1])):
+            wanted = definition_query(token[1], corpus.language)
+        elif not re.fullmatch(r"[eE][0-9]*", step):
+            raise UserError(
+                "Collex cannot filter or sort lines in this way. Put the condition into the query."
+            )
+    return _lines(corpus, wanted, given, older=wanted != query[1] and "structs" not in given)
+
+
+def wsketch(corpus: Corpus, given: QueryDict) -> Answer:
+    """The rows that the team's view shows, as one list with the best first."""
+    saved = team_view(corpus)
+    options = SketchOptions.of(saved.settings | {"word": given.get("lemma") or " "})
+    tables = open_tables(corpus, options.database)
+    try:
+        columns = saved.columns(word_sketch(tables, options), tables)
+    except UnknownWord:
+        columns = []
+    items: dict[str, Answer] = {}
+    rows = ((item, column) for column in columns for item in column.items)
+    for item, column in sorted(rows, key=lambda row: -row[0].score):
+        described = {"count": item.cofreq, "score": item.score, "gramrel": harmless(column.label)}
+        items.setdefault(item.word, {"word": harmless(item.word), **described})
+    return _listed("Items", list(items.values())[:COLLOCATES])
+
+
+def thes(corpus: Corpus, given: QueryDict) -> Answer:
+    tables = open_tables(corpus, team_view(corpus).options.database)
+    options = ThesaurusOptions.of({"word": given.get("lemma") or " ", "top": SIMILAR_WORDS, "shared": 0})
+    try:
+        similar = thesaurus(tables, options).items
+    except UnknownWord:
+        similar = []
+    words = [{"word": harmless(w.word), "freq": w.frequency, "score": w.similarity} for w in similar]
+    return _listed("Words", words)
+
+
+def _listed(name: str, items: list[Answer]) -> Answer:
+    return {name: items} if items else {name: items, "error": EMPTY}
+
+
+CALLS: dict[str, Callable[[Corpus, QueryDict], Answer]] = {
+    call.__name__: call for call in (first, view, wsketch, thes)
+}

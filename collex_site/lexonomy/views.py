@@ -1,0 +1,83 @@
+"""Lexonomy's requests. It cannot show an HTTP error, so every failure is a 200 with `error`."""
+
+import base64
+from contextlib import suppress
+from urllib.parse import urlencode
+
+from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from collex_site.accounts import tokens
+from collex_site.lexonomy.answers import CALLS, harmless
+from corpora.access import Visitor, corpus_for, visible_corpora
+from corpora.api import json_response
+from corpora.errors import UserError
+from corpora.parsers.language_codes import languages
+
+_PAGES = {"wordsketch": "sketch", "thesaurus": "thesaurus", "concordance": "concordance"}
+
+
+def _caller(request: HttpRequest) -> Visitor:
+    """The key alone says who calls. Without one, public corpora can be read."""
+    scheme, _, key = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            key = base64.b64decode(key).decode().rpartition(":")[2]
+    if not (key := request.GET.get("api_key") or key.strip()):
+        return AnonymousUser()
+    if user := tokens.holder(key):
+        return user
+    raise UserError("This API key is mistyped or revoked. Make one in Collex, under “API tokens”.")
+
+
+@require_safe
+@never_cache
+def call(request: HttpRequest, name: str) -> HttpResponse:
+    try:
+        corpus = corpus_for(_caller(request), request.GET.get("corpname", ""))
+        if name not in CALLS:
+            raise UserError(f"Collex answers only these calls: {', '.join(CALLS)}.")
+        return json_response(CALLS[name](corpus, request.GET))
+    except (UserError, Http404) as problem:
+        return json_response({"error": harmless(str(problem))})
+
+
+@require_safe
+@never_cache
+def corpora(request: HttpRequest) -> HttpResponse:
+    try:
+        visible = visible_corpora(_caller(request)).order_by("name")
+    except UserError as problem:
+        return json_response({"error": str(problem), "data": []})
+    listed = [
+        {
+            "corpname": corpus.name,
+            "name": harmless(corpus.title),
+            "language_name": languages().get(corpus.language, corpus.language),
+            "sizes": {"tokencount": corpus.version.tokens},
+        }
+        for corpus in visible
+        if corpus.version
+    ]
+    return json_response({"data": listed})
+
+
+@require_safe
+def open_page(request: HttpRequest) -> HttpResponse:
+    """Where js/lexonomy.js sends a link such as /#wordsketch?corpname=news&lemma=rain."""
+    if (page := _PAGES.get(request.GET.get("page", ""))) is None:
+        raise Http404
+    try:
+        corpus = corpus_for(request.user, request.GET.get("corpname", ""))
+    except Http404:
+        if request.user.is_authenticated:
+            raise
+        return redirect_to_login(request.get_full_path())
+    word = next(filter(None, map(request.GET.get, ("lemma", "keyword", "iquery", "cql"))), "")
+    query = urlencode({"q" if page == "concordance" else "word": word})
+    return redirect(f"{reverse(page, args=[corpus.name])}?{query}")

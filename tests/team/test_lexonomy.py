@@ -1,0 +1,94 @@
+import base64
+
+import pytest
+from django.test import Client
+
+from collex_site.accounts.tokens import create_token
+from collocations.saved_views.saving import make_team_view
+from tests.support.corpus import add_files, conllu
+
+DEFINITIONS = 'p 0 0>0 1 [ws(".*","definitions",".*")]'
+
+
+@pytest.fixture
+def call(corpus, owner):
+    def request(name, key=create_token(owner, "Lexonomy"), **parameters):  # noqa: B008
+        usual = {"corpname": corpus.name, "username": "owner", "api_key": key, "format": "json"}
+        headers = {"Authorization": f"Bearer {key}"}
+        response = Client().get(f"/bonito/run.cgi/{name}", usual | parameters, headers=headers)
+        assert response.status_code == 200
+        return response.json()
+
+    return request
+
+
+def sentences(answer, between):
+    """As a client puts them together."""
+    return [
+        between.join("".join(piece["str"] for piece in line[part]) for part in ("Left", "Kwic", "Right"))
+        for line in answer["Lines"]
+    ]
+
+
+def test_examples_for_both_clients(call):
+    current = call("view", q=['q[word="light"][word="snow"]', "e500"], viewmode="sen", structs='""')
+    assert sentences(current, "|") == ["We expect|light snow|."]
+    assert sentences(call("first", iquery="light snow"), "|") == ["We expect |light snow|."]
+    assert len(call("first", queryselector="cqlrow", cql='[lemma="snow"]')["Lines"]) == 2
+
+
+def test_the_older_client_pages_with_the_links(call):
+    one = call("first", iquery="snow", pagesize=1)
+    two = call("first", iquery="snow", pagesize=1, **dict([one["nextlink"].split("=")]))
+    assert sorted(sentences(one, "") + sentences(two, "")) == [
+        "We expect heavy snow.",
+        "We expect light snow.",
+    ]
+    assert ("prevlink" in one, "nextlink" in two, two["prevlink"]) == (False, False, "fromp=1")
+
+
+def test_collocations_follow_the_teams_view_and_similar_words_come(call, corpus):
+    assert {"heavy", "light", "expect"} <= {item["word"] for item in call("wsketch", lemma="rain")["Items"]}
+    make_team_view(corpus, {"min_freq": 4, "measure": "frequency"})
+    assert {item["word"] for item in call("wsketch", lemma="rain")["Items"]} == {"heavy", "expect"}
+    words = call("thes", lemma="rain")["Words"]
+    thesaurus = Client()
+    thesaurus.force_login(corpus.owner)
+    expected = thesaurus.get(f"/api/v1/corpora/{corpus.name}/thesaurus?word=rain").json()["items"]
+    assert [each["word"] for each in words] == [each["word"] for each in expected] == ["snow"]
+
+
+def test_definitions_and_markup(call, corpus):
+    text = conllu(
+        "Rain/NOUN/5/nsubj is:be/AUX/5/cop a/DET/5/det <img>/ADJ/5/amod R&D/NOUN/0/root",
+        "<img>/ADJ/2/amod rain/NOUN/0/root",
+    )
+    add_files(corpus, {"odd.conllu": text})
+    q = ['aword,[lc="rain"|lemma_lc="rain"]', DEFINITIONS]
+    assert sentences(call("view", q=q), "") == ["Rain is a &lt;img&gt; R&amp;D"]
+    assert sentences(call("view", q=q, structs='""'), " ") == [" Rain is a ＜img＞ R&D"]
+    collocates = [item["word"] for item in call("wsketch", lemma="rain")["Items"]]
+    assert "＜img＞" in collocates
+
+
+def test_failures_are_answers(call):
+    for name in ("first", "wsketch", "thes"):
+        assert call(name, iquery="sleet", lemma="sleet")["error"] == "Empty result"
+    assert call("view", q='q[lemma="sleet"]')["Lines"] == []
+    assert "never closed" in call("view", q='q[lemma="rain]')["error"]
+    assert "revoked" in call("thes", key="collex_0")["error"]
+    assert call("thes", key="") == call("thes", key="", corpname="missing")
+    assert "only these" in call("freqs")["error"]
+
+
+def test_the_corpus_list_has_two_slashes_and_basic_authentication(corpus, owner):
+    def listed(key):
+        header = b"Basic " + base64.b64encode(f"owner:{key}".encode())
+        return (
+            Client().get("/", PATH_INFO="//ca/api/corpora", headers={"Authorization": header.decode()}).json()
+        )
+
+    described = {"corpname": "weather~owner", "name": "weather", "language_name": "English"}
+    assert listed(create_token(owner, "Lexonomy")) == {"data": [described | {"sizes": {"tokencount": 55}}]}
+    assert listed("") == {"data": []}
+    assert "revoked" in listed("wrong")["error"]
