@@ -2,7 +2,7 @@
 
 import { mistakeList } from "./mistakes.js";
 import { byId, field, fill, h, iconButton, source } from "./parts.js";
-import { textArea, usedDefinitions } from "./rule_form.js";
+import { textForm } from "./rule_form.js";
 import { change, freeName, on, state } from "./state.js";
 
 const definitions = () => state.draft.definitions;
@@ -16,8 +16,7 @@ function form(definition, summarise) {
   const oninput = ({ target }) => edit("name")(target.value.replace(/^@/, ""));
   return h("div.rule-form", {},
     field("Name", h("input", { id: "definition-name", type: "text", value: definition.name, spellcheck: false, oninput })),
-    textArea("Definition", definition.text, edit("text")),
-    usedDefinitions(definition.text));
+    textForm("Definition", definition.text, edit("text")));
 }
 
 function card(definition, at) {

@@ -6,13 +6,13 @@ import { mistakeList } from "./mistakes.js";
 import { byId, counted, start } from "./parts.js";
 import { save, unsaved } from "./saving.js";
 import { showSentence } from "./sentence.js";
-import { canUndo, change, on, state, undo } from "./state.js";
+import { canUndo, change, check, on, state, undo } from "./state.js";
 import { countTexts } from "./texts.js";
 import { previewCurrent, reveal } from "./types.js";
 
 const SECTIONS = new Map([
   ["types", previewCurrent],
-  ["sentence", () => showSentence((type, rule) => { go("types"); reveal(type, rule); })],
+  ["sentence", () => showSentence(showAdded)],
   ["gaps", showGaps],
   // The preview stays on the last rule, and shows what a changed definition does to it.
   ["definitions", (name) => { previewCurrent(); revealDefinition(state.draft.definitions.findIndex((each) => encodeURIComponent(each.name) === name)); }],
@@ -30,6 +30,12 @@ function showSection() {
 function go(name) {
   history.pushState(null, "", `#${name}`);
   showSection();
+}
+
+async function showAdded(type, rule) {
+  go("types");
+  await check(); // It tells whether menus can show the rule.
+  reveal(type, rule);
 }
 
 function showMistake() {

@@ -17,11 +17,11 @@ function draw(list) {
   const { belongs, text } = lists.get(list);
   const own = state.mistakes.filter(belongs);
   list.hidden = !own.length;
-  fill(list, own.map(({ message, position }) => h("li", {}, position !== null && excerpt(text(), position), message)));
+  fill(list, own.map((each) => h("li", {}, each.position !== null && excerpt(text(each) ?? "", each.position), each.message)));
   return list;
 }
 
-// A list that keeps itself up to date. `text` gives the rule or definition that the positions refer to.
+// A list that keeps itself up to date. `text` gives the rule or definition that a mistake's position refers to.
 export function mistakeList(belongs, text = () => "") {
   const list = h("ul.mistakes", { ariaLive: "polite" });
   lists.set(list, { belongs, text });

@@ -84,16 +84,18 @@ function menus(edge, write) {
   ];
 }
 
-export function textArea(label, value, write) {
-  return h("textarea", { ariaLabel: label, value, dir: "ltr", spellcheck: false, autocapitalize: "off", oninput: ({ target }) => write(target.value) });
-}
-
-// The definitions that this text uses, to be read without leaving it.
-export function usedDefinitions(text) {
+// The definitions that this text uses, as links to them.
+function usedDefinitions(text) {
   const names = new Set([...text.matchAll(/@([\p{L}\d_-]+)/gu)].map((found) => found[1]));
   const used = state.draft.definitions.filter(({ name }) => names.has(name));
-  return used.length > 0 && h("div.chips.small", {}, h("span.muted", {}, "Uses"),
-    used.map(({ name, text: title }) => h("a.chip", { href: `#definitions/${encodeURIComponent(name)}`, title }, `@${name}`)));
+  return used.length > 0 && [h("span.muted", {}, "Uses"),
+    used.map(({ name, text: title }) => h("a.chip", { href: `#definitions/${encodeURIComponent(name)}`, title }, `@${name}`))];
+}
+
+export function textForm(label, value, write) {
+  const uses = h("div.chips.small", {}, usedDefinitions(value));
+  const oninput = ({ target }) => { write(target.value); fill(uses, usedDefinitions(target.value)); };
+  return h("div", {}, h("textarea", { ariaLabel: label, value, dir: "ltr", spellcheck: false, autocapitalize: "off", oninput }), uses);
 }
 
 let refreshModes = () => {};
@@ -111,7 +113,7 @@ export function ruleForm(read, write, mistakes) {
   function show(byMenus) {
     modes.forEach((button, at) => { button.ariaPressed = String(byMenus === (at === 0)); });
     if (byMenus) fill(body, menus(structuredClone(state.plain.get(read())), written));
-    else fill(body, textArea("Rule", read(), written), usedDefinitions(read()));
+    else fill(body, textForm("Rule", read(), written));
     help.hidden = byMenus;
   }
   const help = byId("language-help").content.firstElementChild.cloneNode(true);

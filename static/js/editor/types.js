@@ -12,8 +12,7 @@ const simple = types().every((type) => type.rules.every((rule) => rule.length < 
 const unfolded = new WeakMap();
 let current = { type: null, rule: null, headings: false };
 
-const faulty = (at) => state.mistakes.some((mistake) => mistake.type === at);
-const isOpen = (type) => unfolded.get(type) ?? (simple || faulty(types().indexOf(type)));
+const isOpen = (type) => unfolded.get(type) ?? simple;
 
 export function previewCurrent() {
   preview(() => {
@@ -120,7 +119,7 @@ function typeCard(type, at) {
   }
   return h("article.card.type", { ariaLabel: `Type ${type.key}` },
     h("div.line", {}, main, tools),
-    mistakeList((mistake) => mistake.type === at && mistake.rule === null),
+    mistakeList((mistake) => mistake.type === at && (mistake.rule === null || !open), ({ rule }) => type.rules[rule]),
     open && h("div.type-body", {}, headings && headingsForm(type, title), type.rules.map((_, index) => ruleRow(type, at, index))));
 }
 
