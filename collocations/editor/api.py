@@ -4,10 +4,8 @@ import secrets
 from typing import Annotated
 
 import numpy as np
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router, Schema
-from ninja.utils import check_csrf
 from pydantic import Field
 
 from collocations import databases
@@ -21,7 +19,7 @@ from collocations.evidence.trees import tree_svg
 from collocations.grammar import parse_grammar
 from collocations.models import Database
 from corpora.access import corpus_for
-from corpora.api import json_response
+from corpora.api import json_response, writer
 from corpora.errors import UserError
 from corpora.models import Corpus, Role
 from corpora.store.sentences import written
@@ -72,9 +70,7 @@ class TwoWords(Schema):
 
 def _editable(request: HttpRequest, name: str) -> Corpus:
     corpus = corpus_for(request.user, name, Role.EDITOR)
-    # A browser sends its session's cookie on behalf of any site.
-    if "Authorization" not in request.headers and check_csrf(request):
-        raise PermissionDenied("This page has expired. Load it again.")
+    writer(request)
     return corpus
 
 

@@ -36,7 +36,9 @@ def find_sentence(tokens: Tokens, query: str, seed: int) -> int:
     words = query.split()
     if len(words) > MOST_WORDS:
         raise UserError(f"Search for at most {MOST_WORDS} words.")
-    masks = [_entries_of(tokens, word) for word in words]
+    vocabulary = tokens.lexicon.vocabulary
+    rarest_first = sorted(words, key=lambda word: vocabulary.frequency[:, vocabulary.find(word)].sum())
+    masks = [_entries_of(tokens, word) for word in rarest_first]
     random, ranges = np.random.default_rng(seed), block_ranges(tokens)
     for number in random.permutation(len(ranges)):
         first, end = ranges[number]

@@ -17,7 +17,7 @@ from corpora.tagsets import UPOS
 MOST_TOKENS = 500_000
 MOST_GAPS = 15
 # Presets leave out some pairs of a relation on purpose, such as "not sure". That makes no gap.
-_MOST_COVERED = 0.5
+_MOST_COVERED = 0.15
 # These join parts of one word or name, or words that have nothing to do with each other.
 NO_COLLOCATIONS = ("dep", "fixed", "flat", "goeswith", "list", "mwe", "name", "parataxis", "reparandum")
 _PARTICLES = ("compound:prt", "prt")  # They are part of their verb's lemma already.

@@ -8,7 +8,7 @@ import numpy as np
 from collocations.editor.examples import PairExample, awkwardness, pair_examples
 from collocations.editor.sampling import Part, sample, sample_matcher
 from collocations.grammar import Grammar, Matcher
-from corpora.store.arrays import Array, run_starts
+from corpora.store.arrays import Array
 from corpora.store.tokens import TokenIndex, Tokens
 
 MOST_TOKENS = 4_000_000
@@ -79,8 +79,10 @@ def _tally_part(matcher: Matcher, whole: Tokens, part: Part) -> Array:
 def _merged(tallies: list[Array]) -> Array:
     tally = np.concatenate([np.zeros((5, 0), np.int64), *tallies], axis=1)
     order = np.lexsort(tally[[_SPLIT, _WORDS]]) if tally[_SPLIT].any() else tally[_WORDS].argsort()
-    starts = np.union1d(run_starts(tally[_WORDS][order]), run_starts(tally[_SPLIT][order]))
-    merged = tally[:, order[starts]]
+    starts = np.flatnonzero(
+        np.diff(tally[_WORDS][order], prepend=-1) | np.diff(tally[_SPLIT][order], prepend=0)
+    )
+    merged = tally.take(order[starts], axis=1)
     merged[_COFREQ] = np.add.reduceat(tally[_COFREQ][order], starts)
     return merged
 

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -19,7 +20,8 @@ from corpora.store.tokens import Tokens
 T = TypeVar("T")
 
 SECONDS = 0.35  # No part is begun that would end later.
-LONGEST_SECONDS = 0.7  # A part that is still being matched then is broken off.
+LONGEST_SECONDS = 0.6  # A part that is still being matched then is broken off.
+TRIAL_SECONDS = 4.0  # The presets need hundredths of that for their first part.
 _FIRST_PART, _LARGEST_PART = 4_000, 500_000  # tokens
 _RUN = 16  # Sentences are taken in runs, since scattered ones would touch every page of the index.
 _GOLDEN = (5**0.5 - 1) / 2
@@ -60,14 +62,18 @@ def sample_matcher(rules: Grammar, tokens: Tokens) -> Matcher:
 
 
 def sample(
-    tokens: Tokens, look: Callable[[Part], T], most_tokens: int, ranges: tuple[Array, Array] | None = None
+    tokens: Tokens,
+    look: Callable[[Part], T],
+    most_tokens: int,
+    ranges: tuple[Array, Array] | None = None,
+    longest_seconds: float | None = None,
 ) -> Sample[T]:
     """Calls `look` on ever larger parts, up to about `most_tokens` in all. `ranges` limits the sentences."""
     firsts, ends = _runs(*(ranges or (np.array([0]), np.array([tokens.sentence_count]))))
     reached = offsets(tokens.sentence_starts[ends] - tokens.sentence_starts[firsts])
     results: list[T] = []
     done, size, began = 0, _FIRST_PART, time.monotonic()
-    with suppress(_OutOfTime), _time_limit(LONGEST_SECONDS):
+    with suppress(_OutOfTime), _time_limit(longest_seconds or LONGEST_SECONDS):
         while done < len(firsts) and size > 0:
             end = min(int(reached.searchsorted(reached[done] + size)), len(firsts))
             part_began = time.monotonic()
@@ -84,6 +90,21 @@ def sample(
             "Allow fewer repeats, narrow the windows or name the tags."
         )
     return Sample(results, int(reached[done]), int(reached[-1]))
+
+
+def refuse_ruinous(rules: Grammar, tokens: Tokens) -> None:
+    """Tries the rules on a few sentences. If even those take seconds, a build could take days."""
+    matcher, begun = sample_matcher(rules, tokens), []
+
+    def look(part: Part) -> None:
+        for kind in rules.types:
+            begun.append(kind.key)
+            deque(matcher.match(part.tokens, [kind.key]), maxlen=0)
+
+    try:
+        sample(tokens, look, 0, longest_seconds=TRIAL_SECONDS)
+    except UserError as error:
+        raise UserError(f"Type {begun[-1]}: {error}") from None
 
 
 def _runs(firsts: Array, ends: Array) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from collocations.editor.coverage import Coverage, coverage
 from collocations.editor.drafts import Draft, TypeDraft
 from collocations.editor.preview import Preview, preview
 from collocations.editor.relations import Relation, relations
+from collocations.editor.sampling import refuse_ruinous
 from collocations.grammar import PRESETS, Grammar, parse_grammar
 from collocations.models import Database
 from collocations.tables import NotBuilt
@@ -126,8 +127,8 @@ def grammar_of(corpus: Corpus, draft: Draft) -> Grammar:
 def save(
     corpus: Corpus, draft: Draft, replacing: Database | None = None, revision: str | None = None
 ) -> Database:
-    version_of(corpus)
-    grammar = grammar_of(corpus, draft)
+    index, grammar = index_of(corpus), grammar_of(corpus, draft)
+    refuse_ruinous(grammar, index.tokens)
     is_preset = (
         draft.preset in fitting_presets(corpus)
         and databases.preset_for(corpus, draft.preset).to_toml() == grammar.to_toml()

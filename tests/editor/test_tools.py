@@ -38,6 +38,7 @@ def marked(example):
 @pytest.fixture(autouse=True)
 def unhurried(monkeypatch):
     monkeypatch.setattr(sampling, "SECONDS", 1000)
+    monkeypatch.setattr(sampling, "LONGEST_SECONDS", 1000)
 
 
 @pytest.mark.parametrize(
@@ -100,9 +101,12 @@ def test_runs_hold_each_chosen_sentence_once(bounds):
 
 def test_a_ruinous_rule_is_broken_off(transactional_db, monkeypatch):
     monkeypatch.setattr(sampling, "LONGEST_SECONDS", 0.02)
+    monkeypatch.setattr(sampling, "TRIAL_SECONDS", 0.02)
     corpus = make_corpus(conllu(" ".join(["rain/NOUN/0/root", *["rain/NOUN/1/obj"] * 900])))
     with pytest.raises(UserError, match="takes too long"):
         workbench.preview_of(corpus, draft("* ((anywhere *){20}){20} *"))
+    with pytest.raises(UserError, match="Type a: This takes too long"):
+        workbench.save(corpus, draft("* ((anywhere *){20}){20} *", name="ruin"))
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,9 @@ function drawBar() {
 }
 
 byId("notices").after(mistakeList(({ type, definition }) => type === null && definition === null && state.draft.types.length > 0));
-byId("name").addEventListener("input", ({ target }) => change((draft) => { draft.name = target.value; }, target));
+const rename = () => change((draft) => { draft.name = byId("name").value; }, "name");
+byId("name").addEventListener("input", rename);
+if (byId("name").value !== state.draft.name) rename(); // Typed before this script had loaded.
 byId("undo").addEventListener("click", undo);
 byId("mistakes").addEventListener("click", showMistake);
 byId("save")?.addEventListener("click", () => save(showMistake));

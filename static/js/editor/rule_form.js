@@ -103,7 +103,10 @@ on("checked", () => refreshModes());
 
 export function ruleForm(read, write, mistakes) {
   const body = h("div.stack");
-  const fitsMenus = () => relations.size > 0 && state.plain.has(read());
+  const fitsMenus = () => {
+    const edge = relations.size > 0 && state.plain.get(read());
+    return Boolean(edge) && [...edge.base_tags, ...edge.collocate_tags].every((tag) => TAGS.includes(tag));
+  };
   const modes = [["Menus", true], ["Text", false]].map(([name, byMenus]) => h("button", { onclick: () => show(byMenus) }, name));
   refreshModes = () => {
     modes[0].disabled = !fitsMenus();
