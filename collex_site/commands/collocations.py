@@ -62,7 +62,7 @@ def tables_named(corpus: str, database: str) -> "Tables":
 @click.option("--skip-repeats", is_flag=True, help="Count a repeated sentence once.")
 def build(corpus_name: str, name: str, source: str, where: tuple[str, ...], skip_repeats: bool) -> None:
     """Make a collocation database, or replace one."""
-    foreground.start()
+    bootstrap.start()
     from collocations.databases import save_database
     from collocations.grammar import PRESETS
     from corpora.catalogue import checked_name, existing_corpus

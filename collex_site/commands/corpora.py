@@ -52,10 +52,11 @@ def add(
 
     A PATH is a file, a folder or an archive. After an interruption, the same command resumes.
     """
-    foreground.start()
+    bootstrap.start()
     from corpora.access import named
     from corpora.catalogue import create_corpus, summary
     from corpora.intake.uploads import read_now, retry, use_parser
+    from corpora.jobs.running import run_next
     from corpora.readers import ReadOptions
     from corpora.removal import delete_corpus
     from corpora.text import clean
@@ -87,7 +88,7 @@ def add(
         if existing is None and not corpus.texts.exists():
             delete_corpus(corpus)
         else:
-            foreground.finish(corpus.pk, corpus.jobs.filter(kind="publish"))
+            run_next(corpus.pk, ["publish"])  # It has nothing to do, and would keep the corpus busy.
         raise UserError(
             "Nothing was imported. See above for the reasons." if inputs else "There are no files there."
         )

@@ -19,13 +19,6 @@ if TYPE_CHECKING:
     from corpora.models import Job
 
 
-def start() -> None:
-    bootstrap.start()
-    from corpora.jobs.queue import work_in_foreground
-
-    work_in_foreground()
-
-
 def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
     """Works until none of `jobs` is open, and tells how they ended."""
     from corpora.jobs.running import run_next
@@ -38,6 +31,9 @@ def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
         while kinds := list(open_jobs.values_list("kind", flat=True).distinct()):
             if not run_next(corpus_id, kinds):
                 time.sleep(0.05)
+    # Someone who uses only commands has no worker to erase the tables that earlier ones replaced.
+    while run_next(corpus_id, ["retire", "tidy"]):
+        pass
     return status_of(jobs)
 
 
@@ -88,7 +84,7 @@ def _parse_for_parent(corpus_id: int) -> None:
     parent = os.getppid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    start()
+    bootstrap.start()
     from corpora.jobs.running import run_next
 
     while os.getppid() == parent and run_next(corpus_id, ["parse"]):
