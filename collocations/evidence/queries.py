@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from collocations.evidence.conditions import Budget, Conditions, Words
-from collocations.evidence.cql import ANY_TOKEN, BadQuery, Condition, Query, Sequence, Test
+from collocations.evidence.cql import ANY_TOKEN, BadQuery, Condition, Item, Query, Sequence, Test
 from collocations.evidence.hits import Hits, HitSet, WordHits
 from collocations.tables import Tables
 from corpora.store.arrays import Array, run_starts
