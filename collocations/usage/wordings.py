@@ -112,7 +112,7 @@ def wordings_of(tables: Tables, hits: Array, group: Array, samples: Array) -> li
     cited = ~subject & ~(inflected & VERB).any(axis=0) & (variant >= _CITED_SHARE * skeleton)
     score = skeleton * np.where(cited, _CITED_VERBS, 1)
     score = score * np.where((inflected & NOUN).any(axis=0), 1, _CITED_NOUNS)
-    score += variant / (total + 1) - found.length / 1000
+    score = score + variant / (total + 1) - found.length / 1000
 
     best = _best_in_groups(found.group, score, typical)
     chosen = found[np.flatnonzero(np.isin(same, same[best]))]
