@@ -163,7 +163,7 @@ def test_a_damaged_query_is_answered_or_refused(tables, query, slips):
     for at, piece in slips:
         text = text[: at % len(text)] + piece + text[at % len(text) + at % 2 :]
     try:
-        found = QueryHits(tables, parse_query(text)).all
+        found = queries.query_hits(tables, parse_query(text)).all
     except BadQuery as refusal:
         assert str(refusal).endswith(".")
     else:
