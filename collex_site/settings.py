@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "collocations.evidence",
     "collocations.usage",
     "collocations.entries",
+    "collocations.evaluation",
     "collocations.saved_views",
 ]
 

@@ -5,7 +5,7 @@ import numpy as np
 from collocations.counting.blocks import Cells, partners
 from collocations.counting.pairs import COFREQ, TEXTS
 from collocations.options import Scoring
-from collocations.scoring.measures import find_measure
+from collocations.scoring.measures import LEARNED, find_measure
 from collocations.tables import Tables
 from corpora.store.arrays import Array
 from corpora.tagsets import UPOS
@@ -14,12 +14,16 @@ _PROPN = UPOS.index("PROPN")
 
 
 def scores(tables: Tables, cells: Cells, options: Scoring) -> Array:
-    measure, spread = find_measure(options.measure)
+    measure, spread = find_measure(options.measure_for(tables.tokens))
+    if measure is LEARNED:
+        from collocations.evaluation.serving import served_scores
+
+        return served_scores(tables, cells, options.unit)
     return measure.formula(tables.contingency(cells, options.unit, spread=spread))
 
 
-def candidates(tables: Tables, cells: Cells, options: Scoring, min_freq: int) -> tuple[Cells, Array]:
-    """The cells that pass the thresholds, and their scores."""
+def passing(tables: Tables, cells: Cells, options: Scoring, min_freq: int) -> Array:
+    """Per cell, whether it passes all thresholds but that on the score."""
     passes = cells[:, COFREQ] >= min_freq
     if options.min_texts > 1:
         passes &= cells[:, TEXTS] >= options.min_texts
@@ -27,6 +31,12 @@ def candidates(tables: Tables, cells: Cells, options: Scoring, min_freq: int) ->
         passes &= tables.frequency(options.unit)[partners(cells)] >= options.min_word_freq
     if options.hide_names:
         passes &= tables.vocabulary.tag[partners(cells)] != _PROPN
+    return passes
+
+
+def candidates(tables: Tables, cells: Cells, options: Scoring, min_freq: int) -> tuple[Cells, Array]:
+    """The cells that pass the thresholds, and their scores."""
+    passes = passing(tables, cells, options, min_freq)
     if not passes.all():
         cells = cells.take(np.flatnonzero(passes), axis=0)
     score = scores(tables, cells, options)

@@ -41,6 +41,7 @@ AFTER_BUILD: list[str] = [
     "usage",
     "thesaurus",
     "lists",
+    "relearn",
 ]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from collocations.models import DEFAULT_DATABASE
-from collocations.scoring.measures import DEFAULT_MEASURE
+from collocations.scoring.measures import default_measure
 from corpora.errors import UserError
 from corpora.store.vocabulary import Unit
 from corpora.tagsets import UPOS
@@ -69,7 +69,9 @@ class Options(BaseModel):
 class Scoring(Options):
     database: Text = DEFAULT_DATABASE
     unit: Unit = "lemma"
-    measure: Text = DEFAULT_MEASURE
+    measure: Text = Field(
+        default="", description="The default is `t-score-spread`, or `t-score` in a small database."
+    )
     min_freq: Count | None = Field(
         default=None, description="The least cofreq. A sketch's default suits the corpus and the word."
     )
@@ -77,6 +79,10 @@ class Scoring(Options):
     min_score: Score | None = None
     min_word_freq: Count = Field(default=0, description="The least frequency of the collocate itself.")
     hide_names: bool = Field(default=False, description="Leave out collocates that are proper nouns.")
+
+    def measure_for(self, tokens: int) -> str:
+        """The measure's key in a database of this size."""
+        return self.measure or default_measure(tokens)
 
 
 class SketchOptions(Scoring):

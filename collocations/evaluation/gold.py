@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 
+import orjson
+
 from collocations.options import ROLES
 from corpora.errors import UserError
 from corpora.models import Corpus
@@ -47,12 +49,16 @@ class Gold:
     skipped: list[tuple[GoldRow, str]] = field(default_factory=list)  # each with the reason
 
     @classmethod
-    def from_json(cls, data: dict[str, list]) -> "Gold":
-        rows, rejected = ([GoldRow(*row) for row in data[part]] for part in ("rows", "rejected"))
-        return cls(rows, rejected, [(GoldRow(*row), reason) for row, reason in data["skipped"]])
+    def unpacked(cls, data: bytes | memoryview) -> "Gold":
+        rows, rejected, skipped = orjson.loads(data)
+        return cls(
+            list(map(GoldRow._make, rows)),
+            list(map(GoldRow._make, rejected)),
+            [(GoldRow._make(row), reason) for row, reason in skipped],
+        )
 
-    def as_json(self) -> dict[str, list]:
-        return {"rows": self.rows, "rejected": self.rejected, "skipped": self.skipped}
+    def packed(self) -> bytes:
+        return orjson.dumps([self.rows, self.rejected, self.skipped], default=list)
 
     def untyped(self) -> "Gold":
         """One list per headword, for databases whose types are not those of the gold list."""

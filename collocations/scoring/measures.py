@@ -14,9 +14,11 @@ from corpora.errors import UserError
 Formula = Callable[[Table], Floats]
 
 SPREAD = "-spread"
-DEFAULT_MEASURE = "t-score"
-# For users who know no measure by name.
-FREQUENT_MEASURE, TYPICAL_MEASURE = DEFAULT_MEASURE, "log-dice"
+DEFAULT_MEASURE = "t-score-spread"
+# Fewer tokens may be under twenty stretches. Spread then cannot tell a frequent pair from a rare one.
+TOKENS_FOR_SPREAD = 100_000
+# For users who know no measure by name. "Frequent" is the default.
+TYPICAL_MEASURE = "log-dice"
 
 FREQUENT, BALANCED, EXCLUSIVE, DIRECTED = FAMILIES = (
     "Favour frequent pairs",
@@ -186,11 +188,37 @@ _MEASURES = [
 MEASURES = {measure.key: measure for measure in _MEASURES}
 
 
+def _needs_a_database(table: Table) -> Floats:
+    raise UserError("The measure “learned” ranks only the pairs of a collocation type. Choose another.")
+
+
+LEARNED = Measure(
+    "learned",
+    "learned",
+    "Learned from accepted pairs",
+    "the chance, in percent, that the pair is accepted",
+    "Pairs like those that your team, or a gold list, has accepted.",
+    _needs_a_database,
+)
+
+
+def default_measure(tokens: int) -> str:
+    return DEFAULT_MEASURE if tokens >= TOKENS_FOR_SPREAD else DEFAULT_MEASURE.removesuffix(SPREAD)
+
+
 def find_measure(key: str) -> tuple[Measure, bool]:
-    """The measure that a key names, and whether it counts by spread."""
+    """The measure that a key names, and whether it counts by spread. No key stands for the default."""
+    if key == LEARNED.key:
+        return LEARNED, False
+    key = key or DEFAULT_MEASURE
     if measure := MEASURES.get(key.removesuffix(SPREAD)):
         return measure, key.endswith(SPREAD)
     raise UserError(
         f"There is no measure “{key}”. The measures are: {', '.join(MEASURES)}. "
-        f"Add {SPREAD} to any of them to count by spread."
+        f"Add {SPREAD} to any of them to count by spread. A trained database also has {LEARNED.key}."
     )
+
+
+def with_spread(key: str) -> str:
+    """For a form's box. The default and the learned measure choose how to count by themselves."""
+    return key + SPREAD if key in MEASURES else key
