@@ -1,8 +1,13 @@
+from pathlib import Path
+
 from django.contrib.auth.models import User
 from django.test import Client
 
+import corpora
 from corpora.models import Membership
 from tests.support.corpus import conllu
+
+DEMO = Path(corpora.__file__).with_name("demo") / "collex-demo.conllu"
 
 
 def _sentence(verb, adjective, noun):

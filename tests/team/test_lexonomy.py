@@ -5,7 +5,8 @@ from django.test import Client
 
 from collex_site.accounts.tokens import create_token
 from collocations.saved_views.saving import make_team_view
-from tests.support.corpus import add_files, conllu
+from tests.support.corpus import add_files, conllu, make_corpus
+from tests.team.support import DEMO
 
 DEFINITIONS = 'p 0 0>0 1 [ws(".*","definitions",".*")]'
 
@@ -47,15 +48,17 @@ def test_the_older_client_pages_with_the_links(call):
     assert ("prevlink" in one, "nextlink" in two, two["prevlink"]) == (False, False, "fromp=1")
 
 
-def test_collocations_follow_the_teams_view_and_similar_words_come(call, corpus):
+def test_collocations_follow_the_teams_view(call, corpus):
     assert {"heavy", "light", "expect"} <= {item["word"] for item in call("wsketch", lemma="rain")["Items"]}
     make_team_view(corpus, {"min_freq": 4, "measure": "frequency"})
     assert {item["word"] for item in call("wsketch", lemma="rain")["Items"]} == {"heavy", "expect"}
-    words = call("thes", lemma="rain")["Words"]
-    thesaurus = Client()
-    thesaurus.force_login(corpus.owner)
-    expected = thesaurus.get(f"/api/v1/corpora/{corpus.name}/thesaurus?word=rain").json()["items"]
-    assert [each["word"] for each in words] == [each["word"] for each in expected] == ["snow"]
+
+
+def test_similar_words_are_those_of_the_thesaurus(call, client):
+    make_corpus(DEMO, "demo")
+    words = call("thes", corpname="demo", lemma="decision")["Words"]
+    expected = client.get("/api/v1/corpora/demo/thesaurus?word=decision&top=60").json()["items"]
+    assert [each["word"] for each in words] == [each["word"] for each in expected] != []
 
 
 def test_definitions_and_markup(call, corpus):
