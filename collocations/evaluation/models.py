@@ -1,4 +1,4 @@
-from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 
@@ -27,7 +27,7 @@ class Run(models.Model):
     corpora = models.JSONField()  # the ids of all corpora in the settings, by name
     results = models.BinaryField(null=True)  # `runs.Results`, packed
     finished = models.DateTimeField(null=True)
-    started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    started_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 
 
