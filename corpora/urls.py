@@ -1,8 +1,8 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from corpora.pages import adding, corrections, home, overview, settings, texts
 
-_IN_A_CORPUS = [
+_IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("", overview.overview, name="corpus"),
     path("status", overview.status, name="corpus-status"),
     path("work", overview.steer, name="corpus-work"),

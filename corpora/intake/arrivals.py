@@ -63,7 +63,7 @@ def whole(sender: User, key: UUID) -> Arrival:
 
 def originals_of(held: QuerySet[Original], arrivals: Sequence[Arrival]) -> dict[UUID, Original]:
     """Those that exist, with the arrivals as their members."""
-    found = {each.key: each for each in held.filter(key__in={arrival.key for arrival in arrivals} - {None})}
+    found = {each.key: each for each in held.filter(key__in={a.key for a in arrivals if a.key})}
     for key, name, start, size in arrivals:
         if key in found:
             found[key].members.append([clean_name(name), start, size])

@@ -45,7 +45,7 @@ class _Originals(Storage):
 
     def get_upload(self, upload_id: str) -> dict[str, Any] | None:
         found = self._locked(upload_id)
-        return found and {"offset": found.size, "upload_length": found.announced_size}
+        return {"offset": found.size, "upload_length": found.announced_size} if found else None
 
     def write_chunk(self, upload_id: str, offset: int, data: bytes) -> None:
         original = self._locked(upload_id)

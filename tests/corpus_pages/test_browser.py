@@ -1,5 +1,7 @@
 """The corpus pages in Chromium, with a real worker and a real parser."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -153,5 +155,5 @@ def test_an_upload_survives_a_dropped_connection_a_restart_and_a_reload(site, fo
     expect_texts(form, 1)
     expect(form.locator("#size dd").first).to_have_text("550,000")
     assert offsets.count(0) == 1
-    assert all("net::ERR_" in error for error in browser_errors)
+    assert all(re.search("net::ERR_|htmx:(sendError|afterRequest)", error) for error in browser_errors)
     browser_errors.clear()

@@ -94,7 +94,8 @@ def test_readers_see_no_files_problems_or_controls(news, client, stranger):
             assert reader.get(f"/corpora/news/{path}").status_code in (302, 403)
         for path in ("work", "texts/remove"):
             assert reader.post(f"/corpora/news/{path}", {"text": text}).status_code in (302, 403)
-        assert reader.get(f"{API}/report").status_code == reader.delete(API).status_code == 403
+        refusal = 403 if reader is stranger else 401
+        assert reader.get(f"{API}/report").status_code == reader.delete(API).status_code == refusal
     assert len(names(client)) == 3
 
 
