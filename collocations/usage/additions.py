@@ -1,19 +1,29 @@
 """What the sketch and a row's sentences gain. All of it is fetched once they are on the screen."""
 
 from html import escape
+from urllib.parse import urlencode
 
 import numpy as np
 from django.urls import reverse
 
 from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.evidence.additions import PairView
+from collocations.options import Scoring
 from collocations.pages.sketch_view import SketchView
 from corpora.store.arrays import Array
+
+_CARRIED = ("database", "unit", "measure", "hide_names")
 
 
 def row_numbers(cells: Cells, words: int) -> Array:
     """Short names for a word's rows, which hold within one build."""
     return cells[:, COLUMN].astype(np.int64) * words + partners(cells)
+
+
+def carried(options: Scoring) -> str:
+    """The settings that hold for a longer collocation too. Its counts are too low for the thresholds."""
+    kept = {key: value for key, value in options.changed().items() if key in _CARRIED}
+    return f"&{urlencode(kept)}" if kept else ""
 
 
 def add_to_sketch(view: SketchView) -> None:
@@ -27,6 +37,7 @@ def add_to_sketch(view: SketchView) -> None:
 
 
 def add_to_concordance(view: PairView) -> None:
-    url = f"{reverse('longer', args=[view.corpus.name])}?{view.query}"
+    row = {key: value for key, value in view.options.changed().items() if key not in Scoring.model_fields}
+    url = f"{reverse('longer', args=[view.corpus.name])}?{urlencode(row)}{carried(view.options)}"
     view.tools += f'<a href="{escape(url)}">Longer collocations</a>'
     view.parts_above.append("usage/above_sentences.html")

@@ -13,10 +13,13 @@ from collocations.counting.blocks import COLUMN
 from collocations.options import RowOptions, Tag, Text
 from collocations.sketches.rows import Row, find_row
 from collocations.tables import Tables
-from collocations.usage.links import follow, pair_hits
+from collocations.usage.links import follow, links, pair_hits
 from corpora.errors import UserError
 from corpora.store.arrays import Array, stable_order
 from corpora.store.vocabulary import Unit
+
+MOST_LINKS = 12_000_000
+_FEW_TOKENS = 5_000
 
 
 class Pair(NamedTuple):
@@ -103,6 +106,16 @@ class Chain:
         return urlencode({key: value for key, value in named.items() if value})
 
 
+def check_size(tables: Tables, positions: Array) -> None:
+    """Only a wide window links so many words."""
+    starts = links(tables).starts
+    if len(positions) > _FEW_TOKENS and (starts[positions + 1] - starts[positions]).sum() > MOST_LINKS:
+        raise UserError(
+            f"These words have more than {MOST_LINKS:,} links to others, too many to follow. "
+            "Use a database with a narrower window, or one built from dependencies."
+        )
+
+
 @dataclass(frozen=True)
 class FoundChain:
     chain: Chain
@@ -123,6 +136,7 @@ class FoundChain:
                 known, new, column = (
                     (slot, step.slot, back) if slot in filled else (step.slot, slot, step.column)
                 )
+                check_size(tables, filled[known])
                 other, origin = follow(tables, filled[known], column, chain.words[new], chain.unit)
                 filled = {each: at.take(origin) for each, at in filled.items()} | {new: other}
         hits = np.stack([filled[slot] for slot in range(len(filled))], axis=1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from collocations.counting.selection import STRETCH_TOKENS
 from collocations.evidence.search import text_bounds
-from collocations.usage.chains import Chain, FoundChain
+from collocations.usage.chains import Chain, FoundChain, check_size
 from collocations.usage.genres import texts_at
 from collocations.usage.links import evenly, links, words_at
 from collocations.usage.wordings import SAMPLED_HITS
@@ -64,6 +64,7 @@ def count_extensions(chain: Chain, hits: Array) -> Extensions:
     stretch = text + (start - text) // STRETCH_TOKENS
 
     positions = hits.reshape(-1)
+    check_size(tables, positions)
     link, origin = index.of(positions)
     other = positions.take(origin) + index.offset.take(link)
     word = words_at(tables, other, chain.unit)

@@ -25,7 +25,7 @@ _TRAITS = {
 _ORDER_SHARE, _NEIGHBOUR_SHARE, _GENRE_SHARE = 0.9, 0.7, 0.7
 _LEAST_HITS, _LEAST_TEXTS, _LEAST_LEAD = 4, 4, 0.2
 _HEADWORD_TOKENS, _CORPUS_TOKENS = 1000, 500_000  # the samples behind the expected shares
-_PRIOR = 10  # What is known of a headword with so few other uses counts half.
+_PRIOR = 3  # the prior's weight, in tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +44,8 @@ class Norms:
 
     traits: Array  # per trait, the share of the column's own words that have it
     first: Array  # the share in which they come first
+    pairs: Array  # the type's
+    anywhere: Array  # per trait and not per column: its share in all types
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def habits_of(tables: Tables, sample: Sample, unit: Unit) -> list[list[Habit]]:
 
 
 def norms(tables: Tables) -> Norms:
-    return cached_for_build(tables, "norms", Norms, lambda _: _norms(tables))
+    return cached_for_build(tables, "habit-norms", Norms, lambda _: _norms(tables))
 
 
 def _norms(tables: Tables) -> Norms:
@@ -84,7 +86,8 @@ def _norms(tables: Tables) -> Norms:
         np.bincount(kinds, each, 2 * len(tables.types)) for each in (*traits, index.offset.take(link) > 0)
     ]
     shares = (np.array(counts) + 0.5) / (np.bincount(kinds, minlength=2 * len(tables.types)) + 1)
-    return Norms(shares[:-1, kind], shares[-1, kind])
+    pairs = np.bincount(tables.sample_type, tables.summary.sizes[0, 0]).take(kind >> 1)
+    return Norms(shares[:-1, kind], shares[-1, kind], pairs, (traits.sum(axis=1) + 0.5) / (len(link) + 1))
 
 
 def _traits_at(tables: Tables, positions: Array) -> Array:
@@ -117,11 +120,15 @@ class _Finder:
     def _share(self, holds: Array) -> Array:
         return np.bincount(self._sample.group, holds, len(self._read)) / self._read.clip(min=1)
 
-    def _with_headword(self, general: Array, headword: Array | float, share: Array) -> Array:
+    def _elsewhere(self, overall: Array, total: Array | int, share: Array, prior: Array | float) -> Array:
+        """A share among `total` tokens, without the collocation's own. With few left, it tends to `prior`."""
+        others = (total - self._sample.cofreq).clip(min=0)
+        having = (overall * total - share * self._sample.cofreq).clip(0, others)
+        return (having + _PRIOR * prior) / (others + _PRIOR)
+
+    def _with_headword(self, general: Array, headword: Array, share: Array) -> Array:
         """What the headword does elsewhere too is no habit of the collocation."""
-        others = (self._frequency - self._sample.cofreq).clip(min=0)
-        having = (headword * self._frequency - share * self._sample.cofreq).clip(0, others)
-        return np.maximum(general, (having + _PRIOR * general) / (others + _PRIOR))
+        return np.maximum(general, self._elsewhere(headword, self._frequency, share, general))
 
     def _habit(self, kind: str, label: str, subject: str, share: Array, expected: Array, row: int) -> Habit:
         return Habit(kind, label, subject, float(share[row]), float(expected[row]), int(self._read[row]))
@@ -137,10 +144,9 @@ class _Finder:
                 kind = TRAITS[number]
                 if kind == "plural" and self._unit == "form":
                     continue  # A form shows its number.
-                share, expected = (
-                    self._share(holds),
-                    self._norms.traits[number, self._sample.columns[:, slot]],
-                )
+                share, column = self._share(holds), self._sample.columns[:, slot]
+                usual, pairs = self._norms.traits[number, column], self._norms.pairs[column]
+                expected = self._elsewhere(usual, pairs, share, self._norms.anywhere[number])
                 if slot == 0:
                     expected = self._with_headword(expected, headword[number], share)
                 label, least = _TRAITS[kind]

@@ -17,6 +17,7 @@ from collocations.usage.links import follow, links, match_count, pair_hits, pair
 from collocations.usage.models import StoredExtensions
 from collocations.usage.patterns import pattern_postings
 from collocations.usage.wordings import kinds_of
+from corpora.errors import UserError
 from corpora.jobs.queue import Progress
 from corpora.models import Job
 from corpora.store.arrays import Array
@@ -69,7 +70,10 @@ def store_extensions(tables: Tables, unit: Unit) -> None:
 
 def _counted(chain: Chain, hits: Array) -> Iterator[tuple[str, bytes]]:
     """The collocation, and the longer ones that still have many hits."""
-    counted = count_extensions(chain, hits)
+    try:
+        counted = count_extensions(chain, hits)
+    except UserError:
+        return  # Its page says why.
     yield storage_key(chain), pack(counted)
     many = counted.rows[:, counted.rows[extensions.COFREQ] >= extensions.MANY_HITS]
     for step in map(Step._make, many[: extensions.COFREQ].T.tolist() if len(chain.steps) < 3 else []):

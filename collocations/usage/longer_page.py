@@ -18,9 +18,11 @@ from collocations.pages.responses import explains_problems, page_or_part
 from collocations.pages.sketch import measure_menu
 from collocations.pages.sketch_view import MOST_ROWS as MOST_SHOWN
 from collocations.pages.sketch_view import ColumnView, RowView, column_html
+from collocations.scoring.measures import find_measure
 from collocations.tables import open_tables
+from collocations.usage.additions import carried
 from collocations.usage.longer import LongerColumn, LongerOptions, LongerSketch, longer_sketch
-from collocations.usage.pages import carried, explained
+from collocations.usage.pages import explained
 from corpora.access import corpus_view
 from corpora.downloads import table_download
 from corpora.errors import UserError
@@ -153,8 +155,10 @@ def longer(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     view = LongerView(request, corpus, sketch)
     for addition in ADDITIONS:
         pkgutil.resolve_name(addition)(view)
-    context = {"corpus": corpus, "view": view, "sketch": sketch, "options": options}
+    context: dict[str, Any] = {"corpus": corpus, "view": view, "sketch": sketch, "options": options}
     context |= {"measure_menu": measure_menu(options.measure), "defaults": LongerOptions.model_fields}
+    measure, by_spread = find_measure(options.measure)
+    context["spread_label"] = f"{measure.label} by spread" * by_spread
     return page_or_part(request, "usage/longer.html", "usage/longer_result.html", context)
 
 

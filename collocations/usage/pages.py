@@ -1,5 +1,6 @@
 """The parts that the sketch and its panel fetch, and a word's patterns."""
 
+from functools import lru_cache
 from html import escape
 from typing import Annotated, Any
 from urllib.parse import quote, urlencode
@@ -13,11 +14,11 @@ from django.views.decorators.http import require_safe
 from pydantic import Field
 
 from collocations.counting.blocks import COLUMN
-from collocations.options import ROLES, Count, Scoring, Text
+from collocations.options import ROLES, Count, Scoring, Tag, Text
 from collocations.pages.responses import explains_problems, panel
 from collocations.sketches.lookup import find_word
-from collocations.tables import open_tables
-from collocations.usage.additions import row_numbers
+from collocations.tables import Tables, open_tables
+from collocations.usage.additions import carried, row_numbers
 from collocations.usage.habits import Habit
 from collocations.usage.longer import LongerOptions, longer_sketch
 from collocations.usage.patterns import Pattern, PatternOptions, word_patterns
@@ -32,7 +33,9 @@ _MARKED_SHOWN, _LONGER_SHOWN, _PATTERNS_SHOWN = 8, 6, 200
 _LEAST_STRIP_SHARE = 0.002
 
 
-class _Rows(PatternOptions):
+class _Rows(Scoring):
+    word: Text
+    pos: Tag = ""
     build: Text
     least: Count = 1  # no row has a lower cofreq
     rows: Annotated[str, Field(max_length=8000, pattern=r"^[0-9a-f]{1,15}(-[0-9a-f]{1,15})*$")]
@@ -40,16 +43,6 @@ class _Rows(PatternOptions):
 
 def percent(share: float) -> str:
     return "<0.1%" if 0 < share < 0.001 else f"{share:.{0 if share >= 0.0995 or not share else 1}%}"
-
-
-def carried(options: Scoring | PatternOptions) -> str:
-    """The settings that hold for a longer collocation too. Its counts are too low for the thresholds."""
-    kept = {
-        key: value
-        for key, value in options.changed().items()
-        if key in ("database", "unit", "measure", "hide_names")
-    }
-    return f"&{urlencode(kept)}" if kept else ""
 
 
 def explained(habit: Habit) -> str:
@@ -61,10 +54,17 @@ def explained(habit: Habit) -> str:
     )
 
 
+@lru_cache(1024)
+def _column_query(tables: Tables, column: int) -> str:
+    named = {"type": tables.summary.sample_types[column >> 1], "role": ROLES[column & 1]}
+    split = tables.summary.sample_splits[column >> 1]
+    return urlencode(named if split is None else named | {"preposition": split})
+
+
 @require_safe
 @corpus_view()
 def wordings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    """By row: its wording, the query that names it beside the headword, and its habits."""
+    """By row: its wording, its habits, and the address of its own sketch."""
     try:
         options = _Rows.of(request.GET.dict())
         tables = open_tables(corpus, options.database)
@@ -75,7 +75,8 @@ def wordings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         )
     except UserError as problem:
         return HttpResponse(str(problem), "text/plain; charset=utf-8", 400)
-    words, summary = len(tables.vocabulary), tables.summary
+    words = len(tables.vocabulary)
+    url = f"longer?{urlencode({'word': options.word, 'pos': options.pos})}{carried(options)}"
     numbers, wanted = row_numbers(cells, words), np.sort([int(each, 16) for each in options.rows.split("-")])
     rows = np.flatnonzero(wanted.take(wanted.searchsorted(numbers), mode="clip") == numbers)
     cells, numbers = cells.take(rows, axis=0), numbers.take(rows)
@@ -92,13 +93,8 @@ def wordings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
             f"{number:x}": {
                 "wording": usage.wording,
                 "habits": [(habit.label, explained(habit)) for habit in usage.habits],
-                "row": {
-                    "type": summary.sample_types[column >> 1],
-                    "role": ROLES[column & 1],
-                    "preposition": summary.sample_splits[column >> 1],
-                    "collocate": word,
-                    "collocate_pos": pos,
-                },
+                "url": f"{url}&{_column_query(tables, column)}"
+                f"&collocate={quote(word, safe='')}&collocate_pos={pos}",
             }
             for number, column, word, pos, usage in named
             if usage.wording or usage.habits

@@ -14,7 +14,7 @@ from collocations.usage.links import pair_hits
 from corpora.store import cache
 from corpora.store.arrays import Array, run_starts
 from corpora.store.postings import postings
-from corpora.store.sentences import written_stretches
+from corpora.store.sentences import cut_off, written_stretches
 from corpora.store.tokens import Lexicon
 from corpora.store.vocabulary import Unit
 from corpora.tagsets import UPOS
@@ -28,6 +28,7 @@ _PARTICLE_REACH = 10
 _PARTICLE_LABELS, _SUBJECT_LABELS = ("compound:prt", "prt", "svp"), ("nsubj", "sb")
 # The least share of the hits: for a stretch with only function words in it, and for any other.
 _PLAIN_SHARE, _FIXED_SHARE = 0.08, 0.3
+_PLAIN_HITS = 4  # So many are enough too.
 _FEW_HITS = 6  # Among so few, one stretch is enough if it holds nothing but articles and the like.
 # The least share for a preposition beside the stretch: with a verb (take care of), and without.
 _PREPOSITION_SHARES = 0.75, 0.9
@@ -103,7 +104,8 @@ def wordings_of(tables: Tables, hits: Array, group: Array, samples: Array) -> li
     total = sizes.take(found.group)
     typical = ~broken & np.where(
         content <= extra,
-        ((skeleton > 1) | ((total <= _FEW_HITS) & ~clausal)) & (skeleton >= _PLAIN_SHARE * total),
+        ((skeleton > 1) | ((total <= _FEW_HITS) & ~clausal))
+        & (skeleton >= np.minimum(_PLAIN_SHARE * total, _PLAIN_HITS)),
         (skeleton > 2) & (skeleton >= _FIXED_SHARE * total),
     )
     inflected = own_flags * (own_flags & INFLECTED > 0)
@@ -118,7 +120,9 @@ def wordings_of(tables: Tables, hits: Array, group: Array, samples: Array) -> li
     chosen = found[np.flatnonzero(np.isin(same, same[best]))]
     has_verb = np.bincount(found.group, (own_flags & VERB).any(axis=0)) > 0
     chosen = _with_fringes(tables, kinds, chosen, np.where(has_verb, *_PREPOSITION_SHARES), len(own) == 2)
-    chosen = chosen[run_starts(chosen.group)]
+    # "à" says more than "au", and "company" more than "company's".
+    cut = cut_off(tables.index, chosen.first + chosen.length - 1)[1]
+    chosen = chosen[_best_in_groups(chosen.group, -cut, cut >= 0)]
     texts = written_stretches(tables.index, chosen.first, chosen.length)
     for number, text in zip(chosen.group.tolist(), texts, strict=True):
         wordings[number] = text

@@ -49,14 +49,23 @@ def written(index: TokenIndex, sentences: Array) -> list[Written]:
     ]
 
 
+def cut_off(index: TokenIndex, positions: Array) -> Array:
+    """Rows of how many words before and after each are written as one with it."""
+    starts = index.multiword.start
+    if not len(starts):
+        return np.zeros((2, len(positions)), np.int64)
+    last = starts.searchsorted(positions.astype(starts.dtype), "right") - 1
+    before = positions - starts.take(last)
+    sides = np.stack([before, index.multiword.length.take(last) - before - 1])
+    return sides * (sides >= 0).all(axis=0)
+
+
 def written_stretches(index: TokenIndex, firsts: Array, lengths: Array) -> list[str]:
     """Runs of tokens out of context: each word has its commonest capitals, wherever it stood."""
     tokens, starts = index.tokens, index.multiword.start
-    if len(starts):  # What begins within "zum" or "du" takes it whole.
-        last = starts.searchsorted(firsts.astype(starts.dtype), "right") - 1
-        cut = firsts - starts.take(last)
-        cut *= (cut > 0) & (cut < index.multiword.length.take(last))
-        firsts, lengths = firsts - cut, lengths + cut
+    # What begins or ends within "zum" or "du" takes it whole.
+    before, after = cut_off(index, firsts)[0], cut_off(index, firsts + lengths - 1)[1]
+    firsts, lengths = firsts - before, before + lengths + after
     positions = spans(firsts, lengths)
     forms = tokens.lexicon.vocabulary.shown(tokens.lexicon.form.take(tokens.entry.take(positions)), "form")
     gaps, bounds = index.spaced.take(positions), offsets(lengths).tolist()
@@ -84,8 +93,6 @@ def _join_multiword_tokens(
         firsts.tolist(), multiword.length[number[firsts]].tolist(), surfaces, strict=True
     ):
         words = forms[first : first + length]
-        if len(words) < length:  # A stretch may end within a token.
-            continue
         spaced[first : first + length - 1] = False
         if "".join(words).lower() == surface.lower():
             cuts = [0, *accumulate(map(len, words[:-1])), len(surface)]

@@ -4,12 +4,11 @@ const ROWS_AT_ONCE = 300; // Servers limit the length of an address.
 
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
-function show(place, { wording, habits, row }, longer) {
+function show(place, { wording, habits, url }) {
   if (wording) {
-    const named = new URLSearchParams(Object.entries(row).filter(([, value]) => value));
     const title = `${wording}: longer collocations`;
     // From the keyboard, the row's panel has the same link.
-    place.append(element("a", { href: `${longer}&${named}`, textContent: wording, title, dir: "auto", tabIndex: -1 }));
+    place.append(element("a", { href: url, textContent: wording, title, dir: "auto", tabIndex: -1 }));
   }
   place.append(...habits.map(([textContent, title]) => element("span", { className: "habit", textContent, title })));
 }
@@ -23,7 +22,7 @@ async function fill() {
     const response = await fetch(`${source.wordings}&rows=${places.map(({ dataset }) => dataset.row).join("-")}`).catch(() => null);
     const found = response?.ok ? await response.json() : {};
     for (const place of places) {
-      if (place.dataset.row in found) show(place, found[place.dataset.row], source.longer);
+      if (place.dataset.row in found) show(place, found[place.dataset.row]);
       place.ariaBusy = "false";
     }
   }
