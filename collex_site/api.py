@@ -14,7 +14,7 @@ from collocations.sketches.lookup import UnknownWord
 from collocations.sketches.rows import NoSuchPair
 from collocations.tables import NotBuilt
 from corpora.api import json_response
-from corpora.errors import UserError
+from corpora.errors import Stale, UserError
 
 
 class Api(NinjaAPI):
@@ -61,6 +61,7 @@ _STATUS = {
     NoSuchPair: 404,
     NotBuilt: 409,
     EditConflict: 409,
+    Stale: 409,
     UserError: 400,
 }
 
@@ -70,7 +71,8 @@ def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
     if status == 403 and not request.user.is_authenticated:
         return unauthorized("This takes an account. Send your token as Authorization: Bearer TOKEN.")
     more = {"suggestions": error.suggestions} if isinstance(error, UnknownWord) else {}
-    return json_response({"detail": str(error)} | more, status)
+    current = {"current": error.current} if isinstance(error, Stale) else {}
+    return json_response({"detail": str(error), **more, **current}, status)
 
 
 for _kind in _STATUS:

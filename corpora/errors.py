@@ -7,6 +7,14 @@ class UserError(Exception):
     """A failure that the user can put right. The message gives the cause and the remedy."""
 
 
+class Stale(UserError):
+    """An edit of something that has changed meanwhile. `current` is what it has become."""
+
+    def __init__(self, message: str, current: object) -> None:
+        super().__init__(message)
+        self.current = current
+
+
 @dataclass(frozen=True)
 class Problem:
     """Something in a file that was skipped, while the rest went on."""

@@ -44,8 +44,7 @@ def rank_examples(found: HitSet, taste: Taste, top: int, skip: int = 0, most: in
     sentences = _sentences(tables, hits, taste)
     lost = costs(sentences, taste.weights)
     score = (1 - lost).prod(axis=0)
-    # Where a weight of 100 makes several scores 0, their other faults still order them.
-    order = np.argsort(-(1 - 0.999 * lost).prod(axis=0), kind="stable")
+    order = np.argsort(-_merit(lost), kind="stable")
     kept = _without_near_duplicates(sentences, order, skip + top + 1)
     shown = np.array(kept[skip : skip + top], np.int64)
     lines = lines_of(tables, hits[shown], phrases=found.phrases)
@@ -53,6 +52,16 @@ def rank_examples(found: HitSet, taste: Taste, top: int, skip: int = 0, most: in
         line.score = value
     _explain(lines, sentences, shown, lost)
     return Examples(lines, len(kept) > skip + top)
+
+
+def merits(tables: Tables, hits: Hits, taste: Taste) -> Array:
+    """What orders hits as examples. Higher is better."""
+    return _merit(costs(_sentences(tables, hits, taste), taste.weights))
+
+
+def _merit(lost: Array) -> Array:
+    # Where a weight of 100 makes several scores 0, their other faults still order them.
+    return (1 - 0.999 * lost).prod(axis=0)
 
 
 def _sentences(tables: Tables, hits: Hits, taste: Taste) -> Sentences:
