@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+import orjson
+
 from corpora.corrections import Corrected, Word
 
 
@@ -66,3 +68,12 @@ class Key(NamedTuple):
         if not correct.mapping:
             return self
         return Key(*correct(self[:2]), self.type, self.role, self.preposition, *correct(self[5:7]))
+
+
+def as_json(value: Any) -> bytes:
+    """Keys become objects that can be sent back to name their candidates."""
+    return orjson.dumps(value, default=_plain)
+
+
+def _plain(value: Key | Link) -> Any:
+    return value._asdict() if isinstance(value, Key) else list(value)

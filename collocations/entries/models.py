@@ -113,4 +113,4 @@ class Draft(OfHeadword):
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint("corpus", "word", "pos", name="one_draft_per_headword")]
+        indexes = [models.Index("corpus", "word", "pos", name="draft_of_a_headword")]

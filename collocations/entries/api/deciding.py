@@ -1,0 +1,122 @@
+"""Judgements, settlements and examples."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from django.http import HttpRequest, HttpResponse
+from ninja import Query, Router, Schema
+from pydantic import AfterValidator, Field
+
+from collocations.entries import examples, judging
+from collocations.entries.agreement import Agreement, agreements
+from collocations.entries.api.common import answer, done, reading, writing
+from collocations.entries.decisions import Decision, Verdict, decisions
+from collocations.entries.entry import quote_of
+from collocations.entries.naming import Named, Typed, find_headword
+from collocations.entries.overview import JudgedCandidate, judged_candidates
+from collocations.entries.quotes import Quote
+from collocations.options import Tag, Text
+from corpora.models import Role
+from corpora.text import clean
+
+router = Router(tags=["decisions"])
+
+Comment = Annotated[str, Field(max_length=2000), AfterValidator(clean)]
+Sentence = Annotated[str, Field(max_length=5000)]
+
+
+class Judging(Named):
+    verdict: Verdict | None = Field(None, description="Empty withdraws yours. Left out, yours stays.")
+    comment: Comment | None = None
+
+
+class Settling(Named):
+    verdict: Verdict = Field(description="Empty reopens the candidate.")
+    comment: Comment = ""
+    revision: int = Field(description="That of the decision which you have seen.")
+
+
+class Ticking(Named):
+    text: Sentence
+    marks: list[tuple[int, int]] | None = Field(
+        None, max_length=20, description="As in a concordance. Left out, the words are looked for."
+    )
+    headword_mark: int | None = Field(None, description="Which of the marks is the headword, from 0.")
+    source: Text = ""
+
+
+class Shortening(Schema):
+    was: Sentence = Field(description="The text that you have seen.")
+    text: Sentence
+
+
+@dataclass
+class Saved:
+    """Deleting the judgement undoes it. There is none if nothing had to change."""
+
+    judgement: int | None
+    decision: Decision
+    example: Quote | None = None
+
+
+@router.get("/decisions", response=list[JudgedCandidate])
+def list_decisions(
+    request: HttpRequest, corpus: str, word: Text = "", pos: Tag = "", differing: bool = False
+) -> HttpResponse:
+    """Every judged candidate, or those of one headword, or those on which people differ."""
+    found = reading(request, corpus)
+    judged = judged_candidates(found, find_headword(found, word, pos)[0] if word else None)
+    return answer([each for each in judged if each.decision.differs or not differing])
+
+
+@router.get("/agreement", response=list[Agreement])
+def agreement(request: HttpRequest, corpus: str) -> HttpResponse:
+    """Raw agreement and Cohen's kappa, for each two people who have judged the same candidates."""
+    return answer(agreements(decisions(reading(request, corpus)).values()))
+
+
+@router.post("/judgements", response=Saved)
+def judge(request: HttpRequest, corpus: str, body: Judging) -> HttpResponse:
+    """Accepts, rejects or comments on a candidate. Other people's judgements stay as they are."""
+    return answer(Saved(*judging.judge(*writing(request, corpus), body, body.verdict, body.comment)))
+
+
+@router.delete("/judgements/{int:judgement}", response=Saved)
+def undo(request: HttpRequest, corpus: str, judgement: int) -> HttpResponse:
+    """Undoes a judgement or settlement of your own."""
+    return answer(Saved(None, judging.undo(*writing(request, corpus), judgement)))
+
+
+@router.post("/settlements", response=Saved)
+def settle(request: HttpRequest, corpus: str, body: Settling) -> HttpResponse:
+    """An editor's last word. It is refused with 409 if someone has judged the candidate meanwhile."""
+    found, editor = writing(request, corpus, Role.EDITOR)
+    return answer(Saved(*judging.settle(found, editor, body, body.verdict, body.comment, body.revision)))
+
+
+@router.post("/collocations", response=Saved)
+def add_by_hand(request: HttpRequest, corpus: str, body: Typed) -> HttpResponse:
+    """Adds and accepts a collocation that the corpus need not have."""
+    return answer(Saved(*judging.add_by_hand(*writing(request, corpus), body)))
+
+
+@router.post("/examples", response=Saved)
+def tick(request: HttpRequest, corpus: str, body: Ticking) -> HttpResponse:
+    """Keeps a sentence as an example. If nobody has judged the candidate, this accepts it."""
+    example, judgement, decision = examples.tick(
+        *writing(request, corpus), body, body.text, body.marks, body.headword_mark, body.source
+    )
+    return answer(Saved(judgement, decision, quote_of(example)))
+
+
+@router.patch("/examples/{int:example}", response=Quote)
+def shorten(request: HttpRequest, corpus: str, example: int, body: Shortening) -> HttpResponse:
+    """Leaves words of the original out. The marks and the source stay."""
+    return answer(quote_of(examples.shorten(*writing(request, corpus), example, body.was, body.text)))
+
+
+@router.delete("/examples/{int:example}", response={204: None})
+def remove_example(request: HttpRequest, corpus: str, example: int, was: Query[str]) -> HttpResponse:
+    """`was` is the text that you have seen."""
+    examples.remove(writing(request, corpus)[0], example, was)
+    return done()

@@ -1,0 +1,224 @@
+"""An entry as its page, the API and the exports show it."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from collocations.entries import models
+from collocations.entries.decisions import Decision, decisions, rows_of
+from collocations.entries.keys import Key
+from collocations.entries.quotes import Quote
+from corpora.corrections import Corrected, Word, corrected
+from corpora.models import Corpus
+
+_UNPLACED = 2**31
+
+
+@dataclass(slots=True)
+class Collocation:
+    id: int | None  # a drafted one has none
+    key: Key
+    collocate: str
+    wording: str
+    cofreq: int | None
+    examples: list[Quote]
+    decision: Decision
+    by_hand: bool = False
+    unchecked: bool = False
+
+
+@dataclass(slots=True)
+class Group:
+    label: str
+    collocations: list[Collocation] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Sense:
+    id: int | None  # None holds what is in no sense
+    label: str
+    groups: list[Group] = field(default_factory=list)
+
+    def add(self, label: str, collocation: Collocation) -> None:
+        group = next((group for group in self.groups if group.label == label), None)
+        if group is None:
+            self.groups.append(group := Group(label))
+        group.collocations.append(collocation)
+
+
+@dataclass(slots=True)
+class Entry:
+    headword: str
+    word: str
+    pos: str
+    homograph: int | None = None
+    unchecked: bool = False  # whether any of it is drafted
+    senses: list[Sense] = field(default_factory=list)
+    left_out: list[Collocation] = field(default_factory=list)  # rejected, disputed or undecided
+
+    @property
+    def collocations(self) -> list[Collocation]:
+        return [each for sense in self.senses for group in sense.groups for each in group.collocations]
+
+
+@dataclass
+class _Stored:
+    shown: str = ""
+    senses: list[models.Sense] = field(default_factory=list)
+    candidates: dict[Key, list[models.Candidate]] = field(default_factory=dict)
+    drafted: dict[Key, dict[str, Any]] = field(default_factory=dict)
+
+
+def key_of(row: models.Candidate) -> Key:
+    return Key.of([getattr(row, name) for name in Key._fields])
+
+
+def written_as(shown: str, stored: Word, now: Word) -> str:
+    """A corrected word keeps the capital of the one that it replaces."""
+    if stored[0] == now[0]:
+        return shown
+    return now[0].capitalize() if shown[:1].isupper() else now[0]
+
+
+def entry_of(corpus: Corpus, headword: Word, shown: str = "", *, drafts: bool = True) -> Entry:
+    """An empty one if nobody has worked on the word."""
+    correct = corrected(corpus)
+    word, pos = correct(headword)
+    return next(iter(entries(corpus, [headword], correct, drafts=drafts)), Entry(shown or word, word, pos))
+
+
+def entries(
+    corpus: Corpus,
+    headwords: Sequence[Word] | None = None,
+    correct: Corrected | None = None,
+    *,
+    drafts: bool = True,
+    empty: bool = False,
+) -> list[Entry]:
+    """In alphabetical order. Without `headwords`: those that are listed or have anything to print.
+
+    `empty` adds those of which everything is left out.
+    """
+    correct = correct or corrected(corpus)
+    stored: defaultdict[Word, _Stored] = defaultdict(_Stored)
+
+    def under(row: models.OfHeadword) -> _Stored:
+        now = correct((row.word, row.pos))
+        if row.word == now[0] or not stored[now].shown:
+            stored[now].shown = written_as(row.shown, (row.word, row.pos), now)
+        return stored[now]
+
+    for listed in rows_of(models.Headword, corpus, correct, headwords):
+        under(listed)
+    on_list = set(stored)
+    for sense in rows_of(models.Sense, corpus, correct, headwords):
+        under(sense).senses.append(sense)
+    candidates = rows_of(models.Candidate, corpus, correct, headwords)
+    for row in candidates:
+        under(row).candidates.setdefault(key_of(row).corrected(correct), []).append(row)
+    for draft in rows_of(models.Draft, corpus, correct, headwords) if drafts else ():
+        under(draft).drafted |= {Key.of(item["key"]).corrected(correct): item for item in draft.collocations}
+
+    examples = models.Example.objects.filter(candidate__corpus=corpus).order_by("pk")
+    quotes = defaultdict(list)
+    for example in examples if headwords is None else examples.filter(candidate__in=candidates):
+        quotes[example.candidate_id].append(quote_of(example))
+    decided = decisions(corpus, headwords, correct)
+    found = [_entry(word, parts, decided, quotes) for word, parts in stored.items()]
+    if headwords is None and not empty:
+        found = [entry for entry in found if entry.senses or (entry.word, entry.pos) in on_list]
+    return _numbered(found)
+
+
+def quote_of(example: models.Example) -> Quote:
+    marks = [(start, end) for start, end in example.marks]
+    return Quote(example.text, marks, example.headword_mark, example.source, example.pk, example.original)
+
+
+def drafted_quotes(item: dict[str, Any] | None) -> list[Quote]:
+    return [
+        Quote(text, [(start, end) for start, end in marks], headword_mark, source, None, text, True)
+        for text, marks, headword_mark, source in (item["examples"] if item else ())
+    ]
+
+
+def _entry(
+    headword: Word, stored: _Stored, decided: dict[Key, Decision], quotes: dict[int, list[Quote]]
+) -> Entry:
+    entry = Entry(stored.shown, *headword)
+    ordered = sorted(stored.senses, key=lambda sense: sense.position)
+    senses: dict[int | None, Sense] = {sense.pk: Sense(sense.pk, sense.label) for sense in ordered}
+    senses[None] = Sense(None, "")
+    accepted, drafted = [], dict(stored.drafted)
+    for key, rows in stored.candidates.items():
+        row, collocation = _merged(key, rows, decided.get(key) or Decision(), quotes)
+        if collocation.decision.verdict:
+            proposed = drafted_quotes(drafted.pop(key, None))
+            if collocation.decision.verdict == "accept":
+                collocation.examples = collocation.examples or proposed
+                accepted.append((row, collocation))
+                continue
+        if key not in drafted and (collocation.decision.revision or collocation.examples):
+            entry.left_out.append(collocation)
+    for row, collocation in sorted(accepted, key=lambda pair: _order(pair[0])):
+        senses.get(row.sense_id, senses[None]).add(row.group or row.heading, collocation)
+    for key, item in drafted.items():
+        collocate = written_as(item["collocate"], item["key"][5:7], key[5:7])
+        decision = decided.get(key) or Decision()
+        proposal = Collocation(None, key, collocate, item["wording"], item["cofreq"], drafted_quotes(item), decision)
+        proposal.unchecked = True
+        senses[None].add(item["heading"], proposal)
+    entry.senses = [sense for sense in senses.values() if sense.id or sense.groups]
+    entry.unchecked = any(
+        each.unchecked or any(quote.unchecked for quote in each.examples) for each in entry.collocations
+    )
+    return entry
+
+
+def _merged(
+    key: Key, rows: list[models.Candidate], decision: Decision, quotes: dict[int, list[Quote]]
+) -> tuple[models.Candidate, Collocation]:
+    """Corrections may make one candidate of several. The latest wording and the latest place hold."""
+    worded = max(rows, key=lambda row: row.changed.timestamp() if row.changed else key_of(row) == key)
+    placed = max(rows, key=lambda row: row.placed.timestamp() if row.placed else row is worded)
+    examples: dict[str, Quote] = {}
+    for row in rows:
+        for quote in quotes.get(row.pk, ()):
+            if quote.original not in examples or quote.text != quote.original:
+                examples[quote.original] = quote
+    collocation = Collocation(
+        worded.pk,
+        key,
+        written_as(worded.collocate_shown, (worded.collocate, worded.collocate_pos), key[5:7]),
+        worded.wording or worded.default_wording,
+        worded.cofreq,
+        list(examples.values()),
+        decision,
+        worded.by_hand,
+    )
+    return placed, collocation
+
+
+def _order(row: models.Candidate) -> tuple[Any, ...]:
+    position = _UNPLACED if row.position is None else row.position
+    return position, row.rank, row.role, row.heading, -(row.cofreq or 0), row.pk
+
+
+def _numbered(found: list[Entry]) -> list[Entry]:
+    # Without a language's own rules, é at least belongs with e.
+    found.sort(
+        key=lambda entry: (
+            "".join(c for c in unicodedata.normalize("NFD", entry.word) if not unicodedata.combining(c)),
+            entry.word,
+            entry.pos,
+        )
+    )
+    spellings = Counter(entry.headword for entry in found)
+    seen: Counter[str] = Counter()
+    for entry in found:
+        if spellings[entry.headword] > 1:
+            seen[entry.headword] += 1
+            entry.homograph = seen[entry.headword]
+    return found

@@ -1,0 +1,74 @@
+"""TEI Lex-0 0.9.4. A group is a sense within a sense, and a collocation a related entry within that."""
+
+from typing import Any
+
+from lxml import etree
+from lxml.builder import ElementMaker
+
+from collocations.entries.entry import Collocation, Entry
+from collocations.entries.exports import UNCHECKED, UNCHECKED_MEANS, Dictionary
+from collocations.entries.quotes import Quote
+from corpora.templatetags.collex import tag_name
+
+NAMESPACE = "http://www.tei-c.org/ns/1.0"
+_E = ElementMaker(namespace=NAMESPACE, nsmap={None: NAMESPACE})
+_ID, _LANG = (f"{{http://www.w3.org/XML/1998/namespace}}{name}" for name in ("id", "lang"))
+
+
+def as_xml(dictionary: Dictionary) -> bytes:
+    language = dictionary.language
+    header = _E.teiHeader(
+        _E.fileDesc(
+            _E.titleStmt(_E.title(dictionary.title)),
+            _E.publicationStmt(_E.publisher(), _E.availability(_E.p("Exported from Collex."))),
+        ),
+        _E.profileDesc(_E.langUsage(_E.language(ident=language, role="objectLanguage"))),
+    )
+    entries = [_entry(entry, f"e{number}", language) for number, entry in enumerate(dictionary.entries, 1)]
+    root = _E.TEI(header, _E.text(_E.body(*(entries or [_E.p()]))), type="lex-0")
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+
+
+def _status(unchecked: bool, text: str = UNCHECKED) -> list[Any]:
+    return [_E.note(text, type=UNCHECKED)] if unchecked else []
+
+
+def _entry(entry: Entry, name: str, language: str) -> Any:
+    element = _E.entry(
+        {_ID: name, _LANG: language, "type": "mainEntry"},
+        _E.form(_E.orth(entry.headword), type="lemma"),
+        _E.gramGrp(_E.gram(tag_name(entry.pos), type="pos", norm=entry.pos)),
+        *_status(entry.unchecked, UNCHECKED_MEANS),
+    )
+    if entry.homograph:
+        element.set("n", str(entry.homograph))
+    for number, sense in enumerate(entry.senses, 1):
+        outer = _E.sense({_ID: f"{name}.{number}"})
+        if sense.id:
+            outer.set("n", str(number))
+            outer.append(_E("def", sense.label))
+        for place, group in enumerate(sense.groups, 1):
+            prefix = f"{name}.{number}.{place}"
+            members = (
+                _collocation(each, f"{prefix}.{at}", language) for at, each in enumerate(group.collocations, 1)
+            )
+            outer.append(_E.sense({_ID: prefix}, _E.lbl(group.label), *members))
+        element.append(outer)
+    return element
+
+
+def _collocation(collocation: Collocation, name: str, language: str) -> Any:
+    element = _E.entry(
+        {_ID: name, _LANG: language, "type": "relatedEntry"},
+        _E.form(_E.orth(collocation.wording), type="collocation"),
+        *_status(collocation.unchecked),
+    )
+    if collocation.examples:
+        element.append(_E.sense({_ID: f"{name}.s"}, *map(_example, collocation.examples)))
+    return element
+
+
+def _example(quote: Quote) -> Any:
+    parts = (_E.seg(text, type=kind) if kind else text for text, kind in quote.pieces)
+    source = [_E.bibl(_E.title(quote.source))] if quote.source else []
+    return _E.cit(_E.quote(*parts), *source, *_status(quote.unchecked), type="example")

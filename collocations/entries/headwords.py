@@ -1,0 +1,280 @@
+"""The team's headword list."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from collocations.entries.changes import changing, who
+from collocations.entries.decisions import decisions
+from collocations.entries.entry import written_as
+from collocations.entries.models import Candidate, Draft, Headword, Sense
+from collocations.models import DEFAULT_DATABASE
+from collocations.options import Options, Tag, Text
+from collocations.sketches.lookup import readings
+from collocations.tables import open_tables
+from corpora import sql
+from corpora.access import role_of
+from corpora.corrections import Word, corrected
+from corpora.errors import Stale, UserError
+from corpora.models import Corpus, Role
+from corpora.tagsets import UPOS
+from corpora.templatetags.collex import TAG_NAMES
+from corpora.text import clean, fold
+
+MOST_HEADWORDS = 100_000
+LONGEST_HEADWORD = 200
+NOBODY = "(nobody)"  # No user name has brackets.
+
+Status = Literal["to-do", "in-progress", "to-review", "done"]
+OPEN = ("to-do", "in-progress")
+
+_LETTERS = {"n": "NOUN", "v": "VERB", "j": "ADJ", "r": "ADV"}  # as in Sketch Engine's "rain-n"
+_TAGS = {tag.lower(): tag for tag in UPOS} | {name: tag for tag, name in TAG_NAMES.items()} | _LETTERS
+_HEADERS = {"headword", "headwords", "word", "lemma", "item"}
+_CELLS = re.compile(r"\t|[,;]")
+_TRAILING_TAG = re.compile(r"(.+?)(?: \((\w+)\.?\)|[ /_](\w+)\.?|-([nvjr]))")
+
+_LIST = """
+    SELECT headword.id, word, pos, shown, status, coalesce(username, '') FROM entries_headword headword
+    LEFT JOIN auth_user ON auth_user.id = assignee_id WHERE corpus_id = %s ORDER BY headword.id
+"""
+
+
+@dataclass(slots=True)
+class Listed:
+    id: int
+    word: str
+    pos: str
+    headword: str
+    status: Status
+    assignee: str
+    accepted: int = 0
+    rejected: int = 0
+    disputed: int = 0
+    drafted: bool = False
+
+
+class Filter(Options):
+    status: Status | None = None
+    assignee: Text = ""
+    pos: Tag = ""
+    starts: Text = ""
+
+
+@dataclass
+class Added:
+    added: int = 0
+    already_listed: int = 0
+    unknown: list[str] = field(default_factory=list)  # not in the corpus, and without a tag
+    lemmatised: dict[str, str] = field(default_factory=dict)  # forms, and the lemmas listed for them
+
+
+def team(corpus: Corpus) -> QuerySet[User]:
+    """Those who may be given a headword."""
+    members = corpus.memberships.filter(role__gte=Role.LEXICOGRAPHER).values("user")
+    owners = Q(pk=corpus.owner_id) if corpus.owner_id else Q(is_superuser=True)
+    return User.objects.filter(owners | Q(pk__in=members), is_active=True).order_by("username")
+
+
+def headword_list(corpus: Corpus) -> list[Listed]:
+    """In the order in which they were added. Of merged words, the one that they merged into holds."""
+    correct = corrected(corpus)
+    found: dict[Word, Listed] = {}
+    for number, word, pos, shown, status, assignee in sql.execute(_LIST, [corpus.pk], prepare=True):
+        now = correct((word, pos))
+        if now == (word, pos) or now not in found:
+            found[now] = Listed(number, *now, written_as(shown, (word, pos), now), status, assignee)
+    return list(found.values())
+
+
+def filtered(corpus: Corpus, listed: list[Listed], wanted: Filter) -> list[Listed]:
+    starts = fold(wanted.starts, corpus.language)
+    return [
+        each
+        for each in listed
+        if wanted.status in (None, each.status)
+        and wanted.assignee in ("", each.assignee or NOBODY)
+        and wanted.pos in ("", each.pos)
+        and each.word.startswith(starts)
+    ]
+
+
+def with_counts(corpus: Corpus, listed: list[Listed]) -> list[Listed]:
+    correct, words = corrected(corpus), [(each.word, each.pos) for each in listed]
+    counts = Counter((key.headword, each.verdict) for key, each in decisions(corpus, words, correct).items())
+    drafted = set(map(correct, Draft.objects.filter(corpus=corpus).values_list("word", "pos")))
+    for each, word in zip(listed, words, strict=True):
+        each.accepted, each.rejected = counts[word, "accept"], counts[word, "reject"]
+        each.disputed, each.drafted = counts[word, "disputed"], word in drafted
+    return listed
+
+
+def unlisted(corpus: Corpus) -> list[Listed]:
+    """The words that people have worked on without listing them, alphabetically."""
+    correct, listed = corrected(corpus), {(each.word, each.pos) for each in headword_list(corpus)}
+    found = {}
+    for model in (Sense, Candidate):
+        for word, pos, shown in model.objects.filter(corpus=corpus).values_list("word", "pos", "shown").distinct():
+            if (now := correct((word, pos))) not in listed:
+                found[now] = Listed(0, *now, written_as(shown, (word, pos), now), "in-progress", "")
+    return [found[word] for word in sorted(found)]
+
+
+def read_pasted(text: str) -> list[tuple[str, str]]:
+    """Spellings, each with its tag or none. A line is a word, a spreadsheet's row, or words and commas."""
+    found = []
+    for number, line in enumerate(filter(clean, text.splitlines())):
+        cells = [cell for part in _CELLS.split(line) if (cell := clean(part).strip('"“”').strip())]
+        if not cells:
+            continue
+        tags = [_TAGS.get(cell.lower().rstrip("."), "") for cell in cells[1:]]
+        has_figures = any(cell.replace(".", "").isdecimal() for cell in cells)
+        if number == 0 and cells[0].lower() in _HEADERS and not any(tags) and _is_header(cells):
+            continue
+        if "\t" in line or has_figures or any(tags[:1]):
+            word = next((cell for cell in cells if not cell.rstrip(".").isdecimal()), cells[0])
+            tag = next(filter(None, tags[cells.index(word) :]), "")
+            found.append((word, tag) if tag else _with_trailing_tag(word))
+        else:
+            found += map(_with_trailing_tag, cells)
+    return found
+
+
+def _is_header(cells: list[str]) -> bool:
+    others = {"pos", "tag", "upos", "part of speech", "frequency", "freq", "status"}
+    return cells[0].lower().startswith("headword") or any(cell.lower() in others for cell in cells[1:])
+
+
+def _with_trailing_tag(cell: str) -> tuple[str, str]:
+    if match := _TRAILING_TAG.fullmatch(cell):
+        name = match[2] or match[3] or match[4]
+        # "first name" and "take part" are headwords, so a bare word counts only where it cannot be one.
+        plain = match[3] and name not in (*UPOS, "noun", "verb", "adjective", "adverb", "adj", "adv", "n", "v")
+        if name.lower() in _TAGS and not plain:
+            return match[1], _TAGS[name.lower()]
+    return cell, ""
+
+
+def add_headwords(corpus: Corpus, user: User, words: Sequence[tuple[str, str]], assignee: str = "") -> Added:
+    """Without a tag, a word takes its commonest. With one, it need not be in the corpus."""
+    if len(words) > MOST_HEADWORDS:
+        raise UserError(f"The list takes up to {MOST_HEADWORDS:,} headwords. Add fewer.")
+    if long := next((word for word, _ in words if len(word) > LONGEST_HEADWORD), ""):
+        raise UserError(f"“{long[:40]}…” is too long for a headword. Put each word on a line of its own.")
+    person, result, correct = _assignee(corpus, user, assignee), Added(), corrected(corpus)
+    found = {correct(word): written_as(shown, word, correct(word)) for word, shown in _looked_up(corpus, words, result)}
+    with changing(corpus):
+        listed = {(each.word, each.pos) for each in headword_list(corpus)}
+        new = [
+            Headword(corpus=corpus, word=word, pos=pos, shown=shown, assignee=person)
+            for (word, pos), shown in found.items()
+            if (word, pos) not in listed
+        ]
+        if len(listed) + len(new) > MOST_HEADWORDS:
+            raise UserError(f"The list takes up to {MOST_HEADWORDS:,} headwords. Remove some first.")
+        Headword.objects.bulk_create(new, batch_size=2000)
+    result.added, result.already_listed = len(new), len(found) - len(new)
+    return result
+
+
+def _looked_up(corpus: Corpus, words: Sequence[tuple[str, str]], result: Added) -> Iterable[tuple[Word, str]]:
+    tables = open_tables(corpus, DEFAULT_DATABASE)
+    vocabulary = tables.vocabulary
+    for spelling, pos in dict.fromkeys(words):
+        known, key = readings(tables, spelling, "lemma"), vocabulary.key(spelling)
+        known = known[vocabulary.tag[known] == UPOS.index(pos)][:1] if pos else known[:1]
+        lemma = vocabulary.keys(known)[0] if len(known) else None
+        if lemma is not None and (not pos or lemma.replace("’", "'") == key.replace("’", "'")):
+            shown = vocabulary.shown(np.asarray(known), "lemma")[0]
+            if lemma != key:
+                result.lemmatised[spelling] = shown
+            yield (lemma, vocabulary.tags(known)[0]), shown
+        elif pos and key:
+            yield (key, pos), spelling
+        elif key:
+            result.unknown.append(spelling)
+
+
+def _is_editor(corpus: Corpus, user: User) -> bool:
+    return (role_of(user, corpus) or 0) >= Role.EDITOR
+
+
+def _assignee(corpus: Corpus, user: User, name: str) -> User | None:
+    if name in ("", NOBODY):
+        return None
+    if name != user.username and not _is_editor(corpus, user):
+        raise PermissionDenied("Only an editor may give a headword to someone else.")
+    if person := team(corpus).filter(username=name).first():
+        return person
+    raise UserError(f"“{name}” is not a lexicographer or editor of this corpus. Share it with them first.")
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A headword as the one who changes it has seen it. What is left out is not compared."""
+
+    id: int
+    status: Status | None = None
+    assignee: Text | None = None
+
+
+def update_headwords(
+    corpus: Corpus, user: User, seen: Sequence[Seen], status: Status | None, assignee: str | None
+) -> int:
+    """None leaves a field as it is. A lexicographer may take a free headword, and give their own back."""
+    changes: dict[str, object] = {"changed_by": user, "changed": timezone.now()}
+    changes |= {} if status is None else {"status": status}
+    changes |= {} if assignee is None else {"assignee": _assignee(corpus, user, assignee)}
+    reassigns = assignee is not None and not _is_editor(corpus, user)
+    with changing(corpus):
+        rows = Headword.objects.filter(corpus=corpus, pk__in=[each.id for each in seen])
+        found = rows.select_related("assignee", "changed_by").in_bulk()
+        for each in seen:
+            if (row := found.get(each.id)) is None:
+                raise Stale("Someone has taken this headword off the list.", None)
+            holder, actor = row.assignee.username if row.assignee else "", who(row.changed_by, row.changed)
+            if status and each.status not in (None, row.status) and status != row.status:
+                raise Stale(f"{actor} set “{row.shown}” to “{row.get_status_display()}”.", row.status)
+            if assignee is not None and each.assignee not in (None, holder):
+                raise Stale(f"{actor} gave “{row.shown}” to {holder or 'nobody'}.", holder)
+            if reassigns and holder not in ("", user.username):
+                raise PermissionDenied(f"“{row.shown}” is {holder}'s. Only an editor may reassign it.")
+        return rows.update(**changes)
+
+
+def remove_headwords(corpus: Corpus, ids: Sequence[int]) -> int:
+    """Their drafts go too. Decisions, examples and senses stay."""
+    with changing(corpus):
+        correct, wanted = corrected(corpus), set(ids)
+        gone = {(each.word, each.pos) for each in headword_list(corpus) if each.id in wanted}
+        for model in (Headword, Draft):
+            rows = model.objects.filter(corpus=corpus)
+            numbers = [pk for pk, word, pos in rows.values_list("pk", "word", "pos") if correct((word, pos)) in gone]
+            rows.filter(pk__in=numbers).delete()
+        return len(gone)
+
+
+def next_headword(corpus: Corpus, user: str, after: Word | None = None) -> Listed | None:
+    """The user's next open headword, or else the next that is nobody's. The list wraps round."""
+    listed = headword_list(corpus)
+    at = next((at for at, each in enumerate(listed) if (each.word, each.pos) == after), None)
+    following = listed if at is None else listed[at + 1 :] + listed[:at]
+    waiting = (each for name in (user, "") for each in following if each.assignee == name)
+    return next((each for each in waiting if each.status in OPEN), None)
+
+
+def finish(corpus: Corpus, user: User, headword: Word) -> None:
+    """Hands an open headword in for review. An editor's work needs none."""
+    with changing(corpus):
+        for each in headword_list(corpus):
+            if (each.word, each.pos) == headword and each.status in OPEN:
+                status: Status = "done" if _is_editor(corpus, user) else "to-review"
+                update_headwords(corpus, user, [Seen(each.id)], status, None)

@@ -1,0 +1,228 @@
+"""From the words in a request to the stored candidate."""
+
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import BaseModel, Field
+
+from collocations.counting.blocks import Cells
+from collocations.counting.pairs import BEFORE, COFREQ
+from collocations.entries.decisions import rows_of
+from collocations.entries.entry import entry_of, key_of
+from collocations.entries.keys import Key, Link
+from collocations.entries.models import Candidate, Draft
+from collocations.grammar import CollocationType
+from collocations.models import DEFAULT_DATABASE
+from collocations.options import Role, RowOptions, Tag, Text
+from collocations.sketches.lookup import UnknownWord, find_word, readings
+from collocations.sketches.rows import Row, find_row
+from collocations.sketches.sketch import column_label, in_column
+from collocations.tables import NotBuilt, Tables, open_tables
+from corpora.corrections import Word, corrected
+from corpora.errors import UserError
+from corpora.models import Corpus
+from corpora.store.vocabulary import Unit
+from corpora.text import clean, fold
+
+LONGER, OTHER = "longer collocations", "other collocations"
+_LAST = 1000  # ranks after any type
+
+Spelling = Annotated[Text, Field(min_length=1, max_length=200)]
+
+
+class Named(BaseModel):
+    """A row of a sketch. `role` is that of the headword `word`. Tags that are left out are looked up."""
+
+    word: Spelling
+    pos: Tag = ""
+    type: Text
+    role: Role = "base"
+    preposition: Text = ""
+    collocate: Spelling
+    collocate_pos: Tag = ""
+    chain: list[tuple[Spelling, Tag, Text, Text, Spelling, Tag]] = Field(
+        [],
+        max_length=6,
+        description="The further pairs of a longer collocation: "
+        "each a base, its tag, the type, the preposition, the collocate and its tag.",
+    )
+    database: Text = DEFAULT_DATABASE
+    unit: Unit = "lemma"
+    wording: Text = Field("", description="What to call a longer collocation until someone rewords it.")
+
+
+def named_key(corpus: Corpus, named: Named) -> Key:
+    def lower(text: str) -> str:
+        return fold(text, corpus.language)
+
+    chain = [Link(lower(a), a_pos, kind, lower(via), lower(b), b_pos) for a, a_pos, kind, via, b, b_pos in named.chain]
+    return Key(
+        lower(named.word),
+        named.pos,
+        named.type,
+        named.role,
+        lower(named.preposition),
+        lower(named.collocate),
+        named.collocate_pos,
+        tuple(chain),
+    )
+
+
+def row_key(tables: Tables, row: Row) -> Key:
+    words = np.array([row.base, row.collocate][:: 1 if row.role == "base" else -1])
+    (word, other), (pos, other_pos) = tables.vocabulary.keys(words), tables.vocabulary.tags(words)
+    return Key(word, pos, row.type.key, row.role, row.preposition or "", other, other_pos)
+
+
+def heading(kind: CollocationType, role: Role, preposition: str | None) -> str:
+    return column_label(kind, role, "~", preposition)
+
+
+def plain_wording(base: str, collocate: str, kind: CollocationType, preposition: str | None, cell: Cells) -> str:
+    """The words in the order in which they mostly stand."""
+    first, last = (collocate, base) if 2 * int(cell[BEFORE]) > cell[COFREQ] else (base, collocate)
+    return " ".join(filter(None, (first, preposition or ("/" if kind.symmetric else ""), last)))
+
+
+def find_headword(corpus: Corpus, word: str, pos: str) -> tuple[Word, str]:
+    """The headword, and how it is written. With its tag given, it need not be in the corpus."""
+    word, correct = clean(word), corrected(corpus)
+    if not word:
+        raise UserError("Name a headword.")
+    headword = correct((fold(word, corpus.language), pos))
+    try:
+        tables = open_tables(corpus, DEFAULT_DATABASE)
+        found = np.array([find_word(tables, headword[0], headword[1], "lemma")])
+    except UserError:
+        if not pos:
+            raise
+    else:
+        known = tables.vocabulary.keys(found)[0], tables.vocabulary.tags(found)[0]
+        if not pos or known == headword:
+            return correct(known), tables.vocabulary.shown(found, "lemma")[0]
+    return headword, word if fold(word, corpus.language) == headword[0] else headword[0]
+
+
+def _stored(corpus: Corpus, key: Key) -> Candidate | None:
+    """After a correction, new work goes under the corrected words, and stays there if it is undone."""
+    correct = corrected(corpus)
+    key = key.corrected(correct)
+    rows = rows_of(Candidate, corpus, correct, [key.headword])
+    same = [row for row in rows if key_of(row).corrected(correct) == key]
+    return next((row for row in same if key_of(row) == key), same[0] if same else None)
+
+
+def drafted(corpus: Corpus, key: Key) -> tuple[Draft, dict[str, Any]] | None:
+    correct = corrected(corpus)
+    drafts, key = rows_of(Draft, corpus, correct, [key.headword]), key.corrected(correct)
+    items = ((draft, item) for draft in drafts for item in draft.collocations)
+    return next((pair for pair in items if Key.of(pair[1]["key"]).corrected(correct) == key), None)
+
+
+def _create(corpus: Corpus, key: Key, **details: Any) -> Candidate:
+    return Candidate.objects.create(corpus=corpus, **key._asdict(), **details)
+
+
+def candidate_for(corpus: Corpus, named: Named) -> Candidate:
+    """Stores it if it is new. It must then be in the database that `named` names, or in a draft."""
+    key = named_key(corpus, named)
+    if stored := _stored(corpus, key):
+        return stored
+    if proposed := drafted(corpus, key):
+        draft, item = proposed
+        details = {name: item[name] for name in ("heading", "rank", "cofreq")}
+        shown = {"shown": draft.shown, "collocate_shown": item["collocate"]}
+        return _create(corpus, Key.of(item["key"]), default_wording=item["wording"], **shown, **details)
+    tables = open_tables(corpus, named.database)
+    row = find_row(tables, RowOptions.of(named.model_dump()))
+    key = row_key(tables, row)
+    base, collocate = tables.vocabulary.shown(np.array([row.base, row.collocate]), named.unit)
+    shown_word, other = (base, collocate) if row.role == "base" else (collocate, base)
+    if named.chain:
+        return _longer(corpus, tables, named, key, shown_word)
+    return _stored(corpus, key) or _create(
+        corpus,
+        key,
+        shown=shown_word,
+        collocate_shown=other,
+        heading=heading(row.type, row.role, row.preposition),
+        rank=list(tables.types).index(row.type.key),
+        default_wording=plain_wording(base, collocate, row.type, row.preposition, row.cell[0]),
+        cofreq=row.cofreq,
+    )
+
+
+def _longer(corpus: Corpus, tables: Tables, named: Named, first: Key, shown: str) -> Candidate:
+    links = list(first.links)
+    fields = ("word", "pos", "type", "preposition", "collocate", "collocate_pos")
+    for link in named.chain:
+        options = RowOptions.of(dict(zip(fields, link, strict=True)) | {"unit": named.unit})
+        links += row_key(tables, find_row(tables, options)).links
+    key = Key.of_links(first.headword, links)
+    if not key.chain:
+        raise UserError("A longer collocation needs a second pair that differs from its first.")
+    words = dict.fromkeys(word for link in links for word in (link.collocate, link.base))
+    return _stored(corpus, key) or _create(
+        corpus,
+        key,
+        shown=shown,
+        collocate_shown=" ".join(word for word in words if word != key.word) or key.word,
+        heading=LONGER,
+        rank=_LAST,
+        default_wording=named.wording or " ".join(words),
+    )
+
+
+class Typed(BaseModel):
+    """A collocation that the corpus may lack."""
+
+    word: Spelling
+    pos: Tag = ""
+    wording: Spelling
+    collocate: Text = Field("", max_length=200, description="The partner word, as a lemma.")
+    type: Text = ""
+    role: Role = "base"
+    preposition: Text = Field("", max_length=200)
+
+
+def typed_candidate(corpus: Corpus, typed: Typed) -> Candidate:
+    """With a type and a collocate, it is the same candidate as the row that the corpus has, or may get."""
+    if not typed.wording:
+        raise UserError("Type the collocation's wording.")
+    headword, shown = find_headword(corpus, typed.word, typed.pos)
+    collocate = typed.collocate or typed.wording
+    key = Key(*headword, "", "base", "", fold(collocate, corpus.language), "")
+    details: dict[str, Any] = {"heading": OTHER, "rank": _LAST + 1}
+    if typed.type:
+        tables = open_tables(corpus, DEFAULT_DATABASE)
+        kind = tables.type(typed.type)
+        if not typed.collocate or (kind.split and not typed.preposition):
+            raise UserError(f"For this kind, name the collocate{' and the preposition' * kind.split} too.")
+        role: Role = "base" if kind.symmetric else typed.role
+        preposition = fold(typed.preposition, corpus.language) * kind.split
+        key = key._replace(type=kind.key, role=role, preposition=preposition)
+        details = {"heading": heading(kind, role, preposition), "rank": list(tables.types).index(kind.key)}
+        try:
+            row = find_row(tables, RowOptions.of(key._asdict()))
+        except UserError:
+            key = key._replace(collocate_pos=_likely_tag(tables, key))
+        else:
+            key, details["cofreq"] = row_key(tables, row)._replace(word=key.word, pos=key.pos), row.cofreq
+    return _stored(corpus, key) or _create(
+        corpus,
+        key,
+        shown=shown,
+        collocate_shown=collocate,
+        default_wording=typed.wording,
+        by_hand="cofreq" not in details,
+        **details,
+    )
+
+
+def _likely_tag(tables: Tables, key: Key) -> str:
+    """Of the collocate's tags, the one under which it most often takes this place."""
+    words = readings(tables, key.collocate, "lemma")
+    words = words[np.isin(words, tables.vocabulary.find(key.collocate))]
+    role: Role = "collocate" if key.role == "base" else "base"
+    uses = [in_column(tables, tables.cells(w, "lemma"), key.type, role, "")[:, COFREQ].sum() for w in words]
+    return tables.vocabulary.tags(words)[int(np.argmax(uses))] if uses else ""

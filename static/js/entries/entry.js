@@ -1,0 +1,160 @@
+// The entry page: sorting collocations into senses and groups, by dragging, buttons or keys.
+
+import { change, openDialog, refresh } from "./forms.js";
+import { current, KEYS } from "./keyboard.js";
+import { call, inTurn } from "./saving.js";
+
+const work = document.getElementById("work");
+const senseOf = (node) => Number(node.closest(".sense").dataset.sense) || null;
+const idsIn = (node) => [node, ...node.querySelectorAll("[data-id]")].map((each) => Number(each.dataset.id)).filter(Boolean);
+const shownLayout = () => JSON.parse(document.getElementById("editor").dataset.layout);
+const together = (a, b) => a.sense === b.sense && a.group === b.group;
+
+// `edit` changes a copy of the layout that the page shows when its turn comes.
+function arrange(edit, form = null) {
+  return change(() => {
+    const layout = shownLayout();
+    edit(layout);
+    const { word, pos } = work.querySelector(".decide-bar").dataset;
+    return call("PUT", "entries/layout", { word, pos, was: shownLayout(), layout });
+  }, form);
+}
+
+// Before the collocation `before`, or else last in its new group.
+function move(layout, ids, to, before = null) {
+  const moved = layout.places.filter((place) => ids.includes(place.collocation)).map((place) => ({ ...place, ...to }));
+  const rest = layout.places.filter((place) => !ids.includes(place.collocation));
+  const at = rest.findIndex((place) => place.collocation === before);
+  rest.splice(at >= 0 ? at : rest.length, 0, ...moved);
+  layout.places = rest;
+}
+
+function swap(list, at, by) {
+  if (at >= 0 && list[at + by] !== undefined) [list[at], list[at + by]] = [list[at + by], list[at]];
+}
+
+function stepCollocation(id, by) {
+  arrange(({ places }) => {
+    const at = places.findIndex((place) => place.collocation === id);
+    if (at < 0 || !places[at + by]) return;
+    // At the edge of its group, it crosses into the next.
+    if (together(places[at], places[at + by])) swap(places, at, by);
+    else places[at] = { ...places[at + by], collocation: id };
+  });
+}
+
+function stepGroup(id, by) {
+  arrange((layout) => {
+    const groups = [...Map.groupBy(layout.places, (place) => `${place.sense} ${place.group}`).values()];
+    const at = groups.findIndex((group) => group.some((place) => place.collocation === id));
+    if (groups[at + by]?.[0].sense === groups[at][0].sense) swap(groups, at, by);
+    layout.places = groups.flat();
+  });
+}
+
+const moveForm = document.querySelector("#move form");
+let moving = [];
+
+function askWhere(node) {
+  moving = idsIn(node);
+  if (!moving.length) return;
+  const senses = [...work.querySelectorAll('.sense:not([data-sense=""])')];
+  moveForm.elements.sense.replaceChildren(new Option("in no sense", ""), ...senses.map((each) => new Option(each.querySelector("h2").textContent, each.dataset.sense)));
+  const groups = new Set(shownLayout().places.map((place) => place.group));
+  document.getElementById("groups").replaceChildren(...[...groups].map((label) => new Option(label)));
+  openDialog("move", { sense: senseOf(node) ?? "", group: node.closest(".group").dataset.group });
+}
+
+moveForm.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { sense, group } = moveForm.elements;
+  const to = { sense: Number(sense.value) || null, group: group.value.trim() };
+  arrange((layout) => {
+    const { places } = layout;
+    const own = places.filter((place) => moving.includes(place.collocation));
+    // A group that only gets a new name keeps its place.
+    const renames = own[0]?.sense === to.sense && !places.some((place) => together(place, to));
+    const next = places.slice(places.indexOf(own[0])).find((place) => !together(place, own[0]));
+    move(layout, moving, to, renames ? next?.collocation : null);
+  }, moveForm);
+});
+
+document.addEventListener("click", ({ target }) => {
+  if ("restore" in target.dataset) target.form.elements.text.value = target.form.elements.original.value;
+  if ("move" in target.dataset) askWhere(target.closest("li, .group"));
+  const by = Number(target.dataset.step);
+  if (!by) return;
+  const [item, group] = [target.closest("li"), target.closest(".group")];
+  const sense = senseOf(target);
+  if (item) stepCollocation(Number(item.dataset.id), by);
+  else if (group) stepGroup(idsIn(group)[0], by);
+  else arrange(({ senses }) => swap(senses, senses.indexOf(sense), by));
+});
+
+const withId = (action) => (key) => {
+  const row = current()?.closest("li[data-id]");
+  if (row) action(Number(row.dataset.id), key, row);
+};
+
+KEYS.splice(-4, 0,
+  [["w"], "Reword", withId((id) => document.getElementById(`reword-${id}`).click())],
+  [["m"], "Move to a sense or group", withId((id, key, row) => askWhere(row))],
+  [[..."0123456789"], "Move to the sense with this number, or with 0 to none", withId((id, key) => arrange((layout) => {
+    const sense = key === "0" ? null : layout.senses[key - 1];
+    if (sense !== undefined) move(layout, [id], { sense });
+  }))],
+  [["J", "K"], "With Shift: move the collocation down or up", withId((id, key) => stepCollocation(id, key === "J" ? 1 : -1))]);
+
+let dragged = null;
+
+function dropPlace({ target, clientY }) {
+  const sense = target.closest?.(".sense");
+  if (!dragged || !sense) return null;
+  const [group, item] = [target.closest(".group"), target.closest("li[data-id]")];
+  const box = item?.getBoundingClientRect();
+  const below = item && clientY > box.top + box.height / 2;
+  const before = Number((below ? item.nextElementSibling : item)?.dataset.id) || null;
+  return { node: item ?? group ?? sense, below, before, to: { sense: senseOf(sense), ...(group && { group: group.dataset.group }) } };
+}
+
+function markDrop(place) {
+  work.querySelector("[data-drop]")?.removeAttribute("data-drop");
+  if (place) place.node.dataset.drop = place.below ? "below" : "here";
+}
+
+work.addEventListener("dragstart", ({ target, dataTransfer }) => {
+  dragged = Number(target.dataset?.id) || null;
+  if (dragged) dataTransfer.setData("text/plain", target.querySelector(".word").textContent);
+});
+work.addEventListener("dragover", (event) => {
+  const place = dropPlace(event);
+  markDrop(place);
+  if (place) event.preventDefault();
+});
+work.addEventListener("drop", (event) => {
+  const [place, id] = [dropPlace(event), dragged];
+  if (!place) return;
+  event.preventDefault();
+  if (place.before !== id) arrange((layout) => move(layout, [id], place.to, place.before));
+});
+work.addEventListener("dragend", () => {
+  dragged = null;
+  markDrop(null);
+});
+
+const byHand = document.querySelector("#by-hand form");
+byHand.addEventListener("change", () => {
+  const { type, role, split } = document.getElementById("kind").selectedOptions[0].dataset;
+  byHand.elements.type.value = type;
+  byHand.elements.role.value = role;
+  for (const [name, needed] of [["collocate", type], ["preposition", split !== undefined]]) {
+    byHand.elements[name].disabled = byHand.elements[name].parentElement.hidden = !needed;
+  }
+});
+
+// Quick work on the keys is drawn once, after its last save.
+let stale = 0;
+document.addEventListener("entries:changed", () => {
+  const mine = ++stale;
+  inTurn(() => mine === stale && refresh());
+});

@@ -1,0 +1,118 @@
+// Buttons and dialogs that call the API, after which #work is drawn again.
+//
+// data-call="METHOD path" names the call, and the nearest data-body holds its fixed fields.
+// data-dialog opens a form for the others, filled in from data-fill.
+
+import { alertUser } from "../base.js";
+import { saved, nameOf } from "./decide.js";
+import { rows } from "./keyboard.js";
+import { call, inTurn } from "./saving.js";
+
+const work = document.getElementById("work");
+const opened = new WeakMap();
+
+// The focus stays on the same thing, or at the same place if that has gone.
+export async function refresh() {
+  const response = await fetch(location.href, { headers: { "HX-Request": "true" }, cache: "no-store" }).catch(() => null);
+  if (!response?.ok || response.redirected) return alertUser("The page could not be brought up to date. Reload it.");
+  const html = await response.text();
+  const active = work.contains(document.activeElement) ? document.activeElement : null;
+  const row = active?.closest("li.collocation")?.querySelector("decide-buttons");
+  const place = rows().indexOf(row);
+  const open = [...work.querySelectorAll("details[id][open]")].map((each) => each.id);
+  work.innerHTML = html;
+  htmx.process(work);
+  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
+  const now = rows();
+  const sameRow = row && (now.find((each) => each.name === row.name) ?? now[Math.min(place, now.length - 1)]);
+  (document.getElementById(active?.id) ?? sameRow)?.focus({ preventScroll: true });
+  document.dispatchEvent(new Event("entries:drawn"));
+}
+
+// `send` runs in its turn. A failure shows in the dialog, which keeps what was typed, or else as an alert.
+export function change(send, form = null) {
+  return inTurn(async () => {
+    try {
+      await send();
+      form?.closest("dialog").close();
+    } catch (error) {
+      if (form) explain(form, error);
+      else alertUser(`Not saved. ${error.message}`);
+      if (![404, 409].includes(error.status)) return work.querySelectorAll("select[data-was]").forEach((each) => { each.value = each.dataset.was; });
+    }
+    await refresh();
+  });
+}
+
+function explain(form, { message, status, current }) {
+  const body = opened.get(form)?.body ?? {};
+  const overrides = status === 409 && ("was" in body || "revision" in body);
+  // Now that they have been told, a second try replaces it.
+  if (overrides) Object.assign(body, "was" in body ? { was: current } : { revision: current.revision });
+  const notice = form.querySelector(".notice");
+  notice.textContent = `Not saved. ${message}${overrides ? " Save again to replace that with yours." : ""}`;
+  notice.hidden = false;
+}
+
+export function openDialog(id, fields = {}, request = null) {
+  const form = document.querySelector(`#${id} form`);
+  form.reset();
+  form.querySelector(".notice").hidden = true;
+  for (const [name, value] of Object.entries(fields)) form.elements[name].value = value;
+  opened.set(form, request);
+  form.dispatchEvent(new Event("change"));
+  form.closest("dialog").showModal();
+  return form;
+}
+
+function requestOf(button, fallback) {
+  const [method, path] = (button.dataset.call ?? fallback).split(" ");
+  const body = JSON.parse(button.closest("[data-body]")?.dataset.body ?? "{}");
+  if ("list" in button.dataset) return { method, path, body: { words: [body] } };
+  return { method, path, body: button.name ? { ...body, [button.name]: button.value } : body };
+}
+
+async function send({ method, path, body }, fields = {}) {
+  const answer = await call(method, path, { ...body, ...fields });
+  if (answer?.judgement) saved(nameOf(body), fields.wording ?? body.collocate, answer);
+  document.dispatchEvent(new CustomEvent("entries:answered", { detail: { path, answer } }));
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-close]")) target.closest("dialog").close();
+  const button = target.closest("button[data-dialog], button[data-call]");
+  if (!button) return;
+  const { dialog, fill, ask } = button.dataset;
+  if (dialog) {
+    openDialog(dialog, JSON.parse(fill ?? "{}"), requestOf(button, document.querySelector(`#${dialog} form`).dataset.call));
+  } else if (!ask || confirm(ask)) {
+    const request = requestOf(button);
+    button.inert = !button.matches(":focus-visible"); // A double click must not send it twice.
+    change(() => send(request)).then(() => { button.inert = false; });
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!opened.get(form)) return;
+  event.preventDefault();
+  // A second Enter finds the dialog closed.
+  change(() => form.closest("dialog").open && send(opened.get(form), Object.fromEntries(new FormData(form))), form);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("textarea[data-one-line]")) return;
+  event.preventDefault();
+  event.target.form.requestSubmit();
+});
+
+// The assignee and the status of one headword.
+work.addEventListener("change", ({ target }) => {
+  const { field, headword } = target.dataset;
+  if (!headword) return;
+  const { id, value } = target;
+  change(() => {
+    const seen = { id: Number(headword), [field]: (document.getElementById(id) ?? target).dataset.was };
+    return call("PATCH", "headwords", { headwords: [seen], [field]: value });
+  });
+});

@@ -1,0 +1,138 @@
+// Working through a sketch or an entry by keyboard alone.
+
+import { alertUser, closePanel, openPanel } from "../base.js";
+import { undo } from "./decide.js";
+import { allSent, call, element, failureOf, inTurn } from "./saving.js";
+
+const panel = () => document.getElementById("panel");
+const inPanel = () => panel()?.contains(document.activeElement);
+const visible = (selector, within = document) => [...within.querySelectorAll(selector)].filter((each) => each.checkVisibility());
+export const rows = () => visible("decide-buttons").filter((each) => !panel()?.contains(each));
+let lastRow = null;
+
+// The candidate that the keys act on.
+export function current() {
+  const active = document.activeElement;
+  const own = active.closest("decide-buttons") ?? active.closest("tr, li.collocation, li:has(> decide-buttons)")?.querySelector("decide-buttons");
+  return own ?? (inPanel() ? panel().querySelector(".panel-decision decide-buttons") : null);
+}
+
+function go(target) {
+  target?.focus({ preventScroll: true });
+  (target?.closest("tr, li") ?? target)?.scrollIntoView({ block: "nearest" });
+}
+
+function step(by) {
+  const all = inPanel() ? visible("input.tick, li decide-buttons, tr decide-buttons", panel()) : rows();
+  const at = all.indexOf(inPanel() ? document.activeElement : current());
+  go(at >= 0 ? all[at + by] : all.includes(lastRow) ? lastRow : all[0]);
+}
+
+function stepColumn(by) {
+  const columns = visible(".column:has(decide-buttons), .group");
+  const from = current()?.closest(".column, .group");
+  if (!from) return step(by);
+  const there = visible("decide-buttons", columns[columns.indexOf(from) + by] ?? from);
+  go(there[Math.min(visible("decide-buttons", from).indexOf(current()), there.length - 1)]);
+}
+
+function judge(verdict) {
+  const candidate = current();
+  candidate?.judge(verdict);
+  if (candidate && verdict && !inPanel()) step(1);
+}
+
+async function sentences() {
+  if (inPanel()) return closePanel();
+  const link = current()?.row.querySelector("a[data-panel]:not(.score)");
+  if (!link) return;
+  await openPanel(link);
+  go(panel().querySelector("input.tick") ?? panel());
+}
+
+function tick() {
+  const box = document.activeElement.closest("input.tick") ?? current()?.row.querySelector("[data-keep]");
+  box?.click();
+}
+
+async function follow(link) {
+  try {
+    if ("finish" in link.dataset) await inTurn(() => call("POST", "headwords/finished", { ...link.closest(".decide-bar").dataset }));
+    await allSent();
+    location.assign(link.href);
+  } catch (error) {
+    alertUser(`Not saved. ${error.message}`);
+  }
+}
+
+const shortcut = (key) => () => document.querySelector(`[data-shortcut="${key}"]`)?.click();
+
+// Each has its keys, its description for the help, and its action. The entry page adds its own.
+export const KEYS = [
+  [["j", "ArrowDown"], "Next row or sentence. From the search box, ↓ leads to the first row.", () => step(1)],
+  [["k", "ArrowUp"], "Previous row or sentence", () => step(-1)],
+  [["l", "ArrowRight"], "Next column", () => stepColumn(1)],
+  [["h", "ArrowLeft"], "Previous column", () => stepColumn(-1)],
+  [["a"], "Accept, and move on", () => judge("accept")],
+  [["r"], "Reject, and move on", () => judge("reject")],
+  [["x"], "Withdraw your verdict", () => judge("")],
+  [["c"], "Comment, and see who judged it when", () => current()?.comment()],
+  [["u"], "Undo", () => undo(current())],
+  [["s"], "Open or close the sentences", sentences],
+  [["t"], "Tick the sentence as an example", tick],
+  [["y"], "Retry what was not saved", () => (failureOf(current()?.name)?.retry ?? (() => document.querySelector("#unsaved button")?.click()))()],
+  [["e"], "Switch between the sketch and the entry", shortcut("e")],
+  [["n"], "Next headword", shortcut("n")],
+  [["f"], "Hand this headword in, and go to the next", shortcut("f")],
+  [["?"], "This help", help],
+];
+
+const ARROWS = { ArrowDown: "↓", ArrowUp: "↑", ArrowRight: "→", ArrowLeft: "←" };
+
+function help() {
+  const names = (keys) => (keys.length > 3 ? [keys[0], "…", keys.at(-1)] : keys).flatMap((key) => [key === "…" ? key : element("kbd", {}, ARROWS[key] ?? key), " "]);
+  const lines = KEYS.map(([keys, meaning]) => element("tr", {}, element("th", {}, ...names(keys)), element("td", {}, meaning)));
+  const dialog = element("dialog", { className: "key-help", ariaLabel: "Keys" }, element("form", { method: "dialog", className: "stack" },
+    element("div", { className: "row spread" }, element("h2", {}, "Keys"), element("button", {}, "Close")),
+    element("table", { className: "data compact" }, element("tbody", {}, ...lines))));
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+// On a Greek, Cyrillic or Arabic keyboard, the key in the same place serves.
+function keyOf({ key, code, shiftKey }) {
+  if (key.length > 1 || key < "\u0250" || !code.startsWith("Key")) return key;
+  return shiftKey ? code[3] : code[3].toLowerCase();
+}
+
+document.addEventListener("keydown", (event) => {
+  const { target } = event;
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  if (!document.querySelector(".decide-bar, .panel-decision") || target.closest("dialog")) return;
+  const key = keyOf(event);
+  const leavesSearch = key === "ArrowDown" && target.matches(".search [role=combobox]");
+  if (!leavesSearch && target.closest("input:not([type=checkbox]), textarea, select")) return;
+  // Elsewhere the arrows still scroll.
+  if (key in ARROWS && !leavesSearch && !current()) return;
+  const action = key === "Enter" && target.matches("decide-buttons") ? sentences : KEYS.find(([keys]) => keys.includes(key))?.[2];
+  if (!action) return;
+  event.preventDefault();
+  action(key);
+});
+
+document.addEventListener("focusin", () => {
+  if (!inPanel()) lastRow = current() ?? lastRow;
+});
+
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  if (target.closest("[data-undo]")) undo(lastRow?.isConnected ? lastRow : null);
+  if (target.closest("[data-help]")) help();
+  if (target.closest("[data-print]")) print();
+  const link = target.closest("a[data-shortcut]");
+  if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    follow(link);
+  }
+});
