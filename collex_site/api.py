@@ -53,6 +53,7 @@ api.add_router("", "corpora.api_corrections.router")
 api.add_router("", "corpora.sharing.api.router")
 api.add_router("", "collex_site.accounts.api.router")
 api.add_router("", "collocations.usage.api.router")
+api.add_router("", "collocations.entries.api.router")
 
 _STATUS = {
     Http404: 404,

@@ -11,6 +11,7 @@ _IN_A_CORPUS = [
     path("", include("collocations.comparing.urls")),
     path("", include("collocations.usage.urls")),
     path("", include("collocations.evidence.urls")),
+    path("", include("collocations.entries.urls")),
 ]
 
 urlpatterns = [path("corpora/<str:corpus>/", include(_IN_A_CORPUS))]

@@ -26,7 +26,7 @@ def _attribute(value: Any) -> str:
 
 
 def buttons(key: Key, decision: Decision | None, **more: Any) -> SafeString:
-    """`more` goes into each request: the `database` and `unit` to look in, or a default `wording`."""
+    """`more` goes into each request: the `database` and `unit` to look in. A `label` names it in messages."""
     state = f" data-decision='{_attribute(decision)}'" if decision else ""
     extra = f" data-more='{_attribute(more)}'" if more else ""
     return mark_safe(f"<decide-buttons data-key='{_attribute(tuple(key))}'{state}{extra}></decide-buttons>")
@@ -76,7 +76,11 @@ def add_to_concordance(view: PairView) -> None:
         sentence = {"text": line.text, "marks": line.marks, "source": line.source}
         body = key._asdict() | more | sentence | {"headword_mark": headword_mark(line, key.role)}
         example = ticked.get(writable(line.text))
-        state = f" checked data-example='{_attribute({'id': example.pk, 'text': example.text})}'" if example else ""
+        state = (
+            f" checked data-example='{_attribute({'id': example.pk, 'text': example.text})}'"
+            if example
+            else ""
+        )
         shown.before += (
             f'<input type="checkbox" class="tick" aria-label="Use as an example" title="Use as an example" '
             f"data-sentence-of='{_attribute(body)}'{state}>"

@@ -1,7 +1,6 @@
 """Draft entries for the whole headword list: the best collocates, each with its best example."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,31 +9,37 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from psycopg.types.json import Jsonb
 
+from collocations.counting.blocks import Cells, partners
 from collocations.entries.changes import changing
+from collocations.entries.decisions import rows_of
 from collocations.entries.examples import headword_mark
 from collocations.entries.headwords import OPEN, Listed, headword_list
 from collocations.entries.models import Draft
 from collocations.entries.naming import heading, plain_wording
 from collocations.entries.quotes import writable
-from collocations.entries.team_view import TeamView, team_view
-from collocations.evidence.batches import best_lines
-from collocations.evidence.examples import taste_of
-from collocations.sketches.lookup import readings
+from collocations.evidence.examples import RANKED_HITS, Taste, merits, taste_of
+from collocations.evidence.hits import Hits
+from collocations.evidence.lines import Line, lines_of
+from collocations.saved_views.reading import View, team_view
 from collocations.sketches.sketch import Column, word_sketch
 from collocations.tables import Tables, open_tables
+from collocations.usage.links import pair_hits
+from collocations.usage.wordings import typical_wordings
 from corpora import sql
-from collocations.entries.decisions import rows_of
 from corpora.corrections import Word, corrected
 from corpora.errors import UserError
 from corpora.jobs.queue import Progress, enqueue, lease_for
 from corpora.jobs.status import Status, status_of
 from corpora.models import Corpus, Job
-from corpora.store.arrays import Array
+from corpora.parallel import in_threads
+from corpora.store.arrays import run_starts
+from corpora.store.vocabulary import Unit
 from corpora.text import clean
 
 PER_COLUMN, MOST_PER_COLUMN = 5, 50
-_COLLOCATIONS_AT_ONCE = 200_000  # bounds the memory; each such batch takes one pass over the corpus
-_SKETCHING = 0.2  # its share of the time
+_PREPOSITIONAL_COLUMNS = 4  # A common word has a hundred.
+_COLLOCATIONS_AT_ONCE, _HITS_AT_ONCE = 2000, 4000
+_STORED = {"corpus_id": "int8", "word": "text", "pos": "text", "shown": "text", "created": "timestamptz"}
 
 Items = list[dict[str, Any]]
 
@@ -49,7 +54,7 @@ def start_drafting(corpus: Corpus, per_column: int = PER_COLUMN) -> None:
     if not any(each.status in OPEN for each in headword_list(corpus)):
         raise UserError("No headword on the list is to do or in progress. Add some first.")
     with changing(corpus):
-        _jobs(corpus).delete()
+        stop_drafting(corpus)
         enqueue("draft", corpus.pk, per_column, lease=lease_for(f"draft {corpus.pk}"), essential=False)
 
 
@@ -62,7 +67,8 @@ def discard_drafts(corpus: Corpus, headword: Word | None = None) -> None:
     """What people have accepted or kept of them stays."""
     drafts = Draft.objects.filter(corpus=corpus)
     if headword:
-        drafts = drafts.filter(pk__in=[row.pk for row in rows_of(Draft, corpus, corrected(corpus), [headword])])
+        own = rows_of(Draft, corpus, corrected(corpus), [headword])
+        drafts = drafts.filter(pk__in=[row.pk for row in own])
     drafts.delete()
 
 
@@ -75,74 +81,76 @@ def draft_job(job: Job, progress: Progress) -> None:
     corpus, view = job.corpus, team_view(job.corpus)
     tables, taste = open_tables(corpus, view.options.database), taste_of(corpus)
     listed = [each for each in headword_list(corpus) if each.status in OPEN]
-    size = max(1, _COLLOCATIONS_AT_ONCE // (12 * job.subject))  # A sketch has about a dozen columns.
     earlier = list(Draft.objects.filter(corpus=corpus).values_list("pk", flat=True))
-    for start in range(0, len(listed), size):
-        batch = listed[start : start + size]
-
-        def report(share: float, start: int = start, count: int = len(batch)) -> None:
-            progress((start + share * count) / len(listed))
-
-        drafts: list[Items] = []
-        cells = []
-        for done, headword in enumerate(batch):
-            report(_SKETCHING * done / len(batch))
-            drafts.append([])
-            for items, chosen in _proposals(tables, view, headword, job.subject):
-                drafts[-1] += items
-                cells.append(chosen)
-        if cells:
-            lines = best_lines(
-                tables,
-                np.concatenate(cells),
-                view.options.unit,
-                taste,
-                lambda share: report(_SKETCHING + (1 - _SKETCHING) * share),
-            )
-            for item, line in zip((item for items in drafts for item in items), lines, strict=True):
-                if line:
-                    mark = headword_mark(line, item["key"][3])
-                    item["examples"].append([writable(line.text), line.marks, mark, clean(line.source)])
-        _store(corpus, batch, drafts)
+    drafts: list[tuple[Listed, Items]] = []
+    cells: list[Cells] = []
+    for done, headword in enumerate(listed, start=1):
+        if columns := list(_proposals(tables, view, headword, job.subject)):
+            drafts.append((headword, [item for items, _ in columns for item in items]))
+            cells.append(np.concatenate([chosen for _, chosen in columns]))
+        if drafts and (done == len(listed) or sum(map(len, cells)) >= _COLLOCATIONS_AT_ONCE):
+            items = [item for _, own in drafts for item in own]
+            _illustrate(tables, items, np.concatenate(cells), view.options.unit, taste)
+            _store(corpus, drafts)
+            drafts, cells = [], []
+        progress(done / len(listed))
     # Last, since it locks rows that people may want to discard.
     Draft.objects.filter(pk__in=earlier).delete()
 
 
-def _proposals(
-    tables: Tables, view: TeamView, headword: Listed, per_column: int
-) -> Iterator[tuple[Items, Array]]:
+def _main_columns(columns: list[Column]) -> list[Column]:
+    split = sorted((each for each in columns if each.preposition is not None), key=lambda each: -each.cofreq)
+    minor = set(map(id, split[_PREPOSITIONAL_COLUMNS:]))
+    return [column for column in columns if id(column) not in minor]
+
+
+def _proposals(tables: Tables, view: View, headword: Listed, top: int) -> Iterator[tuple[Items, Cells]]:
     """Per column, its collocations and their cells."""
-    vocabulary, unit = tables.vocabulary, view.options.unit
-    known = readings(tables, headword.word, unit)
-    if (headword.word, headword.pos) not in zip(vocabulary.keys(known), vocabulary.tags(known), strict=True):
+    vocabulary = tables.vocabulary
+    spelled = np.array(vocabulary.find(headword.word), np.int64)
+    if headword.pos not in vocabulary.tags(spelled[tables.frequency(view.options.unit)[spelled] > 0]):
         return
-    chosen = {"word": headword.word, "pos": headword.pos, "top": min(per_column, view.options.top)}
+    chosen = {"word": headword.word, "pos": headword.pos, "top": min(top, view.options.top), "group": False}
     sketch = word_sketch(tables, view.options.model_copy(update=chosen))
-    for column in view.columns(sketch):
-        yield [_item(tables, headword, sketch.word, column, at) for at in range(len(column.items))], column.cells
+    for column in _main_columns(view.columns(sketch, tables)):
+        kind, items = tables.types[column.type], []
+        start = [headword.word, headword.pos, column.type, column.role, column.preposition or ""]
+        about = {
+            "heading": heading(kind, column.role, column.preposition),
+            "rank": list(tables.types).index(kind.key),
+        }
+        others = vocabulary.keys(partners(column.cells))
+        for item, other, cell in zip(column.items, others, column.cells, strict=True):
+            base, collocate = (sketch.word, item.word) if column.role == "base" else (item.word, sketch.word)
+            wording = plain_wording(base, collocate, kind, column.preposition, cell)
+            named = {"key": [*start, other, item.pos, []], "collocate": item.word, "wording": wording}
+            items.append(named | about | {"cofreq": item.cofreq, "examples": []})
+        yield items, column.cells
 
 
-def _item(tables: Tables, headword: Listed, shown: str, column: Column, at: int) -> dict[str, Any]:
-    kind, item = tables.types[column.type], column.items[at]
-    base, collocate = (shown, item.word) if column.role == "base" else (item.word, shown)
-    other = tables.vocabulary.key(item.word)
-    return {
-        "key": [headword.word, headword.pos, column.type, column.role, column.preposition or "", other, item.pos, []],
-        "collocate": item.word,
-        "heading": heading(kind, column.role, column.preposition),
-        "rank": list(tables.types).index(column.type),
-        "wording": plain_wording(base, collocate, kind, column.preposition, column.cells[at]),
-        "cofreq": item.cofreq,
-        "examples": [],
-    }
+def _illustrate(tables: Tables, items: Items, cells: Cells, unit: Unit, taste: Taste) -> None:
+    for item, wording in zip(items, typical_wordings(tables, cells, unit), strict=True):
+        item["wording"] = clean(wording or item["wording"])
+    for number, line in _best_lines(tables, cells, unit, taste):
+        mark = headword_mark(line, items[number]["key"][3])
+        items[number]["examples"].append([writable(line.text), line.marks, mark, clean(line.source)])
 
 
-def _store(corpus: Corpus, listed: list[Listed], drafts: list[Items]) -> None:
+def _best_lines(tables: Tables, cells: Cells, unit: Unit, taste: Taste) -> Iterator[tuple[int, Line]]:
+    """Per cell, the line that its concordance offers first. Of a frequent pair, each ranks a sample."""
+    positions, cell = pair_hits(tables, cells, unit, RANKED_HITS)
+    hits = Hits(*np.ascontiguousarray(positions.T))
+    parts = (hits[at : at + _HITS_AT_ONCE] for at in range(0, len(hits), _HITS_AT_ONCE))
+    merit = np.concatenate([[], *in_threads(lambda part: merits(tables, part, taste), parts)])
+    order = np.lexsort((hits.base, hits.last, hits.first, -merit, cell))
+    best = order[run_starts(cell[order])]
+    return zip(cell[best].tolist(), lines_of(tables, hits[best]), strict=True)
+
+
+def _store(corpus: Corpus, drafts: list[tuple[Listed, Items]]) -> None:
     now = timezone.now()
-    columns = {"corpus_id": "int8", "word": "text", "pos": "text", "shown": "text", "created": "timestamptz"}
     rows = (
         (corpus.pk, each.word, each.pos, each.headword, now, Jsonb(items, orjson.dumps))
-        for each, items in zip(listed, drafts, strict=True)
-        if items
+        for each, items in drafts
     )
-    sql.copy_rows("entries_draft", columns | {"collocations": "jsonb"}, rows)
+    sql.copy_rows("entries_draft", _STORED | {"collocations": "jsonb"}, rows)

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from typing import Annotated
-from pydantic import Field
-from collocations.options import Text
 
 from django.contrib.auth.models import User
 from django.http import Http404
 from django.utils import timezone
+from pydantic import Field
 
 from collocations.entries import models
 from collocations.entries.changes import changing, save_as, who
 from collocations.entries.entry import Collocation, Entry, entry_of, key_of
+from collocations.options import Text
 from corpora.corrections import Word, corrected
 from corpora.errors import Stale, UserError
 from corpora.models import Corpus
@@ -99,7 +99,9 @@ def rename_sense(corpus: Corpus, user: User, sense_id: int, was: str, label: str
 def delete_sense(corpus: Corpus, sense_id: int, was: str) -> None:
     with changing(corpus):
         sense = _sense(corpus, sense_id, was)
-        if any(each.id == sense_id and each.groups for each in entry_of(corpus, (sense.word, sense.pos)).senses):
+        if any(
+            each.id == sense_id and each.groups for each in entry_of(corpus, (sense.word, sense.pos)).senses
+        ):
             raise UserError(f"The sense “{sense.label}” still has collocations. Move them out first.")
         sense.delete()
 
@@ -112,7 +114,9 @@ def arrange(corpus: Corpus, user: User, headword: Word, was: Layout, wanted: Lay
         current = {place.collocation: place for place in now.places}
         rows = models.Candidate.objects.in_bulk(current)
         if change := _difference(entry, was, now):
-            last = max(rows.values(), key=lambda row: row.placed.timestamp() if row.placed else 0, default=None)
+            last = max(
+                rows.values(), key=lambda row: row.placed.timestamp() if row.placed else 0, default=None
+            )
             actor = who(last.placed_by, last.placed) if last else "Someone"
             raise Stale(f"{actor} rearranged the entry: {change}.", now)
         if any(place.sense not in (None, *now.senses) for place in wanted.places):

@@ -167,7 +167,9 @@ def _entry(
     for key, item in drafted.items():
         collocate = written_as(item["collocate"], item["key"][5:7], key[5:7])
         decision = decided.get(key) or Decision()
-        proposal = Collocation(None, key, collocate, item["wording"], item["cofreq"], drafted_quotes(item), decision)
+        proposal = Collocation(
+            None, key, collocate, item["wording"], item["cofreq"], drafted_quotes(item), decision
+        )
         proposal.unchecked = True
         senses[None].add(item["heading"], proposal)
     entry.senses = [sense for sense in senses.values() if sense.id or sense.groups]

@@ -38,7 +38,7 @@ OPEN = ("to-do", "in-progress")
 
 _LETTERS = {"n": "NOUN", "v": "VERB", "j": "ADJ", "r": "ADV"}  # as in Sketch Engine's "rain-n"
 _TAGS = {tag.lower(): tag for tag in UPOS} | {name: tag for tag, name in TAG_NAMES.items()} | _LETTERS
-_HEADERS = {"headword", "headwords", "word", "lemma", "item"}
+_BULLET = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+")
 _CELLS = re.compile(r"\t|[,;]")
 _TRAILING_TAG = re.compile(r"(.+?)(?: \((\w+)\.?\)|[ /_](\w+)\.?|-([nvjr]))")
 
@@ -122,7 +122,9 @@ def unlisted(corpus: Corpus) -> list[Listed]:
     correct, listed = corrected(corpus), {(each.word, each.pos) for each in headword_list(corpus)}
     found = {}
     for model in (Sense, Candidate):
-        for word, pos, shown in model.objects.filter(corpus=corpus).values_list("word", "pos", "shown").distinct():
+        for word, pos, shown in (
+            model.objects.filter(corpus=corpus).values_list("word", "pos", "shown").distinct()
+        ):
             if (now := correct((word, pos))) not in listed:
                 found[now] = Listed(0, *now, written_as(shown, (word, pos), now), "in-progress", "")
     return [found[word] for word in sorted(found)]
@@ -132,32 +134,39 @@ def read_pasted(text: str) -> list[tuple[str, str]]:
     """Spellings, each with its tag or none. A line is a word, a spreadsheet's row, or words and commas."""
     found = []
     for number, line in enumerate(filter(clean, text.splitlines())):
-        cells = [cell for part in _CELLS.split(line) if (cell := clean(part).strip('"“”').strip())]
-        if not cells:
+        parts = (clean(part).strip('"“” ') for part in _CELLS.split(_BULLET.sub("", line)))
+        cells = [cell for cell in parts if cell]
+        words = [cell for cell in cells if not cell.replace(".", "").isdecimal()] or cells
+        if not cells or (number == 0 and _is_header({cell.lower() for cell in cells})):
             continue
-        tags = [_TAGS.get(cell.lower().rstrip("."), "") for cell in cells[1:]]
-        has_figures = any(cell.replace(".", "").isdecimal() for cell in cells)
-        if number == 0 and cells[0].lower() in _HEADERS and not any(tags) and _is_header(cells):
-            continue
-        if "\t" in line or has_figures or any(tags[:1]):
-            word = next((cell for cell in cells if not cell.rstrip(".").isdecimal()), cells[0])
-            tag = next(filter(None, tags[cells.index(word) :]), "")
-            found.append((word, tag) if tag else _with_trailing_tag(word))
+        tag = _TAGS.get(words[1].lower().rstrip("."), "") if words[1:] else ""
+        if tag and (len(words) == 2 or "\t" in line or words != cells or words[1] in UPOS):
+            found.append((words[0], tag))
         else:
-            found += map(_with_trailing_tag, cells)
+            found += map(_with_trailing_tag, words[:1] if "\t" in line or words != cells else words)
     return found
 
 
-def _is_header(cells: list[str]) -> bool:
-    others = {"pos", "tag", "upos", "part of speech", "frequency", "freq", "status"}
-    return cells[0].lower().startswith("headword") or any(cell.lower() in others for cell in cells[1:])
+def _is_header(cells: set[str]) -> bool:
+    columns = {"pos", "tag", "upos", "part of speech", "frequency", "freq"}
+    return bool(cells & {"headword", "headwords"} or (cells & {"word", "lemma", "item"} and cells & columns))
 
 
 def _with_trailing_tag(cell: str) -> tuple[str, str]:
     if match := _TRAILING_TAG.fullmatch(cell):
         name = match[2] or match[3] or match[4]
         # "first name" and "take part" are headwords, so a bare word counts only where it cannot be one.
-        plain = match[3] and name not in (*UPOS, "noun", "verb", "adjective", "adverb", "adj", "adv", "n", "v")
+        plain = match[3] and name not in (
+            *UPOS,
+            "noun",
+            "verb",
+            "adjective",
+            "adverb",
+            "adj",
+            "adv",
+            "n",
+            "v",
+        )
         if name.lower() in _TAGS and not plain:
             return match[1], _TAGS[name.lower()]
     return cell, ""
@@ -170,7 +179,10 @@ def add_headwords(corpus: Corpus, user: User, words: Sequence[tuple[str, str]], 
     if long := next((word for word, _ in words if len(word) > LONGEST_HEADWORD), ""):
         raise UserError(f"“{long[:40]}…” is too long for a headword. Put each word on a line of its own.")
     person, result, correct = _assignee(corpus, user, assignee), Added(), corrected(corpus)
-    found = {correct(word): written_as(shown, word, correct(word)) for word, shown in _looked_up(corpus, words, result)}
+    found = {
+        correct(word): written_as(shown, word, correct(word))
+        for word, shown in _looked_up(corpus, words, result)
+    }
     with changing(corpus):
         listed = {(each.word, each.pos) for each in headword_list(corpus)}
         new = [
@@ -257,7 +269,9 @@ def remove_headwords(corpus: Corpus, ids: Sequence[int]) -> int:
         gone = {(each.word, each.pos) for each in headword_list(corpus) if each.id in wanted}
         for model in (Headword, Draft):
             rows = model.objects.filter(corpus=corpus)
-            numbers = [pk for pk, word, pos in rows.values_list("pk", "word", "pos") if correct((word, pos)) in gone]
+            numbers = [
+                pk for pk, word, pos in rows.values_list("pk", "word", "pos") if correct((word, pos)) in gone
+            ]
             rows.filter(pk__in=numbers).delete()
         return len(gone)
 

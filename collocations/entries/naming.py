@@ -3,21 +3,25 @@
 from typing import Annotated, Any
 
 import numpy as np
+import orjson
 from pydantic import BaseModel, Field
 
 from collocations.counting.blocks import Cells
 from collocations.counting.pairs import BEFORE, COFREQ
 from collocations.entries.decisions import rows_of
-from collocations.entries.entry import entry_of, key_of
+from collocations.entries.entry import key_of
 from collocations.entries.keys import Key, Link
 from collocations.entries.models import Candidate, Draft
 from collocations.grammar import CollocationType
 from collocations.models import DEFAULT_DATABASE
 from collocations.options import Role, RowOptions, Tag, Text
-from collocations.sketches.lookup import UnknownWord, find_word, readings
-from collocations.sketches.rows import Row, find_row
+from collocations.sketches.lookup import find_word, readings
+from collocations.sketches.rows import NoSuchPair, Row, find_row
 from collocations.sketches.sketch import column_label, in_column
-from collocations.tables import NotBuilt, Tables, open_tables
+from collocations.tables import Tables, open_tables
+from collocations.usage.chains import Chain, FoundChain, Pair, find_chain
+from collocations.usage.links import evenly
+from collocations.usage.wordings import SAMPLED_HITS, typical_wording, wordings_of
 from corpora.corrections import Word, corrected
 from corpora.errors import UserError
 from corpora.models import Corpus
@@ -48,14 +52,16 @@ class Named(BaseModel):
     )
     database: Text = DEFAULT_DATABASE
     unit: Unit = "lemma"
-    wording: Text = Field("", description="What to call a longer collocation until someone rewords it.")
 
 
 def named_key(corpus: Corpus, named: Named) -> Key:
     def lower(text: str) -> str:
         return fold(text, corpus.language)
 
-    chain = [Link(lower(a), a_pos, kind, lower(via), lower(b), b_pos) for a, a_pos, kind, via, b, b_pos in named.chain]
+    chain = [
+        Link(lower(a), a_pos, kind, lower(via), lower(b), b_pos)
+        for a, a_pos, kind, via, b, b_pos in named.chain
+    ]
     return Key(
         lower(named.word),
         named.pos,
@@ -78,7 +84,9 @@ def heading(kind: CollocationType, role: Role, preposition: str | None) -> str:
     return column_label(kind, role, "~", preposition)
 
 
-def plain_wording(base: str, collocate: str, kind: CollocationType, preposition: str | None, cell: Cells) -> str:
+def plain_wording(
+    base: str, collocate: str, kind: CollocationType, preposition: str | None, cell: Cells
+) -> str:
     """The words in the order in which they mostly stand."""
     first, last = (collocate, base) if 2 * int(cell[BEFORE]) > cell[COFREQ] else (base, collocate)
     return " ".join(filter(None, (first, preposition or ("/" if kind.symmetric else ""), last)))
@@ -134,12 +142,12 @@ def candidate_for(corpus: Corpus, named: Named) -> Candidate:
         shown = {"shown": draft.shown, "collocate_shown": item["collocate"]}
         return _create(corpus, Key.of(item["key"]), default_wording=item["wording"], **shown, **details)
     tables = open_tables(corpus, named.database)
-    row = find_row(tables, RowOptions.of(named.model_dump()))
-    key = row_key(tables, row)
-    base, collocate = tables.vocabulary.shown(np.array([row.base, row.collocate]), named.unit)
-    shown_word, other = (base, collocate) if row.role == "base" else (collocate, base)
+    found = find_chain(tables, RowOptions.of(named.model_dump()), orjson.dumps(named.chain).decode())
     if named.chain:
-        return _longer(corpus, tables, named, key, shown_word)
+        return _longer(corpus, found)
+    row, (shown_word, other) = found.rows[0], found.chain.shown
+    key, (base, collocate) = row_key(tables, row), found.chain.shown[:: 1 if row.role == "base" else -1]
+    plain = plain_wording(base, collocate, row.type, row.preposition, row.cell[0])
     return _stored(corpus, key) or _create(
         corpus,
         key,
@@ -147,29 +155,40 @@ def candidate_for(corpus: Corpus, named: Named) -> Candidate:
         collocate_shown=other,
         heading=heading(row.type, row.role, row.preposition),
         rank=list(tables.types).index(row.type.key),
-        default_wording=plain_wording(base, collocate, row.type, row.preposition, row.cell[0]),
+        default_wording=clean(typical_wording(tables, row, named.unit) or plain),
         cofreq=row.cofreq,
     )
 
 
-def _longer(corpus: Corpus, tables: Tables, named: Named, first: Key, shown: str) -> Candidate:
-    links = list(first.links)
-    fields = ("word", "pos", "type", "preposition", "collocate", "collocate_pos")
-    for link in named.chain:
-        options = RowOptions.of(dict(zip(fields, link, strict=True)) | {"unit": named.unit})
-        links += row_key(tables, find_row(tables, options)).links
-    key = Key.of_links(first.headword, links)
-    if not key.chain:
-        raise UserError("A longer collocation needs a second pair that differs from its first.")
-    words = dict.fromkeys(word for link in links for word in (link.collocate, link.base))
-    return _stored(corpus, key) or _create(
+def chain_key(chain: Chain, *further: Pair) -> Key:
+    lower = chain.tables.vocabulary.key
+    links = (
+        Link(lower(base), base_pos, kind, preposition, lower(collocate), collocate_pos)
+        for base, base_pos, kind, preposition, collocate, collocate_pos in (*chain.pairs, *further)
+    )
+    return Key.of_links((lower(chain.shown[0]), chain.tags[0]), links)
+
+
+def _longer(corpus: Corpus, found: FoundChain) -> Candidate:
+    chain, key = found.chain, chain_key(found.chain)
+    if stored := _stored(corpus, key):
+        return stored
+    hits = found.hits()
+    if not len(hits):
+        raise NoSuchPair(f"{chain.title} never occur together in this way. Add the collocation by hand.")
+    sample = hits[evenly(np.array([len(hits)]), SAMPLED_HITS)[0]]
+    samples = np.array([[step.column >> 1 for step in chain.steps]])
+    (typical,) = wordings_of(chain.tables, sample, np.zeros(len(sample), np.int64), samples)
+    order = np.argsort(np.median(sample - sample[:, :1], axis=0)).tolist()
+    return _create(
         corpus,
         key,
-        shown=shown,
-        collocate_shown=" ".join(word for word in words if word != key.word) or key.word,
+        shown=chain.shown[0],
+        collocate_shown=" ".join(chain.shown[slot] for slot in order if slot),
         heading=LONGER,
         rank=_LAST,
-        default_wording=named.wording or " ".join(words),
+        default_wording=clean(typical or " ".join(chain.shown[slot] for slot in order)),
+        cofreq=len(hits),
     )
 
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, fields
-from collocations.entries.agreement import Agreement
 from typing import Any
 
+from collocations.entries.agreement import Agreement
 from collocations.entries.decisions import Decision
 from collocations.entries.entry import Collocation, Entry, entries
 from collocations.entries.headwords import Listed
@@ -37,7 +37,9 @@ def judged_candidates(corpus: Corpus, headword: Word | None = None) -> list[Judg
 def holdings(corpus: Corpus) -> Counter[str]:
     """How much there is of each kind of work."""
     of_candidates = {"judgement": Judgement, "example": Example}
-    counts = {name: model.objects.filter(candidate__corpus=corpus).count() for name, model in of_candidates.items()}
+    counts = {
+        name: model.objects.filter(candidate__corpus=corpus).count() for name, model in of_candidates.items()
+    }
     counts["listed headword"] = Headword.objects.filter(corpus=corpus).count()
     counts["sense"] = Sense.objects.filter(corpus=corpus).count()
     counts["edited wording"] = Candidate.objects.filter(corpus=corpus).exclude(wording="").count()
@@ -49,7 +51,9 @@ _KEY_COLUMNS = ["pos", "type", "role", "preposition", "collocate", "collocate_po
 
 
 def _key_cells(key: Key) -> list[str]:
-    pairs = (" ".join(filter(None, (link.base, link.type, link.preposition, link.collocate))) for link in key.chain)
+    pairs = (
+        " ".join(filter(None, (link.base, link.type, link.preposition, link.collocate))) for link in key.chain
+    )
     return [*key[1:7], "; ".join(pairs)]
 
 
@@ -84,7 +88,17 @@ def entry_table(found: list[Entry]) -> Table:
         if not each.examples:
             yield [*start, each.cofreq, "", "", "yes" if each.unchecked else "no"]
 
-    header = ["headword", *_KEY_COLUMNS, "sense", "group", "wording", "cofreq", "example", "source", "unchecked"]
+    header = [
+        "headword",
+        *_KEY_COLUMNS,
+        "sense",
+        "group",
+        "wording",
+        "cofreq",
+        "example",
+        "source",
+        "unchecked",
+    ]
     return header, (
         row
         for entry in found

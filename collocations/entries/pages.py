@@ -1,4 +1,4 @@
-"""The pages of the tab "Entries". They only show; their scripts save through the API."""
+"""The pages of the tab "Entries". Their scripts save through the API."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,11 +9,15 @@ from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
+from collocations.comparing.options import WordListOptions
+from collocations.comparing.pages.frame import readable_source
+from collocations.comparing.word_list import listed_words
 from collocations.entries import drafts, headwords, overview
 from collocations.entries.agreement import agreements
 from collocations.entries.editing import layout_of
@@ -26,10 +30,12 @@ from collocations.options import ROLES
 from collocations.pages.responses import explains_problems, page_or_part
 from collocations.tables import open_tables
 from corpora.access import View, corpus_view
+from corpora.api import writer
 from corpora.corrections import Word
 from corpora.downloads import table_download
 from corpora.errors import UserError
 from corpora.models import Corpus, Role
+from corpora.pages.requests import number, telling_failure
 
 _ROWS = 100
 _SHOWN = {
@@ -106,6 +112,21 @@ def next_headword(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return redirect(f"{page}?{urlencode({'word': found.headword, 'pos': found.pos})}")
 
 
+@require_POST
+@corpus_view(Role.LEXICOGRAPHER)
+def from_word_list(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    with telling_failure(request):
+        options = WordListOptions.of(request.GET.dict() | {"unit": "lemma"})
+        tables, against = open_tables(corpus, options.database), readable_source(request, options.against)
+        words = listed_words(tables, options, against.tables if against else None)
+        words = words[: number(request.POST.get("count"))]
+        named = zip(tables.vocabulary.shown(words, "lemma"), tables.vocabulary.tags(words), strict=True)
+        result = headwords.add_headwords(corpus, writer(request), list(named))
+        known = f" Already on the list: {result.already_listed:,}." if result.already_listed else ""
+        messages.success(request, f"Added {result.added:,} headword{pluralize(result.added)}.{known}")
+    return redirect("entries", corpus.name)
+
+
 def _kinds(corpus: Corpus) -> list[dict[str, Any]]:
     """The columns to which a collocation can be added by hand."""
     try:
@@ -113,7 +134,13 @@ def _kinds(corpus: Corpus) -> list[dict[str, Any]]:
     except UserError:
         return []
     return [
-        {"type": kind.key, "role": role, "split": kind.split, "label": heading(kind, role, "…"), "of": kind.label}
+        {
+            "type": kind.key,
+            "role": role,
+            "split": kind.split,
+            "label": heading(kind, role, "…"),
+            "of": kind.label,
+        }
         for kind in types
         for role in ROLES[: 1 if kind.symmetric else 2]
     ]
@@ -123,7 +150,9 @@ def _kinds(corpus: Corpus) -> list[dict[str, Any]]:
 def entry(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     headword, shown = _headword(request, corpus)
     found = entry_of(corpus, headword, shown)
-    listed = next((each for each in headwords.headword_list(corpus) if (each.word, each.pos) == headword), None)
+    listed = next(
+        (each for each in headwords.headword_list(corpus) if (each.word, each.pos) == headword), None
+    )
     return _show(
         request,
         corpus,
@@ -141,7 +170,9 @@ def review(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     headword, shown_word = _headword(request, corpus) if request.GET.get("word") else (None, "")
     judged = overview.judged_candidates(corpus, headword)
     pairs = agreements(each.decision for each in judged)
-    groups = {key: [each for each in judged if belongs(each.decision)] for key, (_, belongs) in _SHOWN.items()}
+    groups = {
+        key: [each for each in judged if belongs(each.decision)] for key, (_, belongs) in _SHOWN.items()
+    }
     show = request.GET.get("show", "") if request.GET.get("show") in groups else "open"
     if kind := request.GET.get("download"):
         if request.GET.get("table") == "agreement":
@@ -149,7 +180,9 @@ def review(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
         return table_download(kind, f"{corpus.title} decisions", *overview.decision_table(groups[show]))
     choices = [(key, label, len(groups[key])) for key, (label, _) in _SHOWN.items()]
     page = _page(request, groups[show])
-    return _show(request, corpus, "review", pairs=pairs, show=show, choices=choices, page=page, word=shown_word)
+    return _show(
+        request, corpus, "review", pairs=pairs, show=show, choices=choices, page=page, word=shown_word
+    )
 
 
 @_for_the_team

@@ -15,6 +15,7 @@ from corpora.models import Corpus
 # Functions that get the `PairView` whenever the concordance is that of a sketch's row, in this order.
 ADDITIONS: list[str] = [
     "collocations.usage.additions:add_to_concordance",
+    "collocations.entries.controls:add_to_concordance",
     # "package.module:function",
 ]
 

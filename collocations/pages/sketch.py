@@ -31,6 +31,7 @@ ADDITIONS: list[str] = [
     "collocations.evidence.sketch_links:link_rows",
     "collocations.comparing.pages.groups:group_rows",
     "collocations.usage.additions:add_to_sketch",
+    "collocations.entries.controls:add_to_sketch",
     # "package.module:function",
 ]
 

@@ -21,7 +21,7 @@ from corpora.models import Corpus
 from corpora.templatetags.collex import TAG_NAMES
 
 # Templates that other features add above the word list. They get its `options` and the `word_list` shown.
-WORD_LIST_TOOLS: list[str] = []
+WORD_LIST_TOOLS: list[str] = ["entries/word_list_tool.html"]
 
 _TAG_CHOICES = [
     ("NOUN,VERB,ADJ,ADV", "nouns, verbs, adjectives, adverbs"),

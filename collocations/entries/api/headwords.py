@@ -39,7 +39,9 @@ class Drafting(Schema):
 def list_headwords(request: HttpRequest, corpus: str, wanted: Query[Filter]) -> HttpResponse:
     """The team's list, in its order."""
     found = reading(request, corpus)
-    return answer(headwords.with_counts(found, headwords.filtered(found, headwords.headword_list(found), wanted)))
+    return answer(
+        headwords.with_counts(found, headwords.filtered(found, headwords.headword_list(found), wanted))
+    )
 
 
 @router.post("/headwords", response=Added)

@@ -4,12 +4,12 @@ import pkgutil
 from dataclasses import dataclass
 
 from django.http import HttpResponseBase
+from pydantic import Field
 
 from collocations.entries.entry import Entry, entries, entry_of
 from collocations.entries.naming import find_headword
 from collocations.entries.overview import entry_table
 from collocations.options import Options, Tag, Text
-from pydantic import Field
 from corpora.downloads import attachment, table_download
 from corpora.errors import UserError
 from corpora.models import Corpus
@@ -65,4 +65,6 @@ def export_download(corpus: Corpus, chosen: Chosen, key: str) -> HttpResponseBas
     name = found[0].headword if chosen.word else corpus.title
     if key in ("csv", "xlsx"):
         return table_download(key, name, *entry_table(found))
-    return attachment([export(corpus, found, key)], f"{name}.{FORMATS[key].suffix}", FORMATS[key].content_type)
+    return attachment(
+        [export(corpus, found, key)], f"{name}.{FORMATS[key].suffix}", FORMATS[key].content_type
+    )

@@ -33,7 +33,9 @@ def _filled(**fields: Any) -> Json:
 
 def _resource(dictionary: Dictionary) -> Json:
     entries = [_entry(entry, dictionary.title) for entry in dictionary.entries]
-    examples = [e for entry in entries for sense in entry.get("senses", ()) for e in sense.get("examples", ())]
+    examples = [
+        e for entry in entries for sense in entry.get("senses", ()) for e in sense.get("examples", ())
+    ]
     labelled = [*entries, *examples, *(each for e in examples for each in e.get("collocateMarkers", ()))]
     labels = sorted({label for each in labelled for label in each.get("labels", ())})
     tags = sorted({entry.pos for entry in dictionary.entries})
@@ -48,7 +50,9 @@ def _resource(dictionary: Dictionary) -> Json:
 
 
 def _meaning(label: str) -> str:
-    return _LABELS.get(label) or ("A group of collocations" if label.startswith(_GROUP) else "A collocation type")
+    return _LABELS.get(label) or (
+        "A group of collocations" if label.startswith(_GROUP) else "A collocation type"
+    )
 
 
 def _entry(entry: Entry, corpus: str) -> Json:
@@ -103,7 +107,9 @@ def _sentence(quote: Quote, collocation: Collocation, corpus: str) -> Json:
 
 
 def _markers(example: Json) -> list[tuple[str, Json]]:
-    found = [(kind, each) for kind in ("headwordMarker", "collocateMarker") for each in example.get(f"{kind}s", ())]
+    found = [
+        (kind, each) for kind in ("headwordMarker", "collocateMarker") for each in example.get(f"{kind}s", ())
+    ]
     return sorted(found, key=lambda pair: pair[1]["startIndex"])
 
 

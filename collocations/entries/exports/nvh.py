@@ -12,7 +12,9 @@ Line = tuple[int, str, object]  # depth, name and value
 def as_text(dictionary: Dictionary) -> bytes:
     lines = (line for entry in dictionary.entries for line in _entry(entry))
     # NVH has no escapes, so a value must stay on its line.
-    written = (f"{'  ' * depth}{name}: {' '.join(str(value).split())}".rstrip() for depth, name, value in lines)
+    written = (
+        f"{'  ' * depth}{name}: {' '.join(str(value).split())}".rstrip() for depth, name, value in lines
+    )
     return "".join(f"{line}\n" for line in written).encode()
 
 
@@ -34,7 +36,9 @@ def _entry(entry: Entry) -> Iterator[Line]:
 
 def _collocation(each: Collocation) -> Iterator[Line]:
     yield 3, "collocation", each.wording
-    yield from _details(4, each.unchecked, collocate=each.collocate, type=each.key.type, frequency=each.cofreq)
+    yield from _details(
+        4, each.unchecked, collocate=each.collocate, type=each.key.type, frequency=each.cofreq
+    )
     for quote in each.examples:
         yield 4, "example", quote.text
         yield from _details(5, quote.unchecked, source=quote.source)

@@ -13,7 +13,9 @@ _UNCHECKED = f' <span class="unchecked-mark" lang="en">{UNCHECKED}</span>'
 
 
 def marked(quote: Quote) -> SafeString:
-    return mark_safe("".join(f"<b>{escape(text)}</b>" if kind else escape(text) for text, kind in quote.pieces))
+    return mark_safe(
+        "".join(f"<b>{escape(text)}</b>" if kind else escape(text) for text, kind in quote.pieces)
+    )
 
 
 def printed(entry: Entry) -> SafeString:

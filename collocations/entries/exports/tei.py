@@ -50,7 +50,8 @@ def _entry(entry: Entry, name: str, language: str) -> Any:
         for place, group in enumerate(sense.groups, 1):
             prefix = f"{name}.{number}.{place}"
             members = (
-                _collocation(each, f"{prefix}.{at}", language) for at, each in enumerate(group.collocations, 1)
+                _collocation(each, f"{prefix}.{at}", language)
+                for at, each in enumerate(group.collocations, 1)
             )
             outer.append(_E.sense({_ID: prefix}, _E.lbl(group.label), *members))
         element.append(outer)

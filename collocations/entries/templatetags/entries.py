@@ -4,12 +4,11 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import template
-from django.utils.html import escape
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from collocations.entries import controls
-from collocations.entries.keys import Key, as_json
 from collocations.entries.exports.printed import marked, printed
+from collocations.entries.keys import Key, as_json
 
 register = template.Library()
 register.filter(marked)
@@ -18,7 +17,7 @@ register.filter(printed)
 
 @register.filter
 def decide_buttons(candidate: Any) -> SafeString:
-    return controls.buttons(candidate.key, candidate.decision)
+    return controls.buttons(candidate.key, candidate.decision, label=candidate.wording)
 
 
 @register.filter

@@ -93,7 +93,7 @@ class DecideButtons extends HTMLElement {
     const more = JSON.parse(this.dataset.more ?? document.querySelector(".decide-bar")?.dataset.more ?? "{}");
     this.candidate = { ...Object.fromEntries(FIELDS.map((field, at) => [field, key[at]])), ...more };
     this.name = nameOf(this.candidate);
-    this.label = more.wording ?? (this.candidate.chain.length ? "the longer collocation" : this.candidate.collocate);
+    this.label = more.label ?? (this.candidate.chain.length ? "the longer collocation" : this.candidate.collocate);
     known.set(this.name, this.dataset.decision ? JSON.parse(this.dataset.decision) : NOTHING);
     Object.assign(this, { role: "group", tabIndex: 0 });
     this.append(button("accept", "✓", "Accept (a)"), button("reject", "✕", "Reject (r)"), button("comment", "✎", "Comment (c)"));
