@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from collocations.databases import define_database
+from collocations.databases import preset_for, save_database
 from collocations.entries.decisions import verdicts
 from collocations.entries.signals import decided
 from corpora.models import Correction, Role
@@ -139,7 +139,7 @@ def test_work_outlives_added_texts_another_grammar_and_its_own_text(corpus, ann)
     )
     assert ann.entry() == before and ann.page("sketch", word="decision").count("data-decision") == 2
 
-    define_database(corpus, "default", "classic")
+    save_database(corpus, "default", preset_for(corpus, "classic"), replacing=corpus.databases.get())
     remove_texts(corpus, corpus.texts.exclude(name="more"))
     run_jobs(delayed=True)
     assert [text.name for text in corpus.texts.all()] == ["more"]
@@ -182,7 +182,7 @@ def test_the_teams_work_is_hidden_from_readers_and_the_public(corpus, ann, publi
         for path in ("sketch", "concordance/examples"):
             page = client.get(f"/corpora/test/{path}", MAKE | {"type": "v-n"})
             assert page.status_code == (200 if sees else 404)
-            assert not any(secret in page.text for secret in ("ourselves", "decide-buttons", "/entries"))
+            assert not any(secret in page.text for secret in ("ourselves", "decide-buttons", "test/entries"))
         for path in ("", "/entry", "/next", "/decisions", "/export", "/print"):
             status = client.get(f"/corpora/test/entries{path}", {"word": "decision"}).status_code
             assert status in ((302, 403) if sees else (404,))

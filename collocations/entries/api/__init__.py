@@ -6,4 +6,4 @@ from collocations.entries.api import deciding, entries, headwords
 
 router = Router()
 for _module in (deciding, entries, headwords):
-    router.add_router("/corpora/{corpus}", _module.router)
+    router.add_router("", _module.router)

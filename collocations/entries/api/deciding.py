@@ -59,7 +59,7 @@ class Saved:
     example: Quote | None = None
 
 
-@router.get("/decisions", response=list[JudgedCandidate])
+@router.get("/corpora/{corpus}/decisions", response=list[JudgedCandidate])
 def list_decisions(
     request: HttpRequest, corpus: str, word: Text = "", pos: Tag = "", differing: bool = False
 ) -> HttpResponse:
@@ -69,38 +69,38 @@ def list_decisions(
     return answer([each for each in judged if each.decision.differs or not differing])
 
 
-@router.get("/agreement", response=list[Agreement])
+@router.get("/corpora/{corpus}/agreement", response=list[Agreement])
 def agreement(request: HttpRequest, corpus: str) -> HttpResponse:
     """Raw agreement and Cohen's kappa, for each two people who have judged the same candidates."""
     return answer(agreements(decisions(reading(request, corpus)).values()))
 
 
-@router.post("/judgements", response=Saved)
+@router.post("/corpora/{corpus}/judgements", response=Saved)
 def judge(request: HttpRequest, corpus: str, body: Judging) -> HttpResponse:
     """Accepts, rejects or comments on a candidate. Other people's judgements stay as they are."""
     return answer(Saved(*judging.judge(*writing(request, corpus), body, body.verdict, body.comment)))
 
 
-@router.delete("/judgements/{int:judgement}", response=Saved)
+@router.delete("/corpora/{corpus}/judgements/{int:judgement}", response=Saved)
 def undo(request: HttpRequest, corpus: str, judgement: int) -> HttpResponse:
     """Undoes a judgement or settlement of your own."""
     return answer(Saved(None, judging.undo(*writing(request, corpus), judgement)))
 
 
-@router.post("/settlements", response=Saved)
+@router.post("/corpora/{corpus}/settlements", response=Saved)
 def settle(request: HttpRequest, corpus: str, body: Settling) -> HttpResponse:
     """An editor's last word. It is refused with 409 if someone has judged the candidate meanwhile."""
     found, editor = writing(request, corpus, Role.EDITOR)
     return answer(Saved(*judging.settle(found, editor, body, body.verdict, body.comment, body.revision)))
 
 
-@router.post("/collocations", response=Saved)
+@router.post("/corpora/{corpus}/collocations", response=Saved)
 def add_by_hand(request: HttpRequest, corpus: str, body: Typed) -> HttpResponse:
     """Adds and accepts a collocation that the corpus need not have."""
     return answer(Saved(*judging.add_by_hand(*writing(request, corpus), body)))
 
 
-@router.post("/examples", response=Saved)
+@router.post("/corpora/{corpus}/examples", response=Saved)
 def tick(request: HttpRequest, corpus: str, body: Ticking) -> HttpResponse:
     """Keeps a sentence as an example. If nobody has judged the candidate, this accepts it."""
     example, judgement, decision = examples.tick(
@@ -109,13 +109,13 @@ def tick(request: HttpRequest, corpus: str, body: Ticking) -> HttpResponse:
     return answer(Saved(judgement, decision, quote_of(example)))
 
 
-@router.patch("/examples/{int:example}", response=Quote)
+@router.patch("/corpora/{corpus}/examples/{int:example}", response=Quote)
 def shorten(request: HttpRequest, corpus: str, example: int, body: Shortening) -> HttpResponse:
     """Leaves words of the original out. The marks and the source stay."""
     return answer(quote_of(examples.shorten(*writing(request, corpus), example, body.was, body.text)))
 
 
-@router.delete("/examples/{int:example}", response={204: None})
+@router.delete("/corpora/{corpus}/examples/{int:example}", response={204: None})
 def remove_example(request: HttpRequest, corpus: str, example: int, was: Query[str]) -> HttpResponse:
     """`was` is the text that you have seen."""
     examples.remove(writing(request, corpus)[0], example, was)

@@ -43,26 +43,26 @@ class Exporting(Chosen):
     format: Literal["dmlex-json", "dmlex-xml", "tei", "nvh", "csv", "xlsx"] = "dmlex-json"
 
 
-@router.get("/entries", response=list[Entry])
+@router.get("/corpora/{corpus}/entries", response=list[Entry])
 def list_entries(request: HttpRequest, corpus: str, chosen: Query[Chosen]) -> HttpResponse:
     """All entries, or that of one headword."""
     return answer(chosen_entries(reading(request, corpus), chosen))
 
 
-@router.get("/entries/export")
+@router.get("/corpora/{corpus}/entries/export")
 def export_entries(request: HttpRequest, corpus: str, chosen: Query[Exporting]) -> HttpResponseBase:
     """A file for a dictionary writing system or a spreadsheet."""
     return export_download(reading(request, corpus), chosen, chosen.format)
 
 
-@router.get("/entries/layout", response=Layout)
+@router.get("/corpora/{corpus}/entries/layout", response=Layout)
 def layout(request: HttpRequest, corpus: str, headword: Query[OfWord]) -> HttpResponse:
     """The order of an entry's senses, and the order, sense and group of its collocations."""
     found = reading(request, corpus)
     return answer(editing.layout_of(entry_of(found, *find_headword(found, headword.word, headword.pos))))
 
 
-@router.put("/entries/layout", response={204: None})
+@router.put("/corpora/{corpus}/entries/layout", response={204: None})
 def arrange(request: HttpRequest, corpus: str, body: Arranging) -> HttpResponse:
     """Sorts collocations into senses and groups. A group exists as long as a collocation names it."""
     found, user = writing(request, corpus)
@@ -70,14 +70,14 @@ def arrange(request: HttpRequest, corpus: str, body: Arranging) -> HttpResponse:
     return done()
 
 
-@router.patch("/collocations/{int:collocation}", response={204: None})
+@router.patch("/corpora/{corpus}/collocations/{int:collocation}", response={204: None})
 def reword(request: HttpRequest, corpus: str, collocation: int, body: Rewording) -> HttpResponse:
     """Changes how a collocation is printed."""
     editing.reword(*writing(request, corpus), collocation, body.was, body.wording)
     return done()
 
 
-@router.post("/senses", response=Created)
+@router.post("/corpora/{corpus}/senses", response=Created)
 def add_sense(request: HttpRequest, corpus: str, body: NewSense) -> HttpResponse:
     """Adds a sense after the entry's others."""
     found, user = writing(request, corpus)
@@ -85,14 +85,14 @@ def add_sense(request: HttpRequest, corpus: str, body: NewSense) -> HttpResponse
     return answer({"id": sense.pk})
 
 
-@router.patch("/senses/{int:sense}", response={204: None})
+@router.patch("/corpora/{corpus}/senses/{int:sense}", response={204: None})
 def rename_sense(request: HttpRequest, corpus: str, sense: int, body: Renaming) -> HttpResponse:
     """Changes a sense's label."""
     editing.rename_sense(*writing(request, corpus), sense, body.was, body.label)
     return done()
 
 
-@router.delete("/senses/{int:sense}", response={204: None})
+@router.delete("/corpora/{corpus}/senses/{int:sense}", response={204: None})
 def delete_sense(request: HttpRequest, corpus: str, sense: int, was: Query[str]) -> HttpResponse:
     """Deletes a sense without collocations. `was` is the label that you have seen."""
     editing.delete_sense(writing(request, corpus)[0], sense, was)

@@ -35,7 +35,7 @@ class Drafting(Schema):
     per_column: int = Field(drafts.PER_COLUMN, ge=1, le=drafts.MOST_PER_COLUMN)
 
 
-@router.get("/headwords", response=list[Listed])
+@router.get("/corpora/{corpus}/headwords", response=list[Listed])
 def list_headwords(request: HttpRequest, corpus: str, wanted: Query[Filter]) -> HttpResponse:
     """The team's list, in its order."""
     found = reading(request, corpus)
@@ -44,7 +44,7 @@ def list_headwords(request: HttpRequest, corpus: str, wanted: Query[Filter]) -> 
     )
 
 
-@router.post("/headwords", response=Added)
+@router.post("/corpora/{corpus}/headwords", response=Added)
 def add_headwords(request: HttpRequest, corpus: str, body: Adding) -> HttpResponse:
     """Adds words to the end of the list."""
     found, user = writing(request, corpus)
@@ -52,21 +52,21 @@ def add_headwords(request: HttpRequest, corpus: str, body: Adding) -> HttpRespon
     return answer(headwords.add_headwords(found, user, words, body.assignee))
 
 
-@router.patch("/headwords", response={204: None})
+@router.patch("/corpora/{corpus}/headwords", response={204: None})
 def update_headwords(request: HttpRequest, corpus: str, body: Updating) -> HttpResponse:
     """Sets the status or the assignee of some headwords."""
     headwords.update_headwords(*writing(request, corpus), body.headwords, body.status, body.assignee)
     return done()
 
 
-@router.post("/headwords/removal", response={204: None})
+@router.post("/corpora/{corpus}/headwords/removal", response={204: None})
 def remove_headwords(request: HttpRequest, corpus: str, body: Removing) -> HttpResponse:
     """Takes headwords off the list. The decisions about them stay."""
     headwords.remove_headwords(writing(request, corpus, Role.EDITOR)[0], body.ids)
     return done()
 
 
-@router.get("/headwords/next", response=Listed | None)
+@router.get("/corpora/{corpus}/headwords/next", response=Listed | None)
 def next_headword(request: HttpRequest, corpus: str, word: Text = "", pos: Tag = "") -> HttpResponse:
     """Your next open headword after `word`, or else the next that is nobody's."""
     found = reading(request, corpus)
@@ -74,7 +74,7 @@ def next_headword(request: HttpRequest, corpus: str, word: Text = "", pos: Tag =
     return answer(headwords.next_headword(found, request.user.get_username(), after))
 
 
-@router.post("/headwords/finished", response={204: None})
+@router.post("/corpora/{corpus}/headwords/finished", response={204: None})
 def finish_headword(request: HttpRequest, corpus: str, body: OfWord) -> HttpResponse:
     """Sets an open headword to "to-review", or for an editor to "done"."""
     found, user = writing(request, corpus)
@@ -82,13 +82,13 @@ def finish_headword(request: HttpRequest, corpus: str, body: OfWord) -> HttpResp
     return done()
 
 
-@router.get("/drafting", response=status.Status)
+@router.get("/corpora/{corpus}/drafting", response=status.Status)
 def drafting_status(request: HttpRequest, corpus: str) -> HttpResponse:
     """The state is `ready` when no drafting is under way."""
     return answer(drafts.drafting_status(reading(request, corpus)))
 
 
-@router.post("/drafting", response={202: status.Status})
+@router.post("/corpora/{corpus}/drafting", response={202: status.Status})
 def start_drafting(request: HttpRequest, corpus: str, body: Drafting) -> HttpResponse:
     """Has a worker draft every open headword. The new drafts replace all earlier ones."""
     found, _ = writing(request, corpus, Role.EDITOR)
@@ -96,14 +96,14 @@ def start_drafting(request: HttpRequest, corpus: str, body: Drafting) -> HttpRes
     return answer(drafts.drafting_status(found), 202)
 
 
-@router.delete("/drafting", response={204: None})
+@router.delete("/corpora/{corpus}/drafting", response={204: None})
 def stop_drafting(request: HttpRequest, corpus: str) -> HttpResponse:
     """Stops the drafting. The earlier drafts stay."""
     drafts.stop_drafting(writing(request, corpus, Role.EDITOR)[0])
     return done()
 
 
-@router.delete("/drafts", response={204: None})
+@router.delete("/corpora/{corpus}/drafts", response={204: None})
 def discard_drafts(request: HttpRequest, corpus: str, word: Text = "", pos: Tag = "") -> HttpResponse:
     """Discards what is unchecked of one headword or, for an editor, of all."""
     found, _ = writing(request, corpus, Role.LEXICOGRAPHER if word else Role.EDITOR)

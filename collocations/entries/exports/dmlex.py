@@ -127,7 +127,7 @@ def as_xml(dictionary: Dictionary) -> bytes:
     root.extend(map(_entry_element, resource.get("entries", ())))
     for kind in ("labelTag", "partOfSpeechTag", "sourceIdentityTag"):
         tags = resource.get(f"{kind}s", ())
-        root.extend(_E(kind, _E.description(each["description"]), tag=each["tag"]) for each in tags)
+        root.extend(_E(kind, _attributes(each, "tag"), _E.description(each["description"])) for each in tags)
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
@@ -136,7 +136,7 @@ def _attributes(value: Json, *names: str) -> Json:
 
 
 def _labels(value: Json) -> list[Any]:
-    return [_E.label(tag=label) for label in value.get("labels", ())]
+    return [_E.label({"tag": label}) for label in value.get("labels", ())]
 
 
 def _entry_element(entry: Json) -> Any:
@@ -150,7 +150,7 @@ def _entry_element(entry: Json) -> Any:
     return _E.entry(
         _attributes(entry, "homographNumber"),
         _E.headword(entry["headword"]),
-        *(_E.partOfSpeech(tag=tag) for tag in entry["partsOfSpeech"]),
+        *(_E.partOfSpeech({"tag": tag}) for tag in entry["partsOfSpeech"]),
         *_labels(entry),
         *senses,
     )
