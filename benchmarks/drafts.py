@@ -46,7 +46,7 @@ def measure(server: Server, count: int) -> None:
     examples = [e for entry in entries for sense in entry.get("senses", ()) for e in sense["examples"]]
     sentences = sum("headwordMarkers" in example for example in examples)
     heading(
-        f"The {len(words):,} commonest words: {len(examples) - sentences:,} collocations, {sentences:,} sentences"
+        f"{len(words):,} headwords: {len(examples) - sentences:,} collocations, {sentences:,} sentences"
     )
     report(
         "drafts / sketch and concordance requests",

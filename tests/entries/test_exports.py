@@ -52,7 +52,7 @@ def span(word):
 
 @pytest.fixture
 def worked(editor):
-    """Awkward text everywhere, one sentence for two collocations, two senses alike, homographs and a draft."""
+    """Awkward text, one sentence for two collocations, two senses alike, homographs and a draft."""
     for candidate, word in [(MAKE, "made"), (FINAL, "final")]:
         marks = [span(word), span("decision")]
         editor.call(
