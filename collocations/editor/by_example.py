@@ -11,6 +11,7 @@ from corpora.errors import UserError
 from corpora.store.arrays import Array
 from corpora.store.tokens import Tokens
 from corpora.tagsets import UPOS
+from corpora.templatetags.collex import tag_name
 
 MOST_WORDS = 4
 NOUNS = "NOUN|PROPN"
@@ -74,7 +75,7 @@ def proposals(sentence: Tokens, base: int, collocate: int) -> list[Proposal]:
 
     def proposal(parts: list[str], meaning: str, link: str, split: bool = False) -> Proposal:
         key = re.sub(r"\W", "-", f"{ends[0]}-{link}-{ends[1]}")[:60]
-        names = [tags[at].partition("|")[0].lower() for at in (collocate, base)]
+        names = [tag_name(tags[at].partition("|")[0]) for at in (collocate, base)]
         return Proposal(" ".join(parts), meaning, key, f"{names[0]} + {names[1]} ({link[:60]})", split)
 
     if not (path := _path(heads, base, collocate)):

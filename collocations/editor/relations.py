@@ -36,7 +36,7 @@ def describe(label: str, scheme: str) -> str | None:
     known = _descriptions()["common"] | _descriptions().get(scheme, {})
     if scheme == "other":
         # The same name may mean something else there.
-        return f"in other schemes, {known[label]}" if label in known else None
+        return f"perhaps {known[label]}" if label in known else None
     if label in known:
         return known[label]
     main, _, word = label.partition("_")
@@ -56,7 +56,7 @@ def relations(version: UUID, scheme: str) -> list[Relation]:
     found = [
         Relation(
             name := index.tokens.lexicon.deprels[label],
-            describe(name, scheme) or "a label that Collex does not know",
+            describe(name, scheme) or "a dependent of a kind that Collex does not know",
             int(index.deprel_counts[label]),
             example,
         )

@@ -8,6 +8,12 @@ from tests.support.corpus import make_corpus
 
 
 @pytest.fixture
+def builds_only(monkeypatch):
+    """Spares the jobs that follow a build, which the editor does not use."""
+    monkeypatch.setattr("collocations.databases.AFTER_BUILD", [])
+
+
+@pytest.fixture
 def corpus(transactional_db):
     return make_corpus(TEXTS, public=False)
 

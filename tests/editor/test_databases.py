@@ -14,6 +14,8 @@ from corpora.schemes import SCHEMES
 from tests.editor.texts import SPACY_TEXTS, TEXTS
 from tests.support.corpus import make_corpus, run_jobs
 
+pytestmark = pytest.mark.usefixtures("builds_only")
+
 API, PAGES = "/api/v1/corpora/test", "/corpora/test/databases"
 
 

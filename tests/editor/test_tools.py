@@ -20,6 +20,8 @@ from corpora.schemes import SCHEMES
 from tests.editor.texts import ARRIVAL, DECISION, RAIN, SPACY_TEXTS, TEXTS
 from tests.support.corpus import conllu, make_corpus
 
+pytestmark = pytest.mark.usefixtures("builds_only")
+
 COLLAPSED = conllu(
     "They/PRON/2/nsubj arrived:arrive/VERB/0/root a/DET/5/det court/NOUN/5/nn decision/NOUN/2/prep_at"
 )

@@ -43,6 +43,7 @@ export function revealDefinition(at) {
   current = at;
   draw();
   byId(`definition-${at}`)?.focus();
+  document.querySelector(".definition.open")?.scrollIntoView({ block: "nearest" });
 }
 
 byId("add-definition").addEventListener("click", () => {

@@ -41,7 +41,7 @@ export function example({ text, marks }, roles = ["base", "collocate"]) {
     pieces.push(letters.slice(done, from).join(""), h(`mark.${role}`, {}, letters.slice(from, to).join("")));
     done = to;
   }
-  return h("bdi.word", { lang: start.language }, pieces, letters.slice(done).join(""));
+  return h("span.word", { lang: start.language }, pieces, letters.slice(done).join(""));
 }
 
 // Names stand out and conditions recede, so that a long rule shows its path.

@@ -19,8 +19,8 @@ function ruleText(edge) {
 
 export function firstRule() {
   if (!relations.size) return "NOUN -1 ADJ";
-  const labels = [relations.has("amod") ? "amod" : start.relations[0].label];
-  return ruleText({ base_tags: ["NOUN"], labels, base_is_head: true, collocate_tags: [] });
+  const labels = [relations.has("amod") ? "amod" : "*"];
+  return ruleText({ base_tags: ["NOUN"], labels, base_is_head: true, collocate_tags: ["ADJ"] });
 }
 
 function tagMenu(title, edge, part, changed) {
@@ -59,7 +59,7 @@ function relationNote(label, { base_is_head: down }) {
   return relation && h("p.relation-note", {},
     h("code", {}, relation.label), ` occurs ${counted(relation.frequency, "time")}. Here the ${down ? "collocate" : "base"} is `,
     described(relation.description), ".", h("br"),
-    h("span.muted", {}, "From this corpus: "), example(relation.example, down ? ["base", "collocate"] : ["collocate", "base"]));
+    h("span.muted", {}, "From this corpus: "), h("bdi", {}, example(relation.example, down ? ["base", "collocate"] : ["collocate", "base"])));
 }
 
 function menus(edge, write) {

@@ -16,6 +16,11 @@ function set(key, values) {
   });
 }
 
+function spelledOut(value) {
+  const [from, to] = value.split("..");
+  return to === undefined ? value : [from && `from ${from}`, to && `up to ${to}`].filter(Boolean).join(" ");
+}
+
 function valueChips(key, at, known) {
   const texts = new Map([...chosen(key).filter((value) => !known.has(value)).map((value) => [value, null]), ...known]);
   return h("div.chips", {}, [...texts].map(([value, count], index) => h("label.chip", {},
@@ -23,7 +28,7 @@ function valueChips(key, at, known) {
       id: `value-${at}-${index}`, type: "checkbox", checked: chosen(key).includes(value),
       onchange: ({ target }) => set(key, target.checked ? [...chosen(key), value] : chosen(key).filter((other) => other !== value)),
     }),
-    " ", h("bdi", {}, value), " ", count && h("small", {}, number(count)))));
+    " ", h("bdi", {}, count ? value : spelledOut(value)), " ", count && h("small", {}, number(count)))));
 }
 
 // What is typed counts as soon as the form is left, so that nothing is lost for want of a click.

@@ -28,6 +28,7 @@ function select(type, rule = null, headings = false) {
   current = { type, rule, headings };
   unfolded.set(type, true);
   draw();
+  document.querySelector(".rule.open")?.scrollIntoView({ block: "nearest" });
   previewCurrent();
 }
 
