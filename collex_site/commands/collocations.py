@@ -110,15 +110,19 @@ def _grammar(corpus: "Corpus", source: str) -> "Grammar":
 )
 @click.option("--group", is_flag=True, help="Group each column's collocates by meaning.")
 @click.option("--wordings", is_flag=True, help="Add each row's typical wording and habits.")
+@click.option("--view", metavar="NAME", help="A saved view, or team for the default one.")
 @json_option
 def sketch(corpus: str, as_json: bool, wordings: bool, **given: Any) -> None:
     """Show a word's collocates."""
     bootstrap.start()
     from collocations.comparing.grouping import grouped_sketch
-    from collocations.options import SketchOptions
+    from collocations.saved_views.reading import NONE, Viewing
+    from corpora.catalogue import existing_corpus
 
-    options = SketchOptions.of(given)
-    result = grouped_sketch(tables := tables_named(corpus, options.database), options)
+    chosen = {key: value for key, value in given.items() if value is not None and value is not False}
+    viewing = Viewing.of(existing_corpus(corpus), {"view": NONE} | chosen)
+    options, tables = viewing.options, tables_named(corpus, viewing.options.database)
+    viewing.arrange(result := grouped_sketch(tables, options), tables)
     if wordings:
         from collocations.usage.rows import add_usage
 
