@@ -18,6 +18,7 @@ from corpora.tagsets import UPOS
 from corpora.text import clean
 
 MOST_SECONDS = 10.0  # of processor time
+_QUICK_SECONDS = 0.05  # While a slice of the lexicon takes less, the next is twice as long.
 
 # RE2's own \w knows only ASCII.
 _LETTERS = r"\pL\pM\pN_"
@@ -152,11 +153,11 @@ class Conditions:
             pc.match_substring_regex(strings_of(["a"]), pattern)
             while first < len(strings):
                 self._budget.check()
-                some = strings[first : first + size]
+                some, began = strings[first : first + size], time.thread_time()
                 parts.append(
                     to_numpy(pc.match_substring_regex(some, f"^(?:{pattern})$", ignore_case=ignore_case))
                 )
-                first, size = first + size, min(2 * size, 1 << 17)
+                first, size = first + size, size * (2 if time.thread_time() - began < _QUICK_SECONDS else 1)
         except (pa.ArrowInvalid, UnicodeError) as error:
             cause = str(error).removeprefix("Invalid regular expression: ").partition(":")[0]
             raise BadQuery(
