@@ -7,6 +7,7 @@ from datetime import datetime
 import numpy as np
 from django.db.models import QuerySet
 
+from corpora.catalogue import Summary
 from corpora.jobs.status import Status, corpus_status
 from corpora.models import Corpus, File
 from corpora.store import cache
@@ -21,13 +22,7 @@ MOST_REPEATS = 500
 
 
 @dataclass(frozen=True)
-class Details:
-    name: str
-    language: str
-    state: str
-    texts: int
-    sentences: int
-    tokens: int
+class Details(Summary):
     scheme: str
     public: bool
     status: Status
