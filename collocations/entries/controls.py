@@ -7,14 +7,16 @@ from typing import Any
 from django.http import HttpRequest
 from django.utils.safestring import SafeString, mark_safe
 
-from collocations.counting.blocks import partners
+from collocations.counting.blocks import COLUMN, partners
 from collocations.entries.decisions import Decision, decisions
 from collocations.entries.examples import examples_of, headword_mark
 from collocations.entries.keys import Key, as_json
-from collocations.entries.naming import row_key
+from collocations.entries.naming import chain_key, row_key
 from collocations.entries.quotes import writable
 from collocations.evidence.additions import PairView
 from collocations.pages.sketch_view import SketchView
+from collocations.usage.chains import find_chain
+from collocations.usage.longer_page import LongerView
 from corpora.access import role_of
 from corpora.corrections import Word, corrected
 from corpora.models import Corpus, Role
@@ -63,10 +65,26 @@ def add_to_sketch(view: SketchView) -> None:
     view.parts_above.append("entries/sketch_bar.html")
 
 
+def add_to_longer(view: LongerView) -> None:
+    chain, options = view.sketch.chain, view.sketch.options
+    if (controls := Controls.of(view.request, view.corpus, chain_key(chain).headword)) is None:
+        return
+    more = {"database": options.database, "unit": options.unit}
+    view.before += controls.buttons(chain_key(chain), label=view.sketch.wording or chain.title, **more)
+    for each, shown in view.columns:
+        for row, wording in zip(shown.rows, each.wordings, strict=True):
+            pair = chain.pair(each.slot, int(each.column.cells[0, COLUMN]), row.item.word, row.item.pos)
+            label = wording or f"{chain.title} + {row.item.word}"
+            row.before = controls.buttons(chain_key(chain, pair), label=label, **more) + row.before
+    view.parts_above.append("entries/longer_bar.html")
+
+
 def add_to_concordance(view: PairView) -> None:
     if not view.request.user.is_authenticated:
         return
     key = row_key(view.tables, view.row)
+    if view.then:
+        key = chain_key(find_chain(view.tables, view.options, view.then).chain)
     if (controls := Controls.of(view.request, view.corpus, key.headword)) is None:
         return
     more = {"database": view.options.database, "unit": view.options.unit}
@@ -74,7 +92,7 @@ def add_to_concordance(view: PairView) -> None:
     for shown in view.lines:
         line = shown.line
         sentence = {"text": line.text, "marks": line.marks, "source": line.source}
-        body = key._asdict() | more | sentence | {"headword_mark": headword_mark(line, key.role)}
+        body = key._asdict() | more | sentence | {"headword_mark": headword_mark(line, view.row.role)}
         example = ticked.get(writable(line.text))
         state = (
             f" checked data-example='{_attribute({'id': example.pk, 'text': example.text})}'"

@@ -21,7 +21,7 @@ MOST_EXAMPLES = 100  # per collocation
 
 
 def headword_mark(line: Line, role: str) -> int:
-    return line.base_mark if role == "base" else len(line.marks) - 1 - line.base_mark
+    return line.base_mark if role == "base" else line.collocate_mark
 
 
 def examples_of(corpus: Corpus, key: Key) -> list[Example]:

@@ -39,7 +39,8 @@ class PairView:
     found: HitSet
     query: str  # names the row, as `RowOptions` does; not escaped
     lines: list[LineView]
-    head: bool  # False where only further lines are fetched, and the three fields below are not shown
+    head: bool  # False where only further lines are fetched, and the last three fields are not shown
+    then: str = ""  # the further pairs of a longer collocation, of which `row` is the first
     tools: str = ""  # HTML among the links under the heading
     parts_above: list[str] = field(default_factory=list)  # templates, which get this view as `pair`
     context: dict[str, Any] = field(default_factory=dict)  # whatever else those templates need

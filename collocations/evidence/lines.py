@@ -30,6 +30,7 @@ class Line:
     text_id: int
     sentence: int  # its number in its text, from 1
     base_mark: int  # which of the marks is the base
+    collocate_mark: int
     positions: tuple[int, int]  # of the base and the collocate in this version, or of a phrase's ends
     score: float | None = None  # as an example, from 0 to 1
     reasons: list[Reason] = field(default_factory=list)
@@ -67,9 +68,11 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
         marks = sentence.marks(
             range(base, collocate + 1) if phrases else (base, collocate, *next(others, ()))
         )
-        base_mark = marks.index(sentence.marks([base])[0])
+        base_mark, other_mark = (marks.index(sentence.marks([token])[0]) for token in (base, collocate))
         source = names.get(text_id, "")
-        lines.append(Line(sentence.text, marks, source, text_id, number, base_mark, (base, collocate)))
+        lines.append(
+            Line(sentence.text, marks, source, text_id, number, base_mark, other_mark, (base, collocate))
+        )
     return lines
 
 

@@ -39,6 +39,7 @@ from collocations.pages.sketch import measure_menu
 from collocations.pages.sketch_view import MOST_ROWS as MOST_SHOWN
 from collocations.scoring.measures import find_measure
 from collocations.sketches.lookup import UnknownWord
+from collocations.sketches.rows import find_row
 from collocations.sketches.sketch import column_label
 from collocations.tables import NotBuilt, Tables, built_databases, open_tables
 from corpora import metadata
@@ -180,11 +181,21 @@ def _laid_out(
 ) -> tuple[Layout, list[LineView], PairView | None]:
     found, row, options = result.search.found, result.search.row, result.options
     views, pair = [LineView(line) for line in result.lines()], None
-    if row:
+    if row or options.then:
         row_options = RowOptions.of(asked.request.GET.dict())
+        row = row or find_row(asked.tables, row_options)
         query = urlencode(row_options.changed())
         pair = PairView(
-            asked.request, asked.corpus, asked.tables, row_options, row, found, query, views, head
+            asked.request,
+            asked.corpus,
+            asked.tables,
+            row_options,
+            row,
+            found,
+            query,
+            views,
+            head,
+            options.then,
         )
         for addition in additions.ADDITIONS:
             pkgutil.resolve_name(addition)(pair)

@@ -37,6 +37,8 @@ def add_to_sketch(view: SketchView) -> None:
 
 
 def add_to_concordance(view: PairView) -> None:
+    if view.then:
+        return
     row = {key: value for key, value in view.options.changed().items() if key not in Scoring.model_fields}
     url = f"{reverse('longer', args=[view.corpus.name])}?{urlencode(row)}{carried(view.options)}"
     view.tools += f'<a href="{escape(url)}">Longer collocations</a>'

@@ -30,6 +30,7 @@ from corpora.models import Corpus
 
 # Functions through which other features add to a `LongerView`, in this order.
 ADDITIONS: list[str] = [
+    "collocations.entries.controls:add_to_longer",
     # "package.module:function",
 ]
 _OPEN_PREPOSITIONS, _OFFERED_PREPOSITIONS = 4, 30  # per word

@@ -1,7 +1,10 @@
 """Judgements, settlements and examples, and what they outlive."""
 
+import json
+
 import pytest
 from django.test import Client
+from lxml import etree
 
 from collocations.databases import preset_for, save_database
 from collocations.entries.decisions import verdicts
@@ -101,6 +104,11 @@ def test_longer_and_typed_collocations(corpus, ann, ben):
     ann.judge(MAKE | {"chain": [["decision", "NOUN", "adj-n", "", "final", "ADJ"]]}, "accept")
     same = ben.judge(FINAL | {"chain": [["decision", "NOUN", "v-n", "", "make", "VERB"]]}, "accept")
     assert len(same["decision"]["judgements"]) == 2
+    then = '[["decision","NOUN","adj-n","","final","ADJ"]]'
+    assert ann.page("longer", **MAKE).count("data-decision") == 1
+    lines = etree.HTML(ann.page("concordance/examples", **MAKE, then=then))
+    example = ann.call("post", "examples", **json.loads(lines.xpath("//@data-sentence-of")[0]))["example"]
+    assert marked(example) == ["made", "final", "decision"] and example["headword_mark"] == 2
     never = TAKE | {"chain": [["decision", "NOUN", "adj-n", "", "final", "ADJ"]]}
     ann.call("post", "judgements", 404, **never, verdict="accept")
 
@@ -142,7 +150,7 @@ def test_work_outlives_added_texts_another_grammar_and_its_own_text(corpus, ann)
     save_database(corpus, "default", preset_for(corpus, "classic"), replacing=corpus.databases.get())
     remove_texts(corpus, corpus.texts.exclude(name="more"))
     run_jobs(delayed=True)
-    assert [text.name for text in corpus.texts.all()] == ["more"]
+    assert ann.call("get", "sketch", 404, word="decision")
     assert ann.entry() == before
     assert "after a long debate" in ann.page("entries/entry", word="decision", pos="NOUN")
     assert ann.judge(HARD, "accept")["decision"]["verdict"] == "accept"

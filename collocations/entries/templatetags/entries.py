@@ -22,8 +22,9 @@ def decide_buttons(candidate: Any) -> SafeString:
 
 @register.filter
 def row_query(key: Key) -> str:
-    """The candidate as `RowOptions` names it."""
-    return urlencode({name: value for name, value in zip(Key._fields[:7], key, strict=False) if value})
+    """The candidate as a concordance names it."""
+    named = key._asdict() | {"chain": "", "then": as_json(key.chain).decode() if key.chain else ""}
+    return urlencode({name: value for name, value in named.items() if value})
 
 
 @register.filter
