@@ -269,7 +269,7 @@ class PairHits(HitSet):
 
     def sample(self, size: int, seed: int = 0) -> Hits:
         reach = _enough(size, len(self._anchors), self.count)
-        while reach < len(self._anchors):
+        while 2 * reach < len(self._anchors):
             anchors = self._anchors[drawn(len(self._anchors), reach, seed)]
             hits = self._anchored_at(anchors)
             if len(hits) >= size:
