@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from collocations.candidates import scores
-from collocations.counting.blocks import COLUMN, Cells, partners
+from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
 from collocations.grammar import CollocationType
 from collocations.options import ROLES, Role, RowOptions, Scoring
@@ -15,6 +15,7 @@ from collocations.sketches.lookup import find_word, readings
 from collocations.sketches.sketch import column_label, in_column
 from collocations.tables import Tables
 from corpora.errors import UserError
+from corpora.store.arrays import Array
 from corpora.tagsets import UPOS
 
 
@@ -33,26 +34,30 @@ class Row:
     cell: Cells  # just one
 
 
+def _shared_cells(tables: Tables, options: RowOptions, word: int, others: Array, min_freq: int) -> Cells:
+    # Both words hold the pair, and the rarer one has less to fetch.
+    frequency, symmetric = tables.frequency(options.unit), tables.type(options.type).symmetric
+    if len(others) == 1 and frequency[others[0]] < frequency[word] and not symmetric:
+        cells = tables.cells(others[0], options.unit, min_freq)
+        cells = cells[partners(cells) == word]
+        cells[:, COLUMN] ^= 1
+    else:
+        cells = tables.cells(word, options.unit, min_freq)
+        cells = cells[np.isin(partners(cells), others)]
+    return in_column(tables, cells, options.type, options.role, options.preposition)
+
+
 def find_row(tables: Tables, options: RowOptions) -> Row:
     """Without a tag, the row's word takes the one that it has most often in this column."""
     word = find_word(tables, options.word, options.pos, options.unit)
     others = readings(tables, options.collocate, options.unit)
     if options.collocate_pos or not len(others):
         others = np.array([find_word(tables, options.collocate, options.collocate_pos, options.unit)])
-    # Both words hold the pair, and the rarer one has less to fetch.
-    frequency = tables.frequency(options.unit)
-    if (
-        len(others) == 1
-        and frequency[others[0]] < frequency[word]
-        and not tables.type(options.type).symmetric
-    ):
-        cells = tables.cells(others[0], options.unit)
-        cells = cells[partners(cells) == word]
-        cells[:, COLUMN] ^= 1
-    else:
-        cells = tables.cells(word, options.unit)
-        cells = cells[np.isin(partners(cells), others)]
-    cells = in_column(tables, cells, options.type, options.role, options.preposition)
+    # Where the options can mean only one row, it is mostly among the few frequent ones.
+    is_certain = len(others) == 1 and (options.preposition or not tables.type(options.type).split)
+    cells = _shared_cells(tables, options, word, others, FREQUENT if is_certain else 1)
+    if is_certain and not len(cells):
+        cells = _shared_cells(tables, options, word, others, 1)
     if not len(cells):
         raise NoSuchPair(
             f"“{options.word}” as {options.role} never has “{options.collocate}” in the type {options.type}. "

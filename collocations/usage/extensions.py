@@ -15,7 +15,7 @@ from corpora.store.arrays import Array, offsets, run_starts, stable_order
 from corpora.store.packing import unpack
 from corpora.store.postings import postings
 
-MANY_HITS = 4000  # With more, a worker counts ahead.
+MANY_HITS = 1500  # With more, a worker counts ahead.
 SLOT, COLUMN, WORD, COFREQ, TEXTS, SPREAD = range(6)
 
 

@@ -2,13 +2,15 @@
 
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
+from urllib.parse import quote
 
 import numpy as np
+import orjson
 from pydantic import Field
 
 from collocations.candidates import candidates
 from collocations.counting import pairs
-from collocations.counting.blocks import COLUMN, Cells, partners
+from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
 from collocations.options import MOST_ROWS, RowOptions, SketchOptions, Text, Then
 from collocations.sketches.sketch import Column, best_columns, suitable_min_freq
 from collocations.tables import Tables
@@ -39,6 +41,17 @@ class LongerColumn:
     def id(self) -> str:
         column = self.column
         return f"{self.slot}:{column.type}:{column.role}:{column.preposition or ''}".rstrip(":")
+
+    def then_queries(self, chain: Chain) -> list[str]:
+        """`thens` for an address. Quoting is slow, so only each row's word goes through it."""
+        frame = quote(
+            chain.then(chain.pair(self.slot, int(self.column.cells[0, COLUMN]), "\0", "\1")), safe=""
+        )
+        start, end = frame.split("%22%5Cu0000%22%2C%22%5Cu0001%22")
+        return [
+            f"{start}{quote(orjson.dumps(item.word), safe='')}%2C%22{item.pos}%22{end}"
+            for item in self.column.items
+        ]
 
     def thens(self, chain: Chain) -> list[str]:
         """For each row, the `then` that names the longer collocation."""
@@ -88,7 +101,7 @@ class LongerSketch:
             "texts": self.extensions.texts,
             "wording": self.wording,
             "habits": self.habits,
-            "measure": self.options.measure,
+            "measure": self.options.measure_for(self.chain.tables.tokens),
             "min_freq": self.min_freq,
             "columns": list(map(column_json, self.columns)),
         }
@@ -143,7 +156,7 @@ def _columns(
 
 def _pair_cells(chain: Chain, slot: int, keys: Array, min_freq: int) -> Cells:
     """For each key, the cell of the slot's word alone with that partner."""
-    for least in (min_freq, 1):  # Hits that share tokens can make an extension commoner than its pair.
+    for least in (FREQUENT, 1) if min_freq > 1 else (1,):  # What recurs here is mostly frequent elsewhere.
         cells = chain.tables.cells(chain.words[slot], chain.unit, least)
         theirs = _keys(cells)
         rows = np.flatnonzero(keys.take(keys.searchsorted(theirs), mode="clip") == theirs)

@@ -108,9 +108,9 @@ class LongerView:
     def _rows(self, column: LongerColumn) -> Iterator[RowView]:
         first, examples = escape(self._first_query), escape(self.examples_url)
         for item, wording, then in zip(
-            column.column.items, column.wordings, column.thens(self.sketch.chain), strict=True
+            column.column.items, column.wordings, column.then_queries(self.sketch.chain), strict=True
         ):
-            query, word = f"{first}&amp;then={quote(then, safe='')}", escape(item.word)
+            query, word = f"{first}&amp;then={then}", escape(item.word)
             link = f'<a href="{examples}?{query}" data-panel'
             onward = f"Sketch of this collocation with {word}"
             below = f'<a href="?{query}" tabindex="-1" dir="auto">{escape(wording)}</a>' if wording else ""
@@ -152,7 +152,12 @@ def longer(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     sketch = longer_sketch(open_tables(corpus, options.database), options)
     if kind:
         header = ["attached to", "type", "role", "preposition", "word", "pos", "wording", "cofreq", "texts"]
-        return table_download(kind, sketch.chain.title, [*header, options.measure], _table(sketch))
+        return table_download(
+            kind,
+            sketch.chain.title,
+            [*header, options.measure_for(sketch.chain.tables.tokens)],
+            _table(sketch),
+        )
     view = LongerView(request, corpus, sketch)
     for addition in ADDITIONS:
         pkgutil.resolve_name(addition)(view)

@@ -107,7 +107,12 @@ def wordings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @explains_problems
 def row_usage(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """Above a row's sentences: its wording, its habits and its commonest longer wordings."""
-    given = request.GET.dict() | {"min_freq": 2, "min_texts": None, "min_score": None, "top": _LONGER_SHOWN}
+    given = request.GET.dict() | {
+        "min_freq": None,
+        "min_texts": None,
+        "min_score": None,
+        "top": _LONGER_SHOWN,
+    }
     options = LongerOptions.of(given)
     sketch = longer_sketch(open_tables(corpus, options.database), options)
     columns = sorted(sketch.columns, key=lambda each: -max(item.cofreq for item in each.column.items))[
@@ -117,10 +122,10 @@ def row_usage(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     url, longer = f"{reverse('longer', args=[corpus.name])}?{sketch.chain.first_query}{carried(options)}", {}
     for each in columns:
         for item, wording, then in zip(
-            each.column.items, each.wordings, each.thens(sketch.chain), strict=True
+            each.column.items, each.wordings, each.then_queries(sketch.chain), strict=True
         ):
-            if wording and wording not in longer:
-                longer[wording] = (item.cofreq, wording, f"{url}&then={quote(then, safe='')}")
+            if wording and item.cofreq > 1 and wording not in longer:
+                longer[wording] = (item.cofreq, wording, f"{url}&then={then}")
     context = {
         "corpus": corpus,
         "sketch": sketch,

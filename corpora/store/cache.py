@@ -28,9 +28,15 @@ def _folder(key: UUID) -> Path:
     return Path(settings.CACHE_DIR, "versions", key.hex)
 
 
+@lru_cache(256)
+def _named_folder(root: Path, key: UUID, name: str) -> Path:
+    """A request asks dozens of times, and a path is slow to make."""
+    return _folder(key) / name
+
+
 def cached(key: UUID, name: str, kind: type[T], make: Callable[[Allocate], T]) -> T:
     """`make` runs once per host. It gets a way to allocate long columns right in their files."""
-    folder = _folder(key) / name
+    folder = _named_folder(settings.CACHE_DIR, key, name)
     if not folder.is_dir():
         _make(folder, make)
     return _load(kind, folder)  # type: ignore[arg-type]
