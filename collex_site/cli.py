@@ -24,6 +24,8 @@ COMMANDS = {
     "sketch": "collex_site.commands.collocations:sketch",
     "pairs": "collex_site.commands.collocations:pairs",
     "concordance": "collex_site.commands.concordance:concordance",
+    "evaluate": "collex_site.commands.evaluation:evaluate",
+    "learn": "collex_site.commands.evaluation:learn",
     "measures": "collex_site.commands.collocations:measures",
     "token": "collex_site.commands.tokens:token",
     "models": "collex_site.commands.models:models",

@@ -12,6 +12,7 @@ _IN_A_CORPUS = [
     path("", include("collocations.usage.urls")),
     path("", include("collocations.evidence.urls")),
     path("", include("collocations.entries.urls")),
+    path("", include("collocations.evaluation.urls")),
 ]
 
 urlpatterns = [path("corpora/<str:corpus>/", include(_IN_A_CORPUS))]

@@ -134,7 +134,7 @@ def sketch(corpus: str, as_json: bool, wordings: bool, **given: Any) -> None:
     for column in result.columns:
         click.echo(f"\n{column.label} ({column.type}, {len(column.items)} of {column.candidates:,})")
         rows = [(i.word, i.pos, f"{i.cofreq:,}", f"{i.texts:,}", f"{i.score:.3f}") for i in column.items]
-        table: list[tuple[str, ...]] = [("", "", "cofreq", "texts", options.measure), *rows]
+        table: list[tuple[str, ...]] = [("", "", "cofreq", "texts", result.measure), *rows]
         if column.groups:
             groups = ["group", *(str(group or "") for group in column.groups)]
             table = [(*row, group) for row, group in zip(table, groups, strict=True)]
@@ -166,9 +166,10 @@ def pairs(corpus: str, key: str, **given: Any) -> None:
 @click.command()
 def measures() -> None:
     """List the association measures."""
-    from collocations.scoring.measures import DEFAULT_MEASURE, MEASURES, SPREAD
+    from collocations.scoring.measures import DEFAULT_MEASURE, LEARNED, MEASURES, SPREAD, TOKENS_FOR_SPREAD
 
-    print_table([(measure.key, measure.favours) for measure in MEASURES.values()], left=2)
+    print_table([(measure.key, measure.favours) for measure in (*MEASURES.values(), LEARNED)], left=2)
     click.echo(
-        f"\nAdd {SPREAD} to a key, and a burst in one passage counts once. The default is {DEFAULT_MEASURE}."
+        f"\nAdd {SPREAD} to a key, and a burst in one passage counts once. The default is {DEFAULT_MEASURE}, "
+        f"or {DEFAULT_MEASURE.removesuffix(SPREAD)} below {TOKENS_FOR_SPREAD:,} tokens."
     )

@@ -54,7 +54,8 @@ def _settled(tables: Tables, options: PairOptions) -> PairOptions:
         suitable_min_freq(tables.tokens, tables.tokens) if options.min_freq is None else options.min_freq
     )
     kind = tables.type(options.type or next(iter(tables.types)))
-    return options.model_copy(update={"type": kind.key, "min_freq": max(min_freq, 1), "top": 1, "page": 1})
+    filled = {"type": kind.key, "measure": options.measure_for(tables.tokens), "min_freq": max(min_freq, 1)}
+    return options.model_copy(update=filled | {"top": 1, "page": 1})
 
 
 def strongest_pairs(tables: Tables, options: PairOptions) -> tuple[StrongestPairs, Cells]:
@@ -80,7 +81,7 @@ def strongest_pairs(tables: Tables, options: PairOptions) -> tuple[StrongestPair
     )
     label = tables.type(settled.type).label
     page = StrongestPairs(
-        settled.type, label, options.measure, settled.min_freq or 1, options.page, more, list(items)
+        settled.type, label, settled.measure, settled.min_freq or 1, options.page, more, list(items)
     )
     return page, cells
 

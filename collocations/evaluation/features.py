@@ -38,7 +38,9 @@ class Describer:
         rows[to_numpy(found.is_valid())] = to_numpy(found.drop_null())
         self._row = rows[vocabulary.spelling_id]
         numbers = {key: number for number, key in enumerate(terms.types)}
-        self._kind = np.array([numbers.get(key, len(numbers)) for key in tables.summary.sample_types], np.int64)
+        self._kind = np.array(
+            [numbers.get(key, len(numbers)) for key in tables.summary.sample_types], np.int64
+        )
         self._length = np.diff(buffers_of(vocabulary.spellings)[0]).clip(1)[vocabulary.spelling_id]
         self.vectors = np.pad(terms.vectors, ((0, 1), (0, 0))).astype(np.float32) / VECTOR_STEPS
 

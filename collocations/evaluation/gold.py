@@ -39,7 +39,9 @@ class ListKey(NamedTuple):
 
     @classmethod
     def of(cls, row: GoldRow, language: str) -> "ListKey":
-        return cls(fold(row.headword, language), row.type, row.role, fold(row.preposition, language), row.group)
+        return cls(
+            fold(row.headword, language), row.type, row.role, fold(row.preposition, language), row.group
+        )
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,9 @@ def existing_gold_list(corpus: Corpus, number: int | None) -> GoldList | None:
 def gold_of(corpus: Corpus, gold_list: GoldList | None) -> Gold:
     gold = Gold.unpacked(gold_list.rows) if gold_list else team_gold(corpus)
     if not gold.rows:
-        raise UserError("The team has accepted no pair yet. Tick some in word sketches, or upload a gold list.")
+        raise UserError(
+            "The team has accepted no pair yet. Tick some in word sketches, or upload a gold list."
+        )
     return gold
 
 
@@ -54,6 +56,7 @@ def save_gold_list(corpus: Corpus, name: str, file: IO[bytes]) -> GoldList:
 def delete_gold_list(gold_list: GoldList) -> None:
     if Ranker.objects.filter(gold=gold_list).exists():
         raise UserError(
-            f"The learned ranking is trained on {gold_list.name}. Remove it, or train it on something else, first."
+            f"The learned ranking is trained on {gold_list.name}. "
+            "Remove it, or train it on something else, first."
         )
     gold_list.delete()

@@ -77,7 +77,9 @@ def headword_in(user: Visitor, run: Run, number: int, word: str) -> Headword:
             for rank, (shown, pos, cofreq, score, gold) in enumerate(top, start=1)
         ]
         length = int(report.results.lengths[number, at])
-        found.append(HeadwordList(*report.keys[at][1:], len(rows), len(rows) - len(missed), length, candidates, missed))
+        found.append(
+            HeadwordList(*report.keys[at][1:], len(rows), len(rows) - len(missed), length, candidates, missed)
+        )
     return Headword(report.shown[position], report.labels[number], rebuilt, found)
 
 

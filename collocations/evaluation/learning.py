@@ -31,7 +31,8 @@ class Lesson:
         if usable < FEWEST_LISTS:
             raise TooLittleToLearn(
                 f"Learning takes {FEWEST_LISTS} lists with an accepted pair that this database has, and "
-                f"there {'is' if usable == 1 else 'are'} {usable}. Accept more pairs, or use a longer gold list."
+                f"there {'is' if usable == 1 else 'are'} {usable}. "
+                "Accept more pairs, or use a longer gold list."
             )
         if len(lists.cells) > _MOST_ROWS:
             raise UserError(f"Learning takes up to {_MOST_ROWS:,} candidates. Use a shorter gold list.")
@@ -40,7 +41,9 @@ class Lesson:
         describer = Describer(lists.tables, lists.unit, self.terms)
         self.vectors = describer.vectors
         rejected = np.isin(lists.item, lists.rejected_items) & ~lists.is_gold
-        self.examples = Examples(describer.pairs(lists.cells), lists.cells[:, COLUMN] & 1, lists.is_gold, rejected)
+        self.examples = Examples(
+            describer.pairs(lists.cells), lists.cells[:, COLUMN] & 1, lists.is_gold, rejected
+        )
         # A verdict on a spelling is about its commonest row, and not about stray tags or types.
         self._labelled = ~(lists.is_gold | rejected)
         self._labelled[np.unique(lists.item, return_index=True)[1]] = True
@@ -61,7 +64,11 @@ class Lesson:
 
     def scores(self, model: Model | None, rows: Array) -> Array:
         pairs = self.examples.pairs[rows]
-        return learned_scores(model, Precedents.of(model.accepted, self.vectors), pairs) if model else pairs.default
+        return (
+            learned_scores(model, Precedents.of(model.accepted, self.vectors), pairs)
+            if model
+            else pairs.default
+        )
 
     def folds(self, count: int = FOLDS, seed: int = 0) -> list[Array]:
         """The rows of each fold. A list is never split."""

@@ -98,7 +98,10 @@ def gather(
         readings = [tables.cells(word, unit) for word in words_of(headword) if frequency[word]]
         cells = readings[0] if len(readings) == 1 else np.concatenate([nothing, *readings])
         parts += (cells.compress(columns_of(*key[1:4]).take(cells[:, COLUMN]), axis=0) for key in own_keys)
-    cells, list_of = np.concatenate([nothing, *parts]), np.repeat(np.arange(len(keys)), [*map(len, parts)] or 0)
+    cells, list_of = (
+        np.concatenate([nothing, *parts]),
+        np.repeat(np.arange(len(keys)), [*map(len, parts)] or 0),
+    )
     order = overall_order(
         np.zeros(len(cells)), cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], vocabulary.spelling_id
     )
@@ -107,7 +110,9 @@ def gather(
 
     def items_of(pairs: Sequence[tuple[int, str]]) -> Array:
         found = [(number, words_of(spelling)) for number, spelling in pairs]
-        names = [number << 32 | int(vocabulary.spelling_id[words[0]]) if words else -2 for number, words in found]
+        names = [
+            number << 32 | int(vocabulary.spelling_id[words[0]]) if words else -2 for number, words in found
+        ]
         at = np.searchsorted(named, names)
         return np.where(np.append(named, -1)[at] == names, at, -1)
 

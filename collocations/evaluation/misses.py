@@ -66,7 +66,10 @@ class Explainer:
         cells = cells[np.isin(partners(cells), collocates)]
         if len(cells):
             column, cofreq = cells[cells[:, COFREQ].argmax(), [COLUMN, COFREQ]].tolist()
-            kind, split = tables.types[tables.summary.sample_types[column >> 1]], tables.summary.sample_splits[column >> 1]
+            kind, split = (
+                tables.types[tables.summary.sample_types[column >> 1]],
+                tables.summary.sample_splits[column >> 1],
+            )
             label = column_label(kind, ROLES[column & 1], row.headword, split)
             return Reason(UNCOVERED, f"found in another column, “{label}” ({cofreq:,}×)")
 
@@ -82,9 +85,14 @@ class Explainer:
             return Reason(NEVER_MEET, "no sentence has both words")
         tokens, detail = tables.index.tokens, f"both stand in {shared:,} sentence{'s' * (shared > 1)}"
         dependents = np.concatenate(
-            [some[(tokens.head[some] != 0) & np.isin(some + tokens.head[some], heads)] for some, heads in ((first, second), (second, first))]
+            [
+                some[(tokens.head[some] != 0) & np.isin(some + tokens.head[some], heads)]
+                for some, heads in ((first, second), (second, first))
+            ]
         )
         if not len(dependents):
             return Reason(UNCOVERED, f"{detail}, with no edge between them")
         counts = np.bincount(tokens.deprel[dependents])
-        return Reason(UNCOVERED, f"{detail}, linked by {tokens.lexicon.deprels[counts.argmax()]} ({counts.max():,}×)")
+        return Reason(
+            UNCOVERED, f"{detail}, linked by {tokens.lexicon.deprels[counts.argmax()]} ({counts.max():,}×)"
+        )

@@ -36,7 +36,9 @@ class Ranker(models.Model):
 
     database = models.ForeignKey(Database, models.CASCADE, related_name="rankers")
     unit = models.TextField()
-    gold = models.ForeignKey(GoldList, models.CASCADE, null=True, related_name="+")  # else the team's decisions
+    gold = models.ForeignKey(
+        GoldList, models.CASCADE, null=True, related_name="+"
+    )  # else the team's decisions
     model = models.BinaryField(null=True)  # `serving.Stored`, packed: arrays, and nothing that can run
     key = models.UUIDField(null=True, unique=True)  # changes with the model
     served = models.JSONField(null=True)  # the model's `serving.Trial`

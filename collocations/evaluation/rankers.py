@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from collocations.databases import existing_database
+from collocations.evaluation.adopting import release_views
 from collocations.evaluation.figures import Outcome, wilcoxon
 from collocations.evaluation.gold_lists import TEAM, gold_of
 from collocations.evaluation.learning import Lesson
@@ -82,10 +83,8 @@ def teach(corpus: Corpus, database: str, unit: Unit, gold: GoldList | None) -> R
 
 @transaction.atomic
 def forget(ranker: Ranker) -> None:
-    from collocations.saved_views.saving import drop_measure
-
     jobs_of(ranker).delete()
-    drop_measure(ranker.database, ranker.unit, "learned")
+    release_views(ranker)
     ranker.delete()
 
 
@@ -128,7 +127,10 @@ def _trained(corpus: Corpus, ranker: Ranker, progress: Progress) -> dict[str, ob
     lesson, every = Lesson(lists), np.ones(len(lists.cells), dtype=bool)
     learned, default = (
         Outcome(lists.pair_list, lists.ranks(scores, every))
-        for scores in (lesson.cross_validated(lambda share: progress(0.9 * share)), lesson.examples.pairs.default)
+        for scores in (
+            lesson.cross_validated(lambda share: progress(0.9 * share)),
+            lesson.examples.pairs.default,
+        )
     )
     test = wilcoxon(learned, default, np.array([key.headword for key in lists.keys]))
     trial = Trial(

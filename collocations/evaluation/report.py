@@ -68,17 +68,23 @@ class Report:
 
     def checked(self, number: int) -> int:
         if not 0 <= number < len(self.settings):
-            raise UserError(f"This comparison has the settings 0 to {len(self.settings) - 1}. Choose one of them.")
+            raise UserError(
+                f"This comparison has the settings 0 to {len(self.settings) - 1}. Choose one of them."
+            )
         return number
 
     def _of_type(self, kind: str) -> Array:
         if kind and kind not in self.types:
-            raise UserError(f"The gold list has no type “{kind}”. Its types are: {', '.join(self.types) or 'none'}.")
+            raise UserError(
+                f"The gold list has no type “{kind}”. Its types are: {', '.join(self.types) or 'none'}."
+            )
         return np.array([kind in ("", key.type) for key in self.keys])
 
     def outcome(self, number: int, kind: str = "") -> Outcome:
         results, number = self.results, self.checked(number)
-        whole = Outcome(self.pair_list, Ranks(results.in_list[number], results.overall[number], results.lengths[number]))
+        whole = Outcome(
+            self.pair_list, Ranks(results.in_list[number], results.overall[number], results.lengths[number])
+        )
         return whole.of_lists(self._of_type(kind)) if kind else whole
 
     def scored(self, kind: str = "", by: str = "recall_at_n") -> list[Scored]:
@@ -103,7 +109,11 @@ class Report:
         def count(pairs: Array | None) -> Array:
             return np.bincount(headword[outcome.pair_list], pairs)
 
-        columns = [count(None), count(outcome.ranks.in_list > 0), np.bincount(headword, outcome.ranks.lengths)]
+        columns = [
+            count(None),
+            count(outcome.ranks.in_list > 0),
+            np.bincount(headword, outcome.ranks.lengths),
+        ]
         columns += [count(outcome.within(length)) for length in (None, 10, 20)]
         rows = np.column_stack(columns).astype(int).tolist()
         return [HeadwordRow(self.shown[at], *row) for at, row in zip(present.tolist(), rows, strict=True)]
@@ -133,9 +143,15 @@ class Report:
 
 def pair_row(row: GoldRow, rank: int, size: int, reason: Reason | None) -> PairRow:
     if rank:
-        reason = Reason(misses.HIT, "") if rank <= size else Reason(misses.TOO_LOW, f"rank {rank:,}, and n is {size:,}")
+        reason = (
+            Reason(misses.HIT, "")
+            if rank <= size
+            else Reason(misses.TOO_LOW, f"rank {rank:,}, and n is {size:,}")
+        )
     result, detail = reason or Reason(misses.THRESHOLD, "a candidate without the thresholds")
-    return PairRow(row.headword, row.collocate, row.type, row.role, row.line or None, rank or None, result, detail)
+    return PairRow(
+        row.headword, row.collocate, row.type, row.role, row.line or None, rank or None, result, detail
+    )
 
 
 def report_of(run: Run) -> Report:

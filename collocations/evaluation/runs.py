@@ -27,7 +27,7 @@ from corpora.access import Visitor, corpus_for, visible_corpora
 from corpora.errors import UserError
 from corpora.jobs.queue import Progress, enqueue
 from corpora.jobs.status import Status, status_of
-from corpora.models import Corpus, Job
+from corpora.models import Corpus, Job, Role
 from corpora.store.arrays import Array, stable_order
 from corpora.store.packing import pack
 
@@ -46,7 +46,7 @@ class Results:
     source: list[int]  # per setting, its place in the next two
     builds: list[str]
     reasons: list[list[Any]]  # for gold pairs that are no candidates: the pair, a kind and a detail
-    # Cross-validation is too slow to repeat for a page. By the setting's number, as `top_candidates` gives them.
+    # Cross-validation is too slow to repeat for a page. `top_candidates`, by the setting's number.
     learned: dict[str, list[list[Any]]]
 
 
@@ -56,7 +56,7 @@ def checked_settings(
     """The settings, each naming its measure, and their corpora."""
     settings = grid.settings(corpus.name)
     if len(settings) * len(gold.rows) > _MOST_RANKS:
-        raise UserError(f"With this gold list, a run takes {_MOST_RANKS // len(gold.rows)} settings. Choose fewer.")
+        raise UserError(f"This list allows {_MOST_RANKS // len(gold.rows)} settings. Choose fewer.")
     corpora = {name: find_corpus(name) for name in {each.corpus for each in settings}}
     for other in corpora.values():
         if other.language != corpus.language:
@@ -76,14 +76,22 @@ def top_candidates(lists: Lists, score: Array, passes: Array) -> list[list[Any]]
     columns = (lists.list_of[rows], lists.cells[rows, COFREQ], score[rows], lists.is_gold[rows])
     found: list[list[Any]] = [[] for _ in lists.keys]
     for word, tag, number, *rest in zip(
-        vocabulary.shown(words, lists.unit), vocabulary.tags(words), *(each.tolist() for each in columns), strict=True
+        vocabulary.shown(words, lists.unit),
+        vocabulary.tags(words),
+        *(each.tolist() for each in columns),
+        strict=True,
     ):
         found[number].append([word, tag, *rest])
     return found
 
 
 def compare(
-    corpora: dict[str, Corpus], gold: Gold, settings: Sequence[Setting], progress: Progress, *, explain: bool = True
+    corpora: dict[str, Corpus],
+    gold: Gold,
+    settings: Sequence[Setting],
+    progress: Progress,
+    *,
+    explain: bool = True,
 ) -> Results:
     """Without `explain`, the texts are not searched for pairs whose words are both known."""
     groups = [list(group) for _, group in groupby(settings, lambda each: each.source)]
@@ -110,7 +118,8 @@ def compare(
             step(1)(1)
             done += 1
     in_list, overall, lengths = (
-        np.array([getattr(each, name) for each in ranks], np.int32) for name in ("in_list", "overall", "lengths")
+        np.array([getattr(each, name) for each in ranks], np.int32)
+        for name in ("in_list", "overall", "lengths")
     )
     return Results(in_list, overall, lengths, source, builds, reasons, learned)
 
@@ -151,7 +160,9 @@ def corpus_in(run: Run, name: str) -> Corpus:
 def compare_job(job: Job, progress: Progress) -> None:
     if run := Run.objects.filter(pk=job.subject, finished=None).first():
         corpora = {name: corpus_in(run, name) for name in run.corpora}
-        results = compare(corpora, Gold.unpacked(run.gold), [Setting(**each) for each in run.settings], progress)
+        results = compare(
+            corpora, Gold.unpacked(run.gold), [Setting(**each) for each in run.settings], progress
+        )
         Run.objects.filter(pk=run.pk).update(results=pack(results), finished=timezone.now())
 
 
@@ -184,6 +195,8 @@ def run_status(run: Run) -> Status:
 
 
 @transaction.atomic
-def delete_run(run: Run) -> None:
+def delete_run(user: Visitor, run: Run) -> None:
+    if run.started_by != user:
+        corpus_for(user, run.corpus.name, Role.EDITOR)
     _jobs(run).delete()
     run.delete()

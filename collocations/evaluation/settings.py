@@ -45,7 +45,9 @@ class Grid(Options):
     """Every combination is one setting."""
 
     databases: list[Text] = Field(
-        default=[DEFAULT_DATABASE], min_length=1, description="DATABASE, or CORPUS/DATABASE of another corpus."
+        default=[DEFAULT_DATABASE],
+        min_length=1,
+        description="DATABASE, or CORPUS/DATABASE of another corpus.",
     )
     units: Annotated[list[Unit], Field(min_length=1)] = ["lemma"]
     measures: list[Text] = Field(default=[""], min_length=1, description="`all` is every fixed measure.")
@@ -59,32 +61,49 @@ class Grid(Options):
     def settings(self, corpus: str) -> list[Setting]:
         fixed = [key + suffix for key in MEASURES for suffix in ("", SPREAD)]
         measures = [key for given in self.measures for key in (fixed if given == ALL else [given])]
-        sources = [(before or corpus, name) for before, _, name in (each.rpartition("/") for each in self.databases)]
+        sources = [
+            (before or corpus, name) for before, _, name in (each.rpartition("/") for each in self.databases)
+        ]
         axes: list[Sequence[Any]] = [sources, self.units, measures, self.min_freq, self.min_texts]
         axes = [list(dict.fromkeys(axis)) for axis in axes]
         if (count := int(np.prod([float(len(axis)) for axis in axes]))) > MOST_SETTINGS:
-            raise UserError(f"These choices make {count:,} settings, and one run takes {MOST_SETTINGS}. Choose fewer.")
+            raise UserError(
+                f"These choices make {count:,} settings, and one run takes {MOST_SETTINGS}. Choose fewer."
+            )
         for key in axes[2]:
             find_measure(key)
         common = self.model_dump(include={"min_score", "min_word_freq", "hide_names"})
         return [
-            Setting(corpus=name, database=database, unit=unit, measure=key, min_freq=freq, min_texts=texts, **common)
+            Setting(
+                corpus=name,
+                database=database,
+                unit=unit,
+                measure=key,
+                min_freq=freq,
+                min_texts=texts,
+                **common,
+            )
             for (name, database), unit, key, freq, texts in product(*axes)
         ]
 
 
 def labels(settings: Sequence[Setting]) -> list[str]:
     """Each names the measure and the thresholds, and whatever else varies."""
-    varying = [name for name in ("corpus", "database", "unit") if len({getattr(each, name) for each in settings}) > 1]
+    varying = [
+        name for name in ("corpus", "database", "unit") if len({getattr(each, name) for each in settings}) > 1
+    ]
 
     def label(setting: Setting) -> str:
         measure, spread = find_measure(setting.measure)
         limits = [
             wording.format(value)
             for name, wording in _THRESHOLDS.items()
-            if (value := getattr(setting, name)) is not None and (name == "min_score" or value > 1 or value is True)
+            if (value := getattr(setting, name)) is not None
+            and (name == "min_score" or value > 1 or value is True)
         ]
-        return ", ".join([*(getattr(setting, name) for name in varying), measure.label + " by spread" * spread, *limits])
+        return ", ".join(
+            [*(getattr(setting, name) for name in varying), measure.label + " by spread" * spread, *limits]
+        )
 
     return list(map(label, settings))
 

@@ -34,8 +34,8 @@ from collocations.evidence.sentence import sentence_in_full
 from collocations.evidence.spread import BY_TEXT, field_names, main_values, spread, spread_picture
 from collocations.evidence.trees import draw_tree
 from collocations.options import MOST_ROWS, RowOptions
+from collocations.pages.measure_menu import measure_menu
 from collocations.pages.responses import explains_problems, page_or_part, panel, wants_part
-from collocations.pages.sketch import measure_menu
 from collocations.pages.sketch_view import MOST_ROWS as MOST_SHOWN
 from collocations.scoring.measures import find_measure
 from collocations.sketches.lookup import UnknownWord

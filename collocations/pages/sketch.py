@@ -2,17 +2,15 @@
 
 import pkgutil
 from dataclasses import asdict
-from functools import cache
 from typing import Any, get_args
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.utils.encoding import escape_uri_path
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from collocations.options import RowOptions, SketchOptions, Sort
+from collocations.pages.measure_menu import measure_fields
 from collocations.pages.responses import explains_problems, page_or_part, panel, wants_part
 from collocations.pages.sketch_view import MOST_ROWS, SketchView
 from collocations.saved_views.reading import SETTINGS, Viewing
@@ -89,27 +87,12 @@ def _shortened(request: HttpRequest, viewing: Viewing) -> Any:
 
 
 def _form(corpus: Corpus, options: SketchOptions) -> dict[str, Any]:
-    key = options.measure.removesuffix(measures.SPREAD)
-    return {
+    return measure_fields(corpus, options) | {
         "databases": built_databases(corpus),
-        "measure_menu": measure_menu(key if key in measures.MEASURES else ""),
-        "spread": options.measure.endswith(measures.SPREAD),
-        "frequent_measure": measures.FREQUENT_MEASURE,
         "typical_measure": measures.TYPICAL_MEASURE,
         "sorts": get_args(Sort),
         "most_rows": MOST_ROWS,
     }
-
-
-@cache
-def measure_menu(selected: str) -> SafeString:
-    def group(family: str) -> SafeString:
-        members = (each for each in measures.MEASURES.values() if each.family == family)
-        rows = ((each.key, each.favours, "selected" * (each.key == selected), each.label) for each in members)
-        options = format_html_join("", '<option value="{}" title="{}" {}>{}</option>', rows)
-        return format_html('<optgroup label="{}">{}</optgroup>', family, options)
-
-    return format_html_join("", "{}", ((group(family),) for family in measures.FAMILIES))
 
 
 @require_safe
@@ -128,8 +111,9 @@ def complete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @explains_problems
 def scores(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     options = RowOptions.of(request.GET.dict())
-    found = pair_scores(open_tables(corpus, options.database), options)
-    measure, spread = measures.find_measure(options.measure)
+    tables = open_tables(corpus, options.database)
+    found = pair_scores(tables, options)
+    measure, spread = measures.find_measure(options.measure_for(tables.tokens))
     totals = [sum(column) for column in zip(*found.observed, strict=True)]
     context = {
         "scores": found,

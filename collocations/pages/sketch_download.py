@@ -35,7 +35,7 @@ def download(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     viewing = Viewing.of(corpus, request.GET.dict())
     options, tables = viewing.options, open_tables(corpus, viewing.options.database)
     viewing.arrange(sketch := grouped_sketch(tables, options), tables)
-    header = [*_HEADER, "cofreq", "texts", options.measure, *["group"] * options.group]
+    header = [*_HEADER, "cofreq", "texts", sketch.measure, *["group"] * options.group]
     if not options.hide_wordings:
         add_usage(tables, sketch)
         header += ["wording", "habits"]

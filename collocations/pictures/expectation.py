@@ -86,7 +86,8 @@ def _expectation(
     min_freq: int,
     role: Role | None,
 ) -> Expectation:
-    spread = options.measure.endswith(SPREAD)
+    key = options.measure_for(tables.tokens)
+    spread = key.endswith(SPREAD)
     every, chosen = (tables.contingency(each, options.unit, spread=spread) for each in (cells, best))
     if len(cells) > _ALL_DRAWN:
         every = every[np.unique(spots(every), return_index=True)[1]]
@@ -99,13 +100,13 @@ def _expectation(
     cutoff, boundary = options.min_score, []
     if named and (more or cutoff is None):
         cutoff = min(score for _, score in named)
-    if named and cutoff is not None and (measure := MEASURES.get(options.measure.removesuffix(SPREAD))):
+    if named and cutoff is not None and (measure := MEASURES.get(key.removesuffix(SPREAD))):
         # A threshold on the cofreq says nothing about the number of stretches.
         least, most = 1 if spread else max(min_freq, 1), 1.5 * max(every.o11.max(), chosen.o11.max())
         steps = np.geomspace(least, most, _CURVE_POINTS).round()
         boundary = _boundary(measure, cutoff, np.unique(np.append(steps, chosen.o11.min())), chosen, role)
     others = list(zip(every.e11.tolist(), every.o11.tolist(), strict=True))
-    return Expectation(label, options.measure, cutoff, boundary, accepted, others)
+    return Expectation(label, key, cutoff, boundary, accepted, others)
 
 
 def _boundary(

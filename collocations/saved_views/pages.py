@@ -12,12 +12,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from collocations.counting.blocks import COLUMN
 from collocations.options import ROLES, SketchOptions, Sort
+from collocations.pages.measure_menu import measure_fields
 from collocations.pages.responses import explains_problems
-from collocations.pages.sketch import measure_menu
 from collocations.pages.sketch_view import MOST_ROWS
 from collocations.saved_views.reading import NONE, SETTINGS, Layout, View, Viewing, saved_views
 from collocations.saved_views.saving import FIRST_NAME, delete_view, fitting, save_view
-from collocations.scoring.measures import SPREAD
+from collocations.scoring.measures import with_spread
 from collocations.sketches.sketch import shown_columns
 from collocations.tables import Tables, built_databases, open_tables
 from corpora.access import corpus_view
@@ -76,7 +76,8 @@ def _posted_layout(request: HttpRequest, tables: Tables) -> Layout:
 
 def _posted_options(request: HttpRequest) -> SketchOptions:
     given = {key: request.POST.get(key, "") for key in SETTINGS}
-    given["measure"] += SPREAD * ("spread" in request.POST)
+    if "spread" in request.POST:
+        given["measure"] = with_spread(given["measure"])
     return SketchOptions.of(given | {"word": " "})
 
 
@@ -115,8 +116,7 @@ def edit(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         "replacing": replacing,
         "options": options,
         "databases": built_databases(corpus),
-        "measure_menu": measure_menu(options.measure.removesuffix(SPREAD)),
-        "spread": options.measure.endswith(SPREAD),
+        **measure_fields(corpus, options),
         "sorts": get_args(Sort),
         "most_rows": MOST_ROWS,
         "choices": _choices(tables, fitting(layout, corpus, options.database)),

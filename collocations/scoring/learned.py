@@ -1,4 +1,4 @@
-"""The measure `learned`: the chance, in percent, that a lexicographer accepts a pair.
+"""The measure `learned`: how like the accepted pairs a pair is, from 0 to 100.
 
 A score follows from the pair and the model alone. So it is the same from either side, under any threshold.
 """
@@ -12,7 +12,7 @@ from collocations.scoring.precedents import FEATURES, Precedents, pair_keys
 from corpora.store.arrays import Array
 
 _OWN, _TAUGHT = slice(None, -FEATURES), slice(-FEATURES, None)
-# Rare pairs that nobody accepted are many and alike. A sample stands for them, and for all if they are too many.
+# Rare pairs that nobody accepted are many and alike. A sample stands for them.
 _ALWAYS_USED_FROM, _MOST_UNJUDGED = 8, 100_000
 _WEIGHT_OF_A_REJECTION = 3
 

@@ -196,7 +196,7 @@ LEARNED = Measure(
     "learned",
     "learned",
     "Learned from accepted pairs",
-    "the chance, in percent, that the pair is accepted",
+    "how like the accepted pairs the pair is, from 0 to 100",
     "Pairs like those that your team, or a gold list, has accepted.",
     _needs_a_database,
 )

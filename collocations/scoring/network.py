@@ -54,7 +54,12 @@ def fit_network(features: Array, accepted: Array, weight: Array, trusted: int) -
         line = LogisticRegression(C=0.03, max_iter=200).fit(rows * emphasis, accepted, weight)
         networks = [
             MLPClassifier(
-                (_UNITS,), alpha=0.3, batch_size=256, learning_rate_init=0.003, max_iter=_EPOCHS, random_state=seed
+                (_UNITS,),
+                alpha=0.3,
+                batch_size=256,
+                learning_rate_init=0.003,
+                max_iter=_EPOCHS,
+                random_state=seed,
             ).fit(rows, accepted, weight)
             for seed in seeds
         ]

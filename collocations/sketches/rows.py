@@ -9,7 +9,7 @@ from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
 from collocations.grammar import CollocationType
 from collocations.options import ROLES, Role, RowOptions, Scoring
-from collocations.scoring.measures import MEASURES, SPREAD
+from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
 from collocations.scoring.ranking import best_in_groups
 from collocations.sketches.lookup import find_word, readings
 from collocations.sketches.sketch import column_label, in_column
@@ -117,7 +117,12 @@ def pair_scores(tables: Tables, options: RowOptions) -> PairScores:
             key + suffix: float(measure.formula(table)[0])
             for key, measure in MEASURES.items()
             for suffix, table in (("", by_tokens), (SPREAD, by_spread))
-        },
+        }
+        | (
+            {LEARNED.key: float(scores(tables, row.cell, options)[0])}
+            if options.measure == LEARNED.key
+            else {}
+        ),
         forward=_rank(tables, options, row.base, row.collocate, int(row.cell[0, COLUMN]) & ~1),
         backward=_rank(tables, options, row.collocate, row.base, int(row.cell[0, COLUMN]) | 1),
     )

@@ -65,6 +65,7 @@ class Sketch:
     pos: str
     frequency: int
     options: SketchOptions
+    measure: str
     min_freq: int
     columns: list[Column]
 
@@ -73,7 +74,7 @@ class Sketch:
             "word": self.word,
             "pos": self.pos,
             "frequency": self.frequency,
-            "measure": self.options.measure,
+            "measure": self.measure,
             "database": self.options.database,
             "unit": self.options.unit,
             "min_freq": self.min_freq,
@@ -124,9 +125,8 @@ def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
         cells = in_column(tables, cells, options.type, options.role, options.preposition)
     cells, score = candidates(tables, cells, options, min_freq)
     (shown,), (pos,) = vocabulary.shown(np.array([word]), options.unit), vocabulary.tags(np.array([word]))
-    return Sketch(
-        word, shown, pos, frequency, options, min_freq, best_columns(tables, options, shown, cells, score)
-    )
+    columns = best_columns(tables, options, shown, cells, score)
+    return Sketch(word, shown, pos, frequency, options, options.measure_for(tables.tokens), min_freq, columns)
 
 
 def best_columns(

@@ -12,6 +12,7 @@ from collocations.candidates import candidates
 from collocations.counting import pairs
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
 from collocations.options import MOST_ROWS, RowOptions, SketchOptions, Text, Then
+from collocations.scoring.measures import LEARNED
 from collocations.sketches.sketch import Column, best_columns, suitable_min_freq
 from collocations.tables import Tables
 from collocations.usage import extensions as counted
@@ -80,6 +81,10 @@ class LongerSketch:
         for each in columns:
             each.wordings = [next(found) for _ in each.column.items]
 
+    @property
+    def measure(self) -> str:
+        return self.options.measure_for(self.chain.tables.tokens)
+
     def as_json(self) -> dict[str, Any]:
         self.add_wordings(self.columns)
 
@@ -101,7 +106,7 @@ class LongerSketch:
             "texts": self.extensions.texts,
             "wording": self.wording,
             "habits": self.habits,
-            "measure": self.options.measure_for(self.chain.tables.tokens),
+            "measure": self.measure,
             "min_freq": self.min_freq,
             "columns": list(map(column_json, self.columns)),
         }
@@ -109,6 +114,8 @@ class LongerSketch:
 
 def longer_sketch(tables: Tables, options: LongerOptions) -> LongerSketch:
     """Its columns get their wordings from `add_wordings`."""
+    if options.measure == LEARNED.key:  # It has learned about pairs alone.
+        options = options.model_copy(update={"measure": ""})
     found = find_chain(tables, options, options.then)
     chain, extensions = found.chain, extensions_of(found)
     min_freq = (

@@ -14,8 +14,8 @@ from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
 from collocations.options import MOST_ROWS
+from collocations.pages.measure_menu import measure_menu
 from collocations.pages.responses import explains_problems, page_or_part
-from collocations.pages.sketch import measure_menu
 from collocations.pages.sketch_view import MOST_ROWS as MOST_SHOWN
 from collocations.pages.sketch_view import ColumnView, RowView, column_html
 from collocations.scoring.measures import find_measure
@@ -155,16 +155,19 @@ def longer(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
         return table_download(
             kind,
             sketch.chain.title,
-            [*header, options.measure_for(sketch.chain.tables.tokens)],
+            [*header, sketch.measure],
             _table(sketch),
         )
     view = LongerView(request, corpus, sketch)
     for addition in ADDITIONS:
         pkgutil.resolve_name(addition)(view)
     context: dict[str, Any] = {"corpus": corpus, "view": view, "sketch": sketch, "options": options}
-    context |= {"measure_menu": measure_menu(options.measure), "defaults": LongerOptions.model_fields}
+    context |= {
+        "measure_menu": measure_menu(options.measure, default=True),
+        "defaults": LongerOptions.model_fields,
+    }
     measure, by_spread = find_measure(options.measure)
-    context["spread_label"] = f"{measure.label} by spread" * by_spread
+    context["spread_label"] = f"{measure.label} by spread" * (by_spread and bool(options.measure))
     return page_or_part(request, "usage/longer.html", "usage/longer_result.html", context)
 
 

@@ -12,9 +12,8 @@ from django.urls import reverse
 from collocations.comparing.sources import Source, comparable_sources, other_source, source_name
 from collocations.models import DEFAULT_DATABASE
 from collocations.options import Options, Scoring
+from collocations.pages.measure_menu import measure_fields
 from collocations.pages.responses import page_or_part, wants_part
-from collocations.pages.sketch import measure_menu
-from collocations.scoring.measures import SPREAD
 from collocations.sketches.lookup import UnknownWord
 from collocations.tables import NotBuilt, built_databases
 from corpora.downloads import table_download
@@ -70,8 +69,7 @@ def answer(
 def _form(request: HttpRequest, corpus: Corpus, options: Any) -> dict[str, Any]:
     form: dict[str, Any] = {"databases": built_databases(corpus)}
     if isinstance(options, Scoring):
-        form["measure_menu"] = measure_menu(options.measure.removesuffix(SPREAD))
-        form["spread"] = options.measure.endswith(SPREAD)
+        form |= measure_fields(corpus, options)
     if hasattr(options, "against"):
         names = [source_name(*each) for each in comparable_sources(request.user, corpus)]
         form["sources"] = list(dict.fromkeys(filter(None, (*names, options.against))))
