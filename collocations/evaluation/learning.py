@@ -7,6 +7,7 @@ import numpy as np
 from collocations.counting.blocks import COLUMN
 from collocations.counting.pairs import BASE, COLLOCATE
 from collocations.evaluation.features import Describer
+from collocations.evaluation.figures import Outcome
 from collocations.evaluation.lists import Lists
 from collocations.evaluation.vectors import terms_of
 from collocations.scoring.learned import Examples, Model, learned_scores, train
@@ -69,6 +70,10 @@ class Lesson:
             if model
             else pairs.default
         )
+
+    def outcome(self, scores: Array) -> Outcome:
+        """Without thresholds."""
+        return Outcome(self.lists.pair_list, self.lists.ranks(scores, np.ones(len(scores), dtype=bool)))
 
     def folds(self, count: int = FOLDS, seed: int = 0) -> list[Array]:
         """The rows of each fold. A list is never split."""

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from collocations.databases import existing_database
 from collocations.evaluation.adopting import release_views
-from collocations.evaluation.figures import Outcome, wilcoxon
+from collocations.evaluation.figures import wilcoxon
 from collocations.evaluation.gold_lists import TEAM, gold_of
 from collocations.evaluation.learning import Lesson
 from collocations.evaluation.lists import gather
@@ -124,14 +124,9 @@ def _trained(corpus: Corpus, ranker: Ranker, progress: Progress) -> dict[str, ob
     if checksum == ranker.lesson:
         return {}
     lists = gather(tables, gold, UNITS[UNITS.index(ranker.unit)])
-    lesson, every = Lesson(lists), np.ones(len(lists.cells), dtype=bool)
-    learned, default = (
-        Outcome(lists.pair_list, lists.ranks(scores, every))
-        for scores in (
-            lesson.cross_validated(lambda share: progress(0.9 * share)),
-            lesson.examples.pairs.default,
-        )
-    )
+    lesson = Lesson(lists)
+    learned = lesson.outcome(lesson.cross_validated(lambda share: progress(0.9 * share)))
+    default = lesson.outcome(lesson.examples.pairs.default)
     test = wilcoxon(learned, default, np.array([key.headword for key in lists.keys]))
     trial = Trial(
         learned=learned.recall(),

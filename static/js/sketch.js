@@ -18,7 +18,7 @@ form.addEventListener("htmx:configRequest", ({ detail }) => {
 });
 
 form.addEventListener("click", ({ target }) => {
-  if (!target.dataset.measure) return;
+  if (!("measure" in target.dataset)) return;
   measure.value = target.dataset.measure.replace(SPREAD, "");
   spread.checked = target.dataset.measure.endsWith(SPREAD);
   measure.dispatchEvent(new Event("change", { bubbles: true }));
