@@ -183,14 +183,14 @@ def _match(version_key: UUID, allocate: Allocate) -> PatternMatches:
     for _, _, code in parts:
         counts += np.bincount(code, minlength=len(counts))
     named = []
-    for code in np.flatnonzero(counts).tolist():
-        kind = grammar.types[code % types]
-        split = matcher.split_name(code // types) if kind.split else ""
+    for used in np.flatnonzero(counts).tolist():
+        kind = grammar.types[used % types]
+        split = matcher.split_name(used // types) if kind.split else ""
         key = f"{kind.key}:{split}" if kind.split else kind.key
-        named.append((-counts[code], key, kind.heading("base", "~", split), code))
+        named.append((-counts[used], key, kind.heading("base", "~", split), used))
     named.sort()
     number = np.zeros(len(counts), np.uint16 if len(named) < 1 << 16 else np.uint32)
-    number[[code for *_, code in named]] = np.arange(len(named))
+    number[[used for *_, used in named]] = np.arange(len(named))
 
     size, at = int(counts.sum()), 0
     tags = np.bincount(whole.lexicon.upos, token_index(version_key).entry_counts, len(UPOS)).astype(np.int64)

@@ -184,10 +184,11 @@ def _stretches(
     at = (own[slot, some] + steps).clip(0, len(tokens) - 1)
     holds = (at + tokens.head.take(at) == own[slot, some]) & (steps != 0)
     holds &= _labelled(tables.version_key, _PARTICLE_LABELS).take(tokens.deprel.take(at))
-    place, verb = np.nonzero(holds)
-    np.minimum.at(first, some[verb], at[place, verb])
-    np.maximum.at(last, some[verb], at[place, verb])
-    np.add.at(extra, some[verb], kinds.flags.take(tokens.entry.take(at[place, verb])) & FUNCTION == 0)
+    step, verb = np.nonzero(holds)
+    particle = at[step, verb]
+    np.minimum.at(first, some[verb], particle)
+    np.maximum.at(last, some[verb], particle)
+    np.add.at(extra, some[verb], kinds.flags.take(tokens.entry.take(particle)) & FUNCTION == 0)
 
     near = np.flatnonzero(last - first <= longest)
     return Stretches(group, first, last - first + 1, low, high)[near], rows.take(near), extra.take(near)

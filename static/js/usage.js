@@ -1,6 +1,6 @@
 // Fills in the wordings and habits of a sketch's rows, once the rows are on the screen.
 
-const ROWS_AT_ONCE = 300; // Servers limit the length of an address.
+const ROWS_AT_ONCE = 120; // The first screenful comes first.
 
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 

@@ -1,15 +1,18 @@
 import csv
 import io
+import re
 
 import pytest
 from django.test import Client
 
-from collocations.databases import existing_database
+from collocations.databases import existing_database, preset_for, save_database
 from collocations.options import RowOptions
 from collocations.sketches.rows import find_row
 from collocations.tables import open_tables
 from collocations.usage.rows import usage_of
+from corpora.jobs.running import run_next
 from corpora.metadata_edits import set_metadata
+from corpora.models import Job
 from tests.support.corpus import conllu
 from tests.usage.texts import TEXTS
 
@@ -177,3 +180,35 @@ def test_a_private_corpus_stays_hidden(build, path):
     build(conllu("dog/NOUN/0/root"), name, public=False)
     hidden, missing = (Client().get(f"/corpora/{each}/{path}", {"word": "dog"}) for each in (name, "none"))
     assert hidden.status_code == missing.status_code != 200
+
+
+@pytest.mark.parametrize("grammar", ["sentence", "any-dependency", "pos-patterns"])
+def test_any_grammar_gets_its_index_on_first_use(small, grammar):
+    save_database(small, grammar, preset_for(small, grammar))
+    while Job.objects.filter(kind="build", state="open").exists():
+        run_next()
+    Job.objects.filter(kind="usage").delete()
+    columns = api("sketch", word="role", database=grammar, wordings=1)["columns"]
+    column, item = next((c, i) for c in columns for i in c["items"] if i["word"] == "important")
+    assert item["wording"] == "an important role"
+    row = {"word": "role", "type": column["type"], "collocate": "important", "database": grammar}
+    assert "play an important role" in [
+        i["wording"] for c in api("longer", **row)["columns"] for i in c["items"]
+    ]
+
+
+def test_tags_alone_give_patterns(build):
+    build(re.sub(r"\t\d+\t[a-z:]+\t_\t", "\t_\t_\t_\t", TEXTS), "tagged")
+    found = Client().get("/api/v1/corpora/tagged/patterns", {"word": "decision"}).json()["patterns"]
+    assert {each["pattern"]: each["hits"] for each in found} == {
+        "infinitive:to": 24,
+        "plural": 24,
+        "clause:that": 2,
+    }
+
+
+def test_a_corpus_without_pairs_has_nothing_to_show(build):
+    corpus = build(conllu("Oh/INTJ/0/root"), "empty")
+    assert not corpus.jobs.filter(kind="usage").exclude(state="done").exists()
+    for path in ("patterns", "patterns/marked", "sketch"):
+        assert Client().get(f"/corpora/empty/{path}", {"word": "oh"}).status_code == 200
