@@ -149,10 +149,12 @@ def _same_order(first: list[int], second: list[int]) -> bool:
 
 def _difference(entry: Entry, was: Layout, now: Layout) -> str:
     wordings = {each.id: each.wording for each in entry.collocations}
-    senses = {sense.id: f"the sense “{sense.label}”" if sense.id else "no sense" for sense in entry.senses}
+    senses = {
+        sense.id: f"in the sense “{sense.label}”" if sense.id else "without a sense" for sense in entry.senses
+    }
     before = {place.collocation: place for place in was.places}
     moved = [
-        f"“{wordings[place.collocation]}” is now under “{place.group}” in {senses[place.sense]}"
+        f"“{wordings[place.collocation]}” is now under “{place.group}” {senses[place.sense]}"
         for place in now.places
         if before.get(place.collocation, place) != place
     ]

@@ -10,7 +10,7 @@ from collocations.entries.judging import accept, decision_on
 from collocations.entries.keys import Key
 from collocations.entries.models import Candidate, Example
 from collocations.entries.naming import Named, candidate_for
-from collocations.entries.quotes import Span, check_marks, find_marks, shortened, writable
+from collocations.entries.quotes import Span, check_marks, find_marks, likest_mark, shortened, writable
 from collocations.evidence.lines import Line
 from corpora.corrections import corrected
 from corpora.errors import Stale, UserError
@@ -50,11 +50,14 @@ def tick(
         text = clean(text) if marks is None else writable(text)
         if not text.strip():
             raise UserError("The example has no text.")
+        typed = marks is None
         if marks is None:
             own, other = find_marks(text, [candidate.shown, candidate.collocate_shown])
             marks = sorted(filter(None, (own, other)))
             headword = marks.index(own) if own else None
         check_marks(text, marks)
+        if headword is None and not typed:
+            headword = likest_mark(text, marks, candidate.word, candidate.collocate)
         if headword is not None and not 0 <= headword < len(marks):
             raise UserError("headword_mark must be the number of one of the marks, counted from 0.")
         ticked = examples_of(corpus, key_of(candidate))

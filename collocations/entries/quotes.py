@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from typing import Literal
 
 from corpora.errors import UserError
@@ -62,6 +63,16 @@ def find_marks(text: str, words: Sequence[str]) -> list[Span | None]:
         free = (span for span in spans if all(span[1] <= a or b <= span[0] for a, b in filter(None, found)))
         found.append(next(free, None) if word else None)
     return found
+
+
+def likest_mark(text: str, marks: Sequence[Span], word: str, other: str) -> int | None:
+    """Which mark is a form of `word`, and not of `other`, to judge by its spelling."""
+
+    def likeness(number: int) -> float:
+        form = text[slice(*marks[number])].lower()
+        return SequenceMatcher(None, form, word).ratio() - SequenceMatcher(None, form, other).ratio()
+
+    return max(range(len(marks)), key=likeness, default=None)
 
 
 def shortened(original: str, marks: Sequence[Span], wanted: str) -> tuple[str, list[Span]]:

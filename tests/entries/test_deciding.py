@@ -23,7 +23,7 @@ def outcomes(corpus):
 def tick_best(member, candidate=MAKE):
     line = member.call("get", "concordance", **candidate, order="examples")["lines"][0]
     sent = {name: line[name] for name in ("text", "marks", "source")}
-    return member.call("post", "examples", **candidate, **sent, headword_mark=1)
+    return member.call("post", "examples", **candidate, **sent)
 
 
 def marked(example):
@@ -86,6 +86,7 @@ def test_an_example_accepts_its_candidate_and_can_be_shortened(ann, ben):
     saved = tick_best(ann)
     example, path = saved["example"], f"examples/{saved['example']['id']}"
     assert saved["decision"]["verdict"] == "accept" and example["text"].endswith("after a long debate.")
+    assert example["headword_mark"] == 1
     assert tick_best(ben)["example"]["id"] == example["id"]
     assert ann.page("concordance/examples", **MAKE).count(" checked ") == 1
 

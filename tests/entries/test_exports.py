@@ -113,6 +113,13 @@ def test_dmlex_and_tei_are_valid_and_keep_awkward_text(worked, validate):
     assert "unchecked" not in json.dumps(validate(worked, drafts=0)[0])
 
 
+def test_an_example_of_nothing_but_marks_gains_no_white_space(editor, validate):
+    editor.call("post", "examples", **MAKE, text="做出决定", marks=[[0, 2], [2, 4]], headword_mark=1)
+    _, xml, tei = validate(editor)
+    assert xml.xpath("string(//d:text[d:headwordMarker])", namespaces=DMLEX) == "做出决定"
+    assert tei.xpath("string(//t:quote)", namespaces=TEI) == "做出决定"
+
+
 def test_nvh_pages_and_spreadsheets_keep_text_as_text(worked):
     import openpyxl
 

@@ -41,7 +41,9 @@ class Ticking(Named):
     marks: list[tuple[int, int]] | None = Field(
         None, max_length=20, description="As in a concordance. Left out, the words are looked for."
     )
-    headword_mark: int | None = Field(None, description="Which of the marks is the headword, from 0.")
+    headword_mark: int | None = Field(
+        None, description="Which of the marks is the headword, from 0. Left out, it is guessed."
+    )
     source: Text = ""
 
 

@@ -40,7 +40,7 @@ def _group(group: Group) -> str:
 
 def _collocation(each: Collocation) -> str:
     examples = "".join(
-        f' ◇ <i title="{escape(quote.source)}">{marked(quote)}</i>'
+        f' ◇&nbsp;<i title="{escape(quote.source)}">{marked(quote)}</i>'
         + _UNCHECKED * (quote.unchecked and not each.unchecked)
         for quote in each.examples
     )

@@ -59,7 +59,7 @@ function askWhere(node) {
   moving = idsIn(node);
   if (!moving.length) return;
   const senses = [...work.querySelectorAll('.sense:not([data-sense=""])')];
-  moveForm.elements.sense.replaceChildren(new Option("in no sense", ""), ...senses.map((each) => new Option(each.querySelector("h2").textContent, each.dataset.sense)));
+  moveForm.elements.sense.replaceChildren(new Option("none", ""), ...senses.map((each) => new Option(each.querySelector("h2").textContent, each.dataset.sense)));
   const groups = new Set(shownLayout().places.map((place) => place.group));
   document.getElementById("groups").replaceChildren(...[...groups].map((label) => new Option(label)));
   openDialog("move", { sense: senseOf(node) ?? "", group: node.closest(".group").dataset.group });
