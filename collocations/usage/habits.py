@@ -137,8 +137,19 @@ class _Finder:
         shown = self._tables.vocabulary.shown(self._sample.words[rows, slot], self._unit) if len(rows) else []
         return zip(rows.tolist(), shown, strict=True)
 
+    def _partners(self) -> tuple[Array, Array]:
+        """Of the headword's partners in the first pair's column: each trait's share, and their number."""
+        index, wanted = links(self._tables), self._sample.columns[:, 0]
+        link, origin = index.of(self._headword)
+        column, size = index.column.take(link), len(self._norms.pairs)
+        traits = _traits_at(self._tables, self._headword.take(origin) + index.offset.take(link))
+        seen = np.bincount(column, minlength=size).take(wanted)
+        having = np.array([np.bincount(column, each, size).take(wanted) for each in traits])
+        return having / seen.clip(min=1), seen * self._frequency / len(self._headword)
+
     def traits(self) -> Iterator[tuple[int, Habit]]:
         headword = _traits_at(self._tables, self._headword).mean(axis=1)
+        partners, partner_count = self._partners()
         for slot, positions in enumerate(self._sample.hits.T):
             for number, holds in enumerate(_traits_at(self._tables, positions)):
                 kind = TRAITS[number]
@@ -149,6 +160,9 @@ class _Finder:
                 expected = self._elsewhere(usual, pairs, share, self._norms.anywhere[number])
                 if slot == 0:
                     expected = self._with_headword(expected, headword[number], share)
+                elif slot == 1:  # Nor is what all its partners do: "people are likely", "women are likely".
+                    others = self._elsewhere(partners[number], partner_count, share, expected)
+                    expected = np.maximum(expected, others)
                 label, least = _TRAITS[kind]
                 for row, word in self._words(_marked(share, expected, self._read, least), slot):
                     yield row, self._habit(kind, label, word, share, expected, row)

@@ -72,6 +72,7 @@ def test_habits(tables, word, kind, collocate, labels):
 
 def test_what_the_headword_always_does_is_no_habit_of_its_pairs(tables):
     assert usage(tables, "jean", "v-n", "wear").habits == []
+    assert usage(tables, "collect", "v-n", "coin", role="collocate").habits == []
     [habit] = usage(tables, "wear", "v-n", "jean", role="collocate").habits
     assert (habit.kind, habit.subject, habit.share, habit.read) == ("plural", "jean", 1, 24)
 

@@ -63,6 +63,8 @@ EVERYWHERE = [
     simple("see", "boat"),
     plural("wear", "jean"),
     plural("buy", "jean"),
+    plural("collect", "stamp"),
+    plural("collect", "coin"),
     joined("salt", "pepper"),
     joined("cat", "dog"),
     joined("dog", "cat"),
