@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
+from uuid import UUID
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from collocations.comparing.options import PairOptions
 from collocations.comparing.shortlist import BLOCK, ceiling_of_the_rest, ceilings, shortlist
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
-from collocations.scoring.measures import MEASURES, SPREAD
+from collocations.evaluation.serving import served_key
+from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
 from collocations.scoring.ranking import overall_order
 from collocations.sketches.pair_list import PairList, pair_list
 from collocations.sketches.sketch import named_columns, suitable_min_freq
@@ -64,7 +66,8 @@ def strongest_pairs(tables: Tables, options: PairOptions) -> tuple[StrongestPair
     if end > DEEPEST_RANK:
         raise UserError(f"Pages reach down to rank {DEEPEST_RANK:,}. Download the list to see the rest.")
     settled = _settled(tables, options)
-    cells, scores = _from_shortlist(tables, settled, end + 1) or _from_all(tables, settled)
+    model = served_key(tables, options.unit) if options.measure == LEARNED.key else None
+    cells, scores = _from_shortlist(tables, settled, end + 1) or _from_all(tables, settled, model)
     more = len(cells) > end and end + options.top <= DEEPEST_RANK
     cells, vocabulary = cells[first:end], tables.vocabulary
     items = map(
@@ -102,7 +105,8 @@ def pair_table(tables: Tables, options: PairOptions) -> Iterator[Any]:
 
 
 @lru_cache(16)
-def _from_all(tables: Tables, options: PairOptions) -> tuple[Cells, Array]:
+def _from_all(tables: Tables, options: PairOptions, model: UUID | None) -> tuple[Cells, Array]:
+    """`model` keeps a list from outliving the learned ranker that ordered it."""
     found = all_pairs(tables, options)
     return found.cells[: DEEPEST_RANK + 1].copy(), found.scores[: DEEPEST_RANK + 1].copy()
 

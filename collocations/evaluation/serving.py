@@ -84,11 +84,16 @@ _RANKER = (
 )
 
 
-def served_scores(tables: Tables, cells: Cells, unit: Unit) -> Array:
+def served_key(tables: Tables, unit: Unit) -> UUID:
+    """It changes with the model."""
     keys = sql.execute(f"SELECT ranker.key {_RANKER}", [tables.build_id, unit], prepare=True)
     if not keys:
         raise NotOffered(unit)
-    describer, model, precedents = _loaded(tables, unit, keys[0][0])
+    return keys[0][0]
+
+
+def served_scores(tables: Tables, cells: Cells, unit: Unit) -> Array:
+    describer, model, precedents = _loaded(tables, unit, served_key(tables, unit))
     scores = np.zeros(len(cells))
     for start in range(0, len(cells), _CELLS_AT_ONCE):
         some = slice(start, start + _CELLS_AT_ONCE)
