@@ -175,12 +175,11 @@ def test_words_that_never_meet_all_together_have_an_empty_sketch(small):
     assert Client().get("/corpora/used/longer", query).status_code == 200
 
 
-@pytest.mark.parametrize("path", ["longer", "patterns", "patterns/marked", "sketch/usage", "sketch/wordings"])
-def test_a_private_corpus_stays_hidden(build, path):
-    name = f"hidden-{path.replace('/', '-')}"
-    build(conllu("dog/NOUN/0/root"), name, public=False)
-    hidden, missing = (Client().get(f"/corpora/{each}/{path}", {"word": "dog"}) for each in (name, "none"))
-    assert hidden.status_code == missing.status_code != 200
+def test_a_private_corpus_stays_hidden(build):
+    build(conllu("dog/NOUN/0/root"), "hidden", public=False)
+    for path in ("longer", "patterns", "patterns/marked", "sketch/usage", "sketch/wordings"):
+        hidden, missing = (Client().get(f"/corpora/{name}/{path}?word=dog") for name in ("hidden", "none"))
+        assert hidden.status_code == missing.status_code != 200
 
 
 @pytest.mark.parametrize("grammar", ["sentence", "any-dependency", "pos-patterns"])
