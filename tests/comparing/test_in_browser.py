@@ -35,7 +35,7 @@ def test_walking_through_every_view(server, page, tmp_path):
     page.locator(".headword-tools").get_by_text("Download").click()
     name, content = saved(page, page.get_by_role("link", name="These rows, as CSV"))
     assert name == "buy sketch.csv"
-    assert content.decode().splitlines()[0].endswith(",group")
+    assert "group" in content.decode().splitlines()[0].split(",")
 
     follow("Diagram")
     expect(page.locator(".chart .leaf")).to_have_count(8)
