@@ -1,9 +1,10 @@
 """The buttons and tick boxes that the team gets in sketches and concordances. Scripts bring them to life."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from html import escape
 from typing import Any
 
+import numpy as np
 from django.http import HttpRequest
 from django.utils.safestring import SafeString, mark_safe
 
@@ -14,7 +15,7 @@ from collocations.entries.keys import Key, as_json
 from collocations.entries.naming import chain_key, row_key
 from collocations.entries.quotes import writable
 from collocations.evidence.additions import PairView
-from collocations.pages.sketch_view import SketchView
+from collocations.pages.sketch_view import RowView, SketchView
 from collocations.usage.chains import find_chain
 from collocations.usage.longer_page import LongerView
 from corpora.access import role_of
@@ -40,6 +41,7 @@ class Controls:
     def __init__(self, corpus: Corpus, headword: Word) -> None:
         self._correct = corrected(corpus)
         self.decisions: Mapping[Key, Decision] = decisions(corpus, [headword], self._correct)
+        self._judged = {alias for key in self.decisions for alias in self._correct.aliases(key[5:7])}
 
     @classmethod
     def of(cls, request: HttpRequest, corpus: Corpus, headword: Word) -> "Controls | None":
@@ -49,6 +51,16 @@ class Controls:
     def buttons(self, key: Key, **more: Any) -> SafeString:
         return buttons(key, self.decisions.get(key.corrected(self._correct)), **more)
 
+    def add_to_rows(self, column: tuple[str, ...], rows: list[RowView], spellings: Iterator[str]) -> None:
+        """`column` is what the rows' keys begin with. A page has hundreds, so they share what they can."""
+        start = f"<decide-buttons data-key='{_attribute(column)[:-1]},"
+        for row, spelling in zip(rows, spellings, strict=False):
+            pos = row.item.pos
+            if spelling.isalnum() and (spelling, pos) not in self._judged:
+                row.before = f"""{start}"{spelling}","{pos}",[]]'></decide-buttons>{row.before}"""
+            else:
+                row.before = self.buttons(Key._make((*column, spelling, pos, ()))) + row.before
+
 
 def add_to_sketch(view: SketchView) -> None:
     if not view.request.user.is_authenticated:
@@ -57,11 +69,12 @@ def add_to_sketch(view: SketchView) -> None:
     word = vocabulary.spellings[vocabulary.spelling_id[sketch.word_id]].as_py()
     if (controls := Controls.of(view.request, view.corpus, (word, sketch.pos))) is None:
         return
+    cells = [shown.column.cells for shown in view.columns]
+    others = iter(vocabulary.keys(partners(np.concatenate(cells))) if cells else ())
     for shown in view.columns:
         column = shown.column
         start = (word, sketch.pos, column.type, column.role, column.preposition or "")
-        for row, other in zip(shown.rows, vocabulary.keys(partners(column.cells)), strict=True):
-            row.before = controls.buttons(Key(*start, other, row.item.pos)) + row.before
+        controls.add_to_rows(start, shown.rows, others)
     view.parts_above.append("entries/sketch_bar.html")
 
 

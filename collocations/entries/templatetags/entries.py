@@ -1,14 +1,17 @@
 """Pieces of the entry pages."""
 
+from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
 from django import template
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from collocations.entries import controls
 from collocations.entries.exports.printed import marked, printed
 from collocations.entries.keys import Key, as_json
+from collocations.options import Scoring
+from corpora.models import Corpus
 
 register = template.Library()
 register.filter(marked)
@@ -36,3 +39,24 @@ def word_query(headword: Any) -> str:
 def json(key: Key | None = None, **fields: Any) -> str:
     """For an attribute, from which a script makes a request."""
     return as_json((key._asdict() if key else {}) | fields).decode()
+
+
+@register.simple_tag
+def decide_bar(corpus: Corpus, headword: Any, options: Scoring | None = None) -> SafeString:
+    """Above a sketch, which has `options`, or above an entry. A template would slow the sketch."""
+    base, query = escape(corpus.get_absolute_url()), escape(word_query(headword))
+    other, label = ("entries/entry", "Entry") if options else ("sketch", "Word sketch")
+    onward = f"{base}entries/next?{query}{'' if options else '&amp;to=entry'}"
+    more = escape(json(database=options.database, unit=options.unit)) if options else "{}"
+    return mark_safe(
+        f'<div class="decide-bar toolbar" data-more="{more}" data-word="{escape(headword.word)}" '
+        f'data-pos="{headword.pos}">'
+        f'<a href="{base}{other}?{query}" data-shortcut="e">{label} <kbd>e</kbd></a>'
+        '<button type="button" class="quiet" data-undo>Undo <kbd>u</kbd></button>'
+        f'<a href="{onward}" data-shortcut="n">Next headword <kbd>n</kbd></a>'
+        f'<a href="{onward}" data-shortcut="f" data-finish title="Hands this headword in, and goes on">'
+        'Finished <kbd>f</kbd></a><span class="saving muted" role="status"></span>'
+        '<span class="hints muted"><kbd>j</kbd> <kbd>k</kbd> move · <kbd>a</kbd> accept · '
+        "<kbd>r</kbd> reject · <kbd>s</kbd> sentences</span>"
+        '<button type="button" class="quiet" data-help>All keys <kbd>?</kbd></button></div>'
+    )

@@ -37,7 +37,7 @@ function save(name, label, candidate, change) {
       const answer = await call("POST", "judgements", { ...candidate, ...wanted });
       if (unsent.get(name) === wanted) unsent.delete(name);
       saved(name, label, answer);
-      announce(`Saved: ${label}`);
+      if (!unsent.size) announce(`Saved: ${label}`);
     } catch ({ message }) {
       if (unsent.get(name) !== wanted) return; // A later change carries this one.
       setFailure(name, { label, message, retry: () => save(name, label, candidate, {}), discard: () => giveUp(name) });
