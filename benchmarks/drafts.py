@@ -45,9 +45,7 @@ def measure(server: Server, count: int) -> None:
     exporting = time.perf_counter() - start
     examples = [e for entry in entries for sense in entry.get("senses", ()) for e in sense["examples"]]
     sentences = sum("headwordMarkers" in example for example in examples)
-    heading(
-        f"{len(words):,} headwords: {len(examples) - sentences:,} collocations, {sentences:,} sentences"
-    )
+    heading(f"{len(words):,} headwords: {len(examples) - sentences:,} collocations, {sentences:,} sentences")
     report(
         "drafts / sketch and concordance requests",
         drafting / asking,

@@ -1,6 +1,8 @@
 """What the benchmarks share: grown corpora, timed commands, a plain HTTP client and the report."""
 
 import http.client
+import json
+import lzma
 import os
 import statistics
 import subprocess
@@ -15,7 +17,7 @@ from urllib.parse import urlsplit
 import numpy as np
 import psutil
 
-from tests.support.server import Collex
+from tests.support.server import Collex, Visitor
 
 
 def shared_folder() -> Path:
@@ -103,3 +105,32 @@ class Client:
 
 def percentile(times: Sequence[float], rank: float) -> float:
     return float(np.percentile(times, rank))
+
+
+def settle(collex: Collex) -> None:
+    """Waits for the work that follows a build, so that it disturbs no measurement."""
+    code = (
+        "import time; from corpora.models import Job\n"
+        "while Job.objects.filter(state='open').exclude(kind='retire').exists(): time.sleep(0.2)"
+    )
+    collex.python(code)
+
+
+def await_ready(visitor: Visitor, corpus: str) -> None:
+    while (state := visitor.get(f"/api/v1/corpora/{corpus}").json()["state"]) != "ready":
+        if state not in ("reading", "parsing", "building"):
+            raise RuntimeError(f"{corpus} is {state}")
+        time.sleep(0.25)
+
+
+def raw_texts(work: Path, words: int) -> tuple[Path, int]:
+    """Whole texts from all over the academic corpus, as JSON Lines, and their number of words."""
+    with lzma.open(shared_folder() / "data/academic.jsonl.xz", "rt", encoding="utf-8") as file:
+        lines = file.readlines()
+    chosen, count = [], 0
+    for line in (line for offset in range(60) for line in lines[offset::60]):
+        if count < words:
+            chosen.append(line)
+            count += len(json.loads(line)["text"].split())
+    (path := work / f"raw-{words}.jsonl").write_text("".join(chosen), "utf-8")
+    return path, count

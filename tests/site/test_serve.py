@@ -4,13 +4,13 @@ import os
 import re
 import signal
 import socket
-import subprocess
 from pathlib import Path
 
 import psutil
 import pytest
 
 from collex_site.servers import programs
+from tests.support.outside_servers import outside_servers
 from tests.support.server import PASSWORD, Collex, Visitor, wait_for
 
 needs_redis = pytest.mark.skipif(not programs.redis_program(), reason="Redis 6.2 or later is not installed.")
@@ -141,33 +141,12 @@ def test_worker_joins_a_running_serve(collex):
     assert worker.stop() == 0
 
 
-@pytest.fixture
-def outside_servers(tmp_path):
-    """PostgreSQL and Redis that the installations under test know only by their URLs."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [programs.redis_program(), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with Collex(tmp_path / "db") as host, subprocess.Popen(command, stdout=subprocess.DEVNULL) as redis:
-        try:
-            # Ending without the exit handlers leaves the cluster running.
-            folder = host.python(
-                "import os; from django.db import connection as c\n"
-                "c.cursor().execute('CREATE DATABASE team')\n"
-                "print(c.settings_dict['HOST'], flush=True); os._exit(0)"
-            )
-            yield {
-                "DATABASE_URL": f"postgresql://collex@/team?host={folder.strip()}",
-                "REDIS_URL": f"redis://127.0.0.1:{port}/0",
-            }
-        finally:
-            redis.kill()
-
-
 @needs_redis
-def test_the_four_processes_of_docker_compose(tmp_path, outside_servers):
+def test_the_four_processes_of_docker_compose(tmp_path):
     with (
-        Collex(tmp_path / "web", **outside_servers) as web,
-        Collex(tmp_path / "w", **outside_servers) as other,
+        outside_servers(tmp_path / "db") as (urls, _),
+        Collex(tmp_path / "web", **urls) as web,
+        Collex(tmp_path / "w", **urls) as other,
     ):
         other.start("worker", "--workers", "1")
         server = web.serve("--workers", "0")

@@ -1,0 +1,99 @@
+"""How long lookups take, in multiples of the median of /healthz. No timed request has been made before."""
+
+import json
+import random
+import statistics
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urlencode
+
+from benchmarks.harness import Client, heading, percentile, report
+
+Word = dict[str, str]
+
+COMMONEST = 10
+
+
+def sample_words(client: Client, corpus: str, count: int, seed: int) -> list[Word]:
+    """Ranks spread evenly on a logarithmic scale, from the very commonest content words to rare ones."""
+    listed = json.loads(client.get(f"/api/v1/corpora/{corpus}/words?pos=NOUN,VERB,ADJ,ADV&top=50000"))[
+        "items"
+    ]
+    ranks, draw = set(range(COMMONEST)), random.Random(seed)
+    while len(ranks) < min(count, len(listed)):
+        ranks.add(int(len(listed) ** draw.random()) - 1)
+    return [{"word": listed[rank]["word"], "pos": listed[rank]["pos"]} for rank in sorted(ranks)]
+
+
+def commonest_row(client: Client, corpus: str, word: Word) -> dict[str, Any] | None:
+    query = urlencode(word | {"measure": "frequency", "top": 1, "min_freq": 1})
+    columns = json.loads(client.get(f"/api/v1/corpora/{corpus}/sketch?{query}"))["columns"]
+    if not columns:
+        return None
+    column = max(columns, key=lambda column: column["items"][0]["cofreq"])
+    place = {key: column[key] for key in ("type", "role", "preposition") if key in column}
+    return (
+        word | place | {"collocate": column["items"][0]["word"], "collocate_pos": column["items"][0]["pos"]}
+    )
+
+
+def _timed(client: Client, name: str, paths: list[str], most: float, *, rank: float = 95) -> None:
+    # The last few, which are of rare words, open the files and fill the caches that all words share.
+    for path in paths[-3:]:
+        client.get(path)
+    times, healthz = client.against_healthz(paths[:-3])
+    detail = (
+        f"median {statistics.median(times) / healthz:.1f}, worst {max(times) / healthz:.1f}; "
+        f"/healthz {1000 * healthz:.2f} ms"
+    )
+    report(name, percentile(times, rank) / healthz, detail, most=most)
+
+
+def sketches(url: str, corpus: str) -> None:
+    client = Client(url)
+    heading(f"Sketches of {corpus}: 95th percentile / median of /healthz")
+    words = sample_words(client, corpus, 400, 1)
+    for name, prefix, most in (("API", "/api/v1", 5), ("page", "", 15)):
+        _timed(
+            client,
+            f"sketch {name}",
+            [f"{prefix}/corpora/{corpus}/sketch?{urlencode(word)}" for word in words],
+            most,
+        )
+
+
+def _views(words: list[Word], rows: list[dict[str, Any]]) -> Iterator[tuple[str, str, list[dict[str, Any]]]]:
+    yield "concordance of a word", "concordance", words
+    yield "concordance of a pair", "concordance", rows
+    yield "examples beside the sketch", "concordance/examples", rows
+    yield "words nearby", "concordance/collocates", rows
+    yield "a pair's spread", "concordance/spread", rows
+    neighbours = {word["pos"]: word for word in reversed(words)}
+    differences = [
+        word | {"other": neighbours[word["pos"]]["word"], "other_pos": word["pos"]} for word in words
+    ]
+    yield "difference", "difference", [each for each in differences if each["word"] != each["other"]]
+    yield "thesaurus", "thesaurus", words
+    yield "longer collocation", "longer", rows
+    yield "patterns", "patterns", words
+    yield "wordings under a sketch", "sketch/wordings", words
+    yield "sketch grouped by meaning", "sketch", [word | {"group": 1} for word in words]
+    yield "diagram", "diagram", words
+    yield "observed against expected", "expectation", words
+    yield "scores of a pair", "sketch/scores", rows
+    yield "completions", "completions", [{"word": word["word"][:2]} for word in words]
+    yield "word list", "words", [{"pattern": word["word"][:1] + "*", "pos": word["pos"]} for word in words]
+    yield (
+        "strongest pairs",
+        "pairs",
+        [{"type": row["type"], "min_freq": 3 + at % 5} for at, row in enumerate(rows)],
+    )
+
+
+def views(url: str, corpus: str) -> None:
+    client = Client(url)
+    heading(f"First pages of {corpus}: 95th percentile / median of /healthz")
+    words = sample_words(client, corpus, 80, 2)
+    rows = [row for word in words if (row := commonest_row(client, corpus, word))]
+    for name, path, queries in _views(words, rows):
+        _timed(client, name, [f"/corpora/{corpus}/{path}?{urlencode(query)}" for query in queries], 30)
