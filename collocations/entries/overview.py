@@ -36,9 +36,9 @@ def judged_candidates(corpus: Corpus, headword: Word | None = None) -> list[Judg
 
 def holdings(corpus: Corpus) -> Counter[str]:
     """How much there is of each kind of work."""
-    of_candidates = {"judgement": Judgement, "example": Example}
     counts = {
-        name: model.objects.filter(candidate__corpus=corpus).count() for name, model in of_candidates.items()
+        "judgement": Judgement.objects.filter(candidate__corpus=corpus).count(),
+        "example": Example.objects.filter(candidate__corpus=corpus).count(),
     }
     counts["listed headword"] = Headword.objects.filter(corpus=corpus).count()
     counts["sense"] = Sense.objects.filter(corpus=corpus).count()

@@ -48,8 +48,8 @@ def writable(text: str) -> str:
 def check_marks(text: str, marks: Sequence[Span]) -> None:
     at = 0
     for start, end in marks:
-        if not at <= start < end <= len(text):
-            raise UserError("Marks must lie within the text, in order, and must not overlap.")
+        if not at <= start < end <= len(text) or text[start:end].isspace():
+            raise UserError("Marks must cover words of the text, in order, and must not overlap.")
         at = end
 
 
@@ -94,10 +94,10 @@ def shortened(original: str, marks: Sequence[Span], wanted: str) -> tuple[str, l
     moved = []
     for start, end in marks:
         inside = [at for at, piece in enumerate(old) if start < piece.end() and piece.start() < end]
-        if inside:
-            first, last = inside[0], inside[-1]
-            left = kept[first].start() + max(0, start - old[first].start())
-            moved.append((left, kept[last].end() - max(0, old[last].end() - end)))
+        first, last = inside[0], inside[-1]
+        left = kept[first].start() + max(0, start - old[first].start())
+        moved.append((left, kept[last].end() - max(0, old[last].end() - end)))
+    check_marks(text, moved)
     return text, moved
 
 

@@ -80,7 +80,7 @@ def _examples(sense: Sense, corpus: str) -> list[Json]:
     for group in sense.groups:
         for collocation in group.collocations:
             labels = [_COLLOCATION, _GROUP + group.label, *[UNCHECKED] * collocation.unchecked]
-            found = [{"text": collocation.wording, "labels": labels}]
+            found: list[Json] = [{"text": collocation.wording, "labels": labels}]
             found += [_sentence(quote, collocation, corpus) for quote in collocation.examples]
             for example in found:
                 if example["text"] in examples:
