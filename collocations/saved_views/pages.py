@@ -38,7 +38,7 @@ class Choice:
 
 @lru_cache(8)
 def _possible_columns(tables: Tables) -> Layout:
-    """The columns that the commonest words of each tag have, in the grammar's order."""
+    """The columns that the commonest words of each tag have, in the order of a sketch's page."""
     frequency, keys, possible = tables.frequency("lemma"), list(tables.types), {}
     for tag in dict.fromkeys([*_USUAL_TAGS, *UPOS]):
         words = np.flatnonzero((tables.vocabulary.tag == UPOS.index(tag)) & (frequency > 0))
@@ -48,7 +48,8 @@ def _possible_columns(tables: Tables) -> Layout:
         numbers = np.flatnonzero(found & shown_columns(tables))
         pairs = set(zip(tables.sample_type[numbers >> 1].tolist(), (numbers & 1).tolist(), strict=True))
         if pairs and tag != "PUNCT":
-            possible[tag] = [(keys[kind], str(ROLES[side])) for kind, side in sorted(pairs)]
+            named = [(keys[kind], str(ROLES[side])) for kind, side in sorted(pairs)]
+            possible[tag] = sorted(named, key=lambda pair: tables.types[pair[0]].split)
     return possible
 
 
@@ -57,7 +58,11 @@ def _choices(tables: Tables, layout: Layout) -> dict[str, list[Choice]]:
     for tag in possible | layout:
         shown = layout.get(tag) or possible[tag]
         choices[tag] = [
-            Choice(f"{role}:{key}", tables.types[key].heading(role), (key, role) in shown)
+            Choice(
+                f"{role}:{key}",
+                tables.types[key].heading(role, split_word="(preposition)"),
+                (key, role) in shown,
+            )
             for key, role in dict.fromkeys([*shown, *possible.get(tag, [])])
         ]
     return choices

@@ -5,12 +5,12 @@ from typing import Any
 
 from django.db import transaction
 
+from collocations.candidates import candidates
 from collocations.databases import existing_database
 from collocations.options import SketchOptions
 from collocations.pages.sketch_view import MOST_ROWS
 from collocations.saved_views.models import SavedView
 from collocations.saved_views.reading import NONE, SETTINGS, TEAM, Layout, View, among, saved_views, team_view
-from collocations.scoring.measures import find_measure
 from collocations.tables import open_tables
 from corpora.catalogue import checked_name
 from corpora.errors import UserError
@@ -29,10 +29,10 @@ def save_view(
     name = checked_name(name)
     if name in (TEAM, NONE):
         raise UserError(f"In an address, “{name}” has a meaning of its own. Choose another name.")
-    find_measure(options.measure)
     if options.top > MOST_ROWS:
         raise UserError(f"A view shows up to {MOST_ROWS:,} rows per column. Ask for fewer.")
     tables = open_tables(corpus, options.database)
+    candidates(tables, tables.cells(0, options.unit), options, 1)  # Refuses a measure that is not on offer.
     for tag, pairs in layout.items():
         if not pairs:
             raise UserError(f"No column is chosen for {tag}. Choose at least one.")

@@ -1,11 +1,14 @@
 from pathlib import Path
 
+from django.apps import apps
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from django.test.client import MULTIPART_CONTENT
 
 import corpora
 from corpora.models import Membership
-from tests.support.corpus import conllu
+from tests.support.corpus import conllu, run_jobs
 
 DEMO = Path(corpora.__file__).with_name("demo") / "collex-demo.conllu"
 
@@ -39,3 +42,39 @@ def member(corpus, name, role):
     client = Client()
     client.force_login(user)
     return client
+
+
+def made_things(corpus, editor, adjective):
+    """One of everything, around “rain”. Returns the ids, by what precedes them in a URL."""
+    (client := Client()).force_login(corpus.owner)
+
+    def post(path, kind="application/json", **body):
+        response = client.post(f"/api/v1/corpora/{corpus.name}/{path}", body, kind)
+        assert response.status_code < 300, response.text
+        return response.json()
+
+    row = {"word": "rain", "pos": "NOUN", "type": "adj-n", "collocate": adjective}
+    post("headwords", text="rain", assignee=editor.username)
+    post("examples", **row, text=f"We expect {adjective} rain.")
+    post("judgements", **row, verdict="accept", comment="hushed")
+    post("senses", word="rain", pos="NOUN", label="covert")
+    post("invitations", role="reader", note="hushed")
+    post("corrections", word="acid", to_pos="ADJ")
+    run_jobs()
+    gold = SimpleUploadedFile("covert.csv", f"headword,collocate\nrain,{adjective}\nsnow,heavy\n".encode())
+    post("lab/runs", gold=post("lab/gold", MULTIPART_CONTENT, file=gold)["id"], measures=["mi", "t-score"])
+    post("lab/rankers")
+    run_jobs()
+    models = {
+        "texts": "corpora.Text",
+        "corrections": "corpora.Correction",
+        "invitations": "sharing.Invitation",
+        "judgements": "entries.Judgement",
+        "collocations": "entries.Candidate",
+        "senses": "entries.Sense",
+        "examples": "entries.Example",
+        "gold": "evaluation.GoldList",
+        "runs": "evaluation.Run",
+        "rankers": "evaluation.Ranker",
+    }
+    return {name: apps.get_model(model).objects.earliest("pk").pk for name, model in models.items()}

@@ -96,7 +96,7 @@ def test_making_settings_the_teams_keeps_the_rest_of_its_view(corpus):
     view = make_team_view(corpus, {"measure": "mi"})
     assert (view.name, view.settings, view.layout) == ("House", {"top": 7, "measure": "mi"}, LAYOUT)
     assert [each.is_default for each in saved_views(corpus)] == [True, False]
-    for wrong in ({"measure": "luck"}, {"database": "lost"}, {"top": 5000}):
+    for wrong in ({"measure": "luck"}, {"measure": "learned"}, {"database": "lost"}, {"top": 5000}):
         with pytest.raises(UserError):
             make_team_view(corpus, wrong)
 
