@@ -75,7 +75,7 @@ def median_seconds(collex: Collex, *arguments: object, times: int = 5) -> float:
 
 
 class Client:
-    """One kept connection. A heavier client would add its own time to the yardstick, and flatter the ratios."""
+    """One kept connection. A heavier client would lengthen the yardstick, and flatter the ratios."""
 
     def __init__(self, url: str, headers: dict[str, str] | None = None) -> None:
         self._connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=600)

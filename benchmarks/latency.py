@@ -16,9 +16,8 @@ COMMONEST = 10
 
 def sample_words(client: Client, corpus: str, count: int, seed: int) -> list[Word]:
     """Ranks spread evenly on a logarithmic scale, from the very commonest content words to rare ones."""
-    listed = json.loads(client.get(f"/api/v1/corpora/{corpus}/words?pos=NOUN,VERB,ADJ,ADV&top=50000"))[
-        "items"
-    ]
+    pages = (f"/api/v1/corpora/{corpus}/words?pos=NOUN,VERB,ADJ,ADV&top=1000&page={n}" for n in range(1, 51))
+    listed = [word for page in pages for word in json.loads(client.get(page))["items"]]
     ranks, draw = set(range(COMMONEST)), random.Random(seed)
     while len(ranks) < min(count, len(listed)):
         ranks.add(int(len(listed) ** draw.random()) - 1)
