@@ -1,5 +1,6 @@
 """Version 1 of the API. Every failure is answered with `{"detail": "the cause and the remedy"}`."""
 
+from functools import cached_property
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -27,8 +28,12 @@ class Api(NinjaAPI):
     }
 
     def get_openapi_schema(self, **arguments: Any) -> OpenAPISchema:
+        return self._description
+
+    @cached_property
+    def _description(self) -> OpenAPISchema:
         """Tokens and failures are handled in one place for all routes, so they are described here."""
-        description = super().get_openapi_schema(**arguments)
+        description = super().get_openapi_schema()
         problem = {"type": "object", "properties": {"detail": {"type": "string"}}, "required": ["detail"]}
         content = {"application/json": {"schema": {"$ref": "#/components/schemas/Failure"}}}
         description["components"]["schemas"]["Failure"] = problem

@@ -3,7 +3,6 @@
 import re
 import uuid
 from dataclasses import dataclass
-from functools import cache
 from urllib.parse import urlencode
 
 import orjson
@@ -41,7 +40,6 @@ def path_values(route, corpus, ids):
     return {name: ids.get(before, named.get(name, 1)) for before, name in places}
 
 
-@cache
 def description():
     return api.get_openapi_schema()
 
