@@ -47,9 +47,9 @@ class Api(NinjaAPI):
 
 
 api = Api(title="Collex", version="1", urls_namespace="api", docs_url=None)
+api.add_router("", "collocations.api.router")  # Routes are tried in order, and the sketch is asked most.
 api.add_router("", "corpora.api_managing.router")
 api.add_router("", "corpora.api_texts.router")
-api.add_router("", "collocations.api.router")
 api.add_router("", "collocations.saved_views.api.router")
 api.add_router("", "collocations.editor.api.router")
 api.add_router("", "collocations.comparing.api.router")

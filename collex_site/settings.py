@@ -98,6 +98,8 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 CSRF_FAILURE_VIEW = "collex_site.error_pages.form_expired"
+SESSION_ENGINE = "collex_site.accounts.sessions"
+AUTHENTICATION_BACKENDS = ["collex_site.accounts.sessions.Backend"]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "home"

@@ -17,14 +17,9 @@ from corpora.text import clean
 Visitor = User | AnonymousUser
 View = Callable[..., HttpResponseBase]
 
-_FIELDS = [field.attname for field in Corpus._meta.fields]
-_BY_NAME = f"SELECT {', '.join(_FIELDS)} FROM corpora_corpus WHERE name = %s"
-
 
 def named(name: str) -> Corpus | None:
-    """Every request asks this, and the ORM would take three times as long."""
-    rows = sql.execute(_BY_NAME, [name], prepare=True) if name == clean(name) else []
-    return Corpus.from_db("default", _FIELDS, rows[0]) if rows else None
+    return sql.first(Corpus, "name = %s", [name]) if name == clean(name) else None
 
 
 def visible_corpora(user: Visitor) -> QuerySet[Corpus]:

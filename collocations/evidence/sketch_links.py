@@ -1,10 +1,8 @@
 """Leads from the sketch to the sentences."""
 
-from html import escape
-
 from django.urls import reverse
 
-from collocations.pages.sketch_view import SketchView
+from collocations.pages.sketch_view import SketchView, escape
 
 
 def link_rows(view: SketchView) -> None:

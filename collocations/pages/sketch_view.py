@@ -1,8 +1,8 @@
 """Lays a sketch out for its page. Rows are written here, since a template is too slow for so many."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from html import escape
+from functools import cached_property, lru_cache, partial
+import html
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -22,6 +22,11 @@ from corpora.templatetags.collex import TAG_NAMES
 MOST_ROWS = 1000
 _OPEN_PREPOSITIONS, _OFFERED_PREPOSITIONS, _RELATED_WORDS = 8, 60, 12
 _MORE_ROWS = 50
+
+
+# A page writes some thousand words and labels, and most of them stood on earlier pages too.
+escape = lru_cache(1 << 15)(html.escape)
+quoted = lru_cache(1 << 15)(partial(quote, safe=""))
 
 
 def _appended(parameters: dict[str, Any]) -> str:
@@ -66,7 +71,7 @@ class SketchView:
         return _appended(self.viewing.short)
 
     def word_query(self, word: str, pos: str) -> str:
-        return f"word={quote(word, safe='')}&pos={pos}{self._settings}"
+        return f"word={quoted(word)}&pos={pos}{self._settings}"
 
     @cached_property
     def query(self) -> str:
@@ -75,7 +80,7 @@ class SketchView:
 
     @cached_property
     def headword_query(self) -> str:
-        return f"word={quote(self.sketch.word, safe='')}&pos={self.sketch.pos}"
+        return f"word={quoted(self.sketch.word)}&pos={self.sketch.pos}"
 
     @property
     def unfiltered_query(self) -> str:
@@ -138,8 +143,8 @@ class SketchView:
         return [self._column(column) for column in plain + self._by_preposition[:_OPEN_PREPOSITIONS]]
 
     def _column_query(self, column: Column) -> str:
-        split = "" if column.preposition is None else f"&preposition={quote(column.preposition, safe='')}"
-        return escape(f"{self.query}&type={quote(column.type, safe='')}&role={column.role}{split}")
+        split = "" if column.preposition is None else f"&amp;preposition={quoted(column.preposition)}"
+        return f"{escape(self.query)}&amp;type={quoted(column.type)}&amp;role={column.role}{split}"
 
     def _column(self, column: Column) -> ColumnView:
         query, settings = self._column_query(column), escape(self._settings)
@@ -147,7 +152,7 @@ class SketchView:
         usual = max(set(tags), key=tags.count)
         rows = []
         for item in column.items:
-            word = quote(item.word, safe="")
+            word = quoted(item.word)
             url = f"?word={word}&amp;pos={item.pos}{settings}"
             link = f'<a href="{url}" dir="auto">{escape(item.word)}</a>'
             tag = "" if item.pos == usual else f" <small>{TAG_NAMES[item.pos]}</small>"

@@ -91,7 +91,7 @@ def suitable_min_freq(tokens: int, frequency: int) -> int:
 
 def column_label(kind: CollocationType, role: Role, word: str, preposition: str | None) -> str:
     label = kind.base_label if role == "base" else kind.collocate_label
-    return word.join(piece.replace("{}", preposition or "") for piece in label.split("~"))
+    return kind.heading(role, word, preposition or "")
 
 
 @lru_cache(64)

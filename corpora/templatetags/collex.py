@@ -1,5 +1,6 @@
 """Tags and filters that all pages may use."""
 
+from functools import lru_cache
 from typing import Any
 
 from django import template
@@ -58,5 +59,10 @@ def role_in(context: Any, corpus: Corpus) -> dict[str, bool]:
 def tab(context: Any, url_name: str, label: str) -> SafeString:
     """A tab is current on its own page, and on those whose URL names begin with its own and a hyphen."""
     current = f"{context['request'].resolver_match.url_name}-".startswith(f"{url_name}-")
-    url = reverse(url_name, args=[context["corpus"].name])
+    return _tab(url_name, context["corpus"].name, label, current)
+
+
+@lru_cache(2048)
+def _tab(url_name: str, corpus: str, label: str, current: bool) -> SafeString:
+    url = reverse(url_name, args=[corpus])
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if current else "false", label)
