@@ -63,7 +63,7 @@ def _parsed_corpora(collex: Collex, wanted: set[str], work: Path, tokens: int, s
         importing.by_upload(server, "uploaded", files["web"], reading["web"])
     if "lookups" in wanted:
         for corpus in ("web", "large"):
-            latency.sketches(server.url, corpus)
+            latency.sketches(server, corpus)
             latency.views(server.url, corpus)
     if "crowd" in wanted:
         crowd.measure(server, "large", work)

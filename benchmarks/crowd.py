@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from benchmarks.harness import Client, heading, percentile, raw_texts, report, settle
-from benchmarks.latency import commonest_row, sample_words
+from benchmarks.latency import commonest_row, sample_words, wording_paths
 from tests.support.server import Server, wait_for
 
 PEOPLE = 20
@@ -43,11 +43,11 @@ def measure(server: Server, corpus: str, work: Path) -> None:
     rows = [row for word in words if (row := commonest_row(client, corpus, word))]
     kinds = [
         ("sketch", words),
-        ("sketch/wordings", words),
         ("concordance/examples", rows),
         ("thesaurus", words),
     ]
     paths = [f"/corpora/{corpus}/{kind}?{urlencode(query)}" for kind, queries in kinds for query in queries]
+    paths += wording_paths(client, corpus, words)
     _crowd(server.url, paths)  # so that both timed rounds find the same caches
     idle, idle_errors = _crowd(server.url, paths)
 

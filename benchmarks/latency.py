@@ -1,13 +1,16 @@
-"""How long lookups take, in multiples of the median of /healthz. No timed request has been made before."""
+"""How long lookups take, in multiples of the median of /healthz."""
 
 import json
 import random
+import re
 import statistics
 from collections.abc import Iterator
+from html import unescape
 from typing import Any
 from urllib.parse import urlencode
 
 from benchmarks.harness import Client, heading, percentile, report
+from tests.support.server import Server
 
 Word = dict[str, str]
 
@@ -36,6 +39,17 @@ def commonest_row(client: Client, corpus: str, word: Word) -> dict[str, Any] | N
     )
 
 
+def wording_paths(client: Client, corpus: str, words: list[Word]) -> list[str]:
+    """What each word's page asks for once it is shown."""
+    pages = [client.get(f"/corpora/{corpus}/sketch?{urlencode(word)}").decode() for word in words]
+    return [
+        f"/corpora/{corpus}/{unescape(source[1])}&rows={'-'.join(rows[:120])}"
+        for page in pages
+        if (source := re.search('data-wordings="(.*?)"', page))
+        and (rows := re.findall('data-row="(.*?)"', page))
+    ]
+
+
 def _timed(client: Client, name: str, paths: list[str], most: float, *, rank: float = 95) -> None:
     # The last few, which are of rare words, open the files and fill the caches that all words share.
     for path in paths[-3:]:
@@ -48,13 +62,15 @@ def _timed(client: Client, name: str, paths: list[str], most: float, *, rank: fl
     report(name, percentile(times, rank) / healthz, detail, most=most)
 
 
-def sketches(url: str, corpus: str) -> None:
-    client = Client(url)
+def sketches(server: Server, corpus: str) -> None:
     heading(f"Sketches of {corpus}: 95th percentile / median of /healthz")
-    words = sample_words(client, corpus, 400, 1)
-    for name, prefix, most in (("API", "/api/v1", 5), ("page", "", 15)):
+    client, cookies = Client(server.url), server.sign_in().cookies
+    editor = Client(server.url, {"Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items())})
+    ways = [("API", client, "/api/v1", 5), ("page", client, "", 15), ("page, for an editor", editor, "", 15)]
+    for seed, (name, visitor, prefix, most) in enumerate(ways, start=10):
+        words = sample_words(client, corpus, 400, seed)
         _timed(
-            client,
+            visitor,
             f"sketch {name}",
             [f"{prefix}/corpora/{corpus}/sketch?{urlencode(word)}" for word in words],
             most,
@@ -75,7 +91,6 @@ def _views(words: list[Word], rows: list[dict[str, Any]]) -> Iterator[tuple[str,
     yield "thesaurus", "thesaurus", words
     yield "longer collocation", "longer", rows
     yield "patterns", "patterns", words
-    yield "wordings under a sketch", "sketch/wordings", words
     yield "sketch grouped by meaning", "sketch", [word | {"group": 1} for word in words]
     yield "diagram", "diagram", words
     yield "observed against expected", "expectation", words
@@ -96,3 +111,4 @@ def views(url: str, corpus: str) -> None:
     rows = [row for word in words if (row := commonest_row(client, corpus, word))]
     for name, path, queries in _views(words, rows):
         _timed(client, name, [f"/corpora/{corpus}/{path}?{urlencode(query)}" for query in queries], 30)
+    _timed(client, "wordings under a sketch", wording_paths(client, corpus, words), 30)

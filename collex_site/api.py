@@ -10,7 +10,6 @@ from ninja.errors import ValidationError
 from ninja.openapi.schema import OpenAPISchema
 
 from collex_site.accounts.api_callers import unauthorized
-from collocations.databases import EditConflict
 from collocations.sketches.lookup import UnknownWord
 from collocations.sketches.rows import NoSuchPair
 from collocations.tables import NotBuilt
@@ -67,7 +66,6 @@ _STATUS = {
     UnknownWord: 404,
     NoSuchPair: 404,
     NotBuilt: 409,
-    EditConflict: 409,
     Stale: 409,
     UserError: 400,
 }

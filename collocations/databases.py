@@ -18,7 +18,7 @@ from collocations.grammar.grammars import MAX_TOML_LENGTH
 from collocations.models import DEFAULT_DATABASE, Build, Database
 from corpora import sql
 from corpora.catalogue import checked_name
-from corpora.errors import UserError
+from corpora.errors import Stale, UserError
 from corpora.jobs.queue import Progress, cancel, enqueue, resume
 from corpora.jobs.status import Status, status_of
 from corpora.metadata import Where, check_where, passing_texts
@@ -43,10 +43,6 @@ AFTER_BUILD: list[str] = [
     "lists",
     "relearn",
 ]
-
-
-class EditConflict(UserError):
-    """Somebody else changed or deleted the database after it was opened."""
 
 
 def preset_for(corpus: Corpus, name: str) -> Grammar:
@@ -93,11 +89,9 @@ def _locked(database: Database, revision: str | None = None) -> Database:
     """The database as it is now. The lock also keeps a running build from swapping its tables in."""
     current = Database.objects.select_for_update().filter(pk=database.pk).first()
     if current is None:
-        raise EditConflict(f"Somebody has deleted “{database.name}” meanwhile. Save yours as a new database.")
+        raise Stale(f"Somebody has deleted “{database.name}” meanwhile. Save yours as a new database.")
     if revision not in (None, revision_of(current)):
-        raise EditConflict(
-            f"Somebody has changed “{database.name}” since you opened it. Look at it again first."
-        )
+        raise Stale(f"Somebody has changed “{database.name}” since you opened it. Look at it again first.")
     return current
 
 

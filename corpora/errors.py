@@ -10,7 +10,7 @@ class UserError(Exception):
 class Stale(UserError):
     """An edit of something that has changed meanwhile. `current` is what it has become."""
 
-    def __init__(self, message: str, current: object) -> None:
+    def __init__(self, message: str, current: object = None) -> None:
         super().__init__(message)
         self.current = current
 

@@ -18,7 +18,7 @@ from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
 from collocations.scoring.ranking import best_in_groups, ranks_in_groups
 from collocations.sketches.lookup import UnknownWord, describe, find_word, readings
-from collocations.sketches.sketch import column_label, named_columns, shown_columns, suitable_min_freq
+from collocations.sketches.sketch import named_columns, shown_columns, suitable_min_freq
 from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.store.arrays import Array, positions_in, run_starts
@@ -177,7 +177,7 @@ def sketch_difference(
             (first.tables, columns[at, 0]) if columns[at, 0] >= 0 else (second.tables, columns[at, 1])
         )
         key, split = tables.summary.sample_types[number >> 1], tables.summary.sample_splits[number >> 1]
-        label = column_label(tables.types[key], ROLES[number & 1], heading, split)
+        label = tables.types[key].heading(ROLES[number & 1], heading, split)
         shown.append(DifferenceColumn(key, ROLES[number & 1], split, label, bool(more[at]), items[start:end]))
     return Difference(first.side, second.side, options.measure, options.unit, shown, omitted)
 

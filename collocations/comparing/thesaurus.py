@@ -11,7 +11,6 @@ from collocations.comparing.profiles import Profiles, profile_of, word_profiles
 from collocations.options import ROLES, Role
 from collocations.scoring.ranking import ranks_in_groups
 from collocations.sketches.lookup import describe, find_word
-from collocations.sketches.sketch import column_label
 from collocations.tables import Tables
 from corpora.store.arrays import Array
 
@@ -96,7 +95,7 @@ def _describe_contexts(tables: Tables, keys: Array) -> list[SharedCollocate]:
             ROLES[column & 1],
             summary.sample_splits[column >> 1],
         )
-        return key, role, split, column_label(tables.types[key], role, "~", split)
+        return key, role, split, tables.types[key].heading(role, "~", split)
 
     named = {column: names(column) for column in set(columns)}
     return [

@@ -20,7 +20,7 @@ from collocations.grammar import parse_grammar
 from collocations.models import Database
 from corpora.access import corpus_for
 from corpora.api import json_response, writer
-from corpora.errors import UserError
+from corpora.errors import Stale, UserError
 from corpora.models import Corpus, Role
 from corpora.store.sentences import written
 
@@ -117,7 +117,7 @@ def change_database(request: HttpRequest, corpus: str, name: str, changed: Chang
     try:
         database = databases.existing_database(found, name)
     except UserError:
-        raise databases.EditConflict(f"The database “{name}” has been deleted or renamed.") from None
+        raise Stale(f"The database “{name}” has been deleted or renamed.") from None
     return _details(workbench.save(found, changed, database, changed.revision))
 
 

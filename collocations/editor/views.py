@@ -21,7 +21,7 @@ from collocations.pages.responses import explains_problems, page_or_part, wants_
 from corpora import metadata
 from corpora.access import corpus_view, role_of, visible_corpora
 from corpora.downloads import attachment, table_download
-from corpora.errors import UserError
+from corpora.errors import Stale, UserError
 from corpora.models import Corpus, Role
 from corpora.schemes import SCHEMES
 from corpora.templatetags.collex import TAG_NAMES
@@ -61,7 +61,7 @@ def _listing(request: HttpRequest, corpus: Corpus, problem: UserError | None = N
             .order_by("corpus__name", "pk")
             .values("corpus__name", "name")
         )
-    status = 200 if problem is None else 409 if isinstance(problem, databases.EditConflict) else 400
+    status = 200 if problem is None else 409 if isinstance(problem, Stale) else 400
     return page_or_part(request, "editor/databases.html", "editor/database_list.html", context, status)
 
 

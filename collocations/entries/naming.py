@@ -17,7 +17,7 @@ from collocations.models import DEFAULT_DATABASE
 from collocations.options import Role, RowOptions, Tag, Text
 from collocations.sketches.lookup import find_word, readings
 from collocations.sketches.rows import NoSuchPair, Row, find_row
-from collocations.sketches.sketch import column_label, in_column
+from collocations.sketches.sketch import in_column
 from collocations.tables import Tables, open_tables
 from collocations.usage.chains import Chain, FoundChain, Pair, find_chain
 from collocations.usage.links import evenly
@@ -81,7 +81,7 @@ def row_key(tables: Tables, row: Row) -> Key:
 
 
 def heading(kind: CollocationType, role: Role, preposition: str | None) -> str:
-    return column_label(kind, role, "~", preposition)
+    return kind.heading(role, "~", preposition)
 
 
 def plain_wording(

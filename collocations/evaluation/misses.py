@@ -11,7 +11,6 @@ from collocations.evaluation.gold import GoldRow
 from collocations.evaluation.lists import Lists
 from collocations.options import ROLES
 from collocations.sketches.lookup import spelled
-from collocations.sketches.sketch import column_label
 from corpora.store.arrays import Array
 from corpora.store.postings import postings
 
@@ -70,7 +69,7 @@ class Explainer:
                 tables.types[tables.summary.sample_types[column >> 1]],
                 tables.summary.sample_splits[column >> 1],
             )
-            label = column_label(kind, ROLES[column & 1], row.headword, split)
+            label = kind.heading(ROLES[column & 1], row.headword, split)
             return Reason(UNCOVERED, f"found in another column, “{label}” ({cofreq:,}×)")
 
         first, second = (places.positions_of_any(words).astype(np.int64) for words in (headwords, collocates))

@@ -40,7 +40,6 @@ from collocations.pages.sketch_view import MOST_ROWS as MOST_SHOWN
 from collocations.scoring.measures import find_measure
 from collocations.sketches.lookup import UnknownWord
 from collocations.sketches.rows import find_row
-from collocations.sketches.sketch import column_label
 from collocations.tables import NotBuilt, Tables, built_databases, open_tables
 from corpora import metadata
 from corpora.access import corpus_view
@@ -163,7 +162,7 @@ def _heading(result: Search, options: HitOptions) -> dict[str, Any]:
     found, row, about = result.found, result.row, ""
     if row:
         word = result.title.partition(" + ")[0]
-        about = column_label(row.type, row.role, word, row.preposition)
+        about = row.type.heading(row.role, word, row.preposition)
     elif isinstance(found, WordHits):
         tags = ", ".join(TAG_NAMES[tag] for tag in dict.fromkeys(found.tables.vocabulary.tags(found.words)))
         about = f"{found.unit}: {tags}"

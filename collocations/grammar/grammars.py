@@ -106,9 +106,9 @@ class CollocationType:
     split: bool
     rules: tuple[Rule, ...]
 
-    def heading(self, role: str, word: str = "~", split_word: str = "…") -> str:
+    def heading(self, role: str, word: str = "~", split_word: str | None = "…") -> str:
         template = self.base_label if role == "base" else self.collocate_label
-        return re.sub(r"~|\{\}", lambda sign: word if sign[0] == "~" else split_word, template)
+        return word.join([piece.replace("{}", split_word or "") for piece in template.split("~")])
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from collocations.options import ROLES, Role, RowOptions, Scoring
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
 from collocations.scoring.ranking import best_in_groups
 from collocations.sketches.lookup import find_word, readings
-from collocations.sketches.sketch import column_label, in_column
+from collocations.sketches.sketch import in_column
 from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.store.arrays import Array
@@ -108,7 +108,7 @@ def pair_scores(tables: Tables, options: RowOptions) -> PairScores:
         base_pos=UPOS[tables.vocabulary.tag[row.base]],
         collocate=collocate,
         collocate_pos=UPOS[tables.vocabulary.tag[row.collocate]],
-        label=column_label(row.type, row.role, base if row.role == "base" else collocate, row.preposition),
+        label=row.type.heading(row.role, base if row.role == "base" else collocate, row.preposition),
         cofreq=row.cofreq,
         texts=int(row.cell[0, TEXTS]),
         observed=observed.astype(int).tolist(),

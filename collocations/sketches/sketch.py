@@ -10,7 +10,6 @@ import numpy as np
 from collocations.candidates import candidates
 from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.counting.pairs import COFREQ, TEXTS
-from collocations.grammar import CollocationType
 from collocations.options import ROLES, Role, SketchOptions
 from collocations.scoring.ranking import best_in_groups
 from collocations.sketches.lookup import find_word
@@ -89,11 +88,6 @@ def suitable_min_freq(tokens: int, frequency: int) -> int:
     return min(by_corpus, by_word)
 
 
-def column_label(kind: CollocationType, role: Role, word: str, preposition: str | None) -> str:
-    label = kind.base_label if role == "base" else kind.collocate_label
-    return kind.heading(role, word, preposition or "")
-
-
 @lru_cache(64)
 def shown_columns(tables: Tables) -> Array:
     """A symmetric type has every pair in both roles, and shows one."""
@@ -160,7 +154,7 @@ def best_columns(
     for at, number in zip(order.tolist(), numbers[order].tolist(), strict=True):
         kind, role = tables.types[tables.summary.sample_types[number >> 1]], ROLES[number & 1]
         preposition, span = tables.summary.sample_splits[number >> 1], slice(*spans[at])
-        label = column_label(kind, role, word, preposition)
+        label = kind.heading(role, word, preposition)
         columns.append(
             Column(
                 kind.key,
