@@ -44,14 +44,14 @@ def description():
     return api.get_openapi_schema()
 
 
-def _resolved(schema):
+def resolved(schema):
     reference = schema.get("$ref", "").rpartition("/")[2]
     return description()["components"]["schemas"][reference] if reference else schema
 
 
 def sample(schema, name=""):
     """The least that the schema accepts."""
-    schema = _resolved(schema)
+    schema = resolved(schema)
     if "anyOf" in schema:
         return sample(schema["anyOf"][0], name)
     if "enum" in schema:
@@ -73,7 +73,7 @@ def operation(method, template):
 
 def body_schema(method, template):
     content = operation(method, template).get("requestBody", {}).get("content", {})
-    return _resolved(content.get("application/json", {}).get("schema", {}))
+    return resolved(content.get("application/json", {}).get("schema", {}))
 
 
 def parameter_names(method, route):
