@@ -77,7 +77,8 @@ def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
         return unauthorized("This takes an account. Send your token as Authorization: Bearer TOKEN.")
     more = {"suggestions": error.suggestions} if isinstance(error, UnknownWord) else {}
     current = {"current": error.current} if isinstance(error, Stale) else {}
-    return json_response({"detail": str(error), **more, **current}, status)
+    detail = str(error).encode(errors="replace").decode()  # It may quote half a surrogate pair.
+    return json_response({"detail": detail, **more, **current}, status)
 
 
 for _kind in _STATUS:
