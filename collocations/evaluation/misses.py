@@ -38,10 +38,7 @@ class Explainer:
             return Reason(NO_TYPE, f"the database has no type “{row.type}”")
         for spelling in (row.headword, row.collocate):
             if not len(self._words(spelling)):
-                vocabulary = self._tables.vocabulary
-                lemmas = vocabulary.lemmas_of(spelled(vocabulary, spelling))[: self._unit == "lemma"]
-                lemmas = lemmas[self._tables.frequency("lemma")[lemmas] > 0]
-                for lemma in vocabulary.shown(lemmas, "lemma"):
+                if lemma := self._other_lemma(spelling):
                     return Reason(NO_WORD, f"“{spelling}” occurs only as a form of “{lemma}”")
                 return Reason(NO_WORD, f"“{spelling}” is no {self._unit} in these texts")
         return None
@@ -50,9 +47,26 @@ class Explainer:
         """For each gold pair that is no candidate even without thresholds. `search` reads the texts."""
         rows = {at: self._lists.pairs[at] for at in np.flatnonzero(self._lists.pair_item < 0).tolist()}
         return {
-            at: self._unmatched(row) or (self._apart(row) if search else Reason(NO_CANDIDATE, ""))
+            at: self._unmatched(row)
+            or (self._with_lemmas(row, self._apart(row)) if search else Reason(NO_CANDIDATE, ""))
             for at, row in rows.items()
         }
+
+    def _other_lemma(self, spelling: str) -> str:
+        """The lemma under which most tokens with this form are counted, if it is spelled otherwise."""
+        vocabulary, words = self._tables.vocabulary, spelled(self._tables.vocabulary, spelling)
+        lemma = vocabulary.lemmas_of(words)[: self._unit == "lemma"]
+        if len(lemma) and int(lemma[0]) not in words and self._tables.frequency("lemma")[lemma[0]]:
+            return vocabulary.shown(lemma, "lemma")[0]
+        return ""
+
+    def _with_lemmas(self, row: GoldRow, reason: Reason) -> Reason:
+        hints = (
+            f"“{word}” mostly has the lemma “{lemma}”"
+            for word in row[:2]
+            if (lemma := self._other_lemma(word))
+        )
+        return Reason(reason.kind, "; ".join([reason.detail, *hints]))
 
     def _find(self, spelling: str) -> Array:
         words = np.array(spelled(self._tables.vocabulary, spelling), np.int64)

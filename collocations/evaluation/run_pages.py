@@ -92,6 +92,7 @@ def run_page(request: HttpRequest, corpus: Corpus, number: int) -> Any:
             for each in ranked
         ],
         "best": ranked[0],
+        "own_name": [name for name, key in run.corpora.items() if key == corpus.pk],  # as it was then
         "charts": curve_charts(report, plotted, options.type, options.longest),
         "all_colours_used": len(plotted) == len(COLOURS),
         "first": {"number": first, "label": report.labels[first]},
@@ -121,7 +122,7 @@ def headword(request: HttpRequest, corpus: Corpus, number: int) -> HttpResponse:
     setting = report_of(run).settings[options.first or 0]
     context = {
         "found": found,
-        "setting": setting,
+        "source": runs.corpus_in(run, setting.corpus),
         "query": urlencode({"word": found.headword, "database": setting.database, "unit": setting.unit}),
     }
     return panel(request, corpus, found.headword, "evaluation/headword.html", context)

@@ -67,7 +67,7 @@ def checked_settings(
 
 
 def top_candidates(lists: Lists, score: Array, passes: Array) -> list[list[Any]]:
-    """Per list, its best n or more: each one's word, tag, cofreq, score and whether it is in the gold list."""
+    """Per list, its best n or more: each one's word, tag, cofreq, score and whether it is a gold pair."""
     rows = lists.ranked_rows(score, passes)
     rows = rows[stable_order(lists.list_of[rows])]
     most = np.maximum(np.bincount(lists.pair_list), SHOWN_CANDIDATES)
