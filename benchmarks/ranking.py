@@ -1,6 +1,6 @@
 """How well Collex ranks the Academic Collocation List, and how quickly it compares measures.
 
-    COLLEX_TEST_DATA=FOLDER python -m benchmarks.ranking [speed] [grammars] [learned] [curve]
+    COLLEX_TEST_DATA=FOLDER python -m benchmarks.ranking [speed] [grammars] [learned] [curve] [offers]
 
 Without a name, all parts run. They work in a temporary data folder.
 """
@@ -68,14 +68,18 @@ def grammars(gold: Path) -> None:
         )
 
 
-def lesson_of(gold: Path) -> "Lesson":
+def lesson_of(gold: Path, lists: int | None = None, seed: int = 0) -> "Lesson":
+    """On the whole gold list, or on some of its lists."""
     from collex_site.commands.collocations import tables_named
-    from collocations.evaluation.gold import read_gold
+    from collocations.evaluation.gold import Gold, lists_of, read_gold
     from collocations.evaluation.learning import Lesson
     from collocations.evaluation.lists import gather
 
     with gold.open("rb") as file:
-        return Lesson(gather(tables_named("academic", "default"), read_gold(gold.name, file, "en"), "lemma"))
+        every = list(lists_of(read_gold(gold.name, file, "en").rows, "en").values())
+    chosen = np.random.default_rng(seed).permutation(len(every))[:lists]
+    rows = [row for at in chosen for row in every[at].values()]
+    return Lesson(gather(tables_named("academic", "default"), Gold(rows), "lemma"))
 
 
 def learned(gold: Path) -> None:
@@ -121,6 +125,14 @@ def curve(gold: Path) -> None:
         print(f"{count}, {np.mean(pairs):.0f}, {np.mean(gains):+.1f}, {min(gains):+.1f}, {max(gains):+.1f}")
 
 
+def offers(gold: Path) -> None:
+    """How soon a team's own cross-validation is sure enough to offer the ranker."""
+    print("lists, draws in which it is offered")
+    for count in LISTS_TAUGHT[:-1]:
+        wins = sum(lesson_of(gold, count, seed).trial(gold.name).wins for seed in range(DRAWS))
+        print(f"{count}, {wins} of {DRAWS}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*")
@@ -134,6 +146,7 @@ def main() -> None:
             "grammars": lambda: grammars(gold),
             "learned": lambda: learned(gold),
             "curve": lambda: curve(gold),
+            "offers": lambda: offers(gold),
         }
         chosen = parser.parse_args().parts or list(parts)
         if set(chosen) - set(parts):

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 import numpy as np
+from django.utils import timezone
 
 from collocations.counting.blocks import COLUMN
 from collocations.counting.pairs import BASE, COLLOCATE
 from collocations.evaluation.features import Describer
-from collocations.evaluation.figures import Outcome
+from collocations.evaluation.figures import Outcome, wilcoxon
 from collocations.evaluation.lists import Lists
+from collocations.evaluation.serving import Trial
 from collocations.evaluation.vectors import terms_of
 from collocations.scoring.learned import Examples, Model, learned_scores, train
 from collocations.scoring.precedents import Precedents
@@ -89,3 +91,18 @@ class Lesson:
             progress(done / folds)
             scores[test] = self.scores(self.model(self.apart_from(test)), test)
         return scores
+
+    def trial(self, source: str, progress: Callable[[float], None] = lambda share: None) -> Trial:
+        """Cross-validates the ranker against the default measure."""
+        lists, default = self.lists, self.outcome(self.examples.pairs.default)
+        learned = self.outcome(self.cross_validated(progress))
+        return Trial(
+            learned=learned.recall(),
+            default=default.recall(),
+            p=wilcoxon(learned, default, np.array([key.headword for key in lists.keys])).p,
+            accepted=len(lists.pairs),
+            rejected=int(np.count_nonzero(lists.rejected_items >= 0)),
+            lists=len(lists.keys),
+            source=source,
+            when=timezone.now().isoformat(timespec="seconds"),
+        )

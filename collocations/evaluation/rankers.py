@@ -3,7 +3,6 @@
 import uuid
 from dataclasses import asdict, dataclass
 
-import numpy as np
 import xxhash
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,7 +10,6 @@ from django.utils import timezone
 
 from collocations.databases import existing_database
 from collocations.evaluation.adopting import release_views
-from collocations.evaluation.figures import wilcoxon
 from collocations.evaluation.gold_lists import TEAM, gold_of
 from collocations.evaluation.learning import Lesson
 from collocations.evaluation.lists import gather
@@ -125,19 +123,7 @@ def _trained(corpus: Corpus, ranker: Ranker, progress: Progress) -> dict[str, ob
         return {}
     lists = gather(tables, gold, UNITS[UNITS.index(ranker.unit)])
     lesson = Lesson(lists)
-    learned = lesson.outcome(lesson.cross_validated(lambda share: progress(0.9 * share)))
-    default = lesson.outcome(lesson.examples.pairs.default)
-    test = wilcoxon(learned, default, np.array([key.headword for key in lists.keys]))
-    trial = Trial(
-        learned=learned.recall(),
-        default=default.recall(),
-        p=test.p,
-        accepted=len(lists.pairs),
-        rejected=int(np.count_nonzero(lists.rejected_items >= 0)),
-        lists=len(lists.keys),
-        source=ranker.gold.name if ranker.gold else TEAM,
-        when=timezone.now().isoformat(timespec="seconds"),
-    )
+    trial = lesson.trial(ranker.gold.name if ranker.gold else TEAM, lambda share: progress(0.9 * share))
     changes: dict[str, object] = {"obstacle": "", "latest": asdict(trial), "lesson": checksum}
     if trial.wins and (model := lesson.model()):
         changes |= {"model": pack(Stored(lesson.terms, model)), "key": uuid.uuid4(), "served": asdict(trial)}

@@ -16,7 +16,7 @@ from collocations.counting.blocks import partners
 from collocations.counting.pairs import COFREQ
 from collocations.evaluation.gold import Gold
 from collocations.evaluation.gold_lists import TEAM, gold_of
-from collocations.evaluation.lists import Lists, gather
+from collocations.evaluation.lists import Lists, Ranks, gather
 from collocations.evaluation.misses import Explainer
 from collocations.evaluation.models import GoldList, Run
 from collocations.evaluation.settings import Grid, Scorer, Setting
@@ -96,7 +96,8 @@ def compare(
     """Without `explain`, the texts are not searched for pairs whose words are both known."""
     groups = [list(group) for _, group in groupby(settings, lambda each: each.source)]
     costs = [_COST_OF_GATHERING + len(group) + _COST_OF_LEARNING * _learns(group) for group in groups]
-    ranks, source, builds, reasons, learned, done = [], [], [], [], {}, 0.0
+    ranks: list[Ranks] = []
+    source, builds, reasons, learned, done = [], [], [], {}, 0.0
 
     def step(cost: float) -> Progress:
         return lambda share: progress((done + cost * share) / sum(costs))
