@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import heading, report, shared_folder
 
@@ -94,6 +95,7 @@ def learned(gold: Path) -> None:
             f"{figures.recall_at_20:.1f} at 20, AP50 {figures.ap50:.1f}"
         )
     collex("learn", "academic", gold)
+    threadpool_limits(1)  # as in the web server
     for word in WORDS:
         seconds: dict[str, list[float]] = {"": [], "learned": []}
         for measure in [*seconds] * 30:
@@ -128,7 +130,7 @@ def curve(gold: Path) -> None:
 def offers(gold: Path) -> None:
     """How soon a team's own cross-validation is sure enough to offer the ranker."""
     print("lists, draws in which it is offered")
-    for count in LISTS_TAUGHT[:-1]:
+    for count in LISTS_TAUGHT[1:-1]:
         wins = sum(lesson_of(gold, count, seed).trial(gold.name).wins for seed in range(DRAWS))
         print(f"{count}, {wins} of {DRAWS}")
 
