@@ -12,10 +12,11 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
+from corpora.api import writer
 from corpora.errors import UserError
 from corpora.models import Corpus, Membership
+from corpora.sharing.members import account_named
 from corpora.sharing.secrets import public_address
-from corpora.text import clean
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,6 @@ def everyone() -> list[Person]:
     ]
 
 
-def _account(username: str) -> User:
-    if user := User.objects.filter(username=clean(username)).first():
-        return user
-    raise UserError(f"No account is named “{clean(username)}”.")
-
-
 @transaction.atomic
 def change_account(
     request: HttpRequest, username: str, *, administrator: bool | None = None, active: bool | None = None
@@ -56,7 +51,7 @@ def change_account(
     )
     if request.user not in list(seated):
         raise PermissionDenied("This takes an administrator.")
-    if (user := _account(username)) == request.user:
+    if (user := account_named(username)) == request.user:
         raise UserError("You cannot change your own standing. Ask another administrator.")
     if administrator is not None:
         user.is_superuser = user.is_staff = administrator
@@ -68,15 +63,15 @@ def change_account(
 @transaction.atomic
 def take_over_corpora(request: HttpRequest, username: str) -> int:
     """For the corpora of someone who has left without handing them over."""
-    if (user := _account(username)).is_active:
+    if (user := account_named(username)).is_active:
         raise UserError(f"{user.username} is active, and can hand corpora over without help.")
-    Membership.objects.filter(corpus__owner=user, user_id=request.user.pk).delete()
-    return Corpus.objects.filter(owner=user).update(owner_id=request.user.pk)
+    Membership.objects.filter(corpus__owner=user, user=writer(request)).delete()
+    return Corpus.objects.filter(owner=user).update(owner=writer(request))
 
 
 def reset_link(request: HttpRequest, username: str) -> str:
     """It ends with its use, with the next sign-in, or after PASSWORD_RESET_TIMEOUT."""
-    if not (user := _account(username)).is_active:
+    if not (user := account_named(username)).is_active:
         raise UserError(f"{user.username} is deactivated. Activate the account first.")
     parts = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
     return public_address(request, reverse("password_reset", args=parts))

@@ -53,7 +53,12 @@ def change(request: HttpRequest, corpus: Corpus) -> HttpResponse:
             messages.success(request, "The correction is undone.")
     else:
         try:
-            correct_word(corpus, writer(request), *(request.POST.get(name, "") for name in _FIELDS))
+            made = correct_word(corpus, writer(request), *(request.POST.get(name, "") for name in _FIELDS))
         except UserError as problem:
             return _page(request, corpus, problem)
+        wrong, right = (
+            f"“{made.word}” ({TAG_NAMES[made.pos]})",
+            f"“{made.to_word}” ({TAG_NAMES[made.to_pos]})",
+        )
+        messages.success(request, f"{wrong} counts as {right} as soon as the databases are rebuilt.")
     return redirect("team-corrections", corpus.name)

@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
+from corpora.api import writer
 from corpora.errors import UserError
 from corpora.models import Corpus, Membership, Role
 from corpora.sharing.members import owns
@@ -55,7 +56,7 @@ def invite(request: HttpRequest, corpus: Corpus | None, note: str, role: Role = 
         raise UserError(f"{MOST_OPEN} invitations are open. Revoke some first.")
     secret, expires = new_secret(), timezone.now() + timedelta(days=DAYS)
     made = Invitation.objects.create(
-        digest=digest(secret), sender_id=request.user.pk, corpus=corpus, role=role, note=note, expires=expires
+        digest=digest(secret), sender=writer(request), corpus=corpus, role=role, note=note, expires=expires
     )
     link = public_address(request, reverse("invitation", args=[secret]))
     return NewInvitation(**vars(_described(made)), link=link)

@@ -42,14 +42,14 @@ def members(corpus: Corpus, asker: Visitor) -> list[Member]:
     return owner + [Member(each.user.username, each.get_role_display(), each.user.is_active) for each in held]
 
 
-def _account(username: str) -> User:
+def account_named(username: str) -> User:
     if user := User.objects.filter(username=User.normalize_username(clean(username))).first():
         return user
     raise UserError(f"No account is named “{clean(username)}”. Check the capitals, or invite by link.")
 
 
 def set_role(corpus: Corpus, username: str, role: Role) -> None:
-    user = _account(username)
+    user = account_named(username)
     if user.pk == corpus.owner_id:
         raise UserError(f"{user.username} owns this corpus, and needs no other role.")
     Membership.objects.update_or_create(corpus=corpus, user=user, defaults={"role": role})
@@ -57,7 +57,7 @@ def set_role(corpus: Corpus, username: str, role: Role) -> None:
 
 def remove_member(corpus: Corpus, username: str) -> None:
     """What they have decided stays, under their name."""
-    user = _account(username)
+    user = account_named(username)
     if user.pk == corpus.owner_id:
         raise UserError("The owner cannot leave a corpus. Hand it over first, or delete it.")
     if not corpus.memberships.filter(user=user).delete()[0]:
@@ -68,7 +68,7 @@ def remove_member(corpus: Corpus, username: str) -> None:
 def hand_over(corpus: Corpus, username: str) -> None:
     """The corpus keeps its address. The former owner stays as an editor."""
     heir, former = (
-        _account(username),
+        account_named(username),
         Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk).owner_id,
     )
     if former != corpus.owner_id:
