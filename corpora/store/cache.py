@@ -5,10 +5,11 @@ import os
 import shutil
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import numpy as np
 from django.conf import settings
@@ -21,11 +22,15 @@ from corpora.store.indexing import Allocate
 T = TypeVar("T")
 
 # A version that is still being published is not in the database yet.
-_SECONDS_OF_GRACE = 3600
+_SECONDS_OF_GRACE = 60
+
+
+def _root() -> Path:
+    return Path(settings.CACHE_DIR, "versions")
 
 
 def _folder(key: UUID) -> Path:
-    return Path(settings.CACHE_DIR, "versions", key.hex)
+    return _root() / key.hex
 
 
 @lru_cache(256)
@@ -51,7 +56,7 @@ def names(key: UUID, prefix: str) -> set[str]:
 
 
 def remove(key: UUID, name: str) -> None:
-    shutil.rmtree(_folder(key) / name, ignore_errors=True)
+    _erase(_folder(key) / name)
     (_folder(key) / f"{name}.lock").unlink(missing_ok=True)
 
 
@@ -72,6 +77,7 @@ def _make(folder: Path, make: Callable[[Allocate], Any]) -> None:
                 os.posix_fallocate(file.fileno(), 0, path.stat().st_size)
         return column.view(np.ndarray)
 
+    drop_stale()  # First, since leftovers may be what fills the disk.
     folder.parent.mkdir(parents=True, exist_ok=True)
     with folder.with_name(f"{folder.name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -81,27 +87,54 @@ def _make(folder: Path, make: Callable[[Allocate], Any]) -> None:
         draft.mkdir()
         try:
             packing.save(make(allocate), draft)
-            # After a power cut, a renamed file could otherwise be full of zeros.
-            for path in draft.iterdir():
-                with path.open("rb") as file:
-                    os.fsync(file.fileno())
+            # After a power cut, a renamed folder could otherwise lack files, or have them full of zeros.
+            for path in (*draft.iterdir(), draft):
+                descriptor = os.open(path, os.O_RDONLY)
+                try:
+                    os.fsync(descriptor)
+                finally:
+                    os.close(descriptor)
             draft.rename(folder)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
-    drop_stale()
+
+
+def _erase(folder: Path) -> None:
+    """It loses its name first, so that an interruption leaves no half of it to be read."""
+    waste = _root() / f"{uuid4().hex}.waste"
+    with suppress(FileNotFoundError):
+        folder.rename(waste)
+    shutil.rmtree(waste, ignore_errors=True)
 
 
 def drop(key: UUID) -> None:
-    shutil.rmtree(_folder(key), ignore_errors=True)
+    _erase(_folder(key))
     _load.cache_clear()
 
 
+def clear() -> None:
+    for folder in _root().glob("?" * 32):
+        drop(UUID(folder.name))
+
+
 def drop_stale() -> None:
-    """Removes the copies of versions that another host has deleted."""
+    """Removes the copies of versions that another host has deleted, and what killed processes left."""
     live = {key.hex for key in Version.objects.values_list("key", flat=True)}
-    for folder in Path(settings.CACHE_DIR, "versions").glob("?" * 32):
-        try:
-            if folder.name not in live and time.time() - folder.stat().st_mtime > _SECONDS_OF_GRACE:
+    for waste in _root().glob("*.waste"):
+        shutil.rmtree(waste, ignore_errors=True)
+    for folder in _root().glob("?" * 32):
+        with suppress(FileNotFoundError):
+            in_use = [_remove_draft_unless_in_use(draft) for draft in folder.glob("*.draft")]
+            idle = time.time() - folder.stat().st_mtime > _SECONDS_OF_GRACE
+            if folder.name not in live and idle and not any(in_use):
                 drop(UUID(folder.name))
-        except FileNotFoundError:
-            continue
+
+
+def _remove_draft_unless_in_use(draft: Path) -> bool:
+    with draft.with_suffix(".lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+        shutil.rmtree(draft, ignore_errors=True)
+        return False
