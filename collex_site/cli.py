@@ -27,6 +27,8 @@ COMMANDS = {
     "evaluate": "collex_site.commands.evaluation:evaluate",
     "learn": "collex_site.commands.evaluation:learn",
     "measures": "collex_site.commands.collocations:measures",
+    "backup": "collex_site.commands.backup:backup",
+    "restore": "collex_site.commands.backup:restore",
     "token": "collex_site.commands.tokens:token",
     "models": "collex_site.commands.models:models",
 }

@@ -91,6 +91,8 @@ def _database() -> dict[str, Any]:
 
 
 DATABASES = {"default": _database() | {"CONN_MAX_AGE": None}}
+# By this name, `collex restore` tells whether any part of Collex is connected.
+DATABASES["default"].setdefault("OPTIONS", {}).setdefault("application_name", "collex")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 LANGUAGE_CODE = "en"

@@ -19,7 +19,7 @@ from corpora.readers import ReadOptions
 
 NAME = "demo"
 HEADWORDS = ["decision", "rain", "attention", "role", "strong"]
-_FILE = "collex-demo.conllu"
+FILE = "collex-demo.conllu"
 
 
 def install() -> None:
@@ -27,9 +27,9 @@ def install() -> None:
     work_in_foreground()
     with transaction.atomic():
         if Milestone.objects.get_or_create(name=NAME)[1]:
-            with suppress(UserError), (files(__name__) / _FILE).open("rb") as file:  # The name may be taken.
+            with suppress(UserError), (files(__name__) / FILE).open("rb") as file:  # The name may be taken.
                 corpus = create_corpus(NAME, ParserChoice(), None, public=True)
-                receive(corpus, [(_FILE, file)], ReadOptions(), ParserChoice())
+                receive(corpus, [(FILE, file)], ReadOptions(), ParserChoice())
     # This also finishes what an interrupted first start left.
     while (found := named(NAME)) and (kinds := _first_jobs(found)):
         if not run_next(found.pk, kinds):
@@ -38,7 +38,7 @@ def install() -> None:
 
 def _first_jobs(corpus: Corpus) -> list[str]:
     """The users' own texts are the workers' business."""
-    if corpus.uploads.exclude(originals__name=_FILE).exclude(files__name=_FILE).exists():
+    if corpus.uploads.exclude(originals__name=FILE).exclude(files__name=FILE).exists():
         return []
     # A job with a message has met an obstacle, such as a full disk, which must not keep Collex from starting.
     jobs = corpus.jobs.filter(essential=True, state="open", message="")
@@ -48,4 +48,4 @@ def _first_jobs(corpus: Corpus) -> list[str]:
 def demo_among(corpora: Iterable[Corpus]) -> Corpus | None:
     """A corpus of the users' own may have the same name."""
     found = (corpus for corpus in corpora if corpus.name == NAME)
-    return next((each for each in found if each.texts.filter(file__name=_FILE, removed=False).exists()), None)
+    return next((each for each in found if each.texts.filter(file__name=FILE, removed=False).exists()), None)

@@ -1,0 +1,81 @@
+"""The backup file and its manifest."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+from zipfile import BadZipFile, ZipFile
+
+from pydantic import BaseModel, Field, ValidationError
+
+from corpora.errors import UserError
+from corpora.store import packing
+
+FORMAT = 1
+MANIFEST = "collex-backup.json"
+_MANIFEST_BYTES = 10 << 20
+# What zipfile raises depends on which byte is wrong.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OverflowError, OSError)
+
+
+class Table(BaseModel):
+    columns: dict[str, str]  # names and types, in the order of the data
+    last_ids: dict[str, Annotated[int, Field(ge=1, lt=1 << 63)]]  # per column that counts up
+
+
+class Formats(BaseModel):
+    """The part of the manifest that no later format may change."""
+
+    format: int
+    chunk_format: int
+
+
+class Manifest(Formats):
+    collex: str
+    created: datetime
+    migrations: list[tuple[str, str]]
+    tables: dict[str, Table]
+
+
+def member(table: str) -> str:
+    return f"tables/{table}.copy"
+
+
+def damaged(path: Path) -> UserError:
+    return UserError(
+        f"{path} is damaged or incomplete, or is not a backup of Collex. Nothing was changed. "
+        "Copy the file again, or use another backup."
+    )
+
+
+def too_new(path: Path) -> UserError:
+    return UserError(f"{path} was made by a newer Collex. Nothing was changed. Upgrade Collex to restore it.")
+
+
+def is_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            return MANIFEST in archive.namelist()
+    except _DAMAGE:
+        return False
+
+
+@contextmanager
+def verified(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
+    """Opens a backup, after testing the checksum of every part."""
+    with path.open("rb") as file:
+        try:
+            archive = ZipFile(file)
+            with archive.open(MANIFEST) as part:
+                text = part.read(_MANIFEST_BYTES)
+            formats = Formats.model_validate_json(text)
+            if formats.format > FORMAT or formats.chunk_format > packing.FORMAT:
+                raise too_new(path)
+            manifest = Manifest.model_validate_json(text)
+            if {MANIFEST, *map(member, manifest.tables)} != set(archive.namelist()) or archive.testzip():
+                raise damaged(path)
+        except (*_DAMAGE, ValidationError) as error:
+            raise damaged(path) from error
+        yield archive, manifest
