@@ -180,6 +180,7 @@ class Job(models.Model):
     state = models.TextField(choices=State.choices, default=State.OPEN)
     run_after = models.DateTimeField(default=timezone.now)
     attempts = models.IntegerField(default=0)
+    restarts = models.IntegerField(default=0)  # attempts that an end of Collex cut short, not counted above
     started = models.DateTimeField(null=True)
     progress = models.FloatField(default=0)
     message = models.TextField(blank=True)

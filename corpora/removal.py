@@ -7,6 +7,7 @@ import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet, RestrictedError
 
+from corpora.jobs.leases import seize
 from corpora.jobs.queue import INTAKE, Progress, enqueue_publishing
 from corpora.models import Corpus, Job, Text
 from corpora.store import cache
@@ -43,8 +44,11 @@ def discard_unfinished(corpus: Corpus) -> None:
 
 @transaction.atomic
 def delete_corpus(corpus: Corpus) -> None:
-    # The lock makes running jobs wait at their commit, and then fail, so they leave nothing behind.
+    # Under this lock, nothing new can be committed for the corpus.
     if Corpus.objects.select_for_update().filter(pk=corpus.pk).first():
+        # Running jobs hold rows that must go, and would wait for the lock above in turn.
+        jobs = corpus.jobs.select_for_update().values_list("lease", "started")
+        seize({lease for lease, started in jobs if started})
         for key in corpus.versions.values_list("key", flat=True):
             transaction.on_commit(partial(cache.drop, key))
         corpus.delete()

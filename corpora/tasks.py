@@ -26,14 +26,21 @@ def work() -> None:
             _clean_up(hour=int(time.time() // 3600))
     except (psycopg.OperationalError, OperationalError) as error:
         connection.close()
-        logger.warning("Waiting for PostgreSQL: %s", str(error).partition("\n")[0])
+        _warn(str(error).partition("\n")[0], minute=int(time.time() // 60))
+
+
+@lru_cache(maxsize=8)
+def _warn(reason: str, minute: int) -> None:
+    logger.warning("Waiting for PostgreSQL: %s", reason)
 
 
 @lru_cache(maxsize=1)
 def _clean_up(hour: int) -> None:
     from corpora.intake.arrivals import delete_abandoned
+    from corpora.store.cache import drop_stale
 
     delete_abandoned()
+    drop_stale()
 
 
 def nudge() -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from corpora import sql
 from corpora.corrections import replacements
+from corpora.errors import UserError
 from corpora.jobs.queue import Progress, corpus_lease, enqueue, published
 from corpora.models import Corpus, Job, Version
 from corpora.store import cache
@@ -95,17 +96,25 @@ def _ready_contents(corpus: Corpus) -> tuple[Contents, int, int]:
     )
 
 
+def _replaced() -> UserError:
+    return UserError("The corpus was changed or deleted meanwhile. Try again.")
+
+
 def token_index(key: UUID, progress: Progress = lambda share: None) -> TokenIndex:
     """The index of the version with this key. Its first use on a host builds it."""
 
     def make(allocate: Allocate) -> TokenIndex:
-        version = Version.objects.select_related("corpus").get(key=key)
+        if (version := Version.objects.select_related("corpus").filter(key=key).first()) is None:
+            raise _replaced()
         contents = contents_of(version.pk)
 
         def parts() -> Iterator[Part]:
             for done, part in enumerate(read_chunks(contents.chunk_ids.tolist(), contents.text_ids)):
                 progress(0.8 * done / len(contents.chunk_ids))
                 yield part
+            # Tidying cuts a version's chunks only as it deletes the version.
+            if not Version.objects.filter(key=key).exists():
+                raise _replaced()
 
         return build_index(parts(), version.tokens, version.corpus.language, allocate, version.corrections)
 

@@ -6,11 +6,13 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING, TypeVar
 
 from collex_site import bootstrap
-from collex_site.commands.output import progress_bar
+from collex_site.commands.output import progress_bar, tell
+from collex_site.servers import postgres
+from corpora.errors import UserError
 
 if TYPE_CHECKING:
     from django.db.models import QuerySet
@@ -18,23 +20,66 @@ if TYPE_CHECKING:
     from corpora.jobs.status import Status
     from corpora.models import Job
 
+T = TypeVar("T")
+
+SECONDS_WITHOUT_DATABASE = 600
+_FAILED_STARTS = 3
+
 
 def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
     """Works until none of `jobs` is open, and tells how they ended."""
-    from corpora.jobs.running import run_next
+    from corpora.jobs.queue import CORPUS_DELETED, MAKING_ROOM
+    from corpora.jobs.running import excuse_interrupted, run_next
     from corpora.jobs.status import status_of
+    from corpora.models import Corpus
     from corpora.parallel import cores
 
-    open_jobs = jobs.filter(state="open")
-    parsing = open_jobs.filter(kind="parse").count()
-    with _reporting(lambda: status_of(jobs)), _parsing_processes(corpus_id, min(cores(), parsing) - 1):
-        while kinds := list(open_jobs.values_list("kind", flat=True).distinct()):
-            if not run_next(corpus_id, kinds):
-                time.sleep(0.05)
+    open_jobs, parsers = jobs.filter(state="open"), _Parsers(corpus_id)
+
+    def step() -> bool:
+        if not (kinds := set(open_jobs.values_list("kind", flat=True).distinct())):
+            return False
+        if parsing := "parse" in kinds:
+            parsers.keep(open_jobs.filter(kind="parse")[: cores()].count())
+        if not run_next(corpus_id, list(kinds - {"parse"})):
+            time.sleep(0.25 if parsing else 0.05)
+        return True
+
+    excuse_interrupted()
+    with _reporting(lambda: status_of(jobs)), closing(parsers):
+        while _outlasting_restarts(step):
+            pass
     # Someone who uses only commands has no worker to erase the tables that earlier ones replaced.
-    while run_next(corpus_id, ["retire", "tidy"]):
+    while run_next(corpus_id, MAKING_ROOM):
         pass
+    if not Corpus.objects.filter(pk=corpus_id).exists():
+        raise UserError(CORPUS_DELETED)
     return status_of(jobs)
+
+
+def _outlasting_restarts(action: Callable[[], T], *, in_charge: bool = True) -> T:
+    """Tries again once PostgreSQL is back. The process in charge says so, and restarts the private one."""
+    import psycopg
+    from django.db import InterfaceError, OperationalError, connection
+
+    deadline, told = 0.0, ""
+    while True:
+        try:
+            return action()
+        except (psycopg.OperationalError, OperationalError, InterfaceError):
+            deadline = deadline or time.monotonic() + SECONDS_WITHOUT_DATABASE
+            if time.monotonic() > deadline:
+                raise
+        connection.close()
+        news = "PostgreSQL does not answer. The work goes on when it is back."
+        try:
+            if in_charge and postgres.is_private():
+                postgres.join()
+        except postgres.DiskFull:
+            news, deadline = "The disk is full. The work goes on once there is room.", 0
+        if in_charge and news != told:
+            tell(f"\n{(told := news)}")
+        time.sleep(1)
 
 
 @contextmanager
@@ -50,10 +95,11 @@ def _reporting(status: Callable[[], "Status"]) -> Iterator[None]:
                 try:
                     now = status()
                 except Error:
-                    break  # The command itself meets the same failure, and explains it.
+                    connection.close()  # The command itself meets the same failure, and explains it.
+                    continue
                 bar(now.share, now.activity, now.seconds_left)
                 if now.busy and now.message not in ("", told):
-                    print(f"\n{(told := now.message)}", file=sys.stderr)
+                    tell(f"\n{(told := now.message)}")
         connection.close()
 
     thread = threading.Thread(target=report, daemon=True)
@@ -65,16 +111,29 @@ def _reporting(status: Callable[[], "Status"]) -> Iterator[None]:
         thread.join()
 
 
-@contextmanager
-def _parsing_processes(corpus_id: int, count: int) -> Iterator[None]:
-    command = [sys.executable, "-P", "-m", __name__, str(corpus_id)]
-    processes = [subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=sys.stderr) for _ in range(count)]
-    try:
-        yield
-    finally:
-        for process in processes:
+class _Parsers:
+    """Processes that parse for a command, which outlives a passage that takes one of them down."""
+
+    def __init__(self, corpus_id: int) -> None:
+        self._command = [sys.executable, "-P", "-m", __name__, str(corpus_id)]
+        self._processes: list[subprocess.Popen[bytes]] = []
+        self._failures = 0
+
+    def keep(self, count: int) -> None:
+        for process in [each for each in self._processes if each.poll() is not None]:
+            self._processes.remove(process)
+            self._failures += process.returncode > 0  # A job that kills one has its own count.
+        if self._failures >= _FAILED_STARTS * count > 0:
+            raise UserError("Parsing stopped. Put right what is reported above, and run the command again.")
+        while len(self._processes) < count:
+            self._processes.append(
+                subprocess.Popen(self._command, stdin=subprocess.DEVNULL, stdout=sys.stderr)
+            )
+
+    def close(self) -> None:
+        for process in self._processes:
             process.terminate()
-        for process in processes:
+        for process in self._processes:
             process.wait()
 
 
@@ -84,10 +143,24 @@ def _parse_for_parent(corpus_id: int) -> None:
     parent = os.getppid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    bootstrap.start()
+    with suppress(postgres.DiskFull):  # The parent says so.
+        bootstrap.start(migrate=False)
+    from corpora.jobs.queue import work_in_foreground
     from corpora.jobs.running import run_next
+    from corpora.models import Job
 
-    while os.getppid() == parent and run_next(corpus_id, ["parse"]):
+    work_in_foreground()
+    unparsed = Job.objects.filter(corpus_id=corpus_id, kind="parse", state=Job.State.OPEN)
+
+    def step() -> bool:
+        if os.getppid() != parent:
+            return False
+        if run_next(corpus_id, ["parse"]):
+            return True
+        time.sleep(0.25)  # A chunk may be put off, or its parser may die.
+        return unparsed.exists()
+
+    while _outlasting_restarts(step, in_charge=False):
         pass
 
 

@@ -61,7 +61,8 @@ class Child:
         signal.signal(self.stop_signal, signal.SIG_DFL)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         for lock in locks:
-            os.pwrite(lock, b"%d" % os.getpid(), 0)
+            with suppress(OSError):  # A full disk must not keep the program from starting.
+                os.pwrite(lock, b"%d" % os.getpid(), 0)
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 

@@ -26,6 +26,7 @@ SOCKET = ".s.PGSQL.5432"
 ROLE = "collex"
 PATIENCE = 600  # Seconds. Recovery after a crash replays up to max_wal_size.
 LONGEST_LOG = 5_000_000
+WAL_SEGMENT = 16 << 20
 
 OPTIONS = {
     "listen_addresses": "",
@@ -55,6 +56,10 @@ OPTIONS = {
 
 _share: int | None = None
 _server: subprocess.Popen[bytes] | None = None
+
+
+class DiskFull(UserError):
+    """PostgreSQL cannot start until there is room."""
 
 
 def is_private() -> bool:
@@ -222,8 +227,10 @@ def _hand_over(cluster: Path) -> dict[str, Any]:
 
 def _failure(what: str) -> UserError:
     lines = _log().read_text(errors="replace").strip().splitlines()[-6:] if _log().exists() else []
-    remedy = "Put that right"
-    if any("No space left" in line for line in lines):
-        remedy = "The disk is full. Make room"
+    # On a full disk, the log may not get to say so.
+    if shutil.disk_usage(data_dir()).free < WAL_SEGMENT or any("No space left" in line for line in lines):
+        return DiskFull(
+            f"The disk is full, so PostgreSQL {what}. Make room for {data_dir()}; nothing is lost."
+        )
     quoted = "".join(f"\n  {line}" for line in lines)
-    return UserError(f"PostgreSQL {what}. The end of {_log()} says:{quoted}\n{remedy} and try again.")
+    return UserError(f"PostgreSQL {what}. The end of {_log()} says:{quoted}\nPut that right and try again.")

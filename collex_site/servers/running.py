@@ -9,7 +9,7 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import NoReturn
 
 import click
@@ -37,6 +37,7 @@ def serve(host: str, port: int, workers: int | None) -> None:
         listener = cleanup.enter_context(_listen(host, port))
         broker.check_redis_url()
         bootstrap.start()
+        _excuse_interrupted_jobs()
         setup_path = _prepare_site()
 
         redis = [_redis(command)] if (command := broker.prepare_private_redis()) else []
@@ -56,6 +57,7 @@ def work(workers: int | None) -> None:
     with _until_stopped() as cleanup:
         broker.check_redis_url()
         bootstrap.start()
+        _excuse_interrupted_jobs()
         _close_database()
         child = _worker(workers)
         cleanup.callback(children.stop, [child])
@@ -125,6 +127,12 @@ def _prepare_site() -> str | None:
     path = first_administrator.link_path()
     _close_database()
     return path
+
+
+def _excuse_interrupted_jobs() -> None:
+    from corpora.jobs.running import excuse_interrupted
+
+    excuse_interrupted()
 
 
 def _close_database() -> None:
@@ -215,10 +223,15 @@ def _watch(programs: list[Child]) -> NoReturn:
             folders.socket_folder("run")  # Renews the link in /tmp, if one is needed.
             if postgres.is_private() and not postgres.is_ready():
                 postgres.join()
-                click.echo("PostgreSQL had stopped, and runs again.", err=True)
+                _log("PostgreSQL had stopped, and runs again.")
             for child in programs:
                 if child.revive():
-                    click.echo(f"{child.name} had stopped, and runs again.", err=True)
+                    _log(f"{child.name} had stopped, and runs again.")
         except (UserError, OSError) as error:  # Such as a full disk, which may pass.
-            click.echo(error, err=True)
+            _log(str(error))
             time.sleep(5)
+
+
+def _log(message: str) -> None:
+    with suppress(OSError):  # The log may be on the disk that is full.
+        click.echo(message, err=True)

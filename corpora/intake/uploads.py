@@ -10,12 +10,13 @@ from django.db.models import Q
 from psycopg.types.json import Jsonb
 
 from corpora import sql
+from corpora.errors import UserError
 from corpora.intake.admission import Admission, parser_scheme
 from corpora.intake.batches import Batcher, FileDraft, Input
 from corpora.intake.chunking import Chunker
 from corpora.intake.originals import inputs_of, store_original
 from corpora.jobs import queue
-from corpora.jobs.running import holding
+from corpora.jobs.leases import holding
 from corpora.models import Corpus, File, Job, Upload
 from corpora.parsers import ParserChoice
 from corpora.readers import ReadOptions
@@ -58,10 +59,13 @@ def read_now(
     choice: ParserChoice,
     progress: queue.Progress,
 ) -> Upload:
-    with holding(queue.corpus_lease(corpus.pk)), transaction.atomic():
-        corpus.refresh_from_db()
-        upload = _new_upload(corpus, options, choice)
-        _read(upload, inputs, progress)
+    try:
+        with holding(queue.corpus_lease(corpus.pk)):
+            corpus.refresh_from_db()
+            upload = _new_upload(corpus, options, choice)
+            _read(upload, inputs, progress)
+    except Corpus.DoesNotExist:
+        raise UserError(queue.CORPUS_DELETED) from None
     return upload
 
 

@@ -16,6 +16,8 @@ from corpora.models import Job
 Progress = Callable[[float], None]
 
 INTAKE = ["read", "parse"]
+MAKING_ROOM = ["retire", "tidy"]
+CORPUS_DELETED = "Somebody has deleted the corpus meanwhile. Add its texts again if it is needed."
 
 # Sent with `corpus` inside the transaction that makes a new version current, so that more jobs can follow.
 published = Signal()
@@ -98,5 +100,5 @@ def cancel(jobs: QuerySet[Job]) -> None:
 def resume(jobs: QuerySet[Job]) -> int:
     wake_workers()
     return jobs.exclude(state=Job.State.OPEN).update(
-        state=Job.State.OPEN, attempts=0, started=None, progress=0, message="", run_after=Now()
+        state=Job.State.OPEN, attempts=0, restarts=0, started=None, progress=0, message="", run_after=Now()
     )
