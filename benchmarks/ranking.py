@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 REPEATS = 3
 GRAMMARS = ("classic", "pos-patterns", "window-1", "window-3", "window-5")
-LISTS_TAUGHT = (10, 30, 100, 200, 400, 700, 1000)
+LISTS_TAUGHT = (30, 100, 200, 400, 700)
 DRAWS = 5
 WORDS = ("decision", "time", "make")
 
@@ -130,7 +130,7 @@ def curve(gold: Path) -> None:
 def offers(gold: Path) -> None:
     """How soon a team's own cross-validation is sure enough to offer the ranker."""
     print("lists, draws in which it is offered")
-    for count in LISTS_TAUGHT[1:-1]:
+    for count in LISTS_TAUGHT[:-1]:
         wins = sum(lesson_of(gold, count, seed).trial(gold.name).wins for seed in range(DRAWS))
         print(f"{count}, {wins} of {DRAWS}")
 
