@@ -54,7 +54,7 @@ SCHEMES = {
             "Stanford Dependencies",
             _labels(
                 f"{_STANFORD_STYLE} abbrev complm cop discourse goeswith infmod iobj mwe nn num number "
-                "partmod possessive prepc purpcl rcmod ref rel tmod vmod xsubj"
+                "partmod possessive prepc purpcl rcmod ref rel tmod vmod xsubj erased"
             ),
         ),
         Scheme("tags", "tags without trees", _labels("_")),
@@ -62,23 +62,35 @@ SCHEMES = {
     )
 }
 KEYS = list(SCHEMES)
-_OTHER = KEYS.index("other")
+_TAGS, _OTHER = KEYS.index("tags"), KEYS.index("other")
+
+# Rows of text numbers, labels and counts, with the labels' names.
+Tallies = Sequence[tuple[Array, list[str]]]
 
 # The share of a text's words whose labels may be foreign to its scheme: slips, and local additions.
 _TOLERANCE = 0.02
 _UNKNOWN_TOLERANCE = 0.25
 
 
-def misfits(labels: Sequence[str], tally: Array, texts: int, own_labels: Collection[str] = ()) -> Array:
-    """Per text and scheme, the words whose label the scheme lacks.
+def misfits(tallies: Tallies, texts: int, own_labels: Collection[str] = ()) -> tuple[Array, Array]:
+    """Per text and scheme, the words whose label the scheme lacks; and per text, the words judged.
 
-    `tally` has rows of texts, labels and counts.
     The scheme `other` stands for a corpus's `own_labels`, once it has some.
     """
-    text, label, count = tally
-    foreign = [[not scheme.knows(name) for name in labels] for scheme in SCHEMES.values()]
-    foreign[_OTHER] = [bool(own_labels) and name not in own_labels for name in labels]
-    return np.stack([np.bincount(text, count * np.array(row)[label], texts) for row in foreign], axis=1)
+    # Per text: the words that each scheme lacks, then all words. Those without a label are kept apart.
+    labelled, bare = np.zeros((2, texts, len(SCHEMES) + 1))
+    for (text, label, count), names in tallies:
+        foreign = np.ones((len(names), len(SCHEMES) + 1), dtype=bool)
+        for at, name in enumerate(names):
+            foreign[at, :_OTHER] = [not SCHEMES[key].knows(name) for key in KEYS[:_OTHER]]
+            foreign[at, _OTHER] = bool(own_labels) and name not in own_labels
+        has_label = foreign[label, _TAGS]
+        for sums, rows in ((labelled, has_label), (bare, ~has_label)):
+            np.add.at(sums, text[rows], count[rows, None] * foreign[label[rows]])
+    # Sentences that a parser gave up on say nothing about the scheme of the others.
+    has_trees = labelled[:, -1] > _UNKNOWN_TOLERANCE * (labelled[:, -1] + bare[:, -1])
+    sums = labelled + bare * ~has_trees[:, None]
+    return sums[:, :-1], sums[:, -1]
 
 
 def recognise(misfit: Array, tokens: Array) -> str:
@@ -93,13 +105,26 @@ def recognise(misfit: Array, tokens: Array) -> str:
     return KEYS[best] if recognised and fitting >= unexplained else "other"
 
 
-def foreign_texts(scheme: str, misfit: Array, tokens: Array) -> Array:
+def possible_schemes(misfit: Array, tokens: Array) -> list[str]:
+    """The scheme of a file, and then any that fit it just as well."""
+    first, total = recognise(misfit, tokens), misfit[:, :_OTHER].sum(axis=0)
+    if first == "other":
+        return [first]
+    equal = [key for key, each in zip(KEYS, total, strict=False) if each == total[KEYS.index(first)]]
+    # Labels that all known trees share, such as root, may belong to an unknown scheme too.
+    unknown = ["other"] if set(KEYS[:_TAGS]) <= set(equal) else []
+    return list(dict.fromkeys([first, *equal, *unknown]))
+
+
+def foreign_texts(scheme: str, misfit: Array, tokens: Array, own_labels: Collection[str]) -> Array:
     """Which texts of one file do not follow `scheme`."""
     own, known = misfit[:, KEYS.index(scheme)], misfit[:, :_OTHER]
     unknown = own > _UNKNOWN_TOLERANCE * tokens
     if scheme == "other":
         # The inventory grows with the corpus, so only a wide gap counts, or a known scheme that fits better.
-        return (own > 0.5 * tokens) | (unknown & (known.min(axis=1) == 0))
+        # The fewer labels it has yet, the wider the gap must be.
+        gap = max(0.5, 1.05 - len(own_labels) / 25)
+        return (own > gap * tokens) | (unknown & (known.min(axis=1) == 0))
     rivals = np.delete(known, KEYS.index(scheme), axis=1)
     foreign = unknown | (own - rivals.min(axis=1) > _TOLERANCE * tokens)
     # Short texts fit several schemes. They go with the rest of their file.

@@ -6,7 +6,7 @@ from corpora.errors import Problem
 from corpora.intake.batches import FileDraft, TextDraft
 from corpora.models import Corpus, Text
 from corpora.parsers import ParserChoice
-from corpora.schemes import SCHEMES, foreign_texts, misfits, recognise
+from corpora.schemes import SCHEMES, Tallies, foreign_texts, misfits, possible_schemes, recognise
 from corpora.store.arrays import Array
 
 
@@ -27,16 +27,11 @@ def parser_refusal(corpus: Corpus, scheme: str) -> str:
     )
 
 
-def judge(corpus: Corpus, tallies: list[tuple[Array, list[str]]], texts: int) -> tuple[Array, str]:
+def judge(corpus: Corpus, tallies: Tallies, texts: int) -> tuple[Array, str]:
     """Which texts are foreign to the corpus, and their scheme. The first text sets the corpus's scheme."""
-    misfit, tokens = np.zeros((texts, len(SCHEMES))), np.zeros(texts)
-    for tally, labels in tallies:
-        first, end = tally[0].min(), tally[0].max() + 1
-        local = tally - np.array([[first], [0], [0]])
-        misfit[first:end] += misfits(labels, local, end - first, set(corpus.labels))
-        tokens[first:end] += np.bincount(local[0], local[2])
+    misfit, tokens = misfits(tallies, texts, set(corpus.labels))
     corpus.scheme = corpus.scheme or recognise(misfit, tokens)
-    foreign = foreign_texts(corpus.scheme, misfit, tokens)
+    foreign = foreign_texts(corpus.scheme, misfit, tokens, corpus.labels)
     if corpus.scheme == "other":
         seen = {labels[n] for tally, labels in tallies for n in np.unique(tally[1][~foreign[tally[0]]])}
         corpus.labels = sorted(seen.union(corpus.labels))
@@ -46,14 +41,33 @@ def judge(corpus: Corpus, tallies: list[tuple[Array, list[str]]], texts: int) ->
 class Admission:
     """Changes `corpus.scheme` and `corpus.labels`; the caller saves them."""
 
-    def __init__(self, corpus: Corpus, choice: ParserChoice, checksums: list[str]) -> None:
+    def __init__(self, corpus: Corpus, choice: ParserChoice, files: list[FileDraft]) -> None:
         self._corpus, self._parser_scheme = corpus, parser_scheme(choice)
+        corpus.scheme = corpus.scheme or self._first_scheme(files)
+        checksums = [file.checksum for file in files]
         self._present: dict[str, tuple[str, set[int]]] = {}
         earlier = Text.objects.filter(corpus=corpus, removed=False, file__checksum__in=checksums)
         for checksum, name, number in earlier.values_list(
             "file__checksum", "file__name", "number"
         ).iterator():
             self._present.setdefault(checksum, (name, set()))[1].add(number)
+
+    def _first_scheme(self, files: list[FileDraft]) -> str:
+        """That of the first file. The files after it only settle what a short one leaves open."""
+        possible: list[str] = []
+        for file in files:
+            if not file.checksum:
+                continue
+            if self._parser_scheme and any(text.raw for text in file.texts):
+                found = [self._parser_scheme]
+            elif file.tallies:
+                found = possible_schemes(*misfits(file.tallies, len(file.texts)))
+            else:
+                continue
+            possible = [key for key in possible if key in found] or possible or found
+            if len(possible) == 1:
+                break
+        return possible[0] if possible else ""
 
     def admit(self, file: FileDraft) -> tuple[list[TextDraft], bool]:
         """The texts that join, and whether others are in the corpus already. Reasons go to `file`."""
@@ -77,11 +91,9 @@ class Admission:
     def _refused(self, file: FileDraft) -> Array:
         corpus, raw = self._corpus, np.array([text.raw for text in file.texts])
         refused = np.zeros(len(raw), dtype=bool)
-        if raw.any() and self._parser_scheme:
-            corpus.scheme = corpus.scheme or self._parser_scheme
-            if corpus.scheme != self._parser_scheme:
-                refused |= raw
-                file.problems.append(Problem(file.name, parser_refusal(corpus, self._parser_scheme)))
+        if raw.any() and self._parser_scheme not in ("", corpus.scheme):
+            refused |= raw
+            file.problems.append(Problem(file.name, parser_refusal(corpus, self._parser_scheme)))
         if file.tallies:
             foreign, scheme = judge(corpus, file.tallies, len(raw))
             if (foreign := foreign & ~raw).any():

@@ -77,9 +77,7 @@ def _read(upload: Upload, inputs: Sequence[Input], progress: queue.Progress) -> 
 
     # A worker that parses an earlier upload may have set the scheme meanwhile.
     locked = Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
-    admitted = _admit(
-        upload, Admission(locked, parser_of(upload), [f.checksum for f in batcher.files]), batcher.files
-    )
+    admitted = _admit(upload, Admission(locked, parser_of(upload), batcher.files), batcher.files)
     locked.save(update_fields=["scheme", "labels"])
     corpus.refresh_from_db()
 

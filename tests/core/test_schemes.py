@@ -1,6 +1,8 @@
 import pytest
 
+from corpora.catalogue import create_corpus
 from corpora.jobs.status import corpus_status
+from corpora.parsers import ParserChoice
 from tests.support.corpus import add_files, conllu, make_corpus
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -48,6 +50,37 @@ def test_foreign_texts_within_one_file_are_left_out():
 def test_a_short_first_text_takes_the_scheme_of_its_file():
     corpus = make_corpus(conllu(START, text="title") + conllu(SENTENCES["spacy"], text="body"))
     assert (corpus.scheme, names(corpus)) == ("spacy", ["title", "body"])
+
+
+@pytest.mark.parametrize("scheme", ["ud2", "ud1", "spacy", "stanford", "other"])
+def test_short_first_files_take_the_scheme_of_the_files_after_them(scheme):
+    corpus = create_corpus("test", ParserChoice("stanza", "en", ""), None)
+    first = START if scheme != "other" else "They/PRON/2/sb took/VERB/0/ROOT"
+    files = {"title": "Title/NOUN/0/ROOT", "first": first, "body": SENTENCES[scheme]}
+    add_files(corpus, {f"{name}.conllu": conllu(text, text=name) for name, text in files.items()})
+    corpus.refresh_from_db()
+    assert (corpus.scheme, names(corpus)) == (scheme, list(files))
+
+
+def test_a_first_file_that_leaves_nothing_open_is_not_outvoted():
+    corpus = create_corpus("test", ParserChoice("stanza", "en", ""), None)
+    files = {key: conllu(*[SENTENCES[key]] * times, text=key) for key, times in (("ud1", 1), ("other", 9))}
+    add_files(corpus, {f"{key}.conllu": text for key, text in files.items()})
+    corpus.refresh_from_db()
+    assert (corpus.scheme, names(corpus)) == ("ud1", ["ud1"])
+
+
+def test_unparsed_sentences_do_not_make_a_parsed_text_foreign():
+    partly = conllu(SENTENCES["ud2"], SENTENCES["tags"], SENTENCES["tags"], text="partly")
+    corpus = make_corpus(
+        partly + conllu(SENTENCES["tags"], text="bare") + conllu(SENTENCES["ud2"], text="all")
+    )
+    assert (corpus.scheme, names(corpus)) == ("ud2", ["partly", "all"])
+
+
+def test_collapsed_stanford_may_erase_its_prepositions():
+    corpus = make_corpus(conllu("Sleep/VERB/0/root at/ADP/0/erased night/NOUN/1/prep_at"))
+    assert corpus.scheme == "stanford"
 
 
 def test_raw_text_is_refused_before_parsing_where_the_parser_has_another_scheme():
