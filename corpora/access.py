@@ -19,7 +19,7 @@ View = Callable[..., HttpResponseBase]
 
 
 def named(name: str) -> Corpus | None:
-    return sql.first(Corpus, "name = %s", [name]) if name == clean(name) else None
+    return sql.first(Corpus, "name = %s", [clean(name)])
 
 
 def visible_corpora(user: Visitor) -> QuerySet[Corpus]:

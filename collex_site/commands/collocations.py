@@ -3,6 +3,7 @@
 import csv
 import sys
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -35,6 +36,19 @@ _SCORING = [
     ),
     click.option("--hide-names", is_flag=True, help="Leave out collocates that are proper nouns."),
 ]
+
+
+class WordCommand(click.Command):
+    """Its last argument is a word, which may begin with a dash, as the suffix -hood does."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]
+        takes_value = {name: not option.is_flag for option in options for name in option.opts}
+        for at, (before, arg) in enumerate(pairwise(["", *args])):
+            dashed = arg.startswith("-") and not arg.startswith("--") and arg not in takes_value
+            if dashed and not takes_value.get(before) and "--" not in args:
+                return super().parse_args(ctx, [*args[:at], *args[at + 1 :], "--", arg])
+        return super().parse_args(ctx, args)
 
 
 def scoring_options(command: Command) -> Command:
@@ -93,13 +107,13 @@ def _grammar(corpus: "Corpus", source: str) -> "Grammar":
 
     if source in PRESETS:
         return preset_for(corpus, source)
-    if not Path(source).is_file():
+    if not Path(source).exists():
         raise UserError(f"“{source}” is neither a file nor a preset. The presets are: {', '.join(PRESETS)}.")
     with Path(source).open("rb") as file:
         return read_grammar(corpus, file)
 
 
-@click.command()
+@click.command(cls=WordCommand)
 @click.argument("corpus")
 @click.argument("word")
 @pos_option

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from collex_site import bootstrap
-from collex_site.commands.collocations import database_option, pos_option, unit_option
+from collex_site.commands.collocations import WordCommand, database_option, pos_option, unit_option
 from collex_site.commands.output import json_option, tell
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collocations.evidence.lines import Line
 
 
-@click.command()
+@click.command(cls=WordCommand)
 @click.argument("corpus_name", metavar="CORPUS")
 @click.argument("word")
 @pos_option

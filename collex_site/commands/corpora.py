@@ -1,6 +1,7 @@
 """`collex add` and `collex corpora`."""
 
 import os
+import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -50,7 +51,7 @@ def add(
 ) -> None:
     """Create a corpus, or add texts to one.
 
-    A PATH is a file, a folder or an archive. After an interruption, the same command resumes.
+    A PATH is a file, a folder, an archive or a pipe. After an interruption, the same command resumes.
     """
     bootstrap.start()
     from corpora.access import named
@@ -138,12 +139,34 @@ def _opened(path: Path) -> BinaryIO:
     return path.open("rb")
 
 
+def _piped(path: Path) -> "Input":
+    """Readers look ahead and go back, which a pipe does not allow."""
+    from django.conf import settings
+
+    from corpora.intake.batches import Input
+    from corpora.limits import GB, MB, UPLOAD_BYTES
+
+    copy = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 - its reader closes it
+    with _opened(path) as pipe:
+        while piece := pipe.read(MB):
+            copy.write(piece)
+            if copy.tell() > UPLOAD_BYTES:
+                raise UserError(f"{path} gives more than {UPLOAD_BYTES // GB} GB. Add it in parts.")
+    size = copy.tell()
+    copy.seek(0)
+    return Input(path.name, size, lambda: copy)
+
+
 def _inputs(paths: tuple[Path, ...]) -> Iterator["Input"]:
     from corpora.intake.batches import Input
 
     for path in paths:
         if not path.is_dir():
-            yield Input(path.name, path.stat().st_size, partial(_opened, path))
+            yield (
+                Input(path.name, path.stat().st_size, partial(_opened, path))
+                if path.is_file()
+                else _piped(path)
+            )
             continue
         for file in sorted(path.rglob("*")):
             name = file.relative_to(path)

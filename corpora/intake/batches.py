@@ -74,7 +74,13 @@ class Batcher:
     def batches(self, inputs: Sequence[Input], progress: Progress) -> Iterator[Batch]:
         total, done = max(1, sum(given.size for given in inputs)), 0
         for given in inputs:
-            with given.open() as stream:
+            try:
+                stream = given.open()
+            except (PermissionError, FileNotFoundError) as error:
+                problem = Problem(given.name, f"{error.strerror}. Check the path and its permissions.")
+                self.files.append(FileDraft(given.name, problems=[problem]))
+                continue
+            with stream:
                 for batch in self._unpack(given.name, stream):
                     progress((done + stream.tell()) / total)
                     yield batch

@@ -139,3 +139,16 @@ def test_looking_up_loads_no_parser(collex, tmp_path):
         modules = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
         assert "click" in modules
         assert not modules & {"torch", "stanza", "spacy", "pandas"}
+
+
+def test_texts_and_grammars_come_through_pipes_and_words_may_begin_with_a_dash(collex):
+    text = conllu("old/ADJ/2/amod -hood/NOUN/0/root")
+    collex.run("add", "piped", "/dev/stdin", "--language", "en", input=text)
+    grammar = '[types.mine]\nrules = ["NOUN amod> ADJ"]'
+    collex.run("build", "piped", "own", "--grammar", "/dev/stdin", input=grammar)
+
+    asked = ("piped", "-hood", "--database", "own", "--json")
+    sketch = json.loads(collex.run("sketch", *asked, "--min-score", "-1").stdout)
+    assert (sketch["word"], sketch["columns"][0]["items"][0]["word"]) == ("-hood", "old")
+    row = ("--type", "mine", "--collocate", "old")
+    assert json.loads(collex.run("concordance", *asked, *row).stdout)["hits"] == 1

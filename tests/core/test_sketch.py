@@ -166,3 +166,8 @@ def test_a_private_corpus_looks_like_none(client):
 def test_the_default_threshold_grows_with_the_corpus_but_spares_rare_words():
     assert [suitable_min_freq(10**power, 10**4) for power in (4, 6, 7, 8)] == [1, 2, 3, 5]
     assert suitable_min_freq(10**8, 20) == 1
+
+
+def test_a_corpus_is_found_under_decomposed_accents(client):
+    make_corpus(conllu("old/ADJ/2/amod house/NOUN/0/root"), "caf\u00e9")
+    assert client.get("/api/v1/corpora/cafe\u0301/sketch", {"word": "house"}).json()["frequency"] == 1
