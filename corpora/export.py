@@ -16,10 +16,11 @@ from corpora.parallel import in_threads
 from corpora.store.annotation import Annotation
 from corpora.store.arrays import Array, Strings, buffers_of, offsets, pick, run_starts, strings_of, to_numpy
 from corpora.store.chunks import read_chunks
+from corpora.store.surface import with_required_comments
 from corpora.versions import contents_of, kept_text_ids
 
-# A chunk's sentences, those that begin a text, and the comments that go before them.
-_Part = tuple[Annotation, Array, Strings]
+# A chunk's sentences, the first one's number, those that begin a text, and the comments that go before them.
+_Part = tuple[Annotation, int, Array, Strings]
 
 
 def export_conllu(corpus: Corpus) -> Iterator[bytes]:
@@ -41,12 +42,14 @@ def _parts(corpus_id: int) -> Iterator[_Part]:
             sql.execute("SELECT version_id FROM corpora_corpus WHERE id = %s", [corpus_id])[0][0]
         )
         text_ids, latest = np.intersect1d(contents.text_ids, kept_text_ids(corpus_id), assume_unique=True), 0
+        number = 1
         for annotation, sentence_texts in read_chunks(contents.chunk_ids.tolist(), text_ids):
             if len(annotation):
                 starts = run_starts(sentence_texts)
                 starts = starts[int(sentence_texts[0] == latest) :]  # A text may go on from the chunk before.
                 latest = sentence_texts[-1]
-                yield annotation, starts, _headings(sentence_texts[starts].tolist())
+                yield annotation, number, starts, _headings(sentence_texts[starts].tolist())
+                number += len(sentence_texts)
 
 
 def _headings(text_ids: list[int]) -> Strings:
@@ -60,12 +63,9 @@ def _headings(text_ids: list[int]) -> Strings:
 
 def _conllu(part: _Part) -> bytes:
     """Every piece of the output is one of a few distinct strings, so one `take` writes it all."""
-    annotation, text_starts, headings = part
-    lengths, notes, bounds = (
-        annotation.sentence_lengths,
-        annotation.notes,
-        offsets(annotation.sentence_lengths),
-    )
+    annotation, first_number, text_starts, headings = part
+    lengths, bounds = annotation.sentence_lengths, offsets(annotation.sentence_lengths)
+    notes = with_required_comments(annotation, first_number)
     nothing, tab, newline = strings_of(["", "\t", "\n"])
     number = np.arange(1, len(annotation) + 1) - np.repeat(bounds[:-1], lengths)
     unlabelled = to_numpy(pc.match_substring_regex(annotation.deprel.values, "^_$"))[annotation.deprel.codes]

@@ -11,6 +11,7 @@ from corpora.limits import SENTENCE_WORDS
 from corpora.store.annotation import Annotation, Notes
 from corpora.store.arrays import Array, Coded, Strings, pick, strings_from_buffers, strings_of, to_numpy
 from corpora.store.mending import mend
+from corpora.store.surface import space_as_in_comments
 from corpora.text import clean
 
 _TAB, _NEWLINE, _HASH = b"\t\n#"
@@ -126,6 +127,7 @@ def _decode(data: bytes, file: str) -> tuple[Annotation, list[Problem]]:
         notes=notes,
         headings=headings,
     )
+    space_as_in_comments(annotation)
     return annotation.select(keep), problems
 
 
