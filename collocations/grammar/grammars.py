@@ -153,7 +153,8 @@ def parse_grammar(toml: str, labels: Collection[str] | None = None) -> Grammar:
     if len(toml) > MAX_TOML_LENGTH:
         raise GrammarError([GrammarProblem(f"A grammar can hold at most {MAX_TOML_LENGTH:,} characters.")])
     try:
-        data = tomllib.loads(toml.removeprefix("\ufeff"))
+        # A grammar that was copied from a web page or an email has no-break spaces.
+        data = tomllib.loads(toml.removeprefix("\ufeff").replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         reason = error if isinstance(error, ValueError) else "Brackets are nested too deep"
         hint = ' TOML needs straight quotes (").' if re.search("[“”„‘’]", toml) else ""

@@ -165,3 +165,8 @@ def test_any_table_is_a_grammar_or_a_grammar_error(table, value):
         with suppress(GrammarError):
             grammar = grammar_from_data(data)
             assert parse_grammar(grammar.to_toml()) == grammar
+
+
+def test_no_break_spaces_are_spaces():
+    toml = '[types.a]\nrules = ["NOUN amod> ADJ"]'
+    assert parse_grammar(toml.replace(" ", "\xa0")).to_toml() == parse_grammar(toml).to_toml()
