@@ -157,7 +157,12 @@ def sketch(corpus: str, as_json: bool, wordings: bool, **given: Any) -> None:
             table = [(*row[:2], *note, *row[2:]) for row, note in zip(table, notes, strict=True)]
         print_table(table, left=4 if wordings else 2, indent="  ")
     if not result.columns:
-        tell("No collocate passes the thresholds. Try --min-freq 1.")
+        from collocations.sketches.lookup import describe, readings
+
+        others = describe(tables, readings(tables, options.word, options.unit), options.unit)
+        remedies = ["--min-freq 1"] * (result.min_freq > 1)
+        remedies += dict.fromkeys(f"--pos {each.pos}" for each in others if each.pos != result.pos)
+        tell("No collocate was found." + (f" Try {' or '.join(remedies)}." if remedies else ""))
 
 
 @click.command()
