@@ -72,14 +72,15 @@ def test_every_row_comes_back_and_unfinished_work_goes_on(backup):
     Job.objects.update(attempts=3)  # as if it were on its last attempt
     back_up(backup, quietly)
     before = rows()
-    later = make_corpus(RAIN, "later")
+    keys = [corpus.version.key, make_corpus(RAIN, "later").version.key]
+    assert all(cache.is_cached(key, "index") for key in keys)
 
     with pytest.raises(UserError, match=r"2 corpora and 1 account.*--replace"):
         restore(backup)
     assert named("later")
     restore(backup, replace=True)
     assert rows() == before
-    assert not any(cache.is_cached(each.version.key, "index") for each in (corpus, later))
+    assert not any(cache.is_cached(key, "index") for key in keys)
     run_jobs()
     assert corpus_status(named("test")).state == "ready" and named("test").version.texts == 2
     assert make_corpus(RAIN, "new").pk > corpus.pk
