@@ -121,7 +121,7 @@ def crossing_faults(world, route, method):
         return
     if told(plain) or plain.status >= 500:
         yield f"from another corpus: {plain.status}, {told(plain)}"
-    if any(f"/{name}/<" in route for name in world.ids) and plain.status < 300:
+    if any(f"/{name}/<" in route for name in world.ids) and plain.status < 400:
         yield "it takes an id that belongs to another corpus"
     known = parameter_names(method, route) or (NAMING_ANOTHER if method in ("GET", "POST") else ())
     for group in (NAMING_ANOTHER[:4], NAMING_ANOTHER[4:]):
