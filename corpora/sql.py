@@ -8,6 +8,9 @@ import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
 
+# For one statement. In a binary COPY, the server gathers a thousand rows in memory, whatever their size.
+COPY_BYTES = 16 << 20
+
 M = TypeVar("M", bound=Model)
 
 
@@ -46,7 +49,13 @@ def first(model: type[M], condition: str, parameters: Sequence[Any]) -> M | None
 def copy_rows(table: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> None:
     """`columns` maps names to PostgreSQL types. `rows` must not query the database."""
     statement = f"COPY {table} ({', '.join(columns)}) FROM STDIN (FORMAT BINARY)"
-    with connection.wrap_database_errors, _cursor() as cursor, cursor.copy(statement) as copy:
-        copy.set_types(list(columns.values()))
-        for row in rows:
-            copy.write_row(row)
+    binary = [at for at, kind in enumerate(columns.values()) if kind == "bytea"]
+    rows, room = iter(rows), 0
+    while room <= 0:
+        room = COPY_BYTES
+        with connection.wrap_database_errors, _cursor() as cursor, cursor.copy(statement) as copy:
+            copy.set_types(list(columns.values()))
+            for row in rows:
+                copy.write_row(row)
+                if binary and (room := room - sum(len(row[at]) for at in binary)) <= 0:
+                    break

@@ -23,6 +23,7 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError,
 class Table(BaseModel):
     columns: dict[str, str]  # names and types, in the order of the data
     last_ids: dict[str, Annotated[int, Field(ge=1, lt=1 << 63)]]  # per column that counts up
+    parts: Annotated[int, Field(ge=0)]
 
 
 class Formats(BaseModel):
@@ -39,8 +40,8 @@ class Manifest(Formats):
     tables: dict[str, Table]
 
 
-def member(table: str) -> str:
-    return f"tables/{table}.copy"
+def member(table: str, part: int = 0) -> str:
+    return f"tables/{table}/{part:06}.copy"
 
 
 def damaged(path: Path) -> UserError:
@@ -74,7 +75,10 @@ def verified(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
             if formats.format > FORMAT or formats.chunk_format > packing.FORMAT:
                 raise too_new(path)
             manifest = Manifest.model_validate_json(text)
-            if {MANIFEST, *map(member, manifest.tables)} != set(archive.namelist()) or archive.testzip():
+            present = set(archive.namelist()) - {MANIFEST}
+            complete = len(present) == sum(table.parts for table in manifest.tables.values())
+            parts = (member(name, n) for name, table in manifest.tables.items() for n in range(table.parts))
+            if not complete or set(parts) != present or archive.testzip():
                 raise damaged(path)
         except (*_DAMAGE, ValidationError) as error:
             raise damaged(path) from error

@@ -102,15 +102,17 @@ def _load(archive: ZipFile, manifest: Manifest, progress: Progress) -> None:
     total, done = sum(part.file_size for part in archive.infolist()), 0
     sql.execute("SET CONSTRAINTS ALL DEFERRED")  # A migration may have made some immediate.
     for name, table in manifest.tables.items():
-        with (
-            archive.open(member(name)) as part,
-            connection.wrap_database_errors,
-            connection.cursor() as cursor,
-            cursor.copy(f"COPY {quoted(name)} ({quoted(*table.columns)}) FROM STDIN (FORMAT BINARY)") as copy,
-        ):
-            while block := part.read(1 << 20):
-                copy.write(block)
-                progress((done := done + len(block)) / total)
+        statement = f"COPY {quoted(name)} ({quoted(*table.columns)}) FROM STDIN (FORMAT BINARY)"
+        for number in range(table.parts):
+            with (
+                archive.open(member(name, number)) as part,
+                connection.wrap_database_errors,
+                connection.cursor() as cursor,
+                cursor.copy(statement) as copy,
+            ):
+                while block := part.read(1 << 20):
+                    copy.write(block)
+                    progress((done := done + len(block)) / total)
         sequences = database.sequences_of(name)
         if sequences.keys() != table.last_ids.keys():
             raise _Misfit

@@ -25,6 +25,7 @@ from corpora.store import packing
 # A session's key would let whoever finds a backup act as its user.
 _LEFT_EMPTY = {"django_session"}
 _DRAFT = ".partial"
+_COPY_HEADER, _COPY_TRAILER = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
 
 
 def back_up(path: Path, progress: Progress) -> str:
@@ -93,16 +94,16 @@ def _write(archive: ZipFile, progress: Progress) -> str:
             migrations=sorted(database.applied_migrations()),
             tables={name: _describe(name) for name in names},
         )
-        archive.writestr(MANIFEST, manifest.model_dump_json(indent=1), ZIP_DEFLATED)
         query = "SELECT sum(pg_table_size(name::regclass))::int8 FROM unnest(%s::text[]) name"
         total, done = sql.execute(query, [[quoted(name) for name in names]])[0][0], 0
         for name, table in manifest.tables.items():
             # Binary columns hold nearly all the bytes, and are compressed already.
-            archive.compression = ZIP_STORED if "bytea" in table.columns.values() else ZIP_DEFLATED
-            with archive.open(member(name), "w", force_zip64=True) as part:
-                for block in _blocks(name, table):
-                    done += part.write(block)
-                    progress(done / total)
+            compression = ZIP_STORED if "bytea" in table.columns.values() else ZIP_DEFLATED
+            for part in _parts(name, table):
+                archive.writestr(member(name, table.parts), part, compression)
+                table.parts += 1
+                progress((done := done + len(part)) / total)
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=1), ZIP_DEFLATED)
         return database.contents_in_words()
 
 
@@ -111,20 +112,22 @@ def _describe(name: str) -> Table:
         column: sql.execute(f"SELECT last_value FROM {sequence}")[0][0]
         for column, sequence in database.sequences_of(name).items()
     }
-    return Table(columns=database.columns_of(name), last_ids=last_ids)
+    return Table(columns=database.columns_of(name), last_ids=last_ids, parts=0)
 
 
-def _blocks(name: str, table: Table) -> Iterator[bytearray]:
-    rows = f"SELECT {quoted(*table.columns)} FROM {quoted(name)} WHERE {name not in _LEFT_EMPTY}"
-    block = bytearray()
+def _parts(name: str, table: Table) -> Iterator[bytearray]:
+    """Each is a whole COPY file, small enough to be loaded in one statement."""
+    query = f"SELECT {quoted(*table.columns)} FROM {quoted(name)} WHERE {name not in _LEFT_EMPTY}"
+    part = bytearray()
     with (
         connection.wrap_database_errors,
         connection.cursor() as cursor,
-        cursor.copy(f"COPY ({rows}) TO STDOUT (FORMAT BINARY)") as copy,
+        cursor.copy(f"COPY ({query}) TO STDOUT (FORMAT BINARY)") as copy,
     ):
-        for row in copy:
-            block += row
-            if len(block) >= 1 << 20:
-                yield block
-                block = bytearray()
-    yield block
+        for row in copy:  # The server adds the first header and the last trailer.
+            if len(part) >= sql.COPY_BYTES:
+                part += _COPY_TRAILER
+                yield part
+                part = bytearray(_COPY_HEADER)
+            part += row
+    yield part

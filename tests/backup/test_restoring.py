@@ -66,7 +66,8 @@ def altered(backup, change):
     return path
 
 
-def test_every_row_comes_back_and_unfinished_work_goes_on(backup):
+def test_every_row_comes_back_and_unfinished_work_goes_on(backup, monkeypatch):
+    monkeypatch.setattr(sql, "COPY_BYTES", 500)  # so that tables come in several parts
     corpus = named("test")
     add_files(corpus, {"rain.conllu": RAIN}, run=False)
     Job.objects.update(attempts=3)  # as if it were on its last attempt

@@ -77,7 +77,7 @@ class Gated(Collex):
             psycopg.connect(host=self._host, dbname="postgres", user="collex", autocommit=True) as client,
         ):
             cursor = client.execute(query, values or None)
-            return cursor.fetchall() if cursor.description else []
+            return cursor.fetchall() if cursor.description is not None else []
         return None
 
     def sql(self, query, *values):

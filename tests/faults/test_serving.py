@@ -18,7 +18,7 @@ from tests.support.server import wait_for
 def begin(site, name, content, gate):
     """Returns the backend of the job that stands at the gate."""
     if gate == "thesaurus":  # Those of earlier tests would stop there first.
-        query = "SELECT FROM corpora_job WHERE kind = 'thesaurus'"
+        query = "SELECT id FROM corpora_job WHERE kind = 'thesaurus'"
         wait_for(lambda: not site.collex.sql(query), what="earlier jobs")
     site.collex.shut(gate)
     site.upload(name, content)
@@ -101,7 +101,7 @@ def test_the_disk_of_the_cache_is_full(site, undisturbed):
         wait_for(lambda: site.status("no-cache")["message"] == DISK_FULL)
         filler.unlink()
         assert site.collex.tables("no-cache") == undisturbed[TREES]
-        wait_for(lambda: not site.collex.sql("SELECT FROM corpora_job WHERE state = 'open'"))
+        wait_for(lambda: not site.collex.sql("SELECT id FROM corpora_job WHERE state = 'open'"))
 
 
 def test_the_disk_of_postgresql_is_full(tmp_path, undisturbed):
@@ -118,7 +118,7 @@ def test_the_disk_of_postgresql_is_full(tmp_path, undisturbed):
         # With none at all, PostgreSQL may go down too.
         filler = fill(collex.data_dir)
         os.kill(collex.postgres_pid(), signal.SIGQUIT)
-        said = "SELECT FROM corpora_job WHERE message = %s"
+        said = "SELECT id FROM corpora_job WHERE message = %s"
         wait_for(lambda: "The disk is full" in site.server.output or collex.ask(said, DISK_FULL))
         filler.unlink()
         collex.shut()
