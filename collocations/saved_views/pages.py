@@ -70,10 +70,10 @@ def _choices(tables: Tables, layout: Layout) -> dict[str, list[Choice]]:
 
 def _posted_layout(request: HttpRequest, tables: Tables) -> Layout:
     """A list that was left as offered is not kept, so that it takes in a grammar's new types."""
-    layout = {}
+    layout: Layout = {}
     for tag in set(request.POST.getlist("tags")) & set(UPOS):
         parts = [value.partition(":") for value in request.POST.getlist(f"columns-{tag}")]
-        pairs = [(key, role) for role, _, key in parts if role in ROLES and key in tables.types]
+        pairs = [(key, str(role)) for role, _, key in parts if role in ROLES and key in tables.types]
         if pairs != _possible_columns(tables).get(tag, []):
             layout[tag] = pairs
     return layout
