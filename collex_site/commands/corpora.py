@@ -54,6 +54,8 @@ def add(
     A PATH is a file, a folder, an archive or a pipe. After an interruption, the same command resumes.
     """
     bootstrap.start()
+    from django.template.defaultfilters import pluralize
+
     from corpora.access import named
     from corpora.catalogue import create_corpus, summary
     from corpora.intake.uploads import read_now, retry, use_parser
@@ -107,7 +109,8 @@ def add(
             f"{status.activity} stopped. {cause} Nothing is lost: run this command again to go on."
         )
     size = summary(corpus)
-    click.echo(f"{size.name}: {size.texts:,} texts, {size.sentences:,} sentences, {size.tokens:,} tokens")
+    counts = {"text": size.texts, "sentence": size.sentences, "token": size.tokens}
+    click.echo(f"{size.name}: {', '.join(f'{n:,} {unit}{pluralize(n)}' for unit, n in counts.items())}")
 
 
 def _parser_choice(

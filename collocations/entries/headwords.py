@@ -39,6 +39,8 @@ OPEN = ("to-do", "in-progress")
 _LETTERS = {"n": "NOUN", "v": "VERB", "j": "ADJ", "r": "ADV"}  # as in Sketch Engine's "rain-n"
 _TAGS = {tag.lower(): tag for tag in UPOS} | {name: tag for tag, name in TAG_NAMES.items()} | _LETTERS
 _BULLET = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+")
+_TITLE_ROWS = 6
+_BARE_TAGS = ("noun", "verb", "adjective", "adverb", "adj", "adv", "n", "v")
 _CELLS = re.compile(r"\t|[,;]")
 _TRAILING_TAG = re.compile(r"(.+?)(?: \((\w+)\.?\)|[ /_](\w+)\.?|-([nvjr]))")
 
@@ -137,8 +139,14 @@ def read_pasted(text: str) -> list[tuple[str, str]]:
         parts = (clean(part).strip('"“” ') for part in _CELLS.split(_BULLET.sub("", line)))
         cells = [cell for cell in parts if cell]
         words = [cell for cell in cells if not cell.replace(".", "").isdecimal()] or cells
-        if not cells or (number == 0 and _is_header({cell.lower() for cell in cells})):
+        if not cells or (number == 0 and cells[0].lower().startswith("sep=")):
             continue
+        # Among single words, "headword" may well be one.
+        if (number == 0 or (number < _TITLE_ROWS and cells[1:])) and _is_header({c.lower() for c in cells}):
+            found.clear()  # What stood above the header was a title.
+            continue
+        if words[1:] and words[0] in UPOS and words[1] not in UPOS:
+            words[:2] = words[1], words[0]
         tag = _TAGS.get(words[1].lower().rstrip("."), "") if words[1:] else ""
         if tag and (len(words) == 2 or "\t" in line or words != cells or words[1] in UPOS):
             found.append((words[0], tag))
@@ -156,17 +164,7 @@ def _with_trailing_tag(cell: str) -> tuple[str, str]:
     if match := _TRAILING_TAG.fullmatch(cell):
         name = match[2] or match[3] or match[4]
         # "first name" and "take part" are headwords, so a bare word counts only where it cannot be one.
-        plain = match[3] and name not in (
-            *UPOS,
-            "noun",
-            "verb",
-            "adjective",
-            "adverb",
-            "adj",
-            "adv",
-            "n",
-            "v",
-        )
+        plain = match[3] and name not in (*UPOS, *_BARE_TAGS)
         if name.lower() in _TAGS and not plain:
             return match[1], _TAGS[name.lower()]
     return cell, ""

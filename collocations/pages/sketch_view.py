@@ -1,8 +1,8 @@
 """Lays a sketch out for its page. Rows are written here, since a template is too slow for so many."""
 
+import html
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
-import html
 from typing import Any
 from urllib.parse import quote, urlencode
 
