@@ -4,6 +4,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from collex_site import process
 from collex_site.servers import postgres
 
 MIGRATION_LOCK = (0x436F6C6C, 1)  # An advisory lock's key; the first half spells "Coll".
@@ -16,6 +17,7 @@ def configure() -> None:
 
     if not apps.ready:
         os.environ["DJANGO_SETTINGS_MODULE"] = "collex_site.settings"
+        process.tune()
         django.setup()
 
 

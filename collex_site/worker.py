@@ -8,10 +8,12 @@ from typing import Any
 from celery import bootsteps, signals
 from celery.exceptions import CPendingDeprecationWarning
 
-from collex_site import folders
+from collex_site import folders, process
 from collex_site.celery import app
 
 SWEEP_SECONDS = 3
+
+process.tune()
 
 
 def _sweep() -> None:

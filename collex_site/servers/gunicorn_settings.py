@@ -2,10 +2,9 @@
 
 import gc
 import logging
-import resource
-from contextlib import suppress
 from pathlib import Path
 
+from collex_site import process
 from collex_site.logs import Discreet
 from corpora.parallel import cores
 
@@ -33,8 +32,4 @@ def when_ready(_: object) -> None:
         handler.setFormatter(Discreet())  # It quotes the address of a request that fails.
     reverse("healthz")  # Imports every view before the fork, so that no first request pays for it.
     gc.freeze()
-    # Every file of a large upload is open at once.
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):
-        wanted = 65_536 if hard == resource.RLIM_INFINITY else min(hard, 65_536)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    process.tune()

@@ -8,6 +8,7 @@ import numpy as np
 
 from corpora import sql
 from corpora.errors import Problem
+from corpora.parallel import in_threads
 from corpora.store.annotation import Annotation
 from corpora.store.arrays import Array, offsets, run_starts
 from corpora.store.decode import decode
@@ -108,10 +109,11 @@ def among(ids: Array, sorted_ids: Array) -> Array:
 
 def read_chunks(chunk_ids: Iterable[int], text_ids: Array) -> Iterator[tuple[Annotation, Array]]:
     """The sentences of the given texts, with each one's text. `text_ids` is sorted."""
-    for chunk_id in chunk_ids:
-        for parts, data in sql.execute(
-            "SELECT parts, annotation FROM corpora_chunk WHERE id = %s", [chunk_id]
-        ):
-            sentence_texts = unpack(Parts, parts).sentence_texts()
-            keep = among(sentence_texts, text_ids)
-            yield unpack(Annotation, data).select(keep), sentence_texts[keep]
+
+    def opened(row: tuple[bytes, bytes]) -> tuple[Annotation, Array]:
+        sentence_texts = unpack(Parts, row[0]).sentence_texts()
+        keep = among(sentence_texts, text_ids)
+        return unpack(Annotation, row[1]).select(keep), sentence_texts[keep]
+
+    query = "SELECT parts, annotation FROM corpora_chunk WHERE id = %s"
+    return in_threads(opened, (row for chunk_id in chunk_ids for row in sql.execute(query, [chunk_id])))
