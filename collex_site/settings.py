@@ -90,7 +90,7 @@ def _database() -> dict[str, Any]:
     return database | {"OPTIONS": {"connect_timeout": 10} | options}
 
 
-DATABASES = {"default": _database() | {"CONN_MAX_AGE": None}}
+DATABASES: dict[str, Any] = {"default": _database() | {"CONN_MAX_AGE": None}}
 # By this name, `collex restore` tells whether any part of Collex is connected.
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("application_name", "collex")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -37,12 +37,13 @@ def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
     open_jobs, parsers = jobs.filter(state="open"), _Parsers(corpus_id)
 
     def step() -> bool:
-        if not (kinds := set(open_jobs.values_list("kind", flat=True).distinct())):
+        if unparsed := open_jobs.filter(kind="parse")[: cores()].count():
+            parsers.keep(unparsed)
+            time.sleep(0.1)
+        elif not (kinds := set(open_jobs.values_list("kind", flat=True).distinct())):
             return False
-        if parsing := "parse" in kinds:
-            parsers.keep(open_jobs.filter(kind="parse")[: cores()].count())
-        if not run_next(corpus_id, list(kinds - {"parse"})):
-            time.sleep(0.25 if parsing else 0.05)
+        elif not run_next(corpus_id, list(kinds - {"parse"})):
+            time.sleep(0.05)
         return True
 
     excuse_interrupted()
@@ -123,7 +124,7 @@ class _Parsers:
         for process in [each for each in self._processes if each.poll() is not None]:
             self._processes.remove(process)
             self._failures += process.returncode > 0  # A job that kills one has its own count.
-        if self._failures >= _FAILED_STARTS * count > 0:
+        if self._failures >= _FAILED_STARTS * count:
             raise UserError("Parsing stopped. Put right what is reported above, and run the command again.")
         while len(self._processes) < count:
             self._processes.append(

@@ -17,6 +17,7 @@ from corpora.intake.chunking import Chunker
 from corpora.intake.originals import inputs_of, store_original
 from corpora.jobs import queue
 from corpora.jobs.leases import holding
+from corpora.jobs.running import require_room
 from corpora.models import Corpus, File, Job, Upload
 from corpora.parsers import ParserChoice
 from corpora.readers import ReadOptions
@@ -59,11 +60,16 @@ def read_now(
     choice: ParserChoice,
     progress: queue.Progress,
 ) -> Upload:
+    def report(share: float) -> None:
+        require_room()
+        progress(share)
+
+    require_room()
     try:
         with holding(queue.corpus_lease(corpus.pk)):
             corpus.refresh_from_db()
             upload = _new_upload(corpus, options, choice)
-            _read(upload, inputs, progress)
+            _read(upload, inputs, report)
     except Corpus.DoesNotExist:
         raise UserError(queue.CORPUS_DELETED) from None
     return upload

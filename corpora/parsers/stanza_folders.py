@@ -112,7 +112,10 @@ def install(folder: Path, name: str, models_dir: Path) -> list[str]:
     if (models_dir / name).exists():
         raise UserError(f"A model called “{name}” is installed already. Remove it first, or use --name.")
     models_dir.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=models_dir, prefix=".") as scratch:
+    # What a killed attempt to add this model left.
+    for leftover in models_dir.glob(f".{name}~*"):
+        shutil.rmtree(leftover, ignore_errors=True)
+    with tempfile.TemporaryDirectory(dir=models_dir, prefix=f".{name}~") as scratch:
         copy = Path(scratch, name)
         for path in [
             folder / INDEX,

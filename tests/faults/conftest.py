@@ -39,7 +39,9 @@ class Site:
 @pytest.fixture(scope="package")
 def _site(tmp_path_factory):
     with Gated(tmp_path_factory.mktemp("faults")) as collex:
+        (leftover := collex.data_dir / "models/.tiny~of-a-killed-command").mkdir(parents=True)
         collex.run("models", "add", tiny_model(), "--name", "tiny")
+        assert not leftover.exists()
         yield Site(collex)
 
 

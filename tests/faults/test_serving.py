@@ -111,6 +111,8 @@ def test_the_disk_of_postgresql_is_full(tmp_path, undisturbed):
         filler = fill(collex.data_dir, leaving=RESERVE_BYTES // 2)
         site.upload("full", TREES)
         wait_for(lambda: site.status("full")["message"] == DISK_FULL)
+        (tmp_path / "texts.conllu").write_text(TREES)
+        assert "The disk is full" in collex.run("add", "full", "texts.conllu", check=False).stderr
         collex.shut("building")
         filler.unlink()
         collex.held("building")
@@ -152,12 +154,13 @@ def test_jobs_that_nothing_waits_for_do_no_harm_by_dying(site, undisturbed):
 
 
 def test_a_chunk_that_keeps_killing_its_worker_is_set_aside(site, undisturbed):
-    backend = begin(site, "poison", TEXT, "parsing")
+    begin(site, "poison", TEXT, "parsing")
     [(job,)] = site.collex.jobs("poison", "id", "started IS NOT NULL")
     for attempt in range(1, ATTEMPTS + 1):
         wait_for(lambda n=attempt: site.collex.jobs("poison", "attempts", f"id = {job}") == [(n,)])
         kill_worker(site.collex)
-        site.collex.hang_up(backend)
+        for (backend,) in site.collex.sql("SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'"):
+            site.collex.hang_up(backend)
     wait_for(lambda: site.status("poison")["state"] == "failed")
     assert "The worker stopped each time" in site.status("poison")["message"]
     assert len(site.collex.parsed("poison")) == 2
