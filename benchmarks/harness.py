@@ -95,12 +95,10 @@ class Client:
         return time.perf_counter() - start
 
     def against_healthz(self, paths: Iterable[str]) -> tuple[list[float], float]:
-        """Each path's time, and the median of /healthz, which is asked in turn with them."""
-        times, yardstick = [], []
-        for path in paths:
-            yardstick += [self.seconds("/healthz") for _ in range(3)]
-            times.append(self.seconds(path))
-        return times, statistics.median(yardstick)
+        """Each path's time, and the median of /healthz before and after. Asked in between, it is slower."""
+        yardstick = [self.seconds("/healthz") for _ in range(200)]
+        times = list(map(self.seconds, paths))
+        return times, statistics.median(yardstick + [self.seconds("/healthz") for _ in range(200)])
 
 
 def percentile(times: Sequence[float], rank: float) -> float:

@@ -150,21 +150,22 @@ def best_columns(
     spans = list(pairwise([*starts.tolist(), len(rows)]))
     # Types keep the grammar's order. Within a type, the commonest preposition comes first.
     order = np.lexsort((-totals[numbers], numbers & 1, tables.sample_type[numbers >> 1]))
-    columns = []
-    for at, number in zip(order.tolist(), numbers[order].tolist(), strict=True):
-        kind, role = tables.types[tables.summary.sample_types[number >> 1]], ROLES[number & 1]
-        preposition, span = tables.summary.sample_splits[number >> 1], slice(*spans[at])
-        label = kind.heading(role, word, preposition)
+    numbers, headings, columns = numbers[order], _headings(tables), []
+    sizes = zip(counts[numbers].tolist(), totals[numbers].astype(np.int64).tolist(), strict=True)
+    for at, number, (count, total) in zip(order.tolist(), numbers.tolist(), sizes, strict=True):
+        (key, role, preposition, label), (first, end) = headings[number], spans[at]
         columns.append(
-            Column(
-                kind.key,
-                role,
-                preposition,
-                label,
-                int(counts[number]),
-                int(totals[number]),
-                items[span],
-                best[span],
-            )
+            Column(key, role, preposition, word.join(label), count, total, items[first:end], best[first:end])
         )
     return columns
+
+
+@lru_cache(64)
+def _headings(tables: Tables) -> list[tuple[str, Role, str | None, list[str]]]:
+    """Per column: its type, role and preposition, and its label's pieces around the word."""
+    samples = zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
+    return [
+        (key, role, split, tables.types[key].heading(role, "\0", split).split("\0"))
+        for key, split in samples
+        for role in ROLES
+    ]

@@ -3,7 +3,7 @@
 import { csrfToken } from "./base.js";
 
 const FIRST_PIECE = 4 << 20;
-const LARGEST_PIECE = 32 << 20;
+const LARGEST_PIECE = 8 << 20; // Larger ones outgrow the server's processor cache, and are slower.
 const SILENCE_MS = 60_000;
 
 class Refusal extends Error {}
