@@ -1,8 +1,8 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from collocations.pages import sketch
 
-_IN_A_CORPUS = [
+_IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("sketch", sketch.sketch, name="sketch"),
     path("", include("collocations.saved_views.urls")),
     path("sketch/scores", sketch.scores, name="sketch-scores"),

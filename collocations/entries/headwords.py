@@ -134,7 +134,7 @@ def unlisted(corpus: Corpus) -> list[Listed]:
 
 def read_pasted(text: str) -> list[tuple[str, str]]:
     """Spellings, each with its tag or none. A line is a word, a spreadsheet's row, or words and commas."""
-    found = []
+    found: list[tuple[str, str]] = []
     for number, line in enumerate(filter(clean, text.splitlines())):
         parts = (clean(part).strip('"“” ') for part in _CELLS.split(_BULLET.sub("", line)))
         cells = [cell for cell in parts if cell]
