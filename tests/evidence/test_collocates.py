@@ -11,15 +11,14 @@ from collocations.tables import open_tables
 from corpora.errors import UserError
 from tests.evidence.texts import ROW, TEXTS, untagged
 
+# Its shape: the words that are counted stand in their places, and x for each of the others.
 PICKWICK = [
-    "A vast deal of coolness and a peculiar degree of judgement , are requisite in catching a hat .",
-    "A man must not be precipitate , or he runs over it ;",
-    "he must not rush into the opposite extreme , or he loses it altogether .",
-    "There was a fine gentle wind , and Mr. Pickwick's hat rolled:roll sportively before it .",
-    "The wind puffed , and Mr. Pickwick puffed , and the hat rolled:roll over and over , as merrily as a "
-    "lively porpoise in a strong tide ; and on it might have rolled:roll , far beyond Mr. Pickwick's reach , "
-    "had not its course been providentially stopped , just as that gentleman was on the point of resigning "
-    "it to its fate .",
+    "x x x x x and x x x x x , x x x x x hat .",
+    "x x x x x x , x x x over x ;",
+    "x x x x x x x x , x x x x x .",
+    "x x x x x wind , and x x hat rolled:roll y x x .",
+    "x wind x , and x x x , and x hat rolled:roll over and over , x x x x x x x x x x ; and x x x x rolled:roll "
+    ", x x x x x , x x x x x x x , x x x x x x x x x x x x x x .",
 ]
 
 
@@ -51,7 +50,7 @@ def test_the_textual_table(pickwick):
 
 
 def test_overlapping_spans_merge_and_leave_out_the_node(pickwick):
-    # "he runs over it" and "hat rolled over and over, as merrily"
+    # "x x over x" and "hat rolled over and over , x x"
     found = tables_of(pickwick, word="over", left=2, right=2)
     assert found["and"][:2] == (1, 3 + 5)
     assert "over" not in found
@@ -60,7 +59,7 @@ def test_overlapping_spans_merge_and_leave_out_the_node(pickwick):
 def test_a_phrase_is_one_node_and_a_pair_is_two(pickwick, build):
     assert tables_of(pickwick, q="hat roll", left=0, right=1) == {
         "over": (1, 2, 3, 107),
-        "sportively": (1, 2, 1, 107),
+        "y": (1, 2, 1, 107),
     }
     found = tables_of(open_tables(build(TEXTS, "pairs"), "default"), **ROW, left=0, right=1)
     assert {word: table[0] for word, table in found.items()} == {"a": 2, "about": 2, "be": 1, "by": 1}
