@@ -17,8 +17,8 @@ PICKWICK = [
     "x x x x x x , x x x over x ;",
     "x x x x x x x x , x x x x x .",
     "x x x x x wind , and x x hat rolled:roll y x x .",
-    "x wind x , and x x x , and x hat rolled:roll over and over , x x x x x x x x x x ; and x x x x rolled:roll "
-    ", x x x x x , x x x x x x x , x x x x x x x x x x x x x x .",
+    "x wind x , and x x x , and x hat rolled:roll over and over , x x x x x x x x x x ; and x x x x "
+    "rolled:roll , x x x x x , x x x x x x x , x x x x x x x x x x x x x x .",
 ]
 
 
