@@ -55,8 +55,10 @@ def _timed(client: Client, name: str, paths: list[str], most: float, *, rank: fl
     for path in paths[-3:]:
         client.get(path)
     times, healthz = client.against_healthz(paths[:-3])
+    commonest = statistics.median(client.seconds(paths[0]) for _ in range(5))
     detail = (
-        f"median {statistics.median(times) / healthz:.1f}, worst {max(times) / healthz:.1f}; "
+        f"median {statistics.median(times) / healthz:.1f}, worst {max(times) / healthz:.1f}, "
+        f"commonest word again {commonest / healthz:.1f}; "
         f"/healthz {1000 * healthz:.2f} ms"
     )
     report(name, percentile(times, rank) / healthz, detail, most=most)

@@ -65,6 +65,4 @@ def scaling(folder: Path, work: Path, words: int) -> None:
             seconds[0] / seconds[1],
             f"{seconds[1]:.1f} s, {seconds[0]:.1f} s; {count:,} words",
         )
-        report(
-            "PostgreSQL's load per worker, in percent of a core", 100 * busy, "with the progress page open"
-        )
+        report("PostgreSQL's load per worker, in percent of a core", 100 * busy, "asked for progress too")
