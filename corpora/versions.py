@@ -41,13 +41,13 @@ def publish_job(job: Job, progress: Progress) -> None:
     publish(job.corpus, progress)
 
 
-def publish(corpus: Corpus, progress: Progress, *, anew: bool = False) -> None:
-    """Call it under the corpus's lease. `anew` makes a version even though the texts are the same."""
+def publish(corpus: Corpus, progress: Progress) -> None:
+    """Call it under the corpus's lease."""
     contents, sentences, tokens = _ready_contents(corpus)
     if corpus.version_id is None and not tokens:
         return
     corrections = replacements(corpus)
-    if Version.objects.filter(pk=corpus.version_id or 0, corrections=corrections).exists() and not anew:
+    if Version.objects.filter(pk=corpus.version_id or 0, corrections=corrections).exists():
         current = contents_of(corpus.version_id or 0)
         if all(map(np.array_equal, vars(current).values(), vars(contents).values())):
             return
