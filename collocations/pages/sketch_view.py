@@ -97,7 +97,7 @@ class SketchView:
     @cached_property
     def whole_query(self) -> str:
         """With the column too, if only one is shown."""
-        return urlencode(self.sketch.options.changed())
+        return urlencode(self.sketch.options.changed() | self.viewing.in_full)
 
     @cached_property
     def readings(self) -> list[tuple[Word, str, bool]]:

@@ -75,6 +75,11 @@ def team_view(corpus: Corpus) -> View:
     return among(saved_views(corpus), TEAM)
 
 
+def sketch_source(database: str, unit: str) -> dict[str, str]:
+    """A link to a sketch names these even where they are Collex's defaults, or the team's view would."""
+    return {"database": database, "unit": unit}
+
+
 @dataclass(frozen=True)
 class Viewing:
     """A view, and how one request departs from it. An empty parameter lifts the view's setting."""

@@ -18,6 +18,7 @@ from collocations.pages.measure_menu import measure_menu
 from collocations.pages.responses import explains_problems, page_or_part
 from collocations.pages.sketch_view import MOST_ROWS as MOST_SHOWN
 from collocations.pages.sketch_view import ColumnView, RowView, column_html
+from collocations.saved_views.reading import sketch_source
 from collocations.scoring.measures import find_measure
 from collocations.tables import open_tables
 from collocations.usage.additions import carried
@@ -68,8 +69,9 @@ class LongerView:
     @property
     def trail(self) -> list[tuple[str, str]]:
         """Each word but the last, and the sketch that ends with it."""
-        chain, settings = self.sketch.chain, carried(self.sketch.options)
-        first = f"sketch?{urlencode({'word': chain.shown[0], 'pos': chain.tags[0]})}{settings}"
+        chain, options = self.sketch.chain, self.sketch.options
+        word, settings = {"word": chain.shown[0], "pos": chain.tags[0]}, carried(options)
+        first = f"sketch?{urlencode(word | sketch_source(options.database, options.unit))}{settings}"
         urls = [first, *(f"?{chain.up_to(steps).query}{settings}" for steps in range(1, len(chain.steps)))]
         return list(zip(chain.shown, urls, strict=False))
 

@@ -1,3 +1,4 @@
+import csv
 import re
 from html import unescape
 from urllib.parse import parse_qs
@@ -110,3 +111,40 @@ def test_views_in_the_api(corpus, as_owner):
     assert as_owner.put(f"{url}/none", {}, "application/json").status_code == 400
     assert as_owner.delete(f"{url}/Short").status_code == 204
     assert as_owner.get(url).json() == []
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "thesaurus?word=rain",
+        "difference?word=rain&other=snow",
+        "diagram?word=rain",
+        "expectation?word=rain",
+        "words?",
+        "pairs?min_freq=1",
+        "longer?word=rain&pos=NOUN&type=adj-n&collocate=heavy",
+    ],
+)
+def test_links_to_a_sketch_stay_with_the_database_and_unit_of_their_page(corpus, as_owner, page):
+    database(corpus, "second")
+    save(corpus, database="second", unit="form", measure="mi")
+    shown = as_owner.get(f"/corpora/{corpus.name}/{page}&database=default").text
+    links = re.findall(r'href="[^"?]*sketch\?([^"]+)', shown)
+    assert links
+    for query in {links[0], links[-1]}:
+        options = sketch(as_owner, corpus, unescape(query)).context["options"]
+        assert (options.database, options.unit, options.measure) == ("default", "lemma", "mi")
+
+
+@pytest.mark.parametrize("departure", ["database=default&measure=&min_freq=", "view=none"])
+def test_a_download_has_the_rows_of_a_sketch_that_departs_from_the_view(corpus, as_owner, departure):
+    database(corpus, "second", "any-dependency")
+    save(corpus, layout={}, database="second", measure="mi", min_freq=2)
+    for column in ("", "&type=v-n"):
+        page = sketch(as_owner, corpus, f"word=rain&{departure}{column}")
+        link = unescape(re.search(r'href="(sketch/download\?[^"]+csv)"', page.text)[1])
+        download = as_owner.get(f"/corpora/{corpus.name}/{link}").getvalue().decode("utf-8-sig")
+        table = list(csv.DictReader(download.splitlines()))
+        shown = [(key, word) for key, words in rows(page) for word in words]
+        assert [(row["type"], row["collocate"]) for row in table] == shown
+        assert "mi" not in table[0]

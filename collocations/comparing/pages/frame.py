@@ -14,6 +14,7 @@ from collocations.models import DEFAULT_DATABASE
 from collocations.options import Options, Scoring
 from collocations.pages.measure_menu import measure_fields
 from collocations.pages.responses import page_or_part, wants_part
+from collocations.saved_views.reading import sketch_source
 from collocations.sketches.lookup import UnknownWord
 from collocations.tables import NotBuilt, built_databases
 from corpora.downloads import table_download
@@ -59,7 +60,8 @@ def answer(
         context["problem"], status = problem, 200 if isinstance(problem, UnknownWord | NotBuilt) else 400
     if head := context.get("head"):
         kept = {key: value for key, value in options.changed().items() if key in Scoring.model_fields}
-        context["word_query"] = urlencode({"word": head.word, "pos": head.pos} | kept)
+        where = sketch_source(context["options"].database, getattr(options, "unit", "lemma"))
+        context["word_query"] = urlencode({"word": head.word, "pos": head.pos} | kept | where)
     context |= form or {}
     if not wants_part(request):
         context |= _form(request, corpus, context["options"])
@@ -105,13 +107,15 @@ class RowLinks:
         self._settings = "&amp;unit=form" * (unit == "form")
         if database != DEFAULT_DATABASE:
             self._settings += f"&amp;database={_quoted(database)}"
+        self._source = escape(urlencode(sketch_source(database, unit)))
 
     def query(self, word: str, pos: str) -> str:
         return f"word={_quoted(word)}&amp;pos={pos}{self._settings}"
 
     def sketch(self, word: str, pos: str, tagged: bool = False) -> str:
         """A whole link."""
-        link = f'<a href="{self._sketch}?{self.query(word, pos)}" dir="auto">{escape(word)}</a>'
+        url = f"{self._sketch}?word={_quoted(word)}&amp;pos={pos}&amp;{self._source}"
+        link = f'<a href="{url}" dir="auto">{escape(word)}</a>'
         return f"{link} <small>{TAG_NAMES[pos]}</small>" if tagged else link
 
     def word(self, word: str, pos: str) -> str:
