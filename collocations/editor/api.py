@@ -1,10 +1,11 @@
 """Databases and the editor's tools in the API. The editor's page calls these too."""
 
 import secrets
-from typing import Annotated
+from dataclasses import astuple
+from typing import Annotated, Literal
 
 import numpy as np
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Query, Router, Schema
 from pydantic import Field
 
@@ -20,12 +21,14 @@ from collocations.grammar import parse_grammar
 from collocations.models import Database
 from corpora.access import corpus_for
 from corpora.api import json_response, writer
+from corpora.downloads import table_download
 from corpora.errors import Stale, UserError
 from corpora.models import Corpus, Role
 from corpora.store.sentences import written
 
 router = Router(tags=["databases"])
 Count = Annotated[int, Field(ge=0, lt=2**62)]
+Download = Literal["csv", "xlsx"] | None
 
 
 class NewDatabase(Draft):
@@ -171,15 +174,28 @@ def check_draft(request: HttpRequest, corpus: str, draft: Draft) -> HttpResponse
 
 
 @router.post("/corpora/{corpus}/drafts/preview", response=Preview)
-def preview_draft(request: HttpRequest, corpus: str, draft: Draft) -> HttpResponse:
-    """What the one type of this draft finds. A large corpus is sampled."""
-    return json_response(workbench.preview_of(corpus_for(request.user, corpus), draft))
+def preview_draft(
+    request: HttpRequest, corpus: str, draft: Draft, download: Download = None
+) -> HttpResponseBase:
+    """What the one type of this draft finds. A large corpus is sampled. `download` gives the top pairs."""
+    found = workbench.preview_of(corpus_for(request.user, corpus), draft)
+    if not download:
+        return json_response(found)
+    header = ["base", "collocate", "preposition", "cofreq_in_sample" if found.sampled else "cofreq"]
+    return table_download(download, "top pairs", header, map(astuple, found.pairs))
 
 
 @router.post("/corpora/{corpus}/drafts/coverage", response=Coverage)
-def draft_coverage(request: HttpRequest, corpus: str, draft: Draft) -> HttpResponse:
+def draft_coverage(
+    request: HttpRequest, corpus: str, draft: Draft, download: Download = None
+) -> HttpResponseBase:
     """The frequent relations between content words that this draft misses, each with a rule for it."""
-    return json_response(workbench.coverage_of(corpus_for(request.user, corpus), draft))
+    found = workbench.coverage_of(corpus_for(request.user, corpus), draft)
+    if not download:
+        return json_response(found)
+    header = ["rule", "description", "estimated_pairs" if found.sampled else "pairs", "example"]
+    rows = ([gap.proposal.rule, gap.description, gap.pairs, gap.example.text] for gap in found.gaps)
+    return table_download(download, "not covered yet", header, rows)
 
 
 @router.post("/corpora/{corpus}/drafts/selection", response=Selection)

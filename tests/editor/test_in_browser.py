@@ -1,5 +1,7 @@
 """The editor in Chromium, with a real server and worker."""
 
+import csv
+
 import pytest
 from playwright.sync_api import expect
 
@@ -14,6 +16,13 @@ def databases(server, tmp_path_factory):
     file.write_text(TEXTS)
     server.collex.run("add", "edited", file, "--language", "en")
     return f"{server.url}/corpora/edited/databases"
+
+
+def downloaded(page, part):
+    page.click(f"{part} >> text=Download")
+    with page.expect_download() as download:
+        page.click(f"{part} >> text=CSV")
+    return download.value.path().read_text("utf-8-sig").splitlines()
 
 
 def test_from_classic_to_a_sketch_of_ones_own(server, page, databases):
@@ -46,8 +55,13 @@ def test_from_classic_to_a_sketch_of_ones_own(server, page, databases):
     for key in ("ArrowLeft", "ArrowLeft", "ArrowLeft", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#preview tbody td")).to_have_text(["decision", "arrive", "at", "2"])
+    assert downloaded(page, "#preview") == ["base,collocate,preposition,cofreq", "decision,arrive,at,2"]
     page.click("#proposals .add")
     expect(page.locator("#rule-8-0")).to_have_text("NOUN|PROPN[has case> {ADP}] <obl VERB")
+
+    page.click(".sections >> text=Not covered yet")
+    gaps = [row["rule"] for row in csv.DictReader(downloaded(page, "#gap-list"))]
+    assert gaps == page.locator(".gap code.step").all_inner_texts() != []
 
     page.click(".sections >> text=Texts")
     page.select_option("#add-condition", "year")

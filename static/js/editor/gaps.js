@@ -1,6 +1,6 @@
 // The frequent relations that no type covers yet.
 
-import { byId, call, described, example, fill, h, latest, number } from "./parts.js";
+import { byId, call, described, downloadMenu, example, fill, h, latest, number } from "./parts.js";
 import { preview } from "./preview.js";
 import { check, on, state } from "./state.js";
 import { addingControls } from "./types.js";
@@ -28,6 +28,7 @@ async function content() {
   if (state.draft.types.length && state.mistakes.length) return h("p.notice.warning", {}, "Put the mistakes in your rules right first.");
   const { gaps, sampled, sample_tokens: seen, tokens } = await call("POST", "/drafts/coverage", state.draft);
   return [
+    gaps.length > 0 && h("div.row.spread", {}, h("span"), downloadMenu("not covered yet", "/drafts/coverage", state.draft)),
     gaps.map((gap, at) => row(gap, at, sampled)),
     !gaps.length && h("p.empty", {}, "Your types cover every such relation."),
     sampled && h("p.small.muted", {}, `Estimated from an even sample of ${number(seen)} of the ${number(tokens)} tokens.`),

@@ -1,6 +1,6 @@
 // Elements and requests that all parts of the editor use.
 
-import { csrfToken } from "../base.js";
+import { alertUser, csrfToken } from "../base.js";
 
 export const start = JSON.parse(document.getElementById("start").textContent);
 export const byId = (id) => document.getElementById(id);
@@ -55,14 +55,28 @@ export function source(text) {
   }));
 }
 
-export async function call(method, path, body) {
+const json = (response) => response.json().catch(() => ({ detail: "Something went wrong on the server. Try again." }));
+
+async function send(method, path, body) {
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
   const response = await fetch(start.api + path, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
     throw new Error("Collex does not answer. Check that it is still running.");
   });
-  const answer = await response.json().catch(() => ({ detail: "Something went wrong on the server. Try again." }));
-  if (!response.ok) throw Object.assign(new Error(answer.detail), { status: response.status });
-  return answer;
+  if (!response.ok) throw Object.assign(new Error((await json(response)).detail), { status: response.status });
+  return response;
+}
+
+export const call = async (method, path, body) => json(await send(method, path, body));
+
+// An unsaved draft has no address that a link could lead to.
+export function downloadMenu(name, path, draft) {
+  async function download(kind) {
+    const href = URL.createObjectURL(await (await send("POST", `${path}?download=${kind}`, draft)).blob());
+    h("a", { href, download: `${name}.${kind}` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+  const item = (label, kind) => h("button", { onclick: () => download(kind).catch((error) => alertUser(error.message)) }, label);
+  return h("details.menu.small", {}, h("summary", {}, "Download"), h("div.menu-items", {}, item("CSV", "csv"), item("Excel", "xlsx")));
 }
 
 // Runs `work` a moment after the last wish for it, one run at a time, so that typing never floods the server.

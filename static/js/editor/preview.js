@@ -1,6 +1,6 @@
 // What a rule or a whole type finds in the corpus.
 
-import { byId, call, counted, example, fill, h, latest, number, source, word } from "./parts.js";
+import { byId, call, counted, downloadMenu, example, fill, h, latest, number, source, word } from "./parts.js";
 import { on, state } from "./state.js";
 
 const pane = byId("preview");
@@ -19,10 +19,10 @@ function total({ matches, estimate, sampled, sample_tokens: seen, tokens }) {
     h("p.small.muted", {}, sampled ? `Estimated from ${counted(matches, "match", "matches")} in ${sample}.` : `In all ${number(tokens)} tokens.`, repeats)];
 }
 
-function findings({ pairs, examples, sampled }) {
+function findings({ pairs, examples, sampled }, asked) {
   const split = pairs[0].preposition !== null;
   return [
-    h("h3", {}, "Top pairs"),
+    h("div.row.spread", {}, h("h3", {}, "Top pairs"), downloadMenu("top pairs", "/drafts/preview", asked)),
     h("table.data.compact", {},
       h("thead", {}, h("tr", {},
         h("th", {}, h("mark.base", {}, "base")), h("th", {}, h("mark.collocate", {}, "collocate")), split && h("th", {}, "column"),
@@ -53,7 +53,7 @@ const load = latest(async (wanted) => {
       if (mistakes.length) content = [heading, h("p.muted", {}, "The preview returns once the mistakes are put right.")];
       else {
         const found = await call("POST", "/drafts/preview", asked);
-        content = [heading, total(found), found.matches > 0 && findings(found)];
+        content = [heading, total(found), found.matches > 0 && findings(found, asked)];
       }
     } catch (error) {
       shown = null;
