@@ -9,14 +9,21 @@ def _rebuild(sender: type, corpus: Any, **arguments: Any) -> None:
     follow_corpus(corpus)
 
 
+def _redefine(sender: type, corpus: Any, **arguments: Any) -> None:
+    from collocations.databases import follow_scheme
+
+    follow_scheme(corpus)
+
+
 class CollocationsConfig(AppConfig):
     name = "collocations"
 
     def ready(self) -> None:
-        from corpora.jobs.queue import KINDS, Kind, published
+        from corpora.jobs.queue import KINDS, Kind, published, scheme_changed
         from corpora.pages.hooks import DELETION_LINES
 
         KINDS["build"] = Kind("collocations.databases:build_job", "Counting collocations")
         KINDS["retire"] = Kind("collocations.databases:retire_job", "Tidying up")
         DELETION_LINES.append("parts/databases_lost.html")
         published.connect(_rebuild)
+        scheme_changed.connect(_redefine)

@@ -129,6 +129,8 @@ def save_database(
     toml = grammar.to_toml()
     if len(toml) > MAX_TOML_LENGTH:
         raise UserError(f"A grammar can hold at most {MAX_TOML_LENGTH:,} characters. Divide it.")
+    if not preset_name:  # Nobody could rewrite these rules for another scheme.
+        Corpus.objects.filter(pk=corpus.pk).exclude(rival_schemes="").update(rival_schemes="")
     # A version that is being published either waits and then sees this database, or is seen by its build.
     sql.execute("SELECT FROM corpora_corpus WHERE id = %s FOR SHARE", [corpus.pk])
     database = _locked(replacing, revision) if replacing else Database(corpus=corpus)
@@ -188,6 +190,15 @@ def follow_corpus(corpus: Corpus) -> None:
     corpus.databases.get_or_create(name=DEFAULT_DATABASE, defaults=grammar)
     for database in corpus.databases.order_by("pk"):
         enqueue("build", corpus.pk, database.pk)
+
+
+def follow_scheme(corpus: Corpus) -> None:
+    """Presets are written anew in the corpus's labels. The texts that brought those cause the rebuild."""
+    for database in corpus.databases.exclude(preset="").order_by("pk"):
+        if corpus.scheme == "other" and database.preset in ("default", "classic"):
+            database.preset = default_preset("other")
+        database.grammar = preset_for(corpus, database.preset).to_toml()
+        database.save(update_fields=["preset", "grammar"])
 
 
 def chosen_sentences(database: Database, index: TokenIndex) -> Array | None:

@@ -45,10 +45,15 @@ def checked_name(text: str) -> str:
     return name
 
 
-def _full_name(title: str, owner: User | None) -> str:
-    # With a suffix per owner, "this name is taken" never gives away another's private corpus.
+def _full_name(title: str, namer: User | None) -> str:
+    """With a suffix per person, "this name is taken" never gives away another's private corpus.
+
+    Plain names are for commands, and for the one who set Collex up and may see what commands add.
+    """
     name = checked_name(title)
-    return f"{name}~{owner.username}" if owner and not owner.is_superuser else name
+    if namer is None or (namer.is_superuser and not User.objects.filter(pk__lt=namer.pk).exists()):
+        return name
+    return f"{name}~{namer.username}"
 
 
 @contextmanager
@@ -72,8 +77,10 @@ def create_corpus(title: str, choice: ParserChoice, owner: User | None, *, publi
         )
 
 
-def rename_corpus(corpus: Corpus, title: str) -> None:
-    name = _full_name(title, corpus.owner)
+def rename_corpus(corpus: Corpus, title: str, user: User) -> None:
+    if checked_name(title) == corpus.title:
+        return  # It keeps its address, whoever gave it.
+    name = _full_name(title, user)
     with _unless_taken(title):
         Corpus.objects.filter(pk=corpus.pk).update(name=name)
     corpus.name = name

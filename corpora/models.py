@@ -12,6 +12,7 @@ class Corpus(models.Model):
     name = models.TextField(unique=True)
     language = models.TextField()
     scheme = models.TextField(blank=True)  # set by the first text
+    rival_schemes = models.TextField(blank=True)  # the keys of those that fit all its texts just as well
     labels = models.JSONField(default=list)  # the inventory of a scheme that Collex does not know
     parser = models.TextField(default="stanza")
     model = models.TextField(blank=True)

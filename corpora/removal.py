@@ -76,4 +76,4 @@ def tidy_job(job: Job, progress: Progress) -> None:
             store_annotation(chunk_id, *next(read_chunks([chunk_id], needed)))
     corpus.texts.filter(pk__in=np.setdiff1d(removed, needed).tolist()).delete()
     if corpus.version_id is None and not len(needed):
-        Corpus.objects.filter(pk=corpus.pk).update(scheme="", labels=[])
+        Corpus.objects.filter(pk=corpus.pk).update(scheme="", rival_schemes="", labels=[])

@@ -1,9 +1,13 @@
 """Decides which of a file's texts join the corpus: none twice, and none in another label scheme."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from corpora.errors import Problem
 from corpora.intake.batches import FileDraft, TextDraft
+from corpora.jobs.queue import scheme_changed
 from corpora.models import Corpus, Text
 from corpora.parsers import ParserChoice
 from corpora.schemes import SCHEMES, Tallies, foreign_texts, misfits, possible_schemes, recognise
@@ -27,10 +31,34 @@ def parser_refusal(corpus: Corpus, scheme: str) -> str:
     )
 
 
+def open_schemes(corpus: Corpus) -> list[str]:
+    """The corpus's scheme, and then any that later texts may still choose."""
+    return [corpus.scheme, *corpus.rival_schemes.split()] if corpus.scheme else []
+
+
+def _narrow(corpus: Corpus, found: list[str]) -> None:
+    """The first text sets the corpus's scheme. Later ones only settle what a short one leaves open."""
+    possible = open_schemes(corpus)
+    corpus.scheme, *rivals = [key for key in possible if key in found] or possible or found
+    corpus.rival_schemes = " ".join(rivals)
+
+
+@contextmanager
+def judging(corpus_id: int) -> Iterator[Corpus]:
+    """Locks the corpus, and saves what is found out about its scheme."""
+    corpus = Corpus.objects.select_for_update(no_key=True).get(pk=corpus_id)
+    before = corpus.scheme
+    yield corpus
+    corpus.save(update_fields=["scheme", "rival_schemes", "labels"])
+    if before not in ("", corpus.scheme):
+        scheme_changed.send(Corpus, corpus=corpus)
+
+
 def judge(corpus: Corpus, tallies: Tallies, texts: int) -> tuple[Array, str]:
-    """Which texts are foreign to the corpus, and their scheme. The first text sets the corpus's scheme."""
+    """Which texts are foreign to the corpus, and their scheme."""
     misfit, tokens = misfits(tallies, texts, set(corpus.labels))
-    corpus.scheme = corpus.scheme or recognise(misfit, tokens)
+    if len(open_schemes(corpus)) != 1:
+        _narrow(corpus, possible_schemes(misfit, tokens))
     foreign = foreign_texts(corpus.scheme, misfit, tokens, corpus.labels)
     if corpus.scheme == "other":
         seen = {labels[n] for tally, labels in tallies for n in np.unique(tally[1][~foreign[tally[0]]])}
@@ -39,11 +67,11 @@ def judge(corpus: Corpus, tallies: Tallies, texts: int) -> tuple[Array, str]:
 
 
 class Admission:
-    """Changes `corpus.scheme` and `corpus.labels`; the caller saves them."""
+    """Its corpus comes from `judging`."""
 
     def __init__(self, corpus: Corpus, choice: ParserChoice, files: list[FileDraft]) -> None:
         self._corpus, self._parser_scheme = corpus, parser_scheme(choice)
-        corpus.scheme = corpus.scheme or self._first_scheme(files)
+        self._settle_scheme(files)
         checksums = [file.checksum for file in files]
         self._present: dict[str, tuple[str, set[int]]] = {}
         earlier = Text.objects.filter(corpus=corpus, removed=False, file__checksum__in=checksums)
@@ -52,22 +80,16 @@ class Admission:
         ).iterator():
             self._present.setdefault(checksum, (name, set()))[1].add(number)
 
-    def _first_scheme(self, files: list[FileDraft]) -> str:
-        """That of the first file. The files after it only settle what a short one leaves open."""
-        possible: list[str] = []
+    def _settle_scheme(self, files: list[FileDraft]) -> None:
         for file in files:
+            if len(open_schemes(self._corpus)) == 1:
+                return
             if not file.checksum:
                 continue
             if self._parser_scheme and any(text.raw for text in file.texts):
-                found = [self._parser_scheme]
+                _narrow(self._corpus, [self._parser_scheme])
             elif file.tallies:
-                found = possible_schemes(*misfits(file.tallies, len(file.texts)))
-            else:
-                continue
-            possible = [key for key in possible if key in found] or possible or found
-            if len(possible) == 1:
-                break
-        return possible[0] if possible else ""
+                _narrow(self._corpus, possible_schemes(*misfits(file.tallies, len(file.texts))))
 
     def admit(self, file: FileDraft) -> tuple[list[TextDraft], bool]:
         """The texts that join, and whether others are in the corpus already. Reasons go to `file`."""

@@ -8,7 +8,7 @@ from django.conf import settings
 
 from corpora.errors import UserError
 from corpora.intake.admission import parser_scheme
-from corpora.intake.uploads import fixed_scheme
+from corpora.intake.uploads import fixed_schemes
 from corpora.models import Corpus
 from corpora.parallel import cores
 from corpora.parsers import ParserChoice, model_choices
@@ -43,7 +43,7 @@ class MenuItem:
 
 def _offers(language: str, corpus: Corpus | None) -> dict[MenuItem, ParserChoice]:
     offers, options = {}, model_choices(settings.MODELS_DIR)
-    scheme = fixed_scheme(corpus) if corpus else ""
+    schemes = fixed_schemes(corpus) if corpus else []
     for option in options:
         choice = ParserChoice(option.parser, language, option.model)
         if language in (option.languages or [language]):
@@ -54,7 +54,7 @@ def _offers(language: str, corpus: Corpus | None) -> dict[MenuItem, ParserChoice
         if own not in offers.values():  # A command has named it, perhaps by a path that is nobody's business.
             offers[MenuItem("own", "This corpus's own model", options[0].words_per_second)] = own
         ordered = sorted(offers.items(), key=lambda offer: offer[1] != own)
-        offers = {i: c for i, c in ordered if c == own or not scheme or parser_scheme(c) in ("", scheme)}
+        offers = {i: c for i, c in ordered if c == own or not schemes or parser_scheme(c) in ("", *schemes)}
     return offers
 
 

@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from corpora import sql
 from corpora.errors import UserError
-from corpora.intake.admission import judge, parser_refusal, parser_scheme
+from corpora.intake.admission import judge, judging, parser_refusal, parser_scheme
 from corpora.intake.chunking import Passage
 from corpora.intake.uploads import parser_of
 from corpora.jobs.queue import Progress
-from corpora.models import Chunk, Corpus, Job, Text
+from corpora.models import Chunk, Job, Text
 from corpora.parsers import Parser, ensure_model, load_parser
 from corpora.store.annotation import Annotation
 from corpora.store.chunks import Piece, decode_pieces, store_annotation
@@ -41,7 +41,7 @@ def parse_job(job: Job, progress: Progress) -> None:
     annotation, headings, problems = decode_pieces(pieces)
     if problems:
         raise RuntimeError(f"The parser's output is faulty: {problems[0][1].message}")
-    if len(annotation) and not parser_scheme(choice):
+    if len(annotation) and (chunk.upload.corpus.rival_schemes or not parser_scheme(choice)):
         _check_scheme(job.corpus_id, annotation)
     bounds = [*(sentence for _, sentence, _, _ in headings), len(annotation.sentence_lengths)]
     store_annotation(chunk.pk, annotation, np.repeat([owner for owner, *_ in headings], np.diff(bounds)))
@@ -63,12 +63,11 @@ def _with_spacing(conllu: str, words: list[tuple[str, bool]]) -> str:
 
 
 def _check_scheme(corpus_id: int, annotation: Annotation) -> None:
-    corpus = Corpus.objects.select_for_update(no_key=True).get(pk=corpus_id)
     labels, counts = np.unique(annotation.deprel.codes, return_counts=True)
     tally = np.stack([np.zeros_like(counts), labels, counts])
-    foreign, scheme = judge(corpus, [(tally, annotation.deprel.values.to_pylist())], 1)
-    if foreign.any():
-        raise UserError(
-            f"Parsing stopped: {parser_refusal(corpus, scheme)} Discard the unfinished texts first."
-        )
-    corpus.save(update_fields=["scheme", "labels"])
+    with judging(corpus_id) as corpus:
+        foreign, scheme = judge(corpus, [(tally, annotation.deprel.values.to_pylist())], 1)
+        if foreign.any():
+            raise UserError(
+                f"Parsing stopped: {parser_refusal(corpus, scheme)} Discard the unfinished texts first."
+            )

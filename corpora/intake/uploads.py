@@ -11,7 +11,8 @@ from psycopg.types.json import Jsonb
 
 from corpora import sql
 from corpora.errors import UserError
-from corpora.intake.admission import Admission, parser_scheme
+from corpora.intake.admission import Admission, judging, open_schemes, parser_scheme
+from corpora.intake.arrivals import check_disk_for
 from corpora.intake.batches import Batcher, FileDraft, Input
 from corpora.intake.chunking import Chunker
 from corpora.intake.originals import inputs_of, store_original
@@ -41,6 +42,7 @@ def receive(
 ) -> Upload:
     upload = _new_upload(corpus, options, choice)
     for name, file in files:
+        check_disk_for(file)
         store_original(name, file, upload=upload)
     queue.enqueue("read", corpus.pk, upload.pk, lease=queue.corpus_lease(corpus.pk))
     return upload
@@ -82,9 +84,8 @@ def _read(upload: Upload, inputs: Sequence[Input], progress: queue.Progress) -> 
     chunker.store(batcher.batches(inputs, progress))
 
     # A worker that parses an earlier upload may have set the scheme meanwhile.
-    locked = Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
-    admitted = _admit(upload, Admission(locked, parser_of(upload), batcher.files), batcher.files)
-    locked.save(update_fields=["scheme", "labels"])
+    with judging(corpus.pk) as locked:
+        admitted = _admit(upload, Admission(locked, parser_of(upload), batcher.files), batcher.files)
     corpus.refresh_from_db()
 
     wanted = [chunk for chunk, text_ids in chunker.raw_chunks.items() if among(text_ids, admitted).any()]
@@ -162,9 +163,9 @@ def retry(corpus: Corpus) -> int:
 def use_parser(corpus: Corpus, choice: ParserChoice) -> None:
     """For the texts that still wait to be parsed, and for later ones."""
     locked = Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
-    if (fixed := fixed_scheme(locked)) and parser_scheme(choice) not in ("", fixed):
+    if (fixed := fixed_schemes(locked)) and parser_scheme(choice) not in ("", *fixed):
         return  # Its texts will be refused.
-    corpus.scheme = fixed or (locked.scheme and parser_scheme(choice))
+    corpus.scheme = locked.scheme if fixed else locked.scheme and parser_scheme(choice)
     corpus.parser, corpus.model = choice.parser, choice.model
     corpus.save(update_fields=["parser", "model", "scheme"])
     unparsed = Q(pk__in=corpus.chunks.filter(annotation=None).values("upload"))
@@ -172,7 +173,7 @@ def use_parser(corpus: Corpus, choice: ParserChoice) -> None:
     corpus.uploads.filter(unparsed | unread).update(parser=choice.parser, model=choice.model)
 
 
-def fixed_scheme(corpus: Corpus) -> str:
+def fixed_schemes(corpus: Corpus) -> list[str]:
     """Empty while nothing is annotated: texts that wait for one parser may still go to another."""
     annotated = corpus.version_id is not None or corpus.chunks.exclude(annotation=None).exists()
-    return corpus.scheme if annotated else ""
+    return open_schemes(corpus) if annotated else []

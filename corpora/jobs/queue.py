@@ -21,6 +21,8 @@ CORPUS_DELETED = "Somebody has deleted the corpus meanwhile. Add its texts again
 
 # Sent with `corpus` inside the transaction that makes a new version current, so that more jobs can follow.
 published = Signal()
+# Sent with `corpus` inside the transaction in which later texts give it another label scheme.
+scheme_changed = Signal()
 
 
 @dataclass(frozen=True)

@@ -97,8 +97,12 @@ def excuse_interrupted() -> None:
     )
 
 
+def has_room(size: int = 0) -> bool:
+    return shutil.disk_usage(settings.DATA_DIR).free - size >= RESERVE_BYTES
+
+
 def require_room() -> None:
-    if shutil.disk_usage(settings.DATA_DIR).free < RESERVE_BYTES:
+    if not has_room():
         raise OSError(errno.ENOSPC, "No space left on device")
 
 

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from corpora.access import corpus_view
+from corpora.api import writer
 from corpora.catalogue import rename_corpus, set_public
 from corpora.models import Corpus, Role
 from corpora.pages import hooks
@@ -21,7 +22,7 @@ def settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         return render(request, "corpora/settings.html", {"corpus": corpus, "sections": sections})
     with telling_failure(request):
         if "name" in request.POST:
-            rename_corpus(corpus, request.POST["name"])
+            rename_corpus(corpus, request.POST["name"], writer(request))
             messages.success(request, f"The corpus is now called “{corpus.title}”.")
         if "visibility" in request.POST:
             set_public(corpus, request.POST["visibility"] == "public")

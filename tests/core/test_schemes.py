@@ -1,6 +1,10 @@
 import pytest
 
+from collocations.databases import preset_for, save_database
+from collocations.grammar import parse_grammar
 from corpora.catalogue import create_corpus
+from corpora.intake.uploads import use_parser
+from corpora.jobs.running import run_next
 from corpora.jobs.status import corpus_status
 from corpora.parsers import ParserChoice
 from tests.support.corpus import add_files, conllu, make_corpus
@@ -89,3 +93,40 @@ def test_raw_text_is_refused_before_parsing_where_the_parser_has_another_scheme(
     assert "Parse it with spaCy" in upload.files.get().problems[0]
     assert names(corpus) == ["first"]
     assert not corpus.chunks.filter(annotation=None).exists()
+
+
+@pytest.mark.parametrize("scheme", ["ud2", "ud1", "spacy", "stanford", "other"])
+def test_a_short_first_upload_leaves_the_scheme_to_a_later_one(scheme, client):
+    corpus = make_corpus(conllu("Title/NOUN/0/root", text="title"))
+    save_database(corpus, "plain", preset_for(corpus, "classic"), preset_name="classic")
+    add_files(corpus, {"body.conllu": conllu(SENTENCES[scheme], text="body")})
+    assert (corpus.scheme, names(corpus)) == (scheme, ["title", "body"])
+    for database in ("default", "plain"):
+        sketch = client.get("/api/v1/corpora/test/sketch", {"word": "care", "database": database}).json()
+        assert "take" in [item["word"] for column in sketch["columns"] for item in column["items"]]
+
+    add_files(corpus, {f"{key}.conllu": conllu(text, text, text=key) for key, text in SENTENCES.items()})
+    assert names(corpus) == ["title", "body", scheme]
+
+
+def test_a_later_upload_cannot_choose_a_scheme_that_the_first_ruled_out():
+    corpus = make_corpus(conllu(f"{START} care/NOUN/2/dobj", text="first"))
+    for key in ("ud2", "spacy"):
+        add_files(corpus, {f"{key}.conllu": conllu(SENTENCES[key], text=key)})
+    assert (corpus.scheme, names(corpus)) == ("spacy", ["first", "spacy"])
+
+
+def test_rules_of_ones_own_settle_the_scheme():
+    corpus = make_corpus(conllu(START, text="first"))
+    save_database(corpus, "own", parse_grammar('[types.v-n]\nrules = ["NOUN <obj VERB"]'))
+    add_files(corpus, {"spacy.conllu": conllu(SENTENCES["spacy"], text="spacy")})
+    assert (corpus.scheme, names(corpus)) == ("ud2", ["first"])
+
+
+def test_a_parser_may_settle_what_a_short_first_upload_left_open():
+    corpus = make_corpus(conllu(START, text="first"))
+    use_parser(corpus, ParserChoice("spacy", "en", ""))
+    add_files(corpus, {"raw.txt": "They took care."}, run=False)
+    run_next(kinds=["read"])
+    corpus.refresh_from_db()
+    assert (corpus.scheme, names(corpus)) == ("spacy", ["first", "raw.txt"])

@@ -200,3 +200,20 @@ def test_links_hold_with_any_name(client, owner):
     assert f'href="{link}"' in page
     assert "<b>" not in page
     assert client.post(link, {"key": "year", "value": "1999"})["Location"] == link
+
+
+def test_a_name_never_gives_away_another_administrators_corpus(client, django_user_model):
+    second = signed_in(django_user_model.objects.create_superuser("second"))
+
+    def created(by, name):
+        return by.post("/api/v1/corpora", {"name": name, "language": "en"}, JSON).json().get("name")
+
+    def renamed(by, old, name):
+        return by.patch(f"/api/v1/corpora/{old}", {"name": name}, JSON).json().get("name")
+
+    assert [created(client, "secret"), created(second, "secret")] == ["secret", "secret~second"]
+    assert [created(second, "plan"), created(client, "plan")] == ["plan~second", "plan"]
+    make_corpus(TWO_TEXTS, "by command")
+    assert renamed(second, "by command", "by command") == "by command"
+    assert created(client, "hidden") == "hidden"
+    assert renamed(second, "by command", "hidden") == "hidden~second"

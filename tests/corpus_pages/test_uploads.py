@@ -1,7 +1,9 @@
 import base64
 import json
 import random
+import shutil
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -11,6 +13,7 @@ from corpora import limits
 from corpora.access import named
 from corpora.intake import originals
 from corpora.intake.arrivals import delete_abandoned
+from corpora.jobs.running import DISK_FULL, RESERVE_BYTES
 from corpora.models import Corpus, Original, OriginalBlock
 from tests.corpus_pages.conftest import DECISION, RAIN, TWO_TEXTS
 from tests.support.corpus import conllu, make_corpus, run_jobs
@@ -138,3 +141,28 @@ def test_a_refusal_leaves_no_corpus(client, fields, message):
     assert answer.status_code == 400
     assert message in answer.context["error"]
     assert not Corpus.objects.exists()
+
+
+def test_nothing_is_taken_in_that_would_use_up_the_disks_reserve(client, monkeypatch):
+    def leave(free):
+        monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=RESERVE_BYTES + free))
+
+    make_corpus(TWO_TEXTS, "news")
+    data = TWO_TEXTS.encode()
+    url = begin(client, len(data))["Location"]
+    leave(len(data) - 1)
+    piece = patch(client, url, 0, data)
+    assert (piece.status_code, piece.text) == (507, DISK_FULL)  # The browser tries again after a 507.
+    for refused in (
+        client.post("/api/v1/corpora/news/files", {"files": SimpleUploadedFile("a.conllu", data)}),
+        client.post("/api/v1/corpora/news/texts", {"texts": [{"text": TWO_TEXTS}]}, "application/json"),
+        client.post("/corpora/news/add", {"files": SimpleUploadedFile("a.conllu", data)}),
+        client.post("/corpora/news/add", {"text": TWO_TEXTS}),
+    ):
+        assert (refused.status_code, "too little room" in refused.text) == (400, True)
+    assert not OriginalBlock.objects.exists()
+
+    leave(len(data))
+    assert patch(client, url, 0, data).status_code == 204
+    leave(-1)
+    assert client.delete(url, headers=TUS).status_code == 204
