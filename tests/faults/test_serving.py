@@ -108,9 +108,14 @@ def test_the_disk_of_postgresql_is_full(tmp_path, undisturbed):
     with small_disk(tmp_path / "data", 220), Gated(tmp_path) as collex:
         site = Site(collex)
         # With little room, the work stops and the pages stay.
-        filler = fill(collex.data_dir, leaving=RESERVE_BYTES // 2)
+        collex.shut("reading")
         site.upload("full", TREES)
+        collex.held("reading")
+        filler = fill(collex.data_dir, leaving=RESERVE_BYTES // 2)
+        collex.shut()
         wait_for(lambda: site.status("full")["message"] == DISK_FULL)
+        refused = site.visitor.post("/api/v1/corpora/full/files", files={"files": ("more.conllu", TREES)})
+        assert "too little room" in refused.json()["detail"]
         (tmp_path / "texts.conllu").write_text(TREES)
         assert "The disk is full" in collex.run("add", "full", "texts.conllu", check=False).stderr
         collex.shut("building")
