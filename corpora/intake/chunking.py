@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import pairwise
 
 import numpy as np
 import orjson
@@ -14,7 +14,7 @@ from corpora.models import Upload
 from corpora.parallel import in_threads
 from corpora.readers.items import clean_metadata, clean_name
 from corpora.store.annotation import Annotation
-from corpora.store.arrays import Array, offsets
+from corpora.store.arrays import Array, offsets, run_starts
 from corpora.store.chunks import Heading, Parts, decode_pieces, insert_chunk
 from corpora.store.packing import pack
 from corpora.text import clean
@@ -66,7 +66,8 @@ class Chunker:
                 self._store_decoded(batch)
             else:
                 self._store_raw(
-                    [(self._enter(file, text), passage) for file, text, passage in batch.paragraphs]
+                    [(self._enter(file, text), paragraph) for file, text, paragraph in batch.paragraphs],
+                    sum(len(paragraph) for _, _, paragraph in batch.paragraphs),
                 )
 
     def _enter(self, file: FileDraft, text: TextDraft) -> int:
@@ -75,14 +76,14 @@ class Chunker:
             file.texts.append(text)
         return text.id
 
-    def _store_raw(self, passages: list[tuple[int, Passage]]) -> None:
+    def _store_raw(self, passages: list[tuple[int, Passage]], characters: int) -> None:
         text_ids = np.unique([text_id for text_id, _ in passages])
         chunk_id = insert_chunk(
             self._upload.corpus_id,
             self._upload.pk,
             Parts(text_ids, np.zeros_like(text_ids), np.zeros_like(text_ids)),
             raw=orjson.dumps(passages),
-            characters=sum(_characters(passage) for _, passage in passages),
+            characters=characters,
         )
         self.raw_chunks[chunk_id] = text_ids
 
@@ -115,18 +116,13 @@ class Chunker:
 
     def _store_tokens(self, annotation: Annotation, sentence_texts: Array) -> None:
         forms = [clean(entry.partition("\t")[0]) or "_" for entry in annotation.entry.values.to_pylist()]
-        words = list(
-            zip((forms[code] for code in annotation.entry.codes), annotation.spaced.tolist(), strict=True)
-        )
-        bounds = offsets(annotation.sentence_lengths).tolist()
+        codes, bounds = annotation.entry.codes, offsets(annotation.sentence_lengths)
+        distinct = [(form, spaced) for form in forms for spaced in (False, True)]
+        words = list(map(distinct.__getitem__, (2 * codes + annotation.spaced).tolist()))
         passages: list[tuple[int, Passage]] = [
-            (text_id, words[bounds[at] : bounds[at + 1]])
-            for at, text_id in enumerate(sentence_texts.tolist())
+            (text_id, words[start:end])
+            for text_id, (start, end) in zip(sentence_texts.tolist(), pairwise(bounds.tolist()), strict=True)
         ]
-        chunk_of = np.cumsum([_characters(passage) for _, passage in passages]) // RAW_CHARACTERS
-        for _, group in groupby(range(len(passages)), chunk_of.__getitem__):
-            self._store_raw([passages[at] for at in group])
-
-
-def _characters(passage: Passage) -> int:
-    return len(passage) if isinstance(passage, str) else sum(len(form) + 1 for form, _ in passage)
+        characters = offsets(np.array([len(form) + 1 for form in forms], np.int64)[codes])[bounds]
+        for start, end in pairwise([*run_starts(characters[1:] // RAW_CHARACTERS), len(passages)]):
+            self._store_raw(passages[start:end], int(characters[end] - characters[start]))

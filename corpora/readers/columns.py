@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import pairwise
-from operator import itemgetter
+from itertools import islice, pairwise
 
 from corpora.readers.items import ReadOptions
 from corpora.readers.source import Source
@@ -30,8 +29,9 @@ _ALIASES = {
     "xpostag": "xpos", "cpostag": "upos", "upostag": "upos", "msd": "feats", "dephead": "head",
     "_": "skip", "-": "skip", "": "skip",
 }  # fmt: skip
+_ROWS_JUDGED = 2000
 _LEMPOS = re.compile(r".+-[a-z]")
-_UNKNOWN_LEMMAS = frozenset({"<unknown>", "@card@", "@ord@", "[number]"})
+UNKNOWN_LEMMAS = frozenset({"<unknown>", "@card@", "@ord@", "[number]"})
 _RELATIONS = frozenset({"root", "punct", "det", "amod", "nsubj", "obj", "dobj", "case", "nmod", "nk", "sb"})
 
 
@@ -55,38 +55,21 @@ def settle_columns(
     return columns
 
 
-def column_picker(columns: Sequence[str]) -> Callable[[list[str]], list[str]]:
-    """A function from a row's cells to the ten fields of CoNLL-U."""
-    from_lempos = "lempos" in columns and "lemma" not in columns
-    wanted = ["lempos" if role == "lemma" and from_lempos else role for role in CONLLU_COLUMNS]
-    pick = itemgetter(*(columns.index(role) if role in columns else -1 for role in wanted))
-
-    def fields(cells: list[str]) -> list[str]:
-        word = list(pick([*cells, "_"]))
-        if "" in word:
-            word = [field or "_" for field in word]
-        if from_lempos and word[2][-2:-1] == "-":
-            word[2] = word[2][:-2] or "_"
-        if word[2] in _UNKNOWN_LEMMAS:
-            word[2] = "_"
-        return word
-
-    return fields
-
-
 def _share(values: Sequence[str], test: Callable[[str], object]) -> float:
     return sum(count for value, count in Counter(values).items() if test(value)) / len(values)
 
 
 def _counts_words(values: Sequence[str]) -> bool:
+    if 2 * sum(map(str.isdecimal, values)) < len(values):
+        return False
     numbers = [int(value) if value.isdecimal() and len(value) < 7 else -1 for value in values]
     steps = sum(after in (before + 1, 1) for before, after in pairwise([0, *numbers]))
     return steps >= 0.8 * len(values) and (len(set(numbers)) > 1 or len(values) == 1)
 
 
 def _lemma_likeness(forms: Sequence[str], values: Sequence[str]) -> float:
-    pairs = [(form.lower(), value.lower()) for form, value in zip(forms, values, strict=True)]
-    pairs = [pair for pair in pairs if pair[0][:1].isalpha() and pair[1] not in _UNKNOWN_LEMMAS]
+    lowered = zip(map(str.lower, forms), map(str.lower, values), strict=True)
+    pairs = [pair for pair in lowered if pair[0][:1].isalpha() and pair[1] not in UNKNOWN_LEMMAS]
     alike = sum(form[:2] == value[:2] or value[:3] in form for form, value in pairs if value)
     if not pairs or alike < 0.5 * len(pairs):
         return 0
@@ -100,7 +83,7 @@ def guess_columns(rows: list[list[str]]) -> tuple[str, ...]:
     width = max(widths, key=lambda width: (widths[width], width), default=1)
     if width == 1:
         return ("form",)
-    cells = list(zip(*[row[:100] for row in rows if len(row) == width][:2000], strict=True))
+    cells = list(islice(zip(*[row for row in rows if len(row) == width][:_ROWS_JUDGED], strict=True), 100))
     roles = ["skip"] * width
 
     def assign(role: str, score: Callable[[Sequence[str]], float], least: float) -> None:

@@ -14,17 +14,17 @@ _TAG_OR_HEAD = re.compile(rb"^\d+\t[^\t\n]*\t[^\t\n]*\t(?!_\t_\t[^\t\n]*\t_\t)",
 
 
 def read_conllu(source: Source, options: ReadOptions) -> Iterator[Item]:
-    for data, first_line in sentence_blocks(source, options):
+    for data, first_line in sentence_blocks(source, options, BLOCK_BYTES):
         yield Conllu(data, first_line, needs_parsing=not _TAG_OR_HEAD.search(data))
 
 
-def sentence_blocks(source: Source, options: ReadOptions) -> Iterator[tuple[bytes, int]]:
-    """Blocks of whole sentences, each with the number of its first line."""
+def sentence_blocks(source: Source, options: ReadOptions, least: int) -> Iterator[tuple[bytes, int]]:
+    """Blocks of whole sentences and about `least` bytes, each with the number of its first line."""
     pending: list[bytes | memoryview] = []
     size, first_line = 0, 1
     for chunk in decoding.utf8_chunks(source, options):
         size += len(chunk)
-        end = _last_sentence_start(chunk) if size >= BLOCK_BYTES else 0
+        end = _last_sentence_start(chunk) if size >= least else 0
         if not end and size > limits.LINE_BYTES:
             raise source.unreadable(
                 "no sentence ends here or anywhere near. Put a blank line after each, or check the format.",

@@ -1,7 +1,6 @@
 """Bytes in any encoding become UTF-8 with LF, for every reader of a text-based format."""
 
 import codecs
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -33,40 +32,36 @@ _LEGACY_ENCODINGS = {
     for language in languages.split()
 }
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-_DECLARATION = re.compile(rb"""<(?:\?xml|meta)\b[^<>]*(?:encoding|charset)=["']?([\w-]+)""", re.IGNORECASE)
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
-def _plausible_encodings(sample: bytes, language: str, declared: str) -> list[str]:
-    if sample.startswith(_WIDE_MARKS) or sample.count(0) > 2 + len(sample) // 10:
-        return [*_WIDE_ENCODINGS, "utf_8"]
-    # UTF-8 with a stray byte must fail at that byte, not pass as a code page with every accent garbled.
+def _is_utf8(sample: bytes) -> bool:
+    """UTF-8 with a stray byte must fail at that byte, not pass as a code page with every accent garbled."""
     text, whole = codecs.utf_8_decode(sample, "ignore")
     valid = len(text.encode())
-    if sample.isascii() or valid - len(text) >= max(whole - valid, 1):
-        return ["utf_8"]
-    return [declared] if declared else _LEGACY_ENCODINGS.get(language.split("-")[0], ["cp1252"])
+    return sample.isascii() or valid - len(text) >= max(whole - valid, 1)
 
 
-def _declared_encoding(head: bytes) -> str:
-    """The code page that an XML or HTML file names. Latin-1 is often a mere default, and is not trusted."""
-    if head.lstrip().startswith(b"<") and (declaration := _DECLARATION.search(head[:4096])):
-        with suppress(LookupError):
-            name = codecs.lookup(declaration[1].decode()).name
-            return "" if name.startswith(("utf", "ascii")) or name == "iso8859-1" else name
-    return ""
+def _code_pages(head: bytes, language: str) -> list[str]:
+    """The one that XML or HTML declares, else the language's. Latin-1 is often a mere default."""
+    from charset_normalizer import constant, utils
+
+    declared = utils.any_specified_encoding(head, 4096) if head.lstrip().startswith(b"<") else None
+    if declared in constant.IANA_SUPPORTED and not declared.startswith(("utf", "ascii", "latin_1")):
+        return [declared]
+    return _LEGACY_ENCODINGS.get(language.split("-")[0], ["cp1252"])
 
 
-def _encoding(sample: bytes, options: ReadOptions, declared: str = "") -> str:
-    if options.encoding:
-        return options.encoding
-    plausible = _plausible_encodings(sample, options.language, declared)
-    if len(plausible) == 1:
-        return plausible[0]
+def _encoding(head: bytes, sample: bytes, options: ReadOptions) -> str:
+    # Almost any bytes are valid UTF-16, so it is plausible only with a mark or many NULs.
+    is_wide = sample.startswith(_WIDE_MARKS) or (0 in sample and sample.count(0) > 2 + len(sample) // 10)
+    if options.encoding or (not is_wide and _is_utf8(sample)):
+        return options.encoding or "utf_8"
     from charset_normalizer import from_bytes
 
+    plausible = [*_WIDE_ENCODINGS, "utf_8"] if is_wide else _code_pages(head, options.language)
     # Not in the middle of a character.
-    end = len(sample) if "utf_16" in plausible else sample.rfind(b"\n") + 1 or len(sample)
+    end = len(sample) if is_wide else sample.rfind(b"\n") + 1 or len(sample)
     match = from_bytes(sample[:end], cp_isolation=plausible, threshold=1.0).best()
     return match.encoding if match else plausible[0]
 
@@ -85,7 +80,7 @@ def sample(source: Source, options: ReadOptions, size: int = SAMPLE_BYTES) -> st
     """The start of the file, to recognise its layout by. The source stays unread."""
     head = source.peek(size)
     try:
-        text = _decoder(source, _encoding(head, options), "replace").decode(head)
+        text = _decoder(source, _encoding(head, head, options), "replace").decode(head)
     except UnicodeError:
         text = head.decode(errors="replace")
     text = _unix_lines(text.replace("\ufeff", "").encode(errors="ignore")).decode()
@@ -118,8 +113,9 @@ def utf8_chunks(source: Source, options: ReadOptions) -> Iterator[bytes]:
 
 def _unix_lines(data: bytes) -> bytes:
     # Programs on Windows that write CRLF in text mode end their lines with CR CR LF.
-    data = data.replace(b"\r\n", b"\n")
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+    for line_end in (b"\r\n", b"\r\n", b"\r"):
+        data = data.replace(line_end, b"\n") if b"\r" in data else data
+    return data
 
 
 def count_lines(data: bytes) -> int:
@@ -133,13 +129,13 @@ def count_lines(data: bytes) -> int:
 def _transcoded(source: Source, options: ReadOptions) -> Iterator[bytes | UnicodeError]:
     """UTF-8 up to the first undecodable byte, and then the error."""
     source.found["encoding"] = "utf-8"
-    declared = _declared_encoding(source.peek(CHUNK_BYTES))
+    start = source.peek(CHUNK_BYTES)
     # Plain ASCII says nothing about the encoding, so the choice waits for the first other byte.
     while not options.encoding and (head := source.peek(CHUNK_BYTES)).isascii() and b"\0" not in head:
         if not head:
             return
         yield source.read(CHUNK_BYTES)
-    encoding = _encoding(source.peek(2 * CHUNK_BYTES), options, declared)
+    encoding = _encoding(start, source.peek(2 * CHUNK_BYTES), options)
     decoder = _decoder(source, encoding)
     source.found["encoding"] = name = codecs.lookup(encoding).name
     while True:

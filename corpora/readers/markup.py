@@ -1,9 +1,10 @@
 """XML and HTML as a stream of events. No tree is built, and nothing is fetched."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from html.entities import html5
 from itertools import chain
+from typing import Any
 from xml.parsers import expat
 
 from corpora import limits
@@ -11,59 +12,135 @@ from corpora.readers import decoding
 from corpora.readers.items import ReadOptions
 from corpora.readers.source import Source
 
-START, END, TEXT = range(3)
+START, END, TEXT, LEAVES = range(4)
 # The kind; an element's name in small letters and without its prefix, or text; attributes; the line.
-Event = tuple[int, str, dict[str, str], int]
+# LEAVES is a run of elements without children, and has a list of them in place of attributes.
+Event = tuple[int, str, Any, int]
+# The white space before the element, its name, its attributes and its text.
+Leaf = tuple[str, str, dict[str, str], str]
 NO_ATTRIBUTES: dict[str, str] = {}
 
 _DECLARATION = re.compile(rb"<\?xml\s[^<>]*>")
-# Hand-made XML has bare & and <. Sections in which they are allowed are passed over.
-_BARE_SIGN = re.compile(rb"<!\[CDATA\[|\]\]>|&(?![#\w.-]{1,40};)|<(?=[\s\d=])")
+# Hand-made XML has bare & and <.
+_BARE_AND, _BARE_LESS = re.compile(rb"&(?![#\w.-]{1,40};)"), re.compile(rb"<(?=[\s\d=])")
+# So few bytes at a time that their events stay in the processor's cache.
+_FEED = 16 * 1024
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\x0b\x0c"))
 _PAGE_BREAKS = bytes.maketrans(b"\x0b\x0c", b"  ")
 
 
-def xml_events(source: Source, options: ReadOptions) -> Iterator[Event]:
+def xml_events(source: Source, options: ReadOptions, leaves: Container[str] = ()) -> Iterator[Event]:
+    """Elements with a name among `leaves` come in runs where they can, which is several times as fast."""
     has_doctype = "<!DOCTYPE" in decoding.sample(source, options)
     chunks = _mended(decoding.utf8_chunks(source, options))
     if not has_doctype:
         # Corpus files are often a row of documents with no root around them.
         chunks = chain([b"<_>"], chunks, [] if source.partial else [b"</_>"])
-    return (event for event in parse_xml(source, chunks) if event[1] != "_" or event[0] == TEXT)
+    events = parse_xml(source, chunks, leaves=leaves)
+    return (event for event in events if event[1] != "_" or event[0] == TEXT)
 
 
 def _mended(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    in_cdata = False
-
-    def escaped(sign: re.Match[bytes]) -> bytes:
-        nonlocal in_cdata
-        if len(sign[0]) > 1:
-            in_cdata = sign[0] != b"]]>"
-        return sign[0] if in_cdata or len(sign[0]) > 1 else b"&amp;" if sign[0] == b"&" else b"&lt;"
-
-    rest = b""
+    in_cdata, rest = False, b""
     for chunk in chain(filter(None, chunks), [b""]):
         data = rest + chunk.translate(_PAGE_BREAKS, _CONTROLS)
         # Hold back what may be the first half of a tag or an entity.
         end = data.rfind(b">") + 1 or data.rfind(b" ") + 1 if chunk else 0
         data, rest = (data[:end], data[end:]) if end else (data, b"")
-        yield _BARE_SIGN.sub(escaped, _DECLARATION.sub(b"", data))
+        # Each piece but the last ends a section in which the signs are allowed.
+        pieces = _DECLARATION.sub(b"", data).split(b"]]>")
+        for at, piece in enumerate(pieces):
+            if at or not in_cdata:
+                outside, opening, inside = piece.partition(b"<![CDATA[")
+                pieces[at] = _BARE_LESS.sub(b"&lt;", _BARE_AND.sub(b"&amp;", outside)) + opening + inside
+                in_cdata = bool(opening)
+        yield b"]]>".join(pieces)
 
 
-def parse_xml(source: Source, chunks: Iterable[bytes], encoding: str | None = "utf-8") -> Iterator[Event]:
-    parser = expat.ParserCreate(encoding)
-    events: list[Event] = []
+def _collect(
+    source: Source, parser: expat.XMLParserType, leaves: Container[str], events: list[Event]
+) -> Callable[[bool], None]:
+    """Has the parser add to `events`. Call what comes back after each piece, saying if it was the last."""
+    plain: dict[str, str] = {}
     names: list[str] = []
+    text: list[str] = []
+    run: list[Leaf] = []
+    # The open element, while it may yet turn out to be a leaf.
+    held: tuple[str, str, dict[str, str]] | None = None
+    line = 0
 
-    def start(name: str, attributes: dict[str, str]) -> None:
-        names.append(name := name.rpartition(":")[2].lower())
-        if len(names) > limits.XML_DEPTH:
+    def pause(is_last: bool) -> None:
+        # Text waits for its next tag unless it is very long, so that no word is cut in two.
+        release() if is_last or len(text) > 100 else end_run()
+
+    def end_run() -> None:
+        nonlocal run
+        if run:
+            events.append((LEAVES, "", run, line))
+            run = []
+
+    def release() -> None:
+        nonlocal held
+        end_run()
+        if held:
+            events.extend([(TEXT, held[0], NO_ATTRIBUTES, 0), (START, held[1], held[2], line)])
+            names.append(held[1])
+            held = None
+        if text:
+            events.append((TEXT, "".join(text), NO_ATTRIBUTES, 0))
+            text.clear()
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal held, line
+        if held:
+            release()
+        if len(names) >= limits.XML_DEPTH:
             message = f"elements may be nested at most {limits.XML_DEPTH} deep. Look for unclosed tags."
             raise source.unreadable(message, parser.CurrentLineNumber)
-        events.append((START, name, attributes, parser.CurrentLineNumber))
+        if (name := plain.get(tag)) is None:
+            name = plain[tag] = tag.rpartition(":")[2].lower()
+        if name not in leaves:
+            release()
+            names.append(name)
+            events.append((START, name, attributes, parser.CurrentLineNumber))
+            return
+        space = ""
+        if text:
+            if not (space := "".join(text)).isspace():
+                release()
+                space = ""
+            text.clear()
+        if not run:
+            line = parser.CurrentLineNumber
+        held = space, name, attributes
 
-    def text(characters: str) -> None:
-        events.append((TEXT, characters, NO_ATTRIBUTES, 0))
+    def end(_: str) -> None:
+        nonlocal held
+        if held:
+            run.append((held[0], held[1], held[2], "".join(text)))
+            text.clear()
+            held = None
+        else:
+            release()
+            events.append((END, names.pop(), NO_ATTRIBUTES, 0))
+
+    parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = (
+        start,
+        end,
+        text.append,
+    )
+    # With a DTD assumed but not read, &eacute; and its like are passed to us.
+    parser.UseForeignDTD(True)
+    parser.SkippedEntityHandler = lambda name, _: text.append(html5.get(f"{name};", f"&{name};"))
+    return pause
+
+
+def parse_xml(
+    source: Source, chunks: Iterable[bytes], encoding: str | None = "utf-8", leaves: Container[str] = ()
+) -> Iterator[Event]:
+    parser = expat.ParserCreate(encoding)
+    events: list[Event] = []
+    pause = _collect(source, parser, leaves, events)
 
     def entity(name: str, _is_parameter: bool, value: str | None, *_: object) -> None:
         if value and (len(value) > limits.XML_ENTITY_CHARACTERS or re.search(r"&(?!#|amp;|lt;)", value)):
@@ -78,18 +155,12 @@ def parse_xml(source: Source, chunks: Iterable[bytes], encoding: str | None = "u
         raise source.unreadable(message, parser.CurrentLineNumber)
 
     parser.buffer_text = parser.specified_attributes = True
-    parser.StartElementHandler = start
-    parser.EndElementHandler = lambda _: events.append((END, names.pop(), NO_ATTRIBUTES, 0))
-    parser.CharacterDataHandler = text
     parser.EntityDeclHandler = entity
     parser.ExternalEntityRefHandler = external
-    # With a DTD assumed but not read, &eacute; and its like are passed to us.
-    parser.UseForeignDTD(True)
-    parser.SkippedEntityHandler = lambda name, _: text(html5.get(f"{name};", f"&{name};"))
     waiting: list[bytes] = []
     fed = size = 0
     try:
-        for chunk in chunks:
+        for chunk in (whole[at : at + _FEED] for whole in chunks for at in range(0, len(whole), _FEED)):
             waiting.append(chunk)
             size += len(chunk)
             # Expat reads an unfinished tag again with each new piece, so the pieces grow with it.
@@ -98,10 +169,12 @@ def parse_xml(source: Source, chunks: Iterable[bytes], encoding: str | None = "u
                 raise source.unreadable("a tag or comment never ends. Close it.", parser.CurrentLineNumber)
             if size > unfinished:
                 parser.Parse(b"".join(waiting))
+                pause(False)
                 fed, size, waiting = fed + size, 0, []
                 yield from events
                 events.clear()
         parser.Parse(b"".join(waiting), not source.partial)
+        pause(True)
     except expat.ExpatError as error:
         raise source.unreadable(
             f"the XML is broken or cut short ({expat.ErrorString(error.code)}). "
@@ -159,13 +232,20 @@ def skip_element(events: Iterator[Event]) -> None:
 
 
 def inner_events(events: Iterator[Event]) -> Iterator[Event]:
-    """The content of the element that has just started. Its end is consumed."""
+    """The content of the element that has just started, without runs. Its end is consumed."""
     depth = 1
     for event in events:
         depth += (event[0] == START) - (event[0] == END)
         if not depth:
             return
-        yield event
+        if event[0] != LEAVES:
+            yield event
+            continue
+        for space, name, attributes, text in event[2]:
+            yield TEXT, space, NO_ATTRIBUTES, 0
+            yield START, name, attributes, event[3]
+            yield TEXT, text, NO_ATTRIBUTES, 0
+            yield END, name, NO_ATTRIBUTES, 0
 
 
 def element_text(events: Iterator[Event]) -> str:

@@ -1,5 +1,6 @@
 """Which format a file is in. Plain evidence in the content goes before the suffix."""
 
+import math
 import re
 from collections.abc import Callable
 
@@ -23,7 +24,7 @@ _UNREADABLE_KINDS = {
 }
 _NOT_TEXT_SUFFIXES = {".css", ".js", ".svg", ".xsd", ".xsl", ".xslt", ".dtd", ".rng", ".sql", ".py", ".sh"}
 _LEIPZIG_TABLE = re.compile(r"_\d+[KM]-(words|co_n|co_s|inv_w|inv_so|sources|meta|words_pos_base)\.txt$")
-_BINARY = re.compile("[\x01-\x08\x0e-\x1a]")
+_BINARY = bytes([*range(1, 9), *range(14, 27)])
 _JSON_RECORD = re.compile(r'\s*+(\[\s*+)?\{\s*+"[^"\n]*+"\s*:')
 _ROOT = re.compile(
     r"\s*+(?:<\?[^>]*+>\s*+|<!--(?s:.*?)-->\s*+)*+<(!doctype\s+)?(?:\w+:)?([\w.]+)", re.IGNORECASE
@@ -51,21 +52,28 @@ def recognise(source: Source, options: ReadOptions, by_suffix: str) -> str | Pro
     if source.suffix in _NOT_TEXT_SUFFIXES or _LEIPZIG_TABLE.search(source.name):
         return Problem(source.name, "this kind of file holds no running text. If it does, choose its format.")
     sample = decoding.sample(source, options)
-    if len(_BINARY.findall(sample)) > 20 + len(sample) // 50:
+    if len(data := sample.encode()) - len(data.translate(None, _BINARY)) > 20 + len(sample) // 50:
         return Problem(source.name, "this is not a text file. Save it as plain text, DOCX or PDF.")
     return _by_content(source, options, sample, by_suffix) or by_suffix or "text"
 
 
 def _most(lines: list[str], test: Callable[[str], object], share: float = 0.8) -> bool:
-    return bool(lines) and sum(bool(test(line)) for line in lines) >= share * len(lines)
+    """Looks no further than to the line that decides it."""
+    needed = math.ceil(share * len(lines))
+    spare = len(lines) - needed
+    for line in lines:
+        needed, spare = (needed - 1, spare) if test(line) else (needed, spare - 1)
+        if not needed or spare < 0:
+            return not needed
+    return False
 
 
 def _by_content(source: Source, options: ReadOptions, sample: str, by_suffix: str) -> str:
     if _JSON_RECORD.match(sample):
         return "jsonl"
     lines = [line for line in sample.split("\n") if line.strip()][:1000]
-    if header := conll.DECLARED_COLUMNS.search(sample):
-        is_standard = header[1].lower().split() == list(CONLLU_COLUMNS)
+    if header := conll.declared_columns(sample):
+        is_standard = tuple(map(str.lower, header)) == CONLLU_COLUMNS
         return "conllu" if is_standard else "conllup"
     rows = [line for line in lines if not line.startswith("#")]
     if kind := _conll_kind(rows, by_suffix):
@@ -94,8 +102,8 @@ def _conll_kind(rows: list[str], by_suffix: str) -> str:
 
     def is_conll(line: str) -> bool:
         cells = line.split("\t") if "\t" in line else line.split()
-        has_head = any(cell.isdecimal() or cell == "_" for cell in cells[2:])
-        return len(cells) >= 6 and bool(_WORD_ID.fullmatch(cells[0])) and has_head and "_" in cells
+        has_id = len(cells) >= 6 and _WORD_ID.fullmatch(cells[0])
+        return bool(has_id) and "_" in cells and any(cell.isdecimal() or cell == "_" for cell in cells[2:])
 
     # A table may have ten columns too, but it has a header.
     if by_suffix == "csv" and not (rows and rows[0].startswith("1\t")):

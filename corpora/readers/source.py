@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, Any
 
@@ -30,9 +31,10 @@ class Source:
     found: dict[str, Any] = field(default_factory=dict)
     # The line at which the latest decoded chunk starts.
     line: int = 1
+    bytes_read: int = 0
     _ahead: bytes = b""
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return PurePosixPath(self.inner_name or self.name).suffix.lower()
 
@@ -48,6 +50,7 @@ class Source:
     def read(self, size: int) -> bytes:
         data = self.peek(size)
         self._ahead = self._ahead[size:]
+        self.bytes_read += len(data)
         return data
 
     def chunks(self, limit: int | None = None) -> Iterator[bytes]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from corpora import limits
 from corpora.readers.items import clean_metadata, clean_name, words_of
-from corpora.readers.markup import END, NO_ATTRIBUTES, START, TEXT, Event, inner_events, skip_element
+from corpora.readers.markup import END, LEAVES, NO_ATTRIBUTES, START, TEXT, Event, inner_events, skip_element
 from corpora.readers.source import Source
 from corpora.text import clean
 
 # Further kinds of event: a text begins, and more metadata for the current text.
-NEW_TEXT, METADATA = 3, 4
+NEW_TEXT, METADATA = 4, 5
 
 _TEXTS = words_of("tei tei.2 bncdoc doc document article")
 # These are texts only directly under the root.
@@ -38,7 +38,7 @@ def reading_events(events: Iterator[Event]) -> Iterator[Event]:
                 notes = []
             if open_texts and open_texts[-1] == depth:
                 open_texts.pop()
-        elif kind == TEXT:
+        elif kind in (TEXT, LEAVES):
             yield event
         elif name == "teiheader":
             yield METADATA, "", _header(inner_events(events)), line

@@ -5,24 +5,40 @@ import re
 from collections.abc import Iterator
 from html.entities import html5
 
-from corpora import limits
-from corpora.errors import Problem
+import numpy as np
+import pyarrow.compute as pc
+
 from corpora.readers import decoding
-from corpora.readers.columns import column_picker, settle_columns
-from corpora.readers.items import Item, ReadOptions
-from corpora.readers.source import Source
-from corpora.readers.treebank import (
+from corpora.readers.cells import (
     FORM,
     HEAD,
     ID,
-    LONGEST_UNMARKED_SENTENCE,
-    SENTENCE_STOPS,
+    MISC,
     XPOS,
-    Treebank,
-    Word,
-    glue,
-    tree_fault,
+    Lines,
+    Words,
+    is_one_of,
+    lengths_of,
+    measured,
+    rewritten,
 )
+from corpora.readers.columns import settle_columns
+from corpora.readers.items import Item, ReadOptions, clean_name
+from corpora.readers.sentences import (
+    BREAK,
+    CLOSE,
+    GLUE,
+    NEW_TEXT,
+    OPEN,
+    OTHER,
+    STOPS,
+    WORD,
+    Sentences,
+    find_sentences,
+)
+from corpora.readers.source import Source
+from corpora.readers.treebank import BAD_HEAD, BLOCK_BYTES, NO_HEAD, NO_SPACE, Treebank, heading_comments
+from corpora.store.arrays import Array, pick, to_numpy
 
 # A line is a tag only if it is one whole tag, without a tab: "<" is also a word.
 TAG = re.compile(r"\s*<(?:(/?)([A-Za-z_][\w.:-]*+)([^\t]*)|[?!][^\t]*)>\s*")
@@ -31,8 +47,8 @@ _ATTRIBUTE = re.compile(r"""(?<![\w.:-])([\w.:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'
 _ENTITY = re.compile(r"&(#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,10});")
 _TEXTS = frozenset({"doc", "text", "document", "article", "file", "bncdoc"})
 _SENTENCES = frozenset({"s", "sentence", "sent"})
-_BREAKS = _TEXTS | _SENTENCES | {"p", "paragraph", "head", "heading", "title", "u", "div", "li", "item"}
-_CLOSERS = frozenset({"”", "’", "''", ")", "]", "」", *SENTENCE_STOPS})
+_BREAKS = frozenset({"p", "paragraph", "head", "heading", "title", "u", "div", "li", "item"})
+_CLOSERS = ("”", "’", "''", ")", "]", "」", *STOPS)
 
 
 def _unescape(text: str) -> str:
@@ -47,96 +63,119 @@ def _unescape(text: str) -> str:
 
 def read_vertical(source: Source, options: ReadOptions) -> Iterator[Item]:
     sample = decoding.sample(source, options)
-    tokens = [line for line in sample.split("\n") if line.strip() and not TAG.fullmatch(line)]
+    tokens = [
+        line for line in sample.split("\n") if line.strip() and not ("<" in line and TAG.fullmatch(line))
+    ]
     # Typed by hand or pasted, the columns may be divided by spaces.
     spaced = "\t" not in sample and 2 * sum(" " in line.strip() for line in tokens) > len(tokens)
     separator = None if spaced else "\t"
     header = DECLARED_COLUMNS.search(sample)
-    rows = [_unescape(line).rstrip().split(separator) for line in tokens]
+    rows = [line.rstrip().split(separator) for line in _unescape("\n".join(tokens)).split("\n") if tokens]
     columns = settle_columns(source, options, header[1].split() if header else (), rows)
-    pick, width = column_picker(columns), len(columns)
-    sentences = _Sentences(Treebank(source, options), "head" in columns, "id" in columns)
+    reader = _Reader(Treebank(source, options.keep_tags), columns, separator)
 
-    for number, line in enumerate(decoding.lines(source, options), 1):
-        if "<" in line and (tag := TAG.fullmatch(line)):
-            if tag[2]:
-                sentences.structure(tag[2].lower(), tag[3], closes=bool(tag[1]), line=number)
-        elif line.strip():
-            cells = line.split(separator)
-            if "&" in line:
-                cells = [_unescape(cell) for cell in cells]
-            sentences.add(pick(cells + [""] * (width - len(cells))), number)
-        elif not sentences.marked:
-            sentences.end()
-        if sentences.problems:
-            yield sentences.problems.pop()
-        if sentences.treebank.is_full:
-            yield from sentences.treebank.take()
-    if not source.partial:
-        sentences.end()
-    yield from sentences.problems
-    yield from sentences.treebank.take()
+    blocks: list[bytes] = []
+    size = 0
+    for block in decoding.whole_lines(source, options):
+        blocks.append(block)
+        size += len(block)
+        if size >= BLOCK_BYTES:
+            yield from reader.read(b"".join(blocks), is_last=False)
+            blocks, size = [], 0
+    yield from reader.read(b"".join(blocks), is_last=not source.partial)
 
 
-class _Sentences:
-    """Finds where sentences and texts begin and end, by the structure tags or else by the stops."""
+def _kind(line: str) -> int:
+    if not (tag := TAG.fullmatch(line)):
+        return WORD
+    name = (tag[2] or "").lower()
+    if name in _SENTENCES:
+        return CLOSE if tag[1] or tag[3].endswith("/") else OPEN
+    # A heading or title may also be marked inside a sentence.
+    return NEW_TEXT if name in _TEXTS else BREAK if name in _BREAKS else GLUE if name == "g" else OTHER
 
-    def __init__(self, treebank: Treebank, has_heads: bool, has_ids: bool) -> None:
-        self.treebank = treebank
-        self.has_heads, self.has_ids = has_heads, has_ids
-        self.words: list[Word] = []
-        self.lines: list[int] = []
-        self.marked = self.stopped = self.text_begins = False
-        self.text_line = 0
+
+def _glued(misc: str) -> str:
+    return misc if NO_SPACE in misc else NO_SPACE if misc == "_" else f"{misc}|{NO_SPACE}"
+
+
+def _head_number(head: str) -> int:
+    is_number = head.isascii() and head.isdecimal() and len(head) < 7
+    return int(head) if is_number else NO_HEAD if head == "_" else BAD_HEAD
+
+
+class _Reader:
+    """Reads block after block. The last sentence of one is read again with the next."""
+
+    def __init__(self, treebank: Treebank, columns: tuple[str, ...], separator: str | None) -> None:
+        self.treebank, self.columns, self.separator = treebank, columns, separator
+        self.rest, self.first_line, self.marked = b"", 1, False
         self.open_texts: dict[str, dict[str, str]] = {}
-        self.problems: list[Problem] = []
 
-    def structure(self, name: str, attributes: str, closes: bool, line: int) -> None:
-        if name == "g" and self.words:
-            glue(self.words[-1])
-        # A heading or title may also be marked inside a sentence.
-        if name in _SENTENCES or name in _TEXTS or (name in _BREAKS and not self.marked):
-            self.end()
-            self.marked = name in _SENTENCES and not closes and not attributes.endswith("/")
-        if name in _TEXTS:
-            self.open_texts.pop(name, None)
-            if not closes:
-                pairs = _ATTRIBUTE.findall(attributes.removesuffix("/"))
-                self.open_texts[name] = {key: _unescape("".join(value)) for key, *value in pairs}
-            self.text_begins, self.text_line = True, line
+    def read(self, data: bytes, is_last: bool) -> Iterator[Item]:
+        lines = Lines(self.rest + data, self.separator)
+        kinds = np.where(lines.blank, BREAK, WORD)
+        tags = np.flatnonzero(to_numpy(pc.starts_with(lines.trimmed, "<")))
+        kinds[tags] = measured(pick(lines.trimmed, tags), _kind)
+        words = self._words(lines, kinds)
+        sentences = self._sentences(kinds, words, lines.whole.nbytes, is_last)
+        rows, rest = sentences.rows, sentences.rest
+        words = [field[: len(rows)] for field in words]
 
-    def add(self, word: Word, line: int) -> None:
-        if not self.has_heads and not word[FORM].strip():
-            return
-        if self.has_ids and word[ID] == "1":
-            self.end()
-        elif not self.marked and not self.has_heads:
-            if (self.stopped and word[FORM] not in _CLOSERS) or len(self.words) >= LONGEST_UNMARKED_SENTENCE:
-                self.end()
-            self.stopped = self.stopped or word[XPOS] == "SENT" or word[FORM] in SENTENCE_STOPS
-        elif len(self.words) >= limits.SENTENCE_WORDS:
-            self.end()
-        if self.text_begins:
-            self.begin_text()
-        self.words.append(word)
-        self.lines.append(line)
+        glue = np.flatnonzero(kinds[:rest] == GLUE)
+        glue = glue[glue > rows[0]] if len(rows) else rows
+        glued = np.searchsorted(rows, glue) - 1
+        glued = glued[sentences.stretches[rows[glued]] == sentences.stretches[glue]]
+        words[MISC] = rewritten(words[MISC], glued, _glued)
 
-    def begin_text(self) -> None:
+        texts = np.flatnonzero(kinds[:rest] == NEW_TEXT)
+        headings = map(
+            self._heading, pick(lines.trimmed, texts).to_pylist(), (self.first_line + texts).tolist()
+        )
+        yield from self.treebank.add_sentences(
+            words,
+            sentences,
+            list(zip(np.searchsorted(rows, texts).tolist(), headings, strict=True)),
+            self._heads(words, sentences) if "head" in self.columns else None,
+            self.first_line + rows,
+        )
+        self.rest = "".join(f"{line}\n" for line in lines.whole[rest:].to_pylist()).encode()
+        self.first_line, self.marked = self.first_line + rest, sentences.marked
+
+    def _words(self, lines: Lines, kinds: Array) -> Words:
+        """A word of white space is struck from `kinds`, unless heads may count it."""
+        rows = np.flatnonzero(kinds == WORD)
+        lines.rewrite_with("&", _unescape)
+        words = lines.words(self.columns, rows)
+        if "head" in self.columns or (shown := lengths_of(pc.utf8_trim_whitespace(words[FORM])) > 0).all():
+            return words
+        kinds[rows[~shown]] = OTHER
+        return lines.words(self.columns, rows[shown])
+
+    def _sentences(self, kinds: Array, words: Words, size: int, is_last: bool) -> Sentences:
+        firsts = is_one_of(words[ID], "1")
+        stops = closers = None
+        if "head" not in self.columns:
+            stops = (is_one_of(words[FORM], *STOPS) | is_one_of(words[XPOS], "SENT")) & ~firsts
+            closers = is_one_of(words[FORM], *_CLOSERS)
+        return find_sentences(kinds, size, self.marked, is_last, stops, closers, firsts)
+
+    def _heads(self, words: Words, sentences: Sentences) -> Array:
+        if "id" not in self.columns:
+            return measured(words[HEAD], _head_number)
+        # Words may be numbered through the whole text.
+        named = sentences.words_named(words[ID], words[HEAD], sentences.of_word)
+        heads = np.append(sentences.numbers, BAD_HEAD)[named]
+        heads[is_one_of(words[HEAD], "0")], heads[is_one_of(words[HEAD], "_")] = 0, NO_HEAD
+        return heads
+
+    def _heading(self, line: str, number: int) -> str:
+        closes, name, attributes = TAG.findall(line)[0]
+        self.open_texts.pop(name.lower(), None)
+        if not closes:
+            pairs = _ATTRIBUTE.findall(attributes.removesuffix("/"))
+            self.open_texts[name.lower()] = {key: _unescape("".join(value)) for key, *value in pairs}
         metadata = {key: value for text in self.open_texts.values() for key, value in text.items()}
-        name = metadata.pop("id", "") or metadata.get("name") or metadata.get("title")
-        self.treebank.start_text(name or f"{self.treebank.source.name}#{self.text_line}", metadata)
-        self.text_begins = False
-
-    def end(self) -> None:
-        words, lines = self.words, self.lines
-        self.words, self.lines, self.stopped = [], [], False
-        if self.has_heads and self.has_ids:
-            # Words may be numbered through the whole text.
-            numbers = {word[ID]: str(at) for at, word in enumerate(words, 1)} | {"0": "0", "_": "_"}
-            for word in words:
-                word[HEAD] = numbers.get(word[HEAD], "?")
-        if self.has_heads and (fault := tree_fault(words)):
-            message = f"{fault[1]} The sentence was skipped."
-            self.problems.append(Problem(self.treebank.source.name, message, lines[fault[0]]))
-        else:
-            self.treebank.add_sentence(words)
+        file = self.treebank.source.name
+        name = metadata.pop("id", "") or metadata.get("name") or metadata.get("title") or f"{file}#{number}"
+        return heading_comments(clean_name(name) or file, metadata)
