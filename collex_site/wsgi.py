@@ -5,6 +5,8 @@ from django.core.wsgi import get_wsgi_application
 
 from collex_site import celery  # noqa: F401 (pages send their nudges through this app)
 from collex_site.health import drop_dead_connection
+from corpora.store.paging import start_reading_ahead
 
 application = get_wsgi_application()
 request_started.connect(drop_dead_connection)
+start_reading_ahead()

@@ -15,6 +15,7 @@ from collocations.scoring.contingency import Table
 from corpora import sql, versions
 from corpora.errors import UserError
 from corpora.models import Corpus
+from corpora.store import cache
 from corpora.store.arrays import Array
 from corpora.store.packing import unpack
 from corpora.store.tokens import TokenIndex
@@ -141,7 +142,9 @@ def open_tables(corpus: Corpus, database: str) -> Tables:
         prepare=True,
     )
     if rows and rows[0][0]:
-        return tables_of(rows[0][0])
+        tables = tables_of(rows[0][0])
+        cache.keep_in_memory(tables.version_key)
+        return tables
     if rows:
         raise NotBuilt(f"The database “{clean(database)}” is not built yet. Try again when it is ready.")
     if corpus.version_id is None:

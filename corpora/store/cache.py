@@ -18,6 +18,7 @@ from corpora.models import Version
 from corpora.store import packing
 from corpora.store.arrays import Array
 from corpora.store.indexing import Allocate
+from corpora.store.paging import in_huge_pages, read_ahead
 
 T = TypeVar("T")
 
@@ -45,6 +46,17 @@ def cached(key: UUID, name: str, kind: type[T], make: Callable[[Allocate], T]) -
     if not folder.is_dir():
         _make(folder, make)
     return _load(kind, folder)  # type: ignore[arg-type]
+
+
+def keep_in_memory(key: UUID) -> None:
+    """Says that someone is looking at this version."""
+
+    def files() -> list[Path]:
+        whole = [path for path in _folder(key).glob("*/*.npy") if path.parent.suffix != ".draft"]
+        # The oldest is the token index, which every view reads.
+        return sorted(whole, key=lambda path: path.stat().st_mtime)
+
+    read_ahead(key, files)
 
 
 def is_cached(key: UUID, name: str) -> bool:
@@ -75,6 +87,7 @@ def _make(folder: Path, make: Callable[[Allocate], Any]) -> None:
             # On a full disk, writing to a sparse mapping would kill the process.
             with path.open("r+b") as file:
                 os.posix_fallocate(file.fileno(), 0, path.stat().st_size)
+        in_huge_pages(column.base)
         return column.view(np.ndarray)
 
     drop_stale()  # First, since leftovers may be what fills the disk.

@@ -1,0 +1,66 @@
+"""Gets mapped arrays into memory before a request needs them.
+
+A first page reads some hundred places all over a corpus's cache, and waits for the disk at each one that
+the system has dropped, as after a restart or a night of other work.
+"""
+
+import mmap
+import os
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+_SHARE_OF_MEMORY = 0.5
+# Files that are still in memory take milliseconds. Those that never stay there are seldom read again.
+_LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_READ = 60, 20
+
+_reads_ahead = False
+_due: dict[Hashable, float] = {}
+_one_reader = threading.Lock()
+
+
+def in_huge_pages(mapping: mmap.mmap) -> mmap.mmap:
+    """Where the file system can, one page fault then maps 2 MB, now and for every later reader."""
+    with suppress(AttributeError, OSError):  # Only Linux has them, and not every kernel.
+        mapping.madvise(mmap.MADV_HUGEPAGE)
+    return mapping
+
+
+def start_reading_ahead() -> None:
+    """For the web server. A command would end before it had gained anything."""
+    global _reads_ahead
+    _reads_ahead = True
+
+
+def read_ahead(key: Hashable, files: Callable[[], Iterable[Path]]) -> threading.Thread | None:
+    """Call it on every use of the files. When they are due, it starts a thread that reads them."""
+    if not _reads_ahead or time.monotonic() < _due.get(key, 0) or not _one_reader.acquire(blocking=False):
+        return None
+
+    def read() -> None:
+        start = time.monotonic()
+        try:
+            with suppress(FileNotFoundError):  # They were replaced meanwhile.
+                page_in(files(), _SHARE_OF_MEMORY * os.sysconf("SC_PHYS_PAGES") * mmap.PAGESIZE)
+        finally:
+            end = time.monotonic()
+            _due[key] = end + max(_LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_READ * (end - start))
+            _one_reader.release()
+
+    thread = threading.Thread(target=read, daemon=True)
+    thread.start()
+    return thread
+
+
+def page_in(files: Iterable[Path], room: float) -> None:
+    """Those that fit into `room` bytes."""
+    for path in files:
+        if 0 < (size := path.stat().st_size) <= room:
+            room -= size
+            with path.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as mapping:
+                # Unlike `madvise`, NumPy lets other threads run while the disk works.
+                np.frombuffer(in_huge_pages(mapping), np.uint8)[:: mmap.PAGESIZE].max()
