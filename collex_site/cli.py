@@ -11,6 +11,7 @@ import sys
 
 import click
 
+from collex_site import process
 from corpora.errors import UserError
 
 # A command's module is imported only when it is used.
@@ -48,8 +49,7 @@ class Program(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-        # Searching freshly imported modules for garbage would take a quarter of a short command's time.
-        gc.set_threshold(50_000)
+        process.collect_garbage_rarely()
         atexit.register(gc.freeze)
         return super().parse_args(ctx, args)
 

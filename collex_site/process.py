@@ -6,7 +6,7 @@ import resource
 from contextlib import suppress
 
 _OPEN_FILES = 65_536
-_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD = -1, -2, -3
+_M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -2, -3, -8
 
 
 def tune() -> None:
@@ -33,3 +33,4 @@ def _reuse_memory() -> None:
     if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
         for setting, megabytes in ((_M_MMAP_THRESHOLD, 32), (_M_TRIM_THRESHOLD, 128), (_M_TOP_PAD, 16)):
             mallopt(setting, megabytes << 20)
+        mallopt(_M_ARENA_MAX, 1)  # Else each of a server's threads would keep that much for itself.

@@ -28,8 +28,11 @@ worker_tmp_dir = "/dev/shm" if Path("/dev/shm").is_dir() else None
 def when_ready(_: object) -> None:
     from django.urls import reverse
 
+    from corpora.readers import language_warning
+
     for handler in logging.getLogger("gunicorn.error").handlers:
         handler.setFormatter(Discreet())  # It quotes the address of a request that fails.
     reverse("healthz")  # Imports every view before the fork, so that no first request pays for it.
+    language_warning("Loads the model of languages, whose 100 MB the processes then share. " * 2, "en")
     gc.freeze()
     process.tune()

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from corpora.store.arrays import Array
+from corpora.store.paging import in_huge_pages
 
 
 class Spill:
@@ -30,7 +31,8 @@ class Spill:
         with self._file:
             if not self.size:
                 return np.zeros((0, self._width), np.uint32)
-            return np.frombuffer(mmap.mmap(self._file.fileno(), 0), np.uint32).reshape(-1, self._width)
+            mapping = in_huge_pages(mmap.mmap(self._file.fileno(), 0))
+            return np.frombuffer(mapping, np.uint32).reshape(-1, self._width)
 
     def close(self) -> None:
         self._file.close()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import IO, TYPE_CHECKING, Any, BinaryIO
 
-import numpy as np
+import pyarrow as pa
 from django.utils import timezone
 
 from corpora import sql
@@ -13,7 +13,6 @@ from corpora.intake.batches import Input
 from corpora.models import Original, OriginalBlock
 from corpora.parallel import in_threads
 from corpora.readers.items import clean_name
-from corpora.store.packing import compress, decompress
 
 if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
@@ -44,7 +43,7 @@ def extend_original(original: Original, data: bytes) -> None:
 
 
 def _store_blocks(original_id: int, first: int, blocks: Iterable[bytes | memoryview]) -> None:
-    packed = in_threads(lambda block: compress(np.frombuffer(block, np.uint8), "lz4"), blocks)
+    packed = in_threads(lambda block: pa.compress(block, "zstd", asbytes=True), blocks)
     sql.copy_rows(
         "corpora_originalblock",
         {"original_id": "int8", "number": "int4", "data": "bytea"},
@@ -54,7 +53,8 @@ def _store_blocks(original_id: int, first: int, blocks: Iterable[bytes | memoryv
 
 def _block(original_id: int, number: int) -> memoryview:
     query = "SELECT data FROM corpora_originalblock WHERE original_id = %s AND number = %s"
-    return decompress(sql.execute(query, [original_id, number])[0][0], np.uint8).data
+    packed = pa.py_buffer(sql.execute(query, [original_id, number])[0][0])
+    return memoryview(pa.input_stream(packed, "zstd").read(BLOCK_BYTES))
 
 
 class _StoredFile(io.RawIOBase):

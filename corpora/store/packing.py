@@ -2,6 +2,7 @@
 
 import struct
 from dataclasses import fields, is_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
@@ -46,9 +47,12 @@ def flatten(record: Any, prefix: str = "") -> dict[str, Any]:
     return flat
 
 
+_hints = cache(get_type_hints)
+
+
 def restore(kind: type[T], flat: dict[str, Any], prefix: str = "") -> T:
     values = {}
-    for field, hint in get_type_hints(kind).items():
+    for field, hint in _hints(kind).items():
         name = prefix + field
         if isinstance(hint, type) and is_dataclass(hint):
             values[field] = restore(hint, flat, f"{name}.")

@@ -7,6 +7,7 @@ const LARGEST_PIECE = 8 << 20; // Larger ones outgrow the server's processor cac
 const SILENCE_MS = 60_000;
 
 class Refusal extends Error {}
+class OutOfTurn extends Error {}
 
 export class Transfer {
   url = null;
@@ -14,7 +15,7 @@ export class Transfer {
   stored = 0;
   done = false;
   trouble = "";
-  #request = null;
+  #requests = new Set();
   #stopped = false;
 
   // With a `memory`, the sending is found again after the page was closed.
@@ -33,9 +34,10 @@ export class Transfer {
         await this.#send();
       } catch (error) {
         if (this.#stopped) return;
+        this.#abort();
         if (error instanceof Refusal) throw error;
         // A file that has changed on disk fails just as a lost connection does.
-        await this.blob.slice(this.stored, this.stored + LARGEST_PIECE).arrayBuffer().catch(() => {
+        await this.blob.slice(this.stored, this.stored + 2 * LARGEST_PIECE).arrayBuffer().catch(() => {
           throw new Refusal("A file was changed or moved, or cannot be read. Choose it again.");
         });
         this.trouble = error.message || "The connection is lost. The upload goes on by itself once it is back.";
@@ -47,7 +49,7 @@ export class Transfer {
 
   stop() {
     this.#stopped = true;
-    this.#request?.abort();
+    this.#abort();
     this.forget();
     if (this.url) this.#ask("DELETE", this.url).catch(() => {}); // Else the server deletes it later.
   }
@@ -63,24 +65,61 @@ export class Transfer {
       this.url = answer.getResponseHeader("Location");
       if (this.memory) localStorage.setItem(this.memory, this.url);
     }
-    for (let piece = FIRST_PIECE; !this.#stopped; ) {
-      this.sent = this.stored = Number(answer.getResponseHeader("Upload-Offset"));
-      this.done = this.stored === this.blob.size;
-      this.trouble = "";
-      this.onChange();
-      if (this.done) return;
+    this.sent = this.stored = 0;
+    this.#confirm(answer);
+    // A piece sets off as soon as the one before has left, so the line is busy while the server stores.
+    let earlier = null;
+    for (let start = this.stored, size = FIRST_PIECE; start < this.blob.size && !this.#stopped; ) {
+      const piece = this.blob.slice(start, start + size);
+      if (piece.size < size) await earlier; // A short one would overtake it.
       const began = performance.now();
-      const headers = { "Upload-Offset": this.stored, "Content-Type": "application/offset+octet-stream" };
-      answer = await this.#ask("PATCH", this.url, headers, this.blob.slice(this.stored, this.stored + piece));
+      const { left, stored } = this.#sendPiece(piece, start, earlier);
+      await Promise.all([Promise.race([left, stored]), earlier]);
+      [earlier, start] = [stored, start + piece.size];
       // Large pieces spare a quick line round trips, and small ones lose little on a slow one.
-      piece = performance.now() - began < 2000 ? Math.min(2 * piece, LARGEST_PIECE) : FIRST_PIECE;
+      size = performance.now() - began < 2000 ? Math.min(2 * size, LARGEST_PIECE) : FIRST_PIECE;
     }
+    await earlier;
+  }
+
+  #sendPiece(piece, start, earlier) {
+    const headers = { "Upload-Offset": start, "Content-Type": "application/offset+octet-stream" };
+    let hasLeft;
+    const left = new Promise((resolve) => (hasLeft = resolve));
+    const send = () =>
+      this.#ask("PATCH", this.url, headers, piece, (loaded) => {
+        this.sent = Math.max(this.sent, start + loaded);
+        this.onChange();
+        if (loaded === piece.size) hasLeft();
+      });
+    const stored = send()
+      .catch(async (error) => {
+        if (!(error instanceof OutOfTurn && earlier)) throw error;
+        await earlier;
+        return send();
+      })
+      .then((answer) => this.#confirm(answer));
+    stored.catch(() => {}); // The piece before it may have ended the sending already.
+    return { left, stored };
+  }
+
+  #confirm(answer) {
+    this.stored = Math.max(this.stored, Number(answer.getResponseHeader("Upload-Offset")));
+    this.sent = Math.max(this.sent, this.stored);
+    this.done = this.stored === this.blob.size;
+    this.trouble = "";
+    this.onChange();
+  }
+
+  #abort() {
+    for (const request of this.#requests) request.abort();
   }
 
   // XMLHttpRequest, since fetch does not tell how much it has sent.
-  #ask(method, url, headers = {}, body = null) {
+  #ask(method, url, headers = {}, body = null, onSent = () => {}) {
     return new Promise((resolve, reject) => {
-      const request = (this.#request = new XMLHttpRequest());
+      const request = new XMLHttpRequest();
+      this.#requests.add(request);
       let silence;
       const listen = () => {
         clearTimeout(silence);
@@ -92,15 +131,16 @@ export class Transfer {
       }
       request.upload.onprogress = ({ loaded }) => {
         listen();
-        this.sent = this.stored + loaded;
-        this.onChange();
+        onSent(loaded);
       };
       request.onloadend = () => {
         clearTimeout(silence);
+        this.#requests.delete(request);
         const { status, responseText } = request;
         if ((status >= 200 && status < 300) || (status === 404 && method === "HEAD")) resolve(request);
         else if (status === 401 || status === 403) reject(new Refusal("You have been signed out. Reload the page, and choose the same files again."));
         else if (status === 400 || status === 413) reject(new Refusal(responseText.startsWith("<") ? "A proxy in front of Collex refuses uploads of this size. Tell the administrator." : responseText));
+        else if (status === 409) reject(new OutOfTurn());
         else reject(new Error(status === 507 ? responseText : ""));
       };
       listen();
