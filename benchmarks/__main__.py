@@ -35,6 +35,7 @@ def main(parts: tuple[str, ...], tokens: int, seed: int, work: Path | None) -> N
             with Collex(folder / "parsing") as collex:
                 collex.run("corpora")
                 workers.by_command(collex, work, tokens // 25)
+            workers.published_shapes(folder)
             workers.scaling(folder, work, tokens // 40)
 
 

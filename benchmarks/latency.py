@@ -82,6 +82,11 @@ def sketches(server: Server, corpus: str) -> None:
 def _views(words: list[Word], rows: list[dict[str, Any]]) -> Iterator[tuple[str, str, list[dict[str, Any]]]]:
     yield "concordance of a word", "concordance", words
     yield "concordance of a pair", "concordance", rows
+    yield "concordance of a pair, in corpus order", "concordance", [row | {"order": "corpus"} for row in rows]
+    yield "concordance, sorted by context", "concordance", [word | {"order": "left"} for word in words]
+    yield "concordance of a phrase", "concordance", [{"q": f"the {word['word']}"} for word in words]
+    queries = [f'[upos="ADJ"] []? [lemma="{re.escape(word["word"])}"]' for word in words]
+    yield "concordance of a CQL query", "concordance", [{"q": query} for query in queries]
     yield "examples beside the sketch", "concordance/examples", rows
     yield "words nearby", "concordance/collocates", rows
     yield "a pair's spread", "concordance/spread", rows

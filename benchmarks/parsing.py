@@ -9,8 +9,10 @@ their models have loaded.
 
 import argparse
 import json
+import logging
 import lzma
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -22,7 +24,9 @@ from typing import Any
 
 import conllu
 
+from corpora.parallel import cores
 from corpora.parsers.stanza_folders import StanzaModel, require_models
+from tests.support import tiny_model
 
 CALL_CHARACTERS = 40_000
 WARM_UP = "The committee didn't reach a decision."
@@ -39,25 +43,48 @@ def measure(data: Path, model_folder: Path | None = None, characters: int = 240_
     with lzma.open(data / "data/ewt-test.conllu.xz", "rt", encoding="utf-8") as file:
         gold = [_words(sentence) for sentence in conllu.parse_incr(file)]
     forms = [[word["form"] for word in sentence] for sentence in gold]
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     words = sum(len(text.split()) for text in texts)
+    expected = [_columns(word) for sentence in gold for word in sentence]
+    return {
+        "words": words,
+        "runs": {
+            name: {"words_per_second": words / seconds, "ratio": ratio} | _accuracy(found, expected)
+            for name, (seconds, ratio, found) in _runs(model, texts, forms).items()
+        },
+    }
 
+
+def with_published_shapes(
+    data: Path, folder: Path, *, character_models: bool
+) -> dict[str, tuple[float, float]]:
+    """Per precision, words per second and their ratio to stock Stanza's.
+
+    The tagger and the parser have the published sizes and word vectors, with random weights. The tokenizer
+    and the lemmatizer are the trained ones, so that sentences are as long as real ones.
+    """
+    with ProcessPoolExecutor(1, _SPAWN, logging.disable) as pool:
+        options = {"steps": 0, "small": False, "vectors": True, "character_models": character_models}
+        pool.submit(tiny_model.train, folder, **options).result()
+    model, trained = require_models(folder)["en"], require_models(data / "models/stanza")["en"]
+    for kind in ("tokenize", "mwt", "lemma"):
+        shutil.copyfile(
+            trained.path(kind, trained.processors[kind]), model.path(kind, model.processors[kind])
+        )
+    texts = list(_sample(data / "data/academic.jsonl.xz", cores() * CALL_CHARACTERS))
+    words = sum(len(text.split()) for text in texts)
+    return {name: (words / seconds, ratio) for name, (seconds, ratio, _) in _runs(model, texts, []).items()}
+
+
+def _runs(
+    model: StanzaModel, texts: list[str], forms: list[list[str]]
+) -> dict[str, tuple[float, float, list[Word]]]:
+    """The seconds for `texts`, how many times as quick as stock Stanza that is, and the words of `forms`."""
     with ProcessPoolExecutor(1, _SPAWN) as pool:
         stock_seconds, stock_words, native = pool.submit(_stock, model, texts, forms).result()
     runs = {"stock": (stock_seconds, stock_words)}
     for precision in dict.fromkeys([native, "float32"]):
-        runs[precision] = _collex(model, precision, cores, texts, forms)
-    expected = [_columns(word) for sentence in gold for word in sentence]
-    return {
-        "cores": cores,
-        "words": words,
-        "precision": native,
-        "runs": {
-            name: {"words_per_second": words / seconds, "ratio": stock_seconds / seconds}
-            | _accuracy(found, expected)
-            for name, (seconds, found) in runs.items()
-        },
-    }
+        runs[precision] = _collex(model, precision, texts, forms)
+    return {name: (seconds, stock_seconds / seconds, found) for name, (seconds, found) in runs.items()}
 
 
 def _sample(path: Path, characters: int) -> Iterator[str]:
@@ -81,18 +108,18 @@ def _stock(model: StanzaModel, texts: list[str], forms: list[list[str]]) -> tupl
     for text in texts:
         nlp(text)
     seconds = time.perf_counter() - start
-    document = load_pipeline(model, tokenize_pretokenized=True)(forms)
-    found = [(w.upos, w.lemma or w.text, (w.head, w.deprel)) for w in document.iter_words()]
+    parsed = load_pipeline(model, tokenize_pretokenized=True)(forms).iter_words() if forms else ()
+    found = [(w.upos, w.lemma or w.text, (w.head, w.deprel)) for w in parsed]
     return seconds, found, str(best_precision()).removeprefix("torch.")
 
 
 def _collex(
-    model: StanzaModel, precision: str, cores: int, texts: list[str], forms: list[list[str]]
+    model: StanzaModel, precision: str, texts: list[str], forms: list[list[str]]
 ) -> tuple[float, list[Word]]:
     paragraphs = [paragraph for text in texts for paragraph in text.split("\n\n")]
-    calls = cores * max(1, round(sum(map(len, paragraphs)) / CALL_CHARACTERS / cores))
-    with ProcessPoolExecutor(cores, _SPAWN, _load, (model, precision, _SPAWN.Barrier(cores))) as pool:
-        list(pool.map(_wait_for_all, range(cores)))
+    calls = cores() * max(1, round(sum(map(len, paragraphs)) / CALL_CHARACTERS / cores()))
+    with ProcessPoolExecutor(cores(), _SPAWN, _load, (model, precision, _SPAWN.Barrier(cores()))) as pool:
+        list(pool.map(_wait_for_all, range(cores())))
         start = time.perf_counter()
         list(pool.map(partial(_call, "parse"), [paragraphs[call::calls] for call in range(calls)]))
         seconds = time.perf_counter() - start
@@ -147,7 +174,7 @@ def main() -> None:
     if not (data := os.environ.get("COLLEX_TEST_DATA")):
         options.error("Set COLLEX_TEST_DATA to the folder with the test corpora and the Stanza model.")
     figures = measure(Path(data), chosen.model, chosen.characters)
-    print(f"{figures['words']:,} words, {figures['cores']} cores. Collex uses {figures['precision']} here.")
+    print(f"{figures['words']:,} words, {cores()} cores. Collex uses the first precision here.")
     print(f"{'':10}{'words/s':>9}{'ratio':>7}{'UPOS':>7}{'lemma':>7}{'LAS':>7}")
     for name, run in figures["runs"].items():
         scores = "".join(f"{run[column]:7.2f}" for column in ("upos", "lemma", "las"))

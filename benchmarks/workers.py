@@ -32,6 +32,17 @@ def by_command(collex: Collex, work: Path, words: int) -> None:
     report("collex add, all included: rate / stock Stanza's", rate / stock_rate, detail, least=3)
 
 
+def published_shapes(folder: Path) -> None:
+    heading("The shapes of Stanza's published models, with random weights: rate / stock Stanza's")
+    for package, character_models in (("default_fast", False), ("default", True)):
+        rates = parsing.with_published_shapes(
+            shared_folder(), folder / package, character_models=character_models
+        )
+        stock, _ = rates.pop("stock")
+        for precision, (rate, ratio) in rates.items():
+            report(f"{package} in {precision}", ratio, f"{rate:,.0f} and {stock:,.0f} words/s", least=3)
+
+
 def _cpu_seconds(pid: int) -> float:
     """Of a server and all its children, also those that have ended."""
     server = psutil.Process(pid)
