@@ -7,8 +7,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from mmap import mmap
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from uuid import UUID, uuid4
 
 import numpy as np
@@ -87,7 +88,7 @@ def _make(folder: Path, make: Callable[[Allocate], Any]) -> None:
             # On a full disk, writing to a sparse mapping would kill the process.
             with path.open("r+b") as file:
                 os.posix_fallocate(file.fileno(), 0, path.stat().st_size)
-        in_huge_pages(column.base)
+        in_huge_pages(cast(mmap, column.base))
         return column.view(np.ndarray)
 
     drop_stale()  # First, since leftovers may be what fills the disk.

@@ -1,6 +1,7 @@
 """Dataclasses of arrays, packed into bytes for PostgreSQL or saved as files to be memory-mapped."""
 
 import struct
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -47,7 +48,7 @@ def flatten(record: Any, prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-_hints = cache(get_type_hints)
+_hints: Callable[[Any], dict[str, Any]] = cache(get_type_hints)
 
 
 def restore(kind: type[T], flat: dict[str, Any], prefix: str = "") -> T:

@@ -36,10 +36,10 @@ def start_reading_ahead() -> None:
     _reads_ahead = True
 
 
-def read_ahead(key: Hashable, files: Callable[[], Iterable[Path]]) -> threading.Thread | None:
+def read_ahead(key: Hashable, files: Callable[[], Iterable[Path]]) -> None:
     """Call it on every use of the files. When they are due, it starts a thread that reads them."""
     if not _reads_ahead or time.monotonic() < _due.get(key, 0) or not _one_reader.acquire(blocking=False):
-        return None
+        return
 
     def read() -> None:
         start = time.monotonic()
@@ -51,9 +51,7 @@ def read_ahead(key: Hashable, files: Callable[[], Iterable[Path]]) -> threading.
             _due[key] = end + max(_LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_READ * (end - start))
             _one_reader.release()
 
-    thread = threading.Thread(target=read, daemon=True)
-    thread.start()
-    return thread
+    threading.Thread(target=read, daemon=True).start()
 
 
 def page_in(files: Iterable[Path], room: float) -> None:
