@@ -86,7 +86,7 @@ def add(
         use_parser(corpus, choice)
 
     with progress_bar("Reading the files") as bar:
-        upload = read_now(corpus, inputs, options, choice, bar)
+        upload = foreground.outlasting_restarts(partial(read_now, corpus, inputs, options, choice, bar))
     if not _report(upload):
         if existing is None and not corpus.texts.exists():
             delete_corpus(corpus)
@@ -149,15 +149,19 @@ def _piped(path: Path) -> "Input":
     from corpora.intake.batches import Input
     from corpora.limits import GB, MB, UPLOAD_BYTES
 
-    copy = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 - its reader closes it
+    copy = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 - read later
     with _opened(path) as pipe:
         while piece := pipe.read(MB):
             copy.write(piece)
             if copy.tell() > UPLOAD_BYTES:
                 raise UserError(f"{path} gives more than {UPLOAD_BYTES // GB} GB. Add it in parts.")
-    size = copy.tell()
-    copy.seek(0)
-    return Input(path.name, size, lambda: copy)
+    copy.flush()
+
+    def rewound() -> BinaryIO:
+        os.lseek(copy.fileno(), 0, os.SEEK_SET)
+        return os.fdopen(os.dup(copy.fileno()), "rb")
+
+    return Input(path.name, copy.tell(), rewound)
 
 
 def _inputs(paths: tuple[Path, ...]) -> Iterator["Input"]:

@@ -48,7 +48,7 @@ def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
 
     excuse_interrupted()
     with _reporting(lambda: status_of(jobs)), closing(parsers):
-        while _outlasting_restarts(step):
+        while outlasting_restarts(step):
             pass
     # Someone who uses only commands has no worker to erase the tables that earlier ones replaced.
     while run_next(corpus_id, MAKING_ROOM):
@@ -58,7 +58,7 @@ def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
     return status_of(jobs)
 
 
-def _outlasting_restarts(action: Callable[[], T], *, in_charge: bool = True) -> T:
+def outlasting_restarts(action: Callable[[], T], *, in_charge: bool = True) -> T:
     """Tries again once PostgreSQL is back. The process in charge says so, and restarts the private one."""
     import psycopg
     from django.db import InterfaceError, OperationalError, connection
@@ -67,7 +67,9 @@ def _outlasting_restarts(action: Callable[[], T], *, in_charge: bool = True) -> 
     while True:
         try:
             return action()
-        except (psycopg.OperationalError, OperationalError, InterfaceError):
+        except (psycopg.OperationalError, OperationalError, InterfaceError) as error:
+            if isinstance(error.__cause__, psycopg.errors.DiskFull):
+                raise
             deadline = deadline or time.monotonic() + SECONDS_WITHOUT_DATABASE
             if time.monotonic() > deadline:
                 raise
@@ -161,7 +163,7 @@ def _parse_for_parent(corpus_id: int) -> None:
         time.sleep(0.25)  # A chunk may be put off, or its parser may die.
         return unparsed.exists()
 
-    while _outlasting_restarts(step, in_charge=False):
+    while outlasting_restarts(step, in_charge=False):
         pass
 
 

@@ -1,6 +1,5 @@
 """Faults while `collex add` works, with no server beside it."""
 
-import json
 import os
 import signal
 
@@ -97,17 +96,13 @@ def test_add_says_that_its_corpus_was_deleted(collex):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGQUIT], ids=["stopped", "crashed"])
-def test_add_that_loses_postgresql_while_reading_adds_nothing_and_says_what_to_do(collex, undisturbed, stop):
+def test_add_reads_again_after_losing_postgresql(collex, undisturbed, stop):
     name = f"cut-off-{stop}"
     collex.shut("reading")
     command = add(collex, name, "texts.conllu")
     collex.held("reading")
     os.kill(collex.postgres_pid(), stop)
-    assert command.process.wait(120) == 1
-    assert "Run the command again" in command.output and "Traceback" not in command.output
-    wait_for(lambda: not collex.postgres_pid() or not psutil.pid_exists(collex.postgres_pid()))
-    listed = {each["name"]: each for each in json.loads(collex.run("corpora", "--json").stdout)}
-    assert (listed[name]["state"], collex.parsed(name)) == ("empty", set())
+    command.expect("PostgreSQL does not answer")
     collex.shut()
-    assert "counted once" not in succeeds(add(collex, name, "texts.conllu"))
+    assert "counted once" not in succeeds(command)
     assert collex.tables(name) == undisturbed[TREES]
