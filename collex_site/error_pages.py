@@ -47,6 +47,11 @@ def too_large(request: HttpRequest) -> HttpResponse:
     return _page(request, 413, "This upload is too large", advice)
 
 
+def no_room(request: HttpRequest) -> HttpResponse:
+    advice = "Ask the administrator to make some, and send it again."
+    return _page(request, 507, "The server's disk has too little room for this upload", advice)
+
+
 def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:
     advice = str(exception or "") or "Ask the corpus's owner or an administrator for access."
     return _page(request, 403, "You may not do this", advice)

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from collex_site import error_pages
 from collex_site.accounts import api_callers
 from corpora import limits
+from corpora.jobs.running import has_room
 
 CONTENT_SECURITY_POLICY = "; ".join(
     [
@@ -44,4 +45,6 @@ def _refusal(request: HttpRequest) -> HttpResponse | None:
     # The CSRF check writes a whole upload to disk before any view asks who sent it.
     if size > LARGEST_ANONYMOUS_BODY and not request.user.is_authenticated:
         return error_pages.forbidden(request)
+    if size > LARGEST_ANONYMOUS_BODY and request.content_type == "multipart/form-data" and not has_room(size):
+        return error_pages.no_room(request)
     return None

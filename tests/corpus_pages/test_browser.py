@@ -157,3 +157,31 @@ def test_an_upload_survives_a_dropped_connection_a_restart_and_a_reload(site, fo
     assert offsets.count(0) == 1
     assert all(re.search("net::ERR_|htmx:(sendError|afterRequest)", error) for error in browser_errors)
     browser_errors.clear()
+
+
+# The first piece seems to have left, and really leaves once the second has been answered.
+HOLD_FIRST_PIECE = """() => {
+  const send = XMLHttpRequest.prototype.send;
+  let held;
+  window.statuses = [];
+  XMLHttpRequest.prototype.send = function (body) {
+    if (!(body instanceof Blob)) return send.call(this, body);
+    this.addEventListener("load", () => statuses.push(this.status) === 1 && held());
+    if (held) return send.call(this, body);
+    held = () => send.call(this, body);
+    this.upload.dispatchEvent(new ProgressEvent("progress", { loaded: body.size }));
+  };
+}"""
+
+
+def test_a_piece_that_overtakes_another_is_sent_again(form, browser_errors, tmp_path):
+    path = tmp_path / "overtaken.conllu"
+    path.write_text(conllu(*[DECISION] * 110_000))
+    form.evaluate(HOLD_FIRST_PIECE)
+    form.set_input_files("#files", path)
+    expect(form.locator("#sending")).to_have_text("1 file received")
+    assert form.evaluate("statuses") == [409, 204, 204, 204]
+    form.click("#start")
+    expect(form.locator("#size dd").first).to_have_text("550,000")
+    assert all("409" in error for error in browser_errors)
+    browser_errors.clear()

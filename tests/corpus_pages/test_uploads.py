@@ -160,6 +160,9 @@ def test_nothing_is_taken_in_that_would_use_up_the_disks_reserve(client, monkeyp
         client.post("/corpora/news/add", {"text": TWO_TEXTS}),
     ):
         assert (refused.status_code, "too little room" in refused.text) == (400, True)
+    # A large form is refused before Django writes it to disk.
+    large = client.post("/corpora/news/add", {"files": SimpleUploadedFile("a.txt", b"word " * 600_000)})
+    assert (large.status_code, "too little room" in large.text) == (507, True)
     assert not OriginalBlock.objects.exists()
 
     leave(len(data))
