@@ -5,10 +5,11 @@ import io
 import json
 import lzma
 import textwrap
-import time
+import timeit
 from collections.abc import Iterator
 from html import escape
 from itertools import islice
+from statistics import median
 
 from benchmarks.harness import heading, report, shared_folder
 from corpora.readers import FORMATS
@@ -50,6 +51,9 @@ def _annotated(sentences: list[list[list[str]]]) -> Iterator[tuple[str, str]]:
     )
     yield "a.conll", joined("{0}\t{1}\t{2}\t{4}\t{4}\t_\t{6}\t{7}\t_\t_\n")
     yield "a.vert", joined("{1}\t{4}\t{2}\n", "<s>\n{}</s>\n")
+    yield "trees.vert", joined("{1}\t{0}\t{2}\t{3}\t{6}\t{7}\n", "<s>\n{}</s>\n")
+    linked = '<w xml:id="w{0}" lemma="{2}" pos="{3}">{1}</w> <link ana="ud-syn:{7}" target="#w{6} #w{0}"/>'
+    yield "trees.xml", TEI.format(joined(linked, '<s xml:id="w0">{}</s>'))
     yield "tokens.xml", TEI.format(joined('<w lemma="{2}" pos="{3}">{1}</w> ', "<s>{}</s>"))
     yield (
         "bnc.xml",
@@ -58,10 +62,9 @@ def _annotated(sentences: list[list[list[str]]]) -> Iterator[tuple[str, str]]:
 
 
 def _rate(name: str, data: str | bytes, words: int) -> tuple[str, float]:
-    read_file(name, data)  # loads the reader's libraries
-    start = time.perf_counter()
-    result = read_file(name, data)
-    return FORMATS[result.format].label, words / (time.perf_counter() - start)
+    result = read_file(name, data)  # loads the reader's libraries
+    seconds = median(timeit.repeat(lambda: read_file(name, data), "gc.enable()", number=1, repeat=3))
+    return FORMATS[result.format].label, words / seconds
 
 
 def measure(conllu_tokens_per_second: float) -> None:

@@ -69,7 +69,8 @@ def split(data: bytes, separators: bytes) -> tuple[Strings, Array]:
     """The pieces that these bytes end, and the byte that ends each. Twice as fast as Arrow's own."""
     buffer = np.frombuffer(data, np.uint8)
     ends = np.flatnonzero(reduce(np.logical_or, (buffer == separator for separator in separators)))
-    bounds = np.append(0, ends - np.arange(len(ends)))
+    bounds = np.zeros(len(ends) + 1, np.int32)
+    np.subtract(ends, np.arange(len(ends), dtype=np.int32), out=bounds[1:])
     return strings_from_buffers(bounds, data.translate(None, separators)), buffer.take(ends)
 
 

@@ -9,7 +9,7 @@ from corpora import limits
 from corpora.store.arrays import Array, Coded, Strings, positions_in
 
 # What a row of a file is. A BREAK ends a sentence unless that is marked. From OPEN on, all do.
-WORD, OTHER, GLUE, LINK, HEADING, BREAK, OPEN, CLOSE, NEW_TEXT = range(9)
+WORD, OTHER, GLUE, LINK, HEADING, BREAK, OPEN, CLOSE, TEXT_TAG = range(9)
 STOPS = (".", "!", "?", "。", "！", "？", "؟", "।")
 # Where a file marks no sentences and has no stops either.
 LONGEST_UNMARKED_SENTENCE = 500

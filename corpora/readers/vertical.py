@@ -28,10 +28,10 @@ from corpora.readers.sentences import (
     BREAK,
     CLOSE,
     GLUE,
-    NEW_TEXT,
     OPEN,
     OTHER,
     STOPS,
+    TEXT_TAG,
     WORD,
     Sentences,
     find_sentences,
@@ -92,7 +92,7 @@ def _kind(line: str) -> int:
     if name in _SENTENCES:
         return CLOSE if tag[1] or tag[3].endswith("/") else OPEN
     # A heading or title may also be marked inside a sentence.
-    return NEW_TEXT if name in _TEXTS else BREAK if name in _BREAKS else GLUE if name == "g" else OTHER
+    return TEXT_TAG if name in _TEXTS else BREAK if name in _BREAKS else GLUE if name == "g" else OTHER
 
 
 def _glued(misc: str) -> str:
@@ -128,7 +128,7 @@ class _Reader:
         glued = glued[sentences.stretches[rows[glued]] == sentences.stretches[glue]]
         words[MISC] = rewritten(words[MISC], glued, _glued)
 
-        texts = np.flatnonzero(kinds[:rest] == NEW_TEXT)
+        texts = np.flatnonzero(kinds[:rest] == TEXT_TAG)
         headings = map(
             self._heading, pick(lines.trimmed, texts).to_pylist(), (self.first_line + texts).tolist()
         )
