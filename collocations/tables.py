@@ -15,6 +15,7 @@ from collocations.scoring.contingency import Table
 from corpora import sql, versions
 from corpora.errors import UserError
 from corpora.models import Corpus
+from corpora.parallel import in_threads
 from corpora.store import cache
 from corpora.store.arrays import Array
 from corpora.store.packing import unpack
@@ -96,6 +97,13 @@ class Tables:
 
     def scan(self, unit: Unit, min_freq: int = 1) -> Iterator[Cells]:
         """The cells of all words, a few megabytes at a time. A word's cells come in one piece."""
+
+        def unpacked(blocks: list[bytes]) -> Cells:
+            return np.concatenate(list(map(unpack_cells, blocks)))
+
+        return in_threads(unpacked, self._packed(unit, min_freq))
+
+    def _packed(self, unit: Unit, min_freq: int) -> Iterator[list[bytes]]:
         after = -1
         while True:
             rows = sql.execute(
@@ -106,7 +114,7 @@ class Tables:
             if not rows:
                 break
             after = rows[-1][0]
-            yield np.concatenate([unpack_cells(data) for _, *parts in rows for data in parts])
+            yield [data for _, *parts in rows for data in parts]
         if not sql.execute("SELECT 1 FROM collocations_build WHERE id = %s", [self.build_id]):
             raise _replaced()
 
