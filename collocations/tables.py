@@ -1,11 +1,13 @@
 """Reads the co-occurrence tables that a database serves."""
 
 from collections.abc import Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from uuid import UUID
 
 import numpy as np
+from django.db import Error, connection
 
 from collocations.counting import pairs as fields
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, cells_of, unpack_cells
@@ -19,6 +21,7 @@ from corpora.parallel import in_threads
 from corpora.store import cache
 from corpora.store.arrays import Array
 from corpora.store.packing import unpack
+from corpora.store.paging import read_ahead
 from corpora.store.tokens import TokenIndex
 from corpora.store.vocabulary import UNITS, Unit, Vocabulary
 from corpora.text import clean
@@ -118,6 +121,13 @@ class Tables:
         if not sql.execute("SELECT 1 FROM collocations_build WHERE id = %s", [self.build_id]):
             raise _replaced()
 
+    def bring_into_memory(self) -> None:
+        """The blocks that sketches read, and then the cache. It needs a thread of its own."""
+        query = "SELECT sum(get_byte(frequent, 0)) FROM collocations_block WHERE build_id = %s AND unit = 0"
+        with suppress(Error), closing(connection):
+            sql.execute(query, [self.build_id])
+        cache.bring_into_memory(self.version_key)
+
     def contingency(self, cells: Cells, unit: Unit, *, spread: bool = False) -> Table:
         columns = (
             (fields.SPREAD, fields.R1_SPREAD, fields.C1_SPREAD)
@@ -151,7 +161,7 @@ def open_tables(corpus: Corpus, database: str) -> Tables:
     )
     if rows and rows[0][0]:
         tables = tables_of(rows[0][0])
-        cache.keep_in_memory(tables.version_key)
+        read_ahead(tables.key, tables.bring_into_memory)
         return tables
     if rows:
         raise NotBuilt(f"The database “{clean(database)}” is not built yet. Try again when it is ready.")

@@ -19,7 +19,7 @@ from corpora.models import Version
 from corpora.store import packing
 from corpora.store.arrays import Array
 from corpora.store.indexing import Allocate
-from corpora.store.paging import in_huge_pages, read_ahead
+from corpora.store.paging import in_huge_pages, page_in
 
 T = TypeVar("T")
 
@@ -49,15 +49,12 @@ def cached(key: UUID, name: str, kind: type[T], make: Callable[[Allocate], T]) -
     return _load(kind, folder)  # type: ignore[arg-type]
 
 
-def keep_in_memory(key: UUID) -> None:
-    """Says that someone is looking at this version."""
-
-    def files() -> list[Path]:
-        whole = [path for path in _folder(key).glob("*/*.npy") if path.parent.suffix != ".draft"]
+def bring_into_memory(key: UUID) -> None:
+    # The folder may be replaced meanwhile. Of several processes, one does the reading and the others wait.
+    with suppress(FileNotFoundError), (_folder(key) / "reading.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
         # The oldest is the token index, which every view reads.
-        return sorted(whole, key=lambda path: path.stat().st_mtime)
-
-    read_ahead(key, files)
+        page_in(sorted(_folder(key).glob("*/*.npy"), key=lambda path: path.stat().st_mtime))
 
 
 def is_cached(key: UUID, name: str) -> bool:

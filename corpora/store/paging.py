@@ -6,6 +6,7 @@ the system has dropped, as after a restart or a night of other work.
 
 import mmap
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Hashable, Iterable
@@ -14,7 +15,8 @@ from pathlib import Path
 
 import numpy as np
 
-_SHARE_OF_MEMORY = 0.5
+_ROOM = os.sysconf("SC_PHYS_PAGES") * mmap.PAGESIZE // 2
+_NICENESS = 15
 # Files that are still in memory take milliseconds. Those that never stay there are seldom read again.
 _LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_READ = 60, 20
 
@@ -36,25 +38,26 @@ def start_reading_ahead() -> None:
     _reads_ahead = True
 
 
-def read_ahead(key: Hashable, files: Callable[[], Iterable[Path]]) -> None:
-    """Call it on every use of the files. When they are due, it starts a thread that reads them."""
+def read_ahead(key: Hashable, read: Callable[[], None]) -> None:
+    """Call it on every use of what `key` names. Whenever that is due, a thread runs `read`."""
     if not _reads_ahead or time.monotonic() < _due.get(key, 0) or not _one_reader.acquire(blocking=False):
         return
 
-    def read() -> None:
+    def run() -> None:
         start = time.monotonic()
         try:
-            with suppress(FileNotFoundError):  # They were replaced meanwhile.
-                page_in(files(), _SHARE_OF_MEMORY * os.sysconf("SC_PHYS_PAGES") * mmap.PAGESIZE)
+            if sys.platform == "linux":  # Elsewhere the whole process would give way.
+                os.nice(_NICENESS)
+            read()
         finally:
             end = time.monotonic()
             _due[key] = end + max(_LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_READ * (end - start))
             _one_reader.release()
 
-    threading.Thread(target=read, daemon=True).start()
+    threading.Thread(target=run, daemon=True).start()
 
 
-def page_in(files: Iterable[Path], room: float) -> None:
+def page_in(files: Iterable[Path], room: int = _ROOM) -> None:
     """Those that fit into `room` bytes."""
     for path in files:
         if 0 < (size := path.stat().st_size) <= room:

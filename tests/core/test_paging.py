@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from collocations.tables import open_tables
-from corpora.store import paging
+from corpora.store import cache, paging
 from tests.support.corpus import conllu, make_corpus
 
 
@@ -39,7 +39,7 @@ def passes(monkeypatch):
     read = []
     monkeypatch.setattr(paging, "_reads_ahead", True)
     monkeypatch.setattr(paging, "_due", {})
-    monkeypatch.setattr(paging, "page_in", lambda files, room: read.append(list(files)))
+    monkeypatch.setattr(cache, "page_in", read.append)
 
     def ended():
         with paging._one_reader:
@@ -69,9 +69,9 @@ def test_a_corpus_in_use_is_read_once_in_a_while(transactional_db, passes):
 
 def test_no_request_waits_for_the_reading(passes):
     go_on = threading.Event()
-    paging.read_ahead("slow", lambda: [] if go_on.wait(60) else None)
-    paging.read_ahead("other", list)
+    paging.read_ahead("slow", lambda: cache.page_in(go_on.wait(60)))
+    paging.read_ahead("other", lambda: cache.page_in("too early"))
     go_on.set()
-    assert passes() == [[]]
-    paging.read_ahead("other", list)
-    assert passes() == [[], []]
+    assert passes() == [True]
+    paging.read_ahead("other", lambda: cache.page_in("in turn"))
+    assert passes() == [True, "in turn"]
