@@ -63,7 +63,9 @@ def _parsed_corpora(collex: Collex, wanted: set[str], work: Path, tokens: int, s
     if "import" in wanted:
         importing.by_upload(server, "uploaded", files["web"], reading["web"])
     if "lookups" in wanted:
+        server = latency.restarted(server, "--workers", str(cores()))
         for corpus in ("web", "large"):
+            latency.first_visit(server.url, corpus)
             latency.sketches(server, corpus)
             latency.views(server.url, corpus)
     if "crowd" in wanted:

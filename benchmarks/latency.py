@@ -1,13 +1,17 @@
 """How long lookups take, in multiples of the median of /healthz."""
 
 import json
+import os
 import random
 import re
 import statistics
+import time
 from collections.abc import Iterator
 from html import unescape
 from typing import Any
 from urllib.parse import urlencode
+
+import psutil
 
 from benchmarks.harness import Client, heading, percentile, report
 from tests.support.server import Server
@@ -62,6 +66,30 @@ def _timed(client: Client, name: str, paths: list[str], most: float, *, rank: fl
         f"/healthz {1000 * healthz:.2f} ms"
     )
     report(name, percentile(times, rank) / healthz, detail, most=most)
+
+
+def restarted(server: Server, *arguments: str) -> Server:
+    """As after a restart of the machine: none of Collex's data is in memory."""
+    server.stop()
+    os.sync()
+    for path in server.collex.data_dir.rglob("*"):
+        if path.is_file() and hasattr(os, "posix_fadvise"):
+            with path.open("rb") as file:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    return server.collex.serve(*arguments)
+
+
+def first_visit(url: str, corpus: str) -> None:
+    """It ends once the server has read the corpus ahead, as it does while someone reads the first page."""
+    heading(f"The first visit to {corpus} after a restart: time / median of /healthz")
+    client, start, views = Client(url), time.perf_counter(), ("sketch", "concordance", "thesaurus")
+    times, healthz = client.against_healthz(f"/corpora/{corpus}/{view}?word=time" for view in views)
+    for view, seconds in zip(views, times, strict=True):
+        report(view, seconds / healthz, f"{seconds:.2f} s")
+    read = None
+    while read != (read := getattr(psutil.disk_io_counters(), "read_bytes", 0)):
+        time.sleep(1)
+    report("seconds until the disk is quiet", time.perf_counter() - start - 1)
 
 
 def sketches(server: Server, corpus: str) -> None:
