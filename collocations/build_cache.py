@@ -24,6 +24,7 @@ def cached_for_build(tables: Tables, name: str, kind: type[T], make: Callable[[A
                 cache.remove(tables.version_key, stale)
         return make(allocate)
 
+    cache.keep_in_memory(tables.version_key)
     return cache.cached(tables.version_key, f"{_PREFIX}{tables.key.hex}-{name}", kind, tidy_and_make)
 
 

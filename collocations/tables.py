@@ -66,6 +66,7 @@ class Tables:
     @property
     def index(self) -> TokenIndex:
         """The tokens that were counted, even if the corpus has changed since."""
+        cache.keep_in_memory(self.version_key)
         return versions.token_index(self.version_key)
 
     @cached_property
@@ -121,12 +122,11 @@ class Tables:
         if not sql.execute("SELECT 1 FROM collocations_build WHERE id = %s", [self.build_id]):
             raise _replaced()
 
-    def bring_into_memory(self) -> None:
-        """The blocks that sketches read, and then the cache. It needs a thread of its own."""
+    def page_in_blocks(self) -> None:
+        """Has PostgreSQL read those that most sketches need. It takes a thread of its own."""
         query = "SELECT sum(get_byte(frequent, 0)) FROM collocations_block WHERE build_id = %s AND unit = 0"
         with suppress(Error), closing(connection):
             sql.execute(query, [self.build_id])
-        cache.bring_into_memory(self.version_key)
 
     def contingency(self, cells: Cells, unit: Unit, *, spread: bool = False) -> Table:
         columns = (
@@ -161,7 +161,7 @@ def open_tables(corpus: Corpus, database: str) -> Tables:
     )
     if rows and rows[0][0]:
         tables = tables_of(rows[0][0])
-        read_ahead(tables.key, tables.bring_into_memory)
+        read_ahead(tables.key, tables.page_in_blocks)
         return tables
     if rows:
         raise NotBuilt(f"The database “{clean(database)}” is not built yet. Try again when it is ready.")

@@ -6,7 +6,7 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from mmap import mmap
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -19,7 +19,7 @@ from corpora.models import Version
 from corpora.store import packing
 from corpora.store.arrays import Array
 from corpora.store.indexing import Allocate
-from corpora.store.paging import in_huge_pages, page_in
+from corpora.store.paging import in_huge_pages, page_in, read_ahead
 
 T = TypeVar("T")
 
@@ -49,7 +49,12 @@ def cached(key: UUID, name: str, kind: type[T], make: Callable[[Allocate], T]) -
     return _load(kind, folder)  # type: ignore[arg-type]
 
 
-def bring_into_memory(key: UUID) -> None:
+def keep_in_memory(key: UUID) -> None:
+    """Says that someone is using this version's arrays."""
+    read_ahead(key, partial(_page_in, key))
+
+
+def _page_in(key: UUID) -> None:
     # The folder may be replaced meanwhile. Of several processes, one does the reading and the others wait.
     with suppress(FileNotFoundError), (_folder(key) / "reading.lock").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

@@ -58,12 +58,14 @@ def test_a_corpus_in_use_is_read_once_in_a_while(transactional_db, passes):
     corpus = make_corpus(conllu("Rain/NOUN/2/nsubj falls/VERB/0/root"))
     passes().clear()
     paging._due.clear()
+    tables = open_tables(corpus, "default")
+    assert passes() == [] and tables.key in paging._due  # A sketch needs only its blocks.
     for _ in range(3):
-        open_tables(corpus, "default")
+        assert tables.index
         (files,) = passes()
     assert files[0].parent.name == "index" and any(path.parent.name == "vocabulary" for path in files)
     paging._due.clear()
-    open_tables(corpus, "default")
+    assert tables.index
     assert len(passes()) == 2
 
 
