@@ -62,6 +62,7 @@ def _parsed_corpora(collex: Collex, wanted: set[str], work: Path, tokens: int, s
     settle(collex)
     if "import" in wanted:
         importing.by_upload(server, "uploaded", files["web"], reading["web"])
+        importing.by_api(server, "sent", files["web"], reading["web"])
     if "lookups" in wanted:
         server = latency.restarted(server, "--workers", str(cores()))
         for corpus in ("web", "large"):

@@ -118,7 +118,7 @@ def await_ready(visitor: Visitor, corpus: str) -> None:
     while (state := visitor.get(f"/api/v1/corpora/{corpus}").json()["state"]) != "ready":
         if state not in ("reading", "parsing", "building"):
             raise RuntimeError(f"{corpus} is {state}")
-        time.sleep(0.25)
+        time.sleep(0.1)
 
 
 def raw_texts(work: Path, words: int) -> tuple[Path, int]:

@@ -1,18 +1,25 @@
 """From parsed CoNLL-U to a queryable `default`, against the `conllu` package merely reading the file."""
 
 import shutil
+import subprocess
 import time
 from pathlib import Path
 
 import conllu
 from playwright.sync_api import sync_playwright
 
-from benchmarks.harness import Run, heading, report, settle, timed
+from benchmarks.harness import Run, await_ready, heading, report, settle, timed
 from tests.support.server import Collex, Server
 
 DATABASE_BYTES = (
     "from corpora import sql; print(sql.execute('SELECT pg_database_size(current_database())')[0][0])"
 )
+# Playwright's own waiting looks only twice a second.
+UNTIL_READY = """new Promise((ready) => {
+  const look = () => document.querySelector("#corpus .badge")?.textContent === "Ready" && ready();
+  new MutationObserver(look).observe(document, { childList: true, subtree: true });
+  look();
+})"""
 
 
 def reading_seconds(path: Path) -> float:
@@ -68,6 +75,24 @@ def _size_and_classic(collex: Collex, name: str, run: Run, bytes_per_token: floa
     )
 
 
+def by_api(server: Server, name: str, path: Path, reading: float) -> None:
+    """In one request, as `curl -F` sends it."""
+    editor = server.sign_in()
+    editor.post("/api/v1/corpora", json={"name": name, "language": "en"}).raise_for_status()
+    cookies = "; ".join(f"{key}={value}" for key, value in editor.cookies.items())
+    headers = ["--cookie", cookies, "--header", f"X-CSRFToken: {editor.cookies['csrftoken']}"]
+    address = f"{server.url}/api/v1/corpora/{name}/files"
+    start = time.perf_counter()
+    command = ["curl", "--fail", "--silent", "--noproxy", "*", *headers, "--form", f"files=@{path}", address]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    sending = time.perf_counter() - start
+    await_ready(editor, name)
+    seconds = time.perf_counter() - start
+    detail = f"{seconds:.1f} s, of which sending {sending:.1f}"
+    report("upload through the API: rate / that of parse_incr", reading / seconds, detail, least=7)
+    settle(server.collex)
+
+
 def by_upload(server: Server, name: str, path: Path, reading: float) -> None:
     """In Chromium, which shares the cores with the server: from the click to the word "Ready"."""
     heading(f"Uploading {path.name}")
@@ -81,9 +106,12 @@ def by_upload(server: Server, name: str, path: Path, reading: float) -> None:
         start = time.perf_counter()
         page.set_input_files("#files", path)
         page.click("#start")
-        page.wait_for_selector("#corpus .badge:text-is('Ready')")
+        page.wait_for_url(f"**/{name}/", wait_until="commit")
+        sending = time.perf_counter() - start
+        page.evaluate(UNTIL_READY)
         seconds = time.perf_counter() - start
-    report("upload in Chromium: rate / that of parse_incr", reading / seconds, f"{seconds:.1f} s", least=7)
+    detail = f"{seconds:.1f} s, of which sending {sending:.1f}"
+    report("upload in Chromium: rate / that of parse_incr", reading / seconds, detail, least=7)
     settle(server.collex)
     server.collex.python("from corpora import sql; sql.execute('VACUUM FULL corpora_originalblock')")
     tokens = server.sign_in().get(f"/api/v1/corpora/{name}").json()["tokens"]

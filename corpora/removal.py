@@ -9,7 +9,7 @@ from django.db.models import QuerySet, RestrictedError
 
 from corpora.jobs.leases import seize
 from corpora.jobs.queue import INTAKE, Progress, enqueue_publishing
-from corpora.models import Corpus, Job, Text
+from corpora.models import Corpus, Job, Original, Text
 from corpora.store import cache
 from corpora.store.chunks import among, chunk_parts, read_chunks, store_annotation
 from corpora.versions import contents_of, enqueue_tidying, kept_text_ids
@@ -55,8 +55,11 @@ def delete_corpus(corpus: Corpus) -> None:
 
 
 def tidy_job(job: Job, progress: Progress) -> None:
-    """Erases the versions that nothing uses, and the sentences of texts that no version has."""
+    """Erases files that have been read, versions that nothing uses, and texts that no version has."""
     corpus = job.corpus
+    # One statement, so that an upload is never seen without the job that came with it.
+    unread = corpus.jobs.filter(kind="read").values("subject")
+    Original.objects.filter(upload__corpus=corpus).exclude(upload__in=unread).delete()
     # A running build locks its version. Waiting for it would hold up all changes to the texts.
     for version in corpus.versions.exclude(pk=corpus.version_id or 0).select_for_update(skip_locked=True):
         with suppress(RestrictedError):

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model
+from psycopg.copy import QueuedLibpqWriter
 
 # For one statement. In a binary COPY, the server gathers a thousand rows in memory, whatever their size.
-COPY_BYTES = 16 << 20
+COPY_BYTES = 64 << 20
 
 M = TypeVar("M", bound=Model)
 
@@ -53,7 +54,12 @@ def copy_rows(table: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]
     rows, room = iter(rows), 0
     while room <= 0:
         room = COPY_BYTES
-        with connection.wrap_database_errors, _cursor() as cursor, cursor.copy(statement) as copy:
+        with (
+            connection.wrap_database_errors,
+            _cursor() as cursor,
+            # The server takes no rows while it stores those it has gathered. With a queue, more are made.
+            cursor.copy(statement, writer=QueuedLibpqWriter(cursor)) as copy,
+        ):
             copy.set_types(list(columns.values()))
             for row in rows:
                 copy.write_row(row)

@@ -25,6 +25,7 @@ from corpora.store import packing
 # A session's key would let whoever finds a backup act as its user.
 _LEFT_EMPTY = {"django_session"}
 _DRAFT = ".partial"
+PART_BYTES = 16 << 20
 _COPY_HEADER, _COPY_TRAILER = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
 
 
@@ -125,7 +126,7 @@ def _parts(name: str, table: Table) -> Iterator[bytearray]:
         cursor.copy(f"COPY ({query}) TO STDOUT (FORMAT BINARY)") as copy,
     ):
         for row in copy:  # The server adds the first header and the last trailer.
-            if len(part) >= sql.COPY_BYTES:
+            if len(part) >= PART_BYTES:
                 part += _COPY_TRAILER
                 yield part
                 part = bytearray(_COPY_HEADER)

@@ -1,5 +1,6 @@
 """Uploads that survive a dropped connection. A library speaks the tus protocol; this is its storage."""
 
+import time
 from datetime import datetime
 from typing import Any
 
@@ -16,6 +17,8 @@ from corpora.intake.originals import extend_original
 from corpora.jobs.running import DISK_FULL
 from corpora.models import Original
 from corpora.readers.items import clean_name, size_in_words
+
+SECONDS_OUT_OF_TURN = 3
 
 
 class _Originals(Storage):
@@ -84,6 +87,8 @@ def respond(request: HttpRequest, sender: User, base_path: str) -> HttpResponse:
     server = _Server(_Originals(sender), base_path, max_size=limits.UPLOAD_BYTES, disable_concatenation=True)
     try:
         body = request.body  # before the transaction, so that a slow sender holds no lock
+        if "Upload-Wait" in request.headers:
+            _await_turn(request, sender)
         with transaction.atomic():
             status, headers, answer = server.handle_request(
                 request.method or "", request.path, dict(request.headers), body
@@ -99,6 +104,16 @@ def respond(request: HttpRequest, sender: User, base_path: str) -> HttpResponse:
     if status == 413:
         return _refusal(status, TOO_LARGE)
     return HttpResponse(answer, "text/plain; charset=utf-8", status, headers=headers)
+
+
+def _await_turn(request: HttpRequest, sender: User) -> None:
+    """The upload page sends two pieces at once, and the second may arrive first."""
+    key, offset = request.path.rpartition("/")[2], request.headers.get("Upload-Offset", "")
+    if request.method == "PATCH" and offset.isdecimal() and len(offset) < 18:
+        is_behind = waiting(sender).filter(key=key, size__lt=int(offset)).exists
+        start = time.monotonic()
+        while is_behind() and (waited := time.monotonic() - start) < SECONDS_OUT_OF_TURN:
+            time.sleep(0.003 + waited / 10)
 
 
 def _refusal(status: int, message: str) -> HttpResponse:

@@ -50,9 +50,8 @@ def receive(
 
 def read_job(job: Job, progress: queue.Progress) -> None:
     upload = Upload.objects.get(pk=job.subject)
-    originals = upload.originals.order_by("touched", "pk")
-    _read(upload, inputs_of(originals), progress)
-    originals.delete()
+    _read(upload, inputs_of(upload.originals.order_by("touched", "pk")), progress)
+    enqueue_tidying(job.corpus_id)  # Nobody need wait while the originals are deleted.
 
 
 def read_now(

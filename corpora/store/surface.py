@@ -88,9 +88,8 @@ def _surface_forms(annotation: Annotation, words: Array) -> Strings:
     codes[spans(first, notes.span[ranges])] = empty
     codes[first + notes.span[ranges] - 1] = empty + 1 + np.arange(len(ranges))
     tokens = pc.replace_substring_regex(pick(notes.line, ranges), r"^[^\t]*\t", "", max_replacements=1)
-    lines = pick(pa.concat_arrays([entry.values, strings_of([""]), tokens]), codes[words])
-    fields = pc.split_pattern(lines, "\t", max_splits=1)
-    return pick(fields.values, to_numpy(fields.offsets)[:-1])
+    fields = pc.split_pattern(pa.concat_arrays([entry.values, strings_of([""]), tokens]), "\t", max_splits=1)
+    return pick(fields.values, to_numpy(fields.offsets)[codes[words]])
 
 
 def _matching(lines: Strings, pattern: str) -> Array:

@@ -4,6 +4,7 @@ import { csrfToken } from "./base.js";
 
 const FIRST_PIECE = 4 << 20;
 const LARGEST_PIECE = 8 << 20; // Larger ones outgrow the server's processor cache, and are slower.
+const QUICK_MS = 2000;
 const SILENCE_MS = 60_000;
 
 class Refusal extends Error {}
@@ -67,40 +68,33 @@ export class Transfer {
     }
     this.sent = this.stored = 0;
     this.#confirm(answer);
-    // A piece sets off as soon as the one before has left, so the line is busy while the server stores.
-    let earlier = null;
-    for (let start = this.stored, size = FIRST_PIECE; start < this.blob.size && !this.#stopped; ) {
-      const piece = this.blob.slice(start, start + size);
-      if (piece.size < size) await earlier; // A short one would overtake it.
+    // A quick line has two large pieces under way, so it is busy while the server stores one of them.
+    // A slow one has a single small piece, and loses little when it breaks.
+    let [earlier, quick] = [null, false];
+    for (let start = this.stored; start < this.blob.size && !this.#stopped; ) {
+      const piece = this.blob.slice(start, start + (quick ? LARGEST_PIECE : FIRST_PIECE));
       const began = performance.now();
-      const { left, stored } = this.#sendPiece(piece, start, earlier);
-      await Promise.all([Promise.race([left, stored]), earlier]);
-      [earlier, start] = [stored, start + piece.size];
-      // Large pieces spare a quick line round trips, and small ones lose little on a slow one.
-      size = performance.now() - began < 2000 ? Math.min(2 * size, LARGEST_PIECE) : FIRST_PIECE;
+      const stored = this.#sendPiece(piece, start, earlier);
+      stored.catch(() => {}); // The piece before it may end the sending first.
+      await earlier;
+      if (!quick) await stored;
+      [earlier, start, quick] = [stored, start + piece.size, performance.now() - began < QUICK_MS];
     }
     await earlier;
   }
 
-  #sendPiece(piece, start, earlier) {
-    const headers = { "Upload-Offset": start, "Content-Type": "application/offset+octet-stream" };
-    let hasLeft;
-    const left = new Promise((resolve) => (hasLeft = resolve));
-    const send = () =>
-      this.#ask("PATCH", this.url, headers, piece, (loaded) => {
-        this.sent = Math.max(this.sent, start + loaded);
-        this.onChange();
-        if (loaded === piece.size) hasLeft();
-      });
-    const stored = send()
-      .catch(async (error) => {
-        if (!(error instanceof OutOfTurn && earlier)) throw error;
-        await earlier;
-        return send();
-      })
-      .then((answer) => this.#confirm(answer));
-    stored.catch(() => {}); // The piece before it may have ended the sending already.
-    return { left, stored };
+  async #sendPiece(piece, start, earlier) {
+    const headers = { "Upload-Offset": start, "Upload-Wait": 1, "Content-Type": "application/offset+octet-stream" };
+    const onSent = (loaded) => {
+      this.sent = Math.max(this.sent, start + loaded);
+      this.onChange();
+    };
+    const send = () => this.#ask("PATCH", this.url, headers, piece, onSent);
+    const answer = await send().catch((error) => {
+      if (error instanceof OutOfTurn && earlier) return earlier.then(send);
+      throw error;
+    });
+    this.#confirm(answer);
   }
 
   #confirm(answer) {

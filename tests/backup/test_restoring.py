@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 
-from collex_site.backup import database, restoring
+from collex_site.backup import database, restoring, saving
 from collex_site.backup.archive import MANIFEST, member, verified
 from collex_site.backup.saving import back_up
 from collocations.databases import preset_for, save_database
@@ -67,7 +67,7 @@ def altered(backup, change):
 
 
 def test_every_row_comes_back_and_unfinished_work_goes_on(backup, monkeypatch):
-    monkeypatch.setattr(sql, "COPY_BYTES", 500)  # so that tables come in several parts
+    monkeypatch.setattr(saving, "PART_BYTES", 500)  # so that tables come in several parts
     corpus = named("test")
     add_files(corpus, {"rain.conllu": RAIN}, run=False)
     Job.objects.update(attempts=3)  # as if it were on its last attempt

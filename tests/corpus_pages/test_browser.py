@@ -159,28 +159,32 @@ def test_an_upload_survives_a_dropped_connection_a_restart_and_a_reload(site, fo
     browser_errors.clear()
 
 
-# The first piece seems to have left, and really leaves once the second has been answered.
-HOLD_FIRST_PIECE = """() => {
+# The second piece leaves only after the third: some milliseconds later, or once that has been answered.
+HOLD_SECOND_PIECE = """(milliseconds) => {
   const send = XMLHttpRequest.prototype.send;
-  let held;
+  let [count, held] = [0, null];
   window.statuses = [];
   XMLHttpRequest.prototype.send = function (body) {
     if (!(body instanceof Blob)) return send.call(this, body);
-    this.addEventListener("load", () => statuses.push(this.status) === 1 && held());
-    if (held) return send.call(this, body);
-    held = () => send.call(this, body);
-    this.upload.dispatchEvent(new ProgressEvent("progress", { loaded: body.size }));
+    this.addEventListener("load", () => statuses.push(this.status));
+    if (++count === 2) return (held = () => send.call(this, body));
+    if (count === 3) milliseconds ? setTimeout(held, milliseconds) : this.addEventListener("load", held);
+    return send.call(this, body);
   };
+  performance.now = () => 0; // The line counts as quick, however busy the machine is.
 }"""
 
 
-def test_a_piece_that_overtakes_another_is_sent_again(form, browser_errors, tmp_path):
-    path = tmp_path / "overtaken.conllu"
+@pytest.mark.parametrize(("delay", "statuses"), [(300, [204] * 3), (0, [204, 409, 204, 204])])
+def test_a_piece_that_overtakes_another_waits_or_is_sent_again(
+    form, browser_errors, tmp_path, delay, statuses
+):
+    path = tmp_path / f"overtaken-{delay}.conllu"
     path.write_text(conllu(*[DECISION] * 110_000))
-    form.evaluate(HOLD_FIRST_PIECE)
+    form.evaluate(HOLD_SECOND_PIECE, delay)
     form.set_input_files("#files", path)
     expect(form.locator("#sending")).to_have_text("1 file received")
-    assert form.evaluate("statuses") == [409, 204, 204, 204]
+    assert form.evaluate("statuses") == statuses
     form.click("#start")
     expect(form.locator("#size dd").first).to_have_text("550,000")
     assert all("409" in error for error in browser_errors)
