@@ -11,7 +11,6 @@ import sys
 
 import click
 
-from collex_site import process
 from corpora.errors import UserError
 
 # A command's module is imported only when it is used.
@@ -49,7 +48,8 @@ class Program(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-        process.collect_garbage_rarely()
+        # Searching freshly imported modules for garbage would take a quarter of a short command's time.
+        gc.set_threshold(50_000)
         atexit.register(gc.freeze)
         return super().parse_args(ctx, args)
 

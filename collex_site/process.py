@@ -1,7 +1,6 @@
 """Settings of the operating system that suit Collex's processes."""
 
 import ctypes
-import gc
 import resource
 from contextlib import suppress
 
@@ -12,12 +11,6 @@ _M_TRIM_THRESHOLD, _M_TOP_PAD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -2, -3, -8
 def tune() -> None:
     _allow_open_files()
     _reuse_memory()
-    collect_garbage_rarely()
-
-
-def collect_garbage_rarely() -> None:
-    """A sketch makes thousands of objects, and so does an import. Nearly none of them is in a cycle."""
-    gc.set_threshold(50_000)
 
 
 def _allow_open_files() -> None:

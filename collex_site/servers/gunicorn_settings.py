@@ -35,4 +35,5 @@ def when_ready(_: object) -> None:
     reverse("healthz")  # Imports every view before the fork, so that no first request pays for it.
     language_warning("Loads the model of languages, whose 100 MB the processes then share. " * 2, "en")
     gc.freeze()
+    gc.set_threshold(2500)  # Above the rows of one sketch. Far more would keep large answers in memory.
     process.tune()

@@ -86,7 +86,9 @@ def respond(request: HttpRequest, sender: User, base_path: str) -> HttpResponse:
         return _refusal(413, f"Send at most {size_in_words(limits.PIECE_BYTES)} in one request.")
     server = _Server(_Originals(sender), base_path, max_size=limits.UPLOAD_BYTES, disable_concatenation=True)
     try:
-        body = request.body  # before the transaction, so that a slow sender holds no lock
+        # Before the transaction, so that a slow sender holds no lock. `request.body` would keep
+        # the piece in memory until the next garbage collection.
+        body = request.read()
         if "Upload-Wait" in request.headers:
             _await_turn(request, sender)
         with transaction.atomic():
