@@ -4,6 +4,7 @@ A first page reads some hundred places all over a corpus's cache, and waits for 
 the system has dropped, as after a restart or a night of other work.
 """
 
+import math
 import mmap
 import os
 import sys
@@ -15,13 +16,15 @@ from pathlib import Path
 
 import numpy as np
 
+THREAD = "read-ahead"
 _ROOM = os.sysconf("SC_PHYS_PAGES") * mmap.PAGESIZE // 2
 _NICENESS = 15
-# Files that are still in memory take milliseconds. Those that never stay there are seldom read again.
-_LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_READ = 60, 20
+# A pass over data that is still in memory takes milliseconds, and keeps it there.
+_LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_READ = 10, 50
 
 _reads_ahead = False
 _due: dict[Hashable, float] = {}
+_seconds: dict[Hashable, float] = {}
 _one_reader = threading.Lock()
 
 
@@ -40,21 +43,24 @@ def start_reading_ahead() -> None:
 
 def read_ahead(key: Hashable, read: Callable[[], None]) -> None:
     """Call it on every use of what `key` names. Whenever that is due, a thread runs `read`."""
-    if not _reads_ahead or time.monotonic() < _due.get(key, 0) or not _one_reader.acquire(blocking=False):
+    if not _reads_ahead or time.monotonic() < _due.get(key, 0):
         return
+    _due[key] = math.inf
 
     def run() -> None:
-        start = time.monotonic()
-        try:
-            if sys.platform == "linux":  # Elsewhere the whole process would give way.
-                os.nice(_NICENESS)
-            read()
-        finally:
-            end = time.monotonic()
-            _due[key] = end + max(_LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_READ * (end - start))
-            _one_reader.release()
+        if sys.platform == "linux":  # Elsewhere the whole process would give way.
+            os.nice(_NICENESS)
+        with _one_reader:
+            start = time.monotonic()
+            try:
+                read()
+            finally:
+                # One slow pass is usual. Two in a row mean that the data does not stay in memory.
+                before, _seconds[key] = _seconds.get(key, 0), time.monotonic() - start
+                pause = _PAUSE_PER_SECOND_READ * min(before, _seconds[key])
+                _due[key] = time.monotonic() + max(_LEAST_PAUSE_SECONDS, pause)
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=run, name=THREAD, daemon=True).start()
 
 
 def page_in(files: Iterable[Path], room: int = _ROOM) -> None:
@@ -62,6 +68,11 @@ def page_in(files: Iterable[Path], room: int = _ROOM) -> None:
     for path in files:
         if 0 < (size := path.stat().st_size) <= room:
             room -= size
-            with path.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as mapping:
-                # Unlike `madvise`, NumPy lets other threads run while the disk works.
-                np.frombuffer(in_huge_pages(mapping), np.uint8)[:: mmap.PAGESIZE].max()
+            for _ in range(2):  # What was read only once is the first that the system drops.
+                _touch(path)
+
+
+def _touch(path: Path) -> None:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as mapping:
+        # Unlike `madvise`, NumPy lets other threads run while the disk works.
+        np.frombuffer(in_huge_pages(mapping), np.uint8)[:: mmap.PAGESIZE].max()

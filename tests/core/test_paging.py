@@ -4,6 +4,8 @@ import ctypes
 import mmap
 import os
 import threading
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -39,11 +41,14 @@ def passes(monkeypatch):
     read = []
     monkeypatch.setattr(paging, "_reads_ahead", True)
     monkeypatch.setattr(paging, "_due", {})
+    monkeypatch.setattr(paging, "_LEAST_PAUSE_SECONDS", 3600)
     monkeypatch.setattr(cache, "page_in", read.append)
 
     def ended():
-        with paging._one_reader:
-            return read
+        for thread in threading.enumerate():
+            if thread.name == paging.THREAD:
+                thread.join()
+        return read
 
     return ended
 
@@ -69,11 +74,20 @@ def test_a_corpus_in_use_is_read_once_in_a_while(transactional_db, passes):
     assert len(passes()) == 2
 
 
-def test_no_request_waits_for_the_reading(passes):
+def test_no_request_waits_and_no_pass_is_lost(passes):
     go_on = threading.Event()
-    paging.read_ahead("slow", lambda: cache.page_in(go_on.wait(60)))
-    paging.read_ahead("other", lambda: cache.page_in("too early"))
+    for key in ("slow", "slow", "other"):
+        paging.read_ahead(key, lambda key=key: cache.page_in(go_on.wait(60) and key))
     go_on.set()
-    assert passes() == [True]
-    paging.read_ahead("other", lambda: cache.page_in("in turn"))
-    assert passes() == [True, "in turn"]
+    assert sorted(passes()) == ["other", "slow"]
+
+
+def test_what_never_stays_in_memory_is_seldom_read(passes, monkeypatch):
+    clock, pauses = SimpleNamespace(now=0), []
+    monkeypatch.setattr(paging, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    for seconds in (100, 1, 100, 100):
+        paging.read_ahead("corpus", partial(setattr, clock, "now", clock.now + seconds))
+        passes()
+        pauses.append(paging._due["corpus"] - clock.now)
+        clock.now += pauses[-1]
+    assert pauses == [3600, 3600, 3600, 5000]
