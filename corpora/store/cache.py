@@ -59,7 +59,7 @@ def _page_in(key: UUID) -> None:
     with suppress(FileNotFoundError), (_folder(key) / "reading.lock").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         # The oldest is the token index, which every view reads.
-        page_in(sorted(_folder(key).glob("*/*.npy"), key=lambda path: path.stat().st_mtime))
+        page_in(key, sorted(_folder(key).glob("*/*.npy"), key=lambda path: path.stat().st_mtime))
 
 
 def is_cached(key: UUID, name: str) -> bool:

@@ -15,16 +15,19 @@ from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+from cachetools import TTLCache
 
 THREAD = "read-ahead"
 _ROOM = os.sysconf("SC_PHYS_PAGES") * mmap.PAGESIZE // 2
 _NICENESS = 15
+_SECONDS_IN_USE = 300
 # A pass over data that is still in memory takes milliseconds, and keeps it there.
 _LEAST_PAUSE_SECONDS, _PAUSE_PER_SECOND_READ = 10, 50
 
 _reads_ahead = False
 _due: dict[Hashable, float] = {}
 _seconds: dict[Hashable, float] = {}
+_held: TTLCache[Hashable, int] = TTLCache(1000, _SECONDS_IN_USE)  # in bytes
 _one_reader = threading.Lock()
 
 
@@ -63,11 +66,13 @@ def read_ahead(key: Hashable, read: Callable[[], None]) -> None:
     threading.Thread(target=run, name=THREAD, daemon=True).start()
 
 
-def page_in(files: Iterable[Path], room: int = _ROOM) -> None:
-    """Those that fit into `room` bytes."""
+def page_in(owner: Hashable, files: Iterable[Path]) -> None:
+    """Those for which other owners leave room. Corpora that are in use must not push each other out."""
+    _held.pop(owner, None)
+    room, taken = _ROOM - sum(_held.values()), 0
     for path in files:
-        if 0 < (size := path.stat().st_size) <= room:
-            room -= size
+        if 0 < (size := path.stat().st_size) <= room - taken:
+            _held[owner] = taken = taken + size
             for _ in range(2):  # What was read only once is the first that the system drops.
                 _touch(path)
 

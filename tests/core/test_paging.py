@@ -42,7 +42,7 @@ def passes(monkeypatch):
     monkeypatch.setattr(paging, "_reads_ahead", True)
     monkeypatch.setattr(paging, "_due", {})
     monkeypatch.setattr(paging, "_LEAST_PAUSE_SECONDS", 3600)
-    monkeypatch.setattr(cache, "page_in", read.append)
+    monkeypatch.setattr(cache, "page_in", lambda owner, files: read.append(files))
 
     def ended():
         for thread in threading.enumerate():
@@ -53,10 +53,14 @@ def passes(monkeypatch):
     return ended
 
 
-def test_only_the_files_that_fit_are_read(tmp_path):
-    files = [dropped_file(tmp_path / str(n), size << 20) for n, size in enumerate((5, 6, 3))]
-    paging.page_in(files, 9 << 20)
-    assert list(map(is_in_memory, files)) == [True, False, True]
+def test_corpora_share_the_room(tmp_path, monkeypatch):
+    monkeypatch.setattr(paging, "_ROOM", 11 << 20)
+    monkeypatch.setattr(paging, "_held", {})
+    files = [dropped_file(tmp_path / str(n), size << 20) for n, size in enumerate((5, 7, 3, 4, 2))]
+    for _ in range(2):
+        paging.page_in("first", files[:3])
+        paging.page_in("second", files[3:])
+    assert list(map(is_in_memory, files)) == [True, False, True, False, True]
 
 
 def test_a_corpus_in_use_is_read_once_in_a_while(transactional_db, passes):
@@ -77,7 +81,7 @@ def test_a_corpus_in_use_is_read_once_in_a_while(transactional_db, passes):
 def test_no_request_waits_and_no_pass_is_lost(passes):
     go_on = threading.Event()
     for key in ("slow", "slow", "other"):
-        paging.read_ahead(key, lambda key=key: cache.page_in(go_on.wait(60) and key))
+        paging.read_ahead(key, lambda key=key: cache.page_in(key, go_on.wait(60) and key))
     go_on.set()
     assert sorted(passes()) == ["other", "slow"]
 
