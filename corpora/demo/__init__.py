@@ -12,7 +12,8 @@ from corpora.catalogue import create_corpus
 from corpora.errors import UserError
 from corpora.intake.uploads import receive
 from corpora.jobs.queue import work_in_foreground
-from corpora.jobs.running import run_next
+from corpora.jobs.running import has_room, run_next
+from corpora.limits import MB
 from corpora.models import Corpus, Milestone
 from corpora.parsers import ParserChoice
 from corpora.readers import ReadOptions
@@ -26,7 +27,8 @@ def install() -> None:
     """Once per installation, so that a deleted demo stays deleted. It can be queried on return."""
     work_in_foreground()
     with transaction.atomic():
-        if Milestone.objects.get_or_create(name=NAME)[1]:
+        # On a full disk it would stay empty, so it waits for a later start.
+        if has_room(MB) and Milestone.objects.get_or_create(name=NAME)[1]:
             with suppress(UserError), (files(__name__) / FILE).open("rb") as file:  # The name may be taken.
                 corpus = create_corpus(NAME, ParserChoice(), None, public=True)
                 receive(corpus, [(FILE, file)], ReadOptions(), ParserChoice())

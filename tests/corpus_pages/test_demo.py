@@ -1,8 +1,12 @@
+import shutil
+from types import SimpleNamespace
+
 import pytest
 from django.test import Client
 
 from corpora import demo
 from corpora.access import named
+from corpora.jobs.running import RESERVE_BYTES
 from corpora.models import Corpus
 from corpora.removal import delete_corpus
 from tests.corpus_pages.conftest import TWO_TEXTS
@@ -32,3 +36,11 @@ def test_a_corpus_of_the_same_name_is_left_alone():
     demo.install()
     assert own.texts.count() == 2
     assert demo.demo_among([own]) is None
+
+
+def test_a_first_start_on_a_full_disk_leaves_the_demo_to_the_next(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=RESERVE_BYTES))
+        demo.install()
+    demo.install()
+    assert named(demo.NAME).texts.count() == 12
