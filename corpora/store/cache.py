@@ -58,8 +58,9 @@ def _page_in(key: UUID) -> None:
     # The folder may be replaced meanwhile. Of several processes, one does the reading and the others wait.
     with suppress(FileNotFoundError), (_folder(key) / "reading.lock").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
+        files = (path for path in _folder(key).glob("*/*.npy") if path.parent.suffix != ".draft")
         # The oldest is the token index, which every view reads.
-        page_in(key, sorted(_folder(key).glob("*/*.npy"), key=lambda path: path.stat().st_mtime))
+        page_in(key, sorted(files, key=lambda path: path.stat().st_mtime))
 
 
 def is_cached(key: UUID, name: str) -> bool:

@@ -12,6 +12,7 @@ import pytest
 
 from collocations.tables import open_tables
 from corpora.store import cache, paging
+from corpora.versions import Contents
 from tests.support.corpus import conllu, make_corpus
 
 
@@ -76,6 +77,21 @@ def test_a_corpus_in_use_is_read_once_in_a_while(transactional_db, passes):
     paging._due.clear()
     assert tables.index
     assert len(passes()) == 2
+
+
+def test_arrays_that_are_still_being_written_are_left_alone(transactional_db, passes):
+    key = make_corpus(conllu("Rain/NOUN/2/nsubj falls/VERB/0/root")).version.key
+
+    def make(allocate):
+        allocate("word_ids", np.int32, 1000)
+        passes().clear()
+        paging._due.clear()
+        cache.keep_in_memory(key)
+        (files,) = passes()
+        assert files and "word_ids.npy" not in [path.name for path in files]
+        return Contents(np.arange(1), np.arange(1))
+
+    cache.cached(key, "unfinished", Contents, make)
 
 
 def test_no_request_waits_and_no_pass_is_lost(passes):
