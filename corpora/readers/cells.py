@@ -1,6 +1,7 @@
 """Annotated files as Arrow columns. Python touches distinct values and faults, never each word."""
 
 import codecs
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, reduce
 
@@ -23,6 +24,7 @@ from corpora.store.arrays import (
 # The ten fields of CoNLL-U, each for all words.
 Words = list[Strings]
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+_LAST_SPACES = re.compile(rb" (?<!  ) *+\n")
 
 
 @cache
@@ -74,13 +76,19 @@ def split(data: bytes, separators: bytes) -> tuple[Strings, Array]:
     return strings_from_buffers(bounds, data.translate(None, separators)), buffer.take(ends)
 
 
+def _lines_of(data: bytes) -> Strings:
+    return pc.split_pattern(strings_from_buffers(np.array([0, len(data)]), data), "\n").values[:-1]
+
+
 class Lines:
     """Lines that each end with a line feed, and their cells. Without a separator, white space divides."""
 
     def __init__(self, data: bytes, separator: str | None) -> None:
         # Files joined end to end have byte order marks in the middle.
         data = data.replace(codecs.BOM_UTF8, b"") if codecs.BOM_UTF8[0] in data else data
-        self.whole = pc.split_pattern(strings_from_buffers(np.array([0, len(data)]), data), "\n").values[:-1]
+        self.whole = _lines_of(data)
+        if to_numpy(pc.ends_with(self.whole, " ")).any():
+            self.whole = _lines_of(data := _LAST_SPACES.sub(b"\n", data))
         self.trimmed = pc.utf8_trim_whitespace(self.whole)
         self.blank = lengths_of(self.trimmed) == 0
         if separator:

@@ -67,7 +67,8 @@ def read_vertical(source: Source, options: ReadOptions) -> Iterator[Item]:
         line for line in sample.split("\n") if line.strip() and not ("<" in line and TAG.fullmatch(line))
     ]
     # Typed by hand or pasted, the columns may be divided by spaces.
-    spaced = "\t" not in sample and 2 * sum(" " in line.strip() for line in tokens) > len(tokens)
+    has_tabs = any("\t" in line.strip() for line in tokens)
+    spaced = not has_tabs and 2 * sum(" " in line.strip() for line in tokens) > len(tokens)
     separator = None if spaced else "\t"
     header = DECLARED_COLUMNS.search(sample)
     rows = [line.rstrip().split(separator) for line in _unescape("\n".join(tokens)).split("\n") if tokens]

@@ -188,3 +188,15 @@ def test_a_treebank_as_vertical_text_gives_the_same_words_and_trees():
     vertical = "\n".join("\t".join(row[n] for n in (1, 4, 2, 3, 6, 7) if row[0]) for row in rows)
     read = [line.split("\t") for line in read_file("de.vrt", vertical).conllu.split("\n")]
     assert [row[:4] + row[6:8] for row in read if row[0]] == [row[:4] + row[6:8] for row in rows if row[0]]
+
+
+@pytest.mark.parametrize("numbers", [(1,), (1, 4, 2), (0, 1, 2, 3, 7, 6)])
+def test_spaces_at_the_ends_of_lines_make_no_difference(numbers):
+    text = "<doc>\n" + columns(*numbers).replace("\n\n", "\n")
+    clean, spaced = (read_file("a.vert", text.replace("\n", end)) for end in ("\n", "  \n"))
+    assert len(clean.sentences) == 2 and spaced.conllu == clean.conllu
+
+
+def test_a_stray_tab_does_not_undo_columns_that_spaces_divide():
+    text = "<doc>\n" + columns(1, 4, 2, separator=" ").replace("\n", "\t\n", 1)
+    assert read_file("a.vert", text).column("lemma") == LEMMAS
