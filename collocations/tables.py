@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from uuid import UUID
 
 import numpy as np
-from django.db import Error, connection
+from django.db import OperationalError, connection
 
 from collocations.counting import pairs as fields
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, cells_of, unpack_cells
@@ -125,7 +125,7 @@ class Tables:
     def page_in_blocks(self) -> None:
         """Has PostgreSQL read those that most sketches need. It takes a thread of its own."""
         query = "SELECT sum(get_byte(frequent, 0)) FROM collocations_block WHERE build_id = %s AND unit = 0"
-        with suppress(Error), closing(connection):
+        with suppress(OperationalError), closing(connection):
             sql.execute(query, [self.build_id])
 
     def contingency(self, cells: Cells, unit: Unit, *, spread: bool = False) -> Table:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 SECONDS_WITHOUT_DATABASE = 600
+_SECONDS_TO_CONNECT = 60
+_PASSING_STATES = ("08", "57P", "40")  # a lost connection, a shutdown, a deadlock
 _FAILED_STARTS = 3
 
 
@@ -65,12 +67,14 @@ def outlasting_restarts(action: Callable[[], T], *, in_charge: bool = True) -> T
 
     deadline, told = 0.0, ""
     while True:
+        began = time.monotonic()
         try:
             return action()
         except (psycopg.OperationalError, OperationalError, InterfaceError) as error:
-            if isinstance(error.__cause__, psycopg.errors.DiskFull):
+            if not (getattr(error.__cause__, "sqlstate", None) or "08").startswith(_PASSING_STATES):
                 raise
-            deadline = deadline or time.monotonic() + SECONDS_WITHOUT_DATABASE
+            if not deadline or time.monotonic() - began > _SECONDS_TO_CONNECT:  # a new outage
+                deadline = time.monotonic() + SECONDS_WITHOUT_DATABASE
             if time.monotonic() > deadline:
                 raise
         connection.close()

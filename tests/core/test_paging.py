@@ -64,6 +64,7 @@ def test_corpora_share_the_room(tmp_path, monkeypatch):
     assert list(map(is_in_memory, files)) == [True, False, True, False, True]
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 def test_a_corpus_in_use_is_read_once_in_a_while(transactional_db, passes):
     corpus = make_corpus(conllu("Rain/NOUN/2/nsubj falls/VERB/0/root"))
     passes().clear()

@@ -5,7 +5,10 @@ import signal
 
 import psutil
 import pytest
+from django.db import OperationalError
 
+from collex_site.commands.foreground import outlasting_restarts
+from corpora import sql
 from tests.faults.conftest import TREES
 from tests.faults.support import TEXT, Gated, kill
 from tests.support.corpus import conllu
@@ -106,3 +109,11 @@ def test_add_reads_again_after_losing_postgresql(collex, undisturbed, stop):
     collex.shut()
     assert "counted once" not in succeeds(command)
     assert collex.tables(name) == undisturbed[TREES]
+
+
+def test_an_error_that_waiting_cannot_mend_is_not_waited_out(db):
+    def fail():
+        sql.execute("DO $$ BEGIN RAISE out_of_memory; END $$")
+
+    with pytest.raises(OperationalError, match="out_of_memory"):
+        outlasting_restarts(fail)
