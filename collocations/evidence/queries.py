@@ -116,6 +116,12 @@ class QueryHits(HitSet):
         lists = [each[slice(*each.searchsorted(bounds))] for each in plan.positions]
         anchors = np.sort(np.concatenate([np.zeros(0, np.uint32), *lists]))
         anchors = anchors[run_starts(anchors)].astype(np.int64)
+        # Of two common words that seldom meet, nearly all anchors fail at the next token.
+        for step, items in ((-1, plan.left), (1, plan.right)):
+            beside = next((item for item in items if item.most), None)
+            if beside and beside.least and beside.condition != ANY_TOKEN:
+                at = (anchors + step).clip(0, len(self._tokens) - 1)
+                anchors = anchors[self._conditions.holds(beside.condition, at)]
         return anchors[self._conditions.holds(plan.anchor, anchors)]
 
     def _match(self, plan: _Plan, anchors: Array) -> Array:
