@@ -27,6 +27,7 @@ _BYTES_PER_WORD = {
     "tei": 45,
 }
 _PACKING = {".zip": 3, ".gz": 3, ".tgz": 3, ".bz2": 4, ".xz": 4}
+TAGGED = ("vertical", "bnc", "tei")
 _WITH_TREES = ("conllu", "conllup", "conllx")
 
 
@@ -80,6 +81,6 @@ def words_to_parse(files: Iterable[tuple[str, int]], likely_format: str, keep_ta
         if path.suffix in _PACKING:
             size, path = size * _PACKING[path.suffix], PurePosixPath(path.stem)
         kind = by_suffix.get(path.suffix, likely_format)
-        if kind not in _WITH_TREES and not (keep_tags and kind in ("vertical", "bnc", "tei")):
+        if kind not in _WITH_TREES and not (keep_tags and kind in TAGGED):
             words += size // _BYTES_PER_WORD.get(kind, _PLAIN_BYTES)
     return words

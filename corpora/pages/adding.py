@@ -114,7 +114,11 @@ class _Form:
         sizes = [(arrival.name, arrival.size) for arrival in self.arrivals] + [
             ("", len(self.data.get("text", "")))
         ]
-        words = menu.words_to_parse(sizes, found.format if found else "", self.reading.keep_tags)
+        # Vertical text and TEI may bring their own trees.
+        kind, has_trees = found.format if found else "", bool(self.preview and not self.preview.needs_parsing)
+        words = menu.words_to_parse(
+            sizes, kind, self.reading.keep_tags or (has_trees and kind in menu.TAGGED)
+        )
         items = menu.menu(self.language, self.corpus)
         asked = self.data.get("model")
         return {

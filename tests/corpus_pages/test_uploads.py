@@ -169,3 +169,12 @@ def test_nothing_is_taken_in_that_would_use_up_the_disks_reserve(client, monkeyp
     assert patch(client, url, 0, data).status_code == 204
     leave(-1)
     assert client.delete(url, headers=TUS).status_code == 204
+
+
+@pytest.mark.parametrize(("columns", "is_parsed"), [(4, True), (6, False)])
+def test_parsing_is_estimated_only_for_vertical_text_without_trees(client, columns, is_parsed):
+    rows = ["1 Rain rain NOUN 2 nsubj", "2 falls fall VERB 0 root", "3 . . PUNCT 2 punct"]
+    sentence = "".join("\t".join(row.split()[:columns]) + "\n" for row in rows)
+    data = f"<s>\n{sentence}</s>\n".encode() * 50
+    form = {"preview": "", "arrivals": json.dumps([[send(client, data), "a.vert", 0, len(data)]])}
+    assert (client.post("/new", form).context["words"] > 0) == is_parsed
