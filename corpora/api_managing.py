@@ -6,7 +6,6 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Field, Query, Router, Schema
 
-from corpora import limits
 from corpora.access import corpus_for, role_of, visible_corpora
 from corpora.api import json_response, writer
 from corpora.catalogue import Summary, create_corpus, rename_corpus, set_public, summaries
@@ -14,9 +13,8 @@ from corpora.errors import UserError
 from corpora.export import conllu_download
 from corpora.intake import menu, resumable
 from corpora.intake.adding import Reading, add_texts, first_look, go_on
-from corpora.intake.arrivals import check_disk
+from corpora.intake.originals import check_disk
 from corpora.intake.uploads import cancel_intake
-from corpora.jobs.running import DISK_FULL, has_room
 from corpora.models import Corpus, Role
 from corpora.parsers import language_code
 from corpora.readers import Preview
@@ -59,12 +57,8 @@ def _details(request: HttpRequest, corpus: Corpus, status: int = 200) -> HttpRes
     return json_response(details(corpus, for_editor=for_editor), status)
 
 
-def _body_size(request: HttpRequest) -> int:
-    return int(request.headers.get("Content-Length") or 0)
-
-
 def sent_files(request: HttpRequest) -> list[tuple[str, IO[bytes]]]:
-    check_disk(_body_size(request))  # Looking at the files writes them to disk.
+    check_disk(int(request.headers.get("Content-Length") or 0))  # Looking at the files writes them to disk.
     files = [(file.name or "upload", file.file) for _, some in request.FILES.lists() for file in some]
     if not files:
         raise UserError(
@@ -137,22 +131,14 @@ def preview(request: HttpRequest, language: str, reading: Query[Reading]) -> Htt
     )
 
 
-def _take_piece(request: HttpRequest, base_path: str) -> HttpResponse:
-    sender, size = writer(request), _body_size(request)
-    if 0 < size <= limits.PIECE_BYTES and not has_room(size):
-        request.read()  # A browser that is still sending would see a lost connection, and not the cause.
-        return HttpResponse(DISK_FULL, "text/plain; charset=utf-8", 507, headers={"Tus-Resumable": "1.0.0"})
-    return resumable.respond(request, sender, base_path)
-
-
 @router.api_operation(["POST", "OPTIONS"], "/uploads", url_name="uploads", include_in_schema=False)
 def begin_upload(request: HttpRequest) -> HttpResponse:
-    return _take_piece(request, request.path)
+    return resumable.respond(request, writer(request), request.path)
 
 
 @router.api_operation(["HEAD", "PATCH", "POST", "DELETE"], "/uploads/{uuid:key}", include_in_schema=False)
 def continue_upload(request: HttpRequest, key: UUID) -> HttpResponse:
-    return _take_piece(request, request.path.rpartition("/")[0])
+    return resumable.respond(request, writer(request), request.path.rpartition("/")[0])
 
 
 @router.post("/corpora/{corpus}/cancel", response=Details)

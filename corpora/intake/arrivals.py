@@ -1,6 +1,5 @@
 """Files that a user has sent, or is still sending, and has not yet added to a corpus."""
 
-import io
 from collections.abc import Sequence
 from datetime import timedelta
 from typing import IO, Annotated, NamedTuple
@@ -15,7 +14,6 @@ from pydantic import Field
 from corpora import limits
 from corpora.errors import UserError
 from corpora.intake.originals import store_original
-from corpora.jobs.running import has_room
 from corpora.models import Original, Upload
 from corpora.readers.items import clean_name, size_in_words
 
@@ -50,23 +48,9 @@ def check_room(sender: User, size: int) -> None:
         )
 
 
-def check_disk(size: int) -> None:
-    if not has_room(size):
-        raise UserError(
-            "The server's disk has too little room for this. Ask the administrator to make some, "
-            "and send it again."
-        )
-
-
-def check_disk_for(file: IO[bytes]) -> None:
-    check_disk(file.seek(0, io.SEEK_END))
-    file.seek(0)
-
-
 @transaction.atomic
 def hold(sender: User, name: str, file: IO[bytes]) -> Arrival:
     """For a file that came in one piece."""
-    check_disk_for(file)
     original = store_original(name, file, sender=sender)
     return Arrival(original.key, original.name, 0, original.size)
 

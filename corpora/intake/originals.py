@@ -9,7 +9,9 @@ import pyarrow as pa
 from django.utils import timezone
 
 from corpora import sql
+from corpora.errors import UserError
 from corpora.intake.batches import Input
+from corpora.jobs.running import has_room
 from corpora.models import Original, OriginalBlock
 from corpora.parallel import in_threads
 from corpora.readers.items import clean_name
@@ -20,7 +22,17 @@ if TYPE_CHECKING:
 BLOCK_BYTES = 4 << 20
 
 
+def check_disk(size: int) -> None:
+    if not has_room(size):
+        raise UserError(
+            "The server's disk has too little room for this. Ask the administrator to make some, "
+            "and send it again."
+        )
+
+
 def store_original(name: str, file: IO[bytes], **fields: Any) -> Original:
+    check_disk(file.seek(0, io.SEEK_END))
+    file.seek(0)
     original = Original.objects.create(name=clean_name(name), size=0, **fields)
     _store_blocks(original.pk, 0, iter(partial(file.read, BLOCK_BYTES), b""))
     original.size = original.announced_size = file.tell()

@@ -14,7 +14,7 @@ from corpora import limits
 from corpora.errors import UserError
 from corpora.intake.arrivals import TOO_LARGE, check_room, waiting
 from corpora.intake.originals import extend_original
-from corpora.jobs.running import DISK_FULL
+from corpora.jobs.running import DISK_FULL, has_room
 from corpora.models import Original
 from corpora.readers.items import clean_name, size_in_words
 
@@ -82,8 +82,12 @@ class _Server(TusServerCore):
 
 
 def respond(request: HttpRequest, sender: User, base_path: str) -> HttpResponse:
-    if int(request.headers.get("Content-Length") or 0) > limits.PIECE_BYTES:
+    size = int(request.headers.get("Content-Length") or 0)
+    if size > limits.PIECE_BYTES:
         return _refusal(413, f"Send at most {size_in_words(limits.PIECE_BYTES)} in one request.")
+    if size > 0 and not has_room(size):
+        request.read()  # A browser that is still sending would see a lost connection, and not the cause.
+        return _refusal(507, DISK_FULL)
     server = _Server(_Originals(sender), base_path, max_size=limits.UPLOAD_BYTES, disable_concatenation=True)
     try:
         # Before the transaction, so that a slow sender holds no lock. `request.body` would keep

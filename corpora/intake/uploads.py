@@ -12,7 +12,6 @@ from psycopg.types.json import Jsonb
 from corpora import sql
 from corpora.errors import UserError
 from corpora.intake.admission import Admission, judging, open_schemes, parser_scheme
-from corpora.intake.arrivals import check_disk_for
 from corpora.intake.batches import Batcher, FileDraft, Input
 from corpora.intake.chunking import Chunker
 from corpora.intake.originals import inputs_of, store_original
@@ -42,7 +41,6 @@ def receive(
 ) -> Upload:
     upload = _new_upload(corpus, options, choice)
     for name, file in files:
-        check_disk_for(file)
         store_original(name, file, upload=upload)
     queue.enqueue("read", corpus.pk, upload.pk, lease=queue.corpus_lease(corpus.pk))
     return upload
