@@ -54,6 +54,13 @@ def secret(name: str) -> str:
         return path.read_text().strip()
 
 
+def forget_secret(name: str) -> None:
+    from collex_site.servers.locks import exclusive
+
+    with exclusive(name):  # Someone may have found the file, and not yet read it.
+        (data_dir() / name).unlink(missing_ok=True)
+
+
 def socket_folder(name: str) -> Path:
     """A path to a folder in the data folder that is short and plain enough to hold a socket."""
     folder = data_dir() / name

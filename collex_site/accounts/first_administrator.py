@@ -17,7 +17,7 @@ def is_needed() -> bool:
 def link_path() -> str | None:
     """None once there is an administrator."""
     if not is_needed():
-        (folders.data_dir() / TOKEN_FILE).unlink(missing_ok=True)
+        folders.forget_secret(TOKEN_FILE)
         return None
     return reverse("setup", args=[folders.secret(TOKEN_FILE)])
 
@@ -35,5 +35,5 @@ def appoint(user: User, token: str) -> bool:
             return False
         user.is_superuser = user.is_staff = True
         user.save()
-    (folders.data_dir() / TOKEN_FILE).unlink(missing_ok=True)
+    folders.forget_secret(TOKEN_FILE)
     return True

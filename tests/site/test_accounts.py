@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import timedelta
 
 import pytest
@@ -8,8 +8,10 @@ from django.db.models import F
 from django.test import Client
 from django.urls import reverse
 
+from collex_site import folders
 from collex_site.accounts import first_administrator
 from collex_site.accounts.models import SignInAttempt
+from collex_site.servers.locks import exclusive
 from tests.support.server import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -65,6 +67,15 @@ def test_link_used_by_several_at_once_makes_one_administrator():
     with ThreadPoolExecutor(6) as pool:
         assert sorted(pool.map(use, range(6))) == [302] + [404] * 5
     assert User.objects.count() == 1
+
+
+def test_a_secret_is_not_deleted_while_it_is_being_read():
+    path = folders.data_dir() / "passing"
+    folders.secret(path.name)
+    with ThreadPoolExecutor(1) as pool, exclusive(path.name):
+        wait([pool.submit(folders.forget_secret, path.name)], timeout=0.2)
+        assert path.exists()
+    assert not path.exists()
 
 
 def test_sign_in_and_out(client, editor):
