@@ -1,10 +1,9 @@
 """What these pages share: a form above a result, downloads, and links to sketches and sentences."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from html import escape
 from typing import Any, TypeVar
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.urls import reverse
@@ -14,6 +13,7 @@ from collocations.models import DEFAULT_DATABASE
 from collocations.options import Options, Scoring
 from collocations.pages.measure_menu import measure_fields
 from collocations.pages.responses import page_or_part, wants_part
+from collocations.pages.sketch_view import quoted
 from collocations.saved_views.reading import sketch_source
 from collocations.sketches.lookup import UnknownWord
 from collocations.tables import NotBuilt, built_databases
@@ -92,11 +92,6 @@ def readable_source(request: HttpRequest, against: str) -> Source | None:
         ) from None
 
 
-@lru_cache(4096)
-def _quoted(word: str) -> str:
-    return quote(word, safe="")
-
-
 class RowLinks:
     """Addresses within one database, escaped for HTML. They are built by hand, since a page has hundreds."""
 
@@ -106,15 +101,15 @@ class RowLinks:
         )
         self._settings = "&amp;unit=form" * (unit == "form")
         if database != DEFAULT_DATABASE:
-            self._settings += f"&amp;database={_quoted(database)}"
+            self._settings += f"&amp;database={quoted(database)}"
         self._source = escape(urlencode(sketch_source(database, unit)))
 
     def query(self, word: str, pos: str) -> str:
-        return f"word={_quoted(word)}&amp;pos={pos}{self._settings}"
+        return f"word={quoted(word)}&amp;pos={pos}{self._settings}"
 
     def sketch(self, word: str, pos: str, tagged: bool = False) -> str:
         """A whole link."""
-        url = f"{self._sketch}?word={_quoted(word)}&amp;pos={pos}&amp;{self._source}"
+        url = f"{self._sketch}?word={quoted(word)}&amp;pos={pos}&amp;{self._source}"
         link = f'<a href="{url}" dir="auto">{escape(word)}</a>'
         return f"{link} <small>{TAG_NAMES[pos]}</small>" if tagged else link
 
@@ -126,12 +121,12 @@ class RowLinks:
 
     @staticmethod
     def row(column: str, collocate: str, pos: str) -> str:
-        return f"{column}&amp;collocate={_quoted(collocate)}&amp;collocate_pos={pos}"
+        return f"{column}&amp;collocate={quoted(collocate)}&amp;collocate_pos={pos}"
 
 
 def column_query(key: str, role: str, preposition: str | None) -> str:
-    split = "" if preposition is None else f"&amp;preposition={_quoted(preposition)}"
-    return f"type={_quoted(key)}&amp;role={role}{split}"
+    split = "" if preposition is None else f"&amp;preposition={quoted(preposition)}"
+    return f"type={quoted(key)}&amp;role={role}{split}"
 
 
 def sentences_link(url: str, count: int) -> str:
