@@ -16,6 +16,7 @@ from corpora.intake.arrivals import whole
 from corpora.metadata_edits import TableResult, apply_table, set_metadata
 from corpora.models import Role
 from corpora.removal import remove_texts
+from corpora.revisions import REVISION_HELP, revision_of
 from corpora.texts import PAGE, TextPage, TextRow, matching, sentences_of, text_page, text_row
 
 router = Router(tags=["texts"])
@@ -45,6 +46,16 @@ class NewTexts(FileOptions):
 
 class Metadata(Schema):
     metadata: dict[str, str]
+    revision: str | None = Field(None, description=REVISION_HELP)
+
+
+@dataclass(frozen=True)
+class TextDetails(TextRow):
+    revision: str
+
+
+def _details(text: TextRow) -> HttpResponse:
+    return json_response(TextDetails(**vars(text), revision=revision_of(text.metadata)))
 
 
 class Removal(Schema):
@@ -79,18 +90,18 @@ def remove(request: HttpRequest, corpus: str, removal: Removal) -> HttpResponse:
     return json_response(Removed(remove_texts(found, matching(found).filter(pk__in=removal.ids))))
 
 
-@router.get("/corpora/{corpus}/texts/{int:text_id}", response=TextRow)
+@router.get("/corpora/{corpus}/texts/{int:text_id}", response=TextDetails)
 def get_text(request: HttpRequest, corpus: str, text_id: int) -> HttpResponse:
     """A text's name, size and metadata."""
-    return json_response(text_row(corpus_for(request.user, corpus), text_id))
+    return _details(text_row(corpus_for(request.user, corpus), text_id))
 
 
-@router.patch("/corpora/{corpus}/texts/{int:text_id}", response=TextRow)
+@router.patch("/corpora/{corpus}/texts/{int:text_id}", response=TextDetails)
 def change_text(request: HttpRequest, corpus: str, text_id: int, new: Metadata) -> HttpResponse:
     """Replace a text's metadata."""
     found = corpus_for(writer(request), corpus, Role.EDITOR)
-    set_metadata(found, text_id, new.metadata.items())
-    return json_response(text_row(found, text_id))
+    set_metadata(found, text_id, new.metadata.items(), new.revision)
+    return _details(text_row(found, text_id))
 
 
 @router.get("/corpora/{corpus}/texts/{int:text_id}/sentences", response=list[str])

@@ -16,6 +16,7 @@ from corpora.jobs.queue import published
 from corpora.models import Corpus
 from corpora.readers import read_table
 from corpora.readers.items import clean_metadata
+from corpora.revisions import check_revision
 from corpora.text import clean
 from corpora.texts import OWN_COLUMNS, matching
 
@@ -35,7 +36,9 @@ class TableResult:
 
 
 @transaction.atomic
-def set_metadata(corpus: Corpus, text_id: int, fields: Iterable[tuple[str, str]]) -> None:
+def set_metadata(
+    corpus: Corpus, text_id: int, fields: Iterable[tuple[str, str]], revision: str | None = None
+) -> None:
     """Replaces all of the text's metadata. A field without a value is dropped."""
     given = [(clean(key), clean(value)) for key, value in fields if clean(value)]
     metadata = clean_metadata(given)
@@ -44,7 +47,10 @@ def set_metadata(corpus: Corpus, text_id: int, fields: Iterable[tuple[str, str]]
             "Each value needs a field name of its own, without “=”. A text may have "
             f"{limits.METADATA_FIELDS} fields of {limits.METADATA_CHARACTERS} characters each."
         )
-    if matching(corpus).filter(pk=text_id).exclude(metadata=metadata).update(metadata=metadata):
+    text = matching(corpus).filter(pk=text_id)
+    for now in text.select_for_update(no_key=True).values_list("metadata", flat=True):
+        check_revision(revision, "this text's metadata", now, metadata)
+    if text.exclude(metadata=metadata).update(metadata=metadata):
         published.send(Corpus, corpus=corpus)
 
 

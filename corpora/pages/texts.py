@@ -12,8 +12,9 @@ from corpora.metadata import fields
 from corpora.metadata_edits import apply_table, set_metadata
 from corpora.models import Corpus, Role
 from corpora.pages.overview import neighbours
-from corpora.pages.requests import number, telling_failure
+from corpora.pages.requests import number, status_after, telling_failure
 from corpora.removal import remove_texts
+from corpora.revisions import revision_of
 from corpora.text import clean
 from corpora.texts import matching, sentences_of, text_row, texts_download
 
@@ -44,14 +45,14 @@ def remove(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 
 @corpus_view(Role.EDITOR)
 def text(request: HttpRequest, corpus: Corpus, text_id: int) -> HttpResponse:
-    found, error = text_row(corpus, text_id), ""
+    found, problem = text_row(corpus, text_id), None
     given = list(found.metadata.items())
     if request.method == "POST":
         given = list(zip(request.POST.getlist("key"), request.POST.getlist("value"), strict=False))
         try:
-            set_metadata(corpus, text_id, given)
+            set_metadata(corpus, text_id, given, request.POST.get("revision"))
         except UserError as failure:
-            error = str(failure)
+            problem = failure
         else:
             messages.success(request, "The metadata is saved.")
             return redirect("corpus-text", corpus.name, text_id)
@@ -61,11 +62,12 @@ def text(request: HttpRequest, corpus: Corpus, text_id: int) -> HttpResponse:
         "text": found,
         "file": corpus.texts.filter(pk=text_id).values_list("file__name", flat=True).first(),
         "fields": [field for field in given if any(field)] + [("", "")] * _EMPTY_FIELDS,
-        "error": error,
+        "problem": problem,
+        "revision": revision_of(found.metadata),
         "start": start,
         "sentences": sentences_of(corpus, found, start, _SENTENCES_PER_PAGE),
     } | neighbours(start, _SENTENCES_PER_PAGE, found.sentences or 0)
-    return render(request, "corpora/text.html", context, status=400 if error else 200)
+    return render(request, "corpora/text.html", context, status=status_after(problem))
 
 
 @corpus_view(Role.EDITOR)
