@@ -19,6 +19,8 @@ class Corpus(models.Model):
     # A corpus without an owner belongs to the administrators.
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="corpora")
     public = models.BooleanField(default=False)
+    reader_lines = models.IntegerField(null=True, default=1000)  # from one query; None lifts the bound
+    visitor_budget = models.BooleanField(default=True)  # whether anonymous requests draw on one
     version = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 
@@ -47,6 +49,13 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("corpus", "user", name="one_role_per_corpus")]
+
+
+class VisitorBudget(models.Model):
+    """Somebody who is not signed in, and has lately made the server work."""
+
+    visitor = models.TextField(primary_key=True)  # a digest of the network address
+    full_at = models.DateTimeField()  # when the budget will be whole again
 
 
 class Upload(models.Model):

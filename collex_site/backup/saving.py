@@ -22,8 +22,8 @@ from corpora.errors import UserError
 from corpora.jobs.queue import Progress
 from corpora.store import packing
 
-# A session's key would let whoever finds a backup act as its user.
-_LEFT_EMPTY = {"django_session"}
+# A session's key would let whoever finds a backup act as its user. Budgets last some minutes.
+_LEFT_EMPTY = {"django_session", "corpora_visitorbudget"}
 _DRAFT = ".partial"
 PART_BYTES = 16 << 20
 _COPY_HEADER, _COPY_TRAILER = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"
