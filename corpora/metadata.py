@@ -1,20 +1,19 @@
 """Choosing texts by their metadata."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from corpora import sql
 from corpora.errors import UserError
+from corpora.ranges import within_ranges
 from corpora.store.arrays import Array
 from corpora.text import clean
 
 # A text passes if, for every key, it has one of the values. "1990..1999" is a range; either end may be open.
 Where = dict[str, list[str]]
-
-_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -56,31 +55,30 @@ def describe(where: Where) -> str:
     return "; ".join(f"{key}: {' or '.join(values)}" for key, values in where.items())
 
 
-def _passes(value: str, wanted: str) -> bool:
-    if value.lower() == wanted.lower():
-        return True
-    low, dots, high = (part.strip() for part in wanted.partition(".."))
-    if not dots or not (low or high):
-        return False
-    if all(_NUMBER.fullmatch(bound) for bound in (low, high) if bound):
-        # A date counts by the year that it begins with.
-        number = _NUMBER.match(value)
-        return number is not None and float(low or "-inf") <= float(number[0]) <= float(high or "inf")
-    return low <= value and value[: len(high)] <= high
+def _passing_values(values: list[str], wanted: list[str]) -> Array:
+    """A value that some text has means itself alone. Any other may be a range, or typed in another case."""
+    exact = set(wanted).intersection(values)
+    loose = [each for each in wanted if each not in exact]
+    lower = {each.lower() for each in loose}
+    named = np.array([value in exact or value.lower() in lower for value in values], dtype=bool)
+    found = {value.lower() for value in compress(values, named)}
+    return named | within_ranges(values, (each for each in loose if each.lower() not in found))
 
 
 def passing_texts(corpus_id: int, where: Where) -> Array:
     """The ids of the texts that pass, sorted. `where` is not empty."""
-    query = "SELECT metadata ->> %s, array_agg(id) FROM corpora_text WHERE corpus_id = %s GROUP BY 1"
+    query = (
+        "SELECT metadata ->> %(key)s, string_agg(int8send(id), '') FROM corpora_text "
+        "WHERE corpus_id = %(corpus)s AND NOT removed AND metadata ->> %(key)s IS NOT NULL GROUP BY 1"
+    )
     passing = None
     for key, wanted in where.items():
-        groups = [
-            ids
-            for value, ids in sql.execute(query, [key, corpus_id])
-            if value is not None and any(_passes(value, each) for each in wanted)
-        ]
-        ids = np.sort(np.concatenate([np.zeros(0, np.int64), *groups]))
+        groups = sql.execute(query, {"key": key, "corpus": corpus_id})
+        chosen = compress(groups, _passing_values([value for value, _ in groups], wanted))
+        ids = np.sort(np.frombuffer(b"".join(packed for _, packed in chosen), ">i8").astype(np.int64))
         passing = ids if passing is None else np.intersect1d(passing, ids, assume_unique=True)
+        if not len(passing):
+            break
     assert passing is not None
     return passing
 
