@@ -1,20 +1,17 @@
 """Threads for array work. NumPy, Arrow and Blosc release the interpreter while they compute."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
+
+from corpora.machine import cores
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 # Each thread holds a block's working memory, and the interpreter limits what more of them gain.
 _MOST_THREADS = 4
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def in_threads(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:

@@ -1,4 +1,4 @@
-"""A command runs its jobs itself, on all cores. Workers that are running share the load."""
+"""A command runs its jobs itself, in as many processes as fit. Workers that are running share the load."""
 
 import os
 import subprocess
@@ -33,13 +33,13 @@ def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
     from corpora.jobs.queue import CORPUS_DELETED, MAKING_ROOM
     from corpora.jobs.running import excuse_interrupted, run_next
     from corpora.jobs.status import status_of
+    from corpora.machine import workers
     from corpora.models import Corpus
-    from corpora.parallel import cores
 
     open_jobs, parsers = jobs.filter(state="open"), _Parsers(corpus_id)
 
     def step() -> bool:
-        if unparsed := open_jobs.filter(kind="parse")[: cores()].count():
+        if unparsed := open_jobs.filter(kind="parse")[: workers()].count():
             parsers.keep(unparsed)
             time.sleep(0.1)
         elif not (kinds := set(open_jobs.values_list("kind", flat=True).distinct())):

@@ -9,7 +9,7 @@ import click
 @click.option(
     "--workers",
     type=click.IntRange(min=0),
-    help="Processes that parse and build. One per core by default; 0 serves pages only.",
+    help="Processes that parse and build. By default one per core, if memory allows. 0: pages only.",
 )
 def serve(host: str, port: int, workers: int | None) -> None:
     """Start Collex, with its database and workers. Ctrl-C stops it."""
@@ -20,7 +20,9 @@ def serve(host: str, port: int, workers: int | None) -> None:
 
 @click.command()
 @click.option(
-    "--workers", type=click.IntRange(min=1), help="Processes that parse and build. One per core by default."
+    "--workers",
+    type=click.IntRange(min=1),
+    help="Processes that parse and build. By default one per core, if memory allows.",
 )
 def worker(workers: int | None) -> None:
     """Parse and build for a Collex that runs here or on another machine."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from collex_site import process
 from collex_site.logs import Discreet
-from corpora.parallel import cores
+from corpora.machine import cores
 
 # Threads keep connections alive, and put no time limit on an upload. Each keeps a database
 # connection, so all of them together stay under half of PostgreSQL's usual limit.

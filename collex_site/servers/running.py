@@ -18,8 +18,8 @@ from collex_site import bootstrap, folders
 from collex_site.servers import broker, children, postgres
 from collex_site.servers.children import Child
 from collex_site.servers.locks import open_lock, try_lock, wait_until
+from corpora import machine
 from corpora.errors import UserError
-from corpora.parallel import cores
 
 # -P keeps files in the current folder from passing for modules.
 PYTHON_MODULE = [sys.executable, "-P", "-m"]
@@ -164,7 +164,7 @@ def _web(listener: socket.socket, host: str) -> Child:
 
 
 def _worker(processes: int | None, lock: str | None = None) -> Child:
-    options = [f"--concurrency={processes or cores()}", "--without-gossip", "--without-mingle"]
+    options = [f"--concurrency={processes or machine.workers()}", "--without-gossip", "--without-mingle"]
     return Child(
         "The worker",
         [

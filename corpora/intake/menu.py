@@ -9,8 +9,8 @@ from django.conf import settings
 from corpora.errors import UserError
 from corpora.intake.admission import parser_scheme
 from corpora.intake.uploads import fixed_schemes
+from corpora.machine import workers
 from corpora.models import Corpus
-from corpora.parallel import cores
 from corpora.parsers import ParserChoice, model_choices
 from corpora.readers import FORMATS
 
@@ -38,8 +38,8 @@ class MenuItem:
     words_per_second: int  # on one core
 
     def seconds_for(self, words: int) -> float:
-        """With one worker for each of this machine's cores, as `collex serve` starts them."""
-        return words / self.words_per_second / cores()
+        """With as many workers as `collex serve` starts on this machine."""
+        return words / self.words_per_second / workers()
 
 
 def _offers(language: str, corpus: Corpus | None) -> dict[MenuItem, ParserChoice]:

@@ -17,8 +17,10 @@ from pathlib import Path
 import numpy as np
 from cachetools import TTLCache
 
+from corpora.machine import memory
+
 THREAD = "read-ahead"
-_ROOM = os.sysconf("SC_PHYS_PAGES") * mmap.PAGESIZE // 2
+_ROOM = memory() // 2
 _NICENESS = 15
 _SECONDS_IN_USE = 300
 # A pass over data that is still in memory takes milliseconds, and keeps it there.
