@@ -131,6 +131,7 @@ def sketch(corpus: str, as_json: bool, wordings: bool, **given: Any) -> None:
     bootstrap.start()
     from collocations.comparing.grouping import grouped_sketch
     from collocations.saved_views.reading import NONE, Viewing
+    from collocations.sketches.lookup import describe, readings
     from corpora.catalogue import existing_corpus
 
     chosen = {key: value for key, value in given.items() if value is not None and value is not False}
@@ -157,12 +158,11 @@ def sketch(corpus: str, as_json: bool, wordings: bool, **given: Any) -> None:
             table = [(*row[:2], *note, *row[2:]) for row, note in zip(table, notes, strict=True)]
         print_table(table, left=4 if wordings else 2, indent="  ")
     if not result.columns:
-        from collocations.sketches.lookup import describe, readings
-
-        others = describe(tables, readings(tables, options.word, options.unit), options.unit)
-        remedies = ["--min-freq 1"] * (result.min_freq > 1)
-        remedies += dict.fromkeys(f"--pos {each.pos}" for each in others if each.pos != result.pos)
-        tell("No collocate was found." + (f" Try {' or '.join(remedies)}." if remedies else ""))
+        tell("No collocate was found." + " Try --min-freq 1." * (result.min_freq > 1))
+    words = readings(tables, options.word, options.unit)
+    if others := describe(tables, words[words != result.word_id][:5], options.unit):
+        listed = "; ".join(f"{each.word} --pos {each.pos} ({each.frequency:,})" for each in others)
+        tell(f"Other readings: {listed}")
 
 
 @click.command()

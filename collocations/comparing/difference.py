@@ -22,6 +22,7 @@ from collocations.sketches.sketch import named_columns, shown_columns, suitable_
 from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.store.arrays import Array, positions_in, run_starts
+from corpora.tagsets import UPOS
 
 # For each degree of preference, the least lean in bits, and the least chi-squared: p < 0.05 and p < 0.001.
 _DEGREES = ((1.0, -np.inf), (1.5, 3.84), (2.5, 10.83))
@@ -184,9 +185,12 @@ def sketch_difference(
 
 def _second_word(there: Source, options: DifferenceOptions, first: Side) -> int:
     spelling, pos = options.other or first.word, options.other_pos
-    tags = there.tables.vocabulary.tags(readings(there.tables, spelling, options.unit))
-    if not pos and (first.pos in tags or not options.other):
-        pos = first.pos
+    if not options.other:
+        pos = pos or first.pos
+    elif not pos:
+        words = readings(there.tables, spelling, options.unit)
+        if len(alike := words[there.tables.vocabulary.tag[words] == UPOS.index(first.pos)]):
+            return int(alike[0])
     try:
         return find_word(there.tables, spelling, pos, options.unit)
     except UnknownWord as unknown:

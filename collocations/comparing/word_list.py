@@ -17,6 +17,7 @@ from collocations.counting import selection
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
 from collocations.tables import Tables
+from corpora.collation import alphabetical
 from corpora.errors import UserError
 from corpora.store.arrays import Array, run_starts, stable_order, to_numpy
 from corpora.store.postings import postings
@@ -99,7 +100,9 @@ def listed_words(tables: Tables, options: WordListOptions, other: Tables | None 
 def _ranking(tables: Tables, unit: Unit, sort: str, other: Tables | None, keyness: str) -> _Ranking:
     frequency, texts = tables.frequency(unit).astype(np.uint32), text_counts(tables, unit).astype(np.uint32)
     words = np.flatnonzero(frequency)
-    if sort != "word":
+    if sort == "word":
+        words = words[alphabetical(tables.vocabulary.keys(words), tables.vocabulary.language)]
+    else:
         words = words[stable_order(~frequency[words])]
     if sort == "texts":
         words = words[stable_order(~texts[words])]

@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from collocations.saved_views.reading import Viewing
 from collocations.scoring.measures import find_measure
-from collocations.sketches.lookup import Word, describe, particle_verbs, readings
+from collocations.sketches.lookup import Word, describe, has_collocates, particle_verbs, parts, readings
 from collocations.sketches.sketch import Column, Item, Sketch
 from collocations.tables import Tables
 from corpora.models import Corpus
@@ -102,7 +102,8 @@ class SketchView:
     @cached_property
     def readings(self) -> list[tuple[Word, str, bool]]:
         unit, vocabulary = self.sketch.options.unit, self.tables.vocabulary
-        words = [self.sketch.word_id, *readings(self.tables, self.sketch.options.word, unit).tolist()]
+        typed = self.sketch.options.word
+        words = [self.sketch.word_id, *readings(self.tables, typed, unit).tolist(), *self._parts.tolist()]
         joined = set(self._particle_verbs.tolist())
         shown = np.array([word for word in dict.fromkeys(words) if word not in joined][:6])
         shown = shown[
@@ -117,6 +118,19 @@ class SketchView:
             (each, f"?{self.word_query(each.word, each.pos)}", word == self.sketch.word_id)
             for word, each in zip(shown.tolist(), describe(self.tables, shown, unit), strict=True)
         ]
+
+    @cached_property
+    def _parts(self) -> np.ndarray:
+        return parts(self.tables, self.sketch.options.word, self.sketch.options.unit)
+
+    @property
+    def parts(self) -> list[str]:
+        """If what was typed is counted as several words."""
+        return self.tables.vocabulary.shown(self._parts, self.sketch.options.unit)
+
+    @property
+    def has_collocates(self) -> bool:
+        return has_collocates(self.tables, self.sketch.word_id, self.sketch.options.unit)
 
     @cached_property
     def _particle_verbs(self) -> np.ndarray:

@@ -1,10 +1,13 @@
 """From what a user types to a word of the corpus."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
+from collocations.counting.blocks import FREQUENT
+from collocations.sketches.multiword import multiword_tokens
 from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.store.arrays import Array, pick
@@ -12,6 +15,7 @@ from corpora.store.vocabulary import Unit, Vocabulary
 from corpora.tagsets import UPOS
 
 _SPELLINGS_COMPARED = 50_000
+_APOSTROPHES = str.maketrans("'’", "’'")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +30,12 @@ class UnknownWord(UserError):
         offer = ", ".join(f"{each.word} ({each.pos})" for each in suggestions)
         super().__init__(f"{message} Try {offer}." if offer else f"{message} Check the spelling.")
         self.cause, self.suggestions = message, suggestions
+
+
+class SeveralWords(UnknownWord):
+    """Each of them is known, and the concordance may have them together."""
+
+    searchable = True
 
 
 def describe(tables: Tables, words: Array, unit: Unit) -> list[Word]:
@@ -51,30 +61,70 @@ def _commonest(tables: Tables, words: Array, unit: Unit, most: int | None = None
 
 def spelled(vocabulary: Vocabulary, spelling: str) -> range:
     """Keyboards and typesetters disagree on the apostrophe, so either finds the other."""
-    return vocabulary.find(spelling) or vocabulary.find(spelling.translate(str.maketrans("'’", "’'")))
+    return vocabulary.find(spelling) or vocabulary.find(spelling.translate(_APOSTROPHES))
 
 
 def readings(tables: Tables, spelling: str, unit: Unit) -> Array:
-    """The words with this spelling, the commonest first, and then the lemmas that have it as a form."""
-    vocabulary = tables.vocabulary
+    """The words that a spelling may stand for, the likeliest first."""
+    return np.array([word for group in _readings(tables, spelling, unit) for word in group], np.int64)
+
+
+def _readings(tables: Tables, spelling: str, unit: Unit) -> list[list[int]]:
+    """In groups that differ only in their tags."""
+    vocabulary, frequency = tables.vocabulary, tables.frequency(unit)
     found = spelled(vocabulary, spelling)
-    words = _commonest(tables, np.arange(found.start, found.stop), unit).tolist()
-    if unit == "lemma":
-        frequency = tables.frequency(unit)
-        words += [
-            lemma for lemma in vocabulary.lemmas_of(found).tolist() if frequency[lemma] and lemma not in words
-        ]
-    return np.array(words, np.int64)
+    own = _commonest(tables, np.arange(found.start, found.stop), unit).tolist()
+    if unit == "form":
+        # A lemma such as "give up" is no form, but it has some.
+        forms = [] if own or not found else vocabulary.forms_of(found).tolist()
+        return [own] if own else [[form] for form in forms if frequency[form]]
+
+    counts, groups = vocabulary.lemma_counts(found), {found.start: own} if own else {}
+    for lemma, _ in counts.most_common():
+        if frequency[lemma] and lemma not in found:
+            groups.setdefault(vocabulary.first_word[vocabulary.spelling_id[lemma]], []).append(lemma)
+    if own and len(groups) > 1:
+        # Whoever types "pick" means pick, even if it mostly stands with "up".
+        plain, joined = vocabulary.particle_verbs
+        counts[own[0]] += sum(counts[lemma] for lemma in joined[np.isin(plain, own)].tolist())
+    return sorted(groups.values(), key=lambda group: -sum(counts[lemma] for lemma in group))
+
+
+def parts(tables: Tables, spelling: str, unit: Unit) -> Array:
+    """The words that a token such as German "im" is counted as."""
+    key, tokens = tables.vocabulary.key(spelling), multiword_tokens(tables)
+    entries = tokens.get(key) or tokens.get(key.translate(_APOSTROPHES), ())
+    words = tables.index.tokens.lexicon.words(unit)[list(entries)]
+    return words[tables.frequency(unit)[words] > 0].astype(np.int64)
+
+
+def has_collocates(tables: Tables, word: int, unit: Unit) -> bool:
+    return any(len(tables.cells(word, unit, least)) for least in (FREQUENT, 1))
 
 
 def find_word(tables: Tables, spelling: str, pos: str, unit: Unit) -> int:
-    words = readings(tables, spelling, unit)
-    tagged = words[tables.vocabulary.tag[words] == UPOS.index(pos)] if pos else words
-    if len(tagged):
-        return int(tagged[0])
-    if len(words):
-        raise UnknownWord(f"“{spelling}” does not occur as {pos}.", describe(tables, words[:6], unit))
-    raise UnknownWord(f"“{spelling}” does not occur in these texts.", near_spellings(tables, spelling, unit))
+    """With a tag, a word of exactly this spelling comes first, or no link could lead to a rare one."""
+    vocabulary = tables.vocabulary
+    groups = _readings(tables, spelling, unit) or [parts(tables, spelling, unit).tolist()]
+    if not groups[0]:
+        raise _unknown(tables, spelling, unit)
+    if not pos:
+        rivals = groups[0] if len(groups[0]) > 1 else []
+        return next((word for word in rivals if has_collocates(tables, word, unit)), groups[0][0])
+    words, own = [word for group in groups for word in group], spelled(vocabulary, spelling)
+    if tagged := [word for word in words if UPOS[vocabulary.tag[word]] == pos]:
+        return next((word for word in tagged if word in own), tagged[0])
+    raise UnknownWord(f"“{spelling}” does not occur as {pos}.", describe(tables, np.array(words[:6]), unit))
+
+
+def _unknown(tables: Tables, spelling: str, unit: Unit) -> UnknownWord:
+    pieces = [readings(tables, piece, unit) for piece in re.split(r"[\s-]+", spelling, maxsplit=5)]
+    if len(pieces) > 1 and all(map(len, pieces)):
+        return SeveralWords(
+            f"“{spelling}” is several words. Choose one of them, or search the concordance for all.",
+            describe(tables, np.array([words[0] for words in pieces]), unit),
+        )
+    return UnknownWord(f"“{spelling}” does not occur in these texts.", near_spellings(tables, spelling, unit))
 
 
 def completions(tables: Tables, typed: str, unit: Unit, most: int = 10) -> list[Word]:

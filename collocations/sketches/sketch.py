@@ -10,10 +10,11 @@ import numpy as np
 from collocations.candidates import candidates
 from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.counting.pairs import COFREQ, TEXTS
-from collocations.options import ROLES, Role, SketchOptions
+from collocations.options import ROLES, Role, SketchOptions, Sort
 from collocations.scoring.ranking import best_in_groups
 from collocations.sketches.lookup import find_word
 from collocations.tables import Tables
+from corpora.collation import alphabetical
 from corpora.store.arrays import Array, run_starts
 
 
@@ -131,8 +132,8 @@ def best_columns(
     rows = best_in_groups(column, score, cofreq, partner, options.top)
     rows = rows[shown_columns(tables)[column[rows]]]
     if options.sort != "score":
-        key = {"cofreq": ~cofreq, "texts": ~cells[:, TEXTS], "word": partner}[options.sort]
-        rows = rows[np.lexsort((key[rows], column[rows]))]
+        rows = rows[_order(tables, cells[rows], options.sort)]
+        rows = rows[np.argsort(column[rows], kind="stable")]
 
     best, words = cells.take(rows, axis=0), partner[rows]
     items = list(
@@ -158,6 +159,12 @@ def best_columns(
             Column(key, role, preposition, word.join(label), count, total, items[first:end], best[first:end])
         )
     return columns
+
+
+def _order(tables: Tables, cells: Cells, sort: Sort) -> Array:
+    if sort == "word":
+        return alphabetical(tables.vocabulary.keys(partners(cells)), tables.vocabulary.language)
+    return np.argsort(~cells[:, COFREQ if sort == "cofreq" else TEXTS], kind="stable")
 
 
 @lru_cache(64)

@@ -1,6 +1,7 @@
 """The words of a corpus. A word is a lower-case spelling and a tag, as a lemma or as a form."""
 
 from bisect import bisect_left
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -60,10 +61,23 @@ class Vocabulary:
     def tags(self, words: Array) -> list[str]:
         return [UPOS[tag] for tag in self.tag[words].tolist()]
 
-    def lemmas_of(self, forms: range) -> Array:
-        """The lemmas under which these forms occur, the commonest reading first."""
+    def lemma_counts(self, forms: range) -> Counter[int]:
+        """The lemmas under which these forms occur, and how often."""
         first, end = np.searchsorted(
             self.readings[0], np.array([forms.start, forms.stop], self.readings.dtype)
         )
-        _, lemmas, counts = self.readings[:, first:end]
-        return np.array(list(dict.fromkeys(lemmas[np.argsort(-counts, kind="stable")].tolist())), np.int64)
+        counts: Counter[int] = Counter()
+        for _, lemma, count in self.readings[:, first:end].T.tolist():
+            counts[lemma] += count
+        return counts
+
+    def lemmas_of(self, forms: range) -> Array:
+        """The commonest reading comes first."""
+        return np.array([lemma for lemma, _ in self.lemma_counts(forms).most_common()], np.int64)
+
+    def forms_of(self, lemmas: range) -> Array:
+        """The commonest reading comes first."""
+        forms, _, counts = self.readings[
+            :, (lemmas.start <= self.readings[1]) & (self.readings[1] < lemmas.stop)
+        ]
+        return np.array(list(dict.fromkeys(forms[np.argsort(~counts, kind="stable")].tolist())), np.int64)

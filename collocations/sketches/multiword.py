@@ -1,0 +1,25 @@
+"""Tokens that are written as one word and counted as several, such as German "im"."""
+
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from collocations.tables import Tables
+from corpora.store.arrays import spans
+
+
+@lru_cache(8)
+def multiword_tokens(tables: Tables) -> dict[str, tuple[int, ...]]:
+    """For each lower-case spelling, the lexicon's entries for the words of one such token."""
+    multiword, tokens = tables.index.multiword, tables.index.tokens
+    surfaces = multiword.written.values.to_pylist()
+    example = np.full(len(surfaces), -1)
+    example[multiword.written.codes] = np.arange(len(multiword.start))
+    used = np.flatnonzero(example >= 0)
+    starts, lengths = multiword.start[example[used]].astype(np.int64), multiword.length[example[used]]
+    entries = iter(tokens.entry[spans(starts, lengths)].tolist())
+    return {
+        tables.vocabulary.key(surfaces[code]): tuple(islice(entries, length))
+        for code, length in zip(used.tolist(), lengths.tolist(), strict=True)
+    }
