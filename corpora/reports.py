@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
+from django.conf import settings
 from django.db.models import QuerySet
 
 from corpora.catalogue import Summary
 from corpora.jobs.status import Status, corpus_status
 from corpora.models import Corpus, File
+from corpora.parsers import ParserChoice, missing_parser
 from corpora.store import cache
 from corpora.store.arrays import Array
 from corpora.store.indexing import Allocate
@@ -26,6 +28,7 @@ class Details(Summary):
     scheme: str
     public: bool
     status: Status
+    notice: str  # Why raw text cannot be added, where nothing parses the language.
 
 
 def details(corpus: Corpus, *, for_editor: bool) -> Details:
@@ -33,7 +36,10 @@ def details(corpus: Corpus, *, for_editor: bool) -> Details:
     if not for_editor:  # The message may name paths on the server.
         status = Status(status.state, status.activity, status.share, status.seconds_left)
     size = (version.texts, version.sentences, version.tokens) if version else (0, 0, 0)
-    return Details(corpus.name, corpus.language, status.state, *size, corpus.scheme, corpus.public, status)
+    notice = missing_parser(ParserChoice(corpus.parser, corpus.language, corpus.model), settings.MODELS_DIR)
+    return Details(
+        corpus.name, corpus.language, status.state, *size, corpus.scheme, corpus.public, status, notice
+    )
 
 
 @dataclass(frozen=True)

@@ -54,12 +54,15 @@ def add(
     A PATH is a file, a folder, an archive or a pipe. After an interruption, the same command resumes.
     """
     bootstrap.start()
+    from django.conf import settings
     from django.template.defaultfilters import pluralize
 
     from corpora.access import named
     from corpora.catalogue import create_corpus, summary
+    from corpora.intake.menu import words_to_parse
     from corpora.intake.uploads import read_now, retry, use_parser
     from corpora.jobs.running import run_next
+    from corpora.parsers import missing_parser
     from corpora.readers import ReadOptions
     from corpora.removal import delete_corpus
     from corpora.text import clean
@@ -76,6 +79,9 @@ def add(
         keep_tags,
     )
     inputs = list(_inputs(paths))
+    notice = missing_parser(choice, settings.MODELS_DIR)
+    if notice and words_to_parse(((each.name, each.size) for each in inputs), file_format, keep_tags):
+        tell(notice)
     try:
         corpus = existing or create_corpus(name, choice, None)
     except UserError:

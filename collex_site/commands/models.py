@@ -52,9 +52,11 @@ def list_models() -> None:
 
 @models.command()
 def languages() -> None:
-    """List the languages that Stanza can parse."""
+    """List the languages, and say which of them have no parser."""
+    folder = _models_dir()
     for code, name in parsers.languages().items():
-        click.echo(f"{code:9}{name}")
+        missing = parsers.missing_parser(parsers.ParserChoice(language=code), folder)
+        click.echo(f"{code:9}{name}{' (no parser: parsed files only)' if missing else ''}")
 
 
 @models.command()

@@ -2,9 +2,11 @@
 
 import io
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import IO
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
@@ -16,7 +18,7 @@ from corpora.intake.menu import chosen
 from corpora.intake.originals import inputs_of
 from corpora.intake.uploads import receive, retry, use_parser
 from corpora.models import Corpus
-from corpora.parsers import ParserChoice
+from corpora.parsers import ParserChoice, missing_parser
 from corpora.readers import FORMATS, PARAGRAPH_STYLES, Preview, ReadOptions, preview
 from corpora.text import clean
 
@@ -71,9 +73,12 @@ def add_texts(
 ) -> None:
     if not arrivals and not files:
         raise UserError("There is nothing to add. Choose some files, or paste a text.")
+    options = reading.options(corpus.language)
+    if (notice := missing_parser(choice, settings.MODELS_DIR)) and _all_raw(sender, arrivals, files, options):
+        raise UserError(f"Nothing was added, since this text would have to be parsed. {notice}")
     if (choice.parser, choice.model) != (corpus.parser, corpus.model):
         use_parser(corpus, choice)
-    attach(receive(corpus, files, reading.options(corpus.language), choice), sender, arrivals)
+    attach(receive(corpus, files, options, choice), sender, arrivals)
 
 
 @transaction.atomic
@@ -89,14 +94,28 @@ def first_look(
 ) -> Preview | None:
     """The first file that can be read, or else the first that cannot. None while too little has arrived."""
     failure = None
-    for name, file in [*_openings(sender, arrivals[:_FILES_TRIED]), *files[:_FILES_TRIED]]:
-        with _one_preview:
-            found = preview(name, file, options)
-        file.seek(0)
+    for _, found in _previews(sender, arrivals, files, options):
         if found.paragraphs or found.sentences:
             return found
         failure = failure or found
     return failure
+
+
+def _all_raw(sender: User, arrivals: Sequence[Arrival], files: Files, options: ReadOptions) -> bool:
+    """False where previews cannot tell: a treebank's archive or folder may well begin with its licence."""
+    found = islice(_previews(sender, arrivals, files, options), _FILES_TRIED)
+    raw = [each.needs_parsing and not each.problems and each.file == name for name, each in found]
+    return 0 < len(raw) < _FILES_TRIED and all(raw)
+
+
+def _previews(
+    sender: User, arrivals: Sequence[Arrival], files: Files, options: ReadOptions
+) -> Iterator[tuple[str, Preview]]:
+    for name, file in [*_openings(sender, arrivals[:_FILES_TRIED]), *files[:_FILES_TRIED]]:
+        with _one_preview:
+            found = preview(name, file, options)
+        file.seek(0)
+        yield name, found
 
 
 def _openings(sender: User, arrivals: Sequence[Arrival]) -> Iterable[tuple[str, IO[bytes]]]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
+from django.conf import settings
 
 from corpora.errors import Problem
 from corpora.intake.batches import FileDraft, TextDraft
 from corpora.jobs.queue import scheme_changed
 from corpora.models import Corpus, Text
-from corpora.parsers import ParserChoice
+from corpora.parsers import ParserChoice, missing_parser
 from corpora.schemes import SCHEMES, Tallies, foreign_texts, misfits, possible_schemes, recognise
 from corpora.store.arrays import Array
 
@@ -70,7 +71,8 @@ class Admission:
     """Its corpus comes from `judging`."""
 
     def __init__(self, corpus: Corpus, choice: ParserChoice, files: list[FileDraft]) -> None:
-        self._corpus, self._parser_scheme = corpus, parser_scheme(choice)
+        self._corpus, self._no_parser = corpus, missing_parser(choice, settings.MODELS_DIR)
+        self._parser_scheme = "" if self._no_parser else parser_scheme(choice)
         self._settle_scheme(files)
         checksums = [file.checksum for file in files]
         self._present: dict[str, tuple[str, set[int]]] = {}
@@ -113,6 +115,9 @@ class Admission:
     def _refused(self, file: FileDraft) -> Array:
         corpus, raw = self._corpus, np.array([text.raw for text in file.texts])
         refused = np.zeros(len(raw), dtype=bool)
+        if raw.any() and self._no_parser:
+            refused |= raw
+            file.problems.append(Problem(file.name, f"this text was left out. {self._no_parser}"))
         if raw.any() and self._parser_scheme not in ("", corpus.scheme):
             refused |= raw
             file.problems.append(Problem(file.name, parser_refusal(corpus, self._parser_scheme)))

@@ -1,7 +1,7 @@
 """The models that users of the pages and the API may choose, and what each would cost."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
 from django.conf import settings
@@ -11,7 +11,7 @@ from corpora.intake.admission import parser_scheme
 from corpora.intake.uploads import fixed_schemes
 from corpora.machine import workers
 from corpora.models import Corpus
-from corpora.parsers import ParserChoice, model_choices
+from corpora.parsers import ParserChoice, missing_parser, model_choices
 from corpora.readers import FORMATS
 
 # Rough bytes per word. Packed files count by what is packed.
@@ -36,6 +36,7 @@ class MenuItem:
     key: str
     label: str
     words_per_second: int  # on one core
+    notice: str = ""  # Where nothing can parse the language, the only item says so.
 
     def seconds_for(self, words: int) -> float:
         """With as many workers as `collex serve` starts on this machine."""
@@ -56,7 +57,10 @@ def _offers(language: str, corpus: Corpus | None) -> dict[MenuItem, ParserChoice
             offers[MenuItem("own", "This corpus's own model", options[0].words_per_second)] = own
         ordered = sorted(offers.items(), key=lambda offer: offer[1] != own)
         offers = {i: c for i, c in ordered if c == own or not schemes or parser_scheme(c) in ("", *schemes)}
-    return offers
+    if usable := {i: c for i, c in offers.items() if not missing_parser(c, settings.MODELS_DIR)}:
+        return usable
+    item, choice = next(iter(offers.items()))
+    return {replace(item, label="No parser", notice=missing_parser(choice, settings.MODELS_DIR)): choice}
 
 
 def menu(language: str, corpus: Corpus | None = None) -> list[MenuItem]:

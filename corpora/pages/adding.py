@@ -132,6 +132,7 @@ class _Form:
             "arrivals_json": orjson.dumps(list(map(list, self.arrivals))).decode(),
             "words": int(float(f"{words:.2g}")),
             "models": [(item, item.seconds_for(words or 1_000_000)) for item in items],
+            "no_parser": items[0].notice,
             "model": asked if any(item.key == asked for item in items) else items[0].key,
             "languages": sorted(languages().items(), key=lambda language: language[1]),
             "formats": FORMATS.values(),

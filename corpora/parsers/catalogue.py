@@ -8,7 +8,7 @@ from pathlib import Path
 
 from corpora.errors import UserError
 from corpora.parsers.choice import ModelOption, ModelUnavailable, ParserChoice
-from corpora.parsers.language_codes import language_code, languages
+from corpora.parsers.language_codes import WITHOUT_PARSER, language_code, languages
 from corpora.parsers.sentences import Parser
 from corpora.parsers.spacy_pipelines import find_pipeline, installed_pipelines
 from corpora.parsers.stanza_downloads import download, downloaded_model
@@ -21,7 +21,7 @@ _SPACY = 7000
 
 
 def model_choices(models_dir: Path) -> list[ModelOption]:
-    """The menu of models. The first is the default, and serves every language."""
+    """The menu of models. The first is the default."""
     installed = [
         ModelOption(
             "stanza",
@@ -51,6 +51,25 @@ def model_choices(models_dir: Path) -> list[ModelOption]:
 def check_choice(choice: ParserChoice, models_dir: Path) -> None:
     """Refuse a choice that cannot work. Quick, and needs no network."""
     _find(_standard(choice), models_dir)
+
+
+def missing_parser(choice: ParserChoice, models_dir: Path) -> str:
+    """What to tell the user if the choice has no model for its language, here or published. Else empty."""
+    if (
+        choice.parser != "stanza"
+        or choice.model not in ("", *PACKAGES)
+        or choice.language not in WITHOUT_PARSER
+    ):
+        return ""
+    installed = (language for models in installed_models(models_dir).values() for language in models)
+    if downloaded_model(choice.language, choice.model, models_dir) or (
+        not choice.model and choice.language in installed
+    ):
+        return ""
+    return (
+        f"Stanza publishes no parser for {languages()[choice.language]}. You can add files that are parsed "
+        "already, such as CoNLL-U. For raw text, an administrator must install a model: `collex models add`."
+    )
 
 
 def ensure_model(choice: ParserChoice, models_dir: Path, *, progress: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""The languages for which Stanza publishes a dependency parser."""
+"""The languages that Stanza knows, and those of them for which it publishes no dependency parser."""
 
 from difflib import get_close_matches
 
@@ -116,6 +116,11 @@ _NAMES = {
     "say": "Zaar",
     "zza": "Zazaki",
 }
+# Stanza's code names a treebank for these, but its list of models, resources_1.15.0.json, has no parser.
+WITHOUT_PARSER = frozenset({
+    "as", "bor", "ckb", "egy", "frm", "ht", "naq", "oc", "olo",
+    "pro", "say", "sdh", "swl", "uz", "wuu", "yi", "yrl", "zza",
+})  # fmt: skip
 _OTHER_NAMES = {
     "chinese": "zh-hans",
     "mandarin": "zh-hans",
