@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
+from itertools import chain, repeat
 
 import numpy as np
 import orjson
@@ -29,7 +30,8 @@ MOST_CORRECTIONS, LONGEST_WORD = 10_000, 200
 Word = tuple[str, str]  # a lower-case spelling and a tag
 
 _LISTED = """
-    SELECT json_agg(ARRAY[word, pos, to_word, to_pos] ORDER BY id)::text
+    SELECT json_agg(json_build_array(word, pos, to_word, to_pos, extract(epoch FROM created))
+                    ORDER BY id)::text
     FROM corpora_correction WHERE corpus_id = %s
 """
 
@@ -37,18 +39,27 @@ _LISTED = """
 class Corrected:
     """Call it with a word to get the corrected word. Corrections chain, so the result is final."""
 
-    def __init__(self, steps: Iterable[tuple[Word, Word]] = ()) -> None:
+    def __init__(self, steps: Iterable[tuple[Word, Word]] = (), made: Iterable[float] = ()) -> None:
+        """`made` has the steps' timestamps."""
         self.mapping: dict[Word, Word] = {}
         self._sources: defaultdict[Word, list[Word]] = defaultdict(list)
-        for wrong, right in steps:
-            right = self(right)
+        self._steps: dict[Word, tuple[Word, float]] = {}
+        for (wrong, following), when in zip(steps, chain(made, repeat(0.0)), strict=False):
+            right = self(following)
             if wrong != right and wrong not in self.mapping:  # A step that closes a circle has no effect.
                 moved = [wrong, *self._sources.pop(wrong, [])]
                 self.mapping |= dict.fromkeys(moved, right)
                 self._sources[right] += moved
+                self._steps[wrong] = following, when
 
     def __call__(self, word: Word) -> Word:
         return self.mapping.get(word, word)
+
+    def as_of(self, moment: datetime, word: Word) -> Word:
+        """What the word was corrected to then, by the corrections that still hold."""
+        while (step := self._steps.get(word)) and step[1] <= moment.timestamp():
+            word = step[0]
+        return word
 
     def aliases(self, word: Word) -> list[Word]:
         """The corrected word, and all that are corrected to it."""
@@ -61,7 +72,8 @@ def corrected(corpus: Corpus) -> Corrected:
 
 @lru_cache(32)
 def _parsed(listed: str) -> Corrected:
-    return Corrected(((word, pos), (to_word, to_pos)) for word, pos, to_word, to_pos in orjson.loads(listed))
+    rows = orjson.loads(listed)
+    return Corrected((((row[0], row[1]), (row[2], row[3])) for row in rows), (row[4] for row in rows))
 
 
 @dataclass(frozen=True)

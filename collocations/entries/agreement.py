@@ -27,7 +27,9 @@ def agreements(decided: Iterable[Decision]) -> list[Agreement]:
     """For each two people with a candidate in common. Settlements do not change it."""
     tables: defaultdict[tuple[str, str], Counter[tuple[bool, bool]]] = defaultdict(Counter)
     for decision in decided:
-        given = sorted((each.user, each.verdict == "accept") for each in decision.judgements if each.verdict)
+        # Who has judged two merged candidates differently has no one verdict to compare.
+        single = (each for each in decision.judgements if each.verdict and len(decision.by(each.user)) == 1)
+        given = sorted((each.user, each.verdict == "accept") for each in single)
         for (first, first_accepts), (second, second_accepts) in combinations(given, 2):
             tables[first, second][first_accepts, second_accepts] += 1
     return [_agreement(*people, table) for people, table in sorted(tables.items())]

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from collocations.entries.keys import Key
 from collocations.entries.models import OfHeadword
@@ -33,6 +33,7 @@ class Judged:
     verdict: Verdict
     comment: str
     when: datetime
+    under: str = ""  # the words that it was given for, where a correction has merged judged candidates
 
 
 @dataclass(slots=True)
@@ -43,13 +44,21 @@ class Decision:
     judgements: list[Judged] = field(default_factory=list)
     settlement: Judged | None = None
     revision: int = 0
+    reopened: tuple[Judged, ...] = ()  # settlements that a merged candidate contradicts
 
     @property
     def differs(self) -> bool:
-        return {"accept", "reject"} <= {each.verdict for each in self.judgements}
+        return bool(self.reopened) or {"accept", "reject"} <= {each.verdict for each in self.judgements}
 
-    def by(self, user: str) -> Judged | None:
-        return next((each for each in self.judgements if each.user == user), None)
+    @property
+    def statements(self) -> list[tuple[Judged, bool]]:
+        """All that was said, and whether it was a settlement."""
+        settlements = (self.settlement,) if self.settlement else self.reopened
+        return [(each, False) for each in self.judgements] + [(each, True) for each in settlements]
+
+    def by(self, user: str) -> list[Judged]:
+        """Two, if the user has accepted one of two merged candidates and rejected the other."""
+        return [each for each in self.judgements if each.user == user]
 
     def add(self, judged: Judged, settles: bool) -> None:
         """Takes the place of the same person's earlier judgement, or of the earlier settlement."""
@@ -60,12 +69,72 @@ class Decision:
             if judged.verdict or judged.comment:
                 self.judgements.append(judged)
         self.revision += judged.id
+        self.conclude()
+
+    def conclude(self) -> None:
         if self.settlement:
             self.verdict = self.settlement.verdict
         elif self.differs:
             self.verdict = "disputed"
         else:
             self.verdict = next((each.verdict for each in self.judgements if each.verdict), "")
+
+
+class _Said(NamedTuple):
+    key: Key  # as it is stored
+    judged: Judged
+    settles: bool
+
+
+def _of_twins(history: list[_Said], correct: Corrected) -> Decision:
+    """What was said after a merge replaces what was said about each twin. Nothing earlier does."""
+
+    def same_candidate(first: _Said, second: _Said) -> bool:
+        then = max(first.judged.when, second.judged.when)
+        return first.key.corrected(correct, then) == second.key.corrected(correct, then)
+
+    def replaces(new: _Said, old: _Said) -> bool:
+        same_voice = new.settles == old.settles and (new.settles or new.judged.user == old.judged.user)
+        return same_voice and same_candidate(new, old)
+
+    standing = [
+        said._replace(judged=replace(said.judged, under=_words(said.key, [each.key for each in history])))
+        for at, said in enumerate(history)
+        if (said.judged.verdict or (said.judged.comment and not said.settles))
+        and not any(replaces(later, said) for later in history[at + 1 :])
+    ]
+    decision = Decision(revision=sum(said.judged.id for said in history))
+    for user in dict.fromkeys(said.judged.user for said in standing):
+        decision.judgements += _joined(
+            [s.judged for s in standing if s.judged.user == user and not s.settles]
+        )
+    if settlements := [said for said in standing if said.settles]:
+        unsettled = [said for said in standing if not any(same_candidate(said, s) for s in settlements)]
+        if {"accept", "reject"} <= {said.judged.verdict for said in settlements + unsettled}:
+            decision.reopened = tuple(said.judged for said in settlements)
+        else:
+            (decision.settlement,) = _joined([said.judged for said in settlements])
+    decision.conclude()
+    return decision
+
+
+def _words(key: Key, twins: list[Key]) -> str:
+    """With tags only if the spellings do not tell the twins apart."""
+    if any(twin != key and (twin.word, twin.collocate) == (key.word, key.collocate) for twin in twins):
+        return f"{key.word} {key.pos} + {key.collocate} {key.collocate_pos}"
+    return f"{key.word} + {key.collocate}"
+
+
+def comments_of(judgements: list[Judged]) -> str:
+    return " / ".join(dict.fromkeys(each.comment for each in judgements if each.comment))
+
+
+def _joined(judgements: list[Judged]) -> list[Judged]:
+    """One with all the comments, unless they contradict each other."""
+    given = {each.verdict for each in judgements if each.verdict}
+    if len(given) > 1 or len(judgements) < 2:
+        return judgements
+    return [replace(judgements[-1], verdict=next(iter(given), ""), comment=comments_of(judgements), under="")]
 
 
 def _among(correct: Corrected, headwords: Sequence[Word] | None) -> tuple[str, list[Any]]:
@@ -95,8 +164,15 @@ def decisions(
     correct = correct or corrected(corpus)
     condition, words = _among(correct, headwords)
     found: defaultdict[Key, Decision] = defaultdict(Decision)
+    histories: defaultdict[Key, list[_Said]] = defaultdict(list)
     for row in sql.execute(_JUDGEMENTS.format(condition), [corpus.pk, *words], prepare=True):
-        found[Key.of(row).corrected(correct)].add(Judged(*row[8:13]), row[13])
+        stored, judged = Key.of(row), Judged(*row[8:13])
+        found[key := stored.corrected(correct)].add(judged, row[13])
+        if correct.mapping:
+            histories[key].append(_Said(stored, judged, row[13]))
+    for key, history in histories.items():
+        if any(said.key != history[0].key for said in history):
+            found[key] = _of_twins(history, correct)
     return dict(found)
 
 

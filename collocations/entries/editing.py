@@ -1,6 +1,8 @@
 """Wording, senses, groups and order. Each edit says what it replaces, and is refused if that has changed."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, count
 from typing import Annotated
 
 from django.contrib.auth.models import User
@@ -10,7 +12,9 @@ from pydantic import Field
 
 from collocations.entries import models
 from collocations.entries.changes import changing, save_as, who
-from collocations.entries.entry import Collocation, Entry, entry_of, key_of
+from collocations.entries.decisions import rows_of
+from collocations.entries.entry import Entry, entry_of, key_of, placed_twin, standing_senses, worded_twin
+from collocations.entries.twins import candidates_by_key, own_candidate, own_sense, twins_of
 from collocations.options import Text
 from corpora.corrections import Word, corrected
 from corpora.errors import Stale, UserError
@@ -45,34 +49,35 @@ def layout_of(entry: Entry) -> Layout:
     return Layout([sense.id for sense in entry.senses if sense.id], places)
 
 
-def _collocation(corpus: Corpus, candidate_id: int) -> Collocation:
-    row = models.Candidate.objects.filter(corpus=corpus, pk=candidate_id).first()
-    if row:
-        key, entry = key_of(row).corrected(corrected(corpus)), entry_of(corpus, (row.word, row.pos))
-        for each in entry.collocations + entry.left_out:
-            if each.key == key and each.id:
-                return each
-    raise Http404("This collocation is no longer in the entry.")
-
-
 def reword(corpus: Corpus, user: User, candidate_id: int, was: str, wording: str) -> None:
     with changing(corpus):
-        collocation = _collocation(corpus, candidate_id)
-        row = models.Candidate.objects.get(pk=collocation.id or 0)
-        if collocation.wording not in (was, wording):
-            change = f"{who(row.changed_by, row.changed)} changed the wording to “{collocation.wording}”."
-            raise Stale(change, collocation.wording)
-        row.wording = wording
+        named = models.Candidate.objects.filter(corpus=corpus, pk=candidate_id).first()
+        if named is None:
+            raise Http404("This collocation is no longer in the entry.")
+        key, twins = twins_of(corpus, key_of(named))
+        last = worded_twin(key, twins)
+        if (now := last.wording or last.default_wording) not in (was, wording):
+            raise Stale(f"{who(last.changed_by, last.changed)} changed the wording to “{now}”.", now)
+        row = own_candidate(key, twins)
+        row.wording = "" if wording == row.default_wording and not row.by_hand else wording
         save_as(user, row)
+
+
+def _senses(corpus: Corpus, headword: Word) -> dict[int, models.Sense]:
+    correct = corrected(corpus)
+    return standing_senses(correct(headword), rows_of(models.Sense, corpus, correct, [headword]))
+
+
+def _check_room(entry: Entry) -> None:
+    if len(layout_of(entry).senses) >= MOST_SENSES:
+        raise UserError(f"An entry takes up to {MOST_SENSES} senses. Delete one first.")
 
 
 def add_sense(corpus: Corpus, user: User, headword: Word, shown: str, label: str) -> models.Sense:
     with changing(corpus):
         entry = entry_of(corpus, headword)
-        others = models.Sense.objects.filter(pk__in=layout_of(entry).senses)
-        if len(others) >= MOST_SENSES:
-            raise UserError(f"An entry takes up to {MOST_SENSES} senses. Delete one first.")
-        position = 1 + max((other.position for other in others), default=0)
+        _check_room(entry)
+        position = 1 + max((other.position for other in _senses(corpus, headword).values()), default=0)
         sense = models.Sense(
             corpus=corpus, word=entry.word, pos=entry.pos, shown=shown, label=label, position=position
         )
@@ -80,30 +85,59 @@ def add_sense(corpus: Corpus, user: User, headword: Word, shown: str, label: str
         return sense
 
 
-def _sense(corpus: Corpus, sense_id: int, was: str) -> models.Sense:
-    sense = models.Sense.objects.filter(corpus=corpus, pk=sense_id).first()
-    if sense is None:
+def _sense(corpus: Corpus, sense_id: int) -> models.Sense:
+    """As it stands, whichever of its twins is named."""
+    named = models.Sense.with_removed.filter(corpus=corpus, pk=sense_id).first()
+    if named is None:
         raise Http404("This sense has been deleted.")
-    if sense.label != was:
+    return _senses(corpus, (named.word, named.pos))[sense_id]
+
+
+def _check_seen(sense: models.Sense, *seen: str) -> None:
+    if sense.removed:
+        raise Http404(f"{who(sense.changed_by, sense.changed)} deleted this sense.")
+    if sense.label not in seen:
         raise Stale(f"{who(sense.changed_by, sense.changed)} renamed the sense “{sense.label}”.", sense.label)
-    return sense
+
+
+def _save(corpus: Corpus, user: User, sense: models.Sense) -> None:
+    save_as(user, own_sense(corrected(corpus)((sense.word, sense.pos)), sense))
 
 
 def rename_sense(corpus: Corpus, user: User, sense_id: int, was: str, label: str) -> None:
     with changing(corpus):
-        sense = _sense(corpus, sense_id, was)
+        sense = _sense(corpus, sense_id)
+        _check_seen(sense, was, label)
         sense.label = label
-        save_as(user, sense)
+        _save(corpus, user, sense)
 
 
-def delete_sense(corpus: Corpus, sense_id: int, was: str) -> None:
+def delete_sense(corpus: Corpus, user: User, sense_id: int, was: str) -> None:
     with changing(corpus):
-        sense = _sense(corpus, sense_id, was)
-        if any(
-            each.id == sense_id and each.groups for each in entry_of(corpus, (sense.word, sense.pos)).senses
-        ):
-            raise UserError(f"The sense “{sense.label}” still has collocations. Move them out first.")
-        sense.delete()
+        sense = _sense(corpus, sense_id)
+        _check_seen(sense, was)
+        standing = _senses(corpus, (sense.word, sense.pos))
+        for shown in entry_of(corpus, (sense.word, sense.pos)).senses:
+            if shown.id is None or standing[shown.id] != sense:
+                continue
+            if shown.groups:
+                raise UserError(f"The sense “{sense.label}” still has collocations. Move them out first.")
+            if shown.disputed:
+                raise UserError(
+                    f"The sense “{sense.label}” still has “{shown.disputed[0]}”, which is disputed. "
+                    "An editor must settle that first."
+                )
+        sense.removed = True
+        _save(corpus, user, sense)
+
+
+def restore_sense(corpus: Corpus, user: User, sense_id: int) -> None:
+    with changing(corpus):
+        sense = _sense(corpus, sense_id)
+        if sense.removed:
+            _check_room(entry_of(corpus, (sense.word, sense.pos)))
+            sense.removed = False
+            _save(corpus, user, sense)
 
 
 def arrange(corpus: Corpus, user: User, headword: Word, was: Layout, wanted: Layout) -> None:
@@ -112,11 +146,10 @@ def arrange(corpus: Corpus, user: User, headword: Word, was: Layout, wanted: Lay
         entry = entry_of(corpus, headword)
         now = layout_of(entry)
         current = {place.collocation: place for place in now.places}
-        rows = models.Candidate.objects.in_bulk(current)
+        twins = {rows[0].pk: (key, rows) for key, rows in candidates_by_key(corpus, headword).items()}
+        placed = [placed_twin(*twins[number]) for number in current]
         if change := _difference(entry, was, now):
-            last = max(
-                rows.values(), key=lambda row: row.placed.timestamp() if row.placed else 0, default=None
-            )
+            last = max(placed, key=lambda row: row.placed.timestamp() if row.placed else 0, default=None)
             actor = who(last.placed_by, last.placed) if last else "Someone"
             raise Stale(f"{actor} rearranged the entry: {change}.", now)
         if any(place.sense not in (None, *now.senses) for place in wanted.places):
@@ -124,18 +157,51 @@ def arrange(corpus: Corpus, user: User, headword: Word, was: Layout, wanted: Lay
         if not {place.collocation for place in wanted.places} <= {*current, *_ids(was)}:
             raise UserError("Only the accepted collocations of this entry can be arranged.")
 
+        order = list(dict.fromkeys([*(each for each in wanted.senses if each in now.senses), *now.senses]))
+        senses = _order_senses(corpus, user, (entry.word, entry.pos), order)
         places = {place.collocation: place for place in wanted.places if place.collocation in current}
         places |= {number: place for number, place in current.items() if number not in places}
-        moment = timezone.now()
-        for position, place in enumerate(places.values()):
-            row = rows[place.collocation]
-            row.sense_id, row.group = place.sense, "" if place.group == row.heading else place.group
+        positions = _positions(row.position for row in placed)
+        moment, rows = timezone.now(), []
+        for place, position in zip(_as_printed(places.values(), order), positions, strict=False):
+            rows.append(row := own_candidate(*twins[place.collocation]))
+            row.sense, row.group = senses.get(place.sense), "" if place.group == row.heading else place.group
             row.position, row.placed_by, row.placed = position, user, moment
         fields = ["sense", "group", "position", "placed_by", "placed"]
-        models.Candidate.objects.bulk_update(rows.values(), fields, batch_size=200)
-        order = dict.fromkeys([*(number for number in wanted.senses if number in now.senses), *now.senses])
-        senses = [models.Sense(pk=number, position=position) for position, number in enumerate(order)]
-        models.Sense.objects.bulk_update(senses, ["position"])
+        models.Candidate.objects.bulk_update(rows, fields, batch_size=200)
+
+
+def _order_senses(
+    corpus: Corpus, user: User, headword: Word, order: list[int]
+) -> dict[int | None, models.Sense]:
+    standing = _senses(corpus, headword)
+    senses: dict[int | None, models.Sense] = {
+        number: own_sense(headword, standing[number]) for number in order
+    }
+    for sense, position in zip(
+        senses.values(), _positions(s.position for s in senses.values()), strict=False
+    ):
+        sense.position = position
+        if sense.copy_of_id and sense.copy_of_id not in standing and not sense.changed:
+            sense.changed_by, sense.changed = (
+                user,
+                timezone.now(),
+            )  # It is no mere copy now, so it stays if empty.
+    models.Sense.objects.bulk_update(senses.values(), ["position", "changed_by", "changed"])
+    return senses
+
+
+def _positions(held: Iterable[int | None]) -> Iterator[int]:
+    """Those that are held already come first, so that what is left out meanwhile finds its old place."""
+    known = sorted({position for position in held if position is not None})
+    return chain(known, count(max(known, default=-1) + 1))
+
+
+def _as_printed(places: Iterable[Place], senses: list[int]) -> list[Place]:
+    groups: dict[int | None, dict[str, list[Place]]] = {sense: {} for sense in (*senses, None)}
+    for place in places:
+        groups[place.sense].setdefault(place.group, []).append(place)
+    return [place for sense in groups.values() for group in sense.values() for place in group]
 
 
 def _ids(layout: Layout) -> list[int]:

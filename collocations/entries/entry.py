@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -40,6 +40,7 @@ class Sense:
     id: int | None  # None holds what is in no sense
     label: str
     groups: list[Group] = field(default_factory=list)
+    disputed: list[str] = field(default_factory=list)  # wordings that have their place here, once settled
 
     def add(self, label: str, collocation: Collocation) -> None:
         group = next((group for group in self.groups if group.label == label), None)
@@ -121,10 +122,10 @@ def entries(
     for draft in rows_of(models.Draft, corpus, correct, headwords) if drafts else ():
         under(draft).drafted |= {Key.of(item["key"]).corrected(correct): item for item in draft.collocations}
 
-    examples = models.Example.objects.filter(candidate__corpus=corpus).order_by("pk")
+    examples = models.Example.with_removed.filter(candidate__corpus=corpus)
     quotes = defaultdict(list)
     for example in examples if headwords is None else examples.filter(candidate__in=candidates):
-        quotes[example.candidate_id].append(quote_of(example))
+        quotes[example.candidate_id].append(example)
     decided = decisions(corpus, headwords, correct)
     found = [_entry(word, parts, decided, quotes) for word, parts in stored.items()]
     if headwords is None and not empty:
@@ -134,7 +135,8 @@ def entries(
 
 def quote_of(example: models.Example) -> Quote:
     marks = [(start, end) for start, end in example.marks]
-    return Quote(example.text, marks, example.headword_mark, example.source, example.pk, example.original)
+    fields = example.headword_mark, example.source, example.pk, example.original
+    return Quote(example.text, marks, *fields, typed=example.typed)
 
 
 def drafted_quotes(item: dict[str, Any] | None) -> list[Quote]:
@@ -144,35 +146,91 @@ def drafted_quotes(item: dict[str, Any] | None) -> list[Quote]:
     ]
 
 
+def standing_senses(headword: Word, rows: Iterable[models.Sense]) -> dict[int, models.Sense]:
+    """By the id of each sense and each of its twins: the twin that speaks for them. It may be removed."""
+    twins = defaultdict(list)
+    for row in rows:
+        twins[row.copy_of_id or row.pk].append(row)
+    return {
+        row.pk: max(same, key=lambda twin: ((twin.word, twin.pos) == headword, twin.pk))
+        for same in twins.values()
+        for row in same
+    }
+
+
+def standing_examples(rows: Iterable[models.Example]) -> list[models.Example]:
+    """Of the twins that quote one sentence, the one that was changed last. It may be removed."""
+    twins = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row.pk):
+        twins[row.original].append(row)
+    return [
+        max(same, key=lambda row: row.changed.timestamp() if row.changed else 0) for same in twins.values()
+    ]
+
+
+def worded_twin(key: Key, rows: list[models.Candidate]) -> models.Candidate:
+    """The one that was reworded last, or else the one under the present words, or else the oldest."""
+    return max(rows, key=lambda row: row.changed.timestamp() if row.changed else key_of(row) == key)
+
+
+def placed_twin(key: Key, rows: list[models.Candidate]) -> models.Candidate:
+    return max(rows, key=lambda row: row.placed.timestamp() if row.placed else key_of(row) == key)
+
+
+def _senses(headword: Word, rows: list[models.Sense]) -> tuple[list[Sense], dict[int | None, Sense]]:
+    """In their order, and by any of their ids. Twins go by the oldest id, which an edit does not change."""
+    standing = {number: row for number, row in standing_senses(headword, rows).items() if not row.removed}
+    senses: dict[models.Sense, Sense] = {}
+    for number, row in sorted(standing.items(), key=lambda pair: (pair[1].position, pair[0])):
+        senses.setdefault(row, Sense(number, row.label))
+    rest = Sense(None, "")
+    return [*senses.values(), rest], {None: rest, **{number: senses[row] for number, row in standing.items()}}
+
+
 def _entry(
-    headword: Word, stored: _Stored, decided: dict[Key, Decision], quotes: dict[int, list[Quote]]
+    headword: Word, stored: _Stored, decided: dict[Key, Decision], quotes: dict[int, list[models.Example]]
 ) -> Entry:
     entry = Entry(stored.shown, *headword)
-    ordered = sorted(stored.senses, key=lambda sense: sense.position)
-    senses: dict[int | None, Sense] = {sense.pk: Sense(sense.pk, sense.label) for sense in ordered}
-    senses[None] = Sense(None, "")
+    ordered, senses = _senses(headword, stored.senses)
     accepted, drafted = [], dict(stored.drafted)
+    unwanted: set[tuple[Key, str]] = set()
+
+    def proposed(key: Key, item: dict[str, Any] | None) -> list[Quote]:
+        return [quote for quote in drafted_quotes(item) if (key, quote.original) not in unwanted]
+
     for key, rows in stored.candidates.items():
-        row, collocation = _merged(key, rows, decided.get(key) or Decision(), quotes)
-        if collocation.decision.verdict:
-            proposed = drafted_quotes(drafted.pop(key, None))
-            if collocation.decision.verdict == "accept":
-                collocation.examples = collocation.examples or proposed
-                accepted.append((row, collocation))
-                continue
-        if key not in drafted and (collocation.decision.revision or collocation.examples):
+        examples = standing_examples(example for row in rows for example in quotes.get(row.pk, ()))
+        unwanted.update((key, example.original) for example in examples if example.removed)
+        collocation, row = (
+            _merged(key, rows, decided.get(key) or Decision(), examples),
+            placed_twin(key, rows),
+        )
+        verdict = collocation.decision.verdict
+        item = drafted.pop(key, None) if verdict else None
+        if verdict == "accept":
+            collocation.examples = collocation.examples or proposed(key, item)
+            accepted.append((row, collocation))
+        elif key not in drafted and (
+            collocation.decision.revision or collocation.examples or any(each.wording for each in rows)
+        ):
             entry.left_out.append(collocation)
-    for row, collocation in sorted(accepted, key=lambda pair: _order(pair[0])):
+        if verdict == "disputed" and row.sense_id and row.sense_id in senses:
+            senses[row.sense_id].disputed.append(collocation.wording)
+    for row, collocation in sorted(accepted, key=lambda pair: (*_order(pair[0]), pair[1].id)):
         senses.get(row.sense_id, senses[None]).add(row.group or row.heading, collocation)
     for key, item in drafted.items():
         collocate = written_as(item["collocate"], item["key"][5:7], key[5:7])
         decision = decided.get(key) or Decision()
         proposal = Collocation(
-            None, key, collocate, item["wording"], item["cofreq"], drafted_quotes(item), decision
+            None, key, collocate, item["wording"], item["cofreq"], proposed(key, item), decision
         )
         proposal.unchecked = True
         senses[None].add(item["heading"], proposal)
-    entry.senses = [sense for sense in senses.values() if sense.id or sense.groups]
+    # The copy that a sense has left behind on another word shows only if it was edited or holds something.
+    made = {
+        senses[row.pk].id for row in stored.senses if row.pk in senses and (row.changed or not row.copy_of_id)
+    }
+    entry.senses = [sense for sense in ordered if sense.id in made or sense.groups or sense.disputed]
     entry.unchecked = any(
         each.unchecked or any(quote.unchecked for quote in each.examples) for each in entry.collocations
     )
@@ -180,32 +238,25 @@ def _entry(
 
 
 def _merged(
-    key: Key, rows: list[models.Candidate], decision: Decision, quotes: dict[int, list[Quote]]
-) -> tuple[models.Candidate, Collocation]:
-    """Corrections may make one candidate of several. The latest wording and the latest place hold."""
-    worded = max(rows, key=lambda row: row.changed.timestamp() if row.changed else key_of(row) == key)
-    placed = max(rows, key=lambda row: row.placed.timestamp() if row.placed else row is worded)
-    examples: dict[str, Quote] = {}
-    for row in rows:
-        for quote in quotes.get(row.pk, ()):
-            if quote.original not in examples or quote.text != quote.original:
-                examples[quote.original] = quote
-    collocation = Collocation(
-        worded.pk,
+    key: Key, rows: list[models.Candidate], decision: Decision, examples: list[models.Example]
+) -> Collocation:
+    """Corrections may make one candidate of several. It goes by the oldest id and the latest wording."""
+    worded = worded_twin(key, rows)
+    return Collocation(
+        rows[0].pk,
         key,
         written_as(worded.collocate_shown, (worded.collocate, worded.collocate_pos), key[5:7]),
         worded.wording or worded.default_wording,
         worded.cofreq,
-        list(examples.values()),
+        [quote_of(example) for example in examples if not example.removed],
         decision,
         worded.by_hand,
     )
-    return placed, collocation
 
 
 def _order(row: models.Candidate) -> tuple[Any, ...]:
     position = _UNPLACED if row.position is None else row.position
-    return position, row.rank, row.role, row.heading, -(row.cofreq or 0), row.pk
+    return position, row.rank, row.role, row.heading, -(row.cofreq or 0)
 
 
 def _numbered(found: list[Entry]) -> list[Entry]:

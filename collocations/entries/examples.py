@@ -1,35 +1,54 @@
 """Ticking, shortening and removing example sentences."""
 
+from dataclasses import dataclass
+from typing import Literal
+
 from django.contrib.auth.models import User
 from django.http import Http404
 
 from collocations.entries.changes import changing, save_as, who
-from collocations.entries.decisions import Decision, rows_of
-from collocations.entries.entry import key_of
-from collocations.entries.judging import accept, decision_on
+from collocations.entries.decisions import Decision
+from collocations.entries.entry import key_of, standing_examples
+from collocations.entries.judging import decision_on, say
 from collocations.entries.keys import Key
-from collocations.entries.models import Candidate, Example
+from collocations.entries.models import Example
 from collocations.entries.naming import Named, candidate_for
 from collocations.entries.quotes import Span, check_marks, find_marks, likest_mark, shortened, writable
+from collocations.entries.twins import own_candidate, own_example, twins_of
 from collocations.evidence.lines import Line
-from corpora.corrections import corrected
 from corpora.errors import Stale, UserError
 from corpora.models import Corpus
 from corpora.text import clean
 
 MOST_EXAMPLES = 100  # per collocation
 
+Before = Literal["absent", "removed", "ticked"]
+
+
+@dataclass(frozen=True)
+class Ticked:
+    example: Example
+    before: Before
+    judgement: int | None
+    decision: Decision
+
 
 def headword_mark(line: Line, role: str) -> int:
     return line.base_mark if role == "base" else line.collocate_mark
 
 
+def _standing(corpus: Corpus, key: Key) -> dict[str, Example]:
+    rows = Example.with_removed.filter(candidate__in=twins_of(corpus, key)[1])
+    return {example.original: example for example in standing_examples(rows)}
+
+
 def examples_of(corpus: Corpus, key: Key) -> list[Example]:
-    correct = corrected(corpus)
-    key = key.corrected(correct)
-    rows = rows_of(Candidate, corpus, correct, [key.headword])
-    same = [row for row in rows if key_of(row).corrected(correct) == key]
-    return list(Example.objects.filter(candidate__in=same).order_by("pk")) if same else []
+    return [example for example in _standing(corpus, key).values() if not example.removed]
+
+
+def _check_room(corpus: Corpus, key: Key) -> None:
+    if len(examples_of(corpus, key)) >= MOST_EXAMPLES:
+        raise UserError(f"A collocation takes up to {MOST_EXAMPLES} examples. Remove one first.")
 
 
 def tick(
@@ -40,7 +59,7 @@ def tick(
     marks: list[Span] | None,
     headword: int | None,
     source: str,
-) -> tuple[Example, int | None, Decision]:
+) -> Ticked:
     """An example for a candidate that nobody has judged accepts it, and gives the id to undo that.
 
     Without `marks`, the text is a typed one, and the words are looked for in it.
@@ -60,41 +79,68 @@ def tick(
             headword = likest_mark(text, marks, candidate.word, candidate.collocate)
         if headword is not None and not 0 <= headword < len(marks):
             raise UserError("headword_mark must be the number of one of the marks, counted from 0.")
-        ticked = examples_of(corpus, key_of(candidate))
-        example = next((each for each in ticked if each.original == text), None)
-        if example is None:
-            if len(ticked) >= MOST_EXAMPLES:
-                raise UserError(f"A collocation takes up to {MOST_EXAMPLES} examples. Remove one first.")
-            example = Example(candidate=candidate, source=source, headword_mark=headword)
-            example.original, example.original_marks = example.text, example.marks = text, marks
+        example = _standing(corpus, key_of(candidate)).get(text)
+        before: Before = "absent" if example is None else "removed" if example.removed else "ticked"
+        if example is None or example.removed:
+            _check_room(corpus, key_of(candidate))
+            new = Example(original=text, original_marks=marks, text=text, marks=marks)
+            example = own_example(candidate, new)
+            example.source, example.headword_mark, example.typed = source, headword, typed
             save_as(user, example)
-        judgement = None if decision_on(corpus, candidate).verdict else accept(corpus, user, candidate)
-        return example, judgement, decision_on(corpus, candidate)
+        judgement = None if decision_on(corpus, candidate).verdict else say(corpus, user, candidate, "accept")
+        return Ticked(example, before, judgement, decision_on(corpus, candidate))
 
 
-def _example(corpus: Corpus, example_id: int, was: str) -> Example:
-    example = Example.objects.filter(pk=example_id, candidate__corpus=corpus).first()
-    if example is None:
+def _example(corpus: Corpus, example_id: int) -> Example:
+    """As it stands, whichever of its twins is named."""
+    named = Example.with_removed.filter(pk=example_id, candidate__corpus=corpus).first()
+    if named is None:
         raise Http404("Someone has removed this example.")
-    if example.text != was:
+    return _standing(corpus, key_of(named.candidate))[named.original]
+
+
+def _check_seen(example: Example, *seen: str) -> None:
+    if example.text not in seen:
         change = f"{who(example.changed_by, example.changed)} changed the example to “{example.text}”"
         raise Stale(change, example.text)
-    return example
+
+
+def _save(corpus: Corpus, user: User, example: Example) -> Example:
+    own = own_example(own_candidate(*twins_of(corpus, key_of(example.candidate))), example)
+    save_as(user, own)
+    return own
 
 
 def shorten(corpus: Corpus, user: User, example_id: int, was: str, text: str) -> Example:
     """Always from the original, so what was cut can come back."""
     with changing(corpus):
-        example = _example(corpus, example_id, was)
+        example = _example(corpus, example_id)
+        if example.removed:
+            raise Http404(f"{who(example.changed_by, example.changed)} removed this example.")
+        _check_seen(example, was, text)
         example.text, example.marks = shortened(example.original, example.original_marks, text)
-        save_as(user, example)
-        return example
+        return _save(corpus, user, example)
 
 
-def remove(corpus: Corpus, example_id: int, was: str) -> None:
+def remove(corpus: Corpus, user: User, example_id: int, was: str, *, forget: bool = False) -> None:
+    """`forget` takes back the first tick of a sentence, so that a draft may propose it again."""
     with changing(corpus):
-        example = _example(corpus, example_id, was)
-        # Merged candidates may each have had the sentence ticked.
-        for each in examples_of(corpus, key_of(example.candidate)):
-            if each.original == example.original:
-                each.delete()
+        example = _example(corpus, example_id)
+        if example.removed:
+            return
+        _check_seen(example, was)
+        if forget:
+            example.delete()
+        else:
+            example.removed = True
+            _save(corpus, user, example)
+
+
+def restore(corpus: Corpus, user: User, example_id: int) -> Example:
+    with changing(corpus):
+        example = _example(corpus, example_id)
+        if not example.removed:
+            return example
+        _check_room(corpus, key_of(example.candidate))
+        example.removed = False
+        return _save(corpus, user, example)

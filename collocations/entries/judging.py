@@ -1,16 +1,19 @@
 """Accepting, rejecting, settling and undoing."""
 
+from dataclasses import dataclass
+
 from django.contrib.auth.models import User
 from django.http import Http404
 
 from collocations.entries.changes import changing, save_as
-from collocations.entries.decisions import Decision, Verdict, decisions
-from collocations.entries.entry import key_of
+from collocations.entries.decisions import Decision, Verdict, comments_of, decisions
+from collocations.entries.entry import key_of, worded_twin
 from collocations.entries.models import Candidate, Judgement
 from collocations.entries.naming import Named, Typed, candidate_for, typed_candidate
 from collocations.entries.signals import decided
+from collocations.entries.twins import twins_of
 from corpora.corrections import corrected
-from corpora.errors import Stale
+from corpora.errors import Stale, UserError
 from corpora.models import Corpus
 
 _DID = {"accept": "accepts it", "reject": "rejects it", "": "has only commented"}
@@ -30,17 +33,35 @@ def record(
     return judgement.pk
 
 
-def judge(
-    corpus: Corpus, user: User, named: Named, verdict: Verdict | None, comment: str | None = None
-) -> tuple[int | None, Decision]:
+def say(
+    corpus: Corpus, user: User, candidate: Candidate, verdict: Verdict | None, comment: str | None = None
+) -> int | None:
     """None keeps the user's verdict or comment. Gives the id for `undo`, unless nothing has changed."""
+    own = decision_on(corpus, candidate).by(user.username)
+    old: list[tuple[Verdict, str]] = [(each.verdict, each.comment) for each in own] or [("", "")]
+    if verdict is None and own[1:]:
+        both = " and ".join(f"{each.verdict}ed “{each.under}”" for each in own if each.verdict)
+        raise UserError(f"You {both}, which are one now. Accept or reject it first.")
+    new = (old[0][0] if verdict is None else verdict, comments_of(own) if comment is None else comment)
+    return record(corpus, user, candidate, *new) if [new] != old else None
+
+
+def judge(
+    corpus: Corpus,
+    user: User,
+    named: Named,
+    verdict: Verdict | None,
+    comment: str | None = None,
+    was: str | None = None,
+) -> tuple[int | None, Decision]:
+    """`was` is the comment that the new one replaces. The user may have changed it on another page."""
     with changing(corpus):
         candidate = candidate_for(corpus, named)
-        own = decision_on(corpus, candidate).by(user.username)
-        old: tuple[Verdict, str] = (own.verdict, own.comment) if own else ("", "")
-        new = (old[0] if verdict is None else verdict, old[1] if comment is None else comment)
-        judgement = record(corpus, user, candidate, *new) if new != old else None
-        return judgement, decision_on(corpus, candidate)
+        if None not in (comment, was):
+            now = comments_of(decision_on(corpus, candidate).by(user.username))
+            if now not in (was, comment, ""):
+                raise Stale(f"On another page, you changed your comment to “{now}”.", now)
+        return say(corpus, user, candidate, verdict, comment), decision_on(corpus, candidate)
 
 
 def settle(
@@ -70,20 +91,39 @@ def undo(corpus: Corpus, user: User, judgement_id: int) -> Decision:
         return decision_on(corpus, judgement.candidate)
 
 
-def add_by_hand(corpus: Corpus, user: User, typed: Typed) -> tuple[int | None, Decision]:
-    """It counts as the user's acceptance. A wording that someone has edited stays."""
+@dataclass(frozen=True)
+class Reworded:
+    id: int
+    was: str
+    wording: str
+
+
+def add_by_hand(corpus: Corpus, user: User, typed: Typed) -> tuple[int | None, Decision, Reworded | None]:
+    """It counts as the user's acceptance. If the pair has a verdict, a wording that someone edited stays."""
     with changing(corpus):
         candidate = typed_candidate(corpus, typed)
-        if not candidate.wording:
-            candidate.wording = typed.wording
-            save_as(user, candidate)
-        elif candidate.wording != typed.wording:
-            raise Stale(f"The entry has this pair already, as “{candidate.wording}”.", candidate.wording)
-        return accept(corpus, user, candidate), decision_on(corpus, candidate)
+        worded, before = worded_twin(*twins_of(corpus, key_of(candidate))), decision_on(corpus, candidate)
+        was = worded.wording or worded.default_wording
+        if before.verdict and worded.wording not in ("", typed.wording):
+            place = "" if before.verdict == "accept" else " under “Left out”"
+            raise Stale(f"The entry has this pair already{place}, as “{was}”.", was)
+        reworded = None
+        if was != typed.wording and (before.revision or worded.wording):
+            reworded = Reworded(candidate.pk, was, typed.wording)
+        candidate.wording = typed.wording
+        save_as(user, candidate)
+        return say(corpus, user, candidate, "accept"), decision_on(corpus, candidate), reworded
 
 
-def accept(corpus: Corpus, user: User, candidate: Candidate) -> int | None:
-    own = decision_on(corpus, candidate).by(user.username)
-    if own and own.verdict == "accept":
-        return None
-    return record(corpus, user, candidate, "accept", own.comment if own else "")
+def why_left_out(decision: Decision) -> str:
+    """For someone who has just asked for the collocation. Empty if the entry has it."""
+    if decision.verdict in ("accept", ""):
+        return ""
+    if decision.settlement:
+        cause = f"{decision.settlement.user} has settled it as rejected. An editor can reopen it."
+    elif decision.verdict == "disputed":
+        cause = "the verdicts on it differ. An editor can settle it."
+    else:
+        names = " and ".join(each.user for each in decision.judgements if each.verdict)
+        cause = f"it was rejected by {names}."
+    return f"The collocation is not in the entry, since {cause}"

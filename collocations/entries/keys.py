@@ -1,6 +1,8 @@
 """How a candidate is named, by words and types alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 import orjson
@@ -58,16 +60,16 @@ class Key(NamedTuple):
         base, collocate = (self.headword, other) if self.role == "base" else (other, self.headword)
         return Link(*base, self.type, self.preposition, *collocate), *self.chain
 
-    def corrected(self, correct: Corrected) -> "Key":
+    def corrected(self, correct: Corrected, as_of: datetime | None = None) -> "Key":
+        if not (self.chain or correct.mapping):
+            return self
+        word: Callable[[Word], Word] = partial(correct.as_of, as_of) if as_of else correct
         if self.chain:
             links = (
-                Link(*correct(link[:2]), link.type, link.preposition, *correct(link[4:]))
-                for link in self.links
+                Link(*word(link[:2]), link.type, link.preposition, *word(link[4:])) for link in self.links
             )
-            return Key.of_links(correct(self.headword), links)
-        if not correct.mapping:
-            return self
-        return Key(*correct(self[:2]), self.type, self.role, self.preposition, *correct(self[5:7]))
+            return Key.of_links(word(self.headword), links)
+        return Key(*word(self[:2]), self.type, self.role, self.preposition, *word(self[5:7]))
 
 
 def as_json(value: Any) -> bytes:

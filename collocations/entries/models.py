@@ -3,6 +3,8 @@
 Nothing here refers to a database, a text or a word id, so all of it outlives them.
 """
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -30,6 +32,23 @@ class Edited(models.Model):
         abstract = True
 
 
+class Kept(models.Manager[Any]):
+    def get_queryset(self) -> models.QuerySet[Any]:
+        return super().get_queryset().filter(removed=False)
+
+
+class Removable(Edited):
+    """A removed row stays. So it can be brought back, and hides its twins and what a draft proposes."""
+
+    removed = models.BooleanField(default=False)
+
+    objects = Kept()
+    with_removed = models.Manager()  # noqa: DJ012 - The first is the default.
+
+    class Meta:
+        abstract = True
+
+
 class Headword(OfHeadword, Edited):
     """A word on the team's list. The list is in the order of the ids."""
 
@@ -46,9 +65,10 @@ class Headword(OfHeadword, Edited):
         constraints = [models.UniqueConstraint("corpus", "word", "pos", name="one_listing_per_headword")]
 
 
-class Sense(OfHeadword, Edited):
+class Sense(OfHeadword, Removable):
     label = models.TextField()
     position = models.IntegerField()
+    copy_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # see `twins`
 
     class Meta:
         indexes = [models.Index("corpus", "word", "pos", name="senses_of_a_headword")]
@@ -94,7 +114,7 @@ class Judgement(models.Model):
     created = models.DateTimeField(default=timezone.now)
 
 
-class Example(Edited):
+class Example(Removable):
     """A copy of a sentence. Marks are pairs of offsets in code points."""
 
     candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="examples")
@@ -104,6 +124,7 @@ class Example(Edited):
     marks = models.JSONField()
     headword_mark = models.SmallIntegerField(null=True)  # which of the marks it is
     source = models.TextField(blank=True)
+    typed = models.BooleanField(default=False)  # by a person, so the corpus is not its source
 
 
 class Draft(OfHeadword):

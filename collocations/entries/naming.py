@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 from collocations.counting.blocks import Cells
 from collocations.counting.pairs import BEFORE, COFREQ
 from collocations.entries.decisions import rows_of
-from collocations.entries.entry import key_of
 from collocations.entries.keys import Key, Link
 from collocations.entries.models import Candidate, Draft
+from collocations.entries.twins import own_candidate, twins_of, under_key
 from collocations.grammar import CollocationType
 from collocations.models import DEFAULT_DATABASE
 from collocations.options import Role, RowOptions, Tag, Text
@@ -112,12 +112,8 @@ def find_headword(corpus: Corpus, word: str, pos: str) -> tuple[Word, str]:
 
 
 def _stored(corpus: Corpus, key: Key) -> Candidate | None:
-    """After a correction, new work goes under the corrected words, and stays there if it is undone."""
-    correct = corrected(corpus)
-    key = key.corrected(correct)
-    rows = rows_of(Candidate, corpus, correct, [key.headword])
-    same = [row for row in rows if key_of(row).corrected(correct) == key]
-    return next((row for row in same if key_of(row) == key), same[0] if same else None)
+    key, twins = twins_of(corpus, key)
+    return own_candidate(key, twins) if twins else None
 
 
 def drafted(corpus: Corpus, key: Key) -> tuple[Draft, dict[str, Any]] | None:
@@ -128,7 +124,10 @@ def drafted(corpus: Corpus, key: Key) -> tuple[Draft, dict[str, Any]] | None:
 
 
 def _create(corpus: Corpus, key: Key, **details: Any) -> Candidate:
-    return Candidate.objects.create(corpus=corpus, **key._asdict(), **details)
+    """A draft, or a database that is not rebuilt yet, may name words that have been corrected since."""
+    row = under_key(Candidate(corpus=corpus, **key._asdict(), **details), key.corrected(corrected(corpus)))
+    row.save()
+    return row
 
 
 def candidate_for(corpus: Corpus, named: Named) -> Candidate:

@@ -29,6 +29,7 @@ class Quote:
     id: int | None = None  # a drafted one has none
     original: str = ""
     unchecked: bool = False
+    typed: bool = False
 
     @property
     def pieces(self) -> Iterator[tuple[str, Kind]]:

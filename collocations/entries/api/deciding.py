@@ -28,6 +28,7 @@ Sentence = Annotated[str, Field(max_length=5000)]
 class Judging(Named):
     verdict: Verdict | None = Field(None, description="Empty withdraws yours. Left out, yours stays.")
     comment: Comment | None = None
+    was: str | None = Field(None, description="Your comment as you have seen it.")
 
 
 class Settling(Named):
@@ -54,11 +55,17 @@ class Shortening(Schema):
 
 @dataclass
 class Saved:
-    """Deleting the judgement undoes it. There is none if nothing had to change."""
+    """Deleting the judgement undoes it. There is none if nothing had to change.
+
+    `notice` says why the entry lacks a collocation that you have just asked for.
+    """
 
     judgement: int | None
     decision: Decision
+    notice: str = ""
     example: Quote | None = None
+    example_was: examples.Before | None = None
+    reworded: judging.Reworded | None = None
 
 
 @router.get("/corpora/{corpus}/decisions", response=list[JudgedCandidate])
@@ -80,7 +87,8 @@ def agreement(request: HttpRequest, corpus: str) -> HttpResponse:
 @router.post("/corpora/{corpus}/judgements", response=Saved)
 def judge(request: HttpRequest, corpus: str, body: Judging) -> HttpResponse:
     """Accepts, rejects or comments on a candidate. Other people's judgements stay as they are."""
-    return answer(Saved(*judging.judge(*writing(request, corpus), body, body.verdict, body.comment)))
+    judgement, decision = judging.judge(*writing(request, corpus), body, body.verdict, body.comment, body.was)
+    return answer(Saved(judgement, decision, judging.why_left_out(decision) * (body.verdict == "accept")))
 
 
 @router.delete("/corpora/{corpus}/judgements/{int:judgement}", response=Saved)
@@ -99,16 +107,18 @@ def settle(request: HttpRequest, corpus: str, body: Settling) -> HttpResponse:
 @router.post("/corpora/{corpus}/collocations", response=Saved)
 def add_by_hand(request: HttpRequest, corpus: str, body: Typed) -> HttpResponse:
     """Adds and accepts a collocation that the corpus need not have."""
-    return answer(Saved(*judging.add_by_hand(*writing(request, corpus), body)))
+    judgement, decision, reworded = judging.add_by_hand(*writing(request, corpus), body)
+    return answer(Saved(judgement, decision, judging.why_left_out(decision), reworded=reworded))
 
 
 @router.post("/corpora/{corpus}/examples", response=Saved)
 def tick(request: HttpRequest, corpus: str, body: Ticking) -> HttpResponse:
     """Keeps a sentence as an example. If nobody has judged the candidate, this accepts it."""
-    example, judgement, decision = examples.tick(
+    ticked = examples.tick(
         *writing(request, corpus), body, body.text, body.marks, body.headword_mark, body.source
     )
-    return answer(Saved(judgement, decision, quote_of(example)))
+    notice = judging.why_left_out(ticked.decision)
+    return answer(Saved(ticked.judgement, ticked.decision, notice, quote_of(ticked.example), ticked.before))
 
 
 @router.patch("/corpora/{corpus}/examples/{int:example}", response=Quote)
@@ -118,7 +128,15 @@ def shorten(request: HttpRequest, corpus: str, example: int, body: Shortening) -
 
 
 @router.delete("/corpora/{corpus}/examples/{int:example}", response={204: None})
-def remove_example(request: HttpRequest, corpus: str, example: int, was: Query[str]) -> HttpResponse:
-    """`was` is the text that you have seen."""
-    examples.remove(writing(request, corpus)[0], example, was)
+def remove_example(
+    request: HttpRequest, corpus: str, example: int, was: Query[str], forget: bool = False
+) -> HttpResponse:
+    """`was` is the text that you have seen. With `forget`, it is as if it had never been ticked."""
+    examples.remove(*writing(request, corpus), example, was, forget=forget)
     return done()
+
+
+@router.post("/corpora/{corpus}/examples/{int:example}/restoration", response=Quote)
+def restore_example(request: HttpRequest, corpus: str, example: int) -> HttpResponse:
+    """Brings a removed example back, as it was shortened."""
+    return answer(quote_of(examples.restore(*writing(request, corpus), example)))

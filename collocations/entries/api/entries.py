@@ -95,5 +95,12 @@ def rename_sense(request: HttpRequest, corpus: str, sense: int, body: Renaming) 
 @router.delete("/corpora/{corpus}/senses/{int:sense}", response={204: None})
 def delete_sense(request: HttpRequest, corpus: str, sense: int, was: Query[str]) -> HttpResponse:
     """Deletes a sense without collocations. `was` is the label that you have seen."""
-    editing.delete_sense(writing(request, corpus)[0], sense, was)
+    editing.delete_sense(*writing(request, corpus), sense, was)
+    return done()
+
+
+@router.post("/corpora/{corpus}/senses/{int:sense}/restoration", response={204: None})
+def restore_sense(request: HttpRequest, corpus: str, sense: int) -> HttpResponse:
+    """Brings a deleted sense back."""
+    editing.restore_sense(*writing(request, corpus), sense)
     return done()

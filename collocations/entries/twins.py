@@ -1,0 +1,76 @@
+"""Where work is written while a correction has made one word of several.
+
+What is stored under a corrected-away word is read, but never changed. Before it is edited, it gets a twin
+under the present word, which then speaks for both. So undoing the correction gives the old word its work
+as it was, and leaves the work in between with the word on which it was done.
+"""
+
+from typing import Any, TypeVar
+
+from django.db.models import Model
+
+from collocations.entries.decisions import rows_of
+from collocations.entries.entry import key_of, written_as
+from collocations.entries.keys import Key
+from collocations.entries.models import Candidate, Example, Sense
+from corpora.corrections import Word, corrected
+from corpora.models import Corpus
+
+Row = TypeVar("Row", bound=Model)
+
+
+def candidates_by_key(corpus: Corpus, headword: Word) -> dict[Key, list[Candidate]]:
+    correct = corrected(corpus)
+    found: dict[Key, list[Candidate]] = {}
+    for row in rows_of(Candidate, corpus, correct, [headword]):
+        found.setdefault(key_of(row).corrected(correct), []).append(row)
+    return found
+
+
+def twins_of(corpus: Corpus, key: Key) -> tuple[Key, list[Candidate]]:
+    """The key as it is now, and all that is stored for it."""
+    key = key.corrected(corrected(corpus))
+    return key, candidates_by_key(corpus, key.headword).get(key, [])
+
+
+def _copy(row: Row, **changes: Any) -> Row:
+    values = {field.attname: getattr(row, field.attname) for field in row._meta.fields}
+    return type(row)(**values | {"id": None, "changed_by_id": None, "changed": None} | changes)
+
+
+def under_key(row: Candidate, key: Key) -> Candidate:
+    """An unsaved candidate with what `row` knows of the corpus, and with nobody's work."""
+    return _copy(
+        row,
+        **key._asdict(),
+        shown=written_as(row.shown, (row.word, row.pos), key.headword),
+        collocate_shown=written_as(row.collocate_shown, (row.collocate, row.collocate_pos), key[5:7]),
+        **dict.fromkeys(("wording", "group"), ""),
+        **dict.fromkeys(("sense_id", "position", "placed_by_id", "placed")),
+    )
+
+
+def own_candidate(key: Key, twins: list[Candidate]) -> Candidate:
+    own = next((row for row in twins if key_of(row) == key), None)
+    if own is None:
+        own = under_key(twins[0], key)
+        own.save()
+    return own
+
+
+def own_sense(headword: Word, sense: Sense) -> Sense:
+    """`sense` is the twin that speaks for the others."""
+    if (sense.word, sense.pos) == headword:
+        return sense
+    shown = written_as(sense.shown, (sense.word, sense.pos), headword)
+    own = _copy(
+        sense, word=headword[0], pos=headword[1], shown=shown, copy_of_id=sense.copy_of_id or sense.pk
+    )
+    own.save()
+    return own
+
+
+def own_example(candidate: Candidate, example: Example) -> Example:
+    """`example` as it stands, to be saved under `candidate`."""
+    earlier = Example.with_removed.filter(candidate=candidate, original=example.original).first()
+    return _copy(example, id=earlier and earlier.pk, candidate_id=candidate.pk)
