@@ -11,6 +11,7 @@ import orjson
 import xxhash
 
 from corpora.errors import Stale
+from corpora.models import Corpus
 
 # By the names that users know them by. A refusal quotes short texts and numbers, and only names the rest.
 Parts = Mapping[str, object]
@@ -29,6 +30,13 @@ class Current:
 
 def revision_of(parts: Parts) -> str:
     return "-".join(["r", *sorted(_checksum(*part) for part in parts.items())])
+
+
+def take_turn(corpus: Corpus) -> Corpus:
+    """Until the transaction ends, other edits of the corpus's settings wait. Gives it as it is now."""
+    if now := Corpus.objects.select_for_update(no_key=True).filter(pk=corpus.pk).first():
+        return now
+    raise Stale("Somebody has deleted this corpus meanwhile.")
 
 
 def check_revision(seen: str | None, what: str, now: Parts, wanted: Parts | None = None) -> None:

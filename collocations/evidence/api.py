@@ -1,7 +1,7 @@
 """Concordances, live collocates and spread in the API."""
 
 from django.http import HttpRequest, HttpResponse
-from ninja import Query, Router, Schema
+from ninja import Field, Query, Router, Schema
 
 from collocations.evidence.collocates import Collocates, live_collocates
 from collocations.evidence.concordance import concordance
@@ -14,7 +14,8 @@ from collocations.evidence.taste import save_taste, taste_of
 from collocations.tables import Tables, open_tables
 from corpora.access import corpus_for
 from corpora.api import json_response
-from corpora.models import Role
+from corpora.models import Corpus, Role
+from corpora.revisions import REVISION_HELP, revision_of
 
 router = Router(tags=["concordances"])
 
@@ -30,6 +31,12 @@ class ConcordancePage(Schema):
 class ExampleSettings(Schema):
     weights: dict[str, int] = {}
     blocklist: list[str] = []
+    revision: str | None = Field(None, description=REVISION_HELP)
+
+
+def _settings_of(corpus: Corpus) -> HttpResponse:
+    taste = taste_of(corpus)
+    return json_response(vars(taste) | {"revision": revision_of(taste.parts)})
 
 
 def _tables(request: HttpRequest, corpus: str, database: str) -> Tables:
@@ -69,12 +76,12 @@ def concordance_sentence(request: HttpRequest, corpus: str, options: Query[Sente
 @router.get("/corpora/{corpus}/example-settings", response=ExampleSettings)
 def example_settings(request: HttpRequest, corpus: str) -> HttpResponse:
     """The weights and the blocklist by which examples are ranked."""
-    return json_response(taste_of(corpus_for(request.user, corpus)))
+    return _settings_of(corpus_for(request.user, corpus))
 
 
 @router.put("/corpora/{corpus}/example-settings", response=ExampleSettings)
 def set_example_settings(request: HttpRequest, corpus: str, settings: ExampleSettings) -> HttpResponse:
     """For editors. A weight that is left out returns to its default."""
     found = corpus_for(request.user, corpus, Role.EDITOR)
-    save_taste(found, settings.weights, "\n".join(settings.blocklist))
-    return json_response(taste_of(found))
+    save_taste(found, settings.weights, "\n".join(settings.blocklist), settings.revision)
+    return _settings_of(found)

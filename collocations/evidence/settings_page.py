@@ -11,6 +11,8 @@ from collocations.evidence.taste import save_taste, taste_of
 from corpora.access import corpus_view
 from corpora.errors import UserError
 from corpora.models import Corpus, Role
+from corpora.pages.requests import status_after
+from corpora.revisions import revision_of
 
 
 class WeightsForm(forms.Form):
@@ -35,10 +37,17 @@ def example_settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         )
         try:
             if reset or form.is_valid():
-                save_taste(corpus, {} if reset else form.cleaned_data, words)
+                save_taste(corpus, {} if reset else form.cleaned_data, words, request.POST.get("revision"))
                 messages.success(request, "Saved. Examples are now ranked by these settings.")
                 return redirect("concordance-settings", corpus.name)
         except UserError as error:
             problem = error
-    context = {"corpus": corpus, "form": form, "words": words, "problem": problem}
-    return render(request, "evidence/settings.html", context, status=400 if request.method == "POST" else 200)
+    context = {
+        "corpus": corpus,
+        "form": form,
+        "words": words,
+        "problem": problem,
+        "revision": revision_of(taste.parts),
+    }
+    status = 400 if form.errors else status_after(problem)
+    return render(request, "evidence/settings.html", context, status=status)

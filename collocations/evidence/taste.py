@@ -3,11 +3,14 @@
 import re
 from dataclasses import dataclass
 
+from django.db import transaction
+
 from collocations.evidence.criteria import CRITERIA
 from collocations.evidence.models import ExampleSettings
 from corpora import sql
 from corpora.errors import UserError
 from corpora.models import Corpus
+from corpora.revisions import Parts, check_revision, take_turn
 from corpora.text import clean
 
 MOST_BLOCKED, LONGEST_WORD = 10_000, 200
@@ -19,6 +22,12 @@ class Taste:
     weights: dict[str, int]  # percentages, by criterion
     blocklist: tuple[str, ...] = ()
 
+    @property
+    def parts(self) -> Parts:
+        """For its revision."""
+        weights = {f"the weight of “{each.label}”": self.weights[each.key] for each in CRITERIA}
+        return {**weights, "the blocklist": ", ".join(self.blocklist)}
+
 
 def taste_of(corpus: Corpus) -> Taste:
     query = "SELECT weights, blocklist FROM evidence_examplesettings WHERE corpus_id = %s"
@@ -26,7 +35,8 @@ def taste_of(corpus: Corpus) -> Taste:
     return Taste(DEFAULT_WEIGHTS | weights, tuple(blocklist.splitlines()))
 
 
-def save_taste(corpus: Corpus, weights: dict[str, int], blocklist: str) -> None:
+@transaction.atomic
+def save_taste(corpus: Corpus, weights: dict[str, int], blocklist: str, revision: str | None = None) -> None:
     """Line ends, tabs, commas or semicolons part the blocklist's words."""
     for key, weight in weights.items():
         if key not in DEFAULT_WEIGHTS:
@@ -36,6 +46,9 @@ def save_taste(corpus: Corpus, weights: dict[str, int], blocklist: str) -> None:
     words = list(dict.fromkeys(filter(None, map(clean, re.split(r"[\r\n\t,;]", blocklist)))))
     if len(words) > MOST_BLOCKED or any(len(word) > LONGEST_WORD for word in words):
         raise UserError(f"A blocklist holds up to {MOST_BLOCKED:,} words. Write one word on each line.")
+    take_turn(corpus)
+    wanted = Taste(DEFAULT_WEIGHTS | weights, tuple(words))
+    check_revision(revision, "the example settings", taste_of(corpus).parts, wanted.parts)
     changed = {key: weight for key, weight in weights.items() if weight != DEFAULT_WEIGHTS[key]}
     ExampleSettings.objects.update_or_create(
         corpus=corpus, defaults={"weights": changed, "blocklist": "\n".join(words)}

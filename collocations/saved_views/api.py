@@ -16,6 +16,7 @@ from corpora.access import corpus_for
 from corpora.api import json_response
 from corpora.errors import UserError
 from corpora.models import Role
+from corpora.revisions import REVISION_HELP
 from corpora.tagsets import UPOS
 from corpora.text import clean
 
@@ -36,6 +37,7 @@ class ViewSettings(Scoring):
         default={}, description="Per UPOS tag, the columns in their order. Other tags show all columns."
     )
     default: bool = Field(default=False, description="Whether it is the team's view.")
+    revision: str | None = Field(default=None, description=REVISION_HELP)
 
 
 class NamedView(ViewSettings):
@@ -45,7 +47,13 @@ class NamedView(ViewSettings):
 def _as_json(view: View) -> dict[str, Any]:
     columns = {tag: [{"type": key, "role": role} for key, role in each] for tag, each in view.layout.items()}
     settings = view.options.model_dump(include=set(SETTINGS))
-    return {"name": view.name, "default": view.is_default, **settings, "columns": columns}
+    return {
+        "name": view.name,
+        "default": view.is_default,
+        **settings,
+        "columns": columns,
+        "revision": view.revision,
+    }
 
 
 @router.get("/corpora/{corpus}/views", response=list[NamedView])
@@ -64,12 +72,20 @@ def put_view(request: HttpRequest, corpus: str, name: str, settings: ViewSetting
     layout = {tag: [(each.type, str(each.role)) for each in some] for tag, some in settings.columns.items()}
     options = SketchOptions(word="", **settings.model_dump(include=set(SETTINGS)))
     replacing = name if any(view.name == clean(name) for view in saved_views(found)) else ""
-    view = save_view(found, name, options, layout, default=settings.default, replacing=replacing)
+    view = save_view(
+        found,
+        name,
+        options,
+        layout,
+        default=settings.default,
+        replacing=replacing,
+        revision=settings.revision,
+    )
     return json_response(_as_json(view))
 
 
 @router.delete("/corpora/{corpus}/views/{name}", response={204: None})
-def remove_view(request: HttpRequest, corpus: str, name: str) -> HttpResponse:
-    """For editors."""
-    delete_view(corpus_for(request.user, corpus, Role.EDITOR), name)
+def remove_view(request: HttpRequest, corpus: str, name: str, revision: str | None = None) -> HttpResponse:
+    """For editors. With `revision`, only if nobody has changed it since."""
+    delete_view(corpus_for(request.user, corpus, Role.EDITOR), name, revision)
     return HttpResponse(status=204)

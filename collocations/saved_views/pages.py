@@ -23,6 +23,7 @@ from collocations.tables import Tables, built_databases, open_tables
 from corpora.access import corpus_view
 from corpora.errors import UserError
 from corpora.models import Corpus, Role
+from corpora.pages.requests import status_after, telling_failure
 from corpora.tagsets import UPOS
 
 _USUAL_TAGS = ("NOUN", "VERB", "ADJ", "ADV")
@@ -110,7 +111,8 @@ def edit(request: HttpRequest, corpus: Corpus) -> HttpResponse:
             options = _posted_options(request)
             layout = _posted_layout(request, open_tables(corpus, options.database))
             if "refresh" not in request.POST:
-                view = save_view(corpus, options=options, layout=layout, replacing=replacing, **context)
+                edited = {"replacing": replacing, "revision": request.POST.get("revision")}
+                view = save_view(corpus, options=options, layout=layout, **context | edited)
                 messages.success(request, f"The view “{view.name}” is saved.")
                 return redirect("team-views", corpus.name)
         except UserError as problem:
@@ -119,6 +121,7 @@ def edit(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     context |= {
         "corpus": corpus,
         "replacing": replacing,
+        "revision": old.revision,
         "options": options,
         "databases": built_databases(corpus),
         **measure_fields(corpus, options),
@@ -127,13 +130,13 @@ def edit(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         "choices": _choices(tables, fitting(layout, corpus, options.database)),
         "open_tags": {*_USUAL_TAGS, *layout},
     }
-    return render(request, "team/view_form.html", context, status=400 if "problem" in context else 200)
+    return render(request, "team/view_form.html", context, status=status_after(context.get("problem")))
 
 
 @require_POST
 @corpus_view(Role.EDITOR)
-@explains_problems
 def delete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    delete_view(corpus, request.POST.get("name", ""))
-    messages.success(request, "The view is deleted.")
+    with telling_failure(request):
+        delete_view(corpus, request.POST.get("name", ""), request.POST.get("revision"))
+        messages.success(request, "The view is deleted.")
     return redirect("team-views", corpus.name)

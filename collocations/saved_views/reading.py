@@ -12,6 +12,7 @@ from collocations.tables import Tables
 from corpora import sql
 from corpora.errors import UserError
 from corpora.models import Corpus
+from corpora.revisions import Parts, revision_of
 from corpora.text import clean
 
 SETTINGS = (*Scoring.model_fields, "top", "sort", "group", "hide_wordings")
@@ -19,6 +20,17 @@ TEAM, NONE = "team", "none"  # In place of a name: the default view, and Collex'
 
 Layout = dict[str, list[tuple[str, str]]]  # per tag, the types and roles of the columns in their order
 
+_CALLED = {
+    "min_freq": "cofreq ≥",
+    "min_texts": "texts ≥",
+    "min_score": "score ≥",
+    "min_word_freq": "word frequency ≥",
+    "hide_names": "“hide names”",
+    "top": "the number of rows",
+    "sort": "“sort by”",
+    "group": "“group by meaning”",
+    "hide_wordings": "“hide wordings”",
+}
 _OWN = SketchOptions(word="")
 _LISTED = """
     SELECT saved.name, base.name, settings, columns, is_default FROM saved_views_savedview saved
@@ -38,6 +50,17 @@ class View:
     def options(self) -> SketchOptions:
         """Without a word."""
         return SketchOptions(word="", **self.settings) if self.settings else _OWN
+
+    @property
+    def parts(self) -> Parts:
+        """For its revision."""
+        settings = {_CALLED.get(key, key): getattr(self.options, key) for key in SETTINGS}
+        columns = {f"the choice of columns for {tag}": pairs for tag, pairs in self.layout.items()}
+        return {"name": self.name, "“the team's default”": self.is_default, **settings, **columns}
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.parts)
 
     def columns(self, sketch: Sketch, tables: Tables) -> list[Column]:
         """Those that the view shows, in its order. A grammar with none of its types shows all its own."""

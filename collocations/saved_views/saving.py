@@ -15,6 +15,7 @@ from collocations.tables import open_tables
 from corpora.catalogue import checked_name
 from corpora.errors import UserError
 from corpora.models import Corpus
+from corpora.revisions import check_revision, take_turn
 from corpora.text import clean
 
 MOST_VIEWS = 50  # Every sketch page lists them.
@@ -23,7 +24,14 @@ FIRST_NAME = "Team view"
 
 @transaction.atomic
 def save_view(
-    corpus: Corpus, name: str, options: SketchOptions, layout: Layout, *, default: bool, replacing: str = ""
+    corpus: Corpus,
+    name: str,
+    options: SketchOptions,
+    layout: Layout,
+    *,
+    default: bool,
+    replacing: str = "",
+    revision: str | None = None,
 ) -> View:
     """Makes a view, or changes the one named `replacing`."""
     name = checked_name(name)
@@ -39,8 +47,11 @@ def save_view(
         for key, _ in pairs:
             tables.type(key)
 
-    Corpus.objects.select_for_update(no_key=True).filter(pk=corpus.pk).first()  # One saver at a time.
-    saved = _existing(corpus, replacing) if replacing else SavedView(corpus=corpus)
+    take_turn(corpus)
+    saved = SavedView(corpus=corpus)
+    if replacing:
+        wanted = View(name, options.model_dump(include=set(SETTINGS)), layout, default)
+        saved = _unchanged(corpus, replacing, revision, wanted)
     others = SavedView.objects.filter(corpus=corpus).exclude(pk=saved.pk)
     if others.filter(name=name).exists():
         raise UserError(f"This corpus has a view “{name}” already. Choose another name.")
@@ -56,8 +67,10 @@ def save_view(
     return among(saved_views(corpus), name)
 
 
+@transaction.atomic
 def make_team_view(corpus: Corpus, settings: Mapping[str, Any]) -> View:
     """Changes these settings of the team's view, and makes one if there is none. The rest stays."""
+    take_turn(corpus)
     old = team_view(corpus)
     options = SketchOptions.of(old.settings | dict(settings) | {"word": " "})
     layout = fitting(old.layout, corpus, options.database)
@@ -75,11 +88,15 @@ def fitting(layout: Layout, corpus: Corpus, database: str) -> Layout:
     return {tag: pairs for tag, pairs in kept.items() if pairs}
 
 
-def delete_view(corpus: Corpus, name: str) -> None:
-    _existing(corpus, name).delete()
+@transaction.atomic
+def delete_view(corpus: Corpus, name: str, revision: str | None = None) -> None:
+    take_turn(corpus)
+    _unchanged(corpus, name, revision).delete()
 
 
-def _existing(corpus: Corpus, name: str) -> SavedView:
+def _unchanged(corpus: Corpus, name: str, revision: str | None, wanted: View | None = None) -> SavedView:
     if saved := SavedView.objects.filter(corpus=corpus, name=clean(name)).first():
+        now = among(saved_views(corpus), saved.name)
+        check_revision(revision, f"the view “{now.name}”", now.parts, wanted.parts if wanted else None)
         return saved
     raise UserError(f"This corpus has no view “{clean(name)}”. It may have been renamed or deleted.")

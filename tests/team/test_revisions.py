@@ -3,6 +3,8 @@
 import html
 import re
 
+from django.urls import reverse
+
 API = "/api/v1/corpora/weather~owner"
 JSON = "application/json"
 
@@ -43,3 +45,36 @@ def test_metadata_from_an_older_page_is_refused(corpus, as_owner):
     for _ in ("a click", "and its double"):
         assert as_owner.post(address, mine | {"revision": [again, replacing]}).status_code == 302
     assert as_owner.get(api).json()["metadata"] == {"genre": "news", "place": "Köln"}
+
+
+def test_two_people_save_one_view(corpus, as_owner):
+    api, pages = f"{API}/views/Learners", "/corpora/weather~owner/views"
+    read = as_owner.put(api, {"top": 5, "default": True}, JSON).json()
+    address = f"{pages}/edit?view=Learners"
+    mine = {"name": "Learners", "default": "on", "top": 9, "revision": revisions(as_owner.get(address))}
+    theirs = {"top": 5, "default": True, "measure": "mi", "columns": {"NOUN": [{"type": "adj-n"}]}}
+    saved = as_owner.put(api, theirs, JSON).json()
+
+    refused = as_owner.post(address, mine)
+    assert "measure is now “mi”; the choice of columns for NOUN is different." in refusal(refused)
+    assert 'max="1000" value="9"' in refused.text
+    assert as_owner.put(api, read | {"top": 7}, JSON).status_code == 409
+    assert as_owner.delete(f"{api}?revision={read['revision']}").status_code == 409
+    as_owner.post(f"{pages}/delete", {"name": "Learners", "revision": revisions(refused)[0]})
+    assert as_owner.get(f"{API}/views").json() == [saved]
+
+    for _ in ("a click", "and its double"):
+        assert as_owner.post(address, mine | {"revision": revisions(refused)}).status_code == 302
+    assert [(view["top"], view["measure"]) for view in as_owner.get(f"{API}/views").json()] == [(9, "")]
+
+
+def test_example_settings_from_an_older_page_are_refused(corpus, as_owner):
+    api, address = f"{API}/example-settings", reverse("concordance-settings", args=[corpus.name])
+    read = as_owner.get(api).json()
+    mine = read["weights"] | {"words": "snow", "revision": revisions(as_owner.get(address))}
+    as_owner.put(api, {"blocklist": ["acid", "raw"]}, JSON)
+    refused = as_owner.post(address, mine)
+    assert "the blocklist is now “acid, raw”." in refusal(refused)
+    assert as_owner.put(api, read, JSON).status_code == 409
+    assert as_owner.post(address, mine | {"revision": revisions(refused)}).status_code == 302
+    assert as_owner.get(api).json()["blocklist"] == ["snow"]
