@@ -8,13 +8,27 @@ from corpora.api import json_response, writer
 from corpora.models import Role
 from corpora.sharing import invitations
 from corpora.sharing.invitations import NewInvitation, OpenInvitation
-from corpora.sharing.members import Member, RoleName, hand_over, members, remove_member, role_named, set_role
+from corpora.sharing.members import (
+    Member,
+    RoleName,
+    account_named,
+    admit,
+    hand_over,
+    members,
+    remove_member,
+    role_named,
+    set_role,
+)
 
 router = Router(tags=["team"])
 
 
 class GivenRole(Schema):
     role: RoleName
+
+
+class NewMember(GivenRole):
+    username: str
 
 
 class Invitee(GivenRole):
@@ -31,9 +45,17 @@ def list_members(request: HttpRequest, corpus: str) -> HttpResponse:
     return json_response(members(corpus_for(request.user, corpus), request.user))
 
 
+@router.post("/corpora/{corpus}/members", response=list[Member])
+def add_member(request: HttpRequest, corpus: str, new: NewMember) -> HttpResponse:
+    """For the owner: share the corpus with an account. A higher role that it holds already stays."""
+    found = corpus_for(request.user, corpus, Role.OWNER)
+    admit(found, account_named(new.username), role_named(new.role))
+    return json_response(members(found, request.user))
+
+
 @router.put("/corpora/{corpus}/members/{username}", response=list[Member])
 def put_member(request: HttpRequest, corpus: str, username: str, given: GivenRole) -> HttpResponse:
-    """For the owner: share the corpus with an account, or change its role."""
+    """For the owner: give an account exactly this role, even if it had a higher one."""
     set_role(found := corpus_for(request.user, corpus, Role.OWNER), username, role_named(given.role))
     return json_response(members(found, request.user))
 

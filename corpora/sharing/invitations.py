@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from corpora.api import writer
 from corpora.errors import UserError
-from corpora.models import Corpus, Membership, Role
-from corpora.sharing.members import owns
+from corpora.models import Corpus, Role
+from corpora.sharing.members import admit, owns
 from corpora.sharing.models import Invitation
 from corpora.sharing.secrets import digest, new_secret, public_address
 from corpora.text import clean
@@ -82,8 +82,6 @@ def accept(invitation: Invitation, user: User) -> bool:
         return False
     if user.pk is None:
         user.save()
-    if invitation.corpus and invitation.corpus.owner_id != user.pk:
-        held = Membership.objects.filter(corpus=invitation.corpus, user=user)
-        held.get_or_create(corpus=invitation.corpus, user=user, defaults={"role": invitation.role})
-        held.filter(role__lt=invitation.role).update(role=invitation.role)
+    if invitation.corpus:
+        admit(invitation.corpus, user, Role(invitation.role))
     return True

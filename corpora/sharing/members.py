@@ -9,6 +9,7 @@ from django.db import transaction
 from corpora.access import Visitor
 from corpora.errors import UserError
 from corpora.models import Corpus, Membership, Role
+from corpora.revisions import Parts, check_revision, revision_of, take_turn
 from corpora.sharing.models import Invitation
 from corpora.text import clean
 
@@ -21,6 +22,14 @@ class Member:
     username: str
     role: str
     active: bool
+
+    @property
+    def revision(self) -> str:
+        return revision_of(_parts(self.username, self.role))
+
+
+def _parts(username: str, role: str) -> Parts:
+    return {f"the role of {username}": role}
 
 
 def role_named(name: str) -> Role:
@@ -48,10 +57,23 @@ def account_named(username: str) -> User:
     raise UserError(f"No account is named “{clean(username)}”. Check the capitals, or invite by link.")
 
 
-def set_role(corpus: Corpus, username: str, role: Role) -> None:
-    user = account_named(username)
+def admit(corpus: Corpus, user: User, role: Role) -> Role:
+    """Gives the role that they had before or have now, whichever is higher."""
     if user.pk == corpus.owner_id:
+        return Role.OWNER
+    held, _ = corpus.memberships.get_or_create(user=user, defaults={"role": role})
+    corpus.memberships.filter(user=user, role__lt=role).update(role=role)
+    return Role(max(held.role, role))
+
+
+@transaction.atomic
+def set_role(corpus: Corpus, username: str, role: Role, revision: str | None = None) -> None:
+    user = account_named(username)
+    if user.pk == take_turn(corpus).owner_id:
         raise UserError(f"{user.username} owns this corpus, and needs no other role.")
+    held = corpus.memberships.filter(user=user).first()
+    now = _parts(user.username, held.get_role_display() if held else "none")
+    check_revision(revision, "the team", now, _parts(user.username, str(role.label)))
     Membership.objects.update_or_create(corpus=corpus, user=user, defaults={"role": role})
 
 
@@ -67,10 +89,7 @@ def remove_member(corpus: Corpus, username: str) -> None:
 @transaction.atomic
 def hand_over(corpus: Corpus, username: str) -> None:
     """The corpus keeps its address. The former owner stays as an editor."""
-    heir, former = (
-        account_named(username),
-        Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk).owner_id,
-    )
+    heir, former = account_named(username), take_turn(corpus).owner_id
     if former != corpus.owner_id:
         raise UserError("The corpus has been handed over meanwhile.")
     if not heir.is_active or not corpus.memberships.filter(user=heir).delete()[0]:

@@ -13,7 +13,17 @@ from corpora.access import corpus_view
 from corpora.models import Corpus, Role
 from corpora.pages.requests import number, telling_failure
 from corpora.sharing import invitations
-from corpora.sharing.members import GIVEN_ROLES, hand_over, members, owns, remove_member, role_named, set_role
+from corpora.sharing.members import (
+    GIVEN_ROLES,
+    account_named,
+    admit,
+    hand_over,
+    members,
+    owns,
+    remove_member,
+    role_named,
+    set_role,
+)
 
 
 def _context(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
@@ -52,8 +62,12 @@ def change(request: HttpRequest, corpus: Corpus) -> HttpResponse:
             case "revoke":
                 invitations.revoke(corpus, number(request.POST.get("invitation")))
                 messages.success(request, "The link no longer works.")
+            case "add":
+                held = admit(corpus, account_named(name), role_named(role))
+                kept = " already, and keeps it" * (held != role_named(role))
+                messages.success(request, f"{name} has the role of {held.label}{kept}.")
             case "role":
-                set_role(corpus, name, role_named(role))
+                set_role(corpus, name, role_named(role), request.POST.get("revision"))
                 messages.success(request, f"{name} has the role of {role}.")
             case "remove":
                 remove_member(corpus, name)

@@ -129,3 +129,23 @@ def test_an_administrator_invites_resets_and_deactivates(corpus, owner, as_owner
     act("take-over")
     assert forgetful.get("/corpora/shared/team").status_code == 404
     assert role("admin") == Role.OWNER
+
+
+def test_adding_a_member_again_lowers_no_role(corpus, as_owner):
+    member(corpus, "colleague", Role.EDITOR)
+    user, page = User.objects.get(username="colleague"), as_owner.get("/corpora/shared/team").text
+    form = {"action": re.search(r'value="(\w+)">Add<', page)[1], "username": "colleague", "role": "reader"}
+    told = as_owner.post(CHANGE, form, follow=True).text
+    assert role_of(user, corpus) == Role.EDITOR and "has the role of editor already" in told
+    assert as_owner.post("/api/v1/corpora/shared/members", form, "application/json").status_code == 200
+    assert role_of(user, corpus) == Role.EDITOR
+
+    # A page from before their removal does not let them back in.
+    as_owner.post(CHANGE, form | {"action": "remove"})
+    as_owner.post(
+        CHANGE, form | {"action": "role", "revision": re.search(r'"revision" value="(.*?)"', page)[1]}
+    )
+    assert role_of(user, corpus) is None
+    for role in ("reader", "editor"):
+        as_owner.post(CHANGE, form | {"role": role})
+        assert role_of(user, corpus).label == role
