@@ -1,21 +1,22 @@
 """Defining collocation databases, and keeping their tables in step with the corpus."""
 
+import tomllib
 from datetime import timedelta
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import charset_normalizer
 import numpy as np
-import orjson
 import xxhash
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
+from django.utils import timezone
 
 from collocations.counting.building import Builder
 from collocations.grammar import Grammar, default_preset, parse_grammar, preset
 from collocations.grammar.grammars import MAX_TOML_LENGTH
-from collocations.models import DEFAULT_DATABASE, Build, Database
+from collocations.models import DEFAULT_DATABASE, Build, Database, EarlierVersion
 from corpora import sql
 from corpora.catalogue import checked_name
 from corpora.errors import Stale, UserError
@@ -23,6 +24,7 @@ from corpora.jobs.queue import Progress, cancel, enqueue, resume
 from corpora.jobs.status import Status, status_of
 from corpora.metadata import Where, check_where, passing_texts
 from corpora.models import Corpus, Job
+from corpora.revisions import Parts, check_revision
 from corpora.schemes import SCHEMES
 from corpora.store.arrays import Array
 from corpora.store.chunks import among
@@ -79,20 +81,49 @@ def existing_database(corpus: Corpus, name: str) -> Database:
     raise UserError(f"The corpus has no database “{clean(name)}”. {remedy}")
 
 
-def revision_of(database: Database) -> str:
-    """A checksum of all that an editor can change, by which a later save tells whether somebody else has."""
-    parts = [database.pk, database.name, database.grammar, database.where, database.skip_repeats]
-    return xxhash.xxh3_64_hexdigest(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS))
+def parts_of(database: Database) -> Parts:
+    """All that an editor can change, for its revision."""
+    grammar = tomllib.loads(database.grammar)
+    return {
+        "the name": database.name,
+        "the list of types": ", ".join(grammar["types"]),
+        **{f"the type {key}": fields for key, fields in grammar["types"].items()},
+        "a definition": list(grammar.get("define", {}).items()),
+        "the choice of texts": [database.where, database.skip_repeats],
+    }
 
 
-def _locked(database: Database, revision: str | None = None) -> Database:
+def _locked(database: Database, revision: str | None = None, wanted: Database | None = None) -> Database:
     """The database as it is now. The lock also keeps a running build from swapping its tables in."""
     current = Database.objects.select_for_update().filter(pk=database.pk).first()
     if current is None:
         raise Stale(f"Somebody has deleted “{database.name}” meanwhile. Save yours as a new database.")
-    if revision not in (None, revision_of(current)):
-        raise Stale(f"Somebody has changed “{database.name}” since you opened it. Look at it again first.")
+    check_revision(revision, f"“{database.name}”", parts_of(current), parts_of(wanted) if wanted else None)
     return current
+
+
+def _definition(database: Database) -> dict[str, Any]:
+    return {name: getattr(database, name) for name in ("grammar", "where", "skip_repeats")}
+
+
+def earlier_version(database: Database) -> EarlierVersion | None:
+    """The one that keeps the rules and the choice of texts which `database` has."""
+    return _earlier_versions(database).filter(**_definition(database)).first()
+
+
+def _earlier_versions(database: Database) -> QuerySet[EarlierVersion]:
+    return EarlierVersion.objects.filter(corpus_id=database.corpus_id, name__startswith=f"{database.name}~")
+
+
+def _keep(database: Database) -> None:
+    """A plain preset holds nobody's work."""
+    if database.preset and not database.where:
+        return
+    kept = earlier_version(database)
+    name = kept.name if kept else f"{database.name}~{_earlier_versions(database).count() + 1}"
+    EarlierVersion.objects.update_or_create(
+        corpus_id=database.corpus_id, name=name, defaults=_definition(database) | {"replaced": timezone.now()}
+    )
 
 
 def _store(database: Database, name: str) -> None:
@@ -123,7 +154,7 @@ def save_database(
 ) -> Database:
     """Makes a database or changes `replacing`, and queues its build. Old tables serve until that ends.
 
-    With `revision`, it refuses to replace anything but that revision.
+    With `revision`, it refuses to replace anything but that revision. What it replaces is kept.
     """
     check_where(corpus.pk, where or {})
     toml = grammar.to_toml()
@@ -133,13 +164,16 @@ def save_database(
         Corpus.objects.filter(pk=corpus.pk).exclude(rival_schemes="").update(rival_schemes="")
     # A version that is being published either waits and then sees this database, or is seen by its build.
     sql.execute("SELECT FROM corpora_corpus WHERE id = %s FOR SHARE", [corpus.pk])
-    database = _locked(replacing, revision) if replacing else Database(corpus=corpus)
-    before = (database.grammar, database.where, database.skip_repeats)
+    wanted = Database(name=name, grammar=toml, where=where or {}, skip_repeats=skip_repeats)
+    database = _locked(replacing, revision, wanted) if replacing else Database(corpus=corpus)
+    changed = _definition(database) != _definition(wanted)
+    if replacing and changed:
+        _keep(database)
     if preset_name or toml != database.grammar:
         database.preset = preset_name
-    database.grammar, database.where, database.skip_repeats = after = toml, where or {}, skip_repeats
+    database.grammar, database.where, database.skip_repeats = toml, wanted.where, skip_repeats
     _store(database, name)
-    if after != before or not database_status(database).busy:
+    if changed or not database_status(database).busy:
         # A build under way would count what nobody wants any more. Its successor inherits its urgency.
         essential = _builds(database).filter(essential=True).exists()
         _builds(database).delete()
@@ -158,6 +192,7 @@ def delete_database(database: Database, revision: str | None = None) -> None:
     if database.name == DEFAULT_DATABASE:
         raise UserError("Every corpus keeps a database named “default”. Edit it instead.")
     current = _locked(database, revision)
+    _keep(current)
     _builds(current).delete()
     _retire(current)
     current.delete()

@@ -26,6 +26,20 @@ class Database(models.Model):
         constraints = [models.UniqueConstraint("corpus", "name", name="one_database_per_name")]
 
 
+class EarlierVersion(models.Model):
+    """The rules and the choice of texts that a database had before it was replaced or deleted."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="earlier_versions")
+    name = models.TextField()  # DATABASE~NUMBER, which no database can be called
+    grammar = models.TextField()
+    where = models.JSONField(default=dict)
+    skip_repeats = models.BooleanField(default=False)
+    replaced = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("corpus", "name", name="one_earlier_version_per_name")]
+
+
 class BuildManager(models.Manager["Build"]):
     def get_queryset(self) -> models.QuerySet["Build"]:
         return super().get_queryset().defer("summary")

@@ -1,6 +1,7 @@
 """`collex build`, `collex sketch` and `collex pairs`."""
 
 import csv
+import shlex
 import sys
 from collections.abc import Callable
 from itertools import pairwise
@@ -68,7 +69,11 @@ def tables_named(corpus: str, database: str) -> "Tables":
 @click.argument("corpus_name", metavar="CORPUS")
 @click.argument("name", metavar="DATABASE")
 @click.option(
-    "--grammar", "source", required=True, metavar="PRESET|FILE", help="A preset's name, or a TOML file."
+    "--grammar",
+    "source",
+    required=True,
+    metavar="PRESET|FILE",
+    help="A preset's name, a TOML file, or an earlier version such as mine~1.",
 )
 @click.option(
     "--where", multiple=True, metavar="KEY=VALUE", help="Only texts with, say, genre=news or year=1990..1999."
@@ -77,23 +82,31 @@ def tables_named(corpus: str, database: str) -> "Tables":
 def build(corpus_name: str, name: str, source: str, where: tuple[str, ...], skip_repeats: bool) -> None:
     """Make a collocation database, or replace one."""
     bootstrap.start()
-    from collocations.databases import save_database
-    from collocations.grammar import PRESETS
+    from collocations.databases import earlier_version, save_database
+    from collocations.grammar import PRESETS, parse_grammar
     from corpora.catalogue import checked_name, existing_corpus
     from corpora.metadata import parse_where
+    from corpora.text import clean
 
     corpus = existing_corpus(corpus_name)
     if corpus.version_id is None:
         raise UserError(f"The corpus “{corpus.name}” has no parsed texts yet. Add some with `collex add`.")
+    old = corpus.databases.filter(name=checked_name(name)).first()
+    earlier = corpus.earlier_versions.filter(name=clean(source)).first()
     database = save_database(
         corpus,
         name,
-        _grammar(corpus, source),
+        parse_grammar(earlier.grammar) if earlier else _grammar(corpus, source),
         preset_name=source if source in PRESETS else "",
-        where=parse_where(where),
-        skip_repeats=skip_repeats,
-        replacing=corpus.databases.filter(name=checked_name(name)).first(),
+        where=earlier.where if earlier and not where else parse_where(where),
+        skip_repeats=skip_repeats or bool(earlier and earlier.skip_repeats),
+        replacing=old,
     )
+    if old and (kept := earlier_version(old)) and kept != earlier_version(database):
+        command = shlex.join(["collex", "build", corpus.name, old.name, "--grammar", kept.name])
+        tell(
+            f"The rules and the choice of texts that “{old.name}” had are kept. To have them back: {command}"
+        )
     status = foreground.finish(corpus.pk, corpus.jobs.filter(kind="build", subject=database.pk))
     built = corpus.builds.filter(database=database, retired=None).first()
     if status.halted or built is None:
@@ -138,6 +151,8 @@ def sketch(corpus: str, as_json: bool, wordings: bool, **given: Any) -> None:
     viewing = Viewing.of(existing_corpus(corpus), {"view": NONE} | chosen)
     options, tables = viewing.options, tables_named(corpus, viewing.options.database)
     viewing.arrange(result := grouped_sketch(tables, options), tables)
+    if result.options.measure != options.measure:
+        tell(f"Ranked by {result.measure}. There is no learned ranking for {options.unit}s in this database.")
     if wordings:
         from collocations.usage.rows import add_usage
 

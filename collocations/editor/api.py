@@ -24,6 +24,7 @@ from corpora.api import json_response, writer
 from corpora.downloads import table_download
 from corpora.errors import Stale, UserError
 from corpora.models import Corpus, Role
+from corpora.revisions import REVISION_HELP
 from corpora.store.sentences import written
 
 router = Router(tags=["databases"])
@@ -35,11 +36,11 @@ class NewDatabase(Draft):
     """The grammar comes from `types`, else from `toml`, else from `copy_of`, else from `preset`."""
 
     toml: Source = ""
-    copy_of: Name = Field("", description="DATABASE, or CORPUS/DATABASE")
+    copy_of: Name = Field("", description="DATABASE, CORPUS/DATABASE, or an earlier version: DATABASE~NUMBER")
 
 
 class ChangedDatabase(Draft):
-    revision: Name = Field(description="As it was read. If somebody has saved since, the answer is 409.")
+    revision: Name = Field(description=REVISION_HELP)
 
 
 class NewName(Strict):

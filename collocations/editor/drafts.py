@@ -1,5 +1,6 @@
 """A database's settings as the editor holds them: in order, and perhaps with mistakes."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
@@ -32,6 +33,9 @@ class TypeDraft(Strict):
     """An empty label or heading stands for one that follows from the key."""
 
     key: Name
+    provisional: bool = Field(
+        False, exclude=True, description="Saving replaces its key by one that the corpus has not used."
+    )
     label: Name = ""
     base_label: Name = ""
     collocate_label: Name = ""
@@ -82,6 +86,19 @@ class Draft(Restriction):
     def rules(self) -> list[str]:
         return [rule for kind in self.types for rule in kind.rules]
 
+    def with_own_keys(self, in_use: set[str]) -> Self:
+        """Types with one key share their decisions, so a new type must not get another's by chance."""
+        taken, types = in_use | {kind.key for kind in self.types if not kind.provisional}, []
+        for kind in self.types:
+            if kind.provisional:
+                words = re.findall(r"[^\W_]+", (kind.label or " ".join(kind.rules[:1])).lower())
+                kind = kind.model_copy(
+                    update={"key": unused("-".join(words)[:40].rstrip("-") or "type", taken)}
+                )
+                taken.add(kind.key)
+            types.append(kind)
+        return self.model_copy(update={"types": types})
+
     def grammar(self, labels: Collection[str]) -> Grammar:
         keys, names = [kind.key for kind in self.types], [each.name for each in self.definitions]
         # A table would keep only the last of two namesakes.
@@ -97,6 +114,11 @@ class Draft(Restriction):
         types = {kind.key: kind.model_dump(exclude={"key"}) for kind in self.types}
         definitions = {each.name: each.text for each in self.definitions}
         return grammar_from_data({"define": definitions, "types": types}, labels)
+
+
+def unused(wanted: str, taken: Collection[str]) -> str:
+    names = (f"{wanted[:70]}-{number}" if number > 1 else wanted for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)
 
 
 def _repeated(names: list[str]) -> list[str]:

@@ -21,8 +21,10 @@ from collocations.pages.responses import explains_problems, page_or_part, wants_
 from corpora import metadata
 from corpora.access import corpus_view, role_of, visible_corpora
 from corpora.downloads import attachment, table_download
-from corpora.errors import Stale, UserError
+from corpora.errors import UserError
 from corpora.models import Corpus, Role
+from corpora.pages.requests import status_after
+from corpora.revisions import revision_of
 from corpora.schemes import SCHEMES
 from corpora.templatetags.collex import TAG_NAMES
 
@@ -56,13 +58,15 @@ def _listing(request: HttpRequest, corpus: Corpus, problem: UserError | None = N
     if found and not wants_part(request) and _may_edit(request, corpus):
         others = visible_corpora(request.user).exclude(pk=corpus.pk)
         context["presets"] = workbench.fitting_presets(corpus)
+        context["earlier"] = corpus.earlier_versions.order_by("-replaced").values("name", "replaced")
         context["elsewhere"] = (
             Database.objects.filter(corpus__in=others)
             .order_by("corpus__name", "pk")
             .values("corpus__name", "name")
         )
-    status = 200 if problem is None else 409 if isinstance(problem, Stale) else 400
-    return page_or_part(request, "editor/databases.html", "editor/database_list.html", context, status)
+    return page_or_part(
+        request, "editor/databases.html", "editor/database_list.html", context, status_after(problem)
+    )
 
 
 @require_POST
@@ -127,7 +131,7 @@ def _editor(request: HttpRequest, corpus: Corpus, draft: Draft, database: Databa
     start = {
         "draft": draft.model_dump(),
         "check": asdict(check(draft, databases.corpus_labels(corpus))),
-        "saved": database and {"name": database.name, "revision": databases.revision_of(database)},
+        "saved": database and {"name": database.name, "revision": revision_of(databases.parts_of(database))},
         "relations": [asdict(relation) for relation in workbench.relations_of(corpus)],
         "fields": [asdict(field) for field in metadata.fields(corpus.pk)],
         "tags": TAG_NAMES,

@@ -4,13 +4,15 @@ import tomllib
 from dataclasses import dataclass
 
 import numpy as np
+from django.db import transaction
 
 from collocations import databases
 from collocations.editor.coverage import Coverage, coverage
-from collocations.editor.drafts import Draft, TypeDraft
+from collocations.editor.drafts import Draft, TypeDraft, unused
 from collocations.editor.preview import Preview, preview
 from collocations.editor.relations import Relation, relations
 from collocations.editor.sampling import refuse_ruinous
+from collocations.entries.models import Candidate
 from collocations.grammar import PRESETS, Grammar, parse_grammar
 from collocations.models import Database
 from collocations.tables import NotBuilt
@@ -19,9 +21,11 @@ from corpora.errors import UserError
 from corpora.jobs.status import Status
 from corpora.metadata import Where, passing_texts
 from corpora.models import Corpus, Version
+from corpora.revisions import revision_of, take_turn
 from corpora.store.arrays import Array
 from corpora.store.chunks import among
 from corpora.store.tokens import TokenIndex
+from corpora.text import clean
 from corpora.versions import token_index
 
 
@@ -62,7 +66,7 @@ def summary(database: Database) -> DatabaseSummary:
         status,
         tokens,
         pairs,
-        databases.revision_of(database),
+        revision_of(databases.parts_of(database)),
     )
 
 
@@ -107,7 +111,10 @@ def draft_of_preset(corpus: Corpus, name: str) -> Draft:
 
 
 def draft_of_copy(user: Visitor, corpus: Corpus, source: str) -> Draft:
-    """`source` is DATABASE, or CORPUS/DATABASE. Another corpus's metadata filter stays behind."""
+    """`source` is DATABASE, DATABASE~NUMBER or CORPUS/DATABASE. Another corpus's filter stays behind."""
+    if earlier := corpus.earlier_versions.filter(name=clean(source)).first():
+        settings = {"where": earlier.where, "skip_repeats": earlier.skip_repeats}
+        return Draft.of(parse_grammar(earlier.grammar), name=earlier.name.partition("~")[0], **settings)
     other, _, name = source.rpartition("/")
     origin = corpus_for(user, other) if other else corpus
     draft = draft_of(databases.existing_database(origin, name))
@@ -115,20 +122,29 @@ def draft_of_copy(user: Visitor, corpus: Corpus, source: str) -> Draft:
 
 
 def free_name(corpus: Corpus, wanted: str) -> str:
-    taken = set(corpus.databases.values_list("name", flat=True))
-    names = (f"{wanted[:70]}-{number}" if number > 1 else wanted for number in range(1, len(taken) + 2))
-    return next(name for name in names if name not in taken)
+    return unused(wanted, set(corpus.databases.values_list("name", flat=True)))
+
+
+def _keys_in_use(corpus: Corpus) -> set[str]:
+    """Decisions name their type by its key, and outlive its database."""
+    grammars = corpus.databases.values_list("grammar", flat=True)
+    keys = {key for grammar in grammars for key in tomllib.loads(grammar)["types"]}
+    return keys | set(Candidate.objects.filter(corpus=corpus).values_list("type", flat=True).distinct())
 
 
 def grammar_of(corpus: Corpus, draft: Draft) -> Grammar:
     return draft.grammar(databases.corpus_labels(corpus))
 
 
+@transaction.atomic
 def save(
     corpus: Corpus, draft: Draft, replacing: Database | None = None, revision: str | None = None
 ) -> Database:
     index, grammar = index_of(corpus), grammar_of(corpus, draft)
     refuse_ruinous(grammar, index.tokens)
+    if any(kind.provisional for kind in draft.types):
+        take_turn(corpus)
+        grammar = grammar_of(corpus, draft.with_own_keys(_keys_in_use(corpus)))
     is_preset = (
         draft.preset in fitting_presets(corpus)
         and databases.preset_for(corpus, draft.preset).to_toml() == grammar.to_toml()

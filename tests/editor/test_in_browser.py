@@ -103,7 +103,17 @@ def test_work_survives_mistakes_a_reload_and_another_editor(server, page, databa
     other.put(f"{api}/shared", json=theirs["draft"] | {"revision": theirs["database"]["revision"]})
     page.reload()
     assert questions == ["beforeunload"]
-    page.click("text=Restore them")
+
+    # An edit before restoring loses neither draft.
+    page.get_by_label("Remove type n-n").click()
+    page.reload()
+    offers = page.get_by_role("button", name="Restore them")
+    expect(offers).to_have_count(2)
+    offers.first.click()
+    expect(page.get_by_label("Remove type n-n")).to_have_count(0)
+    offers.click()
+    expect(page.get_by_label("Remove type n-n")).to_have_count(1)
+    page.click("text=Discard them")
     page.click("#save")
     expect(page.locator("#notices")).to_contain_text("Somebody has changed the type adj-n")
     assert other.get(f"{api}/shared").json()["draft"]["types"][0]["label"] == "theirs"
@@ -120,3 +130,25 @@ def test_work_survives_mistakes_a_reload_and_another_editor(server, page, databa
     row.get_by_text("More").click()
     row.get_by_role("button", name="Delete").click()
     expect(row).to_have_count(0)
+
+
+def test_types_made_by_menus_share_no_decisions(server, page, databases):
+    server.sign_in_page(page)
+    client, api = server.sign_in(), "/api/v1/corpora/edited"
+
+    def made_type(database):
+        page.goto(f"{databases}/new")
+        page.fill("#name", database)
+        page.click("#add-type")
+        page.fill("#type-label", "Épithète + noun")
+        page.click("#save")
+        expect(page.locator(f".database[data-name={database}] .state")).to_have_text("ready")
+        (key,) = client.get(f"{api}/databases/{database}").json()["database"]["types"]
+        return key
+
+    first = made_type("one")
+    row = {"word": "decision", "type": first, "collocate": "hard", "database": "one", "verdict": "accept"}
+    assert client.post(f"{api}/judgements", json=row).status_code == 200
+    second = made_type("two")
+    client.delete(f"{api}/databases/one")  # Its decisions stay, and so its key stays taken.
+    assert [first, second, made_type("three")] == ["épithète-noun", "épithète-noun-2", "épithète-noun-3"]

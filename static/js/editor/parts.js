@@ -62,8 +62,9 @@ async function send(method, path, body) {
   const response = await fetch(start.api + path, { method, headers, body: body && JSON.stringify(body) }).catch(() => {
     throw new Error("Collex does not answer. Check that it is still running.");
   });
-  if (!response.ok) throw Object.assign(new Error((await json(response)).detail), { status: response.status });
-  return response;
+  if (response.ok) return response;
+  const { detail, current } = await json(response);
+  throw Object.assign(new Error(detail), { status: response.status, current });
 }
 
 export const call = async (method, path, body) => json(await send(method, path, body));

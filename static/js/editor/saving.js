@@ -1,61 +1,45 @@
 // Saves the draft, keeps it in the browser until then, and settles conflicts with other editors.
 
+import { discard, keep, others, setAside } from "./kept.js";
 import { byId, call, fill, h, start } from "./parts.js";
-import { change, check, emit, on, state } from "./state.js";
+import { check, on, open, state } from "./state.js";
 
 const opened = JSON.stringify(start.draft);
-const stashKey = `collex draft ${start.user} ${location.pathname}${location.search}`;
 const path = start.saved && `/databases/${encodeURIComponent(start.saved.name)}`;
 // The revision that the draft was made from, and its settings then.
 let origin = { revision: start.saved?.revision, draft: JSON.parse(opened) };
 let leaving = false;
 
-export const unsaved = () => JSON.stringify(state.draft) !== opened;
+const asOpened = (draft) => JSON.stringify(draft) === opened;
+export const unsaved = () => !asOpened(state.draft);
 
-// Storage may be full or forbidden. The question before leaving still protects the work then.
-function storage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-}
-
-function notice(kind, text, ...actions) {
+function noticeBox(kind, text, ...actions) {
   const box = h(`div.notice.${kind}`, { role: "alert", tabIndex: -1 }, h("p", {}, text), actions.length > 0 && h("div.row", {},
     actions.filter(Boolean).map(([label, act]) => h("button", { onclick() { box.remove(); act(); } }, label))));
-  fill(byId("notices"), box);
   return box;
 }
 
-function differences(before, after) {
-  const named = (draft) => new Map([
-    ...draft.types.map((type) => [`the type ${type.key}`, type]),
-    ...draft.definitions.map(({ name, text }) => [`@${name}`, text]),
-    ["the choice of texts", [draft.where, draft.skip_repeats]],
-  ]);
-  const [old, now] = [named(before), named(after)];
-  const changed = [...new Set([...old.keys(), ...now.keys()])].filter((key) => JSON.stringify(old.get(key)) !== JSON.stringify(now.get(key)));
-  return changed.join(", ") || "the order of the types";
+function notice(...content) {
+  fill(byId("notices"), noticeBox(...content));
+  byId("notices").firstChild.focus();
 }
 
-async function settleConflict(error) {
-  const names = (await call("GET", "/databases")).map(({ name }) => name);
-  const theirs = names.includes(start.saved.name) && await call("GET", path);
+// Without `current`, the database has been deleted or renamed.
+function settleConflict({ message, current }) {
   const asNew = () => {
-    const name = prompt("A name for your version:", names.includes(state.draft.name) ? `${state.draft.name}-mine` : state.draft.name);
+    const name = prompt("A name for your version:", current && state.draft.name === start.saved.name ? `${state.draft.name}-mine` : state.draft.name);
     if (name) send("POST", "/databases", { name });
   };
-  const what = theirs ? `Somebody has changed ${differences(origin.draft, theirs.draft)} since you began.` : error.message;
+  const what = current?.changed.length ? `Somebody has changed ${current.changed.join(", ")} since you began.` : message;
   notice("warning", `${what} Your changes are not saved yet.`,
     ["Save mine as a new database", asNew],
-    theirs && ["Replace theirs with mine", () => send("PUT", path, { revision: theirs.database.revision })],
-    theirs && ["Drop mine and open theirs", () => leave(() => location.reload())]).focus();
+    current && ["Replace theirs with mine", () => send("PUT", path, { revision: current.revision })],
+    current && ["Drop mine and open theirs", () => leave(() => location.reload())]);
 }
 
 function leave(go) {
   leaving = true;
-  storage((stash) => stash.removeItem(stashKey));
+  discard();
   go();
 }
 
@@ -66,8 +50,8 @@ async function send(method, to, more) {
     leave(() => location.assign(start.list));
   } catch (error) {
     const signedOut = [401, 403, 404].includes(error.status) ? " If you were signed out, sign in again and reopen this page: your changes are kept in this browser." : "";
-    if (error.status === 409 && start.saved) await settleConflict(error);
-    else notice("error", error.message + signedOut).focus();
+    if (error.status === 409 && start.saved) settleConflict(error);
+    else notice("error", error.message + signedOut);
   } finally {
     byId("save").disabled = false;
   }
@@ -80,22 +64,24 @@ export async function save(showMistake) {
   else await send("POST", "/databases");
 }
 
-function offerStash() {
-  const kept = storage((stash) => JSON.parse(stash.getItem(stashKey)));
-  if (!kept || JSON.stringify(kept.draft) === opened) return;
-  const restore = () => {
-    origin = kept.origin;
-    change(() => { state.draft = kept.draft; });
-  };
-  notice("warning", `You left changes unsaved here on ${new Date(kept.time).toLocaleString()}.`,
-    ["Restore them", restore], ["Discard them", () => emit("change")]);
+// What was on screen is offered in its turn.
+function restore(kept) {
+  setAside();
+  discard(kept.slot);
+  origin = asOpened(kept.origin.draft) ? { ...kept.origin, revision: start.saved?.revision } : kept.origin;
+  open(kept.draft);
+  offerKept();
+}
+
+function offerKept() {
+  for (const { draft, slot } of others()) if (asOpened(draft)) discard(slot);
+  fill(byId("kept"), others().map((kept) => noticeBox("warning", `You left changes unsaved here on ${new Date(kept.time).toLocaleString()}.`,
+    ["Restore them", () => restore(kept)], ["Discard them", () => discard(kept.slot)])));
 }
 
 if (start.mayEdit) {
-  offerStash();
-  on("change", () => storage((stash) => (
-    unsaved() ? stash.setItem(stashKey, JSON.stringify({ draft: state.draft, origin, time: Date.now() })) : stash.removeItem(stashKey)
-  )));
+  offerKept();
+  on("change", () => (unsaved() ? keep({ draft: state.draft, origin }) : discard()));
   addEventListener("beforeunload", (event) => {
     if (unsaved() && !leaving) event.preventDefault();
   });

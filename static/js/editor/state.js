@@ -50,8 +50,16 @@ export function change(edit, field = null) {
   changed();
 }
 
-export function undo() {
-  state.draft = JSON.parse(history.pop());
+export const undo = () => show(JSON.parse(history.pop()));
+
+// Another draft has another history.
+export function open(draft) {
+  history.length = 0;
+  show(draft);
+}
+
+function show(draft) {
+  state.draft = draft;
   state.mistakes = [];
   lastField = null;
   emit("redraw");

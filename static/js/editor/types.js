@@ -83,10 +83,19 @@ function headingsForm(type, renamed) {
     id: `type-${name}`, type: "text", value: type[name], placeholder, dir: "auto", maxLength: 200,
     oninput({ target }) { change(() => { type[name] = target.value; }, target); renamed(); },
   });
+  // Until the user names a key, the server finds a free one when it saves.
+  const keyInput = Object.assign(input("key", "Follows from the label"), {
+    value: type.provisional ? "" : type.key,
+    oninput({ target }) {
+      const provisional = !target.value.trim();
+      change(() => Object.assign(type, { provisional, key: provisional ? newType("new").key : target.value }), target);
+      renamed();
+    },
+  });
   const onchange = ({ target }) => change(() => { type.symmetric = target.checked; }, target);
   return h("div.headings", {},
     field("Label", input("label", "verb + object")),
-    field("Key, for links and scripts", input("key", "v-n")),
+    field("Key: types with one key share their decisions", keyInput),
     field("Heading in the base's sketch", input("base_label", "Follows from the label")),
     field("Heading in the collocate's sketch", input("collocate_label", "Follows from the label")),
     h("p.helptext", {}, "In a heading, ~ stands for the word that was looked up, and {} for the preposition: “verbs with ~ as object”."),
@@ -106,7 +115,7 @@ function typeCard(type, at) {
       return draw();
     },
   });
-  const title = () => fill(main, h("b", {}, h("bdi", {}, type.label || type.key)), h("span.badge", {}, type.key), !open && h("small", {}, counted(type.rules.length, "rule")));
+  const title = () => fill(main, h("b", {}, h("bdi", {}, type.label || type.key)), !type.provisional && h("span.badge", {}, type.key), !open && h("small", {}, counted(type.rules.length, "rule")));
   title();
   const addRule = () => {
     change(() => type.rules.push(firstRule()));
@@ -144,7 +153,7 @@ on("redraw", () => {
 });
 
 byId("add-type").addEventListener("click", () => {
-  change(() => types().push(newType("new", "", [firstRule()])));
+  change(() => types().push({ ...newType("new", "", [firstRule()]), provisional: true }));
   select(types().at(-1), 0, true);
   byId("type-label").focus();
 });
