@@ -136,7 +136,9 @@ def learn(corpus_name: str, path: Path | None, as_json: bool, **given: Any) -> N
     corpus, options, gold_list = existing_corpus(corpus_name), Teaching.of(given), None
     if path:
         with path.open("rb") as file:
-            gold_list = save_gold_list(corpus, path.name, file)
+            gold_list, kept_as = save_gold_list(corpus, path.name, file)
+        if kept_as:
+            tell(f"The gold list that had this name is kept in the Lab as “{kept_as}”.")
     ranker = rankers.teach(corpus, options.database, options.unit, gold_list)
     status = foreground.finish(corpus.pk, rankers.jobs_of(ranker))
     ranker.refresh_from_db()

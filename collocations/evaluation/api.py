@@ -34,6 +34,11 @@ class GoldListSummary:
     pairs: int
 
 
+@dataclass(frozen=True)
+class NewGoldList(GoldListSummary):
+    kept_as: str | None  # what the list that had this name is now called
+
+
 class NewRun(Grid, Source):
     pass
 
@@ -82,13 +87,14 @@ def list_gold_lists(request: HttpRequest, corpus: str) -> HttpResponse:
     return json_response(list(map(_gold_summary, gold_lists.gold_lists_of(_corpus(request, corpus)))))
 
 
-@router.post(_LAB + "/gold", response={201: GoldListSummary}, openapi_extra=TAKES_FILES)
+@router.post(_LAB + "/gold", response={201: NewGoldList}, openapi_extra=TAKES_FILES)
 def upload_gold_list(request: HttpRequest, corpus: str) -> HttpResponse:
-    """One CSV or XLSX file. It replaces a gold list of the same name."""
+    """One CSV or XLSX file. It replaces a gold list of the same name, which is kept as `kept_as`."""
     found, files = _corpus(request, corpus), [file for _, some in request.FILES.lists() for file in some]
     if len(files) != 1:
         raise UserError("Send one CSV or XLSX file, as multipart/form-data.")
-    return json_response(_gold_summary(gold_lists.save_gold_list(found, files[0].name or "", files[0])), 201)
+    saved, kept_as = gold_lists.save_gold_list(found, files[0].name or "", files[0])
+    return json_response(NewGoldList(saved.pk, saved.name, saved.pairs, kept_as), 201)
 
 
 @router.delete(_LAB + "/gold/{number}", response={204: None})

@@ -1,19 +1,23 @@
 """The gold lists that a corpus keeps."""
 
+from itertools import count
+from pathlib import PurePosixPath
 from typing import IO
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from collocations.evaluation.gold import Gold, lists_of, read_gold, team_gold
+from collocations.evaluation.gold import Gold, GoldRow, lists_of, read_gold, team_gold
 from collocations.evaluation.models import GoldList, Ranker
 from corpora.errors import UserError
 from corpora.jobs.queue import enqueue
 from corpora.models import Corpus
+from corpora.revisions import take_turn
 from corpora.text import clean
 
 TEAM = "the team's decisions"
-MOST_GOLD_LISTS = 50
+MOST_GOLD_LISTS = 500
 
 
 def gold_lists_of(corpus: Corpus) -> QuerySet[GoldList]:
@@ -38,19 +42,45 @@ def gold_of(corpus: Corpus, gold_list: GoldList | None) -> Gold:
 
 
 @transaction.atomic
-def save_gold_list(corpus: Corpus, name: str, file: IO[bytes]) -> GoldList:
-    """A file of the same name takes the old one's place, also as what a ranker learns from."""
+def save_gold_list(corpus: Corpus, name: str, file: IO[bytes]) -> tuple[GoldList, str | None]:
+    """A file of the same name takes the old one's place, also as what a ranker learns from.
+
+    Also gives the name under which the old one is kept.
+    """
     name = clean(name)[-200:] or "gold list"
     gold = read_gold(name, file, corpus.language)
-    if gold_lists_of(corpus).exclude(name=name).count() >= MOST_GOLD_LISTS:
-        raise UserError(f"A corpus can keep {MOST_GOLD_LISTS} gold lists. Delete one first.")
+    take_turn(corpus)
+    old = gold_lists_of(corpus).filter(name=name).first()
+    if old and Gold.unpacked(old.rows) == gold:
+        return old, None
+    if gold_lists_of(corpus).count() >= MOST_GOLD_LISTS:
+        raise UserError(f"A corpus can keep {MOST_GOLD_LISTS} gold lists. An editor must delete one first.")
+    kept_as = _keep(old) if old else None
     pairs = sum(map(len, lists_of(gold.rows, corpus.language).values()))
     saved, _ = GoldList.objects.update_or_create(
-        corpus=corpus, name=name, defaults={"rows": gold.packed(), "pairs": pairs}
+        corpus=corpus, name=name, defaults={"rows": gold.packed(), "pairs": pairs, "created": timezone.now()}
     )
     for ranker in Ranker.objects.filter(gold=saved).values_list("pk", flat=True):
         enqueue("learn", corpus.pk, ranker, essential=False)
-    return saved
+    return saved, kept_as
+
+
+def _keep(old: GoldList) -> str:
+    taken, suffix = (
+        set(gold_lists_of(old.corpus).values_list("name", flat=True)),
+        PurePosixPath(old.name).suffix,
+    )
+    names = (f"{old.name.removesuffix(suffix)} (version {number}){suffix}" for number in count(1))
+    name = next(name for name in names if name not in taken)
+    GoldList.objects.create(corpus=old.corpus, name=name, rows=old.rows, pairs=old.pairs, created=old.created)
+    return name
+
+
+def gold_table(gold_list: GoldList) -> tuple[tuple[str, ...], list[tuple[object, ...]]]:
+    """Its header and rows, as they can be uploaded again."""
+    gold = Gold.unpacked(gold_list.rows)
+    rows = sorted([*gold.rows, *(row for row, _ in gold.skipped)], key=lambda row: row.line)
+    return GoldRow._fields[:-1], [row[:-1] for row in rows]
 
 
 def delete_gold_list(gold_list: GoldList) -> None:

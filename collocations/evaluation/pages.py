@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 from functools import wraps
+from pathlib import PurePosixPath
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -17,9 +18,11 @@ from collocations.evaluation.learning import FEWEST_LISTS, FOLDS
 from collocations.evaluation.options import Source, Teaching
 from collocations.evaluation.settings import Grid
 from collocations.models import DEFAULT_DATABASE
+from collocations.pages.responses import explains_problems
 from collocations.scoring import measures
 from collocations.tables import built_databases
 from corpora.access import corpus_view
+from corpora.downloads import table_download
 from corpora.errors import UserError
 from corpora.models import Corpus, Role
 
@@ -111,11 +114,21 @@ def ranker_list(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 def upload(request: HttpRequest, corpus: Corpus) -> str:
     if not (file := request.FILES.get("file")):
         raise UserError("No file was chosen. Choose a CSV or XLSX file.")
-    saved = gold_lists.save_gold_list(corpus, file.name or "", file)
+    saved, kept_as = gold_lists.save_gold_list(corpus, file.name or "", file)
     skipped = Gold.unpacked(saved.rows).skipped
     first = "".join(f" Line {row.line} is left out: {why}." for row, why in skipped[:3])
     more = f" So are {len(skipped) - 3:,} more rows, which a comparison lists." * (len(skipped) > 3)
-    return f"{saved.name} has {saved.pairs:,} pair{'s' * (saved.pairs > 1)}.{first}{more}"
+    kept = f" The list that had this name is kept as “{kept_as}”." if kept_as else ""
+    return f"{saved.name} has {saved.pairs:,} pair{'s' * (saved.pairs > 1)}.{kept}{first}{more}"
+
+
+@require_safe
+@corpus_view(Role.LEXICOGRAPHER)
+@explains_problems
+def download_gold_list(request: HttpRequest, corpus: Corpus, number: int) -> HttpResponseBase:
+    found = get_object_or_404(gold_lists.gold_lists_of(corpus), pk=number)
+    name = PurePosixPath(found.name).stem
+    return table_download(request.GET.get("download", "xlsx"), name, *gold_lists.gold_table(found))
 
 
 @corpus_view(Role.EDITOR)

@@ -72,7 +72,7 @@ def run_page(request: HttpRequest, corpus: Corpus, number: int) -> Any:
     if request.headers.get("HX-Trigger") == "waiting":
         return HttpResponse(headers={"HX-Refresh": "true"})
     report, options = report_of(run), _options(request)
-    ranked = report.scored(options.type, options.sort)
+    ranked = report.scored(options.type)  # Sorting changes the table, and not who has won.
     first = report.checked(ranked[0].number if options.first is None else options.first)
     if options.download:
         return _download(f"{corpus.name}-{options.table}", report, options, first)
@@ -89,7 +89,7 @@ def run_page(request: HttpRequest, corpus: Corpus, number: int) -> Any:
         "columns": _COLUMNS,
         "ranked": [
             (each, [getattr(each.figures, key) for key in _COLUMNS], colours.get(each.number))
-            for each in ranked
+            for each in report.scored(options.type, options.sort)
         ],
         "best": ranked[0],
         "own_name": [name for name, key in run.corpora.items() if key == corpus.pk],  # as it was then

@@ -5,6 +5,7 @@ from collocations.evaluation import pages, run_pages
 urlpatterns = [
     path("lab", pages.lab, name="lab"),
     path("lab/gold", pages.upload, name="lab-upload"),
+    path("lab/gold/<int:number>", pages.download_gold_list, name="lab-download-gold"),
     path("lab/gold/<int:number>/delete", pages.delete_gold_list, name="lab-delete-gold"),
     path("lab/rankers", pages.ranker_list, name="lab-rankers"),
     path("lab/rankers/train", pages.train, name="lab-train"),

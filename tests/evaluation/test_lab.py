@@ -112,3 +112,26 @@ def test_who_may_do_what(corpus, client):
     assert writer.post(f"{LAB}/rankers/train").status_code == 403
     assert writer.delete(f"{API}/runs/{shared}").status_code == 403
     assert client.delete(f"{API}/runs/{shared}").status_code == 204
+
+
+def test_a_replaced_gold_list_is_kept(corpus, client):
+    writer = member(corpus, "writer", Role.LEXICOGRAPHER)
+    first = upload(client, TAKEOVER_GOLD + "bid,,,\n").json()
+    shorter = SimpleUploadedFile("gold.csv", b"headword,collocate\ntakeover,hostile\n")
+    assert "kept as “gold (version 1).csv”" in writer.post(f"{LAB}/gold", {"file": shorter}, follow=True).text
+    now, kept = client.get(f"{API}/gold").json()
+    assert (now["id"], now["pairs"], kept["pairs"]) == (first["id"], 1, 7)
+
+    old = b"".join(writer.get(f"{LAB}/gold/{kept['id']}?download=csv")).decode()
+    assert "bid,,," in old
+    assert upload(writer, old).json() == first | {"kept_as": "gold (version 2).csv"}
+    assert upload(writer, old).json()["kept_as"] is None
+
+
+def test_sorting_does_not_change_the_winner(corpus, client):
+    run = start(client, gold=upload(client).json()["id"], measures=["frequency"], min_freq=[1, 11])
+    run_jobs()
+    html = client.get(f"{LAB}/runs/{run['id']}?sort=list_length").text
+    banner = html.partition('winner">')[2].partition("</div>")[0]
+    assert "<bdi>frequency</bdi>" in banner and 'name="first" value="0"' in banner
+    assert html.index('id="plot-1"') < html.index('id="plot-0"')

@@ -53,7 +53,7 @@ def test_a_gold_list_teaches_a_measure_like_any_other(client):
     corpus = make_corpus(TASTE)
     assert "not offered yet" in sketch(client, NOUNS[0], status=400)["detail"]
     assert b'value="learned"' not in client.get("/corpora/test/sketch").content
-    gold = save_gold_list(corpus, "taste.csv", io.BytesIO(TASTE_GOLD.encode()))
+    gold, _ = save_gold_list(corpus, "taste.csv", io.BytesIO(TASTE_GOLD.encode()))
     ranker = rankers.teach(corpus, "default", "lemma", gold)
     run_jobs()
 
@@ -117,7 +117,7 @@ def test_it_learns_from_decisions_as_they_come_in(client):
 def test_it_is_not_offered_if_the_default_is_as_good(client):
     corpus = make_corpus(TASTE)
     rows = "".join(f"{noun},{COMMON[number % 4]},adj-n\n" for number, noun in enumerate(NOUNS))
-    gold = save_gold_list(corpus, "plain.csv", io.BytesIO(f"headword,collocate,type\n{rows}".encode()))
+    gold, _ = save_gold_list(corpus, "plain.csv", io.BytesIO(f"headword,collocate,type\n{rows}".encode()))
     rankers.teach(corpus, "default", "lemma", gold)
     run_jobs()
     assert (state(corpus).latest.default, state(corpus).offered) == (100, False)
