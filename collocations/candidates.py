@@ -1,5 +1,7 @@
 """Scores pairs and applies thresholds. A threshold hides rows and never changes a score."""
 
+from typing import TypeVar
+
 import numpy as np
 
 from collocations.counting.blocks import Cells, partners
@@ -11,6 +13,24 @@ from corpora.store.arrays import Array
 from corpora.tagsets import UPOS
 
 _PROPN = UPOS.index("PROPN")
+
+S = TypeVar("S", bound=Scoring)
+
+
+def by_default_measure(options: S) -> S:
+    """The threshold on the score goes too, since each measure has a scale of its own."""
+    default = type(options).model_fields["measure"].default
+    return options.model_copy(update={"measure": default, "min_score": None})
+
+
+def usable(options: S, *databases: Tables) -> S:
+    """`learned` belongs to one database and unit, but a view or a link takes it anywhere."""
+    if options.measure != LEARNED.key:
+        return options
+    from collocations.evaluation.serving import is_served
+
+    served = all(is_served(tables, options.unit) for tables in databases)
+    return options if served else by_default_measure(options)
 
 
 def scores(tables: Tables, cells: Cells, options: Scoring) -> Array:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from collocations.candidates import candidates, scores
+from collocations.candidates import candidates, scores, usable
 from collocations.comparing.options import DifferenceOptions
 from collocations.comparing.sources import Source, same_words
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
@@ -153,6 +153,7 @@ def sketch_difference(
         raise UserError("Name a second word, or another database or corpus in which to look this one up.")
     if not source.tables.types.keys() & there.tables.types.keys():
         raise UserError("These databases have no collocation type in common. Build both from one grammar.")
+    options = usable(options, source.tables, there.tables)  # Both sides need one scale.
     word = find_word(source.tables, options.word, options.pos, options.unit)
     first = _Word(source, word, options, there.tables)
     second = _Word(there, _second_word(there, options, first.side), options, source.tables)

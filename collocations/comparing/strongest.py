@@ -8,7 +8,7 @@ from uuid import UUID
 
 import numpy as np
 
-from collocations.candidates import candidates
+from collocations.candidates import candidates, usable
 from collocations.comparing.options import PairOptions
 from collocations.comparing.shortlist import BLOCK, ceiling_of_the_rest, ceilings, shortlist
 from collocations.counting.blocks import COLUMN, Cells
@@ -52,6 +52,7 @@ class StrongestPairs:
 
 def _settled(tables: Tables, options: PairOptions) -> PairOptions:
     """Without paging, and with the defaults that depend on the database filled in."""
+    options = usable(options, tables)
     min_freq = (
         suitable_min_freq(tables.tokens, tables.tokens) if options.min_freq is None else options.min_freq
     )
@@ -66,7 +67,7 @@ def strongest_pairs(tables: Tables, options: PairOptions) -> tuple[StrongestPair
     if end > DEEPEST_RANK:
         raise UserError(f"Pages reach down to rank {DEEPEST_RANK:,}. Download the list to see the rest.")
     settled = _settled(tables, options)
-    model = served_key(tables, options.unit) if options.measure == LEARNED.key else None
+    model = served_key(tables, options.unit) if settled.measure == LEARNED.key else None
     cells, scores = _from_shortlist(tables, settled, end + 1) or _from_all(tables, settled, model)
     more = len(cells) > end and end + options.top <= DEEPEST_RANK
     cells, vocabulary = cells[first:end], tables.vocabulary

@@ -84,6 +84,10 @@ _RANKER = (
 )
 
 
+def is_served(tables: Tables, unit: Unit) -> bool:
+    return bool(sql.execute(f"SELECT 1 {_RANKER}", [tables.build_id, unit], prepare=True))
+
+
 def served_key(tables: Tables, unit: Unit) -> UUID:
     """It changes with the model."""
     keys = sql.execute(f"SELECT ranker.key {_RANKER}", [tables.build_id, unit], prepare=True)

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.utils.encoding import escape_uri_path
 from django.views.decorators.http import require_safe
 
+from collocations.candidates import usable
 from collocations.options import RowOptions, SketchOptions, Sort
 from collocations.pages.measure_menu import measure_fields
 from collocations.pages.responses import explains_problems, page_or_part, panel, wants_part
@@ -112,6 +113,7 @@ def complete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 def scores(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     options = RowOptions.of(request.GET.dict())
     tables = open_tables(corpus, options.database)
+    options = usable(options, tables)
     found = pair_scores(tables, options)
     measure, spread = measures.find_measure(options.measure_for(tables.tokens))
     totals = [sum(column) for column in zip(*found.observed, strict=True)]

@@ -85,7 +85,7 @@ class SketchView:
     @property
     def unfiltered_query(self) -> str:
         lifted = {"min_freq": 1, "min_texts": 1, "min_score": None, "min_word_freq": 0, "hide_names": False}
-        options = self.sketch.options.model_copy(update=lifted)
+        options = self.viewing.options.model_copy(update=lifted)
         viewing = replace(self.viewing, options=options, all_columns=bool(self.viewing.view.layout))
         return self.headword_query + _appended(viewing.short)
 

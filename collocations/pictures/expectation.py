@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from django.utils.safestring import SafeString
 
+from collocations.candidates import usable
 from collocations.comparing.options import PairOptions
 from collocations.comparing.shortlist import shortlist, spots
 from collocations.comparing.strongest import strongest_pairs
@@ -66,6 +67,7 @@ def column_expectation(tables: Tables, sketch: Sketch, column: Column) -> Expect
 
 
 def type_expectation(tables: Tables, options: PairOptions) -> Expectation:
+    options = usable(options, tables)
     best, chosen = strongest_pairs(tables, options.model_copy(update={"page": 1}))
     cells = in_column(tables, shortlist(tables, options.unit).outline, best.type, "base", "")
     named = [

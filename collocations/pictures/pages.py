@@ -50,6 +50,7 @@ def diagram(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
 
         return {
             "head": sketch,
+            "measure": sketch.measure,
             "choices": [(_key(each), each.label, _key(each) in drawn) for each in offered],
             "picture": figure(draw_sketch(sketch, columns, link), f"{sketch.word} diagram")
             if columns
@@ -80,6 +81,7 @@ def plot(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
 
         return {
             "head": sketch,
+            "measure": sketch.measure,
             "column": column,
             "choices": [
                 (url(each), each.label, each is column) for each in _largest(sketch.columns, _MOST_BRANCHES)

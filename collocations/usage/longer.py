@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 from pydantic import Field
 
-from collocations.candidates import candidates
+from collocations.candidates import by_default_measure, candidates
 from collocations.counting import pairs
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
 from collocations.options import MOST_ROWS, RowOptions, SketchOptions, Text, Then
@@ -115,7 +115,7 @@ class LongerSketch:
 def longer_sketch(tables: Tables, options: LongerOptions) -> LongerSketch:
     """Its columns get their wordings from `add_wordings`."""
     if options.measure == LEARNED.key:  # It has learned about pairs alone.
-        options = options.model_copy(update={"measure": ""})
+        options = by_default_measure(options)
     found = find_chain(tables, options, options.then)
     chain, extensions = found.chain, extensions_of(found)
     min_freq = (

@@ -43,6 +43,7 @@ def difference(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
         return {
             "head": found.first,
             "difference": found,
+            "measure": found.measure,
             "names": layout.names,
             "columns": mark_safe("".join(map(layout.column, found.columns))),
             "table": (f"{layout.names[0]} and {layout.names[1]}", found.table()),
@@ -66,7 +67,7 @@ def _offer_words(source: Source, options: DifferenceOptions) -> dict[str, Any]:
 class _Layout:
     def __init__(self, found: Difference, options: DifferenceOptions, *corpora: Corpus) -> None:
         self._sides, self._options, self._language = (found.first, found.other), options, corpora[0].language
-        self._decimals = find_measure(options.measure)[0].decimals
+        self._decimals = find_measure(found.measure)[0].decimals
         self._links = [
             RowLinks(corpus, side.database, options.unit)
             for corpus, side in zip(corpora, self._sides, strict=True)

@@ -80,11 +80,17 @@ def pairs(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
             plotted = type_expectation(tables, options)
             name = f"{corpus.title} {plotted.label}"
             picture = figure(draw_expectation(plotted), name) if plotted.accepted else ""
-            return {"label": plotted.label, "picture": picture, "table": (name, plotted.table())}
+            return {
+                "label": plotted.label,
+                "measure": plotted.measure,
+                "picture": picture,
+                "table": (name, plotted.table()),
+            }
         found, links = strongest_pairs(tables, options)[0], RowLinks(corpus, options.database, options.unit)
-        decimals = find_measure(options.measure)[0].decimals
+        decimals = find_measure(found.measure)[0].decimals
         return {
             "label": found.label,
+            "measure": found.measure,
             "paged": found,
             "split": tables.type(found.type).split,
             "rows": mark_safe("".join(_pair_row(found, item, links, decimals) for item in found.items)),
