@@ -35,7 +35,9 @@ def database_bytes(collex: Collex) -> int:
 
 
 def add(collex: Collex, name: str, path: Path) -> Run:
-    return timed(collex, "add", name, path, "--language", "en", "--public")
+    run = timed(collex, "add", name, path, "--language", "en", "--public")
+    collex.run("limits", name, "--lines", "all", "--no-budget")  # The look-ups come from one address.
+    return run
 
 
 def by_command(collex: Collex, name: str, path: Path, tokens: int, reading: float) -> Run:

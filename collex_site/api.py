@@ -9,11 +9,13 @@ from ninja import NinjaAPI
 from ninja.errors import ValidationError
 from ninja.openapi.schema import OpenAPISchema
 
+from collex_site import error_pages
 from collex_site.accounts.api_callers import unauthorized
 from collocations.sketches.lookup import UnknownWord
 from collocations.sketches.rows import NoSuchPair
 from collocations.tables import NotBuilt
 from corpora.api import json_response
+from corpora.budget import OverBudget
 from corpora.errors import Stale, UserError
 
 
@@ -24,6 +26,7 @@ class Api(NinjaAPI):
         403: "Your role does not allow this.",
         404: "There is no such thing, or it is private.",
         409: "The database is not built yet, or someone else has changed this meanwhile.",
+        429: "Without a token, you have asked for too much work. Retry-After gives the seconds to wait.",
     }
 
     def get_openapi_schema(self, **arguments: Any) -> OpenAPISchema:
@@ -83,6 +86,7 @@ def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
 
 for _kind in _STATUS:
     api.add_exception_handler(_kind, _refuse)
+api.exception_handler(OverBudget)(error_pages.over_budget)
 
 
 @api.exception_handler(ValidationError)

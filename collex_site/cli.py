@@ -19,6 +19,7 @@ COMMANDS = {
     "worker": "collex_site.commands.serving:worker",
     "add": "collex_site.commands.corpora:add",
     "corpora": "collex_site.commands.corpora:list_corpora",
+    "limits": "collex_site.commands.limits:limits",
     "export": "collex_site.commands.export:export",
     "build": "collex_site.commands.collocations:build",
     "sketch": "collex_site.commands.collocations:sketch",

@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 
 from corpora import limits
 from corpora.api import json_response
+from corpora.budget import OverBudget
 
 
 def _page(
@@ -15,7 +16,11 @@ def _page(
     """A `bare` page does not look up who is signed in."""
     if request.path.startswith("/api/"):
         return json_response({"detail": f"{heading}. {advice}"}, status)
-    context = {"heading": heading, "advice": advice, "signing_in_may_help": not bare and status in (403, 404)}
+    context = {
+        "heading": heading,
+        "advice": advice,
+        "signing_in_may_help": not bare and status in (403, 404, 429),
+    }
     page = render_to_string("accounts/error.html", context, None if bare else request)
     return HttpResponse(page, status=status)
 
@@ -50,6 +55,15 @@ def too_large(request: HttpRequest) -> HttpResponse:
 def no_room(request: HttpRequest) -> HttpResponse:
     advice = "Ask the administrator to make some, and send it again."
     return _page(request, 507, "The server's disk has too little room for this upload", advice)
+
+
+def over_budget(request: HttpRequest, refusal: OverBudget) -> HttpResponse:
+    if "HX-Request" in request.headers:  # The page shows it as an alert.
+        response = HttpResponse(str(refusal), "text/plain; charset=utf-8", 429)
+    else:
+        response = _page(request, 429, "Too many requests", str(refusal))
+    response["Retry-After"] = refusal.seconds
+    return response
 
 
 def forbidden(request: HttpRequest, exception: Exception | None = None) -> HttpResponse:

@@ -53,6 +53,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "collex_site.middleware.guard",
+    "collex_site.metering.Metering",
 ]
 
 ROOT_URLCONF = "collex_site.urls"

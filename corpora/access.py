@@ -10,7 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 
-from corpora import sql
+from corpora import budget, sql
 from corpora.models import Corpus, Membership, Role
 from corpora.text import clean
 
@@ -45,11 +45,23 @@ def role_of(user: Visitor, corpus: Corpus) -> Role | None:
     return Role.READER if corpus.public else None
 
 
+def line_bound(user: Visitor, corpus: Corpus) -> int | None:
+    """The most lines that `user` gets from one query, or None for all."""
+    if corpus.reader_lines is None or (role_of(user, corpus) or 0) > Role.READER:
+        return None
+    return corpus.reader_lines
+
+
 def corpus_for(user: Visitor, name: str, role: Role = Role.READER) -> Corpus:
-    """Raises Http404 for a corpus that `user` cannot see, and PermissionDenied for too low a role."""
+    """Raises Http404 for a corpus that `user` cannot see, and PermissionDenied for too low a role.
+
+    From here on, the request of somebody who is not signed in draws on their budget.
+    """
     corpus = named(name)
     if corpus and corpus.public and role == Role.READER:
-        return corpus  # without loading the session
+        if corpus.visitor_budget and not user.is_authenticated:
+            budget.admit()
+        return corpus
     held = role_of(user, corpus) if corpus else None
     if corpus is None or held is None:
         raise Http404("There is no such corpus, or it is private.")

@@ -3,12 +3,13 @@
 from typing import IO, Any
 from uuid import UUID
 
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Field, Query, Router, Schema
 
 from corpora.access import corpus_for, role_of, visible_corpora
 from corpora.api import json_response, writer
-from corpora.catalogue import Summary, create_corpus, rename_corpus, set_public, summaries
+from corpora.catalogue import Summary, create_corpus, rename_corpus, set_limits, set_public, summaries
 from corpora.errors import UserError
 from corpora.export import conllu_download
 from corpora.intake import menu, resumable
@@ -42,6 +43,8 @@ class NewCorpus(Schema):
 class Changes(Schema):
     name: str | None = None
     public: bool | None = None
+    reader_lines: int | None = Field(None, description="The most from one query. An explicit null lifts it.")
+    visitor_budget: bool | None = Field(None, description="Whether anonymous requests have a budget of work.")
 
 
 class ModelChoice(Schema):
@@ -96,12 +99,17 @@ def describe(request: HttpRequest, corpus: str) -> HttpResponse:
 
 @router.patch("/corpora/{corpus}", response=Details)
 def change(request: HttpRequest, corpus: str, changes: Changes) -> HttpResponse:
-    """Rename a corpus, or make it public or private."""
+    """Rename a corpus, make it public or private, or change its limits for readers."""
     found = corpus_for(user := writer(request), corpus, Role.OWNER)
-    if changes.name is not None:
-        rename_corpus(found, changes.name, user)
-    if changes.public is not None:
-        set_public(found, changes.public)
+    with transaction.atomic():
+        if changes.name is not None:
+            rename_corpus(found, changes.name, user)
+        if changes.public is not None:
+            set_public(found, changes.public)
+        if changes.model_fields_set & {"reader_lines", "visitor_budget"}:
+            lines = changes.reader_lines if "reader_lines" in changes.model_fields_set else found.reader_lines
+            budget = found.visitor_budget if changes.visitor_budget is None else changes.visitor_budget
+            set_limits(found, lines, budget)
     return _details(request, found)
 
 

@@ -10,6 +10,7 @@ from django.db import IntegrityError, transaction
 from corpora.access import named
 from corpora.errors import UserError
 from corpora.jobs.status import corpus_status
+from corpora.limits import READER_LINES
 from corpora.models import Corpus
 from corpora.parsers import ParserChoice
 from corpora.text import clean
@@ -89,6 +90,21 @@ def rename_corpus(corpus: Corpus, title: str, user: User) -> None:
 def set_public(corpus: Corpus, public: bool) -> None:
     corpus.public = public
     corpus.save(update_fields=["public"])
+
+
+def set_limits(corpus: Corpus, reader_lines: int | None, visitor_budget: bool) -> None:
+    if reader_lines is not None and reader_lines not in READER_LINES:
+        raise UserError(
+            f"The bound on a reader's lines must be a number from {READER_LINES[0]} to {READER_LINES[-1]:,}. "
+            "Choose one, or lift the bound."
+        )
+    corpus.reader_lines, corpus.visitor_budget = reader_lines, visitor_budget
+    corpus.save(update_fields=["reader_lines", "visitor_budget"])
+
+
+def typed_lines(text: str) -> int | None:
+    """A bound as people type it. What is no number becomes 0, which `set_limits` refuses."""
+    return None if text == "all" else int(text) if text.isdecimal() and len(text) < 10 else 0
 
 
 def existing_corpus(name: str) -> Corpus:

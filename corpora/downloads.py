@@ -17,9 +17,15 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def table_download(
-    kind: str, name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]
+    kind: str, name: str, header: Sequence[str], rows: Iterable[Sequence[Any]], note: str | None = None
 ) -> HttpResponseBase:
-    """`kind` is csv or xlsx. Numbers stay numbers, and None is an empty cell."""
+    """`kind` is csv or xlsx. Numbers stay numbers, and None is an empty cell.
+
+    A table that is a sample or is cut short says so in `note`, which stands at the top of a last column.
+    """
+    if note:
+        header = [*header, "note"]
+        rows = ([*row, None if number else note] for number, row in enumerate(rows))
     if kind == "xlsx":
         return FileResponse(_xlsx(chain([header], rows)), as_attachment=True, filename=f"{_safe(name)}.xlsx")
     if kind == "csv":

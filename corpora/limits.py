@@ -1,4 +1,4 @@
-"""The stated limits on input. docs/formats.md lists them for users."""
+"""The stated limits. docs/formats.md lists those on input, and docs/team.md those for readers."""
 
 MB = 1024**2
 GB = 1024**3
@@ -45,3 +45,15 @@ METADATA_FIELDS = 100
 METADATA_CHARACTERS = 500
 # Further problems in the same file are counted, not listed.
 PROBLEMS_PER_FILE = 100
+
+# The bounds that an owner may set on a reader's lines from one query.
+READER_LINES = range(20, 100_001)
+# While there is one: the sentences on each side of a line, and how many a query may give of any one text.
+READER_CONTEXT = 3
+SENTENCES_OF_ANY_TEXT = 50  # or half of them, if that is more
+# The processor time for a visitor who is not signed in, and how much of it returns each second.
+VISITOR_SECONDS = 120
+VISITOR_REFILL = 0.25
+VISITOR_REQUESTS_AT_ONCE = 6  # in one web process, which leaves half its threads to others
+# Any sentence can be opened by its position, so each costs as much as some twenty sketches.
+OPENED_SENTENCE_SECONDS = 0.1

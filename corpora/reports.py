@@ -27,6 +27,8 @@ MOST_REPEATS = 500
 class Details(Summary):
     scheme: str
     public: bool
+    reader_lines: int | None  # from one query; None where readers get all
+    visitor_budget: bool
     status: Status
     notice: str  # Why raw text cannot be added, where nothing parses the language.
 
@@ -37,9 +39,8 @@ def details(corpus: Corpus, *, for_editor: bool) -> Details:
         status = Status(status.state, status.activity, status.share, status.seconds_left)
     size = (version.texts, version.sentences, version.tokens) if version else (0, 0, 0)
     notice = missing_parser(ParserChoice(corpus.parser, corpus.language, corpus.model), settings.MODELS_DIR)
-    return Details(
-        corpus.name, corpus.language, status.state, *size, corpus.scheme, corpus.public, status, notice
-    )
+    sharing = (corpus.public, corpus.reader_lines, corpus.visitor_budget)
+    return Details(corpus.name, corpus.language, status.state, *size, corpus.scheme, *sharing, status, notice)
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import Count, Q
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from collex_site.accounts.models import SignInAttempt
+from collex_site.metering import address_of
 
 MINUTES = 15
 # The tightest limit needs both to match, so that one stranger cannot lock a colleague out.
@@ -18,7 +18,7 @@ LIMITS = {"same_both": 10, "same_address": 50, "same_account": 100}
 def allow(request: HttpRequest, username: str) -> bool:
     """Counts an attempt before its password is checked, so that parallel guesses count too."""
     SignInAttempt.objects.filter(time__lt=timezone.now() - timedelta(minutes=MINUTES)).delete()
-    attempt = SignInAttempt.objects.create(account=_digest(username), address=_address(request))
+    attempt = SignInAttempt.objects.create(account=_digest(username), address=address_of(request))
     account, address = Q(account=attempt.account), Q(address=attempt.address)
     counts = SignInAttempt.objects.aggregate(
         same_both=Count("pk", filter=account & address),
@@ -32,14 +32,8 @@ def allow(request: HttpRequest, username: str) -> bool:
 
 
 def forgive(request: HttpRequest, username: str) -> None:
-    SignInAttempt.objects.filter(account=_digest(username), address=_address(request)).delete()
+    SignInAttempt.objects.filter(account=_digest(username), address=address_of(request)).delete()
 
 
 def _digest(username: str) -> str:
     return salted_hmac("sign-in", username, algorithm="sha256").hexdigest()
-
-
-def _address(request: HttpRequest) -> str:
-    # Only the last entry is the proxy's own word; the client can write the others.
-    forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_TLS_PROXY else ""
-    return (forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", ""))[:64]

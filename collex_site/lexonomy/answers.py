@@ -27,7 +27,6 @@ Answer = dict[str, Any]
 EMPTY = "Empty result"  # The older client knows this very wording.
 LINES, MOST_LINES, COLLOCATES, SIMILAR_WORDS = 20, 500, 100, 60
 _FIRST_QUERY = re.compile(r"(?:q|a\w*,)(.*)", re.DOTALL)
-_ONE_TOKEN = re.compile(r"\s*\[(.*)\]\s*", re.DOTALL)
 
 
 def harmless(text: str) -> str:
@@ -44,12 +43,12 @@ def _line(line: Line, older: bool) -> Answer:
     return {name: [{"str": part}] if part else [] for name, part in named} | {"Refs": [harmless(line.source)]}
 
 
-def _lines(corpus: Corpus, query: str, given: QueryDict, *, older: bool) -> Answer:
+def _lines(corpus: Corpus, query: str, given: QueryDict, bound: int | None, *, older: bool) -> Answer:
     page, database = number(given.get("fromp")) or 1, team_view(corpus).options.database
     size = min(number(given.get("pagesize")) or LINES, MOST_LINES)
     options = ConcordanceOptions.of({"q": query, "page": page, "top": size, "database": database})
     try:
-        found = concordance(corpus, open_tables(corpus, database), options)
+        found = concordance(corpus, open_tables(corpus, database), options, bound)
         lines, more, hits = list(found.lines()), found.more, found.search.found.count
     except UnknownWord:
         lines, more, hits = [], False, 0
@@ -61,29 +60,29 @@ def _lines(corpus: Corpus, query: str, given: QueryDict, *, older: bool) -> Answ
     return answer | {"error": EMPTY} if older and not lines else answer
 
 
-def first(corpus: Corpus, given: QueryDict) -> Answer:
+def first(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
     """The older client's examples."""
     query = given.get("cql" if given.get("queryselector") == "cqlrow" else "iquery", "")
-    return _lines(corpus, query, given, older=True)
+    return _lines(corpus, query, given, bound, older=True)
 
 
-def view(corpus: Corpus, given: QueryDict) -> Answer:
+def view(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
     """The current client's examples, and both clients' definitions. Lines always come best first."""
     steps = given.getlist("q")
     if not (steps and (query := _FIRST_QUERY.fullmatch(steps[0]))):
         raise UserError('The first q must hold a query, as in q[lemma="rain"].')
     wanted = query[1]
     for step in steps[1:]:
-        if '"definitions"' in step and (token := _ONE_TOKEN.fullmatch(query[1])):
-            wanted = definition_query(token[1], corpus.language)
+        if '"definitions"' in step:
+            wanted = definition_query(query[1], corpus.language)
         elif not re.fullmatch(r"[eE][0-9]*", step):
             raise UserError(
                 "Collex cannot filter or sort lines in this way. Put the condition into the query."
             )
-    return _lines(corpus, wanted, given, older=wanted != query[1] and "structs" not in given)
+    return _lines(corpus, wanted, given, bound, older=wanted != query[1] and "structs" not in given)
 
 
-def wsketch(corpus: Corpus, given: QueryDict) -> Answer:
+def wsketch(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
     """The rows that the team's view shows, as one list with the best first."""
     saved = team_view(corpus)
     options = SketchOptions.of(saved.settings | {"word": given.get("lemma") or " "})
@@ -100,7 +99,7 @@ def wsketch(corpus: Corpus, given: QueryDict) -> Answer:
     return _listed("Items", list(items.values())[:COLLOCATES])
 
 
-def thes(corpus: Corpus, given: QueryDict) -> Answer:
+def thes(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
     tables = open_tables(corpus, team_view(corpus).options.database)
     options = ThesaurusOptions.of({"word": given.get("lemma") or " ", "top": SIMILAR_WORDS, "shared": 0})
     try:
@@ -115,6 +114,6 @@ def _listed(name: str, items: list[Answer]) -> Answer:
     return {name: items} if items else {name: items, "error": EMPTY}
 
 
-CALLS: dict[str, Callable[[Corpus, QueryDict], Answer]] = {
+CALLS: dict[str, Callable[[Corpus, QueryDict, int | None], Answer]] = {
     call.__name__: call for call in (first, view, wsketch, thes)
 }

@@ -1,6 +1,13 @@
 """Queries for sentences that define a word."""
 
-_SUBJECT = 'deprel="nsubj|nsubj:pass|nsubjpass|sb"'
+import re
+
+from corpora.errors import UserError
+
+# Lexonomy writes each word into this token as it stands, brackets, stars and quotation marks included.
+_WORD = re.compile(r'\[lc="(\S+?)"\|lemma_lc="\1"\]')
+_TOKEN = re.compile(r'\[((?:"(?:[^"\\]|\\.)*"|[^]"])+)\]')
+_SUBJECT = 'deprel="nsubj|nsubj:pass|nsubjpass|csubj|sb"'
 _GAP = '[upos="ADV"]{0,2}'
 _ANY_LANGUAGE = [f'SUBJECT [deprel="cop"] {_GAP} [upos="DET" & feats="Definite=Ind"]']
 _PATTERNS = {
@@ -26,8 +33,23 @@ _PATTERNS = {
 }
 
 
-def definition_query(condition: str, language: str) -> str:
-    """`condition` is what stands within the brackets of the word's token."""
-    tokens = {"SUBJECT": f"[({condition}) & {_SUBJECT}]", "WORD": f"[{condition}]"}
+def definition_query(query: str, language: str) -> str:
+    """`query` has one token for each word of the term."""
+    query = _WORD.sub(
+        lambda word: '[lc=="{0}"|lemma=="{0}"]'.format(re.sub(r'["\\]', r"\\\g<0>", word[1])), query
+    )
+    if not (conditions := _TOKEN.findall(query)) or _TOKEN.sub("", query).strip():
+        raise UserError(
+            'Definitions are found for a word or a phrase. Send one token for each word, as in [lc="rain"].'
+        )
+
+    def term(head: int | None = None) -> str:
+        return "".join(
+            f"[({each}) & {_SUBJECT}]" if at == head else f"[{each}]" for at, each in enumerate(conditions)
+        )
+
+    # The head stands first in "give up", and last in "interest rate".
+    heads = dict.fromkeys([0, len(conditions) - 1])
+    tokens = {"SUBJECT": f"({' | '.join(map(term, heads))})", "WORD": term()}
     patterns = _PATTERNS.get(language, _ANY_LANGUAGE)
     return " | ".join(" ".join(tokens.get(part, part) for part in each.split()) for each in patterns)

@@ -14,7 +14,8 @@ from django.views.decorators.http import require_safe
 
 from collex_site.accounts import tokens
 from collex_site.lexonomy.answers import CALLS, harmless
-from corpora.access import Visitor, corpus_for, visible_corpora
+from collex_site.lexonomy.links import page_options
+from corpora.access import Visitor, corpus_for, line_bound, visible_corpora
 from corpora.api import json_response
 from corpora.errors import UserError
 from corpora.parsers.language_codes import languages
@@ -39,10 +40,10 @@ def _caller(request: HttpRequest) -> Visitor:
 @never_cache
 def call(request: HttpRequest, name: str) -> HttpResponse:
     try:
-        corpus = corpus_for(_caller(request), request.GET.get("corpname", ""))
+        corpus = corpus_for(caller := _caller(request), request.GET.get("corpname", ""))
         if name not in CALLS:
             raise UserError(f"Collex answers only these calls: {', '.join(CALLS)}.")
-        return json_response(CALLS[name](corpus, request.GET))
+        return json_response(CALLS[name](corpus, request.GET, line_bound(caller, corpus)))
     except (UserError, Http404) as problem:
         return json_response({"error": harmless(str(problem))})
 
@@ -78,6 +79,6 @@ def open_page(request: HttpRequest) -> HttpResponse:
         if request.user.is_authenticated:
             raise
         return redirect_to_login(request.get_full_path())
-    word = next(filter(None, map(request.GET.get, ("lemma", "keyword", "iquery", "cql"))), "")
-    query = urlencode({"q" if page == "concordance" else "word": word})
-    return redirect(f"{reverse(page, args=[corpus.name])}?{query}")
+    return redirect(
+        f"{reverse(page, args=[corpus.name])}?{urlencode(page_options(corpus, page, request.GET.dict()))}"
+    )

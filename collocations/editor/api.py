@@ -19,7 +19,7 @@ from collocations.editor.workbench import DatabaseSummary, Selection
 from collocations.evidence.trees import tree_svg
 from collocations.grammar import parse_grammar
 from collocations.models import Database
-from corpora.access import corpus_for
+from corpora.access import corpus_for, line_bound
 from corpora.api import json_response, writer
 from corpora.downloads import table_download
 from corpora.errors import Stale, UserError
@@ -211,6 +211,8 @@ def find_sentence(request: HttpRequest, corpus: str, query: Query[SentenceQuery]
     found = corpus_for(request.user, corpus)
     index = workbench.index_of(found)
     seed = secrets.randbits(32) if query.seed is None else query.seed
+    if bound := line_bound(request.user, found):
+        seed %= bound  # One search has only so many sentences for a reader.
     number = by_example.find_sentence(index.tokens, query.words, seed)
     return json_response(
         {

@@ -12,7 +12,7 @@ from collocations.evidence.sentence import Sentence, sentence_in_full
 from collocations.evidence.spread import Spread, spread
 from collocations.evidence.taste import save_taste, taste_of
 from collocations.tables import Tables, open_tables
-from corpora.access import corpus_for
+from corpora.access import corpus_for, line_bound
 from corpora.api import json_response
 from corpora.models import Corpus, Role
 from corpora.revisions import REVISION_HELP, revision_of
@@ -23,6 +23,7 @@ router = Router(tags=["concordances"])
 class ConcordancePage(Schema):
     hits: int
     sample: int | None
+    cut: str | None = Field(description="What the limits for readers have kept back, if anything.")
     more: bool
     version: str
     lines: list[Line]
@@ -47,7 +48,9 @@ def _tables(request: HttpRequest, corpus: str, database: str) -> Tables:
 def concordance_lines(request: HttpRequest, corpus: str, options: Query[ConcordanceOptions]) -> HttpResponse:
     """The sentences of a word, a sketch's row or a search. `hits` is always exact."""
     found = corpus_for(request.user, corpus)
-    result = concordance(found, open_tables(found, options.database), options)
+    result = concordance(
+        found, open_tables(found, options.database), options, line_bound(request.user, found)
+    )
     return json_response(result.heading() | {"lines": list(result.lines())})
 
 
@@ -70,7 +73,9 @@ def concordance_spread(request: HttpRequest, corpus: str, options: Query[SpreadO
 @router.get("/corpora/{corpus}/concordance/sentence", response=Sentence)
 def concordance_sentence(request: HttpRequest, corpus: str, options: Query[SentenceOptions]) -> HttpResponse:
     """One line with its context, its text's metadata, its tree and the matched path."""
-    return json_response(sentence_in_full(_tables(request, corpus, options.database), options))
+    found = corpus_for(request.user, corpus)
+    tables = open_tables(found, options.database)
+    return json_response(sentence_in_full(tables, options, line_bound(request.user, found)))
 
 
 @router.get("/corpora/{corpus}/example-settings", response=ExampleSettings)

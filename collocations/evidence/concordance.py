@@ -1,13 +1,14 @@
 """A concordance: a search's hits in some order, a page at a time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
+from collocations.evidence.bounds import held_context, readable
 from collocations.evidence.examples import RANKED_HITS, rank_examples
 from collocations.evidence.hits import Hits, HitSet
 from collocations.evidence.lines import Line, add_context, lines_of, mark_near
@@ -34,6 +35,8 @@ class Concordance:
     sample: int | None  # If set, the lines come from so many of the hits.
     more: bool  # whether another page follows
     page: Hits | list[Line]  # Examples are lines already, with their reasons.
+    cut: str | None = None  # what a reader's bound has kept back, in words
+    readable: int | None = None  # If set, the bound leaves only so many of the hits.
 
     @property
     def node_is_base(self) -> bool:
@@ -74,6 +77,7 @@ class Concordance:
         return {
             "hits": found.count,
             "sample": self.sample,
+            "cut": self.cut,
             "more": self.more,
             "version": version_of(found.tables),
         }
@@ -83,26 +87,64 @@ def version_of(tables: Tables) -> str:
     return tables.version_key.hex[:8]
 
 
-def concordance(corpus: Corpus, tables: Tables, options: ConcordanceOptions) -> Concordance:
+def concordance(
+    corpus: Corpus,
+    tables: Tables,
+    options: ConcordanceOptions,
+    bound: int | None = None,
+    *,
+    whole: bool = False,
+) -> Concordance:
+    """`bound` is a reader's. `whole` asks for a line for every hit, whatever the order and the page."""
+    if whole:
+        every = MOST_ROWS if options.order == "examples" else None
+        options = options.model_copy(update={"top": every, "page": 1, "exact": True})
     result = search(tables, options)
     top = options.top or (EXAMPLES_SHOWN if options.order == "examples" else 1 << 32)
     skip = min(top * (options.page - 1), 1 << 32)
     quick = {"corpus": None, "examples": max(RANKED_HITS, 2 * top)}.get(options.order, result.found.quick)
     # Without `top`, every line is asked for.
-    read = result.read(options, quick if options.top or options.order == "examples" else None)
-    sample = None if read is result.found else read.count
+    quick = quick if options.top or options.order == "examples" else None
+    found, cut = result.found, None
+    if bound is not None:
+        found, options, cut = _bounded(found, options, bound, quick)
+    read = replace(result, found=found).read(options, quick)
+    page: Hits | list[Line]
     if options.order == "examples":
         _at_most(read, MOST_ROWS, "ranked as examples")
         if _sentence_lengths(tables, read.all.base).sum() > MOST_TOKENS_RANKED:
             raise UserError("These sentences are too long to be ranked all at once. Take a smaller sample.")
-        best = rank_examples(read, taste_of(corpus), top, skip, MOST_ROWS)
-        return Concordance(result, options, sample, best.more, best.lines)
-    if options.order == "corpus":
-        hits = read.first(skip + top + 1)
+        best = rank_examples(read, taste_of(corpus), top, skip, MOST_ROWS, duplicates=whole)
+        more, page = best.more, best.lines
     else:
-        _at_most(read, MOST_SORTED, "sorted")
-        hits = _sorted(read, options.order, _node_is_base(result))
-    return Concordance(result, options, sample, len(hits) > skip + top, hits[skip : skip + top])
+        if options.order == "corpus":
+            hits = read.first(skip + top + 1)
+        else:
+            _at_most(read, MOST_SORTED, "sorted")
+            hits = _sorted(read, options.order, _node_is_base(result))
+        more, page = len(hits) > skip + top, hits[skip : skip + top]
+    sample = None if read is result.found else read.count
+    left = found.count if cut and found is not result.found else None
+    return Concordance(result, options, sample, more, page, cut, left)
+
+
+def _bounded(
+    found: HitSet, options: ConcordanceOptions, bound: int, quick: int | None
+) -> tuple[HitSet, ConcordanceOptions, str | None]:
+    """The hits and the options that a reader is held to, and what that keeps back."""
+    context, narrowed = held_context(options.context, bound)
+    notes = [narrowed] if narrowed else []
+    # The usual examples are the first that a reader may have, so the others need not be drawn.
+    usual = quick == RANKED_HITS <= bound and not (options.sample or options.seed or options.exact or context)
+    hits = readable(found, RANKED_HITS if usual else bound, context)
+    if hits is not found and not (usual and hits.count == RANKED_HITS):
+        notes.append(
+            f"These lines come from {hits.count:,} of the {found.count:,} hits, drawn at random. "
+            f"A query gives readers at most {bound:,} lines{', context included' * bool(context)}, "
+            "and at most half of a long text."
+        )
+    cut = " ".join([*notes, "The corpus's owner can lift this limit."]) if notes else None
+    return hits, options.model_copy(update={"context": context}), cut
 
 
 def _node_is_base(result: Search) -> bool:

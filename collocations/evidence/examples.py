@@ -36,8 +36,10 @@ def best_examples(corpus: Corpus, tables: Tables, row: Row, unit: Unit, top: int
     ]
 
 
-def rank_examples(found: HitSet, taste: Taste, top: int, skip: int = 0, most: int = RANKED_HITS) -> Examples:
-    """The best `top` after the first `skip`, of at most `most` hits. Near-duplicates appear once."""
+def rank_examples(
+    found: HitSet, taste: Taste, top: int, skip: int = 0, most: int = RANKED_HITS, *, duplicates: bool = False
+) -> Examples:
+    """The best `top` after the first `skip`, of at most `most` hits. Near-duplicates appear once, or all."""
     tables, hits = found.tables, found.sample(most)
     if not len(hits):
         return Examples([], False)
@@ -45,7 +47,7 @@ def rank_examples(found: HitSet, taste: Taste, top: int, skip: int = 0, most: in
     lost = costs(sentences, taste.weights)
     score = (1 - lost).prod(axis=0)
     order = np.argsort(-_merit(lost), kind="stable")
-    kept = _without_near_duplicates(sentences, order, skip + top + 1)
+    kept = order.tolist() if duplicates else _without_near_duplicates(sentences, order, skip + top + 1)
     shown = np.array(kept[skip : skip + top], np.int64)
     lines = lines_of(tables, hits[shown], phrases=found.phrases)
     for line, value in zip(lines, score[shown].round(3).tolist(), strict=True):

@@ -16,13 +16,13 @@ from django.views.decorators.http import require_safe
 
 from collocations.evidence import additions
 from collocations.evidence.additions import LineView, PairView
+from collocations.evidence.bounds import widest_context
 from collocations.evidence.collocates import live_collocates
 from collocations.evidence.concordance import Concordance, concordance, version_of
 from collocations.evidence.hits import WordHits
 from collocations.evidence.layout import Layout, in_context, marked
 from collocations.evidence.options import (
     LINES_SHOWN,
-    WIDEST_CONTEXT,
     CollocateOptions,
     ConcordanceOptions,
     HitOptions,
@@ -33,7 +33,7 @@ from collocations.evidence.search import Search, search
 from collocations.evidence.sentence import sentence_in_full
 from collocations.evidence.spread import BY_TEXT, field_names, main_values, spread, spread_picture
 from collocations.evidence.trees import draw_tree
-from collocations.options import MOST_ROWS, RowOptions
+from collocations.options import RowOptions
 from collocations.pages.measure_menu import measure_menu
 from collocations.pages.responses import explains_problems, page_or_part, panel, wants_part
 from collocations.pages.sketch_view import MOST_ROWS as MOST_SHOWN
@@ -42,7 +42,7 @@ from collocations.sketches.lookup import UnknownWord
 from collocations.sketches.rows import find_row
 from collocations.tables import NotBuilt, Tables, built_databases, open_tables
 from corpora import metadata
-from corpora.access import corpus_view
+from corpora.access import corpus_view, line_bound
 from corpora.downloads import table_download
 from corpora.errors import UserError
 from corpora.models import Corpus
@@ -85,6 +85,10 @@ class Asked:
     @cached_property
     def url(self) -> str:
         return reverse("concordance", args=[self.corpus.name])
+
+    @cached_property
+    def bound(self) -> int | None:
+        return line_bound(self.request.user, self.corpus)
 
     def _among(self, names: Any) -> dict[str, Any]:
         return {key: value for key, value in self.options.changed().items() if key in names}
@@ -209,7 +213,7 @@ def lines(asked: Asked) -> dict[str, Any] | HttpResponseBase:
     if asked.download:
         return _download_lines(asked)
     top = options.top or LINES_SHOWN
-    result = concordance(asked.corpus, asked.tables, options.model_copy(update={"top": top}))
+    result = concordance(asked.corpus, asked.tables, options.model_copy(update={"top": top}), asked.bound)
     layout, views, pair = _laid_out(asked, result, head=True)
     usual = "sentences" if options.order == "examples" else "kwic"
     shape = asked.request.GET.get("view") if asked.request.GET.get("view") in ("kwic", "sentences") else usual
@@ -221,26 +225,33 @@ def lines(asked: Asked) -> dict[str, Any] | HttpResponseBase:
         "shape": shape,
         "usual_shape": usual,
         "orders": ORDERS.items(),
+        "widest_context": widest_context(asked.bound),
         "rows": layout.kwic(views) if shape == "kwic" else layout.sentences(views),
         "range": f"{first + 1:,}–{first + len(views):,}",
     }
 
 
 def _download_lines(asked: Asked) -> HttpResponseBase:
-    every = {"top": MOST_ROWS if asked.options.order == "examples" else None, "page": 1, "exact": True}
-    result = concordance(asked.corpus, asked.tables, asked.options.model_copy(update=every))
+    result = concordance(asked.corpus, asked.tables, asked.options, asked.bound, whole=True)
     phrases = result.search.found.phrases
     rows = (
         (line.source, line.sentence, *line.parts(phrases, result.node_is_base), line.text, line.score)
         for line in result.lines()
     )
     header = ["source", "sentence", "left", "hit", "right", "text", "example score"]
-    return table_download(asked.download, f"concordance {result.search.title}", header, rows)
+    sampled = None if result.sample == result.readable else result.sample
+    note = " ".join(filter(None, [_sample_note(sampled, result.search), result.cut]))
+    return table_download(asked.download, f"concordance {result.search.title}", header, rows, note)
+
+
+def _sample_note(sample: int | None, result: Search) -> str | None:
+    return f"From a random sample of {sample:,} of the {result.found.count:,} hits." if sample else None
 
 
 @_view(CollocateOptions, "collocates")
 def collocates(asked: Asked) -> dict[str, Any] | HttpResponseBase:
-    options = asked.options.model_copy(update={"top": MOST_ROWS}) if asked.download else asked.options
+    whole = {"top": len(asked.tables.vocabulary), "exact": True}
+    options = asked.options.model_copy(update=whole) if asked.download else asked.options
     found = search(asked.tables, options)
     result = live_collocates(found, options)
     if asked.download:
@@ -250,7 +261,8 @@ def collocates(asked: Asked) -> dict[str, Any] | HttpResponseBase:
             (i.word, i.pos, i.cofreq, result.r1, i.c1, result.n, i.expected, i.score, *read)
             for i in result.items
         )
-        return table_download(asked.download, f"collocates {found.title}", header, rows)
+        note = _sample_note(result.sample, found)
+        return table_download(asked.download, f"collocates {found.title}", header, rows, note)
     span = f"span={options.span}&left={options.left}&right={options.right}"
     url, decimals = (
         escape(f"{asked.url}?{asked.query}&order=corpus&{span}"),
@@ -282,7 +294,8 @@ def spread_view(asked: Asked) -> dict[str, Any] | HttpResponseBase:
     if asked.download:
         rows = ((each.value, each.hits, each.tokens, each.texts, each.per_million) for each in result.values)
         header = [result.field, "hits", "tokens", "texts", "per million"]
-        return table_download(asked.download, f"spread {found.title}", header, rows)
+        note = _sample_note(result.sample, found)
+        return table_download(asked.download, f"spread {found.title}", header, rows, note)
     others = [each for each in options.where if each.partition("=")[0].strip() != result.field]
 
     def name(value: str) -> str:
@@ -315,7 +328,8 @@ def examples(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     # The sketch's own options, such as `top`, travel with a row and mean something else.
     options = ConcordanceOptions.of({name: request.GET.get(name) for name in (*_NAMES_THE_HITS, "page")})
     asked = Asked(request, corpus, open_tables(corpus, options.database), options)
-    result, head = concordance(corpus, asked.tables, options), options.page == 1 or not wants_part(request)
+    result = concordance(corpus, asked.tables, options, asked.bound)
+    head = options.page == 1 or not wants_part(request)
     layout, views, pair = _laid_out(asked, result, head=head)
     context = (pair.context if pair else {}) | _heading(result.search, options)
     context |= {"asked": asked, "result": result, "pair": pair, "rows": layout.sentences(views)}
@@ -329,13 +343,14 @@ def examples(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @explains_problems
 def sentence(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     options = SentenceOptions.of(request.GET.dict())
-    found = sentence_in_full(open_tables(corpus, options.database), options)
-    wider = options.changed() | {"context": min(2 * options.context + 1, WIDEST_CONTEXT)}
+    widest = widest_context(bound := line_bound(request.user, corpus))
+    found = sentence_in_full(open_tables(corpus, options.database), options, bound)
+    wider = options.changed() | {"context": min(2 * options.context + 1, widest)}
     context = {
         "sentence": found,
         "text": SafeString(in_context(found.line, marked(found.line))),
         "tree": SafeString(draw_tree(found.tokens, found.marked, found.path, corpus.language)),
-        "wider": f"{request.path}?{urlencode(wider)}" if options.context < WIDEST_CONTEXT else "",
+        "wider": f"{request.path}?{urlencode(wider)}" if options.context < widest else "",
     }
     return panel(request, corpus, found.line.source, "evidence/sentence.html", context)
 

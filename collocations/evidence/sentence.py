@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from collocations.evidence.bounds import held_context
 from collocations.evidence.concordance import version_of
 from collocations.evidence.hits import Hits
 from collocations.evidence.lines import Line, add_context, lines_of
 from collocations.evidence.options import SentenceOptions
 from collocations.evidence.trees import Node, nodes_of
 from collocations.tables import Tables
-from corpora import sql
+from corpora import budget, limits, sql
 from corpora.errors import UserError
 
 
@@ -21,9 +22,11 @@ class Sentence:
     tokens: list[Node]
     marked: list[int]  # positions
     path: list[int]  # from the base to the collocate, as the type's rules lead
+    cut: str | None  # what a reader's bound has kept back, in words
 
 
-def sentence_in_full(tables: Tables, options: SentenceOptions) -> Sentence:
+def sentence_in_full(tables: Tables, options: SentenceOptions, bound: int | None = None) -> Sentence:
+    """`bound` is a reader's."""
     tokens, base, other = tables.index.tokens, options.base, options.other
     if options.version not in ("", version_of(tables)):
         raise UserError("The corpus has changed since this line was found. Search again.")
@@ -31,7 +34,10 @@ def sentence_in_full(tables: Tables, options: SentenceOptions) -> Sentence:
     if sentence != second or base >= len(tokens) or (options.phrase and other < base):
         raise UserError("These positions are no hit within one sentence. Search again.")
     [line] = lines_of(tables, Hits(np.array([base]), np.array([other])), phrases=options.phrase)
-    add_context(tables, [line], options.context)
+    context, cut = held_context(options.context, bound)
+    add_context(tables, [line], context)
+    if bound is not None:
+        budget.surcharge(limits.OPENED_SENTENCE_SECONDS)
     rows = sql.execute("SELECT metadata FROM corpora_text WHERE id = %s", [line.text_id], prepare=True)
     return Sentence(
         line,
@@ -39,4 +45,5 @@ def sentence_in_full(tables: Tables, options: SentenceOptions) -> Sentence:
         nodes_of(tokens, sentence),
         list(range(base, other + 1)) if options.phrase else sorted({base, other}),
         tables.matcher.paths(tables.type(options.type).key, tokens, base, other) if options.type else [],
+        cut,
     )

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.http import require_safe
 
 from collocations.comparing.grouping import grouped_sketch
+from collocations.options import MOST_ROWS
 from collocations.pages.responses import explains_problems
 from collocations.saved_views.reading import Viewing
 from collocations.sketches.sketch import Sketch
@@ -39,4 +40,7 @@ def download(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     if not options.hide_wordings:
         add_usage(tables, sketch)
         header += ["wording", "habits"]
-    return table_download(request.GET.get("download", "csv"), f"{sketch.word} sketch", header, _rows(sketch))
+    cut = any(len(column.items) == MOST_ROWS < column.candidates for column in sketch.columns)
+    note = f"A column ends after its best {MOST_ROWS:,} rows. Raise a threshold." if cut else None
+    kind = request.GET.get("download", "csv")
+    return table_download(kind, f"{sketch.word} sketch", header, _rows(sketch), note)

@@ -100,9 +100,10 @@ def repeats(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     if kind := request.GET.get("format"):
         with telling_failure(request):
             rows = ((each.sentence, each.times, each.tokens) for each in found.repeats)
-            return table_download(
-                kind, f"{corpus.title} repeats", ["sentence", "times", "tokens in copies"], rows
-            )
+            header, note = ["sentence", "times", "tokens in copies"], None
+            if sum(each.times - 1 for each in found.repeats) < found.sentences:
+                note = f"These are only the {len(found.repeats)} sentences whose copies take the most room."
+            return table_download(kind, f"{corpus.title} repeats", header, rows, note)
     percent = 100 * found.tokens / corpus.version.tokens if corpus.version and found.tokens else 0
     return render(request, "corpora/repeats.html", {"corpus": corpus, "found": found, "percent": percent})
 

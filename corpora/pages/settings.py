@@ -1,12 +1,13 @@
-"""Renaming, publishing and deleting a corpus."""
+"""Renaming, publishing, limiting and deleting a corpus."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from corpora import limits
 from corpora.access import corpus_view
 from corpora.api import writer
-from corpora.catalogue import rename_corpus, set_public
+from corpora.catalogue import rename_corpus, set_limits, set_public, typed_lines
 from corpora.models import Corpus, Role
 from corpora.pages import hooks
 from corpora.pages.requests import telling_failure
@@ -19,7 +20,8 @@ from corpora.texts import matching
 def settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     if request.method != "POST":
         sections = hooks.rendered(hooks.SETTINGS_SECTIONS, request, corpus)
-        return render(request, "corpora/settings.html", {"corpus": corpus, "sections": sections})
+        context = {"corpus": corpus, "sections": sections, "limits": limits}
+        return render(request, "corpora/settings.html", context)
     with telling_failure(request):
         if "name" in request.POST:
             rename_corpus(corpus, request.POST["name"], writer(request))
@@ -27,6 +29,10 @@ def settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         if "visibility" in request.POST:
             set_public(corpus, request.POST["visibility"] == "public")
             messages.success(request, f"The corpus is {'public' if corpus.public else 'private'}.")
+        if "lines" in request.POST:
+            lines = typed_lines(request.POST["lines"]) if "bound" in request.POST else None
+            set_limits(corpus, lines, "budget" in request.POST)
+            messages.success(request, "The limits for readers are saved.")
     return redirect("corpus-settings", corpus.name)
 
 

@@ -22,7 +22,11 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 });
 document.addEventListener("htmx:sendError", () => alertUser("Collex does not answer. Check that it is still running."));
 document.addEventListener("htmx:responseError", ({ detail }) => {
-  const causes = { 403: "You may not do this. Sign in again.", 404: "This no longer exists, or you have been signed out." };
+  const causes = {
+    403: "You may not do this. Sign in again.",
+    404: "This no longer exists, or you have been signed out.",
+    429: detail.xhr.responseText,
+  };
   alertUser(causes[detail.xhr.status] ?? "Something went wrong on the server. Try again.");
 });
 

@@ -2,7 +2,10 @@
 
 function follow() {
   const link = location.hash.match(/^#\/?(wordsketch|thesaurus|concordance)\?(.*)/);
-  if (link) location.replace(`/bonito/open?${link[2]}&page=${link[1]}`);
+  if (!link) return;
+  // It does not escape the word, which may be R&D or C++.
+  const query = link[2].replace(/(?<=&lemma=).*(?=&showresults=1$)/, (word) => word.replace(/&(?!\w+=)|\+/g, encodeURIComponent));
+  location.replace(`/bonito/open?page=${link[1]}&${query.replaceAll("#", "%23")}`);
 }
 
 addEventListener("hashchange", follow);

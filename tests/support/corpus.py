@@ -6,7 +6,7 @@ from pathlib import Path
 from django.db.models.functions import Now
 
 from corpora.access import named
-from corpora.catalogue import create_corpus
+from corpora.catalogue import create_corpus, set_limits
 from corpora.intake.uploads import receive
 from corpora.jobs.queue import work_in_foreground
 from corpora.jobs.running import run_next
@@ -56,9 +56,14 @@ def add_files(corpus, files, *, run=True, **options):
     return upload
 
 
-def make_corpus(content, name="test", *, language="en", owner=None, public=True, model=""):
-    """`content` is CoNLL-U, the Path of a file, or a dict as for `add_files`."""
+def make_corpus(content, name="test", *, language="en", owner=None, public=True, model="", limited=False):
+    """`content` is CoNLL-U, the Path of a file, or a dict as for `add_files`.
+
+    Unless it is `limited`, its limits for readers are lifted, since most tests read without signing in.
+    """
     corpus = create_corpus(name, ParserChoice("stanza", language, str(model)), owner, public=public)
+    if not limited:
+        set_limits(corpus, None, False)
     if not isinstance(content, dict):
         content = {content.name if isinstance(content, Path) else "texts.conllu": content}
     add_files(corpus, content)

@@ -1,4 +1,5 @@
 import base64
+import json
 
 import pytest
 from django.test import Client
@@ -72,6 +73,44 @@ def test_definitions_and_markup(call, corpus):
     assert sentences(call("view", q=q, structs='""'), " ") == [" Rain is a ＜img＞ R&D"]
     collocates = [item["word"] for item in call("wsketch", lemma="rain")["Items"]]
     assert "＜img＞" in collocates
+
+
+def test_definitions_of_several_words_and_of_odd_ones(call, corpus):
+    text = conllu(
+        "To/PART/2/mark give/VERB/4/csubj up/ADP/2/compound:prt means:mean/VERB/0/root defeat/NOUN/4/obj",
+        "Acid/NOUN/2/compound rain/NOUN/5/nsubj is:be/AUX/5/cop a/DET/5/det threat/NOUN/0/root",
+        "C++/PROPN/4/nsubj is:be/AUX/4/cop a/DET/4/det language/NOUN/0/root",
+        "We/PRON/2/nsubj give/VERB/0/root up/ADP/2/compound:prt",
+    )
+    add_files(corpus, {"terms.conllu": text})
+
+    def defined(term):
+        query = "aword," + "".join(f'[lc="{word}"|lemma_lc="{word}"]' for word in term.split())
+        return [each.strip() for each in sentences(call("view", q=[query, DEFINITIONS], structs='""'), " ")]
+
+    assert defined("give up") == ["To give up means defeat"]
+    assert defined("acid rain") == ["Acid rain is a threat"]
+    assert defined("C++") == ["C++ is a language"]
+    assert defined('(to) say "no" [sic] \\') == []
+    assert "one token for each word" in call("view", q=['q"rain"+', DEFINITIONS])["error"]
+
+
+def test_show_concordance_sends_its_search_as_operations(corpus, as_owner):
+    def opened(*operations):
+        link = {"page": "concordance", "corpname": corpus.name, "operations": json.dumps(operations)}
+        return as_owner.get("/bonito/open", link | {"showresults": 1}, follow=True).text.count(
+            '<li class="line'
+        )
+
+    query = '[lemma="snow"]'
+    simple = {
+        "name": "iquery",
+        "arg": "light snow",
+        "query": {"queryselector": "iqueryrow", "iquery": "light snow"},
+    }
+    cql = {"name": "cql", "arg": query, "query": {"queryselector": "cqlrow", "cql": query}}
+    sample = {"name": "sample", "arg": "1", "query": {"q": "r1"}}
+    assert [opened(simple), opened(cql), opened(cql, sample), opened("nonsense")] == [1, 2, 1, 0]
 
 
 def test_failures_are_answers(call):

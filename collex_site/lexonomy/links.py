@@ -1,0 +1,33 @@
+"""What Lexonomy's links to Sketch Engine's pages ask for."""
+
+from collections.abc import Mapping
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from collocations.models import DEFAULT_DATABASE
+from collocations.saved_views.reading import team_view
+from corpora.models import Corpus
+from corpora.pages.requests import number
+
+
+class _Operation(BaseModel):
+    """A step towards a concordance: first a search, and then perhaps a sample."""
+
+    name: str
+    arg: str | int = ""
+
+
+def page_options(corpus: Corpus, page: str, given: Mapping[str, str]) -> dict[str, str | int]:
+    try:
+        steps = TypeAdapter(list[_Operation]).validate_json(given.get("operations", "[]"))
+    except ValidationError:
+        steps = []  # The page opens with its empty form.
+    named = {**given, **{step.name: str(step.arg) for step in steps}}
+    word = next(filter(None, map(named.get, ("lemma", "keyword", "iquery", "cql"))), "")
+    options: dict[str, str | int] = {"q" if page == "concordance" else "word": word}
+    if sample := number(named.get("sample")):
+        options["sample"] = sample
+    # The sketch follows the team's view by itself.
+    if page != "sketch" and (database := team_view(corpus).options.database) != DEFAULT_DATABASE:
+        options["database"] = database
+    return options
