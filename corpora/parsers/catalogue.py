@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
 from corpora.errors import UserError
 from corpora.parsers.choice import ModelOption, ModelUnavailable, ParserChoice
+from corpora.parsers.failures import cause_of, lacks_memory
 from corpora.parsers.language_codes import WITHOUT_PARSER, language_code, languages
 from corpora.parsers.sentences import Parser
 from corpora.parsers.spacy_pipelines import find_pipeline, installed_pipelines
@@ -81,30 +82,39 @@ def load_parser(choice: ParserChoice, models_dir: Path) -> Parser:
     """The parser, downloaded if need be and kept for the next call. Call it after forking, not before."""
     model = _provide(_standard(choice), models_dir, progress=False)
     # A model that was installed again under its old name is loaded again.
-    return _load(
-        model, model.path(*model.files[0]).stat().st_mtime_ns if isinstance(model, StanzaModel) else 0
-    )
+    installed_at = model.path(*model.files[0]).stat().st_mtime_ns if isinstance(model, StanzaModel) else 0
+    return _load(model, installed_at, models_dir)
 
 
 @lru_cache(maxsize=2)
-def _load(model: StanzaModel | str, installed_at: int) -> Parser:
+def _load(model: StanzaModel | str, installed_at: int, models_dir: Path) -> Parser:
     try:
-        if isinstance(model, StanzaModel):
-            from corpora.parsers.stanza_parser import StanzaParser
+        from corpora.parsers.devices import PlacedParser, best_device
 
-            return StanzaParser(model)
-        from corpora.parsers.spacy_parser import SpacyParser
-
-        return SpacyParser(model)
-    except MemoryError:
-        raise
+        return PlacedParser(partial(_on_device, model), best_device(models_dir))
     except Exception as error:  # A damaged or outdated model file can fail in any way.
+        if lacks_memory(error):
+            raise MemoryError(cause_of(error)) from error
         place = model.folder if isinstance(model, StanzaModel) else model
-        cause = str(error).partition("\n")[0][:200] or type(error).__name__
+        remedy = (
+            "One of Collex's libraries is missing or broken. An administrator should install it again."
+            if isinstance(error, ImportError)
+            else "Its files may be damaged, or made for another version of the parser. "
+            "An administrator should remove it and install it again."
+        )
         raise ModelUnavailable(
-            f"The model {place} could not be loaded ({cause}). Its files may be damaged, or made for "
-            "another version of the parser. An administrator should remove it and install it again."
+            f"The model {place} could not be loaded ({cause_of(error)}). {remedy}"
         ) from error
+
+
+def _on_device(model: StanzaModel | str, device: str) -> Parser:
+    if isinstance(model, StanzaModel):
+        from corpora.parsers.stanza_parser import StanzaParser
+
+        return StanzaParser(model, device=device)
+    from corpora.parsers.spacy_parser import SpacyParser
+
+    return SpacyParser(model, device)
 
 
 def _standard(choice: ParserChoice) -> ParserChoice:

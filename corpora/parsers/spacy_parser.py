@@ -13,8 +13,10 @@ _UNUSED = ["ner", "entity_ruler", "entity_linker", "senter", "spancat", "textcat
 class SpacyParser(Parser):
     loose_relation = "dep"
 
-    def __init__(self, pipeline: str) -> None:
-        spacy.prefer_gpu()
+    def __init__(self, pipeline: str, device: str) -> None:
+        # spaCy needs CuPy for a GPU, and stays on the CPU without it.
+        if not (device.startswith("cuda:") and spacy.prefer_gpu(int(device.removeprefix("cuda:")))):
+            spacy.require_cpu()
         self._nlp = spacy.load(pipeline, exclude=_UNUSED)
         # spaCy finds the sentences by parsing them, so their trees are kept for `annotate`.
         self._parsed: dict[Words, list[Annotation]] = {}

@@ -3,6 +3,7 @@
 import json
 import lzma
 import random
+import shutil
 from operator import attrgetter
 
 import numpy as np
@@ -80,11 +81,68 @@ def test_other_shapes_are_left_to_stanza(tmp_path):
     assert agreement(parser, load_pipeline(model), unseen_paragraphs()) > 0.995
 
 
-def test_processors_without_onednn_and_the_stock_path_agree(monkeypatch):
+def test_processors_without_onednn_agree(monkeypatch):
     monkeypatch.setattr(layers, "_ONEDNN", False)
     model = models_in(tiny_model.tiny_model())["en"]
-    for parser in (StanzaParser(model), StanzaParser(model, shortcuts=False)):
-        assert agreement(parser, load_pipeline(model), unseen_paragraphs()) > 0.995
+    parser = StanzaParser(model)
+    assert isinstance(parser._annotate, Annotator)
+    assert agreement(parser, load_pipeline(model), unseen_paragraphs()) > 0.995
+
+
+@pytest.mark.parametrize(
+    ("function", "changed"),
+    [
+        ("torch.cpu._is_avx512_bf16_supported", None),
+        ("torch.ops.mkldnn._reorder_linear_weight", None),
+        ("torch.ops.mkldnn._linear_pointwise", lambda x, weight, bias: x),
+        # The same arguments and no error, but the bias is ignored.
+        ("torch.ops.mkldnn._linear_pointwise", lambda x, weight, *_: x @ weight.to_dense().T),
+    ],
+    ids=["no test for bfloat16", "no layout", "other arguments", "other results"],
+)
+@pytest.mark.skipif(not layers._ONEDNN, reason="Only oneDNN needs private functions.")
+def test_stock_stanza_runs_when_pytorchs_private_functions_change(function, changed, monkeypatch, caplog):
+    owner, _, name = function.rpartition(".")
+    monkeypatch.setattr(attrgetter(owner.removeprefix("torch."))(torch), name, changed)
+    model = models_in(tiny_model.tiny_model())["en"]
+    assert agreement(StanzaParser(model), load_pipeline(model), unseen_paragraphs()) > 0.995
+    assert "fast parser cannot start" in caplog.text
+
+
+def renamed(treebank, folder):
+    """The tiny model, with a tokenizer that claims to come from another treebank."""
+    model = models_in(shutil.copytree(tiny_model.tiny_model(), folder / treebank))["en"]
+    saved = torch.load(path := model.path("tokenize", "tiny"))
+    saved["config"]["shorthand"], saved["vocab"]["lang"] = treebank, treebank.partition("_")[0]
+    torch.save(saved, path)
+    return model
+
+
+def forms(parser, text):
+    return [[token.form for token in sentence] for sentence in parser.tokenize([text])[0]]
+
+
+@pytest.mark.parametrize(("treebank", "forced"), [("la_ittb", True), ("la_proiel", False)])
+def test_latin_sentences_end_where_stanza_ends_them(treebank, forced, tmp_path):
+    model, text = renamed(treebank, tmp_path), "They made tea: we drank; she asked a:b at www.example.org;x"
+    found = forms(StanzaParser(model, torch.float32), text)
+    assert found == [[token.text for token in each.tokens] for each in load_pipeline(model)(text).sentences]
+    assert ([sentence[-1][-1] for sentence in found] == [*":;:;x"]) == forced
+
+
+@pytest.mark.parametrize(
+    ("treebank", "expected"),
+    [
+        ("zh-hans_gsdsimp", ["北京", "T恤", "New York", "서울"]),
+        ("ja_gsd", ["北京", "T恤", "New York", "서울"]),
+        ("ko_kaist", ["北京", "T恤", "New York", "서울"]),
+        ("vi_vtb", ["北 京", "T 恤", "New York", "서 울"]),
+    ],
+)
+def test_chinese_japanese_and_korean_words_lose_stray_spaces(treebank, expected, tmp_path):
+    parser, text = StanzaParser(renamed(treebank, tmp_path)), "北 京 T 恤 New York 서 울"
+    parser._labels = lambda _: [np.array([int(label) for label in "00100010000000010002"])]
+    assert forms(parser, text) == [expected]
 
 
 def test_a_trained_model_gives_what_stock_stanza_gives(shared):

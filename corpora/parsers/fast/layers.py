@@ -65,6 +65,18 @@ class Linear:
         return torch.ops.mkldnn._linear_pointwise(x, self._weight, self._bias, activation, [], "")[:rows]
 
 
+def check_products(dtype: torch.dtype) -> None:
+    """`Linear` calls private functions of PyTorch, which any release may drop or change."""
+    weight, bias = torch.arange(24 * 8).view(24, 8) % 7 - 3.0, torch.arange(24) % 5 - 2.0
+    x = torch.arange(5 * 8).view(5, 8) % 3 - 1.0  # Small whole numbers are exact in any precision.
+    expected = nn.functional.linear(x, weight, bias)
+    for relu in (False, True):
+        if not torch.equal(
+            Linear(weight, bias, dtype, relu)(x).float(), expected.relu() if relu else expected
+        ):
+            raise ArithmeticError("PyTorch's matrix product gives other results")
+
+
 class Steps:
     """The order in which an LSTM visits sequences that lie end to end.
 

@@ -13,12 +13,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from corpora.parsers.fast.layers import Integers
+from corpora.parsers.stanza_tokens import MULTIWORD_ENDS, SENTENCE_ENDS, WINDOW
 
-# The labels: 0 says that nothing ends here and 1 that a token does. The others end a token too.
-SENTENCE_ENDS = (2, 4)
-MULTIWORD_ENDS = (3, 4)
-# As in Stanza, the network reads this many characters, then starts again after the last sentence.
-WINDOW = 1000
 _BATCH_CHARACTERS = 8000
 _ADDRESS_SIGN = re.compile(r"@|://|www\.|\.(?:gov|org|edu|net|com|co)\.")
 _LONGEST_ADDRESS = 1000
