@@ -44,6 +44,13 @@ class Sweep(bootsteps.StartStopStep):
 app.steps["consumer"].add(Sweep)
 
 
+@signals.worker_process_init.connect
+def _let_go_of_old_caches(**_: object) -> None:
+    from corpora.store.cache import start_sweeping
+
+    start_sweeping()
+
+
 @signals.setup_logging.connect
 def _keep_djangos_logging(**_: object) -> None:
     # Celery logs a traceback for each loss of the broker, which mends itself.

@@ -8,5 +8,9 @@ from collex_site.health import drop_dead_connection
 from corpora.store.paging import start_reading_ahead
 
 application = get_wsgi_application()
+
+from corpora.store import cache  # noqa: E402 (it needs the models)
+
 request_started.connect(drop_dead_connection)
+request_started.connect(cache.check_again)
 start_reading_ahead()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from uuid import UUID
 
 import numpy as np
@@ -13,13 +13,15 @@ from collocations.counting import pairs as fields
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, cells_of, unpack_cells
 from collocations.counting.building import Summary
 from collocations.grammar import CollocationType, Grammar, Matcher, parse_grammar
+from collocations.models import Build
 from collocations.scoring.contingency import Table
 from corpora import sql, versions
 from corpora.errors import UserError
 from corpora.models import Corpus
 from corpora.parallel import in_threads
-from corpora.store import cache
 from corpora.store.arrays import Array
+from corpora.store.cache import derived, keep_in_memory
+from corpora.store.cache_folders import Scope
 from corpora.store.packing import unpack
 from corpora.store.paging import read_ahead
 from corpora.store.tokens import TokenIndex
@@ -35,7 +37,7 @@ class NotBuilt(UserError):
 
 @dataclass(frozen=True, eq=False)
 class Tables:
-    """One build. It never changes, so a process keeps it, and may cache whatever follows from it."""
+    """One build. It never changes, so whatever follows from it can be `derived` or `stored`."""
 
     build_id: int
     key: UUID
@@ -45,6 +47,10 @@ class Tables:
     grammar: Grammar
     summary: Summary
     vocabulary: Vocabulary
+
+    @cached_property
+    def cache_scope(self) -> Scope:
+        return Scope(self.version_key, self.key)
 
     @cached_property
     def types(self) -> dict[str, CollocationType]:
@@ -66,7 +72,7 @@ class Tables:
     @property
     def index(self) -> TokenIndex:
         """The tokens that were counted, even if the corpus has changed since."""
-        cache.keep_in_memory(self.version_key)
+        keep_in_memory(self.version_key)
         return versions.token_index(self.version_key)
 
     @cached_property
@@ -154,13 +160,15 @@ def built_databases(corpus: Corpus) -> list[str]:
 
 def open_tables(corpus: Corpus, database: str) -> Tables:
     rows = sql.execute(
-        "SELECT build.key FROM collocations_database base LEFT JOIN collocations_build build "
-        "ON build.id = base.build_id WHERE base.corpus_id = %s AND base.name = %s",
+        "SELECT version.key, build.key FROM collocations_database base "
+        "LEFT JOIN collocations_build build ON build.id = base.build_id "
+        "LEFT JOIN corpora_version version ON version.id = build.version_id "
+        "WHERE base.corpus_id = %s AND base.name = %s",
         [corpus.pk, clean(database)],
         prepare=True,
     )
     if rows and rows[0][0]:
-        tables = tables_of(rows[0][0])
+        tables = _tables(Scope(*rows[0]))
         read_ahead(tables.key, tables.page_in_blocks)
         return tables
     if rows:
@@ -172,25 +180,26 @@ def open_tables(corpus: Corpus, database: str) -> Tables:
     return open_tables(corpus, existing_database(corpus, database).name)
 
 
-@lru_cache(64)
 def tables_of(key: UUID) -> Tables:
     """The tables of the build with this key."""
-    rows = sql.execute(
-        "SELECT build.id, build.corpus_id, version.key, build.tokens, grammar, summary "
-        "FROM collocations_build build JOIN corpora_version version ON version.id = version_id "
-        "WHERE build.key = %s",
-        [key],
-    )
-    if not rows:
+    for version_key in Build.objects.filter(key=key).values_list("version__key", flat=True):
+        return _tables(Scope(version_key, key))
+    raise _replaced()
+
+
+@derived
+def _tables(scope: Scope) -> Tables:
+    query = "SELECT id, key, corpus_id, tokens, grammar, summary FROM collocations_build WHERE key = %s"
+    if not (rows := sql.execute(query, [scope.build])):
         raise _replaced()
-    build_id, corpus_id, version_key, tokens, grammar, summary = rows[0]
+    build_id, key, corpus_id, tokens, grammar, summary = rows[0]
     return Tables(
         build_id,
         key,
         corpus_id,
-        version_key,
+        scope.version,
         tokens,
         parse_grammar(grammar),
         unpack(Summary, summary),
-        versions.vocabulary(version_key),
+        versions.vocabulary(scope.version),
     )

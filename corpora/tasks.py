@@ -37,10 +37,8 @@ def _warn(reason: str, minute: int) -> None:
 @lru_cache(maxsize=1)
 def _clean_up(hour: int) -> None:
     from corpora.intake.arrivals import delete_abandoned
-    from corpora.store.cache import drop_stale
 
     delete_abandoned()
-    drop_stale()
 
 
 def nudge() -> None:

@@ -11,10 +11,11 @@ from corpora.corrections import replacements
 from corpora.errors import UserError
 from corpora.jobs.queue import Progress, corpus_lease, enqueue, published
 from corpora.models import Corpus, Job, Version
-from corpora.store import cache
 from corpora.store.arrays import Array
+from corpora.store.cache import stored
+from corpora.store.cache_folders import allocate
 from corpora.store.chunks import Parts, among, chunk_parts, read_chunks
-from corpora.store.indexing import Allocate, Part, build_index
+from corpora.store.indexing import Part, build_index
 from corpora.store.packing import pack, unpack
 from corpora.store.tokens import TokenIndex
 from corpora.store.vocabulary import Vocabulary
@@ -59,7 +60,7 @@ def publish(corpus: Corpus, progress: Progress) -> None:
         contents=pack(contents),
         corrections=corrections,
     )
-    vocabulary = token_index(version.key, progress).tokens.lexicon.vocabulary
+    vocabulary = token_index(version.key, progress=progress).tokens.lexicon.vocabulary
     sql.execute("UPDATE corpora_version SET vocabulary = %b WHERE id = %s", [pack(vocabulary), version.pk])
     Corpus.objects.filter(pk=corpus.pk).update(version=version)
     corpus.refresh_from_db()
@@ -100,33 +101,27 @@ def _replaced() -> UserError:
     return UserError("The corpus was changed or deleted meanwhile. Try again.")
 
 
-def token_index(key: UUID, progress: Progress = lambda share: None) -> TokenIndex:
-    """The index of the version with this key. Its first use on a host builds it."""
+@stored("index", format=1)
+def token_index(key: UUID, *, progress: Progress = lambda share: None) -> TokenIndex:
+    """The index of the version with this key."""
+    if (version := Version.objects.select_related("corpus").filter(key=key).first()) is None:
+        raise _replaced()
+    contents = contents_of(version.pk)
 
-    def make(allocate: Allocate) -> TokenIndex:
-        if (version := Version.objects.select_related("corpus").filter(key=key).first()) is None:
+    def parts() -> Iterator[Part]:
+        for done, part in enumerate(read_chunks(contents.chunk_ids.tolist(), contents.text_ids)):
+            progress(0.8 * done / len(contents.chunk_ids))
+            yield part
+        # Tidying cuts a version's chunks only as it deletes the version.
+        if not Version.objects.filter(key=key).exists():
             raise _replaced()
-        contents = contents_of(version.pk)
 
-        def parts() -> Iterator[Part]:
-            for done, part in enumerate(read_chunks(contents.chunk_ids.tolist(), contents.text_ids)):
-                progress(0.8 * done / len(contents.chunk_ids))
-                yield part
-            # Tidying cuts a version's chunks only as it deletes the version.
-            if not Version.objects.filter(key=key).exists():
-                raise _replaced()
-
-        return build_index(parts(), version.tokens, version.corpus.language, allocate, version.corrections)
-
-    return cache.cached(key, "index", TokenIndex, make)
+    return build_index(parts(), version.tokens, version.corpus.language, allocate, version.corrections)
 
 
+@stored("vocabulary", format=1)
 def vocabulary(key: UUID) -> Vocabulary:
     """The words that the version's tables refer to. Unlike the index, it is quick to fetch on any host."""
-
-    def fetch(allocate: Allocate) -> Vocabulary:
-        return unpack(
-            Vocabulary, sql.execute("SELECT vocabulary FROM corpora_version WHERE key = %s", [key])[0][0]
-        )
-
-    return cache.cached(key, "vocabulary", Vocabulary, fetch)
+    for (packed,) in sql.execute("SELECT vocabulary FROM corpora_version WHERE key = %s", [key]):
+        return unpack(Vocabulary, packed)
+    raise _replaced()

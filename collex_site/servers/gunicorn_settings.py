@@ -37,3 +37,9 @@ def when_ready(_: object) -> None:
     gc.freeze()
     gc.set_threshold(2500)  # Above the rows of one sketch. Far more would keep large answers in memory.
     process.tune()
+
+
+def post_fork(_server: object, _worker: object) -> None:
+    from corpora.store.cache import start_sweeping
+
+    start_sweeping()

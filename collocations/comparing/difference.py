@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -22,6 +21,7 @@ from collocations.sketches.sketch import named_columns, shown_columns, suitable_
 from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.store.arrays import Array, positions_in, run_starts
+from corpora.store.cache import derived
 from corpora.tagsets import UPOS
 
 # For each degree of preference, the least lean in bits, and the least chi-squared: p < 0.05 and p < 0.001.
@@ -131,7 +131,7 @@ class _Word:
         return cofreq, score
 
 
-@lru_cache(32)
+@derived
 def _same_columns(here: Tables, there: Tables) -> Array:
     """The number that each column has there, or -1."""
 

@@ -5,12 +5,10 @@ they share contexts: the cosine of their rows.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from collocations.build_cache import cached_for_build
 from collocations.counting.blocks import COLUMN, Cells, owners, partners
 from collocations.counting.pairs import C1_SPREAD, R1_SPREAD, SPREAD
 from collocations.scoring.ranking import ranks_in_groups
@@ -18,6 +16,7 @@ from collocations.sketches.sketch import shown_columns
 from collocations.tables import Tables
 from corpora import sql
 from corpora.store.arrays import Array, offsets, positions_in, stable_order
+from corpora.store.cache import derived, stored
 from corpora.store.packing import pack, unpack
 
 if TYPE_CHECKING:
@@ -98,9 +97,14 @@ class Profiles:
         return (self.vectors(some) @ self.vectors(others).T).toarray()
 
 
-@lru_cache(8)
+@stored("profiles", format=1)
+def _mapped(tables: Tables) -> _Mapped:
+    return _expand(_stored(tables))
+
+
+@derived
 def word_profiles(tables: Tables) -> Profiles:
-    mapped = cached_for_build(tables, "profiles", _Mapped, lambda _: _expand(_stored(tables)))
+    mapped = _mapped(tables)
     return Profiles(mapped.words, mapped.contexts, mapped.by_word.matrix(), mapped.by_context.matrix())
 
 

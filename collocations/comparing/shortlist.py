@@ -6,14 +6,12 @@ block's ceiling is its best score under one measure.
 
 from contextlib import closing
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from math import isqrt
 
 import numpy as np
 from django.conf import settings
 
-from collocations.build_cache import cached_for_build, is_cached_for_build
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.pairs import C1, C1_SPREAD, COFREQ, FIELDS, R1, R1_SPREAD
 from collocations.counting.spill import Spill
@@ -21,7 +19,8 @@ from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, SPREAD, find_measure
 from collocations.tables import Tables
 from corpora.store.arrays import Array, offsets
-from corpora.store.indexing import Allocate
+from corpora.store.cache import derived, stored
+from corpora.store.cache_folders import allocate
 from corpora.store.vocabulary import UNITS, Unit
 
 BLOCK = 256
@@ -48,12 +47,6 @@ class _Ceilings:
     starts: Array  # each type's first block
 
 
-def shortlist(tables: Tables, unit: Unit) -> Shortlist:
-    return cached_for_build(
-        tables, f"pairs-{unit}", Shortlist, lambda allocate: _make(tables, unit, allocate)
-    )
-
-
 def _rare_below(tables: Tables) -> int:
     """A rare word's marginal is below this."""
     return max(8, isqrt(tables.tokens) // 50)
@@ -67,7 +60,8 @@ def spots(table: Table) -> Array:
     )
 
 
-def _make(tables: Tables, unit: Unit, allocate: Allocate) -> Shortlist:
+@stored("pairs", format=1)
+def shortlist(tables: Tables, unit: Unit) -> Shortlist:
     outline = [np.zeros((0, FIELDS), np.uint32)]
     taken = np.zeros((2, len(tables.types), (_STEPS * _DECADES) ** 2 // 2), dtype=bool)
     with closing(Spill(settings.CACHE_DIR, FIELDS)) as spill:
@@ -103,20 +97,18 @@ def _score_blocks(tables: Tables, unit: Unit, position: int, keys: list[str]) ->
     return np.concatenate(parts, axis=1)
 
 
+@stored("ceilings", format=1)
 def prepare_ceilings(tables: Tables, unit: Unit) -> _Ceilings:
-    def make(_: Allocate) -> _Ceilings:
-        parts = [_score_blocks(tables, unit, position, _KEYS) for position in range(len(tables.types))]
-        return _Ceilings(
-            _KEYS, np.concatenate(parts, axis=1), offsets(np.array([each.shape[1] for each in parts]))
-        )
-
-    return cached_for_build(tables, f"ceilings-{unit}", _Ceilings, make)
+    parts = [_score_blocks(tables, unit, position, _KEYS) for position in range(len(tables.types))]
+    return _Ceilings(
+        _KEYS, np.concatenate(parts, axis=1), offsets(np.array([each.shape[1] for each in parts]))
+    )
 
 
-@lru_cache(256)
+@derived
 def ceilings(tables: Tables, unit: Unit, position: int, measure: str) -> Array:
     """Per block of one type."""
-    if is_cached_for_build(tables, f"ceilings-{unit}"):
+    if prepare_ceilings.is_ready(tables, unit):
         prepared = prepare_ceilings(tables, unit)
         if measure in prepared.keys:
             return prepared.scores[

@@ -14,6 +14,7 @@ from corpora import sql, versions
 from corpora.access import Visitor, corpus_for, visible_corpora
 from corpora.models import Corpus
 from corpora.store.arrays import Array, positions_in, to_numpy
+from corpora.store.cache import derived
 from corpora.tagsets import UPOS
 
 
@@ -66,7 +67,7 @@ def same_words(words: Array, here: Tables, there: Tables) -> Array:
     return _word_map(here.version_key, there.version_key)[words].astype(np.int64)
 
 
-@lru_cache(8)
+@derived
 def _word_map(here_key: UUID, there_key: UUID) -> Array:
     here, there = versions.vocabulary(here_key), versions.vocabulary(there_key)
     places = pc.index_in(here.spellings, there.spellings)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
@@ -21,6 +20,7 @@ from collocations.sketches.sketch import named_columns, suitable_min_freq
 from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.store.arrays import Array, spans
+from corpora.store.cache import derived
 from corpora.tagsets import UPOS
 
 DEEPEST_RANK = 20_000
@@ -105,7 +105,7 @@ def pair_table(tables: Tables, options: PairOptions) -> Iterator[Any]:
     yield from found.rows()
 
 
-@lru_cache(16)
+@derived
 def _from_all(tables: Tables, options: PairOptions, model: UUID | None) -> tuple[Cells, Array]:
     """`model` keeps a list from outliving the learned ranker that ordered it."""
     found = all_pairs(tables, options)

@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from collocations.build_cache import cached_for_build
 from collocations.comparing.options import WordListOptions
 from collocations.comparing.sources import same_words
 from collocations.counting import selection
@@ -20,6 +18,7 @@ from collocations.tables import Tables
 from corpora.collation import alphabetical
 from corpora.errors import UserError
 from corpora.store.arrays import Array, run_starts, stable_order, to_numpy
+from corpora.store.cache import derived, stored
 from corpora.store.postings import postings
 from corpora.store.vocabulary import Unit, Vocabulary
 from corpora.tagsets import UPOS
@@ -96,7 +95,7 @@ def listed_words(tables: Tables, options: WordListOptions, other: Tables | None 
     return ranking.words[passes]
 
 
-@lru_cache(8)
+@derived
 def _ranking(tables: Tables, unit: Unit, sort: str, other: Tables | None, keyness: str) -> _Ranking:
     frequency, texts = tables.frequency(unit).astype(np.uint32), text_counts(tables, unit).astype(np.uint32)
     words = np.flatnonzero(frequency)
@@ -173,19 +172,15 @@ def _describe(
     return list(map(ListedWord, *names, *(column.tolist() for column in own), *compared))
 
 
-@dataclass(frozen=True)
-class _TextCounts:
-    texts: Array
-
-
 def text_counts(tables: Tables, unit: Unit) -> Array:
     """Per word, in how many of the database's texts it occurs."""
     if tables.chosen is None:
         return postings(tables.version_key, unit).texts
-    return cached_for_build(tables, f"texts-{unit}", _TextCounts, lambda _: _count_texts(tables, unit)).texts
+    return _count_texts(tables, unit)
 
 
-def _count_texts(tables: Tables, unit: Unit) -> _TextCounts:
+@stored("texts", format=2)
+def _count_texts(tables: Tables, unit: Unit) -> Array:
     index, size = tables.index, len(tables.vocabulary)
     words = index.tokens.lexicon.words(unit).astype(np.int64) << 32
     texts, last_text = np.zeros(size, np.int64), np.full(size, -1)
@@ -197,4 +192,4 @@ def _count_texts(tables: Tables, unit: Unit) -> _TextCounts:
         word, text = keys >> 32, keys & 0xFFFFFFFF
         np.add.at(texts, word[last_text[word] != text], 1)  # A text may go on from the block before.
         np.maximum.at(last_text, word, text)
-    return _TextCounts(texts)
+    return texts

@@ -2,7 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from uuid import UUID
 
@@ -11,6 +11,7 @@ import numpy as np
 from collocations.counting.selection import block_ranges
 from collocations.editor.examples import PairExample, awkwardness, pair_examples
 from corpora.store.arrays import Array, run_starts
+from corpora.store.cache import derived
 from corpora.store.tokens import TokenIndex
 from corpora.tagsets import UPOS
 from corpora.versions import token_index
@@ -47,7 +48,7 @@ def describe(label: str, scheme: str) -> str | None:
     return f"a kind of {main}, which is {known[main]}" if main in known else None
 
 
-@lru_cache(16)
+@derived
 def relations(version: UUID, scheme: str) -> list[Relation]:
     """Those that join two words, the commonest first."""
     index = token_index(version)

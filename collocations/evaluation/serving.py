@@ -1,7 +1,6 @@
 """Applies a stored ranker when a request asks for the measure `learned`."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from uuid import UUID
 
 import numpy as np
@@ -14,6 +13,7 @@ from collocations.tables import Tables
 from corpora import sql
 from corpora.errors import UserError
 from corpora.store.arrays import Array
+from corpora.store.cache import derived
 from corpora.store.packing import unpack
 from corpora.store.vocabulary import Unit
 
@@ -68,7 +68,7 @@ def served_trials(corpus_id: int, database: str) -> dict[str, Trial]:
     return {unit: Trial(**served) for unit, served in rows}
 
 
-@lru_cache(4)
+@derived
 def _loaded(tables: Tables, unit: Unit, key: UUID) -> tuple[Describer, Model, Precedents]:
     # If the model was replaced a moment ago, its successor will do.
     for (data,) in sql.execute(f"SELECT model {_RANKER}", [tables.build_id, unit]):

@@ -1,13 +1,12 @@
 """Word vectors for the learned ranker: the thesaurus's profiles, reduced to a few dimensions."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from collocations.comparing.profiles import word_profiles
 from collocations.evaluation.features import VECTOR_STEPS, Terms
 from collocations.tables import Tables
 from corpora.store.arrays import Array, pick
+from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
 
 _DIMENSIONS, _MOST_LEMMAS = 64, 50_000
@@ -17,7 +16,7 @@ def _unit_length(vectors: Array) -> Array:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
 
 
-@lru_cache(2)
+@derived
 def _lemma_vectors(tables: Tables) -> tuple[Array, Array]:
     """The commonest lemmas, ascending, and their vectors. No label goes into them."""
     from sklearn.utils.extmath import randomized_svd

@@ -1,10 +1,8 @@
 """The collocates of any set of hits, counted live with Evert's surface and textual tables."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
-import xxhash
 
 from collocations.counting.selection import blocks
 from collocations.evidence.hits import HitSet
@@ -16,8 +14,8 @@ from collocations.scoring.measures import SPREAD, find_measure
 from collocations.scoring.ranking import best_in_groups
 from collocations.tables import Tables
 from corpora.errors import UserError
-from corpora.store import cache
 from corpora.store.arrays import Array, run_starts
+from corpora.store.cache import derived, stored
 from corpora.store.vocabulary import Unit
 
 
@@ -111,26 +109,16 @@ def _once_per_sentence(words: Array, bounds: Array) -> Array:
     return keys[run_starts(keys)].astype(np.int32)
 
 
-@lru_cache(64)
+@derived
 def _word_count(tables: Tables) -> int:
     return int(tables.frequency("lemma").sum(where=tables.vocabulary.tag != PUNCT))
 
 
-@dataclass(frozen=True)
-class _SentenceFrequency:
-    counts: Array
-
-
-@lru_cache(32)
+@stored("sentences", format=1)
 def sentence_frequency(tables: Tables, unit: Unit) -> Array:
     """Per word, how many of the counted sentences have it."""
-
-    def make(allocate: object) -> _SentenceFrequency:
-        tokens, counts = tables.index.tokens, np.zeros(len(tables.vocabulary), np.int64)
-        for block, _ in blocks(tokens, tables.chosen):
-            words = tokens.lexicon.words(unit).take(block.entry)
-            np.add.at(counts, _once_per_sentence(words, block.sentence_starts), 1)
-        return _SentenceFrequency(counts)
-
-    selection = "all" if tables.chosen is None else xxhash.xxh3_128_hexdigest(tables.chosen.tobytes())
-    return cache.cached(tables.version_key, f"sentences-{unit}-{selection}", _SentenceFrequency, make).counts
+    tokens, counts = tables.index.tokens, np.zeros(len(tables.vocabulary), np.int64)
+    for block, _ in blocks(tokens, tables.chosen):
+        words = tokens.lexicon.words(unit).take(block.entry)
+        np.add.at(counts, _once_per_sentence(words, block.sentence_starts), 1)
+    return counts

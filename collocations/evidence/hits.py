@@ -1,21 +1,19 @@
 """The hits of a pair or a word, as token positions. A first page never has to find them all."""
 
-import threading
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from cachetools import LRUCache
 
-from collocations.build_cache import is_cached_for_build
 from collocations.counting.blocks import COLUMN
 from collocations.counting.pairs import BEFORE
 from collocations.sketches.rows import Row
 from collocations.tables import Tables
 from collocations.usage import links
 from corpora.store.arrays import Array, run_starts, spans
+from corpora.store.cache import derived
 from corpora.store.postings import postings
 from corpora.store.vocabulary import Unit
 
@@ -72,9 +70,10 @@ class Hits:
         return cls.joined(parts).in_corpus_order()
 
 
-# Paging, sorting and filtering ask for the same hits again. The size is in hits.
-_found: LRUCache[Hashable, Hits] = LRUCache(32_000_000, getsizeof=lambda hits: len(hits) + 100_000)
-_found_lock = threading.Lock()
+@derived
+def _found(tables: Tables, key: Hashable, *, find: Callable[[], Hits]) -> Hits:
+    """Paging, sorting and filtering ask for the same hits again."""
+    return find()
 
 
 def drawn(total: int, size: int, seed: int) -> Array:
@@ -91,25 +90,18 @@ class HitSet(ABC):
     quick = 3_000  # A view that reads every hit takes a sample of this size, unless it is asked for all.
 
     def __init__(self, tables: Tables, key: Hashable = None) -> None:
-        self.tables, self._key = tables, key and (tables.key, key)
+        self.tables, self._key = tables, key
 
     @abstractmethod
     def _find_all(self) -> Hits: ...
 
     @cached_property
     def all(self) -> Hits:
-        with _found_lock:
-            hits = _found.get(self._key)
-        if hits is None:
-            hits = self._find_all()
-            if self._key and _found.getsizeof(hits) <= _found.maxsize:
-                with _found_lock:
-                    _found[self._key] = hits
-        return hits
+        return _found(self.tables, self._key, find=self._find_all) if self._key else self._find_all()
 
     @property
     def is_found(self) -> bool:
-        return "all" in vars(self) or self._key in _found
+        return "all" in vars(self) or _found.is_ready(self.tables, self._key)
 
     @property
     def is_counted(self) -> bool:
@@ -236,7 +228,7 @@ class PairHits(HitSet):
         super().__init__(tables, (unit, row.type.key, row.preposition, row.base, row.collocate))
         self.row, self.unit = row, unit
         self._postings = postings(tables.version_key, unit)
-        self._indexed = is_cached_for_build(tables, f"pair-postings-{unit}")
+        self._indexed = links.pair_postings.is_ready(tables, unit)
         base, collocate = map(self._postings.positions, (row.base, row.collocate))
         self._base_is_anchor = len(base) <= len(collocate)
         self._anchors, self._others = (base, collocate) if self._base_is_anchor else (collocate, base)

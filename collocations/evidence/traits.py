@@ -1,14 +1,13 @@
 """What each entry of a lexicon means for the sentences that it stands in, as flags."""
 
 import re
-from dataclasses import dataclass
 from uuid import UUID
 
 import numpy as np
 import pyarrow.compute as pc
 
-from corpora.store import cache
 from corpora.store.arrays import Array, to_numpy
+from corpora.store.cache import stored
 from corpora.store.tokens import Lexicon
 from corpora.tagsets import UPOS
 from corpora.versions import token_index
@@ -24,16 +23,9 @@ _JUNK = r"[\pN\pS\pC@#*_/\\|%&§•\[\]{}()]|\p{Lu}{3}|\pL\.\pL|\pP{2}|…|\p{Ll
 _FINITE_TAGS = r"^(VB[DPZ]|MD|V[ABDHV][BDPZ]|VM0|V[AMV]FIN)$"
 
 
-@dataclass(frozen=True)
-class Traits:
-    flags: Array  # per entry
-
-
+@stored("entry-traits", format=2)
 def traits(version_key: UUID) -> Array:
-    def make(allocate: object) -> Traits:
-        return Traits(flags_of(token_index(version_key).tokens.lexicon))
-
-    return cache.cached(version_key, "entry-traits", Traits, make).flags
+    return flags_of(token_index(version_key).tokens.lexicon)
 
 
 def flags_of(lexicon: Lexicon) -> Array:

@@ -1,7 +1,6 @@
 """The list of a corpus's views, and the form for one."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, get_args
 
 import numpy as np
@@ -24,6 +23,7 @@ from corpora.access import corpus_view
 from corpora.errors import UserError
 from corpora.models import Corpus, Role
 from corpora.pages.requests import status_after, telling_failure
+from corpora.store.cache import derived
 from corpora.tagsets import UPOS
 
 _USUAL_TAGS = ("NOUN", "VERB", "ADJ", "ADV")
@@ -37,7 +37,7 @@ class Choice:
     shown: bool
 
 
-@lru_cache(8)
+@derived
 def _possible_columns(tables: Tables) -> Layout:
     """The columns that the commonest words of each tag have, in the order of a sketch's page."""
     frequency, keys, possible = tables.frequency("lemma"), list(tables.types), {}

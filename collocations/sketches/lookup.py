@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from collocations.sketches.multiword import multiword_tokens
 from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.store.arrays import Array, pick
+from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit, Vocabulary
 from corpora.tagsets import UPOS
 
@@ -153,7 +153,7 @@ def near_spellings(tables: Tables, spelling: str, unit: Unit, most: int = 6) -> 
     return describe(tables, words[[position for _, _, position in near]], unit)
 
 
-@lru_cache(8)
+@derived
 def _common_spellings(tables: Tables, unit: Unit) -> tuple[Array, list[str]]:
     vocabulary = tables.vocabulary
     words = _commonest(
@@ -169,7 +169,7 @@ def particle_verbs(tables: Tables, lemma: int) -> Array:
     return _commonest(tables, np.append(joined[plain == lemma], plain[joined == lemma]), "lemma")
 
 
-@lru_cache(8)
+@derived
 def frequent_words(tables: Tables, unit: Unit, most: int = 14) -> dict[str, list[Word]]:
     """Places to start from, per open word class."""
     found = {

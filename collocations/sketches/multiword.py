@@ -1,15 +1,15 @@
 """Tokens that are written as one word and counted as several, such as German "im"."""
 
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
 
 from collocations.tables import Tables
 from corpora.store.arrays import spans
+from corpora.store.cache import derived
 
 
-@lru_cache(8)
+@derived
 def multiword_tokens(tables: Tables) -> dict[str, tuple[int, ...]]:
     """For each lower-case spelling, the lexicon's entries for the words of one such token."""
     multiword, tokens = tables.index.multiword, tables.index.tokens

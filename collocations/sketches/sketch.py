@@ -1,7 +1,6 @@
 """The word sketch: a word's best collocates, in one column per type and role."""
 
 from dataclasses import asdict, dataclass, field
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -16,6 +15,7 @@ from collocations.sketches.lookup import find_word
 from collocations.tables import Tables
 from corpora.collation import alphabetical
 from corpora.store.arrays import Array, run_starts
+from corpora.store.cache import derived
 
 
 @dataclass  # orjson is three times as slow on slots
@@ -89,7 +89,7 @@ def suitable_min_freq(tokens: int, frequency: int) -> int:
     return min(by_corpus, by_word)
 
 
-@lru_cache(64)
+@derived
 def shown_columns(tables: Tables) -> Array:
     """A symmetric type has every pair in both roles, and shows one."""
     shown = np.ones((len(tables.sample_type), 2), dtype=bool)
@@ -167,7 +167,7 @@ def _order(tables: Tables, cells: Cells, sort: Sort) -> Array:
     return np.argsort(~cells[:, COFREQ if sort == "cofreq" else TEXTS], kind="stable")
 
 
-@lru_cache(64)
+@derived
 def _headings(tables: Tables) -> list[tuple[str, Role, str | None, list[str]]]:
     """Per column: its type, role and preposition, and its label's pieces around the word."""
     samples = zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)

@@ -1,7 +1,6 @@
 """The metadata fields that sort a corpus's texts into a few kinds, such as genres."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from uuid import UUID
 
 import numpy as np
@@ -11,6 +10,7 @@ from collocations.evidence.spread import text_values
 from collocations.tables import Tables
 from corpora import metadata, sql
 from corpora.store.arrays import Array
+from corpora.store.cache import derived
 
 _MOST_VALUES, _MOST_FIELDS = 40, 8
 
@@ -29,7 +29,7 @@ def genre_fields(tables: Tables) -> list[Genres]:
     return _genre_fields(tables, rows[0][0] if rows else None)
 
 
-@lru_cache(16)
+@derived
 def _genre_fields(tables: Tables, revision: UUID | None) -> list[Genres]:
     found: list[Genres] = []
     few = [field for field in metadata.fields(tables.corpus_id, 1) if field.distinct <= _MOST_VALUES]

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from collocations.build_cache import cached_for_build
 from collocations.tables import Tables
 from collocations.usage.genres import genre_fields, texts_at
 from collocations.usage.links import evenly, links
 from collocations.usage.patterns import SIGNIFICANT, TRAITS, pattern_matches
 from corpora.store.arrays import Array, run_starts
+from corpora.store.cache import stored
 from corpora.store.postings import postings
 from corpora.store.vocabulary import Unit
 from corpora.tagsets import UPOS
@@ -73,11 +73,8 @@ def habits_of(tables: Tables, sample: Sample, unit: Unit) -> list[list[Habit]]:
     return habits
 
 
+@stored("habit-norms", format=1)
 def norms(tables: Tables) -> Norms:
-    return cached_for_build(tables, "habit-norms", Norms, lambda _: _norms(tables))
-
-
-def _norms(tables: Tables) -> Norms:
     index, positions = links(tables), evenly(np.array([len(tables.index.tokens)]), _CORPUS_TOKENS)[0]
     link, origin = index.of(positions)
     kind = np.stack([2 * tables.sample_type, 2 * tables.sample_type + 1], axis=1).reshape(-1)

@@ -1,11 +1,10 @@
 """Every match of a build, by token and by pair, so that hits are looked up and never searched for."""
 
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
-from collocations.build_cache import cached_for_build
 from collocations.counting import selection
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE
@@ -13,7 +12,8 @@ from collocations.grammar import Matches
 from collocations.tables import Tables
 from corpora.parallel import in_threads
 from corpora.store.arrays import Array, offsets, run_starts, spans, stable_order
-from corpora.store.indexing import Allocate
+from corpora.store.cache import derived, stored
+from corpora.store.cache_folders import allocate
 from corpora.store.vocabulary import UNITS, Unit
 
 _TOKENS_AT_ONCE = 1 << 19
@@ -38,16 +38,6 @@ class Links:
 @dataclass(frozen=True)
 class PairPostings:
     keys: Array  # sorted: a pair's hash << 32 | the position of its base
-
-
-def links(tables: Tables) -> Links:
-    """Their first use on a host makes them."""
-    return cached_for_build(tables, "links", Links, partial(_build_links, tables))
-
-
-def pair_postings(tables: Tables, unit: Unit) -> Array:
-    make = partial(_build_postings, tables, unit)
-    return cached_for_build(tables, f"pair-postings-{unit}", PairPostings, make).keys
 
 
 def match_count(tables: Tables) -> int:
@@ -87,7 +77,7 @@ def pair_hits(tables: Tables, cells: Cells, unit: Unit, most: int = 1 << 30) -> 
 
     A cell with more than `most` hits gives about so many, from all over the corpus.
     """
-    keys, column = pair_postings(tables, unit), cells[:, COLUMN] & ~np.uint32(1)
+    keys, column = pair_postings(tables, unit).keys, cells[:, COLUMN] & ~np.uint32(1)
     hashes = _hashes(cells[:, BASE], cells[:, COLLOCATE], column)
     first = keys.searchsorted(hashes)
     sizes = keys.searchsorted(hashes | _LOW, "right") - first
@@ -116,7 +106,7 @@ def _hashes(base: Array, collocate: Array, column: Array) -> Array:
     return mixed & ~_LOW
 
 
-@lru_cache(16)
+@derived
 def _samples_of(tables: Tables, key: str) -> Array:
     """A type's samples, by the matcher's number for the split word."""
     named = zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
@@ -160,7 +150,8 @@ def _block_links(tables: Tables, sentences: tuple[int, int]) -> tuple[slice, Arr
     )
 
 
-def _build_links(tables: Tables, allocate: Allocate) -> Links:
+@stored("links", format=1)
+def links(tables: Tables) -> Links:
     tokens = tables.index.tokens
     ways = [1 if tables.types[key].symmetric else 2 for key in tables.summary.sample_types]
     total = int(tables.summary.sizes[0, 0] @ np.array(ways, np.int64))
@@ -180,7 +171,8 @@ def _build_links(tables: Tables, allocate: Allocate) -> Links:
     return index
 
 
-def _build_postings(tables: Tables, unit: Unit, allocate: Allocate) -> PairPostings:
+@stored("pair-postings", format=1)
+def pair_postings(tables: Tables, unit: Unit) -> PairPostings:
     index, size = links(tables), len(tables.index.tokens)
 
     def block_keys(first: int) -> Array:

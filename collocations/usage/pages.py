@@ -1,6 +1,5 @@
 """The parts that the sketch and its panel fetch, and a word's patterns."""
 
-from functools import lru_cache
 from html import escape
 from typing import Annotated, Any
 from urllib.parse import quote, urlencode
@@ -28,6 +27,7 @@ from corpora.api import json_response
 from corpora.downloads import table_download
 from corpora.errors import UserError
 from corpora.models import Corpus
+from corpora.store.cache import derived
 
 _MARKED_SHOWN, _LONGER_SHOWN, _PATTERNS_SHOWN = 8, 6, 200
 _LEAST_STRIP_SHARE = 0.002
@@ -54,7 +54,7 @@ def explained(habit: Habit) -> str:
     )
 
 
-@lru_cache(1024)
+@derived
 def _column_query(tables: Tables, column: int) -> str:
     named = {"type": tables.summary.sample_types[column >> 1], "role": ROLES[column & 1]}
     split = tables.summary.sample_splits[column >> 1]

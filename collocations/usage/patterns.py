@@ -1,7 +1,6 @@
 """A word's own patterns, such as "decision to + infinitive". No database's grammar affects them."""
 
 from dataclasses import dataclass
-from functools import partial
 from uuid import UUID
 
 import numpy as np
@@ -18,9 +17,9 @@ from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.models import Version
 from corpora.parallel import in_threads
-from corpora.store import cache
 from corpora.store.arrays import Array, run_starts
-from corpora.store.indexing import Allocate
+from corpora.store.cache import stored
+from corpora.store.cache_folders import allocate
 from corpora.store.postings import postings
 from corpora.store.vocabulary import Unit
 from corpora.tagsets import UPOS
@@ -143,16 +142,8 @@ def _rows(matches: PatternMatches, keys: Array) -> Array:
     return (keys & ((np.uint64(1) << _row_bits(matches)) - np.uint64(1))).view(np.int64)
 
 
+@stored("patterns", format=1)
 def pattern_matches(version_key: UUID) -> PatternMatches:
-    """Their first use on a host makes them."""
-    return cache.cached(version_key, "patterns", PatternMatches, partial(_match, version_key))
-
-
-def pattern_postings(version_key: UUID, unit: Unit) -> PatternPostings:
-    return cache.cached(version_key, f"patterns-{unit}", PatternPostings, partial(_sort, version_key, unit))
-
-
-def _match(version_key: UUID, allocate: Allocate) -> PatternMatches:
     whole = token_index(version_key).tokens
     scheme, language = Version.objects.values_list("corpus__scheme", "corpus__language").get(key=version_key)
     grammar = pattern_grammar(scheme, language)
@@ -216,7 +207,8 @@ def _match(version_key: UUID, allocate: Allocate) -> PatternMatches:
     return matches
 
 
-def _sort(version_key: UUID, unit: Unit, allocate: Allocate) -> PatternPostings:
+@stored("patterns", format=1)
+def pattern_postings(version_key: UUID, unit: Unit) -> PatternPostings:
     matches, tokens = pattern_matches(version_key), token_index(version_key).tokens
     bits, words = _row_bits(matches), tokens.lexicon.words(unit)
     # Past some billions of tokens, a key has no room for the rarest patterns.

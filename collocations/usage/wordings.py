@@ -11,8 +11,8 @@ from collocations.counting.blocks import COLUMN, Cells
 from collocations.sketches.rows import Row
 from collocations.tables import Tables
 from collocations.usage.links import pair_hits
-from corpora.store import cache
 from corpora.store.arrays import Array, run_starts
+from corpora.store.cache import derived, stored
 from corpora.store.postings import postings
 from corpora.store.sentences import cut_off, written_stretches
 from corpora.store.tokens import Lexicon
@@ -225,7 +225,7 @@ def _with_fringes(
     return found
 
 
-@lru_cache(16)
+@derived
 def _split_spellings(tables: Tables) -> Array:
     """Per sample, the spelling of its preposition's first word. Without one, as for a case, -1."""
     vocabulary, frequency = tables.vocabulary, tables.vocabulary.frequency[0]
@@ -234,15 +234,14 @@ def _split_spellings(tables: Tables) -> Array:
     return np.array(spellings, np.int64)
 
 
-@lru_cache(32)
+@derived
 def _labelled(version_key: UUID, labels: tuple[str, ...]) -> Array:
     return np.array([name.startswith(labels) for name in token_index(version_key).tokens.lexicon.deprels])
 
 
+@stored("word-kinds", format=1)
 def kinds_of(version_key: UUID) -> Kinds:
-    return cache.cached(
-        version_key, "word-kinds", Kinds, lambda _: _kinds(token_index(version_key).tokens.lexicon)
-    )
+    return _kinds(token_index(version_key).tokens.lexicon)
 
 
 def _kinds(lexicon: Lexicon) -> Kinds:

@@ -1,157 +1,252 @@
-"""Each host's copies of token indexes and the like: folders of memory-mapped arrays, per corpus version."""
+"""Whatever follows from a version or a build: kept while that lasts, and made again when lost or damaged."""
 
-import fcntl
-import os
-import shutil
+import gc
+import inspect
+import logging
+import mmap
+import sys
+import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from functools import lru_cache, partial
-from mmap import mmap
-from pathlib import Path
-from typing import Any, TypeVar, cast
-from uuid import UUID, uuid4
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from contextlib import closing, suppress
+from functools import partial, update_wrapper
+from operator import itemgetter
+from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+from uuid import UUID
+from weakref import WeakSet
 
 import numpy as np
-from django.conf import settings
+from cachetools import LRUCache
+from django.db import Error, connection
 
+from corpora import machine
+from corpora.limits import GB
 from corpora.models import Version
-from corpora.store import packing
-from corpora.store.arrays import Array
-from corpora.store.indexing import Allocate
-from corpora.store.paging import in_huge_pages, page_in, read_ahead
+from corpora.store import cache_folders
+from corpora.store.cache_folders import Damaged, MappedFile, Scope
+from corpora.store.paging import read_ahead
 
+logger = logging.getLogger(__name__)
+
+P = ParamSpec("P")
 T = TypeVar("T")
 
-# A version that is still being published is not in the database yet.
-_SECONDS_OF_GRACE = 60
+SWEEP_SECONDS = 5
+_SECONDS_BETWEEN_CHECKS = 0.1
+# A mapped file takes no memory of the process's own, but the number of open files has a limit too.
+_BYTES_PER_FILE = 1 << 16
+_BYTES_PER_ENTRY = 500
 
 
-def _root() -> Path:
-    return Path(settings.CACHE_DIR, "versions")
+class Derived(Generic[P, T]):
+    """A function whose results are kept. `derived` and `stored` declare one."""
+
+    def __init__(self, make: Callable[P, T], folder: str = "", format: int = 0) -> None:
+        update_wrapper(self, make)
+        self._make, self._folder, self._format = make, folder, format
+        self._helpers = set(inspect.getfullargspec(make).kwonlyargs)
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = self._key(args, kwargs)
+        scope = key[0]
+        if self._folder and scope.build:
+            keep_in_memory(scope.version)
+        if kept := _memory.find(key):
+            return kept[0]
+        if self._folder:
+            value, files = self._open(scope, args, partial(self._make, *args, **kwargs))
+            _memory.keep(key, value, len(files) * _BYTES_PER_FILE, files)
+        else:
+            value = self._make(*args, **kwargs)
+            _memory.keep(key, value, _size(value) + _size(key[2:]), [])
+        return value
+
+    def is_ready(self, *args: Any) -> bool:
+        """Whether it has been made already."""
+        key = self._key(args, {})
+        if _memory.find(key):
+            return True
+        return bool(self._folder) and cache_folders.folder_of(key[0], self._name(args)).is_dir()
+
+    def clear(self) -> None:
+        """In this process. Files stay."""
+        _memory.discard(lambda key: key[1] is self)
+
+    def _key(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
+        # A build stands in the key as its scope, so that no key holds on to its files.
+        first, *others = (getattr(each, "cache_scope", each) for each in args)
+        named = (item for item in kwargs.items() if item[0] not in self._helpers)
+        return Scope(first) if isinstance(first, UUID) else first, self, *others, *named
+
+    def _name(self, args: tuple[Any, ...]) -> str:
+        return "-".join([self._folder, *args[1:]])
+
+    def _open(self, scope: Scope, args: tuple[Any, ...], make: Callable[[], T]) -> tuple[T, list[MappedFile]]:
+        folder, kind = cache_folders.folder_of(scope, self._name(args)), get_type_hints(self._make)["return"]
+        with suppress(Damaged):
+            return cache_folders.load(folder, kind, self._format)
+        drop_stale()  # First, since leftovers may be what fills the disk.
+        with suppress(Damaged, FileNotFoundError):  # Somebody may be emptying the cache just now.
+            return cache_folders.rebuild(folder, kind, self._format, make)
+        return cache_folders.rebuild(folder, kind, self._format, make)
 
 
-def _folder(key: UUID) -> Path:
-    return _root() / key.hex
+def derived(make: Callable[P, T]) -> Derived[P, T]:
+    """Each process keeps the function's results in memory.
+
+    The first argument gives the scope. It is a version's key, a `Scope`, or has one as its `cache_scope`,
+    as a build's tables do. Keyword-only arguments help to make a result, and do not tell results apart.
+    """
+    return Derived(make)
 
 
-@lru_cache(256)
-def _named_folder(root: Path, key: UUID, name: str) -> Path:
-    """A request asks dozens of times, and a path is slow to make."""
-    return _folder(key) / name
+def stored(folder: str, *, format: int) -> Callable[[Callable[P, T]], Derived[P, T]]:
+    """As `derived`, but each host makes a result once, and its processes map the files.
+
+    The result is an array or a dataclass of arrays, and further arguments are names, such as a unit.
+    Raise `format` whenever the same arguments would give something else.
+    """
+    return partial(Derived, folder=folder, format=format)
 
 
-def cached(key: UUID, name: str, kind: type[T], make: Callable[[Allocate], T]) -> T:
-    """`make` runs once per host. It gets a way to allocate long columns right in their files."""
-    folder = _named_folder(settings.CACHE_DIR, key, name)
-    if not folder.is_dir():
-        _make(folder, make)
-    return _load(kind, folder)  # type: ignore[arg-type]
+def _size(value: Any, depth: int = 6) -> int:
+    """About how many bytes are freed with it."""
+    if isinstance(value, np.ndarray):
+        while isinstance(value.base, np.ndarray):
+            value = value.base
+        return 0 if isinstance(value.base, mmap.mmap) else value.nbytes
+    if isinstance(value, list | tuple):
+        parts = value
+    elif isinstance(value, dict):
+        parts = [*value, *value.values()]
+    else:
+        parts = list(getattr(value, "__dict__", {}).values())
+    sample = parts[:: len(parts) // 100 + 1] if depth else []
+    inside = sum(_size(part, depth - 1) for part in sample if not hasattr(part, "cache_scope"))
+    return sys.getsizeof(value) + inside * len(parts) // max(len(sample), 1)
 
 
-def keep_in_memory(key: UUID) -> None:
+class _Memory:
+    """What one process keeps. Any value may hold arrays from any file of its version."""
+
+    def __init__(self, room: int) -> None:
+        self._lock = threading.RLock()
+        self._values: LRUCache[tuple[Any, ...], tuple[Any, int]] = LRUCache(room, itemgetter(1))
+        self._files: defaultdict[Scope, WeakSet[MappedFile]] = defaultdict(WeakSet)
+        self._let_go: WeakSet[MappedFile] = WeakSet()  # but still held by a request, or by garbage
+        self.checked: dict[Hashable, float] = {}
+
+    def find(self, key: tuple[Any, ...]) -> tuple[Any, int] | None:
+        version, now = key[0].version, time.monotonic()
+        with self._lock:
+            if now > self.checked.get(version, 0) + _SECONDS_BETWEEN_CHECKS:
+                for scope in [scope for scope in self._files if scope.version == version]:
+                    if not all(map(MappedFile.is_usable, self._files.get(scope, ()))):
+                        self.forget(scope)
+                self.checked[version] = now
+            return self._values.get(key)
+
+    def keep(self, key: tuple[Any, ...], value: Any, size: int, files: list[MappedFile]) -> None:
+        with self._lock:
+            self._files[key[0]].update(files)
+            with suppress(ValueError):  # It is larger than the whole room.
+                self._values[key] = value, size + _BYTES_PER_ENTRY
+
+    def files(self) -> dict[Scope, list[MappedFile]]:
+        with self._lock:
+            return {scope: list(files) for scope, files in self._files.items()}
+
+    def let_go(self) -> list[MappedFile]:
+        with self._lock:
+            return list(self._let_go)
+
+    def discard(self, matches: Callable[[tuple[Any, ...]], bool]) -> None:
+        with self._lock:
+            for key in list(filter(matches, self._values)):
+                del self._values[key]
+
+    def forget(self, scope: Scope) -> None:
+        """A version takes its builds with it."""
+        with self._lock:
+            ended = {each for each in self._files if scope in (each, Scope(each.version))}
+            self.discard(lambda key: key[0] in ended)
+            for each in ended:
+                self._let_go.update(self._files.pop(each))
+
+
+_memory = _Memory(min(machine.memory() // 16, GB))
+
+
+def check_again(**_: object) -> None:
+    """As at the start of a request: no file is trusted until it has been looked at."""
+    _memory.checked.clear()
+
+
+def has_cut_files() -> bool:
+    """Whether work that began a while ago might read past the end of a file."""
+    return any(file.is_cut() for files in (_memory.let_go(), *_memory.files().values()) for file in files)
+
+
+def keep_in_memory(version: UUID) -> None:
     """Says that someone is using this version's arrays."""
-    read_ahead(key, partial(_page_in, key))
+    read_ahead(version, partial(cache_folders.page_in, version))
 
 
-def _page_in(key: UUID) -> None:
-    # The folder may be replaced meanwhile. Of several processes, one does the reading and the others wait.
-    with suppress(FileNotFoundError), (_folder(key) / "reading.lock").open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        files = (path for path in _folder(key).glob("*/*.npy") if path.parent.suffix != ".draft")
-        # The oldest is the token index, which every view reads.
-        page_in(key, sorted(files, key=lambda path: path.stat().st_mtime))
-
-
-def is_cached(key: UUID, name: str) -> bool:
-    return (_folder(key) / name).is_dir()
-
-
-def names(key: UUID, prefix: str) -> set[str]:
-    return {path.name.removesuffix(".lock") for path in _folder(key).glob(f"{prefix}*.lock")}
-
-
-def remove(key: UUID, name: str) -> None:
-    _erase(_folder(key) / name)
-    (_folder(key) / f"{name}.lock").unlink(missing_ok=True)
-
-
-@lru_cache(32)
-def _load(kind: type, folder: Path) -> Any:
-    return packing.load(kind, folder)
-
-
-def _make(folder: Path, make: Callable[[Allocate], Any]) -> None:
-    draft = folder.with_name(f"{folder.name}.draft")
-
-    def allocate(name: str, dtype: Any, size: int) -> Array:
-        path = draft / f"{name}.npy"
-        column = np.lib.format.open_memmap(path, "w+", dtype, (size,))
-        if hasattr(os, "posix_fallocate"):
-            # On a full disk, writing to a sparse mapping would kill the process.
-            with path.open("r+b") as file:
-                os.posix_fallocate(file.fileno(), 0, path.stat().st_size)
-        in_huge_pages(cast(mmap, column.base))
-        return column.view(np.ndarray)
-
-    drop_stale()  # First, since leftovers may be what fills the disk.
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with folder.with_name(f"{folder.name}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if folder.is_dir():
-            return
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
-        try:
-            packing.save(make(allocate), draft)
-            # After a power cut, a renamed folder could otherwise lack files, or have them full of zeros.
-            for path in (*draft.iterdir(), draft):
-                descriptor = os.open(path, os.O_RDONLY)
-                try:
-                    os.fsync(descriptor)
-                finally:
-                    os.close(descriptor)
-            draft.rename(folder)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
-
-
-def _erase(folder: Path) -> None:
-    """It loses its name first, so that an interruption leaves no half of it to be read."""
-    waste = _root() / f"{uuid4().hex}.waste"
-    with suppress(FileNotFoundError):
-        folder.rename(waste)
-    shutil.rmtree(waste, ignore_errors=True)
-
-
-def drop(key: UUID) -> None:
-    _erase(_folder(key))
-    _load.cache_clear()
+def drop(version: UUID) -> None:
+    cache_folders.erase_version(version)
+    _memory.forget(Scope(version))
 
 
 def clear() -> None:
-    for folder in _root().glob("?" * 32):
-        drop(UUID(folder.name))
+    for version in {*cache_folders.versions(), *(scope.version for scope in _memory.files())}:
+        drop(version)
 
 
 def drop_stale() -> None:
-    """Removes the copies of versions that another host has deleted, and what killed processes left."""
-    live = {key.hex for key in Version.objects.values_list("key", flat=True)}
-    for waste in _root().glob("*.waste"):
-        shutil.rmtree(waste, ignore_errors=True)
-    for folder in _root().glob("?" * 32):
-        with suppress(FileNotFoundError):
-            in_use = [_remove_draft_unless_in_use(draft) for draft in folder.glob("*.draft")]
-            idle = time.time() - folder.stat().st_mtime > _SECONDS_OF_GRACE
-            if folder.name not in live and idle and not any(in_use):
-                drop(UUID(folder.name))
+    """Gives up what belongs to versions and builds that any process, on any host, has deleted."""
+    held = set(_memory.files())
+
+    def living() -> set[Scope]:
+        builds = {Scope(*keys) for keys in Version.objects.values_list("key", "builds__key")}
+        live = builds | {Scope(scope.version) for scope in builds}
+        for scope in held - live:
+            _memory.forget(scope)
+        return live
+
+    cache_folders.erase_ended(living)
 
 
-def _remove_draft_unless_in_use(draft: Path) -> bool:
-    with draft.with_suffix(".lock").open("a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return True
-        shutil.rmtree(draft, ignore_errors=True)
-        return False
+def sweep() -> None:
+    """The disk gets a deleted file's space back only when the last process has let go of it."""
+    for scope in [
+        scope for scope, files in _memory.files().items() if any(map(MappedFile.is_changed, files))
+    ]:
+        _memory.forget(scope)
+    check_again()
+    drop_stale()
+    if _memory.let_go():
+        gc.collect()  # An idle process would never get round to it.
+
+
+def start_sweeping() -> None:
+    """For each process that runs for long, after its fork."""
+
+    def run() -> None:
+        while True:
+            time.sleep(SWEEP_SECONDS)
+            try:
+                with suppress(Error), closing(connection):  # Others report a database that is down.
+                    sweep()
+            except Exception:
+                logger.exception("The cache could not be tidied")
+
+    threading.Thread(target=run, name="cache-sweep", daemon=True).start()
+
+
+def cached(key: UUID, name: str, kind: type[T], make: Callable[[Any], T]) -> T:
+    def declared(key: UUID) -> T:
+        return make(cache_folders.allocate)
+
+    declared.__annotations__["return"] = kind
+    return stored(name, format=1)(declared)(key)

@@ -1,10 +1,9 @@
-"""Dataclasses of arrays, packed into bytes for PostgreSQL or saved as files to be memory-mapped."""
+"""Dataclasses of arrays, packed into bytes for PostgreSQL, or taken apart for the cache's files."""
 
 import struct
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
 import blosc
@@ -64,14 +63,15 @@ def restore(kind: type[T], flat: dict[str, Any], prefix: str = "") -> T:
     return kind(**values)
 
 
-def _split(record: Any) -> tuple[dict[str, Array], dict[str, Any]]:
+def split(record: Any) -> tuple[dict[str, Array], dict[str, Any]]:
+    """The arrays, and the other values."""
     flat = flatten(record)
     arrays = {name: value for name, value in flat.items() if isinstance(value, np.ndarray)}
     return arrays, {name: value for name, value in flat.items() if name not in arrays}
 
 
 def pack(record: Any) -> bytes:
-    arrays, values = _split(record)
+    arrays, values = split(record)
     blobs = [compress(array) for array in arrays.values()]
     layout = [
         (name, array.dtype.str, array.shape, len(blob))
@@ -90,20 +90,4 @@ def unpack(kind: type[T], data: bytes | memoryview) -> T:
     for name, dtype, shape, size in layout:
         flat[name] = decompress(view[at : at + size], dtype).reshape(shape)
         at += size
-    return restore(kind, flat)
-
-
-def save(record: Any, folder: Path) -> None:
-    """Arrays that are already mapped from their file in `folder` stay as they are."""
-    arrays, values = _split(record)
-    for name, array in arrays.items():
-        if not (path := folder / f"{name}.npy").exists():
-            np.save(path, array)
-    (folder / "values.json").write_bytes(orjson.dumps(values))
-
-
-def load(kind: type[T], folder: Path) -> T:
-    flat = orjson.loads((folder / "values.json").read_bytes())
-    # A plain view spares every later operation the cost of the memmap subclass.
-    flat |= {path.stem: np.load(path, mmap_mode="r").view(np.ndarray) for path in folder.glob("*.npy")}
     return restore(kind, flat)

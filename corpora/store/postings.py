@@ -6,8 +6,9 @@ from uuid import UUID
 import numpy as np
 
 from corpora.parallel import in_threads
-from corpora.store import cache
 from corpora.store.arrays import Array, offsets, run_starts, spans
+from corpora.store.cache import stored
+from corpora.store.cache_folders import allocate
 from corpora.store.indexing import Allocate
 from corpora.store.tokens import TokenIndex
 from corpora.store.vocabulary import UNITS, Unit
@@ -52,14 +53,9 @@ class Postings:
         return self.sentences_before.take(group) + np.bitwise_count(self.sentence_ends.take(group) & earlier)
 
 
+@stored("postings", format=1)
 def postings(version_key: UUID, unit: Unit) -> Postings:
-    """Their first use on a host makes them."""
-    return cache.cached(
-        version_key,
-        f"postings-{unit}",
-        Postings,
-        lambda allocate: build_postings(token_index(version_key), unit, allocate),
-    )
+    return build_postings(token_index(version_key), unit, allocate)
 
 
 def build_postings(index: TokenIndex, unit: Unit, allocate: Allocate, block: int = _BLOCK_TOKENS) -> Postings:

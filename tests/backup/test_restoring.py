@@ -16,7 +16,7 @@ from corpora.access import named
 from corpora.errors import UserError
 from corpora.jobs.status import corpus_status
 from corpora.models import Corpus, Job
-from corpora.store import cache
+from corpora.versions import token_index
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -74,14 +74,14 @@ def test_every_row_comes_back_and_unfinished_work_goes_on(backup, monkeypatch):
     back_up(backup, quietly)
     before = rows()
     keys = [corpus.version.key, make_corpus(RAIN, "later").version.key]
-    assert all(cache.is_cached(key, "index") for key in keys)
+    assert all(token_index.is_ready(key) for key in keys)
 
     with pytest.raises(UserError, match=r"2 corpora and 1 account.*--replace"):
         restore(backup)
     assert named("later")
     restore(backup, replace=True)
     assert rows() == before
-    assert not any(cache.is_cached(key, "index") for key in keys)
+    assert not any(token_index.is_ready(key) for key in keys)
     run_jobs()
     assert corpus_status(named("test")).state == "ready" and named("test").version.texts == 2
     assert make_corpus(RAIN, "new").pk > corpus.pk

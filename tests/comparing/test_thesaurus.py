@@ -40,21 +40,20 @@ def test_a_worker_stores_the_profiles_and_a_request_can_do_without(world, api):
     assert Thesaurus.objects.filter(build=tables.build_id).exists()
     for stored in (True, False):
         cache.drop(tables.version_key)
-        profiles.word_profiles.cache_clear()
         if not stored:
             Thesaurus.objects.all().delete()
         assert api("thesaurus", word="car") == expected
     assert Thesaurus.objects.filter(build=tables.build_id).exists()
 
 
-def test_what_a_replaced_build_has_cached_is_removed(world):
+def test_what_a_replaced_build_has_cached_is_removed(world, settings):
     old, road = open_tables(world, "road"), existing_database(world, "road")
     for preset in ("classic", "window-1"):
-        assert cache.names(old.version_key, f"build-{old.key.hex}")
+        assert list(settings.CACHE_DIR.rglob(f"*{old.key.hex}*"))
         save_database(world, "road", preset_for(world, preset), replacing=road)
         run_jobs()
         world.builds.exclude(retired=None).delete()
-    assert not cache.names(old.version_key, f"build-{old.key.hex}")
+    assert not list(settings.CACHE_DIR.rglob(f"*{old.key.hex}*"))
 
 
 def test_collocates_are_grouped_by_meaning(world, api):

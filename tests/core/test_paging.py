@@ -12,6 +12,7 @@ import pytest
 
 from collocations.tables import open_tables
 from corpora.store import cache, paging
+from corpora.store.cache_folders import allocate
 from corpora.versions import Contents
 from tests.support.corpus import conllu, make_corpus
 
@@ -43,7 +44,7 @@ def passes(monkeypatch):
     monkeypatch.setattr(paging, "_reads_ahead", True)
     monkeypatch.setattr(paging, "_due", {})
     monkeypatch.setattr(paging, "_LEAST_PAUSE_SECONDS", 3600)
-    monkeypatch.setattr(cache, "page_in", lambda owner, files: read.append(files))
+    monkeypatch.setattr(paging, "page_in", lambda owner, files: read.append(files))
 
     def ended():
         for thread in threading.enumerate():
@@ -83,7 +84,8 @@ def test_a_corpus_in_use_is_read_once_in_a_while(transactional_db, passes):
 def test_arrays_that_are_still_being_written_are_left_alone(transactional_db, passes):
     key = make_corpus(conllu("Rain/NOUN/2/nsubj falls/VERB/0/root")).version.key
 
-    def make(allocate):
+    @cache.stored("unfinished", format=1)
+    def make(key) -> Contents:
         allocate("word_ids", np.int32, 1000)
         passes().clear()
         paging._due.clear()
@@ -92,13 +94,13 @@ def test_arrays_that_are_still_being_written_are_left_alone(transactional_db, pa
         assert files and "word_ids.npy" not in [path.name for path in files]
         return Contents(np.arange(1), np.arange(1))
 
-    cache.cached(key, "unfinished", Contents, make)
+    make(key)
 
 
 def test_no_request_waits_and_no_pass_is_lost(passes):
     go_on = threading.Event()
     for key in ("slow", "slow", "other"):
-        paging.read_ahead(key, lambda key=key: cache.page_in(key, go_on.wait(60) and key))
+        paging.read_ahead(key, lambda key=key: paging.page_in(key, go_on.wait(60) and key))
     go_on.set()
     assert sorted(passes()) == ["other", "slow"]
 

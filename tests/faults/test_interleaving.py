@@ -17,6 +17,7 @@ from corpora.jobs.running import excuse_interrupted, run_next
 from corpora.models import Corpus, Job
 from corpora.removal import remove_texts
 from corpora.store import cache
+from corpora.store.cache_folders import allocate
 from tests.support.corpus import conllu, make_corpus, run_jobs
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -127,7 +128,7 @@ def test_tidying_overtakes_an_index_on_another_host(monkeypatch):
     monkeypatch.setattr(versions, "read_chunks", overtaken)
     with pytest.raises(UserError, match="changed or deleted meanwhile"):
         versions.token_index(key)
-    assert not cache.is_cached(key, "index")
+    assert not versions.token_index.is_ready(key)
 
 
 @dataclass(frozen=True)
@@ -144,11 +145,12 @@ def test_what_killed_processes_leave_in_the_cache_goes_and_work_in_progress_stay
         (leftover / "values.npy").touch()
     os.utime(abandoned, (0, 0))
 
-    def make(allocate):
+    @cache.stored("column", format=1)
+    def column(key) -> Column:
         (values := allocate("values", np.int32, 2))[:] = 7
         os.utime(root / key.hex, (0, 0))  # It takes long, and its version is not committed yet.
         cache.drop_stale()
         return Column(values)
 
-    assert cache.cached(key, "column", Column, make).values.tolist() == [7, 7]
+    assert column(key).values.tolist() == [7, 7]
     assert [path.parent.name for path in root.rglob("*.npy")] == ["column"]

@@ -60,8 +60,8 @@ def test_pairs_with_one_hash_stay_apart(ewt, monkeypatch):
     hits, _ = links.pair_hits(ewt, cells, "lemma")
     whole = links._hashes
     monkeypatch.setattr(links, "_hashes", lambda *parts: whole(*parts) & np.uint64(0xFF << 56))
-    keys = links._build_postings(ewt, "lemma", lambda name, dtype, size: np.zeros(size, dtype)).keys
-    monkeypatch.setattr(links, "pair_postings", lambda *_: keys)
+    monkeypatch.setattr(links, "allocate", lambda name, dtype, size: np.zeros(size, dtype))
+    monkeypatch.setattr(links, "pair_postings", links.pair_postings.__wrapped__)
     assert (links.pair_hits(ewt, cells, "lemma", 3)[0] == hits).all()
 
 
