@@ -19,6 +19,7 @@ from collocations.options import Text
 from corpora.corrections import Word, corrected
 from corpora.errors import Stale, UserError
 from corpora.models import Corpus
+from corpora.text import clean
 
 MOST_SENSES = 200
 
@@ -56,7 +57,7 @@ def reword(corpus: Corpus, user: User, candidate_id: int, was: str, wording: str
             raise Http404("This collocation is no longer in the entry.")
         key, twins = twins_of(corpus, key_of(named))
         last = worded_twin(key, twins)
-        if (now := last.wording or last.default_wording) not in (was, wording):
+        if (now := last.wording or last.default_wording) not in (clean(was), wording):
             raise Stale(f"{who(last.changed_by, last.changed)} changed the wording to “{now}”.", now)
         row = own_candidate(key, twins)
         row.wording = "" if wording == row.default_wording and not row.by_hand else wording
@@ -96,7 +97,7 @@ def _sense(corpus: Corpus, sense_id: int) -> models.Sense:
 def _check_seen(sense: models.Sense, *seen: str) -> None:
     if sense.removed:
         raise Http404(f"{who(sense.changed_by, sense.changed)} deleted this sense.")
-    if sense.label not in seen:
+    if sense.label not in map(clean, seen):
         raise Stale(f"{who(sense.changed_by, sense.changed)} renamed the sense “{sense.label}”.", sense.label)
 
 

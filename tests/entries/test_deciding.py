@@ -208,3 +208,32 @@ def test_a_session_cookie_alone_cannot_decide(corpus, ann):
     ann.client.force_login(ann.user)
     assert "CSRF" in ann.call("post", "judgements", 403, **MAKE, verdict="accept")["detail"]
     assert outcomes(corpus) == {}
+
+
+def test_work_on_a_rejected_pair_is_kept_and_says_why_the_entry_lacks_it(ann, editor):
+    revision = ann.judge(MAKE, "reject")["decision"]["revision"]
+    assert "not in the entry, since it was rejected by ann" in tick_best(ann)["notice"]
+    editor.call("post", "settlements", **MAKE, verdict="reject", revision=revision)
+    typed = {"word": "decision", "type": "v-n", "collocate": "make", "wording": "make a decision"}
+    assert "editor has settled it as rejected" in ann.call("post", "collocations", **typed)["notice"]
+    assert "editor has settled it as rejected" in editor.judge(MAKE, "accept")["notice"]
+    assert "“Left out”" in ann.call("post", "collocations", 409, **typed | {"wording": "other"})["detail"]
+    assert len(ann.entry()["left_out"][0]["examples"]) == 1
+    assert tick_best(ann, REACH)["notice"] == ""
+
+
+def test_a_collocation_added_by_hand_outlives_the_undoing_of_its_acceptance(ann):
+    typed = {"word": "decision", "type": "v-n", "collocate": "overturn"}
+    added = ann.call("post", "collocations", **typed, wording="overtrun a decision")
+    ann.call("delete", f"judgements/{added['judgement']}")
+    assert [each["wording"] for each in ann.entry()["left_out"]] == ["overtrun a decision"]
+    ann.call("post", "collocations", **typed, wording="overturn a decision")
+    assert [each["wording"] for each in ann.collocations()] == ["overturn a decision"]
+
+
+def test_a_comment_from_an_older_page_does_not_replace_a_newer_one(ann):
+    ann.judge(MAKE, None, comment="first tab", was="")
+    refusal = ann.call("post", "judgements", 409, **MAKE, comment="second tab", was="")
+    assert "“first tab”" in refusal["detail"]
+    saved = ann.judge(MAKE, None, comment="second tab", was=refusal["current"])
+    assert saved["decision"]["judgements"][0]["comment"] == "second tab"

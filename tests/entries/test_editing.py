@@ -187,3 +187,22 @@ def test_deleting_the_corpus_tells_of_the_work_and_offers_its_export(corpus, ann
     assert "1 judgement, 1 sense" in page and "entries/export?format=tei" in page
     assert ann.client.post("/corpora/test/delete", {"name": "test"}).status_code == 302
     ann.call("get", "entries", 404)
+
+
+def test_a_sense_with_a_disputed_collocation_is_not_empty(ann, ben):
+    ann.judge(MAKE, "accept")
+    choice = ann.call("post", "senses", **DECISION, label="choice")["id"]
+    seen = ann.call("get", "entries/layout", **DECISION)
+    layout = seen | {"places": [seen["places"][0] | {"sense": choice}]}
+    ann.call("put", "entries/layout", **DECISION, was=seen, layout=layout)
+    ben.judge(MAKE, "reject")
+    assert "disputed" in ann.call("delete", f"senses/{choice}", 400, was="choice")["detail"]
+    assert "DELETE senses" not in ann.page("entries/entry", **DECISION)
+
+    ann.judge(MAKE, "reject")
+    ann.call("delete", f"senses/{choice}", was="choice")
+    assert "ann" in ben.call("patch", f"senses/{choice}", 404, was="choice", label="option")["detail"]
+    ann.call("post", f"senses/{choice}/restoration")
+    for member in (ann, ben):
+        member.judge(MAKE, "accept")
+    assert outline(ann.entry()) == [("choice", "verbs with ~ as object", ["make"])]

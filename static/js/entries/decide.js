@@ -2,30 +2,41 @@
 
 import { alertUser } from "../base.js";
 import { announce, call, changed, element, failureOf, inTurn, me, setFailure } from "./saving.js";
+import { remember, rememberCall, shownWord } from "./undo.js";
 
 const FIELDS = ["word", "pos", "type", "role", "preposition", "collocate", "collocate_pos", "chain"];
-const NOTHING = { verdict: "", judgements: [], settlement: null };
+const NOTHING = { verdict: "", judgements: [], settlement: null, reopened: [] };
 const DID = { accept: "accepted", reject: "rejected", "": "commented" };
+const DOING = { accept: "accepting", reject: "rejecting", "": "withdrawing your verdict on" };
 
 // By candidate, since one may be shown twice: in its row, and in the panel.
 const known = new Map();
 const unsent = new Map();
-const undoable = [];
 
-export const nameOf = (candidate) => JSON.stringify(FIELDS.map((field) => candidate[field]));
+const nameOf = (candidate) => JSON.stringify(FIELDS.map((field) => candidate[field]));
 
 function redraw(name) {
   for (const each of document.querySelectorAll("decide-buttons")) if (each.name === name) each.draw();
 }
 
-export function saved(name, label, { judgement, decision }) {
+function saved(name, decision) {
   known.set(name, decision);
-  if (judgement) undoable.push({ name, label, judgement });
   redraw(name);
   changed();
 }
 
-function save(name, label, candidate, change) {
+// Two, if I have judged differently what a correction has since made one candidate.
+const mine = (name) => known.get(name).judgements.filter((each) => each.user === me);
+const myComment = (name) => [...new Set(mine(name).map((each) => each.comment).filter(Boolean))].join(" / ");
+
+// Undo gives up what could not be saved, rather than take back something earlier.
+function fail(subject, failure, word) {
+  setFailure(subject, failure);
+  remember(`what was not saved for ${failure.label}`, failure.discard, { word, holds: () => failureOf(subject) === failure });
+  announce("");
+}
+
+function save(name, label, candidate, change, word = shownWord()) {
   // What failed before goes along, so that a comment cannot hide a lost verdict.
   const wanted = { ...unsent.get(name), ...change };
   unsent.set(name, wanted);
@@ -34,15 +45,20 @@ function save(name, label, candidate, change) {
   announce("Saving…");
   return inTurn(async () => {
     try {
-      const answer = await call("POST", "judgements", { ...candidate, ...wanted });
+      const { judgement, decision, notice } = await call("POST", "judgements", { ...candidate, was: myComment(name), ...wanted });
       if (unsent.get(name) === wanted) unsent.delete(name);
-      saved(name, label, answer);
-      if (!unsent.size) announce(`Saved: ${label}`);
-    } catch ({ message }) {
+      saved(name, decision);
+      remember(`${DOING[wanted.verdict] ?? "commenting on"} “${label}”`, async () => {
+        if (judgement) saved(name, (await call("DELETE", `judgements/${judgement}`)).decision);
+        [...document.querySelectorAll("decide-buttons")].find((each) => each.name === name)?.focus();
+      }, { word });
+      if (!unsent.size) announce(notice ? `${label}: ${notice}` : `Saved: ${label}`);
+    } catch ({ message, status, current }) {
       if (unsent.get(name) !== wanted) return; // A later change carries this one.
-      setFailure(name, { label, message, retry: () => save(name, label, candidate, {}), discard: () => giveUp(name) });
+      const differs = status === 409 && typeof current === "string";
+      const retry = () => save(name, label, candidate, differs ? { was: current } : {}, word);
+      fail(name, { label, message: differs ? `${message} Retry replaces it.` : message, retry, discard: () => giveUp(name) }, word);
       redraw(name);
-      announce("");
     }
   });
 }
@@ -53,31 +69,13 @@ function giveUp(name) {
   redraw(name);
 }
 
-// The last judgement made on this page, or else one's own on the row in focus.
-export const undo = (focused) => inTurn(async () => {
-  if (focused && failureOf(focused.name)) return giveUp(focused.name);
-  const own = focused?.decision.judgements.find((each) => each.user === me);
-  const step = undoable.at(-1) ?? (own && { name: focused.name, label: focused.label, judgement: own.id });
-  if (!step) return announce("There is nothing to undo.");
-  try {
-    const answer = await call("DELETE", `judgements/${step.judgement}`);
-    undoable.pop();
-    saved(step.name, step.label, answer);
-    [...document.querySelectorAll("decide-buttons")].find((each) => each.name === step.name)?.focus();
-    announce(`Undone: ${step.label}`);
-  } catch (error) {
-    if (error.status === 404) undoable.pop();
-    alertUser(`Not undone. ${error.message}`);
-  }
-});
-
-function account({ judgements, settlement }) {
+function account({ judgements, settlement, reopened }) {
   const line = (each, did) => {
     const when = new Date(each.when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-    return `${each.user} ${did}, ${when}${each.comment ? `: “${each.comment}”` : ""}`;
+    return `${each.user} ${did}${each.under ? ` (${each.under})` : ""}, ${when}${each.comment ? `: “${each.comment}”` : ""}`;
   };
-  const lines = judgements.map((each) => line(each, DID[each.verdict]));
-  return settlement ? [...lines, line(settlement, `settled it as ${DID[settlement.verdict]}`)] : lines;
+  const settlements = settlement ? [settlement] : reopened;
+  return [...judgements.map((each) => line(each, DID[each.verdict])), ...settlements.map((each) => line(each, `settled it as ${DID[each.verdict]}`))];
 }
 
 function button(action, text, label) {
@@ -110,7 +108,8 @@ class DecideButtons extends HTMLElement {
   get decision() { return known.get(this.name); }
 
   get own() {
-    return { verdict: "", comment: "", ...this.decision.judgements.find((each) => each.user === me), ...unsent.get(this.name) };
+    const said = mine(this.name);
+    return { verdict: said.length === 1 ? said[0].verdict : "", comment: myComment(this.name), ...unsent.get(this.name) };
   }
 
   judge(verdict) {
@@ -155,34 +154,61 @@ class DecideButtons extends HTMLElement {
 
 customElements.define("decide-buttons", DecideButtons);
 
+// The panel may have been drawn again since the sentence was ticked.
+function showExample(ticked, example) {
+  const sentence = JSON.parse(ticked.dataset.sentenceOf);
+  for (const box of [ticked, ...document.querySelectorAll("input.tick")]) {
+    const own = JSON.parse(box.dataset.sentenceOf);
+    if (own.text !== sentence.text || nameOf(own) !== nameOf(sentence)) continue;
+    if (example) box.dataset.example = JSON.stringify(example);
+    else delete box.dataset.example;
+    box.checked = Boolean(example);
+  }
+  changed();
+}
+
+async function addExample(box, sentence, word) {
+  const request = { method: "POST", path: "examples", body: sentence };
+  const answer = await call(request.method, request.path, sentence);
+  showExample(box, answer.example);
+  saved(nameOf(sentence), answer.decision);
+  rememberCall(request, answer, (last) => {
+    if (answer.example_was !== "ticked") showExample(box, null);
+    if (last) saved(nameOf(sentence), last.decision);
+  }, word);
+  return answer.notice;
+}
+
+async function removeExample(box, sentence, word) {
+  if (!box.dataset.example) return;
+  const { id, text } = JSON.parse(box.dataset.example);
+  if (text !== sentence.text && !confirm(`Remove the example as it was shortened?\n\n${text}`)) return;
+  const request = { method: "DELETE", path: `examples/${id}?${new URLSearchParams({ was: text })}` };
+  await call(request.method, request.path);
+  showExample(box, null);
+  rememberCall(request, null, (example) => showExample(box, example), word);
+}
+
 // A tick box beside a sentence keeps it as an example.
-function saveTick(box, wanted) {
-  const sentence = JSON.parse(box.dataset.sentenceOf);
+function saveTick(box, wanted, word = shownWord()) {
+  const subject = box.dataset.sentenceOf;
+  const sentence = JSON.parse(subject);
   const label = `the example “${sentence.text.slice(0, 30)}…”`;
-  const show = (failure) => {
-    setFailure(box.dataset.sentenceOf, failure);
+  const show = (failed) => {
+    if (!failed) setFailure(subject, null);
     box.checked = "example" in box.dataset;
-    box.closest("li")?.classList.toggle("not-saved-line", Boolean(failure));
+    box.closest("li")?.classList.toggle("not-saved-line", failed);
   };
   return inTurn(async () => {
     try {
-      if (wanted) {
-        const answer = await call("POST", "examples", sentence);
-        box.dataset.example = JSON.stringify(answer.example);
-        saved(nameOf(sentence), sentence.collocate, answer);
-      } else if (box.dataset.example) {
-        const { id, text } = JSON.parse(box.dataset.example);
-        if (text === sentence.text || confirm(`Remove the example as it was shortened?\n\n${text}`)) {
-          await call("DELETE", `examples/${id}?${new URLSearchParams({ was: text })}`);
-          delete box.dataset.example;
-          changed();
-        }
-      }
-      show(null);
-      announce(`Saved: ${label}`);
+      const notice = await (wanted ? addExample : removeExample)(box, sentence, word);
+      show(false);
+      announce(notice ? `Not in the entry: ${label}` : `Saved: ${label}`);
+      if (notice) alertUser(`${notice} The example is kept with it.`);
     } catch ({ message, status, current }) {
       if (status === 409 && !wanted) box.dataset.example = JSON.stringify({ ...JSON.parse(box.dataset.example), text: current });
-      show({ label, message, retry: () => saveTick(box, wanted), discard: () => show(null) });
+      fail(subject, { label, message, retry: () => saveTick(box, wanted, word), discard: () => show(false) }, word);
+      show(true);
     }
   });
 }

@@ -2,7 +2,8 @@
 
 import { change, openDialog, refresh } from "./forms.js";
 import { current, KEYS } from "./keyboard.js";
-import { call, inTurn } from "./saving.js";
+import { announce, call, inTurn } from "./saving.js";
+import { remember } from "./undo.js";
 
 const work = document.getElementById("work");
 const senseOf = (node) => Number(node.closest(".sense").dataset.sense) || null;
@@ -10,13 +11,25 @@ const idsIn = (node) => [node, ...node.querySelectorAll("[data-id]")].map((each)
 const shownLayout = () => JSON.parse(document.getElementById("editor").dataset.layout);
 const together = (a, b) => a.sense === b.sense && a.group === b.group;
 
-// `edit` changes a copy of the layout that the page shows when its turn comes.
-function arrange(edit, form = null) {
-  return change(() => {
-    const layout = shownLayout();
+function putLayout(was, layout) {
+  const { word, pos } = work.querySelector(".decide-bar").dataset;
+  return call("PUT", "entries/layout", { word, pos, was, layout });
+}
+
+// In the order in which the page will show them.
+function printed({ senses, places }) {
+  const groups = (sense) => Map.groupBy(places.filter((place) => place.sense === sense), (place) => place.group).values();
+  return { senses, places: [...senses, null].flatMap((sense) => [...groups(sense)].flat()) };
+}
+
+// `edit` changes a copy of the layout that the page shows when its turn comes. `node` is what it moves.
+function arrange(node, edit, form = null) {
+  const name = node.querySelector("h2 bdi, h3, .word").textContent;
+  return change(async () => {
+    const [was, layout] = [shownLayout(), shownLayout()];
     edit(layout);
-    const { word, pos } = work.querySelector(".decide-bar").dataset;
-    return call("PUT", "entries/layout", { word, pos, was: shownLayout(), layout });
+    await putLayout(was, layout);
+    remember(`moving “${name}”`, () => putLayout(printed(layout), was).finally(refresh));
   }, form);
 }
 
@@ -33,8 +46,9 @@ function swap(list, at, by) {
   if (at >= 0 && list[at + by] !== undefined) [list[at], list[at + by]] = [list[at + by], list[at]];
 }
 
-function stepCollocation(id, by) {
-  arrange(({ places }) => {
+function stepCollocation(item, by) {
+  const [id] = idsIn(item);
+  arrange(item, ({ places }) => {
     const at = places.findIndex((place) => place.collocation === id);
     if (at < 0 || !places[at + by]) return;
     // At the edge of its group, it crosses into the next.
@@ -43,8 +57,9 @@ function stepCollocation(id, by) {
   });
 }
 
-function stepGroup(id, by) {
-  arrange((layout) => {
+function stepGroup(node, by) {
+  const [id] = idsIn(node);
+  arrange(node, (layout) => {
     const groups = [...Map.groupBy(layout.places, (place) => `${place.sense} ${place.group}`).values()];
     const at = groups.findIndex((group) => group.some((place) => place.collocation === id));
     if (groups[at + by]?.[0].sense === groups[at][0].sense) swap(groups, at, by);
@@ -53,11 +68,11 @@ function stepGroup(id, by) {
 }
 
 const moveForm = document.querySelector("#move form");
-let moving = [];
+let moving = null;
 
 function askWhere(node) {
-  moving = idsIn(node);
-  if (!moving.length) return;
+  if (!idsIn(node).length) return;
+  moving = node;
   const senses = [...work.querySelectorAll('.sense:not([data-sense=""])')];
   moveForm.elements.sense.replaceChildren(new Option("none", ""), ...senses.map((each) => new Option(each.querySelector("h2").textContent, each.dataset.sense)));
   const groups = new Set(shownLayout().places.map((place) => place.group));
@@ -69,13 +84,14 @@ moveForm.addEventListener("submit", (event) => {
   event.preventDefault();
   const { sense, group } = moveForm.elements;
   const to = { sense: Number(sense.value) || null, group: group.value.trim() };
-  arrange((layout) => {
+  const ids = idsIn(moving);
+  arrange(moving, (layout) => {
     const { places } = layout;
-    const own = places.filter((place) => moving.includes(place.collocation));
+    const own = places.filter((place) => ids.includes(place.collocation));
     // A group that only gets a new name keeps its place.
     const renames = own[0]?.sense === to.sense && !places.some((place) => together(place, to));
     const next = places.slice(places.indexOf(own[0])).find((place) => !together(place, own[0]));
-    move(layout, moving, to, renames ? next?.collocation : null);
+    move(layout, ids, to, renames ? next?.collocation : null);
   }, moveForm);
 });
 
@@ -86,9 +102,9 @@ document.addEventListener("click", ({ target }) => {
   if (!by) return;
   const [item, group] = [target.closest("li"), target.closest(".group")];
   const sense = senseOf(target);
-  if (item) stepCollocation(Number(item.dataset.id), by);
-  else if (group) stepGroup(idsIn(group)[0], by);
-  else arrange(({ senses }) => swap(senses, senses.indexOf(sense), by));
+  if (item) stepCollocation(item, by);
+  else if (group) stepGroup(group, by);
+  else arrange(target.closest(".sense"), ({ senses }) => swap(senses, senses.indexOf(sense), by));
 });
 
 const withId = (action) => (key) => {
@@ -99,11 +115,12 @@ const withId = (action) => (key) => {
 KEYS.splice(-4, 0,
   [["w"], "Reword", withId((id) => document.getElementById(`reword-${id}`).click())],
   [["m"], "Move to a sense or group", withId((id, key, row) => askWhere(row))],
-  [[..."0123456789"], "Move to the sense with this number, or with 0 to none", withId((id, key) => arrange((layout) => {
+  [[..."0123456789"], "Move to the sense with this number, or with 0 to none", withId((id, key, row) => arrange(row, (layout) => {
     const sense = key === "0" ? null : layout.senses[key - 1];
-    if (sense !== undefined) move(layout, [id], { sense });
+    if (sense === undefined) announce(`There is no sense ${key}.`);
+    else move(layout, [id], { sense });
   }))],
-  [["J", "K"], "With Shift: move the collocation down or up", withId((id, key) => stepCollocation(id, key === "J" ? 1 : -1))]);
+  [["J", "K"], "With Shift: move the collocation down or up", withId((id, key, row) => stepCollocation(row, key === "J" ? 1 : -1))]);
 
 let dragged = null;
 
@@ -135,7 +152,7 @@ work.addEventListener("drop", (event) => {
   const [place, id] = [dropPlace(event), dragged];
   if (!place) return;
   event.preventDefault();
-  if (place.before !== id) arrange((layout) => move(layout, [id], place.to, place.before));
+  if (place.before !== id) arrange(work.querySelector(`li[data-id="${id}"]`), (layout) => move(layout, [id], place.to, place.before));
 });
 work.addEventListener("dragend", () => {
   dragged = null;

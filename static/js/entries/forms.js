@@ -4,12 +4,13 @@
 // data-dialog opens a form for the others, filled in from data-fill.
 
 import { alertUser } from "../base.js";
-import { saved, nameOf } from "./decide.js";
 import { rows } from "./keyboard.js";
-import { call, inTurn } from "./saving.js";
+import { announce, call, inTurn } from "./saving.js";
+import { rememberCall } from "./undo.js";
 
 const work = document.getElementById("work");
 const opened = new WeakMap();
+const conflicts = new WeakMap();
 
 // The focus stays on the same thing, or at the same place if that has gone.
 export async function refresh() {
@@ -20,7 +21,9 @@ export async function refresh() {
   const row = active?.closest("li.collocation")?.querySelector("decide-buttons");
   const place = rows().indexOf(row);
   const open = [...work.querySelectorAll("details[id][open]")].map((each) => each.id);
+  const status = work.querySelector(".saving")?.textContent;
   work.innerHTML = html;
+  if (status) announce(status);
   htmx.process(work);
   for (const id of open) document.getElementById(id)?.setAttribute("open", "");
   const now = rows();
@@ -32,6 +35,9 @@ export async function refresh() {
 // `send` runs in its turn. A failure shows in the dialog, which keeps what was typed, or else as an alert.
 export function change(send, form = null) {
   return inTurn(async () => {
+    // A second Enter finds the dialog closed, or showing a conflict.
+    if (form && (!form.closest("dialog").open || conflicts.has(form))) return;
+    announce("");
     try {
       await send();
       form?.closest("dialog").close();
@@ -45,18 +51,36 @@ export function change(send, form = null) {
 }
 
 function explain(form, { message, status, current }) {
-  const body = opened.get(form)?.body ?? {};
-  const overrides = status === 409 && ("was" in body || "revision" in body);
-  // Now that they have been told, a second try replaces it.
-  if (overrides) Object.assign(body, "was" in body ? { was: current } : { revision: current.revision });
+  const body = opened.get(form)?.body;
   const notice = form.querySelector(".notice");
-  notice.textContent = `Not saved. ${message}${overrides ? " Save again to replace that with yours." : ""}`;
+  notice.textContent = `Not saved. ${message}`;
   notice.hidden = false;
+  if (status !== 409) return;
+  if (!body) setConflict(form, {});
+  else if ("was" in body) setConflict(form, { was: current });
+  else if ("revision" in body) setConflict(form, { revision: current.revision });
+}
+
+// Only a button of its own replaces someone else's work, so that no habit can.
+function setConflict(form, theirs) {
+  if (theirs) conflicts.set(form, theirs);
+  else conflicts.delete(form);
+  const [save, replace] = [form.querySelector("button.primary"), form.querySelector("[data-replace]")];
+  if (form.contains(document.activeElement) && document.activeElement.matches("button")) form.querySelector("input, textarea, select").focus();
+  save.disabled = Boolean(theirs);
+  replace.hidden = !theirs;
+}
+
+function replaceTheirs(form) {
+  Object.assign(opened.get(form)?.body ?? {}, conflicts.get(form));
+  setConflict(form, null);
+  form.requestSubmit();
 }
 
 export function openDialog(id, fields = {}, request = null) {
   const form = document.querySelector(`#${id} form`);
   form.reset();
+  setConflict(form, null);
   form.querySelector(".notice").hidden = true;
   for (const [name, value] of Object.entries(fields)) form.elements[name].value = value;
   opened.set(form, request);
@@ -72,14 +96,20 @@ function requestOf(button, fallback) {
   return { method, path, body: button.name ? { ...body, [button.name]: button.value } : body };
 }
 
-async function send({ method, path, body }, fields = {}) {
-  const answer = await call(method, path, { ...body, ...fields });
-  if (answer?.judgement) saved(nameOf(body), fields.wording ?? body.collocate, answer);
+async function send({ method, path, body: fixed }, fields = {}) {
+  const body = { ...fixed, ...fields };
+  const answer = await call(method, path, body);
+  rememberCall({ method, path, body }, answer, refresh);
+  if (answer?.notice) {
+    alertUser(answer.notice);
+    work.querySelector("#left-out")?.setAttribute("open", "");
+  }
   document.dispatchEvent(new CustomEvent("entries:answered", { detail: { path, answer } }));
 }
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-close]")) target.closest("dialog").close();
+  if (target.closest("[data-replace]")) replaceTheirs(target.form);
   const button = target.closest("button[data-dialog], button[data-call]");
   if (!button) return;
   const { dialog, fill, ask } = button.dataset;
@@ -96,8 +126,7 @@ document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!opened.get(form)) return;
   event.preventDefault();
-  // A second Enter finds the dialog closed.
-  change(() => form.closest("dialog").open && send(opened.get(form), Object.fromEntries(new FormData(form))), form);
+  change(() => send(opened.get(form), Object.fromEntries(new FormData(form))), form);
 });
 
 document.addEventListener("keydown", (event) => {
@@ -113,6 +142,6 @@ work.addEventListener("change", ({ target }) => {
   const { id, value } = target;
   change(() => {
     const seen = { id: Number(headword), [field]: (document.getElementById(id) ?? target).dataset.was };
-    return call("PATCH", "headwords", { headwords: [seen], [field]: value });
+    return send({ method: "PATCH", path: "headwords", body: { headwords: [seen], [field]: value } });
   });
 });

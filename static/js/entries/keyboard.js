@@ -1,8 +1,9 @@
 // Working through a sketch or an entry by keyboard alone.
 
 import { alertUser, closePanel, openPanel } from "../base.js";
-import { undo } from "./decide.js";
+import "./decide.js";
 import { allSent, call, element, failureOf, inTurn } from "./saving.js";
+import { undo } from "./undo.js";
 
 const panel = () => document.getElementById("panel");
 const inPanel = () => panel()?.contains(document.activeElement);
@@ -77,7 +78,7 @@ export const KEYS = [
   [["r"], "Reject, and move on", () => judge("reject")],
   [["x"], "Withdraw your verdict", () => judge("")],
   [["c"], "Comment, and see who judged it when", () => current()?.comment()],
-  [["u"], "Undo", () => undo(current())],
+  [["u"], "Undo your last change to this word on this page", undo],
   [["s"], "Open or close the sentences", sentences],
   [["t"], "Tick the sentence as an example", tick],
   [["y"], "Retry what was not saved", () => (failureOf(current()?.name)?.retry ?? (() => document.querySelector("#unsaved button")?.click()))()],
@@ -127,7 +128,7 @@ document.addEventListener("focusin", () => {
 
 document.addEventListener("click", (event) => {
   const { target } = event;
-  if (target.closest("[data-undo]")) undo(lastRow?.isConnected ? lastRow : null);
+  if (target.closest("[data-undo]")) undo();
   if (target.closest("[data-help]")) help();
   if (target.closest("[data-print]")) print();
   const link = target.closest("a[data-shortcut]");

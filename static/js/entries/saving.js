@@ -77,8 +77,8 @@ export function element(tag, properties = {}, ...children) {
 }
 
 export function announce(text) {
-  const status = document.querySelector(".decide-bar .saving");
-  if (status) status.textContent = text;
+  const status = document.querySelector(".decide-bar .saving, .panel-decision [role=status]");
+  if (status) status.textContent = status.title = text;
 }
 
 export const changed = () => document.dispatchEvent(new Event("entries:changed"));
