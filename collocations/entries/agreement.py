@@ -23,15 +23,18 @@ class Agreement:
     kappa: float | None
 
 
-def agreements(decided: Iterable[Decision]) -> list[Agreement]:
-    """For each two people with a candidate in common. Settlements do not change it."""
+def agreements(decided: Iterable[tuple[Decision, int]]) -> list[Agreement]:
+    """For each two people with a candidate in common. Settlements do not change it.
+
+    Each decision comes with the number of candidates that it stands for.
+    """
     tables: defaultdict[tuple[str, str], Counter[tuple[bool, bool]]] = defaultdict(Counter)
-    for decision in decided:
+    for decision, count in decided:
         # Who has judged two merged candidates differently has no one verdict to compare.
         single = (each for each in decision.judgements if each.verdict and len(decision.by(each.user)) == 1)
         given = sorted((each.user, each.verdict == "accept") for each in single)
         for (first, first_accepts), (second, second_accepts) in combinations(given, 2):
-            tables[first, second][first_accepts, second_accepts] += 1
+            tables[first, second][first_accepts, second_accepts] += count
     return [_agreement(*people, table) for people, table in sorted(tables.items())]
 
 

@@ -137,7 +137,7 @@ def _joined(judgements: list[Judged]) -> list[Judged]:
     return [replace(judgements[-1], verdict=next(iter(given), ""), comment=comments_of(judgements), under="")]
 
 
-def _among(correct: Corrected, headwords: Sequence[Word] | None) -> tuple[str, list[Any]]:
+def among(correct: Corrected, headwords: Sequence[Word] | None) -> tuple[str, list[Any]]:
     """SQL to append to a condition, and its parameters: the rows of these headwords, or of all."""
     if headwords is None:
         return "", []
@@ -152,7 +152,7 @@ def rows_of(
     model: type[Row], corpus: Corpus, correct: Corrected, headwords: Sequence[Word] | None
 ) -> list[Row]:
     """The rows that are stored under these headwords or their corrected spellings, oldest first."""
-    condition, words = _among(correct, headwords)
+    condition, words = among(correct, headwords)
     query = f"SELECT * FROM {model._meta.db_table} WHERE corpus_id = %s {condition} ORDER BY id"
     return list(model._default_manager.raw(query, [corpus.pk, *words]))
 
@@ -162,7 +162,7 @@ def decisions(
 ) -> dict[Key, Decision]:
     """Under the corrected words. Where two candidates have merged, their judgements count together."""
     correct = correct or corrected(corpus)
-    condition, words = _among(correct, headwords)
+    condition, words = among(correct, headwords)
     found: defaultdict[Key, Decision] = defaultdict(Decision)
     histories: defaultdict[Key, list[_Said]] = defaultdict(list)
     for row in sql.execute(_JUDGEMENTS.format(condition), [corpus.pk, *words], prepare=True):

@@ -1,7 +1,6 @@
 """An entry as its page, the API and the exports show it."""
 
-import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +9,7 @@ from collocations.entries import models
 from collocations.entries.decisions import Decision, decisions, rows_of
 from collocations.entries.keys import Key
 from collocations.entries.quotes import Quote
+from corpora.collation import sort_key
 from corpora.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
 
@@ -87,21 +87,15 @@ def entry_of(corpus: Corpus, headword: Word, shown: str = "", *, drafts: bool = 
     """An empty one if nobody has worked on the word."""
     correct = corrected(corpus)
     word, pos = correct(headword)
-    return next(iter(entries(corpus, [headword], correct, drafts=drafts)), Entry(shown or word, word, pos))
+    return entries(corpus, [headword], correct, drafts=drafts).get(
+        (word, pos), Entry(shown or word, word, pos)
+    )
 
 
 def entries(
-    corpus: Corpus,
-    headwords: Sequence[Word] | None = None,
-    correct: Corrected | None = None,
-    *,
-    drafts: bool = True,
-    empty: bool = False,
-) -> list[Entry]:
-    """In alphabetical order. Without `headwords`: those that are listed or have anything to print.
-
-    `empty` adds those of which everything is left out.
-    """
+    corpus: Corpus, headwords: Sequence[Word], correct: Corrected | None = None, *, drafts: bool = True
+) -> dict[Word, Entry]:
+    """Of those words that are listed or worked on. `dictionary` goes through them all."""
     correct = correct or corrected(corpus)
     stored: defaultdict[Word, _Stored] = defaultdict(_Stored)
 
@@ -113,7 +107,6 @@ def entries(
 
     for listed in rows_of(models.Headword, corpus, correct, headwords):
         under(listed)
-    on_list = set(stored)
     for sense in rows_of(models.Sense, corpus, correct, headwords):
         under(sense).senses.append(sense)
     candidates = rows_of(models.Candidate, corpus, correct, headwords)
@@ -122,15 +115,11 @@ def entries(
     for draft in rows_of(models.Draft, corpus, correct, headwords) if drafts else ():
         under(draft).drafted |= {Key.of(item["key"]).corrected(correct): item for item in draft.collocations}
 
-    examples = models.Example.with_removed.filter(candidate__corpus=corpus)
     quotes = defaultdict(list)
-    for example in examples if headwords is None else examples.filter(candidate__in=candidates):
+    for example in models.Example.with_removed.filter(candidate__in=candidates):
         quotes[example.candidate_id].append(example)
     decided = decisions(corpus, headwords, correct)
-    found = [_entry(word, parts, decided, quotes) for word, parts in stored.items()]
-    if headwords is None and not empty:
-        found = [entry for entry in found if entry.senses or (entry.word, entry.pos) in on_list]
-    return _numbered(found)
+    return {word: _entry(word, parts, decided, quotes, corpus.language) for word, parts in stored.items()}
 
 
 def quote_of(example: models.Example) -> Quote:
@@ -188,7 +177,11 @@ def _senses(headword: Word, rows: list[models.Sense]) -> tuple[list[Sense], dict
 
 
 def _entry(
-    headword: Word, stored: _Stored, decided: dict[Key, Decision], quotes: dict[int, list[models.Example]]
+    headword: Word,
+    stored: _Stored,
+    decided: dict[Key, Decision],
+    quotes: dict[int, list[models.Example]],
+    language: str,
 ) -> Entry:
     entry = Entry(stored.shown, *headword)
     ordered, senses = _senses(headword, stored.senses)
@@ -216,7 +209,7 @@ def _entry(
             entry.left_out.append(collocation)
         if verdict == "disputed" and row.sense_id and row.sense_id in senses:
             senses[row.sense_id].disputed.append(collocation.wording)
-    for row, collocation in sorted(accepted, key=lambda pair: (*_order(pair[0]), pair[1].id)):
+    for row, collocation in sorted(accepted, key=lambda pair: _order(*pair, language)):
         senses.get(row.sense_id, senses[None]).add(row.group or row.heading, collocation)
     for key, item in drafted.items():
         collocate = written_as(item["collocate"], item["key"][5:7], key[5:7])
@@ -254,24 +247,7 @@ def _merged(
     )
 
 
-def _order(row: models.Candidate) -> tuple[Any, ...]:
-    position = _UNPLACED if row.position is None else row.position
-    return position, row.rank, row.role, row.heading, -(row.cofreq or 0)
-
-
-def _numbered(found: list[Entry]) -> list[Entry]:
-    # Without a language's own rules, é at least belongs with e.
-    found.sort(
-        key=lambda entry: (
-            "".join(c for c in unicodedata.normalize("NFD", entry.word) if not unicodedata.combining(c)),
-            entry.word,
-            entry.pos,
-        )
-    )
-    spellings = Counter(entry.headword for entry in found)
-    seen: Counter[str] = Counter()
-    for entry in found:
-        if spellings[entry.headword] > 1:
-            seen[entry.headword] += 1
-            entry.homograph = seen[entry.headword]
-    return found
+def _order(row: models.Candidate, collocation: Collocation, language: str) -> tuple[Any, ...]:
+    position, alphabet = _UNPLACED if row.position is None else row.position, sort_key(language)
+    group = row.rank, row.role, alphabet(row.heading)
+    return position, group, -(row.cofreq or 0), alphabet(collocation.collocate), collocation.id

@@ -8,7 +8,7 @@ from django.http import Http404
 
 from collocations.entries.changes import changing, save_as, who
 from collocations.entries.decisions import Decision
-from collocations.entries.entry import key_of, standing_examples
+from collocations.entries.entry import entry_of, key_of, standing_examples
 from collocations.entries.judging import decision_on, say
 from collocations.entries.keys import Key
 from collocations.entries.models import Example
@@ -134,6 +134,31 @@ def remove(corpus: Corpus, user: User, example_id: int, was: str, *, forget: boo
         else:
             example.removed = True
             _save(corpus, user, example)
+
+
+def remove_drafted(corpus: Corpus, user: User, named: Named, text: str) -> Example:
+    """It is stored as a removed example, and so outlives the draft."""
+    with changing(corpus):
+        candidate = candidate_for(corpus, named)
+        key = key_of(candidate)
+        if known := _standing(corpus, key).get(text):
+            if known.removed:
+                return known
+            raise Stale(f"{who(known.changed_by, known.changed)} has kept this example.", known.text)
+        own = (each for each in entry_of(corpus, key.headword).collocations if each.key == key)
+        quote = next((quote for each in own for quote in each.examples if quote.original == text), None)
+        if quote is None:
+            raise Http404("The draft no longer has this example.")
+        example = Example(
+            original=text, original_marks=quote.marks, text=text, marks=quote.marks, removed=True
+        )
+        example.candidate, example.source, example.headword_mark = (
+            candidate,
+            quote.source,
+            quote.headword_mark,
+        )
+        save_as(user, example)
+        return example
 
 
 def restore(corpus: Corpus, user: User, example_id: int) -> Example:

@@ -1,8 +1,8 @@
 """The team's headword list."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -13,13 +13,16 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from collocations.entries.changes import changing, who
-from collocations.entries.decisions import decisions
+from collocations.entries.decisions import among
+from collocations.entries.dictionary import in_order
 from collocations.entries.entry import written_as
 from collocations.entries.models import Candidate, Draft, Headword, Sense
+from collocations.entries.tallies import tallies
 from collocations.models import DEFAULT_DATABASE
 from collocations.options import Options, Tag, Text
-from collocations.sketches.lookup import readings
-from collocations.tables import open_tables
+from collocations.saved_views.reading import team_view
+from collocations.sketches.lookup import UnknownWord, describe, find_word, readings, spelled
+from collocations.tables import NotBuilt, open_tables
 from corpora import sql
 from corpora.access import role_of
 from corpora.corrections import Word, corrected
@@ -36,8 +39,10 @@ NOBODY = "(nobody)"  # No user name has brackets.
 Status = Literal["to-do", "in-progress", "to-review", "done"]
 OPEN = ("to-do", "in-progress")
 
-_LETTERS = {"n": "NOUN", "v": "VERB", "j": "ADJ", "r": "ADV"}  # as in Sketch Engine's "rain-n"
-_TAGS = {tag.lower(): tag for tag in UPOS} | {name: tag for tag, name in TAG_NAMES.items()} | _LETTERS
+SUFFIXES = {"NOUN": "n", "VERB": "v", "ADJ": "j", "ADV": "r"}  # as in Sketch Engine's "rain-n"
+
+_TAGS = {tag.lower(): tag for tag in UPOS}
+_TAGS |= {name: tag for tag, name in (*TAG_NAMES.items(), *SUFFIXES.items())}
 _BULLET = re.compile(r"^\s*(?:\d+[.)]|[-*•])\s+")
 _TITLE_ROWS = 6
 _BARE_TAGS = ("noun", "verb", "adjective", "adverb", "adj", "adv", "n", "v")
@@ -46,7 +51,7 @@ _TRAILING_TAG = re.compile(r"(.+?)(?: \((\w+)\.?\)|[ /_](\w+)\.?|-([nvjr]))")
 
 _LIST = """
     SELECT headword.id, word, pos, shown, status, coalesce(username, '') FROM entries_headword headword
-    LEFT JOIN auth_user ON auth_user.id = assignee_id WHERE corpus_id = %s ORDER BY headword.id
+    LEFT JOIN auth_user ON auth_user.id = assignee_id WHERE corpus_id = %s {} ORDER BY headword.id
 """
 
 
@@ -86,15 +91,23 @@ def team(corpus: Corpus) -> QuerySet[User]:
     return User.objects.filter(owners | Q(pk__in=members), is_active=True).order_by("username")
 
 
-def headword_list(corpus: Corpus) -> list[Listed]:
+def headword_list(corpus: Corpus, only: Sequence[Word] | None = None) -> list[Listed]:
     """In the order in which they were added. Of merged words, the one that they merged into holds."""
     correct = corrected(corpus)
     found: dict[Word, Listed] = {}
-    for number, word, pos, shown, status, assignee in sql.execute(_LIST, [corpus.pk], prepare=True):
+    condition, words = among(correct, only)
+    rows = sql.execute(_LIST.format(condition), [corpus.pk, *words], prepare=True)
+    for number, word, pos, shown, status, assignee in rows:
         now = correct((word, pos))
         if now == (word, pos) or now not in found:
             found[now] = Listed(number, *now, written_as(shown, (word, pos), now), status, assignee)
     return list(found.values())
+
+
+def listing(corpus: Corpus, word: str, pos: str) -> Listed | None:
+    """The listed headword of this spelling. Without a tag, the first."""
+    spelling = fold(word, corpus.language)
+    return next(iter(headword_list(corpus, [(spelling, tag) for tag in ([pos] if pos else UPOS)])), None)
 
 
 def filtered(corpus: Corpus, listed: list[Listed], wanted: Filter) -> list[Listed]:
@@ -111,11 +124,13 @@ def filtered(corpus: Corpus, listed: list[Listed], wanted: Filter) -> list[Liste
 
 def with_counts(corpus: Corpus, listed: list[Listed]) -> list[Listed]:
     correct, words = corrected(corpus), [(each.word, each.pos) for each in listed]
-    counts = Counter((key.headword, each.verdict) for key, each in decisions(corpus, words, correct).items())
+    counts: defaultdict[str, Counter[Word]] = defaultdict(Counter)
+    for tally in tallies(corpus, words):
+        counts[tally.decision.verdict].update(tally.counts)
     drafted = set(map(correct, Draft.objects.filter(corpus=corpus).values_list("word", "pos")))
     for each, word in zip(listed, words, strict=True):
-        each.accepted, each.rejected = counts[word, "accept"], counts[word, "reject"]
-        each.disputed, each.drafted = counts[word, "disputed"], word in drafted
+        each.accepted, each.rejected = counts["accept"][word], counts["reject"][word]
+        each.disputed, each.drafted = counts["disputed"][word], word in drafted
     return listed
 
 
@@ -129,7 +144,7 @@ def unlisted(corpus: Corpus) -> list[Listed]:
         ):
             if (now := correct((word, pos))) not in listed:
                 found[now] = Listed(0, *now, written_as(shown, (word, pos), now), "in-progress", "")
-    return [found[word] for word in sorted(found)]
+    return [found[word] for word in in_order(corpus, found)]
 
 
 def read_pasted(text: str) -> list[tuple[str, str]]:
@@ -170,8 +185,14 @@ def _with_trailing_tag(cell: str) -> tuple[str, str]:
     return cell, ""
 
 
-def add_headwords(corpus: Corpus, user: User, words: Sequence[tuple[str, str]], assignee: str = "") -> Added:
-    """Without a tag, a word takes its commonest. With one, it need not be in the corpus."""
+def add_headwords(
+    corpus: Corpus, user: User, named: Sequence[tuple[str, str]], pasted: str = "", assignee: str = ""
+) -> Added:
+    """A form is listed under its lemma, unless it is `named` with its tag, as an entry names its word.
+
+    Without a tag, a word takes that of its sketch. With one, it need not be in the corpus.
+    """
+    words = dict.fromkeys(read_pasted(pasted), False) | {(word, pos): bool(pos) for word, pos in named}
     if len(words) > MOST_HEADWORDS:
         raise UserError(f"The list takes up to {MOST_HEADWORDS:,} headwords. Add fewer.")
     if long := next((word for word, _ in words if len(word) > LONGEST_HEADWORD), ""):
@@ -195,19 +216,24 @@ def add_headwords(corpus: Corpus, user: User, words: Sequence[tuple[str, str]], 
     return result
 
 
-def _looked_up(corpus: Corpus, words: Sequence[tuple[str, str]], result: Added) -> Iterable[tuple[Word, str]]:
+def _looked_up(
+    corpus: Corpus, words: Mapping[tuple[str, str], bool], result: Added
+) -> Iterable[tuple[Word, str]]:
+    """`words` says of each whether it keeps its spelling."""
     tables = open_tables(corpus, DEFAULT_DATABASE)
     vocabulary = tables.vocabulary
-    for spelling, pos in dict.fromkeys(words):
-        known, key = readings(tables, spelling, "lemma"), vocabulary.key(spelling)
-        known = known[vocabulary.tag[known] == UPOS.index(pos)][:1] if pos else known[:1]
-        lemma = vocabulary.keys(known)[0] if len(known) else None
-        if lemma is not None and (not pos or lemma.replace("’", "'") == key.replace("’", "'")):
-            shown = vocabulary.shown(np.asarray(known), "lemma")[0]
-            if lemma != key:
-                result.lemmatised[spelling] = shown
-            yield (lemma, vocabulary.tags(known)[0]), shown
-        elif pos and key:
+    for (spelling, pos), exact in words.items():
+        key, tags = vocabulary.key(spelling), vocabulary.tags(readings(tables, spelling, "lemma"))
+        if pos in tags or (tags and not pos):
+            found = find_word(tables, spelling, pos, "lemma")
+            if not exact or found in spelled(vocabulary, spelling):
+                (word,) = describe(tables, np.array([found]), "lemma")
+                (lemma,) = vocabulary.keys(np.array([found]))
+                if lemma != key:
+                    result.lemmatised[spelling] = word.word
+                yield (lemma, word.pos), word.word
+                continue
+        if pos and key:
             yield (key, pos), spelling
         elif key:
             result.unknown.append(spelling)
@@ -245,8 +271,7 @@ def update_headwords(
     changes |= {} if assignee is None else {"assignee": _assignee(corpus, user, assignee)}
     reassigns = assignee is not None and not _is_editor(corpus, user)
     with changing(corpus):
-        rows = Headword.objects.filter(corpus=corpus, pk__in=[each.id for each in seen])
-        found = rows.select_related("assignee", "changed_by").in_bulk()
+        found = _own_rows(corpus, [each.id for each in seen])
         for each in seen:
             if (row := found.get(each.id)) is None:
                 raise Stale("Someone has taken this headword off the list.", None)
@@ -257,7 +282,22 @@ def update_headwords(
                 raise Stale(f"{actor} gave “{row.shown}” to {holder or 'nobody'}.", holder)
             if reassigns and holder not in ("", user.username):
                 raise PermissionDenied(f"“{row.shown}” is {holder}'s. Only an editor may reassign it.")
-        return rows.update(**changes)
+        return Headword.objects.filter(pk__in=[row.pk for row in found.values()]).update(**changes)
+
+
+def _own_rows(corpus: Corpus, ids: list[int]) -> dict[int, Headword]:
+    """For each id, the row to change. That of a corrected-away word gets a twin, as `twins` explains."""
+    correct, rows = (
+        corrected(corpus),
+        Headword.objects.filter(corpus=corpus).select_related("assignee", "changed_by"),
+    )
+    found = rows.in_bulk(ids)
+    for number, row in found.items():
+        if (now := correct((row.word, row.pos))) != (row.word, row.pos):
+            kept = {name: getattr(row, name) for name in ("assignee", "status", "changed_by", "changed")}
+            kept["shown"] = written_as(row.shown, (row.word, row.pos), now)
+            found[number] = rows.get_or_create(kept, corpus=corpus, word=now[0], pos=now[1])[0]
+    return found
 
 
 def remove_headwords(corpus: Corpus, ids: Sequence[int]) -> int:
@@ -283,10 +323,25 @@ def next_headword(corpus: Corpus, user: str, after: Word | None = None) -> Liste
     return next((each for each in waiting if each.status in OPEN), None)
 
 
+def sketch_settings(corpus: Corpus, headword: Listed) -> dict[str, str] | None:
+    """What keeps its sketch from opening another word, such as a form's lemma. None if nothing does."""
+    usual = team_view(corpus).options
+    try:
+        tables = open_tables(corpus, usual.database)
+        found = np.array([find_word(tables, headword.word, headword.pos, usual.unit)])
+    except (UnknownWord, NotBuilt):
+        return {}  # The page says so, and leads on.
+    vocabulary, unit = tables.vocabulary, "form" if usual.unit == "lemma" else "lemma"
+    if vocabulary.keys(found) == [headword.word]:
+        return {}
+    own = np.array(vocabulary.find(headword.word), np.int64)
+    return {"unit": unit} if headword.pos in vocabulary.tags(own[tables.frequency(unit)[own] > 0]) else None
+
+
 def finish(corpus: Corpus, user: User, headword: Word) -> None:
     """Hands an open headword in for review. An editor's work needs none."""
     with changing(corpus):
-        for each in headword_list(corpus):
-            if (each.word, each.pos) == headword and each.status in OPEN:
+        for each in headword_list(corpus, [headword]):
+            if each.status in OPEN:
                 status: Status = "done" if _is_editor(corpus, user) else "to-review"
                 update_headwords(corpus, user, [Seen(each.id)], status, None)

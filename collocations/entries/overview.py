@@ -1,37 +1,19 @@
 """All of a team's decisions and entries at a glance, for pages, tables and the API."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import astuple, dataclass, fields
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple, fields
 from typing import Any
 
 from collocations.entries.agreement import Agreement
-from collocations.entries.decisions import Decision
-from collocations.entries.entry import Collocation, Entry, entries
+from collocations.entries.entry import Collocation, Entry
 from collocations.entries.headwords import Listed
 from collocations.entries.keys import Key
 from collocations.entries.models import Candidate, Draft, Example, Headword, Judgement, Sense
-from corpora.corrections import Word
+from collocations.entries.review import JudgedCandidate
 from corpora.models import Corpus
 
 Table = tuple[list[str], Iterator[list[Any]]]
-
-
-@dataclass(frozen=True)
-class JudgedCandidate:
-    headword: str
-    key: Key
-    wording: str
-    decision: Decision
-
-
-def judged_candidates(corpus: Corpus, headword: Word | None = None) -> list[JudgedCandidate]:
-    return [
-        JudgedCandidate(entry.headword, each.key, each.wording, each.decision)
-        for entry in entries(corpus, headword and [headword], drafts=False, empty=True)
-        for each in entry.collocations + entry.left_out
-        if each.decision.judgements or each.decision.settlement
-    ]
 
 
 def holdings(corpus: Corpus) -> Counter[str]:
@@ -57,17 +39,17 @@ def _key_cells(key: Key) -> list[str]:
     return [*key[1:7], "; ".join(pairs)]
 
 
-def decision_table(judged: list[JudgedCandidate]) -> Table:
+def decision_table(judged: Iterable[JudgedCandidate]) -> Table:
     """One row for each person's judgement, and one for each settlement."""
     header = ["headword", *_KEY_COLUMNS, "wording", "outcome", "kind", "user", "verdict", "comment", "when"]
     rows = (
         [
             *(each.headword, *_key_cells(each.key), each.wording, each.decision.verdict),
-            "settlement" if said is each.decision.settlement else "judgement",
+            "settlement" if settles else "judgement",
             *(said.user, said.verdict, said.comment, said.when.isoformat(timespec="seconds")),
         ]
         for each in judged
-        for said in filter(None, (*each.decision.judgements, each.decision.settlement))
+        for said, settles in each.decision.statements
     )
     return header, rows
 
@@ -77,7 +59,7 @@ def headword_table(listed: list[Listed]) -> Table:
     return header, ([getattr(each, name) for name in header] for each in listed)
 
 
-def entry_table(found: list[Entry]) -> Table:
+def entry_table(found: Iterable[Entry]) -> Table:
     """One row for each example, or for a collocation without any."""
 
     def rows(start: list[str], each: Collocation) -> Iterator[list[Any]]:

@@ -1,14 +1,14 @@
 """The pages of the tab "Entries". Their scripts save through the API."""
 
 from collections import Counter
-from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -19,12 +19,14 @@ from collocations.comparing.options import WordListOptions
 from collocations.comparing.pages.frame import readable_source
 from collocations.comparing.word_list import listed_words
 from collocations.entries import drafts, headwords, overview
-from collocations.entries.agreement import agreements
 from collocations.entries.editing import layout_of
 from collocations.entries.entry import entry_of
 from collocations.entries.exports import FORMATS, Chosen, chosen_entries, export_download
+from collocations.entries.exports.printed import printed
 from collocations.entries.models import Draft, Headword
 from collocations.entries.naming import find_headword, heading
+from collocations.entries.review import SELECTIONS, judged_candidates, summary
+from collocations.entries.streaming import streamed
 from collocations.models import DEFAULT_DATABASE
 from collocations.options import ROLES
 from collocations.pages.responses import explains_problems, page_or_part
@@ -38,19 +40,14 @@ from corpora.models import Corpus, Role
 from corpora.pages.requests import number, telling_failure
 
 _ROWS = 100
-_SHOWN = {
-    "open": ("To settle", lambda decision: decision.verdict == "disputed"),
-    "settled": ("Settled", lambda decision: decision.settlement),
-    "comments": ("With comments", lambda decision: any(each.comment for each in decision.judgements)),
-    "all": ("All", lambda decision: True),
-}
+_ENTRIES_HERE = "<!-- entries -->"
 
 
 def _for_the_team(view: Any) -> View:
     return require_safe(corpus_view(Role.LEXICOGRAPHER)(explains_problems(view)))
 
 
-def _page(request: HttpRequest, rows: Sequence[Any]) -> Page:
+def _page(request: HttpRequest, rows: Any) -> Page:
     return Paginator(rows, _ROWS).get_page(request.GET.get("page"))
 
 
@@ -108,8 +105,9 @@ def next_headword(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     if found is None:
         messages.info(request, "No other headword is open for you.")
         return redirect("entries", corpus.name)
-    page = reverse("entries-entry" if request.GET.get("to") == "entry" else "sketch", args=[corpus.name])
-    return redirect(f"{page}?{urlencode({'word': found.headword, 'pos': found.pos})}")
+    settings = None if request.GET.get("to") == "entry" else headwords.sketch_settings(corpus, found)
+    page = reverse("entries-entry" if settings is None else "sketch", args=[corpus.name])
+    return redirect(f"{page}?{urlencode({'word': found.headword, 'pos': found.pos} | (settings or {}))}")
 
 
 @require_POST
@@ -150,9 +148,7 @@ def _kinds(corpus: Corpus) -> list[dict[str, Any]]:
 def entry(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     headword, shown = _headword(request, corpus)
     found = entry_of(corpus, headword, shown)
-    listed = next(
-        (each for each in headwords.headword_list(corpus) if (each.word, each.pos) == headword), None
-    )
+    listed = headwords.listing(corpus, *headword)
     return _show(
         request,
         corpus,
@@ -168,18 +164,16 @@ def entry(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @_for_the_team
 def review(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     headword, shown_word = _headword(request, corpus) if request.GET.get("word") else (None, "")
-    judged = overview.judged_candidates(corpus, headword)
-    pairs = agreements(each.decision for each in judged)
-    groups = {
-        key: [each for each in judged if belongs(each.decision)] for key, (_, belongs) in _SHOWN.items()
-    }
-    show = request.GET.get("show", "") if request.GET.get("show") in groups else "open"
-    if kind := request.GET.get("download"):
-        if request.GET.get("table") == "agreement":
-            return table_download(kind, f"{corpus.title} agreement", *overview.agreement_table(pairs))
-        return table_download(kind, f"{corpus.title} decisions", *overview.decision_table(groups[show]))
-    choices = [(key, label, len(groups[key])) for key, (label, _) in _SHOWN.items()]
-    page = _page(request, groups[show])
+    show = request.GET.get("show", "") if request.GET.get("show") in SELECTIONS else "open"
+    kind = request.GET.get("download")
+    if kind and request.GET.get("table") != "agreement":
+        table = overview.decision_table(judged_candidates(corpus, headword, show))
+        return table_download(kind, f"{corpus.title} decisions", *table)
+    selected, pairs = summary(corpus, headword)
+    if kind:
+        return table_download(kind, f"{corpus.title} agreement", *overview.agreement_table(pairs))
+    choices = [(key, label, len(selected[key])) for key, (label, _) in SELECTIONS.items()]
+    page = _page(request, selected[show])
     return _show(
         request, corpus, "review", pairs=pairs, show=show, choices=choices, page=page, word=shown_word
     )
@@ -191,10 +185,14 @@ def export(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
 
 
 @_for_the_team
-def printable(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+def printable(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     chosen = Chosen.of(request.GET.dict())
-    context = {"corpus": corpus, "entries": chosen_entries(corpus, chosen), "chosen": chosen}
-    return render(request, "entries/print.html", context)
+    name, found = chosen_entries(corpus, chosen)
+    articles = (printed(each).encode() for each in found)
+    first = next(articles, b"")
+    context = {"corpus": corpus, "chosen": chosen, "name": name, "empty": not first}
+    before, after = render_to_string("entries/print.html", context, request).split(_ENTRIES_HERE)
+    return streamed(chain([before.encode(), first], articles, [after.encode()]))
 
 
 def deletion_line(request: HttpRequest, corpus: Corpus) -> SafeString:

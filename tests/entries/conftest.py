@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
@@ -25,7 +27,7 @@ class Member:
         else:
             response = getattr(self.client, method)(API + path, body, content_type="application/json")
         assert response.status_code == status if status else response.status_code < 300, response.content
-        return response.json() if response.content else None
+        return json.loads(response.getvalue() or "null")
 
     def judge(self, row, verdict, **more):
         return self.call("post", "judgements", **row, verdict=verdict, **more)

@@ -3,10 +3,14 @@
 import io
 import json
 import re
+from collections import defaultdict
+from importlib import import_module
 
 import pytest
 from lxml import etree
 
+from collocations.entries.models import Example
+from corpora import sql
 from tests.entries.texts import FINAL, MAKE
 from tests.support.corpus import run_jobs
 
@@ -120,22 +124,81 @@ def test_an_example_of_nothing_but_marks_gains_no_white_space(editor, validate):
     assert tei.xpath("string(//t:quote)", namespaces=TEI) == "做出决定"
 
 
+def test_only_the_corpuss_sentences_name_it_and_only_drafted_ones_are_unchecked(editor, validate):
+    editor.call("post", "headwords", text="decision")
+    editor.call("post", "drafting")
+    run_jobs()
+    quoting = defaultdict(list)
+    for each in editor.collocations():
+        quoting[each["examples"][0]["text"]].append(each)
+    shared = [both for both in quoting.values() if len(both) == 2]
+    kept = [shared[0][0], shared[1][1]]
+    for each in kept:
+        sentence = {name: each["examples"][0][name] for name in ("text", "marks", "headword_mark", "source")}
+        editor.call("post", "examples", **each["key"], **sentence)
+    editor.judge(shared[1][0]["key"], "accept")  # Its drafted example now comes first.
+    editor.call("post", "examples", **MAKE, text="I made a decision.")
+    editor.call("post", "examples", **MAKE, text="Make a decision!", source="a poster")
+
+    resource, xml, _ = validate(editor)
+    examples = {each["text"]: each for each in resource["entries"][0]["senses"][0]["examples"]}
+
+    def described(text):
+        return [examples[text].get(name) for name in ("sourceIdentity", "sourceElaboration", "labels")]
+
+    assert described("I made a decision.") == [None, None, None]
+    assert described("Make a decision!") == [None, "a poster", None]
+    for (quote,) in (each["examples"] for each in kept):
+        assert described(quote["text"]) == ["test", quote["source"], None]
+    untouched = editor.collocations()[-1]
+    assert described(untouched["examples"][0]["text"])[2] == ["unchecked"]
+    assert xml.xpath("//d:example[starts-with(d:text, 'I made')]/@*", namespaces=DMLEX) == []
+
+
+def test_examples_that_were_typed_before_an_upgrade_lose_the_corpus_as_their_source(editor):
+    line = editor.call("get", "concordance", **MAKE)["lines"][0]
+    editor.call("post", "examples", **MAKE, **{name: line[name] for name in ("text", "marks", "source")})
+    editor.call("post", "examples", **MAKE, text="I made a decision.")
+    editor.call("post", "examples", **MAKE, text="Make a decision!", source="a poster")
+    Example.objects.update(typed=False)
+    (operation,) = import_module("collocations.entries.migrations.0003_typed_examples").Migration.operations
+    sql.execute(operation.sql)
+    assert [each["typed"] for each in editor.collocations()[0]["examples"]] == [False, True, True]
+
+
+def nvh_elements(text):
+    """Each line's path and value."""
+    path = []
+    for line in text.splitlines():
+        indent, name, value = re.fullmatch(r"((?:  )*)(\w+): (\S.*)", line).groups()
+        assert len(indent) // 2 <= len(path)
+        path[len(indent) // 2 :] = [name]
+        yield ".".join(path), value
+
+
+def test_any_nvh_file_can_follow_any_other_into_lexonomy(worked):
+    """Its importer matches entries by their first line, and refuses a path that the first file lacked."""
+    choices = [{}, {"drafts": 0}, {"word": "decision"}, {"word": "zebra", "pos": "NOUN"}]
+    choices += [{"word": "answer", "pos": pos} for pos in ("NOUN", "VERB", "PROPN")]
+    files = [list(nvh_elements(worked.page("entries/export", format="nvh", **each))) for each in choices]
+    assert len({frozenset(path for path, _ in file) for file in files}) == 1
+    names = [[value for path, value in file if path == "entry"] for file in files]
+    assert names[0] == names[1] == ["=1+1 <&> 決定-n", "answer-n", "answer-v", "decision-n", "zebra-n"]
+    assert names[2:] == [["decision-n"], ["zebra-n"], ["answer-n"], ["answer-v"], ["answer-propn"]]
+    assert {path for path, value in files[0] if value == "–"} == {"entry.sense"}
+
+
 def test_nvh_pages_and_spreadsheets_keep_text_as_text(worked):
     import openpyxl
 
-    lines = [
-        re.fullmatch(r"((?:  )*)(\w+):(?: (.+))?", line).groups()
-        for line in worked.page("entries/export", format="nvh").splitlines()
-    ]
-    depths = [len(indent) // 2 for indent, _, _ in lines]
-    assert all(after <= before + 1 for before, after in zip([-1, *depths], depths, strict=False))
-    assert [name for _, name, value in lines if value == AWKWARD] == [
+    lines = list(nvh_elements(worked.page("entries/export", format="nvh")))
+    assert [path.split(".")[-1] for path, value in lines if value == AWKWARD] == [
         "sense",
         "group",
         *["collocation", "source"] * 2,
         "sense",
     ]
-    assert ("  ", "status", "unchecked") in lines
+    assert ("entry.status", "unchecked") in lines
 
     for path in ("entries/print", "entries/entry", "entries/decisions"):
         page = worked.page(path, word="decision", show="all")

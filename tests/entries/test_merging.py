@@ -47,7 +47,7 @@ def test_undoing_a_merge_gives_each_word_its_own_work(corpus, ann, editor):
     ann.call("post", "examples", **HELP | PERSON, text="We help every person.")
     role = ann.call("post", "senses", **PERSON, label="role")["id"]
     seen = ann.call("get", "entries/layout", **PERSON)
-    meet, other = seen["places"]
+    other, meet = seen["places"]
     moved = seen | {"places": [meet | {"sense": role}, other]}
     ann.call("put", "entries/layout", **PERSON, was=seen, layout=moved)
     undo_correction(corpus, correction.id)

@@ -190,6 +190,7 @@ CORPUS_API = {
     "headwords/next": LEXICOGRAPHER,
     "headwords/finished": LEXICOGRAPHER,
     "drafting": (LEXICOGRAPHER, EDITOR),
+    "drafts/examples/removal": LEXICOGRAPHER,
     "drafts": LEXICOGRAPHER,  # for one word; for all, an editor
     "lab/gold": LEXICOGRAPHER,
     "lab/gold/<number>": EDITOR,

@@ -1,19 +1,23 @@
 """Access and answers, the same for all of these routes."""
 
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
 import orjson
 from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Schema
 from pydantic import Field
 
 from collocations.entries.keys import as_json
 from collocations.entries.naming import Spelling
+from collocations.entries.streaming import streamed
 from collocations.options import Tag
 from corpora.access import corpus_for
 from corpora.api import json_response, writer
 from corpora.models import Corpus, Role
+
+_PIECE_BYTES = 1 << 16
 
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 
@@ -34,6 +38,21 @@ def writing(request: HttpRequest, corpus: str, role: Role = Role.LEXICOGRAPHER) 
 
 def answer(value: Any, status: int = 200) -> HttpResponse:
     return json_response(orjson.Fragment(as_json(value)), status)
+
+
+def answer_each(values: Iterable[Any]) -> HttpResponseBase:
+    """An array, which is never in memory as a whole."""
+
+    def pieces() -> Iterator[bytes]:
+        piece = bytearray(b"[")
+        for number, value in enumerate(values):
+            piece += b"," * bool(number) + as_json(value)
+            if len(piece) > _PIECE_BYTES:
+                yield bytes(piece)
+                piece.clear()
+        yield bytes(piece + b"]")
+
+    return streamed(pieces(), "application/json")
 
 
 def done() -> HttpResponse:

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Query, Router, Schema
 from pydantic import AfterValidator, Field
 
 from collocations.entries import examples, judging
-from collocations.entries.agreement import Agreement, agreements
-from collocations.entries.api.common import answer, done, reading, writing
-from collocations.entries.decisions import Decision, Verdict, decisions
+from collocations.entries.agreement import Agreement
+from collocations.entries.api.common import answer, answer_each, done, reading, writing
+from collocations.entries.decisions import Decision, Verdict
 from collocations.entries.entry import quote_of
 from collocations.entries.naming import Named, Typed, find_headword
-from collocations.entries.overview import JudgedCandidate, judged_candidates
 from collocations.entries.quotes import Quote
+from collocations.entries.review import JudgedCandidate, judged_candidates, summary
 from collocations.options import Tag, Text
 from corpora.models import Role
 from corpora.text import clean
@@ -48,6 +48,10 @@ class Ticking(Named):
     source: Text = ""
 
 
+class Quoting(Named):
+    text: str
+
+
 class Shortening(Schema):
     was: Sentence = Field(description="The text that you have seen.")
     text: Sentence
@@ -71,17 +75,17 @@ class Saved:
 @router.get("/corpora/{corpus}/decisions", response=list[JudgedCandidate])
 def list_decisions(
     request: HttpRequest, corpus: str, word: Text = "", pos: Tag = "", differing: bool = False
-) -> HttpResponse:
+) -> HttpResponseBase:
     """Every judged candidate, or those of one headword, or those on which people differ."""
     found = reading(request, corpus)
     judged = judged_candidates(found, find_headword(found, word, pos)[0] if word else None)
-    return answer([each for each in judged if each.decision.differs or not differing])
+    return answer_each(each for each in judged if each.decision.differs or not differing)
 
 
 @router.get("/corpora/{corpus}/agreement", response=list[Agreement])
 def agreement(request: HttpRequest, corpus: str) -> HttpResponse:
     """Raw agreement and Cohen's kappa, for each two people who have judged the same candidates."""
-    return answer(agreements(decisions(reading(request, corpus)).values()))
+    return answer(summary(reading(request, corpus))[1])
 
 
 @router.post("/corpora/{corpus}/judgements", response=Saved)
@@ -140,3 +144,9 @@ def remove_example(
 def restore_example(request: HttpRequest, corpus: str, example: int) -> HttpResponse:
     """Brings a removed example back, as it was shortened."""
     return answer(quote_of(examples.restore(*writing(request, corpus), example)))
+
+
+@router.post("/corpora/{corpus}/drafts/examples/removal", response=Quote)
+def remove_drafted_example(request: HttpRequest, corpus: str, body: Quoting) -> HttpResponse:
+    """No draft proposes this sentence for the collocation again. The collocation is not judged by this."""
+    return answer(quote_of(examples.remove_drafted(*writing(request, corpus), body, body.text)))

@@ -7,7 +7,7 @@ from ninja import Query, Router, Schema
 from pydantic import Field
 
 from collocations.entries import editing
-from collocations.entries.api.common import Id, OfWord, answer, done, reading, writing
+from collocations.entries.api.common import Id, OfWord, answer, answer_each, done, reading, writing
 from collocations.entries.editing import Layout
 from collocations.entries.entry import Entry, entry_of
 from collocations.entries.exports import Chosen, chosen_entries, export_download
@@ -44,9 +44,9 @@ class Exporting(Chosen):
 
 
 @router.get("/corpora/{corpus}/entries", response=list[Entry])
-def list_entries(request: HttpRequest, corpus: str, chosen: Query[Chosen]) -> HttpResponse:
+def list_entries(request: HttpRequest, corpus: str, chosen: Query[Chosen]) -> HttpResponseBase:
     """All entries, or that of one headword."""
-    return answer(chosen_entries(reading(request, corpus), chosen))
+    return answer_each(chosen_entries(reading(request, corpus), chosen)[1])
 
 
 @router.get("/corpora/{corpus}/entries/export")

@@ -17,7 +17,9 @@ router = Router(tags=["headwords"])
 
 class Adding(Schema):
     text: str = Field("", max_length=10_000_000, description="As it would be pasted: one headword a line.")
-    words: list[OfWord] = Field([], max_length=MOST_HEADWORDS)
+    words: list[OfWord] = Field(
+        [], max_length=MOST_HEADWORDS, description="With `pos`, a form stays as it is."
+    )
     assignee: Text = ""
 
 
@@ -48,8 +50,8 @@ def list_headwords(request: HttpRequest, corpus: str, wanted: Query[Filter]) -> 
 def add_headwords(request: HttpRequest, corpus: str, body: Adding) -> HttpResponse:
     """Adds words to the end of the list."""
     found, user = writing(request, corpus)
-    words = headwords.read_pasted(body.text) + [(each.word, each.pos) for each in body.words]
-    return answer(headwords.add_headwords(found, user, words, body.assignee))
+    named = [(each.word, each.pos) for each in body.words]
+    return answer(headwords.add_headwords(found, user, named, body.text, body.assignee))
 
 
 @router.patch("/corpora/{corpus}/headwords", response={204: None})

@@ -1,12 +1,14 @@
 """Entries in the formats of dictionary writing systems."""
 
 import pkgutil
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from django.http import HttpResponseBase
 from pydantic import Field
 
-from collocations.entries.entry import Entry, entries, entry_of
+from collocations.entries.dictionary import all_entries
+from collocations.entries.entry import Entry, entry_of
 from collocations.entries.naming import find_headword
 from collocations.entries.overview import entry_table
 from collocations.options import Options, Tag, Text
@@ -22,7 +24,7 @@ UNCHECKED_MEANS = "Drafted by Collex from corpus statistics. No lexicographer ha
 class Dictionary:
     title: str
     language: str  # a BCP 47 tag
-    entries: list[Entry]
+    entries: Iterable[Entry]  # can be gone through once
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Format:
     label: str
     suffix: str
     content_type: str
-    writer: str  # names a function from a `Dictionary` to bytes
+    writer: str  # names a function from a `Dictionary` to the pieces of its file
 
 
 FORMATS = {
@@ -41,7 +43,7 @@ FORMATS = {
 }
 
 
-def export(corpus: Corpus, found: list[Entry], key: str) -> bytes:
+def export(corpus: Corpus, found: Iterable[Entry], key: str) -> Iterator[bytes]:
     if key not in FORMATS:
         raise UserError(f"Choose one of these formats: {', '.join(FORMATS)}, csv, xlsx.")
     dictionary = Dictionary(corpus.title, corpus.language.replace("_", "-"), found)
@@ -54,17 +56,16 @@ class Chosen(Options):
     drafts: bool = Field(True, description="Whether to include what is drafted and unchecked.")
 
 
-def chosen_entries(corpus: Corpus, chosen: Chosen) -> list[Entry]:
+def chosen_entries(corpus: Corpus, chosen: Chosen) -> tuple[str, Iterable[Entry]]:
+    """A name for them, and the entries."""
     if not chosen.word:
-        return entries(corpus, drafts=chosen.drafts)
-    return [entry_of(corpus, *find_headword(corpus, chosen.word, chosen.pos), drafts=chosen.drafts)]
+        return corpus.title, all_entries(corpus, drafts=chosen.drafts)
+    entry = entry_of(corpus, *find_headword(corpus, chosen.word, chosen.pos), drafts=chosen.drafts)
+    return entry.headword, [entry]
 
 
 def export_download(corpus: Corpus, chosen: Chosen, key: str) -> HttpResponseBase:
-    found = chosen_entries(corpus, chosen)
-    name = found[0].headword if chosen.word else corpus.title
+    name, found = chosen_entries(corpus, chosen)
     if key in ("csv", "xlsx"):
         return table_download(key, name, *entry_table(found))
-    return attachment(
-        [export(corpus, found, key)], f"{name}.{FORMATS[key].suffix}", FORMATS[key].content_type
-    )
+    return attachment(export(corpus, found, key), f"{name}.{FORMATS[key].suffix}", FORMATS[key].content_type)

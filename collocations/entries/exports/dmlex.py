@@ -4,49 +4,78 @@ DMLex has no object for a collocation. Each one becomes an example with the labe
 and its sentences follow it, with markers on the headword and the collocate.
 """
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import orjson
-from lxml import etree
 from lxml.builder import ElementMaker
 
 from collocations.entries.entry import Collocation, Entry, Sense
 from collocations.entries.exports import UNCHECKED, UNCHECKED_MEANS, Dictionary
+from collocations.entries.exports.xml import document
 from collocations.entries.quotes import Quote
 from corpora.templatetags.collex import tag_name
 
 NAMESPACE = "http://docs.oasis-open.org/lexidma/ns/dmlex-1.0"
-_E = ElementMaker(namespace=NAMESPACE, nsmap={None: NAMESPACE})
+_E = ElementMaker()
 _COLLOCATION, _GROUP = "collocation", "group: "
 _LABELS = {_COLLOCATION: "A collocation. The sentences after it show its use.", UNCHECKED: UNCHECKED_MEANS}
 
 Json = dict[str, Any]
 
 
-def as_json(dictionary: Dictionary) -> bytes:
-    return orjson.dumps(_resource(dictionary), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+class _Resource:
+    """Its tags are declared after the entries, and are known once these have been gone through."""
+
+    def __init__(self, dictionary: Dictionary) -> None:
+        self.attributes = {"title": dictionary.title, "langCode": dictionary.language}
+        self._dictionary = dictionary
+        self._labels: set[str] = set()
+        self._parts_of_speech: set[str] = set()
+        self._sources: set[str] = set()
+
+    def entries(self) -> Iterator[Json]:
+        for entry in self._dictionary.entries:
+            made = _entry(entry, self._dictionary.title)
+            examples = [each for sense in made.get("senses", ()) for each in sense.get("examples", ())]
+            markers = [each for example in examples for each in example.get("collocateMarkers", ())]
+            self._labels.update(*(each.get("labels", ()) for each in (made, *examples, *markers)))
+            self._parts_of_speech.add(entry.pos)
+            self._sources.update(each["sourceIdentity"] for each in examples if "sourceIdentity" in each)
+            yield made
+
+    def tags(self) -> Iterator[tuple[str, list[tuple[str, str]]]]:
+        """Per kind, the tags and their descriptions."""
+        parts_of_speech = sorted(self._parts_of_speech)
+        yield "labelTag", [(label, _meaning(label)) for label in sorted(self._labels)]
+        yield "partOfSpeechTag", [(tag_name(tag), f"Universal POS tag {tag}") for tag in parts_of_speech]
+        yield "sourceIdentityTag", [(title, f"The corpus {title}") for title in self._sources]
+
+
+def as_json(dictionary: Dictionary) -> Iterator[bytes]:
+    resource = _Resource(dictionary)
+    yield _indented(resource.attributes, 0).removesuffix(b"\n}")
+    yield from _array("entries", resource.entries())
+    for kind, tags in resource.tags():
+        yield from _array(f"{kind}s", ({"tag": tag, "description": meaning} for tag, meaning in tags))
+    yield b"\n}\n"
+
+
+def _indented(value: Json, spaces: int) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_INDENT_2).replace(b"\n", b"\n" + b" " * spaces)
+
+
+def _array(name: str, members: Iterator[Json]) -> Iterator[bytes]:
+    """A further field of the resource, unless it would be empty."""
+    if first := next(members, None):
+        yield f',\n  "{name}": [\n    '.encode() + _indented(first, 4)
+        yield from (b",\n    " + _indented(each, 4) for each in members)
+        yield b"\n  ]"
 
 
 def _filled(**fields: Any) -> Json:
     return {name: value for name, value in fields.items() if value}
-
-
-def _resource(dictionary: Dictionary) -> Json:
-    entries = [_entry(entry, dictionary.title) for entry in dictionary.entries]
-    examples = [
-        e for entry in entries for sense in entry.get("senses", ()) for e in sense.get("examples", ())
-    ]
-    labelled = [*entries, *examples, *(each for e in examples for each in e.get("collocateMarkers", ()))]
-    labels = sorted({label for each in labelled for label in each.get("labels", ())})
-    tags = sorted({entry.pos for entry in dictionary.entries})
-    return _filled(
-        title=dictionary.title,
-        langCode=dictionary.language,
-        entries=entries,
-        labelTags=[{"tag": label, "description": _meaning(label)} for label in labels],
-        partOfSpeechTags=[{"tag": tag_name(tag), "description": f"Universal POS tag {tag}"} for tag in tags],
-        sourceIdentityTags=[{"tag": dictionary.title, "description": f"The corpus {dictionary.title}"}],
-    )
 
 
 def _meaning(label: str) -> str:
@@ -98,7 +127,7 @@ def _sentence(quote: Quote, collocation: Collocation, corpus: str) -> Json:
     about = _filled(lemma=lemma, labels=[collocation.key.type] if collocation.key.type else [])
     return {
         "text": quote.text,
-        "sourceIdentity": "" if collocation.by_hand else corpus,
+        "sourceIdentity": "" if quote.typed else corpus,
         "sourceElaboration": quote.source,
         "labels": [UNCHECKED] * quote.unchecked,
         "headwordMarkers": headword,
@@ -114,21 +143,27 @@ def _markers(example: Json) -> list[tuple[str, Json]]:
 
 
 def _merge(example: Json, other: Json) -> None:
-    example["labels"] = list(dict.fromkeys(example["labels"] + other["labels"]))
+    """What someone has checked stays so, and keeps its source, though a draft has it too."""
+    drafted = [UNCHECKED in each["labels"] for each in (example, other)]
+    if drafted == [True, False]:
+        example |= {name: other.get(name) for name in ("sourceIdentity", "sourceElaboration")}
+    labels = dict.fromkeys(example["labels"] + other["labels"])
+    example["labels"] = [label for label in labels if label != UNCHECKED] + [UNCHECKED] * all(drafted)
     for kind, new in _markers(other):
         taken = (old for _, old in _markers(example))
         if all(new["endIndex"] <= old["startIndex"] or old["endIndex"] <= new["startIndex"] for old in taken):
             example.setdefault(f"{kind}s", []).append(new)
 
 
-def as_xml(dictionary: Dictionary) -> bytes:
-    resource = _resource(dictionary)
-    root = _E.lexicographicResource(_attributes(resource, "title", "langCode"))
-    root.extend(map(_entry_element, resource.get("entries", ())))
-    for kind in ("labelTag", "partOfSpeechTag", "sourceIdentityTag"):
-        tags = resource.get(f"{kind}s", ())
-        root.extend(_E(kind, _attributes(each, "tag"), _E.description(each["description"])) for each in tags)
-    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+def as_xml(dictionary: Dictionary) -> Iterator[bytes]:
+    resource = _Resource(dictionary)
+    root = _E.lexicographicResource(resource.attributes)
+    declared = (
+        _E(kind, {"tag": tag}, _E.description(meaning))
+        for kind, tags in resource.tags()
+        for tag, meaning in tags
+    )
+    return document(NAMESPACE, root, root, chain(map(_entry_element, resource.entries()), declared))
 
 
 def _attributes(value: Json, *names: str) -> Json:

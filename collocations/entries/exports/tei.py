@@ -1,21 +1,23 @@
 """TEI Lex-0 0.9.4. A group is a sense within a sense, and a collocation a related entry within that."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
-from lxml import etree
 from lxml.builder import ElementMaker
 
 from collocations.entries.entry import Collocation, Entry
 from collocations.entries.exports import UNCHECKED, UNCHECKED_MEANS, Dictionary
+from collocations.entries.exports.xml import document
 from collocations.entries.quotes import Quote
 from corpora.templatetags.collex import tag_name
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
-_E = ElementMaker(namespace=NAMESPACE, nsmap={None: NAMESPACE})
+_E = ElementMaker()
 _ID, _LANG = (f"{{http://www.w3.org/XML/1998/namespace}}{name}" for name in ("id", "lang"))
 
 
-def as_xml(dictionary: Dictionary) -> bytes:
+def as_xml(dictionary: Dictionary) -> Iterator[bytes]:
     language = dictionary.language
     header = _E.teiHeader(
         _E.fileDesc(
@@ -24,9 +26,10 @@ def as_xml(dictionary: Dictionary) -> bytes:
         ),
         _E.profileDesc(_E.langUsage(_E.language(ident=language, role="objectLanguage"))),
     )
-    entries = [_entry(entry, f"e{number}", language) for number, entry in enumerate(dictionary.entries, 1)]
-    root = _E.TEI(header, _E.text(_E.body(*(entries or [_E.p()]))), type="lex-0")
-    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
+    entries = (_entry(entry, f"e{number}", language) for number, entry in enumerate(dictionary.entries, 1))
+    body = _E.body()
+    root = _E.TEI(header, _E.text(body), type="lex-0")
+    return document(NAMESPACE, root, body, chain([next(entries, _E.p())], entries))  # It may not be empty.
 
 
 def _status(unchecked: bool, text: str = UNCHECKED) -> list[Any]:

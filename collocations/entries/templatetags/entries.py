@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from collocations.entries import controls
+from collocations.entries import controls, headwords
 from collocations.entries.exports.printed import marked, printed
 from collocations.entries.keys import Key, as_json
 from collocations.options import Scoring
@@ -16,6 +16,7 @@ from corpora.models import Corpus
 register = template.Library()
 register.filter(marked)
 register.filter(printed)
+register.simple_tag(headwords.listing)
 
 
 @register.filter
