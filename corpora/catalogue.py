@@ -13,6 +13,7 @@ from corpora.jobs.status import corpus_status
 from corpora.limits import READER_LINES
 from corpora.models import Corpus
 from corpora.parsers import ParserChoice
+from corpora.revisions import Parts, check_revision, take_turn
 from corpora.text import clean
 
 LONGEST_NAME = 80
@@ -87,19 +88,36 @@ def rename_corpus(corpus: Corpus, title: str, user: User) -> None:
     corpus.name = name
 
 
-def set_public(corpus: Corpus, public: bool) -> None:
-    corpus.public = public
-    corpus.save(update_fields=["public"])
+def sharing_parts(corpus: Corpus) -> Parts:
+    """For the revision of what readers may get."""
+    return {
+        "the corpus": "public" if corpus.public else "private",
+        "the bound on a reader's lines": corpus.reader_lines or False,
+        "the budget of visitors": corpus.visitor_budget,
+    }
 
 
-def set_limits(corpus: Corpus, reader_lines: int | None, visitor_budget: bool) -> None:
+@transaction.atomic
+def _change(corpus: Corpus, revision: str | None, **fields: object) -> None:
+    before = sharing_parts(take_turn(corpus))
+    Corpus.objects.filter(pk=corpus.pk).update(**fields)
+    corpus.refresh_from_db()
+    check_revision(revision, "these settings", before, sharing_parts(corpus))  # A refusal rolls it back.
+
+
+def set_public(corpus: Corpus, public: bool, revision: str | None = None) -> None:
+    _change(corpus, revision, public=public)
+
+
+def set_limits(
+    corpus: Corpus, reader_lines: int | None, visitor_budget: bool, revision: str | None = None
+) -> None:
     if reader_lines is not None and reader_lines not in READER_LINES:
         raise UserError(
             f"The bound on a reader's lines must be a number from {READER_LINES[0]} to {READER_LINES[-1]:,}. "
             "Choose one, or lift the bound."
         )
-    corpus.reader_lines, corpus.visitor_budget = reader_lines, visitor_budget
-    corpus.save(update_fields=["reader_lines", "visitor_budget"])
+    _change(corpus, revision, reader_lines=reader_lines, visitor_budget=visitor_budget)
 
 
 def typed_lines(text: str) -> int | None:

@@ -7,11 +7,12 @@ from django.shortcuts import redirect, render
 from corpora import limits
 from corpora.access import corpus_view
 from corpora.api import writer
-from corpora.catalogue import rename_corpus, set_limits, set_public, typed_lines
+from corpora.catalogue import rename_corpus, set_limits, set_public, sharing_parts, typed_lines
 from corpora.models import Corpus, Role
 from corpora.pages import hooks
 from corpora.pages.requests import telling_failure
 from corpora.removal import delete_corpus
+from corpora.revisions import revision_of
 from corpora.text import clean
 from corpora.texts import matching
 
@@ -20,18 +21,19 @@ from corpora.texts import matching
 def settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     if request.method != "POST":
         sections = hooks.rendered(hooks.SETTINGS_SECTIONS, request, corpus)
-        context = {"corpus": corpus, "sections": sections, "limits": limits}
+        revision = revision_of(sharing_parts(corpus))
+        context = {"corpus": corpus, "sections": sections, "limits": limits, "revision": revision}
         return render(request, "corpora/settings.html", context)
     with telling_failure(request):
         if "name" in request.POST:
             rename_corpus(corpus, request.POST["name"], writer(request))
             messages.success(request, f"The corpus is now called “{corpus.title}”.")
         if "visibility" in request.POST:
-            set_public(corpus, request.POST["visibility"] == "public")
+            set_public(corpus, request.POST["visibility"] == "public", request.POST.get("revision"))
             messages.success(request, f"The corpus is {'public' if corpus.public else 'private'}.")
         if "lines" in request.POST:
             lines = typed_lines(request.POST["lines"]) if "bound" in request.POST else None
-            set_limits(corpus, lines, "budget" in request.POST)
+            set_limits(corpus, lines, "budget" in request.POST, request.POST.get("revision"))
             messages.success(request, "The limits for readers are saved.")
     return redirect("corpus-settings", corpus.name)
 

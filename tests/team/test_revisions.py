@@ -52,10 +52,15 @@ def test_two_people_save_one_view(corpus, as_owner):
     read = as_owner.put(api, {"top": 5, "default": True}, JSON).json()
     address = f"{pages}/edit?view=Learners"
     mine = {"name": "Learners", "default": "on", "top": 9, "revision": revisions(as_owner.get(address))}
+    link = re.search(
+        r'href="(views/edit[^"]*)">Change', as_owner.get("/corpora/weather~owner/sketch?word=rain").text
+    )[1]
     theirs = {"top": 5, "default": True, "measure": "mi", "columns": {"NOUN": [{"type": "adj-n"}]}}
     saved = as_owner.put(api, theirs, JSON).json()
 
     refused = as_owner.post(address, mine)
+    assert 'href="?view=Learners">Drop mine' in refused.text
+    assert "top=" not in link  # or an older sketch would fill the form with the settings of its time
     assert "measure is now “mi”; the choice of columns for NOUN is different." in refusal(refused)
     assert 'max="1000" value="9"' in refused.text
     assert as_owner.put(api, read | {"top": 7}, JSON).status_code == 409
@@ -78,3 +83,14 @@ def test_example_settings_from_an_older_page_are_refused(corpus, as_owner):
     assert as_owner.put(api, read, JSON).status_code == 409
     assert as_owner.post(address, mine | {"revision": revisions(refused)}).status_code == 302
     assert as_owner.get(api).json()["blocklist"] == ["snow"]
+
+
+def test_an_older_page_does_not_make_a_corpus_public_again(corpus, as_owner):
+    address = "/corpora/weather~owner/settings"
+    as_owner.patch(API, {"public": True}, JSON)
+    mine = {"visibility": "public", "revision": revisions(as_owner.get(address))}
+    as_owner.patch(API, {"public": False}, JSON)
+    refused = as_owner.post(address, mine, follow=True)
+    assert "the corpus is now “private”" in refused.text and not as_owner.get(API).json()["public"]
+    as_owner.post(address, mine | {"revision": revisions(refused)})
+    assert as_owner.get(API).json()["public"]
