@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import torch
-from filelock import BaseFileLock, FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 
 from corpora.parsers.failures import cause_of, lacks_memory
 from corpora.parsers.sentences import Annotation, Parser, Token, Words
@@ -28,12 +28,18 @@ _SECONDS_TO_PROBE = 120
 def best_device(lock_folder: Path) -> str:
     """A card serves one process, since each would put its own copy of the model there."""
     for number in range(torch.cuda.device_count()):
+        device = f"cuda:{number}"
         # The lock is kept even if the card fails, which spares the other processes the trial.
-        with suppress(OSError):  # Another process has it.
+        try:
             _lock(lock_folder / f".gpu-{number}.lock", os.getpid()).acquire(blocking=False)
-            if not (fault := fault_of(device := f"cuda:{number}")):
-                return device
-            logger.warning("The GPU %s cannot be used (%s). Parsing goes on without it.", device, fault)
+            fault = fault_of(device)
+        except Timeout:  # Another process has it.
+            continue
+        except OSError as error:
+            fault = cause_of(error)
+        if not fault:
+            return device
+        logger.warning("The GPU %s cannot be used (%s). Parsing goes on without it.", device, fault)
     return CPU
 
 
