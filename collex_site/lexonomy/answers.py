@@ -8,6 +8,7 @@ from typing import Any
 from django.http import QueryDict
 
 from collex_site.lexonomy.definitions import definition_query
+from collex_site.lexonomy.entry_names import without_suffix
 from collocations.comparing.options import ThesaurusOptions
 from collocations.comparing.thesaurus import thesaurus
 from collocations.evidence.concordance import concordance
@@ -63,7 +64,7 @@ def _lines(corpus: Corpus, query: str, given: QueryDict, bound: int | None, *, o
 def first(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
     """The older client's examples."""
     query = given.get("cql" if given.get("queryselector") == "cqlrow" else "iquery", "")
-    return _lines(corpus, query, given, bound, older=True)
+    return _lines(corpus, without_suffix(corpus, query)[0], given, bound, older=True)
 
 
 def view(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
@@ -71,21 +72,26 @@ def view(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
     steps = given.getlist("q")
     if not (steps and (query := _FIRST_QUERY.fullmatch(steps[0]))):
         raise UserError('The first q must hold a query, as in q[lemma="rain"].')
-    wanted = query[1]
+    wanted = asked = without_suffix(corpus, query[1])[0]
     for step in steps[1:]:
         if '"definitions"' in step:
-            wanted = definition_query(query[1], corpus.language)
+            wanted = definition_query(asked, corpus.language)
         elif not re.fullmatch(r"[eE][0-9]*", step):
             raise UserError(
                 "Collex cannot filter or sort lines in this way. Put the condition into the query."
             )
-    return _lines(corpus, wanted, given, bound, older=wanted != query[1] and "structs" not in given)
+    return _lines(corpus, wanted, given, bound, older=wanted != asked and "structs" not in given)
+
+
+def _headword(corpus: Corpus, given: QueryDict) -> dict[str, Any]:
+    word, pos = without_suffix(corpus, given.get("lemma") or " ")
+    return {"word": word, "pos": pos}
 
 
 def wsketch(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
     """The rows that the team's view shows, as one list with the best first."""
     saved = team_view(corpus)
-    options = SketchOptions.of(saved.settings | {"word": given.get("lemma") or " "})
+    options = SketchOptions.of(saved.settings | _headword(corpus, given))
     tables = open_tables(corpus, options.database)
     try:
         columns = saved.columns(word_sketch(tables, options), tables)
@@ -101,7 +107,7 @@ def wsketch(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
 
 def thes(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
     tables = open_tables(corpus, team_view(corpus).options.database)
-    options = ThesaurusOptions.of({"word": given.get("lemma") or " ", "top": SIMILAR_WORDS, "shared": 0})
+    options = ThesaurusOptions.of(_headword(corpus, given) | {"top": SIMILAR_WORDS, "shared": 0})
     try:
         similar = thesaurus(tables, options).items
     except UnknownWord:

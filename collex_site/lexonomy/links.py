@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from collex_site.lexonomy.entry_names import without_suffix
 from collocations.models import DEFAULT_DATABASE
 from collocations.saved_views.reading import team_view
 from corpora.models import Corpus
@@ -24,7 +25,10 @@ def page_options(corpus: Corpus, page: str, given: Mapping[str, str]) -> dict[st
         steps = []  # The page opens with its empty form.
     named = {**given, **{step.name: str(step.arg) for step in steps}}
     word = next(filter(None, map(named.get, ("lemma", "keyword", "iquery", "cql"))), "")
+    word, pos = without_suffix(corpus, word)
     options: dict[str, str | int] = {"q" if page == "concordance" else "word": word}
+    if pos and page != "concordance":
+        options["pos"] = pos
     if sample := number(named.get("sample")):
         options["sample"] = sample
     # The sketch follows the team's view by itself.

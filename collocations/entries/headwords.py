@@ -39,7 +39,8 @@ NOBODY = "(nobody)"  # No user name has brackets.
 Status = Literal["to-do", "in-progress", "to-review", "done"]
 OPEN = ("to-do", "in-progress")
 
-SUFFIXES = {"NOUN": "n", "VERB": "v", "ADJ": "j", "ADV": "r"}  # as in Sketch Engine's "rain-n"
+# As in Sketch Engine's "rain-n".
+SUFFIXES = {tag: tag.lower() for tag in UPOS} | {"NOUN": "n", "VERB": "v", "ADJ": "j", "ADV": "r"}
 
 _TAGS = {tag.lower(): tag for tag in UPOS}
 _TAGS |= {name: tag for tag, name in (*TAG_NAMES.items(), *SUFFIXES.items())}

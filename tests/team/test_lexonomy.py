@@ -113,6 +113,23 @@ def test_show_concordance_sends_its_search_as_operations(corpus, as_owner):
     assert [opened(simple), opened(cql), opened(cql, sample), opened("nonsense")] == [1, 2, 1, 0]
 
 
+def test_an_exported_entry_is_looked_up_by_its_name(call, corpus, as_owner):
+    text = conllu(
+        "Prices:price/NOUN/2/nsubj rain/VERB/0/root",
+        "A/DET/2/det spare-part/NOUN/5/nsubj is:be/AUX/5/cop a/DET/5/det thing/NOUN/0/root",
+    )
+    add_files(corpus, {"verb.conllu": text})
+    assert call("wsketch", lemma="rain-n") == call("wsketch", lemma="rain")
+    assert [item["word"] for item in call("wsketch", lemma="rain-v")["Items"]] == ["price"]
+    assert sentences(call("view", q='q[lemma="rain-v"]'), " ") == ["Prices rain "]
+    assert call("view", q='q[word="light"][word="snow-n"]')["concsize"] == 1
+    assert call("first", iquery="snow-n")["concsize"] == 2
+    for word in ("spare-part", "spare-part-n"):
+        assert call("view", q=[f'aword,[lc="{word}"|lemma_lc="{word}"]', DEFINITIONS])["concsize"] == 1
+    link = {"page": "wordsketch", "corpname": corpus.name, "lemma": "rain-v"}
+    assert as_owner.get("/bonito/open", link).url.endswith("sketch?word=rain&pos=VERB")
+
+
 def test_failures_are_answers(call):
     for name in ("first", "wsketch", "thes"):
         assert call(name, iquery="sleet", lemma="sleet")["error"] == "Empty result"

@@ -76,7 +76,7 @@ def _details(unchecked: bool, **values: object) -> list[Node]:
 def _entry(entry: Entry) -> Node:
     details = _details(entry.unchecked, headword=entry.headword, pos=tag_name(entry.pos))
     senses = [Node("sense", sense.label, list(map(_group, sense.groups))) for sense in entry.senses]
-    return Node("entry", f"{entry.headword}-{SUFFIXES.get(entry.pos, entry.pos.lower())}", details + senses)
+    return Node("entry", f"{entry.headword}-{SUFFIXES[entry.pos]}", details + senses)
 
 
 def _group(group: Group) -> Node:
