@@ -66,6 +66,7 @@ def main(tokens: int, headwords: int, corpus: Path | None) -> None:
         Path(work).chmod(0o755)  # PostgreSQL's own user must get in.
         source = corpus.resolve() if corpus else grown(Path(work), "ewt", tokens, 1)
         collex.run("add", "drafts", source, "--language", "en", "--public")
+        collex.run("limits", "drafts", "--lines", "all", "--no-budget")
         measure(collex.serve(), headwords)
 
 

@@ -41,6 +41,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, Collex(folder) as collex:
         source = shared_folder() / "data/academic.conllu.xz"
         collex.run("add", "academic", source, "--language", "en", "--public")
+        collex.run("limits", "academic", "--lines", "all", "--no-budget")
         client = Client(collex.serve().url)
         heading(f"Whole sentences of 8 to 25 words among the top {EXAMPLES} lines, in percent")
         for measure in MEASURES:

@@ -26,7 +26,7 @@ def held_context(context: int, bound: int | None) -> tuple[int, str | None]:
     return widest, f"Readers get {widest} sentences of context on each side."
 
 
-def readable(found: HitSet, bound: int, context: int) -> HitSet:
+def within_bound(found: HitSet, bound: int, context: int) -> HitSet:
     """`found` itself if nothing has to be left out. Each sentence of context counts as a line."""
     width = 1 + 2 * context
     if found.count * width <= min(bound, SENTENCES_OF_ANY_TEXT):

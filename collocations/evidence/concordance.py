@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from collocations.evidence.bounds import held_context, readable
+from collocations.evidence.bounds import held_context, within_bound
 from collocations.evidence.examples import RANKED_HITS, rank_examples
 from collocations.evidence.hits import Hits, HitSet
 from collocations.evidence.lines import Line, add_context, lines_of, mark_near
@@ -136,7 +136,7 @@ def _bounded(
     notes = [narrowed] if narrowed else []
     # The usual examples are the first that a reader may have, so the others need not be drawn.
     usual = quick == RANKED_HITS <= bound and not (options.sample or options.seed or options.exact or context)
-    hits = readable(found, RANKED_HITS if usual else bound, context)
+    hits = within_bound(found, RANKED_HITS if usual else bound, context)
     if hits is not found and not (usual and hits.count == RANKED_HITS):
         notes.append(
             f"These lines come from {hits.count:,} of the {found.count:,} hits, drawn at random. "

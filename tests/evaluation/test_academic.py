@@ -10,12 +10,19 @@ from collocations.evaluation.lists import gather
 from collocations.evaluation.settings import Scorer
 from collocations.options import Scoring
 from collocations.tables import open_tables
+from tests.evidence.test_downloads import table
 
 
 @pytest.fixture(scope="module")
 def lists(academic):
     corpus, gold = academic
     return gather(open_tables(corpus, "default"), gold, "lemma")
+
+
+def test_downloads_have_every_hit(academic):
+    assert len(table("academic/concordance", word="decision", type="v-n", collocate="make")) == 594
+    rows = table("academic/concordance/collocates", word="government")
+    assert [row["o11"] for row in rows if row["word"] == "federal"] == ["576"]
 
 
 def test_the_default_ranking_is_well_ahead_of_log_dice(lists):

@@ -4,10 +4,13 @@ import csv
 import io
 
 import pytest
+from django.contrib.auth.models import User
 from django.test import Client
 
 from collocations.evidence.hits import HitSet
+from corpora.models import Corpus
 from tests.evidence.texts import ROW, TEXTS
+from tests.support.corpus import conllu
 
 
 def table(path, **parameters):
@@ -34,6 +37,17 @@ def test_collocates_are_counted_in_all_hits(monkeypatch):
     rows = table("files/concordance/collocates", word="decision", top=1)
     assert {row["word"]: row["o11"] for row in rows}["make"] == "4"
     assert (len(rows) > 1, rows[0]["hits read"]) == (True, "5")
+
+
+def test_the_list_of_repeats_says_that_it_is_cut(build, monkeypatch):
+    monkeypatch.setattr("corpora.reports.MOST_REPEATS", 1)
+    owner, client = User.objects.create_user("repeats"), Client()
+    client.force_login(owner)
+    corpus = build(conllu(*["rain/NOUN/0/root", "snow/NOUN/0/root"] * 2), "repeats", owner=owner)
+    file = client.get(f"/corpora/{corpus.name}/repeats?format=csv").getvalue().decode()
+    Corpus.objects.filter(pk=corpus.pk).update(owner=None)
+    owner.delete()
+    assert "only the 1 sentences" in file
 
 
 @pytest.mark.parametrize("view", ["", "/collocates", "/spread"])
