@@ -1,81 +1,102 @@
-"""Decides which tokens meet a query's conditions. Regular expressions see the lexicon, never the corpus."""
+"""Decides which tokens meet a query's conditions."""
 
-import re
-import time
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from collocations.evidence.cql import All, BadQuery, Condition, Either, Not, Test
-from corpora.store.arrays import Array, Strings, spans, strings_of, to_numpy
-from corpora.store.tokens import Tokens
-from corpora.store.vocabulary import UNITS, Unit
+from collocations.evidence.expressions import Budget, matching
+from collocations.evidence.query_parts import All, Begins, Condition, Either, Glued, Not, OneOf, Same, Test
+from collocations.sketches.multiword import multiword_spellings
+from collocations.tables import Tables
+from corpora.store.arrays import Array, positions_in, spans, strings_of, to_numpy
+from corpora.store.postings import postings
+from corpora.store.sentences import cut_off
+from corpora.store.vocabulary import UNITS, Unit, Vocabulary
 from corpora.tagsets import UPOS
 from corpora.text import clean
 
-MOST_SECONDS = 10.0  # of processor time
-_QUICK_SECONDS = 0.05  # While a slice of the lexicon takes less, the next is twice as long.
-
-# RE2's own \w knows only ASCII.
-_LETTERS = r"\pL\pM\pN_"
-_ESCAPE_OR_CLASS = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*+\]", re.DOTALL)
+MULTIWORD = "multiword"  # an attribute of the first word of a multiword token: that token's spelling
 
 Words = list[tuple[Unit, Array]]
-
-
-class Budget:
-    """Work goes in small steps, with a check before each."""
-
-    def __init__(self) -> None:
-        self._end = time.thread_time() + MOST_SECONDS
-
-    def check(self) -> None:
-        if time.thread_time() >= self._end:
-            raise BadQuery(
-                f"This query takes more than {MOST_SECONDS:.0f} seconds. "
-                "Name a word in it, or shorten its gaps and regular expressions."
-            )
 
 
 @dataclass(frozen=True)
 class _Accepted:
     values: Array  # a boolean for each value of an attribute
-    by_entry: Array | None  # each entry's value, or None for the dependency label
+    by_entry: Array | None  # each entry's value, or None if the attribute is none of the lexicon's
     words: Words | None = None  # Every token that passes is one of these.
 
 
+def with_particles(vocabulary: Vocabulary, lemmas: Array) -> Array:
+    """The lemma "give" also finds the verb of "give up"."""
+    plain, joined = vocabulary.particle_verbs
+    return np.union1d(lemmas, joined[np.isin(plain, lemmas)])
+
+
 class Conditions:
-    def __init__(self, tokens: Tokens, budget: Budget) -> None:
-        self._tokens, self._lexicon, self._budget = tokens, tokens.lexicon, budget
-        self._accepted: dict[Test, _Accepted] = {}
+    def __init__(self, tables: Tables, budget: Budget) -> None:
+        self._tables, self._index, self._budget = tables, tables.index, budget
+        self._tokens, self._lexicon = self._index.tokens, self._index.tokens.lexicon
+        self._accepted: dict[Test | OneOf, _Accepted] = {}
 
-    def holds(self, condition: Condition, at: Array | slice) -> Array:
-        return self._holds(condition, at, self._tokens.entry[at])
+    def holds(self, condition: Condition, at: Array) -> Array:
+        """A border's condition is also asked about the place after the last token."""
+        return self._holds(condition, at, self._tokens.entry.take(at, mode="clip"))
 
-    def _holds(self, condition: Condition, at: Array | slice, entries: Array) -> Array:
-        if isinstance(condition, Not):
-            return ~self._holds(condition.part, at, entries)
-        if isinstance(condition, Test):
-            self._budget.check()
-            test = self._test(condition)
-            return test.values.take(
-                self._tokens.deprel[at] if test.by_entry is None else test.by_entry.take(entries)
-            )
-        parts = (self._holds(part, at, entries) for part in condition.parts)
-        if isinstance(condition, Either):
-            return reduce(np.logical_or, parts)
-        return reduce(np.logical_and, parts, np.ones(len(entries), bool))
+    def _holds(self, condition: Condition, at: Array, entries: Array) -> Array:
+        self._budget.check()
+        match condition:
+            case Not(part):
+                return ~self._holds(part, at, entries)
+            case Either(parts):
+                return reduce(np.logical_or, (self._holds(part, at, entries) for part in parts))
+            case All(parts):
+                each = (self._holds(part, at, entries) for part in parts)
+                return reduce(np.logical_and, each, np.ones(len(entries), bool))
+            case Begins(what):
+                return self._begins(what, at)
+            case Glued():
+                return ~(self._index.spaced.take(at - 1, mode="clip") & self._begins("word", at))
+            case Same(attributes, distances):
+                return np.equal(*map(self._values, attributes, (at + distance for distance in distances)))
+        test = self._test(condition)
+        if test.by_entry is not None:
+            return test.values.take(test.by_entry.take(entries))
+        if isinstance(condition, Test) and condition.attribute == MULTIWORD:
+            return test.values.take(positions_in(self._index.multiword.start, at))
+        return test.values.take(self._tokens.deprel.take(at))
+
+    def _begins(self, what: str, at: Array) -> Array:
+        if what == "word":
+            return cut_off(self._index, at)[0] == 0
+        sentences = postings(self._tables.version_key, "lemma").sentence_of(at)
+        begins = self._tokens.sentence_starts.take(sentences) == at
+        if what == "text":
+            begins[begins] = positions_in(self._index.text_starts, sentences[begins]) >= 0
+        return begins
+
+    def _values(self, attribute: str, at: Array) -> Array:
+        """Numbers that are equal where the values are."""
+        lexicon, entries = self._lexicon, self._tokens.entry.take(at, mode="clip")
+        if attribute == "deprel":
+            return self._tokens.deprel.take(at, mode="clip")
+        if attribute in ("lc", "lemma", "lemma_lc"):
+            words = lexicon.form if attribute == "lc" else lexicon.lemma
+            return lexicon.vocabulary.spelling_id.take(words.take(entries))
+        own_tags = lexicon.xpos if set(lexicon.xpos_names) - {"", "_"} else lexicon.upos
+        columns = {"word": lexicon.written, "xpos": lexicon.xpos, "tag": own_tags, "feats": lexicon.feats}
+        return columns.get(attribute, lexicon.upos).take(entries)
 
     def words(self, condition: Condition) -> Words | None:
         """Words among which are all tokens that pass, if the condition names any."""
-        if isinstance(condition, Test):
+        if isinstance(condition, Test | OneOf):
             return self._test(condition).words
         if isinstance(condition, Not):
             self.words(condition.part)  # A bad regular expression is reported even if no token reaches it.
+        if not isinstance(condition, All | Either):
             return None
         parts = [self.words(part) for part in condition.parts]
         named = [words for words in parts if words is not None]
@@ -89,85 +110,75 @@ class Conditions:
         frequency = self._lexicon.vocabulary.frequency
         return sum(int(frequency[UNITS.index(unit)][ids].sum()) for unit, ids in words)
 
-    def _test(self, test: Test) -> _Accepted:
+    def _test(self, test: Test | OneOf) -> _Accepted:
         if test not in self._accepted:
             self._budget.check()
-            spelled = test.attribute in ("word", "lc", "lemma")
-            self._accepted[test] = self._spelled(test) if spelled else self._annotated(test)
+            if isinstance(test, OneOf):
+                self._accepted[test] = self._one_of(test.unit, np.array(test.words, np.int64))
+            elif test.attribute in ("word", "lc", "lemma"):
+                self._accepted[test] = (self._in_any_case if test.ignore_case else self._as_written)(test)
+            else:
+                self._accepted[test] = (self._multiword if test.attribute == MULTIWORD else self._tagged)(
+                    test
+                )
         return self._accepted[test]
 
-    def _spelled(self, test: Test) -> _Accepted:
-        lexicon, vocabulary = self._lexicon, self._lexicon.vocabulary
-        cased = test.attribute == "word" and not test.ignore_case
-        if cased and not test.literal:
-            values = self._matching(test, lexicon.originals, ignore_case=False)
-            return _Accepted(
-                values, lexicon.written, [("form", np.unique(lexicon.form[values[lexicon.written]]))]
-            )
+    def _one_of(self, unit: Unit, words: Array) -> _Accepted:
+        values = np.zeros(len(self._lexicon.vocabulary), bool)
+        values[words] = True
+        return _Accepted(values, self._lexicon.words(unit), [(unit, words)])
+
+    def _in_any_case(self, test: Test) -> _Accepted:
+        vocabulary = self._lexicon.vocabulary
         if test.literal:
             words = np.array(vocabulary.find(test.value), np.int64)
         else:
-            found = np.flatnonzero(self._matching(test, vocabulary.spellings, ignore_case=True))
+            found = np.flatnonzero(matching(test, vocabulary.spellings, self._budget))
             first = vocabulary.first_word[found]
             words = spans(first, vocabulary.first_word[found + 1] - first)
-        if cased:
+        if test.attribute == "lemma":
+            return self._one_of("lemma", with_particles(vocabulary, words))
+        return self._one_of("form", words)
+
+    def _as_written(self, test: Test) -> _Accepted:
+        lexicon = self._lexicon
+        if test.literal:
             values, value = np.zeros(len(lexicon.originals), bool), clean(test.value)
             at = bisect_left(lexicon.originals, value, key=lambda scalar: scalar.as_py())
             values[at : at + 1] = lexicon.originals[at : at + 1].to_pylist() == [value]
-            return _Accepted(values, lexicon.written, [("form", words)])
-        unit: Unit = "lemma" if test.attribute == "lemma" else "form"
-        values = np.zeros(len(vocabulary), bool)
-        values[words] = True
-        if unit == "lemma":  # "give" also finds the verb of "give up".
-            plain, joined = vocabulary.particle_verbs
-            more = np.unique(joined[values[plain] & ~values[joined]])
-            values[more], words = True, np.append(words, more)
-        return _Accepted(values, lexicon.words(unit), [(unit, words)])
+        else:
+            values = matching(test, lexicon.originals, self._budget)
+        if test.attribute == "lemma":
+            passing = np.logical_or(*values[lexicon.written_lemma])
+            return _Accepted(passing, np.arange(len(passing)), [("lemma", np.unique(lexicon.lemma[passing]))])
+        if test.literal:
+            return _Accepted(values, lexicon.written, self._in_any_case(test).words)
+        return _Accepted(
+            values, lexicon.written, [("form", np.unique(lexicon.form[values[lexicon.written]]))]
+        )
 
-    def _annotated(self, test: Test) -> _Accepted:
+    def _multiword(self, test: Test) -> _Accepted:
+        """Its values are per multiword token, and the last is for all other tokens."""
+        multiword = self._index.multiword
+        values = matching(test, multiword_spellings(self._tables), self._budget).take(multiword.written.codes)
+        words = np.unique(self._lexicon.form.take(self._tokens.entry.take(multiword.start[values])))
+        return _Accepted(np.append(values, False), None, [("form", words)])
+
+    def _tagged(self, test: Test) -> _Accepted:
         lexicon = self._lexicon
 
         def among(names: list[str] | tuple[str, ...]) -> Array:
-            return self._matching(test, strings_of(names), test.ignore_case)
+            return matching(test, strings_of(names), self._budget)
 
         if test.attribute == "deprel":
             return _Accepted(among(lexicon.deprels), None)
         if test.attribute == "feats":
             names = strings_of(lexicon.feats_names)
             values, features = among(lexicon.feats_names).copy(), pc.split_pattern(names, "|")
-            single = self._matching(test, features.values, test.ignore_case)
+            single = matching(test, features.values, self._budget)
             values[to_numpy(pc.list_parent_indices(features))[single]] = True
             return _Accepted(values, lexicon.feats)
         upos, xpos = _Accepted(among(UPOS), lexicon.upos), _Accepted(among(lexicon.xpos_names), lexicon.xpos)
         # Corpus tools disagree on what "pos" and "tag" mean, so each falls back on the other tag set.
         choices = {"upos": [upos], "xpos": [xpos], "pos": [upos, xpos], "tag": [xpos, upos]}[test.attribute]
         return next((each for each in choices if each.values.any()), choices[0])
-
-    def _matching(self, test: Test, strings: Strings, ignore_case: bool) -> Array:
-        pattern = (
-            re.escape(test.value) if test.literal else _ESCAPE_OR_CLASS.sub(_with_all_letters, test.value)
-        )
-        parts, first, size = [np.zeros(0, bool)], 0, 64
-        try:
-            # On its own first, since "a)|(b" would be well-formed inside the parentheses below.
-            pc.match_substring_regex(strings_of(["a"]), pattern)
-            while first < len(strings):
-                self._budget.check()
-                some, began = strings[first : first + size], time.thread_time()
-                parts.append(
-                    to_numpy(pc.match_substring_regex(some, f"^(?:{pattern})$", ignore_case=ignore_case))
-                )
-                first, size = first + size, size * (2 if time.thread_time() - began < _QUICK_SECONDS else 1)
-        except (pa.ArrowInvalid, UnicodeError) as error:
-            cause = str(error).removeprefix("Invalid regular expression: ").partition(":")[0]
-            raise BadQuery(
-                f"“{clean(test.value)[:60]}” is no regular expression ({cause}). "
-                "Put a backslash before a sign that you mean literally."
-            ) from None
-        return np.concatenate(parts)
-
-
-def _with_all_letters(piece: re.Match[str]) -> str:
-    if piece[0].startswith("["):
-        return re.sub(r"\\.", lambda escape: _LETTERS if escape[0] == r"\w" else escape[0], piece[0])
-    return {r"\w": f"[{_LETTERS}]", r"\W": f"[^{_LETTERS}]"}.get(piece[0], piece[0])

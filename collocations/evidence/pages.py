@@ -30,8 +30,9 @@ from collocations.evidence.options import (
     SpreadOptions,
 )
 from collocations.evidence.search import Search, search
+from collocations.evidence.searched_texts import BY_TEXT, field_names
 from collocations.evidence.sentence import sentence_in_full
-from collocations.evidence.spread import BY_TEXT, field_names, main_values, spread, spread_picture
+from collocations.evidence.spread import main_values, spread, spread_picture
 from collocations.evidence.trees import draw_tree
 from collocations.options import RowOptions
 from collocations.pages.measure_menu import measure_menu

@@ -1,27 +1,35 @@
 """From a request's options to its hits."""
 
+import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-from collocations.evidence.cql import is_cql, parse_query, unquoted
-from collocations.evidence.hits import HitSet, HitsWithin, KnownHits, PairHits, WordHits
+from collocations.evidence.cql import is_cql, parse_query
+from collocations.evidence.hits import Hits, HitSet, HitsWithin, KnownHits, PairHits, WordHits
 from collocations.evidence.options import HitOptions
-from collocations.evidence.phrases import phrase_query
+from collocations.evidence.phrases import phrase_query, verbatim_query
 from collocations.evidence.queries import QueryHits, query_hits
+from collocations.evidence.query_parts import ANY_TOKEN, BadQuery
+from collocations.evidence.searched_texts import texts_meeting
 from collocations.evidence.windows import hits_near
 from collocations.options import RowOptions
-from collocations.sketches.lookup import find_word, readings
+from collocations.sketches.lookup import UnknownWord, find_word, near_spellings
 from collocations.sketches.rows import Row, find_row
 from collocations.tables import Tables
 from collocations.usage.sentences import chain_hits, pattern_hits
 from corpora.errors import UserError
 from corpora.metadata import check_where, parse_where, passing_texts
 from corpora.store.arrays import Array, offsets
+from corpora.store.cache import derived
 from corpora.store.chunks import among
 from corpora.store.vocabulary import Unit
 from corpora.text import clean
+
+# People put a phrase in quotation marks, as they would for a search engine.
+_QUOTED_PHRASE = re.compile(r"""(?:["“„]|'(?=[^']*'$))( ?[^"“”„ ]+(?: [^"“”„ ]+)+ ?)["”“']""")
+# From CQL, regular expressions and other tools' simple searches.
+_FOREIGN_SYNTAX = re.compile(r"""\.[*+]|\\[^*?|\\-]|[][(){}<>=~^_"+]|\b(?:AND|OR|NOT|NEAR)\b""")
 
 
 @dataclass(frozen=True)
@@ -52,20 +60,19 @@ def search(tables: Tables, options: HitOptions) -> Search:
         texts = among(tables.index.text_ids, passing_texts(tables.corpus_id, where))
         if not texts.any():
             check_where(tables.corpus_id, where)
-        bounds = text_bounds(tables)
-        found = HitsWithin(found, bounds[:-1][texts], bounds[1:][texts])
+        found = _in_texts(found, texts)
     if not options.near:
         return Search(title, found, row, texts, None)
     word = find_word(tables, options.near, options.near_pos, options.unit)
     return Search(title, hits_near(found, word, options), row, texts, (options.unit, word))
 
 
-@lru_cache(16)
+@derived
 def text_bounds(tables: Tables) -> Array:
     return tables.index.tokens.sentence_starts[tables.index.text_starts]
 
 
-@lru_cache(16)
+@derived
 def counted_tokens(tables: Tables) -> Array:
     if tables.chosen is None:
         return np.diff(text_bounds(tables))
@@ -93,33 +100,64 @@ def _subject(tables: Tables, options: HitOptions) -> tuple[str, HitSet]:
     if options.word:
         word = np.array([find_word(tables, options.word, options.pos, unit)])
         return vocabulary.shown(word, unit)[0], WordHits(tables, word, unit)
-    if is_cql(phrase := clean(unquoted(options.q))):
-        return phrase, query_hits(tables, parse_query(phrase))
-    if not phrase:
+    if not (typed := clean(options.q)):
         raise UserError("Name a word, a phrase or a query to search for.")
-    query = phrase_query(tables, phrase, unit)
-    if all(len(sequence) == 1 for sequence in query):
-        return phrase, _one_word(tables, phrase, unit)
-    return phrase, QueryHits(tables, query)
+    return _searched(tables, typed, unit)
 
 
 _ROW_FIELDS = RowOptions.model_fields.keys() & HitOptions.model_fields.keys()
 
 
-def _with_particles(tables: Tables, spelling: str) -> Array:
-    plain, joined = tables.vocabulary.particle_verbs
-    return np.unique(joined[np.isin(plain, tables.vocabulary.find(spelling))])
+def _searched(tables: Tables, typed: str, unit: Unit) -> tuple[str, HitSet]:
+    """Whatever the signs mean, they also find the sentences in which they stand just so."""
+    quoted = _QUOTED_PHRASE.fullmatch(typed)
+    if not (quoted or is_cql(typed)):
+        return typed, _phrase_hits(tables, typed, unit)
+    verbatim = QueryHits(tables, verbatim_query(tables, typed)).all
+    try:
+        title = quoted[1].strip() if quoted else typed
+        found = _phrase_hits(tables, title, unit) if quoted else _cql_hits(tables, typed)
+        return title, _with_sentences(found, verbatim)
+    except BadQuery:
+        if not (found := QueryHits(tables, phrase_query(tables, typed, unit, wildcards=False))).first(1):
+            raise
+        return typed, found
 
 
-def _one_word(tables: Tables, spelling: str, unit: Unit) -> HitSet:
-    """Under all its tags, and with any particle. What is no lemma is taken as a form."""
-    units: tuple[Unit, ...] = (unit, "form")
-    for each in units:
-        words = readings(tables, spelling, each)
-        keys = [key.replace("’", "'") for key in tables.vocabulary.keys(words)]
-        words = words[[key == tables.vocabulary.key(spelling).replace("’", "'") for key in keys]]
-        if len(
-            words := np.append(words, _with_particles(tables, spelling) if each == "lemma" else words[:0])
-        ):
-            return WordHits(tables, words, each)
-    return WordHits(tables, np.array([find_word(tables, spelling, "", unit)]), unit)
+def _cql_hits(tables: Tables, typed: str) -> HitSet:
+    query = parse_query(typed)
+    found = query_hits(tables, query)
+    if query.texts == ANY_TOKEN:
+        return found
+    if not (texts := texts_meeting(tables, query.texts)).any():
+        raise BadQuery("No text has this metadata. Check the values, and their case, under Spread.")
+    return _in_texts(found, texts)
+
+
+def _phrase_hits(tables: Tables, phrase: str, unit: Unit) -> HitSet:
+    found = query_hits(tables, phrase_query(tables, phrase, unit))
+    foreign, one_word = _FOREIGN_SYNTAX.search(phrase), not re.search("[ *?|]", phrase)
+    if not (foreign or one_word) or found.first(1):
+        return found
+    if foreign:
+        raise BadQuery(
+            f"This does not occur as it stands, and “{foreign[0]}” has no special meaning in a phrase. "
+            'Use the wildcards *, ? and |, or CQL such as [lemma="make"] [] "decision".'
+        )
+    raise UnknownWord(f"“{phrase}” does not occur in these texts.", near_spellings(tables, phrase, unit))
+
+
+def _with_sentences(found: HitSet, others: Hits) -> HitSet:
+    """Adds those of the other hits whose sentences have none yet."""
+    if len(others):
+        tokens = found.tables.index.tokens
+        sentences, starts = tokens.sentence_of(others.base), tokens.sentence_starts
+        others = others[found.before(starts[sentences]) == found.before(starts[sentences + 1])]
+    if not len(others):
+        return found
+    return KnownHits(found.tables, Hits.joined([found.all, others]).in_corpus_order(), phrases=True)
+
+
+def _in_texts(found: HitSet, texts: Array) -> HitSet:
+    bounds = text_bounds(found.tables)
+    return HitsWithin(found, bounds[:-1][texts], bounds[1:][texts])

@@ -8,13 +8,10 @@ import numpy as np
 from collocations.evidence.hits import PairHits
 from collocations.evidence.options import SpreadOptions
 from collocations.evidence.search import Search, text_bounds
+from collocations.evidence.searched_texts import BY_TEXT, text_values
 from collocations.pictures.charts import Bar, bar_chart, figure
-from collocations.tables import Tables
 from corpora import sql
-from corpora.errors import UserError
-from corpora.store.arrays import Array
 
-BY_TEXT = "(text)"  # Every corpus has this field: the texts' names.
 MOST_BARS = 40
 _PROBED_TEXTS = 200
 
@@ -64,11 +61,6 @@ def _number(value: str) -> float:
     return float(number[0]) if number else 0
 
 
-def field_names(corpus_id: int) -> list[str]:
-    query = "SELECT DISTINCT jsonb_object_keys(metadata) FROM corpora_text WHERE corpus_id = %s ORDER BY 1"
-    return [name for (name,) in sql.execute(query, [corpus_id], prepare=True)] + [BY_TEXT]
-
-
 def _telling_field(corpus_id: int) -> str:
     """The one with the fewest values, but more than one, among some texts from all over the corpus."""
     rows = sql.execute(
@@ -79,23 +71,6 @@ def _telling_field(corpus_id: int) -> str:
         prepare=True,
     )
     return rows[0][0] if rows else BY_TEXT
-
-
-def text_values(tables: Tables, field: str) -> tuple[list[str], Array]:
-    """The field's values, and which of them each text of the index has."""
-    rows = sql.execute(
-        "SELECT CASE WHEN %s THEN name ELSE coalesce(metadata ->> %s, '') END, string_agg(int8send(id), '')"
-        " FROM corpora_text WHERE corpus_id = %s GROUP BY 1",
-        [field == BY_TEXT, field, tables.corpus_id],
-        prepare=True,
-    )
-    names = [name for name, _ in rows]
-    if not any(names):
-        known = ", ".join(field_names(tables.corpus_id))
-        raise UserError(f"No text has the field “{field}”. The fields are: {known}.")
-    ids = np.frombuffer(b"".join(packed for _, packed in rows), ">i8").astype(np.int64)
-    value, order = np.arange(len(rows)).repeat([len(packed) // 8 for _, packed in rows]), ids.argsort()
-    return names, value[order].take(ids[order].searchsorted(tables.index.text_ids), mode="clip")
 
 
 def main_values(result: Spread) -> list[Share]:

@@ -6,7 +6,7 @@ from uuid import UUID
 import numpy as np
 
 from collocations.evidence.search import counted_tokens, text_bounds
-from collocations.evidence.spread import text_values
+from collocations.evidence.searched_texts import text_values
 from collocations.tables import Tables
 from corpora import metadata, sql
 from corpora.store.arrays import Array

@@ -148,6 +148,8 @@ def make_lexicon(
         readings=_totals(words[1], words[0], counts).astype(np.int32),
         particle_verbs=_totals(plain, joined, plain != joined)[:2].astype(np.int32),
     )
+    written_lemma = original[[0, 0]].astype(np.int32)
+    written_lemma[1, entries.particle_verbs[1]] = original[0, entries.particle_verbs[0]]
     return Lexicon(
         lemma=words[0],
         form=words[1],
@@ -155,6 +157,7 @@ def make_lexicon(
         xpos=entries.xpos,
         feats=entries.feats,
         written=originals.codes[entries.written].astype(np.int32),
+        written_lemma=written_lemma,
         xpos_names=xpos_names,
         feats_names=feats_names,
         deprels=deprels,

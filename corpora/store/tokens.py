@@ -18,6 +18,7 @@ class Lexicon:
     xpos: Array
     feats: Array
     written: Array  # the form as written, an index into the vocabulary's originals
+    written_lemma: Array  # likewise, in two rows: the lemma, and the lemma without its particle
     xpos_names: list[str]
     feats_names: list[str]
     deprels: list[str]

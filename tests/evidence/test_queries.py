@@ -1,19 +1,23 @@
 """CQL against a naive matcher, and what it refuses."""
 
 import re
+from functools import partial
+from itertools import combinations
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from collocations.evidence import conditions, hits, queries
-from collocations.evidence.cql import BadQuery, parse_query
-from collocations.evidence.lines import lines_of
+from collocations.evidence import expressions, hits, queries
+from collocations.evidence.cql import parse_query
 from collocations.evidence.options import HitOptions
 from collocations.evidence.queries import QueryHits
+from collocations.evidence.query_parts import BadQuery
 from collocations.evidence.search import search
 from collocations.tables import open_tables
+from corpora.errors import UserError
+from tests.evidence.test_phrases import found_text
 from tests.support.corpus import conllu
 
 WORDS = [
@@ -100,19 +104,28 @@ GROUPS = (
 QUERIES = st.lists(TOKENS | GROUPS, min_size=1, max_size=3).map(lambda parts: joined(parts, ""))
 
 
-def naive_hits(pattern):
-    found, first = [], 0
+def naive_matches(pattern, from_start=False, to_end=False):
+    first = 0
     for sentence in SENTENCES:
-        digits, starts = "".join(str(WORDS.index(word)) for word in sentence), {}
-        for start in range(len(digits)):
-            ends = (
-                end for end in range(start, len(digits)) if re.fullmatch(pattern, digits[start : end + 1])
-            )
-            if (end := next(ends, None)) is not None:
-                starts.setdefault(end, start)
-        found += sorted((first + start, first + end) for end, start in starts.items())
+        digits = "".join(str(WORDS.index(word)) for word in sentence)
+        for start, end in combinations(range(len(digits) + 1), 2):
+            at_edges = not (from_start and start) and not (to_end and end < len(digits))
+            if at_edges and re.fullmatch(pattern, digits[start:end]):
+                yield first + start, first + end - 1
         first += len(digits)
-    return found
+
+
+def as_hits(matches):
+    ends, starts = {}, {}
+    for start, end in sorted(matches):
+        ends.setdefault(start, end)
+    for start, end in ends.items():
+        starts.setdefault(end, start)
+    return sorted((start, end) for end, start in starts.items())
+
+
+def found_by(tables, query):
+    return search(tables, HitOptions(q=query)).found
 
 
 def spans_of(found):
@@ -120,9 +133,10 @@ def spans_of(found):
 
 
 @settings(max_examples=200)
-@given(QUERIES, st.sampled_from([1, 1000]))
-def test_hits_are_those_of_a_naive_matcher(tables, query, scanned_share):
+@given(QUERIES, st.sampled_from([1, 1000]), st.sampled_from(["", "", "start", "end", "start end"]))
+def test_hits_are_those_of_a_naive_matcher(tables, query, scanned_share, edges):
     cql, pattern = query
+    cql = "<s>" * ("start" in edges) + cql + "</s>" * ("end" in edges)
     if re.fullmatch(pattern, ""):
         with pytest.raises(BadQuery, match="optional"):
             parse_query(cql)
@@ -133,9 +147,35 @@ def test_hits_are_those_of_a_naive_matcher(tables, query, scanned_share):
         patch.setattr(queries, "_QUICK_ANCHORS", 0)
         patch.setattr(queries, "_FEW_WORDS", 1)
         patch.setattr(queries, "_SCANNED_SHARE", scanned_share)
-        found, expected = QueryHits(tables, parse_query(cql)), naive_hits(pattern)
+        found = QueryHits(tables, parse_query(cql))
+        expected = as_hits(naive_matches(pattern, "start" in edges, "end" in edges))
         assert spans_of(found.first(3)) == expected[:3]
         assert spans_of(found.all) == expected
+
+
+@settings(max_examples=60)
+@given(RUNS, QUERIES)
+def test_within_keeps_the_hits_inside_any_match(tables, inner, outer):
+    assume(not re.fullmatch(inner[1], "") and not re.fullmatch(outer[1], ""))
+    every, regions = as_hits(naive_matches(inner[1])), list(naive_matches(outer[1]))
+    inside = [hit for hit in every if any(start <= hit[0] and hit[1] <= end for start, end in regions)]
+    assert spans_of(found_by(tables, f"{inner[0]} within {outer[0]}").all) == inside
+    assert spans_of(found_by(tables, f"{inner[0]} !within {outer[0]}").all) == sorted({*every} - {*inside})
+
+
+@pytest.mark.parametrize(
+    ("query", "pattern"),
+    [
+        ('1:[upos="DET"] [lemma="b"]', "0[34]"),
+        ("1:[] 2:[] & 1.word = 2.word", r"(.)\1"),
+        ("2:[] []{1,3} 1:[] & 1.word = 2.word", r"(.).{1,3}\1"),
+        ("(1:[] []? 2:[] within <s/>) & 1.lemma=2.lemma & 1.lc!=2.lc", "[01].?2|2.?[01]|3.?4|4.?3"),
+        ('"a" 1:[] 2:[] & 1.tag = 2.tag | 1.deprel = 2.deprel', r"0(?:(.)\1|12|21|15|51)"),
+        ("1:[] 2:[] & !(1.lc = 2.lemma)", "(?![01][012]|3[34]|55).."),
+    ],
+)
+def test_labelled_tokens_are_compared(tables, query, pattern):
+    assert spans_of(found_by(tables, query).all) == as_hits(naive_matches(pattern)) != []
 
 
 PIECES = [
@@ -150,6 +190,7 @@ PIECES = [
     "{1,2}",
     "7",
     "within",
+    *("<s>", "</s>", "<g/>", "<doc", "/>", "1:", "& 1.lc = 1.lemma"),
 ]
 
 
@@ -188,20 +229,42 @@ def test_a_damaged_query_is_answered_or_refused(tables, query, slips):
         ('"a"%d', "no flag"),
         ('("a" "b")+', "small upper bound"),
         ('("a" "b" | "c") ' * 7, "more than 64 sequences"),
+        ('(meet "a" "b" -3 3)', "support “meet”"),
+        ('(union "a" "b")', "support “union”"),
+        ('<s/> containing "a"', "support “containing”"),
+        ('<s/> !containing "a"', "support “!containing”"),
+        ('~"a"', "support “~”"),
+        ('[ws("a", "b", "c")]', "support “ws”"),
+        ("[#7]", "support “#”"),
+        ('[word<="b"]', "support “<=”"),
+        ('!"a"', "“!” before a token"),
+        ("1:[] & f(1.lemma)>3", "support “f”"),
+        ('<p> "a"', "the structure <p>"),
+        ('"a" within <s id="1"/>', "attributes of <s>"),
+        ('"a" within 5', "“within 5”"),
+        ('"a" within de: "b"', "“within de”"),
+        ('("a" within "a" "b") "b"', "on a part of a query"),
+        ('"a" !within <s/>', "Every hit lies within"),
+        ('"a" </s> <s> "b"', "within one sentence"),
+        ("1:[] 2:[] & 1.lc = 3.lc", "label 3"),
+        ("1:[]? 2:[] & 1.lc = 2.lc", "label 1"),
+        ("1:[] []* 2:[] & 1.lc = 2.lc", "between the labels"),
+        ("1:[] 2:[] & 1.lc = 2.upos", "comparing lc with upos"),
+        ('[word="[:lower:]+"]', "second pair of brackets"),
+        (r'[lc="\p{Lu}.*"]', "has no capitals"),
         ("[]" * 41, "40 tokens"),
         ("[" + "(" * 1000, "20 levels"),
-        ('"' + "a" * 4000 + '"', "4,000 characters"),
     ],
 )
 def test_refusals_name_the_cause(tables, query, cause):
     with pytest.raises(BadQuery, match=re.escape(cause)):
-        QueryHits(tables, parse_query(query)).first(1)
+        found_by(tables, query).first(1)
 
 
 @pytest.mark.parametrize(
     ("module", "limit", "cause"),
     [
-        (conditions, "MOST_SECONDS", "takes more than"),
+        (expressions, "MOST_SECONDS", "takes more than"),
         (queries, "MOST_HITS", "hits. Add a condition"),
         (queries, "_MOST_PARTIAL_MATCHES", "gaps allow too many"),
     ],
@@ -212,28 +275,61 @@ def test_work_past_a_limit_is_refused(tables, monkeypatch, module, limit, cause)
         QueryHits(tables, parse_query('"a" []* "(b+)+c?"')).first(1)
 
 
-def found_text(tables, query, **options):
-    found = search(tables, HitOptions(q=query, **options)).found
-    return [line.parts()[1] for line in lines_of(tables, found.all, phrases=found.phrases)]
+def test_a_query_has_a_length():
+    with pytest.raises(BadQuery, match="4,000 characters"):
+        parse_query('"' + "a" * 4000 + '"')
 
 
-def test_phrases_are_found_as_people_write_them(build):
-    words = conllu(
-        "She/PRON/2/nsubj gave:give/VERB/0/root up/ADP/2/compound:prt well/ADV/6/advmod -/PUNCT/6/punct "
-        "paid/ADJ/7/amod work/NOUN/2/obj",
-        "I/PRON/4/nsubj do/AUX/4/aux n’t:not/PART/4/advmod give/VERB/0/root up/ADP/4/compound:prt",
-        "Tour/NOUN/0/root de/ADP/4/case le/DET/4/det monde/NOUN/1/nmod",
-    ).replace("2\tde\t", "2-3\tdu" + "\t_" * 8 + "\n2\tde\t")
-    tables = open_tables(build(words.replace("Tour\tNOUN\t_", "Tour\tNOUN\tNN"), "phrases"), "default")
-    assert found_text(tables, "GIVE  up") == ["gave up", "give up"]
-    assert found_text(tables, '"give up"', unit="form") == ["give up"]
-    assert found_text(tables, "give") == found_text(tables, "[lemma=“give”]") == ["gave", "give"]
-    assert found_text(tables, "gave") == ["gave"]
-    assert found_text(tables, "well-paid work") == ["well- paid work"]
-    assert found_text(tables, "don't") == ["do n’t"]
-    assert found_text(tables, "tour du monde") == ["Tour du monde"]
-    assert found_text(tables, '[tag="N.*"] within <s/>') == ["Tour"]
-    assert (
-        found_text(tables, '[tag="NOUN"]') == found_text(tables, '[pos="N.*"]') == ["work", "Tour", "monde"]
+@pytest.fixture(scope="module")
+def letters(build):
+    news = conllu(
+        "Bill/PROPN/2/nsubj Gave:Give/VERB/0/root up/ADP/2/compound:prt Übel/NOUN/2/obj",
+        "good/ADJ/2/amod idea/NOUN/0/root für/ADP/4/case ٤٢/NUM/2/nmod «/PUNCT/2/punct",
+        text="first",
+        genre="news",
+    ).replace("idea\tNOUN\t_", "idea\tNOUN\tNN")
+    verse = conllu(
+        "Bills:bill/NOUN/2/nsubj give/VERB/0/root bill/PROPN/2/obj",
+        "Good:good/ADJ/2/amod idea/NOUN/0/root",
+        text="second",
+        genre="verse",
     )
-    assert found_text(tables, "give . up") == []
+    return open_tables(build(news + verse, "letters"), "default")
+
+
+def test_classes_cover_all_scripts(letters):
+    found = partial(found_text, letters)
+    assert found('[word="f[[:lower:]]+"]') == found(r'[word="f\p{Ll}+"]') == ["für"]
+    assert found('[word="[[:upper:]][[:alpha:]]*l"]') == ["Bill", "Übel"]
+    assert found('[word="[[:digit:]]+"]') == found(r'[word="\d+"]') == ["٤٢"]
+    assert found('[word="[[:punct:]]"]') == found('[word="[^[:alnum:]]"]') == found(r'"[\W]"') == ["«"]
+    assert found('[word="[[:^alpha:]]+"]') == ["٤٢", "«"]
+
+
+def test_a_lemma_can_be_searched_by_case(letters):
+    found = partial(found_text, letters)
+    assert found(r'[lemma="\p{Lu}.*" & upos="VERB"]') == found('[lemma="Give"]') == ["Gave"]
+    assert found('[lemma="[[:lower:]]+" & upos="VERB"]') == found('[lemma=="give"]') == ["give"]
+    assert found('[lemma="Bill"]') == ["Bill"]
+    assert found('[lemma="b[a-z]+"]') == found('[lemma=="bill"]') == ["Bills", "bill"]
+    for any_case in ('[lemma="bill"]', '[lemma="Bill"%c]', '[lemma_lc="BILL"]', r'[lemma="b\pL\S+"]'):
+        assert found(any_case) == ["Bill", "Bills", "bill"]
+    assert found("[lemma=“give”]") == ["Gave", "give"]
+
+
+def test_structures_and_strings_mean_what_they_do_in_sketch_engine(letters):
+    found = partial(found_text, letters)
+    assert found("'good' 'idea'") == found('"good" "idea"') == ["good idea"]
+    assert found('<s> [upos="NOUN|PROPN"]') == found("<doc> []") == ["Bill", "Bills"]
+    assert found("[] </doc>") == ["«", "idea"]
+    assert found('(<s> | "give") [lemma="bill"]') == ["Bill", "Bills", "give bill"]
+    assert found("[] <g/> []") == ["٤٢«"]
+    assert found("<s/>")[2:] == ["Bills give bill", "Good idea"]
+    assert found('[tag="N.*"] within <s/>') == ["idea"]
+    assert found('[tag="NOUN"]') == found('[pos="NO.*"]') == ["Übel", "idea", "Bills", "idea"]
+    for news in ('within <doc genre="n.*"/>', '!within <text genre="verse"/>', 'within <doc id="first">'):
+        assert found(f'[lc="good"] {news}') == ["good"]
+    assert found('[lc="good"] within <doc genre="news" | id!="first"/>') == ["good", "Good"]
+    for texts, cause in (('genre="law"', "No text has this"), ('year="1990"', "fields are: genre")):
+        with pytest.raises(UserError, match=cause):
+            found(f'"good" within <doc {texts}/>')
