@@ -111,8 +111,10 @@ def edit(request: HttpRequest, corpus: Corpus) -> HttpResponse:
             options = _posted_options(request)
             layout = _posted_layout(request, open_tables(corpus, options.database))
             if "refresh" not in request.POST:
-                edited = {"replacing": replacing, "revision": request.POST.get("revision")}
-                view = save_view(corpus, options=options, layout=layout, **context | edited)
+                seen = request.POST.get("revision")
+                view = save_view(
+                    corpus, options=options, layout=layout, replacing=replacing, revision=seen, **context
+                )
                 messages.success(request, f"The view “{view.name}” is saved.")
                 return redirect("team-views", corpus.name)
         except UserError as problem:
