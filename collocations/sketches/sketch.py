@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from collocations.candidates import candidates
+from collocations.candidates import candidates, usable
 from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.counting.pairs import COFREQ, TEXTS
 from collocations.options import ROLES, Role, SketchOptions, Sort
@@ -112,6 +112,7 @@ def named_columns(tables: Tables, key: str, role: Role, preposition: str) -> Arr
 
 
 def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
+    options = usable(options, tables)
     word = find_word(tables, options.word, options.pos, options.unit)
     vocabulary, frequency = tables.vocabulary, int(tables.frequency(options.unit)[word])
     min_freq = suitable_min_freq(tables.tokens, frequency) if options.min_freq is None else options.min_freq

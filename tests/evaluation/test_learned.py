@@ -1,15 +1,23 @@
+import html
 import io
+import json
+import re
+from urllib.parse import urljoin
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from collex_site.commands.collocations import sketch as sketch_command
+from collocations.databases import preset_for, save_database
 from collocations.entries.models import Candidate, Judgement
 from collocations.entries.signals import decided
 from collocations.evaluation import rankers
 from collocations.evaluation.gold_lists import delete_gold_list, save_gold_list
 from collocations.options import Scoring
+from collocations.saved_views.models import SavedView
 from collocations.saved_views.reading import team_view
 from collocations.saved_views.saving import make_team_view
 from collocations.scoring.precedents import Precedents, pair_keys
@@ -24,11 +32,11 @@ from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def sketch(client, word, status=200, **options):
+def sketch(client, word, **options):
     response = client.get(
         "/api/v1/corpora/test/sketch", {"word": word, "measure": "learned", "top": 99} | options
     )
-    assert response.status_code == status, response.content
+    assert response.status_code == 200, response.content
     return response.json()
 
 
@@ -51,7 +59,7 @@ def test_a_pair_is_no_precedent_for_itself():
 
 def test_a_gold_list_teaches_a_measure_like_any_other(client):
     corpus = make_corpus(TASTE)
-    assert "not offered yet" in sketch(client, NOUNS[0], status=400)["detail"]
+    assert sketch(client, NOUNS[0])["measure"] == "t-score"
     assert b'value="learned"' not in client.get("/corpora/test/sketch").content
     gold, _ = save_gold_list(corpus, "taste.csv", io.BytesIO(TASTE_GOLD.encode()))
     ranker = rankers.teach(corpus, "default", "lemma", gold)
@@ -68,7 +76,6 @@ def test_a_gold_list_teaches_a_measure_like_any_other(client):
     assert {row[2]: row[9] for row in listed if row[0] == NOUNS[0]} == found
     row = f"word={NOUNS[0]}&type=adj-n&collocate=keen&measure=learned"
     assert "learned score" in client.get(f"/corpora/test/sketch/scores?{row}").text
-    assert "not offered yet for forms" in sketch(client, NOUNS[0], status=400, unit="form")["detail"]
     with pytest.raises(UserError, match="is trained on"):
         delete_gold_list(gold)
 
@@ -85,7 +92,53 @@ def test_a_gold_list_teaches_a_measure_like_any_other(client):
     make_team_view(corpus, {"measure": "learned", "top": 7})
     rankers.forget(ranker)
     assert team_view(corpus).settings == {"top": 7}
-    sketch(client, NOUNS[0], status=400)
+    assert sketch(client, NOUNS[0])["measure"] == "t-score"
+
+
+def test_where_nothing_is_learned_the_default_measure_ranks(client):
+    client.force_login(owner := User.objects.create_superuser("owner"))
+    corpus, word = make_corpus(TASTE, owner=owner), f"word={NOUNS[0]}"
+    save_database(corpus, "other", preset_for(corpus, "classic"))
+    gold, _ = save_gold_list(corpus, "taste.csv", io.BytesIO(TASTE_GOLD.encode()))
+    rankers.teach(corpus, "default", "lemma", gold)
+    run_jobs()
+    make_team_view(corpus, {"measure": "learned", "min_score": 50})
+
+    def answer(query):
+        return client.get(f"/api/v1/corpora/test/{query}").json()
+
+    assert answer(f"sketch?{word}&view=team")["measure"] == "learned"
+    assert "Ranked by" not in client.get(f"/corpora/test/sketch?{word}").text
+    for elsewhere in ("unit=form", "database=other"):
+        assert answer(f"sketch?{word}&view=team&{elsewhere}") == answer(f"sketch?{word}&{elsewhere}")
+        page = client.get(f"/corpora/test/sketch?{word}&{elsewhere}").text
+        assert "Ranked by t-score, with no threshold on the score." in page
+        links = re.findall(r'href="([^"]*measure=learned[^"]*)"', page)
+        for path, _, query in {each.partition("?")[0]: each.partition("?") for each in links}.values():
+            link = urljoin("/corpora/test/sketch", f"{path}?{html.unescape(query)}")
+            assert client.get(link).status_code == 200, link
+        for path in ("diagram", "expectation", "pairs"):
+            assert (
+                "Ranked by t-score"
+                in client.get(f"/corpora/test/{path}?{word}&measure=learned&{elsewhere}").text
+            )
+        assert answer(f"pairs/expectation?measure=learned&{elsewhere}")["measure"] == "t-score"
+    comparison = f"difference?{word}&measure=learned&min_score=50&against=test/other"
+    assert answer(comparison) == answer(f"difference?{word}&against=test/other")
+    assert "Ranked by log-dice" in client.get(f"/corpora/test/{comparison}").text
+    told = CliRunner().invoke(
+        sketch_command, ["test", NOUNS[0], "--view", "team", "--unit", "form", "--json"]
+    )
+    assert json.loads(told.stdout)["measure"] == "t-score" and "Ranked by t-score" in told.stderr
+
+    # The view outlives the database that had the model.
+    SavedView.objects.update(database=corpus.databases.get(name="other"))
+    call = {"corpname": "test", "lemma": NOUNS[0], "format": "json"}
+    assert COMMON[0] in [item["word"] for item in client.get("/bonito/run.cgi/wsketch", call).json()["Items"]]
+    client.post("/api/v1/corpora/test/headwords", {"text": NOUNS[0]}, "application/json")
+    client.post("/api/v1/corpora/test/drafting", {}, "application/json")
+    run_jobs()
+    assert COMMON[0] in [each["collocate"] for each in corpus.drafts.get().collocations]
 
 
 def decide(corpus, user, nouns, verdicts):
@@ -121,4 +174,4 @@ def test_it_is_not_offered_if_the_default_is_as_good(client):
     rankers.teach(corpus, "default", "lemma", gold)
     run_jobs()
     assert (state(corpus).latest.default, state(corpus).offered) == (100, False)
-    sketch(client, NOUNS[0], status=400)
+    assert sketch(client, NOUNS[0])["measure"] == "t-score"
