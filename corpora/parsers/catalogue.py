@@ -69,7 +69,7 @@ def missing_parser(choice: ParserChoice, models_dir: Path) -> str:
         return ""
     return (
         f"Stanza publishes no parser for {languages()[choice.language]}. You can add files that are parsed "
-        "already, such as CoNLL-U. For raw text, an administrator must install a model: `collex models add`."
+        "already, such as CoNLL-U. For raw text, an administrator must first install a model."
     )
 
 
