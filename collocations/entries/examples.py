@@ -123,10 +123,10 @@ def shorten(corpus: Corpus, user: User, example_id: int, was: str, text: str) ->
 
 
 def remove(corpus: Corpus, user: User, example_id: int, was: str, *, forget: bool = False) -> None:
-    """`forget` takes back the first tick of a sentence, so that a draft may propose it again."""
+    """`forget` takes back the first tick or removal of a sentence, so that a draft may propose it again."""
     with changing(corpus):
         example = _example(corpus, example_id)
-        if example.removed:
+        if example.removed and not forget:
             return
         _check_seen(example, was)
         if forget:

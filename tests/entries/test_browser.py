@@ -187,6 +187,15 @@ def test_from_a_pasted_list_through_drafts_to_an_export_by_mouse(page, site):
     expect(page.get_by_text("unchecked draft", exact=True)).to_have_count(2)
 
     page.get_by_label("Entry of decision").click()
+    page.wait_for_url("**/entries/entry?*")
+    drafted = page.locator("#editor").text_content()
+    for name in ("Remove", "Accept with this example"):
+        page.get_by_role("button", name=name).first.click()
+        all_sent(page)
+        assert page.locator("#editor").text_content() != drafted
+        page.get_by_role("button", name="Undo").click()
+        all_sent(page)
+        assert page.locator("#editor").text_content() == drafted
     page.get_by_role("button", name="Accept with this example").first.click()
     expect(page.locator("li[data-id]")).to_have_count(1)
     page.once("dialog", lambda dialog: dialog.accept())

@@ -54,6 +54,7 @@ const REVERSALS = {
   "POST examples": (path, body, answer) => ["adding an example", [unticking(answer), withdrawal(answer)]],
   "PATCH examples": (path, { was }, { text }) => ["shortening an example", [["PATCH", path, { was: text, text: was }]]],
   "DELETE examples": (path) => ["removing an example", restoration(path)],
+  "POST drafts/examples/removal": (path, body, example) => ["removing an example", [unticking({ example, example_was: "absent" })]],
   "POST collocations": (path, { wording }, { reworded, ...answer }) => [`adding “${wording}”`, [
     reworded && ["PATCH", `collocations/${reworded.id}`, { was: reworded.wording, wording: reworded.was }], withdrawal(answer)]],
   "PATCH collocations": (path, { was, wording }) => [`rewording “${was}”`, [["PATCH", path, { was: wording, wording: was }]]],
