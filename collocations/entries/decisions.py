@@ -98,11 +98,13 @@ def _of_twins(history: list[_Said], correct: Corrected) -> Decision:
         return same_voice and same_candidate(new, old)
 
     standing = [
-        said._replace(judged=replace(said.judged, under=_words(said.key, [each.key for each in history])))
+        said
         for at, said in enumerate(history)
         if (said.judged.verdict or (said.judged.comment and not said.settles))
         and not any(replaces(later, said) for later in history[at + 1 :])
     ]
+    if len(twins := {said.key for said in standing}) > 1:
+        standing = [s._replace(judged=replace(s.judged, under=_words(s.key, twins))) for s in standing]
     decision = Decision(revision=sum(said.judged.id for said in history))
     for user in dict.fromkeys(said.judged.user for said in standing):
         decision.judgements += _joined(
@@ -118,7 +120,7 @@ def _of_twins(history: list[_Said], correct: Corrected) -> Decision:
     return decision
 
 
-def _words(key: Key, twins: list[Key]) -> str:
+def _words(key: Key, twins: set[Key]) -> str:
     """With tags only if the spellings do not tell the twins apart."""
     if any(twin != key and (twin.word, twin.collocate) == (key.word, key.collocate) for twin in twins):
         return f"{key.word} {key.pos} + {key.collocate} {key.collocate_pos}"

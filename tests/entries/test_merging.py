@@ -106,6 +106,20 @@ def test_a_settlement_does_not_decide_a_twin_that_the_editor_never_saw(corpus, a
     assert settle(HIRE | PERSON, "accept")["verdict"] == "accept"
 
 
+def test_a_merged_collocate_gets_its_work_back_too(corpus, ann):
+    example = ann.call("post", "examples", **HIRE, text="They hire new people.")["example"]
+    before = ann.collocations("people")
+    correction = merge(corpus, "hire", "meet", "VERB")
+    (seen,) = ann.collocations("people")
+    ann.call("patch", f"collocations/{seen['id']}", was=seen["wording"], wording="meet people")
+    ann.call("patch", f"examples/{example['id']}", was=example["text"], text="They hire people.")
+    ann.judge(MEET, "reject")
+    correction.delete()
+    assert ann.collocations("people") == before
+    (between,) = ann.entry("people")["left_out"]
+    assert (between["wording"], between["decision"]["verdict"]) == ("meet people", "reject")
+
+
 class Team:
     """Does random work, and checks that each piece shows at once."""
 
