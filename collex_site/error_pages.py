@@ -16,10 +16,12 @@ def _page(
     """A `bare` page does not look up who is signed in."""
     if request.path.startswith("/api/"):
         return json_response({"detail": f"{heading}. {advice}"}, status)
+    if "HX-Request" in request.headers and status in (413, 414, 429):  # The page shows it as an alert.
+        return HttpResponse(advice, "text/plain; charset=utf-8", status)
     context = {
         "heading": heading,
         "advice": advice,
-        "signing_in_may_help": not bare and status in (403, 404, 429),
+        "signing_in_may_help": not bare and status in (403, 404, 413, 429),
     }
     page = render_to_string("accounts/error.html", context, None if bare else request)
     return HttpResponse(page, status=status)
@@ -52,16 +54,29 @@ def too_large(request: HttpRequest) -> HttpResponse:
     return _page(request, 413, "This upload is too large", advice)
 
 
+def too_large_for_visitors(request: HttpRequest) -> HttpResponse:
+    advice = (
+        f"Without signing in, a request can hold {limits.ANONYMOUS_BODY_BYTES // limits.MB} MB. "
+        "You may have been signed out: sign in and send it again. Scripts send an API token."
+    )
+    return _page(request, 413, "This is too much to send without signing in", advice)
+
+
+def broken_off(request: HttpRequest) -> HttpResponse:
+    return _page(request, 400, "The request did not arrive in full", "Nothing was changed. Send it again.")
+
+
+def address_too_long(request: HttpRequest) -> HttpResponse:
+    return _page(request, 414, "This address is too long", limits.ADDRESS_TOO_LONG, bare=True)
+
+
 def no_room(request: HttpRequest) -> HttpResponse:
     advice = "Ask the administrator to make some, and send it again."
     return _page(request, 507, "The server's disk has too little room for this upload", advice)
 
 
 def over_budget(request: HttpRequest, refusal: OverBudget) -> HttpResponse:
-    if "HX-Request" in request.headers:  # The page shows it as an alert.
-        response = HttpResponse(str(refusal), "text/plain; charset=utf-8", 429)
-    else:
-        response = _page(request, 429, "Too many requests", str(refusal))
+    response = _page(request, 429, "Too many requests", str(refusal))
     response["Retry-After"] = refusal.seconds
     return response
 

@@ -35,6 +35,16 @@ PDF_SECONDS = 600
 TABLE_ROWS = 2_000_000
 TABLE_COLUMNS = 1_000
 
+ANONYMOUS_BODY_BYTES = 1 * MB
+# As sent: a Cyrillic letter takes 6 characters, a Chinese one 9, and a rare one 12.
+ADDRESS_CHARACTERS = 100_000
+ADDRESS_TOO_LONG = (
+    f"An address can hold {ADDRESS_CHARACTERS:,} characters, and a letter outside A to Z takes up to 12. "
+    "Shorten the query, or choose fewer values."
+)
+# A client that sends or takes no byte for so long is dropped.
+STALLED_SECONDS = 30
+
 PARAGRAPH_CHARACTERS = 5_000
 # In an annotated file. Heads are stored as 16-bit offsets.
 SENTENCE_WORDS = 30_000

@@ -6,17 +6,19 @@ from pathlib import Path
 
 from collex_site import process
 from collex_site.logs import Discreet
+from collex_site.servers import clients, web_worker
 from corpora.machine import cores
 
-# Threads keep connections alive, and put no time limit on an upload. Each keeps a database
-# connection, so all of them together stay under half of PostgreSQL's usual limit.
-worker_class = "gthread"
+worker_class = web_worker.WebWorker
 workers = min(max(cores(), 2), 4)
-threads = 12
+threads = web_worker.THREADS
 keepalive = 75
 timeout = 120
 graceful_timeout = 3
-limit_request_line = 8190
+# Gunicorn's own limits are too low for a long query in Cyrillic. `Client` bounds a request's head.
+limit_request_line = 0
+limit_request_field_size = clients.HEAD_BYTES
+sendfile = False  # It would wait for a client without end.
 preload_app = True
 control_socket_disable = True
 loglevel = "warning"

@@ -19,6 +19,7 @@ from corpora.models import Original
 from corpora.readers.items import clean_name, size_in_words
 
 SECONDS_OUT_OF_TURN = 3
+PIECE = "application/offset+octet-stream"
 
 
 class _Originals(Storage):
@@ -84,7 +85,7 @@ class _Server(TusServerCore):
 def respond(request: HttpRequest, sender: User, base_path: str) -> HttpResponse:
     size = int(request.headers.get("Content-Length") or 0)
     if size > limits.PIECE_BYTES:
-        return _refusal(413, f"Send at most {size_in_words(limits.PIECE_BYTES)} in one request.")
+        return piece_too_large()
     if size > 0 and not has_room(size):
         request.read()  # A browser that is still sending would see a lost connection, and not the cause.
         return _refusal(507, DISK_FULL)
@@ -120,6 +121,10 @@ def _await_turn(request: HttpRequest, sender: User) -> None:
         start = time.monotonic()
         while is_behind() and (waited := time.monotonic() - start) < SECONDS_OUT_OF_TURN:
             time.sleep(0.003 + waited / 10)
+
+
+def piece_too_large() -> HttpResponse:
+    return _refusal(413, f"Send at most {size_in_words(limits.PIECE_BYTES)} in one request.")
 
 
 def _refusal(status: int, message: str) -> HttpResponse:

@@ -183,9 +183,11 @@ def check_again(**_: object) -> None:
     _memory.checked.clear()
 
 
-def has_cut_files() -> bool:
-    """Whether work that began a while ago might read past the end of a file."""
-    return any(file.is_cut() for files in (_memory.let_go(), *_memory.files().values()) for file in files)
+def cut_files() -> set[MappedFile]:
+    """Work that was under way when one of these was cut short must not go on."""
+    return {
+        file for files in (_memory.let_go(), *_memory.files().values()) for file in files if file.is_cut()
+    }
 
 
 def keep_in_memory(version: UUID) -> None:

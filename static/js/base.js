@@ -25,6 +25,8 @@ document.addEventListener("htmx:responseError", ({ detail }) => {
   const causes = {
     403: "You may not do this. Sign in again.",
     404: "This no longer exists, or you have been signed out.",
+    413: detail.xhr.responseText,
+    414: detail.xhr.responseText,
     429: detail.xhr.responseText,
   };
   alertUser(causes[detail.xhr.status] ?? "Something went wrong on the server. Try again.");

@@ -44,7 +44,7 @@ def test_only_users_can_send_large_bodies(client, admin_client):
     def send(sender):
         return sender.post(reverse("login"), {"file": SimpleUploadedFile("a.txt", b"x" * 2**21)}).status_code
 
-    assert (send(client), send(admin_client)) == (403, 200)
+    assert (send(client), send(admin_client)) == (413, 200)
 
 
 def test_upload_past_the_limit_is_refused_unread(admin_client):
