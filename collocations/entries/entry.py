@@ -209,7 +209,7 @@ def _entry(
             entry.left_out.append(collocation)
         if verdict == "disputed" and row.sense_id and row.sense_id in senses:
             senses[row.sense_id].disputed.append(collocation.wording)
-    for row, collocation in sorted(accepted, key=lambda pair: _order(*pair, language)):
+    for row, collocation in sorted(accepted, key=lambda pair: _order(pair[0], pair[1], language)):
         senses.get(row.sense_id, senses[None]).add(row.group or row.heading, collocation)
     for key, item in drafted.items():
         collocate = written_as(item["collocate"], item["key"][5:7], key[5:7])
