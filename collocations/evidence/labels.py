@@ -34,10 +34,15 @@ def with_condition(alternatives: Alternatives, condition: Condition) -> Alternat
         for times in product(*counts):
             distances = [0, *accumulate(times)]
             placed = _placed(condition, {label: distances[at - first] for label, at in places.items()})
-            own = replace(sequence[first], condition=All((sequence[first].condition, placed)))
+            own = replace(sequence[first], condition=_both(sequence[first].condition, placed))
             fixed = (replace(item, least=n, most=n) for item, n in zip(between, times, strict=True))
             sequences.append((*sequence[:first], own, *fixed, *sequence[last + 1 :]))
     return tuple(sequences)
+
+
+def _both(one: Condition, other: Condition) -> All:
+    """Flat, since any number of conditions may follow."""
+    return All((*(one.parts if isinstance(one, All) else (one,)), other))
 
 
 def _place(sequence: Sequence, label: int) -> int:

@@ -58,12 +58,14 @@ _BETWEEN_TOKENS = " \u200c\u200d"
 _UNSPACED_SCRIPT = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff]")
 _SIGN = re.compile(r"\\[*?|\\-]|(?<=\w)--(?=\w)|.")
 _LONE_QUESTION_MARK = re.compile(r"(?<![^ |])\?(?![^ |])")
+_GROUPED_ALTERNATIVES = re.compile(r"[(\[][^][()|]*\|")  # Cut at the bar, "(a|the)" would find "(a".
 _MEANINGS = {"*": (_LETTERS,), "?": (_LETTER,), "--": ("-", "", " ")}
 _NO_SPACE = Border(All((Glued(), Begins("word"))))
 
 
 def phrase_query(tables: Tables, phrase: str, unit: Unit, *, wildcards: bool = True) -> Query:
     """With the unit lemma, each word also stands for the forms of the lemma that it spells."""
+    wildcards = wildcards and not _GROUPED_ALTERNATIVES.search(phrase)
     readings, budget = _readings(phrase) if wildcards else [phrase], Budget()
     return Query(tuple(_Phrase(tables, reading, unit).steps(budget) for reading in readings))
 

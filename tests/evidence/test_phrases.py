@@ -151,7 +151,13 @@ def test_a_query_keeps_its_meaning_where_the_text_has_its_signs(found):
 
 @pytest.mark.parametrize(
     ("query", "sign"),
-    [("test.*", ".*"), ("take [] account", "["), ('lemma="take"', "="), ("take AND account", "AND")],
+    [
+        ("(its|take account|no)", "("),
+        ("test.*", ".*"),
+        ("take [] account", "["),
+        ('lemma="take"', "="),
+        ("take AND account", "AND"),
+    ],
 )
 def test_syntax_that_a_phrase_lacks_is_named(found, query, sign):
     with pytest.raises(UserError, match="no special meaning") as refusal:
