@@ -10,6 +10,7 @@ from corpora import reports
 from corpora.access import corpus_for
 from corpora.api import json_response, writer
 from corpora.api_managing import TAKES_FILES, FileOptions, sent_files
+from corpora.errors import UserError
 from corpora.intake import menu
 from corpora.intake.adding import add_texts, pasted
 from corpora.intake.arrivals import whole
@@ -17,13 +18,13 @@ from corpora.metadata_edits import TableResult, apply_table, set_metadata
 from corpora.models import Role
 from corpora.removal import remove_texts
 from corpora.revisions import REVISION_HELP, revision_of
-from corpora.texts import PAGE, TextPage, TextRow, matching, sentences_of, text_page, text_row
+from corpora.texts import PAGE, TextPage, TextRow, from_file, matching, sentences_of, text_page, text_row
 
 router = Router(tags=["texts"])
 
 
 class Search(Schema):
-    q: str = Field("", description="Part of a name or of a value, or KEY=VALUE")
+    q: str = Field("", description="Part of a name or of a value, KEY=VALUE, or file=NAME")
     after: int = Field(0, ge=0)
     before: int = Field(0, ge=0)
     top: int = Field(PAGE, ge=1, le=1000)
@@ -59,7 +60,8 @@ def _details(text: TextRow) -> HttpResponse:
 
 
 class Removal(Schema):
-    ids: list[int] = Field(max_length=100_000)
+    ids: list[int] = Field([], max_length=100_000)
+    file: str = Field("", description="All texts from this file, folder or archive, in place of `ids`")
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,10 @@ def add(request: HttpRequest, corpus: str, new: NewTexts) -> HttpResponse:
 def remove(request: HttpRequest, corpus: str, removal: Removal) -> HttpResponse:
     """Remove texts. The databases rebuild themselves."""
     found = corpus_for(writer(request), corpus, Role.EDITOR)
-    return json_response(Removed(remove_texts(found, matching(found).filter(pk__in=removal.ids))))
+    if bool(removal.file) == ("ids" in removal.model_fields_set):
+        raise UserError("Say which texts should go: give either their `ids` or their `file`.")
+    texts = from_file(found, removal.file) if removal.file else matching(found).filter(pk__in=removal.ids)
+    return json_response(Removed(remove_texts(found, texts)))
 
 
 @router.get("/corpora/{corpus}/texts/{int:text_id}", response=TextDetails)

@@ -48,10 +48,11 @@ def set_metadata(
             f"{limits.METADATA_FIELDS} fields of {limits.METADATA_CHARACTERS} characters each."
         )
     text = matching(corpus).filter(pk=text_id)
-    for now in text.select_for_update(no_key=True).values_list("metadata", flat=True):
+    for now, edits in text.select_for_update(no_key=True).values_list("metadata", "edits"):
         check_revision(revision, "this text's metadata", now, metadata)
-    if text.exclude(metadata=metadata).update(metadata=metadata):
-        published.send(Corpus, corpus=corpus)
+        if changed := {key: metadata.get(key, "") for key, _ in now.items() ^ metadata.items()}:
+            text.update(metadata=metadata, edits=(now if edits is None else edits) | changed)
+            published.send(Corpus, corpus=corpus)
 
 
 @transaction.atomic
@@ -88,8 +89,8 @@ def apply_table(corpus: Corpus, name: str, file: IO[bytes]) -> TableResult:
         "new_metadata", {"id": "int8", "fields": "jsonb"}, ((i, Jsonb(f)) for i, f in changes.items())
     )
     sql.execute(
-        "UPDATE corpora_text text SET metadata = metadata || fields FROM new_metadata new "
-        "WHERE text.id = new.id AND NOT metadata @> fields"
+        "UPDATE corpora_text text SET metadata = metadata || fields, edits = edits || fields "
+        "FROM new_metadata new WHERE text.id = new.id AND NOT metadata @> fields"
     )
     published.send(Corpus, corpus=corpus)
     fields_given = [table.header[at] for at in columns]

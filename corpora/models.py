@@ -98,12 +98,17 @@ class File(models.Model):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
     name = models.TextField()
     checksum = models.TextField(blank=True, db_index=True)  # of what it says, however it was saved
+    opening = models.TextField(blank=True)  # a checksum of its first page, which outlasts growing
     text_count = models.IntegerField(default=0)
-    repeated = models.BooleanField(default=False)
+    repeated = models.BooleanField(default=False)  # whether some of its texts were there already
     problems = models.JSONField(default=list)
+    notes = models.JSONField(default=list)  # on texts that the corpus knew
 
     class Meta:
-        indexes = [models.Index("upload", "id", condition=~models.Q(problems=[]), name="files_with_problems")]
+        indexes = [
+            models.Index("upload", "id", condition=~models.Q(problems=[]), name="files_with_problems"),
+            models.Index("upload", "id", condition=~models.Q(notes=[]), name="files_with_notes"),
+        ]
 
 
 class Text(models.Model):
@@ -112,11 +117,30 @@ class Text(models.Model):
     number = models.IntegerField()  # within its file
     name = models.TextField()
     metadata = models.JSONField(default=dict)
+    # The fields that users have set, or emptied. None if the text is from before this was recorded.
+    edits = models.JSONField(null=True, db_default={})
     # A removed text stays until no database is left that was built with it.
     removed = models.BooleanField(default=False)
+    replaced = models.BooleanField(db_default=False)  # whether it only made way for a later self
+    first_self = models.BigIntegerField(null=True)  # of a grown or mended text, the id that it first had
 
     class Meta:
-        indexes = [models.Index("corpus", "id", name="texts_in_order")]
+        indexes = [
+            models.Index("corpus", "id", name="texts_in_order"),
+            models.Index("corpus", condition=models.Q(removed=True), name="removed_texts"),
+            models.Index("corpus", condition=models.Q(first_self__isnull=False), name="later_selves"),
+        ]
+
+
+class RemovedText(models.Model):
+    """Enough to keep a text out when its file is added again, and too little to read it."""
+
+    id = models.BigIntegerField(primary_key=True)  # the text's
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="removed_texts")
+    file = models.ForeignKey(File, models.CASCADE, related_name="removed_texts")
+    number = models.IntegerField()
+    name = models.TextField()
+    fingerprint = models.BinaryField(null=True)  # taken just before the text is erased
 
 
 class Chunk(models.Model):

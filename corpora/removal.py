@@ -2,27 +2,62 @@
 
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 import numpy as np
 from django.db import transaction
-from django.db.models import QuerySet, RestrictedError
+from django.db.models import Q, QuerySet, RestrictedError
+from django.dispatch import Signal
 
+from corpora import sql
 from corpora.jobs.leases import seize
 from corpora.jobs.queue import INTAKE, Progress, enqueue_publishing
-from corpora.models import Corpus, Job, Original, Text
+from corpora.models import Corpus, File, Job, Original, RemovedText, Text
 from corpora.store import cache
 from corpora.store.chunks import among, chunk_parts, read_chunks, store_annotation
+from corpora.store.fingerprints import fingerprints
+from corpora.store.packing import pack
 from corpora.versions import contents_of, enqueue_tidying, kept_text_ids
+
+# Sent with `corpus`, `ids` and `names` inside the transaction in which a user removes texts.
+texts_removed = Signal()
+
+# A later self that is still being parsed holds the same sentences, so it goes too.
+_REMOVE = """
+    WITH gone AS (
+        UPDATE corpora_text text SET removed = true FROM corpora_text chosen
+        WHERE chosen.id = ANY(%(ids)s::bigint[]) AND text.corpus_id = %(corpus)s AND NOT text.removed
+          AND coalesce(text.first_self, text.id) = coalesce(chosen.first_self, chosen.id)
+          AND text.id >= chosen.id
+        RETURNING text.*)
+    INSERT INTO corpora_removedtext (id, corpus_id, file_id, number, name)
+    SELECT id, corpus_id, file_id, number, name FROM gone RETURNING id, file_id, name
+"""
 
 
 @transaction.atomic
 def remove_texts(corpus: Corpus, texts: QuerySet[Text]) -> int:
-    """The databases rebuild themselves without these texts. After that the texts are erased."""
-    count = texts.filter(corpus=corpus, removed=False).update(removed=True)
-    if count:
-        enqueue_publishing(corpus.pk, after_intake=False)
-        enqueue_tidying(corpus.pk)
-    return count
+    """Nobody can read them from now on. They are erased once the databases have rebuilt themselves."""
+    chosen = list(texts.filter(corpus=corpus, removed=False).values_list("pk", "first_self"))
+    if not (gone := sql.execute(_REMOVE, {"ids": [pk for pk, _ in chosen], "corpus": corpus.pk})):
+        return 0
+    ids, files, names = map(set, zip(*gone, strict=True))
+    # Databases that are not rebuilt yet may still serve their earlier selves.
+    firsts = {first for _, first in chosen if first}
+    corpus.texts.filter(Q(pk__in=firsts) | Q(first_self__in=firsts), replaced=True).update(replaced=False)
+    File.objects.filter(pk__in=files).exclude(texts__removed=False).update(problems=[], notes=[])
+    texts_removed.send(Corpus, corpus=corpus, ids=ids | firsts, names=names)
+    enqueue_publishing(corpus.pk, after_intake=False)
+    enqueue_tidying(corpus.pk)
+    return len(gone)
+
+
+def _take_fingerprints(corpus: Corpus, progress: Progress) -> None:
+    lacking = list(corpus.removed_texts.filter(fingerprint=None).values_list("pk", flat=True))
+    taken = fingerprints(corpus.pk, lacking, runs=True)
+    while some := [RemovedText(pk, fingerprint=pack(found.faded())) for pk, found in islice(taken, 500)]:
+        progress(0)
+        RemovedText.objects.bulk_update(some, ["fingerprint"])
 
 
 @transaction.atomic
@@ -69,6 +104,7 @@ def tidy_job(job: Job, progress: Progress) -> None:
     # Read before the kept texts, so that a text removed in between stays for the next tidying.
     removed = np.array(corpus.texts.filter(removed=True).values_list("pk", flat=True), np.int64)
     needed = np.unique(np.concatenate([kept_text_ids(corpus.pk), *served]))
+    _take_fingerprints(corpus, progress)
     chunks = chunk_parts(corpus.pk, parsed=True)
     for done, (chunk_id, parts) in enumerate(chunks.items()):
         progress(done / len(chunks))

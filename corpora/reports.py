@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain, compress
+from typing import Literal
 
 import numpy as np
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, When
 
 from corpora.catalogue import Summary
 from corpora.jobs.status import Status, corpus_status
@@ -18,6 +20,7 @@ from corpora.store.indexing import Allocate
 from corpora.store.repeats import sentence_hashes
 from corpora.store.sentences import written
 from corpora.versions import token_index
+from corpora.withheld import are_readable
 
 FILES_PER_PAGE = 50
 MOST_REPEATS = 500
@@ -53,25 +56,41 @@ class FileReport:
 
 @dataclass(frozen=True)
 class Report:
-    """The files in which something was skipped, the latest upload first."""
+    """The files in which something was skipped, the latest upload first.
+
+    `notes` are on texts that the corpus knew: what was repeated, replaced, kept out or kept twice.
+    """
 
     count: int
     files: list[FileReport]
+    noted_files: int
+    notes: list[str]
 
 
-def _files_with_problems(corpus: Corpus) -> QuerySet[File]:
-    return File.objects.filter(upload__corpus=corpus).exclude(problems=[]).order_by("-upload", "pk")
+def _files_with(corpus: Corpus, what: Literal["problems", "notes"]) -> QuerySet[File]:
+    return File.objects.filter(upload__corpus=corpus).exclude(**{what: []}).order_by("-upload", "pk")
 
 
-def report(corpus: Corpus, start: int = 0, size: int = FILES_PER_PAGE) -> Report:
-    files = _files_with_problems(corpus)
+def report(
+    corpus: Corpus, start: int = 0, size: int = FILES_PER_PAGE, *, latest_notes: bool = False
+) -> Report:
+    files, noted = _files_with(corpus, "problems"), _files_with(corpus, "notes")
     rows = files.values_list("name", "upload__created", "text_count", "problems")[start : start + size]
-    return Report(files.count(), [FileReport(*row) for row in rows])
+    if latest_notes:
+        noted = noted.filter(upload=corpus.uploads.order_by("pk").last())
+    # A folder that is added again has many files that are merely there already.
+    only_repeated = Case(When(repeated=True, text_count=0, notes__1__isnull=True, then=1), default=0)
+    notes = noted.order_by("-upload", only_repeated, "pk").values_list("notes", flat=True)[
+        start : start + size
+    ]
+    return Report(files.count(), [FileReport(*row) for row in rows], noted.count(), [*chain(*notes)])
 
 
 def all_problems(corpus: Corpus) -> Iterator[tuple[str, str]]:
-    for name, problems in _files_with_problems(corpus).values_list("name", "problems").iterator():
-        yield from ((name, problem) for problem in problems)
+    """And then the notes."""
+    for what in ("problems", "notes"):
+        for name, messages in _files_with(corpus, what).values_list("name", what).iterator():
+            yield from ((name, message) for message in messages)
 
 
 @dataclass(frozen=True)
@@ -113,6 +132,6 @@ def repeats(corpus: Corpus) -> Repeats:
 
     found = cache.cached(corpus.version.key, "repeats", _Counted, count)
     texts = [sentence.text for sentence in written(index, found.first)] if found.sentences else []
-    return Repeats(
-        found.sentences, found.tokens, list(map(Repeat, texts, found.times.tolist(), found.surplus.tolist()))
-    )
+    listed = map(Repeat, texts, found.times.tolist(), found.surplus.tolist())
+    readable = are_readable(corpus.pk, index, index.tokens.sentence_starts[found.first])
+    return Repeats(found.sentences, found.tokens, list(compress(listed, readable)))

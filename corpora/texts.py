@@ -46,7 +46,10 @@ class TextPage:
 
 
 def matching(corpus: Corpus, query: str = "") -> QuerySet[Text]:
-    """The texts with `query` in their name or in a value, or with the field that KEY=VALUE names."""
+    """The texts with `query` in their name or in a value, or with the field that KEY=VALUE names.
+
+    A file's whole name finds its texts too, and so does file=NAME.
+    """
     texts, query = corpus.texts.filter(removed=False), clean(query)[:500]
     if not query:
         return texts
@@ -57,7 +60,8 @@ def matching(corpus: Corpus, query: str = "") -> QuerySet[Text]:
     )
     if not set(query) & set('"\\'):  # What JSON does not escape is ruled out three times as fast in its text.
         in_values, parameters = f"metadata::text {test} %s AND {in_values}", [pattern] * 3
-    condition = f"name {test} %s OR {in_values}"
+    of_file, named = _of_file(corpus, query, anywhere=True)
+    condition, parameters = f"name {test} %s OR {in_values} OR {of_file}", [*parameters, *named]
     key, _, value = (part.strip() for part in query.partition("="))
     if key and value:
         value_test, value_pattern = _whatever_the_case(value, whole=True)
@@ -65,7 +69,26 @@ def matching(corpus: Corpus, query: str = "") -> QuerySet[Text]:
             f"name {test} %s OR metadata ->> %s {value_test} %s",
             [pattern, key, value_pattern],
         )
+        if key == "file":
+            of_file, named = _of_file(corpus, value)
+            condition, parameters = f"{condition} OR {of_file}", [*parameters, *named]
     return texts.extra(where=[condition], params=parameters)
+
+
+def from_file(corpus: Corpus, name: str) -> QuerySet[Text]:
+    """`name` may also be that of a folder or an archive."""
+    condition, parameters = _of_file(corpus, clean(name))
+    return matching(corpus).extra(where=[condition], params=parameters)
+
+
+def _of_file(corpus: Corpus, name: str, *, anywhere: bool = False) -> tuple[str, list[Any]]:
+    """A condition and its parameters. With `anywhere`, the file may lie in any folder."""
+    place = "strpos('/' || file.name || '/', %s)"
+    return (
+        "file_id IN (SELECT file.id FROM corpora_file file JOIN corpora_upload up ON up.id = upload_id "
+        f"WHERE up.corpus_id = %s AND {place} {'>=' if anywhere else '='} 1)",
+        [corpus.pk, f"/{name.strip('/')}/"],
+    )
 
 
 def _whatever_the_case(text: str, *, whole: bool) -> tuple[str, str]:

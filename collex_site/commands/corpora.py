@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 @click.option("--paragraphs", default="", help="How plain text marks its paragraphs.")
 @click.option("--text-column", default="", help="The column or field that holds the text.")
 @click.option("--keep-tags", is_flag=True, help="Keep tagged text as it is, without parsing it.")
+@click.option("--bring-back", is_flag=True, help="Let texts that were removed from the corpus join it again.")
 @click.option("--parser", type=click.Choice(["stanza", "spacy"]), help="A new corpus gets stanza.")
 @click.option("--model", metavar="NAME|FOLDER", help="The parser's model.")
 @click.option("--public", is_flag=True, help="Let anyone read the corpus.")
@@ -45,6 +46,7 @@ def add(
     paragraphs: str,
     text_column: str,
     keep_tags: bool,
+    bring_back: bool,
     parser: str | None,
     model: str | None,
     public: bool,
@@ -77,6 +79,7 @@ def add(
         paragraphs,
         text_column,
         keep_tags,
+        bring_back,
     )
     inputs = list(_inputs(paths))
     notice = missing_parser(choice, settings.MODELS_DIR)
@@ -144,10 +147,6 @@ def _parser_choice(
     return choice
 
 
-def _opened(path: Path) -> BinaryIO:
-    return path.open("rb")
-
-
 def _piped(path: Path) -> "Input":
     """Readers look ahead and go back, which a pipe does not allow."""
     from django.conf import settings
@@ -156,7 +155,7 @@ def _piped(path: Path) -> "Input":
     from corpora.limits import GB, MB, UPLOAD_BYTES
 
     copy = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 - read later
-    with _opened(path) as pipe:
+    with path.open("rb") as pipe:
         while piece := pipe.read(MB):
             copy.write(piece)
             if copy.tell() > UPLOAD_BYTES:
@@ -171,28 +170,21 @@ def _piped(path: Path) -> "Input":
 
 
 def _inputs(paths: tuple[Path, ...]) -> Iterator["Input"]:
-    from corpora.intake.batches import Input
+    from corpora.intake.folders import file_input, files_in
 
     for path in paths:
-        if not path.is_dir():
-            yield (
-                Input(path.name, path.stat().st_size, partial(_opened, path))
-                if path.is_file()
-                else _piped(path)
-            )
-            continue
-        for file in sorted(path.rglob("*")):
-            name = file.relative_to(path)
-            if file.is_file() and not any(part.startswith(".") for part in name.parts):
-                yield Input(name.as_posix(), file.stat().st_size, partial(_opened, file))
+        if path.is_dir():
+            yield from files_in(path)
+        else:
+            yield file_input(path.name, path) if path.is_file() else _piped(path)
 
 
 def _report(upload: "Upload") -> bool:
-    """Lists what was skipped. Tells whether any of the texts are in the corpus now."""
+    """Lists what was skipped or known. Tells whether any of the texts are in the corpus now."""
     files = list(upload.files.order_by("pk"))
     for file in files:
-        for problem in file.problems:
-            tell(problem)
+        for message in (*file.problems, *file.notes):
+            tell(message)
     return any(file.text_count or file.repeated for file in files)
 
 

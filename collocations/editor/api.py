@@ -209,7 +209,7 @@ def draft_selection(request: HttpRequest, corpus: str, restriction: Restriction)
 def find_sentence(request: HttpRequest, corpus: str, query: Query[SentenceQuery]) -> HttpResponse:
     """A short sentence with all these words, or with any, drawn as a tree."""
     found = corpus_for(request.user, corpus)
-    index = workbench.index_of(found)
+    index = workbench.quotable_index(found)
     seed = secrets.randbits(32) if query.seed is None else query.seed
     if bound := line_bound(request.user, found):
         seed %= bound  # One search has only so many sentences for a reader.
@@ -228,7 +228,7 @@ def find_sentence(request: HttpRequest, corpus: str, query: Query[SentenceQuery]
 def propose_rules(request: HttpRequest, corpus: str, words: Query[TwoWords]) -> HttpResponse:
     """Rules that lead from one word of that sentence to another."""
     found = corpus_for(request.user, corpus)
-    tokens = workbench.index_of(found).tokens
+    tokens = workbench.quotable_index(found).tokens
     if words.version != found.version_id or words.sentence >= tokens.sentence_count:
         raise UserError("The corpus has changed since this sentence was found. Search again.")
     sentence = tokens.sentences(words.sentence, words.sentence + 1)

@@ -1,7 +1,7 @@
 """What the pages and the API do with a corpus's databases and with drafts of them."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from django.db import transaction
@@ -9,6 +9,7 @@ from django.db import transaction
 from collocations import databases
 from collocations.editor.coverage import Coverage, coverage
 from collocations.editor.drafts import Draft, TypeDraft, unused
+from collocations.editor.examples import PairExample
 from collocations.editor.preview import Preview, preview
 from collocations.editor.relations import Relation, relations
 from collocations.editor.sampling import refuse_ruinous
@@ -27,6 +28,7 @@ from corpora.store.chunks import among
 from corpora.store.tokens import TokenIndex
 from corpora.text import clean
 from corpora.versions import token_index
+from corpora.withheld import withheld_texts
 
 
 @dataclass(frozen=True)
@@ -84,8 +86,20 @@ def index_of(corpus: Corpus) -> TokenIndex:
     return token_index(version_of(corpus).key)
 
 
+def quotable_index(corpus: Corpus) -> TokenIndex:
+    """For whatever shows sentences from anywhere in it."""
+    if withheld_texts(corpus.pk, index := index_of(corpus)) is not None:
+        raise NotBuilt(
+            "Texts have just been removed, and the corpus is being indexed anew. Try again shortly."
+        )
+    return index
+
+
 def relations_of(corpus: Corpus) -> list[Relation]:
-    return relations(version_of(corpus).key, corpus.scheme)
+    found = relations(version_of(corpus).key, corpus.scheme)
+    if withheld_texts(corpus.pk, index_of(corpus)) is None:
+        return found
+    return [replace(relation, example=PairExample("", [])) for relation in found]
 
 
 def fitting_presets(corpus: Corpus) -> dict[str, str]:
@@ -182,10 +196,12 @@ def preview_of(corpus: Corpus, draft: Draft) -> Preview:
     # A key or heading that is still being typed is no reason to show nothing.
     kind = TypeDraft(key="preview", symmetric=draft.types[0].symmetric, rules=draft.types[0].rules)
     grammar = grammar_of(corpus, draft.model_copy(update={"types": [kind]}))
-    return preview(index_of(corpus), grammar, _passing_ranges(corpus, draft.where) if draft.where else None)
+    return preview(
+        quotable_index(corpus), grammar, _passing_ranges(corpus, draft.where) if draft.where else None
+    )
 
 
 def coverage_of(corpus: Corpus, draft: Draft) -> Coverage:
     grammar = grammar_of(corpus, draft) if draft.types else Grammar(())
     ranges = _passing_ranges(corpus, draft.where) if draft.where else None
-    return coverage(index_of(corpus), grammar, corpus.scheme, ranges)
+    return coverage(quotable_index(corpus), grammar, corpus.scheme, ranges)

@@ -35,6 +35,7 @@ from corpora.parallel import in_threads
 from corpora.store.arrays import run_starts
 from corpora.store.vocabulary import Unit
 from corpora.text import clean
+from corpora.withheld import are_readable
 
 PER_COLUMN, MOST_PER_COLUMN = 5, 50
 _PREPOSITIONAL_COLUMNS = 4  # A common word has a hundred.
@@ -134,11 +135,14 @@ def _illustrate(tables: Tables, items: Items, cells: Cells, unit: Unit, taste: T
     for number, line in _best_lines(tables, cells, unit, taste):
         mark = headword_mark(line, items[number]["key"][3])
         items[number]["examples"].append([writable(line.text), line.marks, mark, clean(line.source)])
+        items[number]["text_id"] = line.text_id
 
 
 def _best_lines(tables: Tables, cells: Cells, unit: Unit, taste: Taste) -> Iterator[tuple[int, Line]]:
     """Per cell, the line that its concordance offers first. Of a frequent pair, each ranks a sample."""
     positions, cell = pair_hits(tables, cells, unit, RANKED_HITS)
+    readable = are_readable(tables.corpus_id, tables.index, positions[:, 0])
+    positions, cell = positions[readable], cell[readable]
     hits = Hits(*np.ascontiguousarray(positions.T))
     parts = (hits[at : at + _HITS_AT_ONCE] for at in range(0, len(hits), _HITS_AT_ONCE))
     merit = np.concatenate([[], *in_threads(lambda part: merits(tables, part, taste), parts)])

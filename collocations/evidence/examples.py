@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -10,11 +9,13 @@ from collocations.evidence import traits
 from collocations.evidence.criteria import CRITERIA, Sentences, costs
 from collocations.evidence.hits import Hits, HitSet, PairHits
 from collocations.evidence.lines import Line, Reason, lines_of
+from collocations.evidence.removed import without_removed
 from collocations.evidence.taste import Taste, taste_of
 from collocations.sketches.rows import Row
 from collocations.tables import Tables
 from corpora.models import Corpus
 from corpora.store.arrays import Array
+from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
 
 RANKED_HITS = 400  # Of more hits, a seeded sample is ranked.
@@ -30,7 +31,7 @@ class Examples:
 
 def best_examples(corpus: Corpus, tables: Tables, row: Row, unit: Unit, top: int) -> list[Line]:
     """Fewer than `top` if the others are near-duplicates, or are ruled out by the blocklist."""
-    lines = rank_examples(PairHits(tables, row, unit), taste_of(corpus), top).lines
+    lines = rank_examples(without_removed(PairHits(tables, row, unit)), taste_of(corpus), top).lines
     return [
         line for line in lines if all(why.criterion != "blocklist" or why.cost < 1 for why in line.reasons)
     ]
@@ -71,7 +72,7 @@ def _sentences(tables: Tables, hits: Hits, taste: Taste) -> Sentences:
     return Sentences(tables.index.tokens, flags, hits, _blocked_words(tables, taste.blocklist))
 
 
-@lru_cache(16)
+@derived
 def _blocked_words(tables: Tables, blocklist: tuple[str, ...]) -> Array:
     return np.array([word for line in blocklist for word in tables.vocabulary.find(line)], np.int64)
 

@@ -8,6 +8,7 @@ import numpy as np
 from collocations.evidence.hits import Hits
 from collocations.tables import Tables
 from corpora import sql
+from corpora.errors import UserError
 from corpora.store.arrays import spans
 from corpora.store.sentences import written
 from corpora.store.vocabulary import Unit
@@ -59,8 +60,11 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
     texts = index.text_of(sentences)
     text_ids, numbers = index.text_ids[texts].tolist(), (sentences - index.text_starts[texts] + 1).tolist()
     # An array parameter takes psycopg several times as long as its text.
-    query, ids = "SELECT id, name FROM corpora_text WHERE id = ANY(%s::text::int8[])", str({*text_ids})
-    names = dict(sql.execute(query, [ids], prepare=True))
+    query = "SELECT id, name FROM corpora_text WHERE id = ANY(%s::text::int8[]) AND (replaced OR NOT removed)"
+    names = dict(sql.execute(query, [str({*text_ids})], prepare=True))
+    # Searches leave such hits out. This stops an old link, or a download that is under way.
+    if names.keys() != {*text_ids}:
+        raise UserError("The text has been removed from the corpus. Search again.")
     lines, others = [], iter([] if hits.others is None else hits.others.tolist())
     for sentence, base, collocate, text_id, number in zip(
         written(index, sentences), hits.base.tolist(), hits.collocate.tolist(), text_ids, numbers, strict=True
@@ -69,7 +73,7 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
             range(base, collocate + 1) if phrases else (base, collocate, *next(others, ()))
         )
         base_mark, other_mark = (marks.index(sentence.marks([token])[0]) for token in (base, collocate))
-        source = names.get(text_id, "")
+        source = names[text_id]
         lines.append(
             Line(sentence.text, marks, source, text_id, number, base_mark, other_mark, (base, collocate))
         )

@@ -11,6 +11,7 @@ from collocations.evidence.options import HitOptions
 from collocations.evidence.phrases import phrase_query, verbatim_query
 from collocations.evidence.queries import QueryHits, query_hits
 from collocations.evidence.query_parts import ANY_TOKEN, BadQuery
+from collocations.evidence.removed import without_removed
 from collocations.evidence.searched_texts import texts_meeting
 from collocations.evidence.windows import hits_near
 from collocations.options import RowOptions
@@ -56,6 +57,7 @@ class Search:
 def search(tables: Tables, options: HitOptions) -> Search:
     title, found = _subject(tables, options)
     row, texts = found.row if isinstance(found, PairHits) else None, None
+    found = without_removed(found)
     if where := parse_where(options.where):
         texts = among(tables.index.text_ids, passing_texts(tables.corpus_id, where))
         if not texts.any():

@@ -38,6 +38,7 @@ class Reading(BaseModel):
     paragraphs: str = Field("", description=f"One of {', '.join(PARAGRAPH_STYLES)}")
     text_column: str = ""
     keep_tags: bool = Field(False, description="Keep tagged text as it is, without parsing it")
+    bring_back: bool = Field(False, description="Let texts that were removed from the corpus join it again")
 
     def options(self, language: str) -> ReadOptions:
         for kind, value, known in (
@@ -53,7 +54,14 @@ class Reading(BaseModel):
                 raise UserError(f"There is no encoding “{encoding}”. Try utf-8 or cp1252.") from None
         columns, text_column = tuple(map(clean, self.columns)), clean(self.text_column)
         return ReadOptions(
-            language, self.format, encoding, columns, self.paragraphs, text_column, self.keep_tags
+            language,
+            self.format,
+            encoding,
+            columns,
+            self.paragraphs,
+            text_column,
+            self.keep_tags,
+            self.bring_back,
         )
 
 

@@ -1,4 +1,4 @@
-"""Decides which of a file's texts join the corpus: none twice, and none in another label scheme."""
+"""Decides which of a file's new texts join the corpus: none in another label scheme."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from django.conf import settings
 from corpora.errors import Problem
 from corpora.intake.batches import FileDraft, TextDraft
 from corpora.jobs.queue import scheme_changed
-from corpora.models import Corpus, Text
+from corpora.models import Corpus
 from corpora.parsers import ParserChoice, missing_parser
 from corpora.schemes import SCHEMES, Tallies, foreign_texts, misfits, possible_schemes, recognise
 from corpora.store.arrays import Array
@@ -74,13 +74,6 @@ class Admission:
         self._corpus, self._no_parser = corpus, missing_parser(choice, settings.MODELS_DIR)
         self._parser_scheme = "" if self._no_parser else parser_scheme(choice)
         self._settle_scheme(files)
-        checksums = [file.checksum for file in files]
-        self._present: dict[str, tuple[str, set[int]]] = {}
-        earlier = Text.objects.filter(corpus=corpus, removed=False, file__checksum__in=checksums)
-        for checksum, name, number in earlier.values_list(
-            "file__checksum", "file__name", "number"
-        ).iterator():
-            self._present.setdefault(checksum, (name, set()))[1].add(number)
 
     def _settle_scheme(self, files: list[FileDraft]) -> None:
         for file in files:
@@ -93,24 +86,14 @@ class Admission:
             elif file.tallies:
                 _narrow(self._corpus, possible_schemes(*misfits(file.tallies, len(file.texts))))
 
-    def admit(self, file: FileDraft) -> tuple[list[TextDraft], bool]:
-        """The texts that join, and whether others are in the corpus already. Reasons go to `file`."""
-        if not file.checksum:
-            return [], False
-        if not file.texts and not file.problems:
+    def admit(self, file: FileDraft, texts: list[TextDraft]) -> list[TextDraft]:
+        """Those of these texts that join. Reasons go to `file`."""
+        if file.checksum and not file.texts and not file.problems:
             file.report(Problem(file.name, "no text was found in this file. Check that it is the right one."))
-        twin, present = self._present.setdefault(file.checksum, (file.name, set()))
-        texts = [text for text in file.texts if text.number not in present]
-        if repeated := len(texts) < len(file.texts):
-            file.problems = [
-                Problem(file.name, f"this is in the corpus already, as {twin}. It is counted once.")
-            ]
-            file.unlisted = 0
-        if texts:
-            refused = self._refused(file)
-            texts = [text for text in texts if not refused[text.number]]
-        present.update(text.number for text in texts)
-        return texts, repeated
+        if not texts:
+            return []
+        refused = self._refused(file)
+        return [text for text in texts if not refused[text.number]]
 
     def _refused(self, file: FileDraft) -> Array:
         corpus, raw = self._corpus, np.array([text.raw for text in file.texts])

@@ -16,6 +16,7 @@ from corpora.store.chunks import Piece
 # A few seconds of parsing.
 RAW_CHARACTERS = 40_000
 _CONLLU_BYTES = 8 << 20
+_OPENING_BYTES = 4096
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class FileDraft:
     name: str
     metadata: dict[str, str] = field(default_factory=dict)
     checksum: str = ""  # stays empty unless the file was read to its end
+    opening: str = ""  # a checksum too. A short file has none.
     texts: list[TextDraft] = field(default_factory=list)
     current: TextDraft | None = None
     # Rows of text numbers, labels and counts, with the labels' names.
@@ -53,6 +55,21 @@ class FileDraft:
             self.problems.append(problem)
         else:
             self.unlisted += 1
+
+
+class _Checksums:
+    """Of what a file says, however it was saved."""
+
+    def __init__(self) -> None:
+        self._whole, self._start = xxhash.xxh3_128(), b""
+
+    def update(self, data: bytes) -> None:
+        self._whole.update(data)
+        self._start += data[: _OPENING_BYTES - len(self._start)]
+
+    def whole_and_opening(self) -> tuple[str, str]:
+        is_long = len(self._start) == _OPENING_BYTES
+        return self._whole.hexdigest(), xxhash.xxh3_64_hexdigest(self._start) if is_long else ""
 
 
 @dataclass
@@ -76,9 +93,8 @@ class Batcher:
         for given in inputs:
             try:
                 stream = given.open()
-            except (PermissionError, FileNotFoundError) as error:
-                problem = Problem(given.name, f"{error.strerror}. Check the path and its permissions.")
-                self.files.append(FileDraft(given.name, problems=[problem]))
+            except (OSError, Unreadable) as error:
+                self.files.append(FileDraft(given.name, problems=[_problem(given.name, error)]))
                 continue
             with stream:
                 for batch in self._unpack(given.name, stream):
@@ -102,7 +118,7 @@ class Batcher:
                 self.files.append(FileDraft(name, problems=[problem]))
 
     def _read(self, source: Source) -> Iterator[Batch]:
-        file, checksum = FileDraft(source.name, source.metadata), xxhash.xxh3_128()
+        file, checksum = FileDraft(source.name, source.metadata), _Checksums()
         self.files.append(file)
         try:
             for item in read(source, self._options):
@@ -124,7 +140,7 @@ class Batcher:
         except UserError as error:
             file.problems.append(_problem(source.name, error))
         else:
-            file.checksum = checksum.hexdigest()
+            file.checksum, file.opening = checksum.whole_and_opening()
 
     def _make_room(self, kind: str, size: int, limit: int) -> Iterator[Batch]:
         # Batches stay in the order of reading, so that the chunks of a text follow each other.
@@ -135,5 +151,7 @@ class Batcher:
         self._batch.size += size
 
 
-def _problem(name: str, error: UserError) -> Problem:
+def _problem(name: str, error: UserError | OSError) -> Problem:
+    if isinstance(error, OSError):
+        return Problem(name, f"{error.strerror}. Check the path and its permissions.")
     return error.problem if isinstance(error, Unreadable) else Problem(name, str(error))

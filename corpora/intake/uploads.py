@@ -4,21 +4,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import IO
 
-import numpy as np
 from django.db import transaction
 from django.db.models import Q
-from psycopg.types.json import Jsonb
 
-from corpora import sql
 from corpora.errors import UserError
 from corpora.intake.admission import Admission, judging, open_schemes, parser_scheme
-from corpora.intake.batches import Batcher, FileDraft, Input
+from corpora.intake.batches import Batcher, Input
 from corpora.intake.chunking import Chunker
+from corpora.intake.matching import match_texts
 from corpora.intake.originals import inputs_of, store_original
+from corpora.intake.recording import record
 from corpora.jobs import queue
 from corpora.jobs.leases import holding
 from corpora.jobs.running import require_room
-from corpora.models import Corpus, File, Job, Upload
+from corpora.models import Corpus, Job, Upload
 from corpora.parsers import ParserChoice
 from corpora.readers import ReadOptions
 from corpora.store.chunks import among
@@ -76,13 +75,16 @@ def read_now(
 
 def _read(upload: Upload, inputs: Sequence[Input], progress: queue.Progress) -> None:
     """All in the caller's transaction, so an interrupted reading leaves nothing behind."""
-    corpus, batcher = upload.corpus, Batcher(ReadOptions(**upload.options))
+    corpus, batcher = upload.corpus, Batcher(options := ReadOptions(**upload.options))
     chunker = Chunker(upload, batcher.files)
     chunker.store(batcher.batches(inputs, progress))
 
+    matches = match_texts(corpus.pk, batcher.files, lambda: progress(1))
+
     # A worker that parses an earlier upload may have set the scheme meanwhile.
     with judging(corpus.pk) as locked:
-        admitted = _admit(upload, Admission(locked, parser_of(upload), batcher.files), batcher.files)
+        admission = Admission(locked, parser_of(upload), batcher.files)
+        admitted = record(upload, batcher.files, matches, admission, bring_back=options.bring_back)
     corpus.refresh_from_db()
 
     wanted = [chunk for chunk, text_ids in chunker.raw_chunks.items() if among(text_ids, admitted).any()]
@@ -100,45 +102,6 @@ def _read(upload: Upload, inputs: Sequence[Input], progress: queue.Progress) -> 
     queue.enqueue_publishing(corpus.pk)
     if len(admitted) < sum(len(file.texts) for file in batcher.files):
         enqueue_tidying(corpus.pk)
-
-
-def _admit(upload: Upload, admission: Admission, drafts: list[FileDraft]) -> np.ndarray:
-    """Records the files and the texts that join. Gives those texts' ids, sorted."""
-    verdicts = [admission.admit(draft) for draft in drafts]
-    files = File.objects.bulk_create(
-        (
-            File(
-                upload=upload,
-                name=draft.name,
-                checksum=draft.checksum,
-                text_count=len(texts),
-                repeated=repeated,
-                problems=[*map(str, draft.problems)]
-                + ([f"{draft.name}: {draft.unlisted:,} more problems."] if draft.unlisted else []),
-            )
-            for draft, (texts, repeated) in zip(drafts, verdicts, strict=True)
-        ),
-        batch_size=2000,
-    )
-    ids = {"id": "int8", "corpus_id": "int8", "file_id": "int8", "number": "int4"}
-    sql.copy_rows(
-        "corpora_text",
-        ids | {"name": "text", "metadata": "jsonb", "removed": "bool"},
-        (
-            (
-                text.id,
-                upload.corpus_id,
-                file.pk,
-                text.number,
-                text.name,
-                Jsonb(draft.metadata | text.metadata),
-                False,
-            )
-            for draft, file, (texts, _) in zip(drafts, files, verdicts, strict=True)
-            for text in texts
-        ),
-    )
-    return np.sort(np.array([text.id for texts, _ in verdicts for text in texts], np.int64))
 
 
 @transaction.atomic

@@ -77,6 +77,7 @@ class _Form:
             paragraphs=self.data.get("paragraphs", ""),
             text_column=self.data.get("text_column", ""),
             keep_tags="keep_tags" in self.data,
+            bring_back="bring_back" in self.data,
         )
 
     def take(self, request: HttpRequest) -> None:

@@ -45,7 +45,9 @@ def overview(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         "query": query,
         "uncounted": page.count == MOST_COUNTED,
         "scheme": SCHEMES[corpus.scheme].name if corpus.scheme else "",
-        "report": reports.report(corpus, size=_FILES_ON_OVERVIEW) if context["editor"] else None,
+        "report": reports.report(corpus, size=_FILES_ON_OVERVIEW, latest_notes=True)
+        if context["editor"]
+        else None,
     }
     return render(request, "corpora/overview.html", context)
 
@@ -82,7 +84,9 @@ def report(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
             )
     start, size = number(request.GET.get("start")), reports.FILES_PER_PAGE
     found = reports.report(corpus, start)
-    context = {"corpus": corpus, "report": found} | neighbours(start, size, found.count)
+    context = {"corpus": corpus, "report": found} | neighbours(
+        start, size, max(found.count, found.noted_files)
+    )
     return render(request, "corpora/report.html", context)
 
 

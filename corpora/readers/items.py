@@ -19,6 +19,7 @@ class ReadOptions:
     paragraphs: str = ""
     text_column: str = ""
     keep_tags: bool = False
+    bring_back: bool = False  # whether texts that were removed from the corpus may join it again
 
     def __post_init__(self) -> None:
         # JSON gives a list back.

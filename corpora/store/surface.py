@@ -69,14 +69,27 @@ def with_required_comments(annotation: Annotation, first_number: int) -> Notes:
     )
 
 
-def _text_comments(annotation: Annotation, sentences: Array) -> Strings:
+def paragraph_starts(annotation: Annotation) -> Array:
+    """Per sentence, whether it begins a paragraph."""
+    notes, starts = annotation.notes, np.zeros(len(annotation.sentence_lengths), dtype=bool)
+    starts[notes.sentence[_matching(notes.line, r"^#\s*newpar")]] = True
+    return starts
+
+
+def sentence_texts(annotation: Annotation, sentences: Array | slice = slice(None)) -> Strings:
+    """As the forms spell them, with the space that follows the last."""
     lengths = annotation.sentence_lengths[sentences]
-    words = spans(offsets(annotation.sentence_lengths)[sentences], lengths)
-    forms, signs = _surface_forms(annotation, words), strings_of(["", " ", "# text = "])
+    words = spans(offsets(annotation.sentence_lengths)[:-1][sentences], lengths)
+    forms, signs = _surface_forms(annotation, words), strings_of(["", " "])
     gaps = pick(signs, annotation.spaced[words] & (to_numpy(pc.binary_length(forms)) > 0))
     bounds, data = buffers_of(pc.binary_join_element_wise(forms, gaps, signs[0]))
-    texts = pc.utf8_trim_whitespace(strings_from_buffers(bounds[offsets(lengths)], data))
-    return pc.binary_join_element_wise(signs[2], texts, signs[0])
+    return strings_from_buffers(bounds[offsets(lengths)], data)
+
+
+def _text_comments(annotation: Annotation, sentences: Array) -> Strings:
+    start, nothing = strings_of(["# text = ", ""])
+    texts = pc.utf8_trim_whitespace(sentence_texts(annotation, sentences))
+    return pc.binary_join_element_wise(start, texts, nothing)
 
 
 def _surface_forms(annotation: Annotation, words: Array) -> Strings:
