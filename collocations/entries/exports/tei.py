@@ -1,5 +1,6 @@
 """TEI Lex-0 0.9.4. A group is a sense within a sense, and a collocation a related entry within that."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -14,7 +15,9 @@ from corpora.templatetags.collex import tag_name
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
 _E = ElementMaker()
-_ID, _LANG = (f"{{http://www.w3.org/XML/1998/namespace}}{name}" for name in ("id", "lang"))
+_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+# lxml never frees the value of an xml:id, so the attribute gets its prefix only in the written text.
+_ID, _WRITTEN_ID = "id", re.compile(rb"<(entry|sense) id=")
 
 
 def as_xml(dictionary: Dictionary) -> Iterator[bytes]:
@@ -29,7 +32,8 @@ def as_xml(dictionary: Dictionary) -> Iterator[bytes]:
     entries = (_entry(entry, f"e{number}", language) for number, entry in enumerate(dictionary.entries, 1))
     body = _E.body()
     root = _E.TEI(header, _E.text(body), type="lex-0")
-    return document(NAMESPACE, root, body, chain([next(entries, _E.p())], entries))  # It may not be empty.
+    pieces = document(NAMESPACE, root, body, chain([next(entries, _E.p())], entries))  # It may not be empty.
+    return (_WRITTEN_ID.sub(rb"<\1 xml:id=", piece) for piece in pieces)
 
 
 def _status(unchecked: bool, text: str = UNCHECKED) -> list[Any]:
