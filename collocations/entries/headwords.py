@@ -28,6 +28,7 @@ from corpora.access import role_of
 from corpora.corrections import Word, corrected
 from corpora.errors import Stale, UserError
 from corpora.models import Corpus, Role
+from corpora.store.vocabulary import Unit
 from corpora.tagsets import UPOS
 from corpora.templatetags.collex import TAG_NAMES
 from corpora.text import clean, fold
@@ -332,7 +333,8 @@ def sketch_settings(corpus: Corpus, headword: Listed) -> dict[str, str] | None:
         found = np.array([find_word(tables, headword.word, headword.pos, usual.unit)])
     except (UnknownWord, NotBuilt):
         return {}  # The page says so, and leads on.
-    vocabulary, unit = tables.vocabulary, "form" if usual.unit == "lemma" else "lemma"
+    vocabulary = tables.vocabulary
+    unit: Unit = "form" if usual.unit == "lemma" else "lemma"
     if vocabulary.keys(found) == [headword.word]:
         return {}
     own = np.array(vocabulary.find(headword.word), np.int64)
