@@ -80,6 +80,8 @@ class Original(models.Model):
     key = models.UUIDField(default=uuid.uuid4, db_index=True)
     sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     announced_size = models.BigIntegerField(default=0)
+    # The sender's Upload-Metadata, in JSON. A JSON column would reorder it.
+    announced_metadata = models.TextField(default="{}")
     touched = models.DateTimeField(default=timezone.now)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain, compress
 from typing import Literal
+from uuid import UUID
 
 import numpy as np
 from django.conf import settings
@@ -14,9 +15,8 @@ from corpora.catalogue import Summary
 from corpora.jobs.status import Status, corpus_status
 from corpora.models import Corpus, File
 from corpora.parsers import ParserChoice, missing_parser
-from corpora.store import cache
 from corpora.store.arrays import Array
-from corpora.store.indexing import Allocate
+from corpora.store.cache import stored
 from corpora.store.repeats import sentence_hashes
 from corpora.store.sentences import written
 from corpora.versions import token_index
@@ -118,19 +118,20 @@ class _Counted:
     surplus: Array
 
 
+@stored("repeats", format=1)
+def _count_repeats(version_key: UUID) -> _Counted:
+    tokens = token_index(version_key).tokens
+    _, first, times = np.unique(sentence_hashes(tokens), return_index=True, return_counts=True)
+    first, times, starts = first[times > 1], times[times > 1], tokens.sentence_starts
+    surplus = (times - 1) * (starts[first + 1] - starts[first])
+    top = np.lexsort([first, -surplus])[:MOST_REPEATS]
+    return _Counted(int((times - 1).sum()), int(surplus.sum()), first[top], times[top], surplus[top])
+
+
 def repeats(corpus: Corpus) -> Repeats:
     if not (corpus.version and corpus.version.tokens):
         return Repeats(0, 0, [])
-    index = token_index(corpus.version.key)
-
-    def count(allocate: Allocate) -> _Counted:
-        _, first, times = np.unique(sentence_hashes(index.tokens), return_index=True, return_counts=True)
-        first, times, starts = first[times > 1], times[times > 1], index.tokens.sentence_starts
-        surplus = (times - 1) * (starts[first + 1] - starts[first])
-        top = np.lexsort([first, -surplus])[:MOST_REPEATS]
-        return _Counted(int((times - 1).sum()), int(surplus.sum()), first[top], times[top], surplus[top])
-
-    found = cache.cached(corpus.version.key, "repeats", _Counted, count)
+    index, found = token_index(corpus.version.key), _count_repeats(corpus.version.key)
     texts = [sentence.text for sentence in written(index, found.first)] if found.sentences else []
     listed = map(Repeat, texts, found.times.tolist(), found.surplus.tolist())
     readable = are_readable(corpus.pk, index, index.tokens.sentence_starts[found.first])

@@ -1,5 +1,6 @@
 """Uploads that survive a dropped connection. A library speaks the tus protocol; this is its storage."""
 
+import json
 import time
 from datetime import datetime
 from typing import Any
@@ -44,12 +45,19 @@ class _Originals(Storage):
         check_room(self._sender, upload_length)
         name = clean_name(metadata.get("filename", "")) or "upload"
         Original.objects.create(
-            key=upload_id, sender=self._sender, name=name, size=0, announced_size=upload_length
+            key=upload_id,
+            sender=self._sender,
+            name=name,
+            size=0,
+            announced_size=upload_length,
+            announced_metadata=json.dumps(metadata),
         )
 
     def get_upload(self, upload_id: str) -> dict[str, Any] | None:
-        found = self._locked(upload_id)
-        return {"offset": found.size, "upload_length": found.announced_size} if found else None
+        if (found := self._locked(upload_id)) is None:
+            return None
+        metadata = json.loads(found.announced_metadata)
+        return {"offset": found.size, "upload_length": found.announced_size, "metadata": metadata}
 
     def write_chunk(self, upload_id: str, offset: int, data: bytes) -> None:
         original = self._locked(upload_id)

@@ -244,11 +244,3 @@ def start_sweeping() -> None:
                 logger.exception("The cache could not be tidied")
 
     threading.Thread(target=run, name="cache-sweep", daemon=True).start()
-
-
-def cached(key: UUID, name: str, kind: type[T], make: Callable[[Any], T]) -> T:
-    def declared(key: UUID) -> T:
-        return make(cache_folders.allocate)
-
-    declared.__annotations__["return"] = kind
-    return stored(name, format=1)(declared)(key)

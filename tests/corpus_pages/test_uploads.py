@@ -56,6 +56,13 @@ def test_pieces_of_any_size_make_up_the_file(client, monkeypatch):
     assert given.open().read() == data
 
 
+def test_head_repeats_the_metadata(client):
+    metadata = f"relativePath AA==,filename {base64.b64encode('a/Köln.txt'.encode()).decode()}"
+    headers = TUS | {"Upload-Length": "5", "Upload-Metadata": metadata}
+    url = client.post("/api/v1/uploads", b"", "text/plain", headers=headers)["Location"]
+    assert client.head(url, headers=TUS)["Upload-Metadata"] == metadata
+
+
 def test_an_upload_is_its_senders_alone(client, stranger):
     key = send(client, TWO_TEXTS.encode())
     assert stranger.head(f"/api/v1/uploads/{key}", headers=TUS).status_code == 404
