@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 from corpora import sql
 from corpora.intake.batches import FileDraft
@@ -15,7 +15,7 @@ from corpora.store.packing import unpack
 _MOST, _NEARLY_ALL, _ALL = 0.5, 0.85, 1.0
 # A text is looked up by a few of its runs of letters. Those that many texts have say nothing.
 _RUNS_LISTED, _TEXTS_PER_RUN = 16, 50
-_PACKING = re.compile(r"\.(gz|gzip|bz2|xz)$", re.IGNORECASE)
+_PACKING = re.compile(r"(\.(zip|tar|tgz|gz|gzip|bz2|xz))+(?=/|$)", re.IGNORECASE)
 
 _FILES = """
     SELECT file.id, name, checksum, opening FROM corpora_file file
@@ -39,7 +39,12 @@ class Origin:
     checksum: str
     opening: str
 
-    @property
+    def may_be(self, other: "Origin") -> bool:
+        """Whether the paths agree as far as both go. To mend a file, people take it out of its archive."""
+        shorter, longer = sorted((_PACKING.sub("", f"/{file.name}") for file in (self, other)), key=len)
+        return longer.endswith(shorter)
+
+    @cached_property
     def keys(self) -> list[_Key]:
         """What it has in common with itself in another folder or archive, or under another name."""
         own_name = _PACKING.sub("", self.name.rpartition("/")[2])
@@ -217,7 +222,7 @@ class _Comparison:
             if is_shorter_copy and not (other.removed or self._is_record(text) or self._is_record(other)):
                 if own.share_in(others) == _ALL:
                     matches.within[text.id] = other
-                if not text.is_named:
+                if not (text.is_named or text.file.may_be(other.file)):
                     continue
             if other not in kept and share >= self._needed(text, other, kept_of[other.file]):
                 found.append((other.removed, -share, -others.letters, text.id, other))
@@ -229,10 +234,14 @@ class _Comparison:
 
     def _needed(self, text: Known, earlier: Known, kept: int) -> float:
         """`kept` is how many texts of the earlier one's file have come again unchanged."""
-        size, same_name = self._sizes[earlier.file, earlier.removed], text.file.name == earlier.file.name
+        may_be = text.file.may_be(earlier.file)
         if self._is_record(earlier):
-            return _MOST if 2 * kept >= size else _NEARLY_ALL if same_name else float("inf")
-        return _MOST if same_name else _NEARLY_ALL if text.is_named else _ALL
+            if 2 * kept >= self._sizes[earlier.file, earlier.removed]:
+                return _MOST
+            return _NEARLY_ALL if may_be else float("inf")
+        if text.file.name == earlier.file.name:
+            return _MOST
+        return _NEARLY_ALL if may_be or text.is_named else _ALL
 
 
 def _likely_pairs(

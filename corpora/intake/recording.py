@@ -149,7 +149,8 @@ def _note(draft: FileDraft, wordings: tuple[str, str], texts: list[tuple[TextDra
     elif len(texts) <= 3:
         which = f"the text{'s' * (len(texts) > 1)} {names}"
     else:
-        which = f"{len(texts):,} of its {len(draft.texts):,} texts, such as {names},"
+        examples = "" if wordings is _REPEATED else f", such as {names},"
+        which = f"{len(texts):,} of its {len(draft.texts):,} texts{examples}"
     other = "an earlier file of this name" if other == draft.name else other
     return f"{draft.name}: {which} {wordings[len(texts) > 1].format(other=other)}"
 

@@ -119,6 +119,15 @@ def test_documents_are_known_by_name_and_content_in_any_archive(client, owner):
     assert remove(client, file="b.zip") == 2 and sizes(client) == [("one", 5)]
 
 
+def test_a_file_is_taken_out_of_its_archive_and_mended(client, owner):
+    whole = trees(range(20))
+    broken = whole.replace(trees([9]), trees([9]).replace("\t2\tamod", "\t7\tamod"))
+    corpus = make_corpus({"harvest.zip": zipped(bad=broken)}, "news", owner=owner)
+    assert sentences(client) == 19 and client.get(f"{API}/report").json()["count"] == 1
+    add_files(corpus, {"harvest/bad.conllu": whole})
+    assert sentences(client) == 20 and client.get(f"{API}/report").json()["count"] == 0
+
+
 def json_lines(records):
     return "".join(json.dumps(record) + "\n" for record in records)
 
