@@ -157,4 +157,5 @@ def test_texts_and_grammars_come_through_pipes_and_words_may_begin_with_a_dash(c
 def test_an_empty_sketch_points_to_the_other_parts_of_speech(collex):
     text = conllu(*["have/AUX/2/aux gone/VERB/0/root"] * 2, "have/VERB/0/root time/NOUN/1/obj")
     collex.run("add", "having", "/dev/stdin", "--language", "en", input=text)
-    assert "Try --pos VERB." in collex.run("sketch", "having", "have").stderr
+    assert collex.run("sketch", "having", "have").stdout.startswith("have (VERB)")
+    assert "have --pos VERB" in collex.run("sketch", "having", "have", "--pos", "AUX").stderr
