@@ -56,6 +56,11 @@ def _needed_joiner(run: re.Match[str]) -> str:
     return run[0][0] if start and _NEEDS_JOINER.match(neighbours) else ""
 
 
+def shortened(text: str, letters: int = 60) -> str:
+    """For a label, or for a message that repeats what somebody has typed."""
+    return text if len(text) <= letters else text[: letters - 1] + "…"
+
+
 def fold(text: str, language: str) -> str:
     """The spelling under which a word is counted and looked up: NFC, in lower case.
 

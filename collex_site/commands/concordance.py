@@ -55,6 +55,8 @@ def concordance(corpus_name: str, search: bool, as_json: bool, **given: Any) -> 
     count = result.search.found.count
     sampled = f", lines from a sample of {result.sample:,}" if result.sample else ""
     tell(f"{result.search.title}: {count:,} hit{'s' * (count != 1)}{sampled}")
+    if result.hint:
+        tell(result.hint)
     for lines in result.batches():
         click.echo("\n".join(f"{line.source}\t{_bracketed(line)}" for line in lines))
 

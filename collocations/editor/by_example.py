@@ -12,6 +12,7 @@ from corpora.store.arrays import Array
 from corpora.store.tokens import Tokens
 from corpora.tagsets import UPOS
 from corpora.templatetags.collex import tag_name
+from corpora.text import shortened
 
 MOST_WORDS = 4
 NOUNS = "NOUN|PROPN"
@@ -58,7 +59,7 @@ def find_sentence(tokens: Tokens, query: str, seed: int) -> int:
 def _entries_of(tokens: Tokens, word: str) -> Array:
     lexicon = tokens.lexicon
     if not (ids := lexicon.vocabulary.find(word)):
-        raise UserError(f"“{word}” does not occur in this corpus. Try another word.")
+        raise UserError(f"“{shortened(word)}” does not occur in this corpus. Try another word.")
     return np.logical_or(
         *((words >= ids.start) & (words < ids.stop) for words in (lexicon.lemma, lexicon.form))
     )

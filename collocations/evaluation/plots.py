@@ -7,7 +7,8 @@ import orjson
 from django.utils.safestring import SafeString, mark_safe
 
 from collocations.evaluation.report import Report
-from collocations.pictures.charts import COLOURS, Axis, Plot, figure, shortened
+from collocations.pictures.charts import COLOURS, Axis, Plot, figure
+from corpora.text import shortened
 
 _BEST = "best possible order"
 

@@ -24,6 +24,7 @@ class ConcordancePage(Schema):
     hits: int
     sample: int | None
     cut: str | None = Field(description="What the limits for readers have kept back, if anything.")
+    hint: str | None = Field(description="Why a query in CQL misses hits, if its tokens or tags show that.")
     more: bool
     version: str
     lines: list[Line]

@@ -12,6 +12,7 @@ from collocations.evidence.bounds import held_context, within_bound
 from collocations.evidence.examples import RANKED_HITS, rank_examples
 from collocations.evidence.hits import Hits, HitSet
 from collocations.evidence.lines import Line, add_context, lines_of, mark_near
+from collocations.evidence.misses import why_missed
 from collocations.evidence.options import EXAMPLES_SHOWN, ConcordanceOptions, Order
 from collocations.evidence.search import Search, search
 from collocations.evidence.taste import taste_of
@@ -41,6 +42,12 @@ class Concordance:
     @property
     def node_is_base(self) -> bool:
         return _node_is_base(self.search)
+
+    @cached_property
+    def hint(self) -> str | None:
+        found = self.search.found
+        has_hits = bool(len(self.page) or found.count)
+        return why_missed(found.tables, self.options.q, has_hits=has_hits) if self.options.q else None
 
     @cached_property
     def _lengths(self) -> Array:
@@ -78,6 +85,7 @@ class Concordance:
             "hits": found.count,
             "sample": self.sample,
             "cut": self.cut,
+            "hint": self.hint,
             "more": self.more,
             "version": version_of(found.tables),
         }

@@ -1,7 +1,7 @@
 """Decides which tokens meet a query's conditions."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -104,6 +104,11 @@ class Conditions:
             return min(named, key=self.frequency, default=None)
         return [each for words in named for each in words] if len(named) == len(parts) else None
 
+    def is_known(self, test: Test) -> bool:
+        """Whether the corpus has such a word or tag."""
+        accepted = self._test(test)
+        return bool(accepted.values.any() and self.frequency(accepted.words))
+
     def frequency(self, words: Words | None) -> int:
         if words is None:
             return len(self._tokens)
@@ -117,10 +122,13 @@ class Conditions:
                 self._accepted[test] = self._one_of(test.unit, np.array(test.words, np.int64))
             elif test.attribute in ("word", "lc", "lemma"):
                 self._accepted[test] = (self._in_any_case if test.ignore_case else self._as_written)(test)
+            elif test.attribute == MULTIWORD:
+                self._accepted[test] = self._multiword(test)
             else:
-                self._accepted[test] = (self._multiword if test.attribute == MULTIWORD else self._tagged)(
-                    test
-                )
+                # One scheme has "root" and another "ROOT".
+                tagged = self._tagged(test)
+                fits = tagged.values.any()
+                self._accepted[test] = tagged if fits else self._tagged(replace(test, ignore_case=True))
         return self._accepted[test]
 
     def _one_of(self, unit: Unit, words: Array) -> _Accepted:

@@ -15,7 +15,7 @@ from collocations.evidence.removed import without_removed
 from collocations.evidence.searched_texts import texts_meeting
 from collocations.evidence.windows import hits_near
 from collocations.options import RowOptions
-from collocations.sketches.lookup import UnknownWord, find_word, near_spellings
+from collocations.sketches.lookup import absent, find_word
 from collocations.sketches.rows import Row, find_row
 from collocations.tables import Tables
 from collocations.usage.sentences import chain_hits, pattern_hits
@@ -146,7 +146,7 @@ def _phrase_hits(tables: Tables, phrase: str, unit: Unit) -> HitSet:
             f"This does not occur as it stands, and “{foreign[0]}” has no special meaning in a phrase. "
             'Use the wildcards *, ? and |, or CQL such as [lemma="make"] [] "decision".'
         )
-    raise UnknownWord(f"“{phrase}” does not occur in these texts.", near_spellings(tables, phrase, unit))
+    raise absent(tables, phrase, unit)
 
 
 def _with_sentences(found: HitSet, others: Hits) -> HitSet:

@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 from django.utils.safestring import SafeString, mark_safe
 
+from corpora.text import shortened
+
 COLOURS = tuple(f"c{number}" for number in range(1, 9))
 FONT_SIZE = 12
 
@@ -34,10 +36,6 @@ def _letter_width(letter: str) -> float:
     if letter in "mwMW%@жмшщыюфЖМШЩЫЮФ" or unicodedata.east_asian_width(letter) in "WF":
         return 1.0
     return 0.76 if letter.isupper() else 0.63
-
-
-def shortened(text: str, letters: int) -> str:
-    return text if len(text) <= letters else text[: letters - 1] + "…"
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 
 from django.utils.safestring import SafeString
 
-from collocations.pictures.charts import COLOURS, hover, shortened, svg, text, text_width
+from collocations.pictures.charts import COLOURS, hover, svg, text, text_width
 from collocations.sketches.sketch import Column, Item, Sketch
+from corpora.text import shortened
 
 Link = Callable[[Column, Item], str]  # gives an address, escaped for HTML
 

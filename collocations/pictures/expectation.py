@@ -13,12 +13,13 @@ from collocations.comparing.shortlist import shortlist, spots
 from collocations.comparing.strongest import strongest_pairs
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.options import Role, Scoring, SketchOptions
-from collocations.pictures.charts import Axis, Plot, plain_number, shortened
+from collocations.pictures.charts import Axis, Plot, plain_number
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, SPREAD, Measure
 from collocations.sketches.sketch import Column, Sketch, in_column
 from collocations.tables import Tables
 from corpora.store.arrays import Array
+from corpora.text import shortened
 
 _CURVE_POINTS, _GUESSES, _ROUNDS = 40, 12, 3
 _MOST_NAMES, _ALL_DRAWN = 60, 1000

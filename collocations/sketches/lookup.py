@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -11,10 +12,13 @@ from collocations.tables import Tables
 from corpora.errors import UserError
 from corpora.store.arrays import Array, pick
 from corpora.store.cache import derived
+from corpora.store.postings import postings
 from corpora.store.vocabulary import Unit, Vocabulary
 from corpora.tagsets import UPOS
+from corpora.text import shortened
 
 _SPELLINGS_COMPARED = 50_000
+_LONGEST_UNSPACED = 30  # letters
 _APOSTROPHES = str.maketrans("'’", "’'")
 
 
@@ -98,6 +102,33 @@ def parts(tables: Tables, spelling: str, unit: Unit) -> Array:
     return words[tables.frequency(unit)[words] > 0].astype(np.int64)
 
 
+def unspaced_parts(tables: Tables, spelling: str) -> Array:
+    """The forms of some run of tokens that spells this with no space, as "do" and "n't" may."""
+    index, size = tables.index, len(spelling) if len(spelling) <= _LONGEST_UNSPACED else 0
+    forms, entries = index.tokens.lexicon.form, index.tokens.entry
+    # For so many letters: where the runs that spell them begin, and how many tokens they have.
+    runs: dict[int, tuple[Array, int]] = {}
+    for start, end in combinations(range(size + 1), 2):
+        if end in runs or (start, end) == (0, size) or (start and start not in runs):
+            continue
+        if not (words := spelled(tables.vocabulary, spelling[start:end])):
+            continue
+        if start:
+            firsts, length = runs[start]
+            form = forms.take(entries.take(firsts + length, mode="clip"))
+            firsts = firsts[(form >= words.start) & (form < words.stop)]
+        else:
+            firsts, length = postings(tables.version_key, "form").positions_of_any(np.array(words)), 0
+        if end < size:
+            firsts = firsts[~index.spaced.take(firsts + length, mode="clip")]
+        if len(firsts):
+            runs[end] = firsts, length + 1
+    if size not in runs:
+        return np.zeros(0, np.int64)
+    firsts, length = runs[size]
+    return forms[entries[firsts[0] : firsts[0] + length]].astype(np.int64)
+
+
 def has_collocates(tables: Tables, word: int, unit: Unit) -> bool:
     return any(len(tables.cells(word, unit, least)) for least in (FREQUENT, 1))
 
@@ -114,17 +145,29 @@ def find_word(tables: Tables, spelling: str, pos: str, unit: Unit) -> int:
     words, own = [word for group in groups for word in group], spelled(vocabulary, spelling)
     if tagged := [word for word in words if UPOS[vocabulary.tag[word]] == pos]:
         return next((word for word in tagged if word in own), tagged[0])
-    raise UnknownWord(f"“{spelling}” does not occur as {pos}.", describe(tables, np.array(words[:6]), unit))
+    raise UnknownWord(
+        f"“{shortened(spelling)}” does not occur as {pos}.", describe(tables, np.array(words[:6]), unit)
+    )
 
 
 def _unknown(tables: Tables, spelling: str, unit: Unit) -> UnknownWord:
-    pieces = [readings(tables, piece, unit) for piece in re.split(r"[\s-]+", spelling, maxsplit=5)]
+    spellings = re.split(r"[\s-]+", spelling, maxsplit=5)
+    if len(spellings) == 1:
+        spellings = tables.vocabulary.keys(unspaced_parts(tables, spelling))
+    pieces = [readings(tables, piece, unit) for piece in spellings]
     if len(pieces) > 1 and all(map(len, pieces)):
+        typed = shortened(spelling)
         return SeveralWords(
-            f"“{spelling}” is several words. Choose one of them, or search the concordance for all.",
+            f"“{typed}” is several words. Choose one of them, or search the concordance for all.",
             describe(tables, np.array([words[0] for words in pieces]), unit),
         )
-    return UnknownWord(f"“{spelling}” does not occur in these texts.", near_spellings(tables, spelling, unit))
+    return absent(tables, spelling, unit)
+
+
+def absent(tables: Tables, spelling: str, unit: Unit) -> UnknownWord:
+    return UnknownWord(
+        f"“{shortened(spelling)}” does not occur in these texts.", near_spellings(tables, spelling, unit)
+    )
 
 
 def completions(tables: Tables, typed: str, unit: Unit, most: int = 10) -> list[Word]:

@@ -6,9 +6,11 @@ from itertools import product
 
 import pytest
 
+from collocations.evidence.concordance import concordance
 from collocations.evidence.lines import lines_of
-from collocations.evidence.options import HitOptions
+from collocations.evidence.options import ConcordanceOptions, HitOptions
 from collocations.evidence.search import search
+from collocations.sketches.lookup import find_word
 from collocations.tables import open_tables
 from corpora.errors import UserError
 from corpora.schemes import SCHEMES
@@ -88,7 +90,7 @@ def test_any_run_of_words_finds_its_sentence(build, scheme):
 
 
 @pytest.fixture(scope="module")
-def found(build):
+def tables(build):
     words = conllu(
         "She/PRON/2/nsubj gave:give/VERB/0/root up/ADP/2/compound:prt well/ADV/6/advmod -/PUNCT/6/punct "
         "paid/ADJ/7/amod work/NOUN/2/obj",
@@ -107,7 +109,13 @@ def found(build):
         "Can\tcan\tAUX\t_\t_\t4\taux\t_\t_", "Can\tcan\tAUX\t_\t_\t4\taux\t_\tSpaceAfter=No"
     )
     words = words.replace("punct\t_\t_\n2\tTour", "punct\t_\tSpaceAfter=No\n2\tTour")
-    return partial(found_text, open_tables(build(words, "phrases"), "default"))
+    words = words.replace("do\tAUX\t_\t_\t4\taux\t_\t_", "do\tAUX\t_\t_\t4\taux\t_\tSpaceAfter=No")
+    return open_tables(build(words, "phrases"), "default")
+
+
+@pytest.fixture(scope="module")
+def found(tables):
+    return partial(found_text, tables)
 
 
 def test_a_word_finds_its_spelling_and_its_lemma(found):
@@ -124,11 +132,33 @@ def test_phrases_are_found_however_they_were_cut_into_tokens(found):
     assert found("cannot be") == ["Cannot be"]
     assert found("can not be") == ["Cannot be", "can not be"]
     assert found("well-paid work") == ["well- paid work"]
-    assert found("don't") == ["do n’t"]
+    assert found("don't") == ["don’t"]
     assert found("du") == ["du"]
     assert found("tour du monde") == ["Tour du monde"]
     assert found("GIVE  up") == found('"give up"') == ["gave up", "give it up"]
     assert found("give up", unit="form") == found("give . up") == []
+
+
+def test_cql_says_why_it_misses_hits(tables, found):
+    def hint(query):
+        options = ConcordanceOptions(q=query, order="corpus")
+        return concordance(None, tables, options).heading()["hint"]
+
+    assert 'several tokens: "de" "le"' in hint('"du" "monde"') == hint('"du" | "work"')
+    assert 'several tokens: "do" "n’t"' in hint('[lc="don\'t"]')
+    assert "deprel “dobj”. This corpus has: acl, advmod" in hint('[deprel="dobj" & upos="NOUN"]')
+    for sound in ('"work" "monde"', '"nowhere"', '"work" [deprel="dobj"]?', '[deprel="dobj|obj"]', "du"):
+        assert hint(sound) is None
+    assert found('[deprel="ROOT" & upos="noun"]') == ["Tour", "Rêve", "Tour"]
+
+
+def test_a_word_is_said_to_be_absent_only_if_it_is_and_briefly(tables, found):
+    with pytest.raises(UserError, match=r"several words.*Try do \(AUX\), not \(PART\)"):
+        find_word(tables, "don't", "", "lemma")
+    for absent in ("giveit", "x" * 900):
+        for look_up in (found, lambda word: find_word(tables, word, "", "lemma")):
+            with pytest.raises(UserError, match=r"^“.{6,60}” does not occur"):
+                look_up(absent)
 
 
 def test_wildcards(found):
