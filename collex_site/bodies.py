@@ -51,7 +51,7 @@ def _gather(request: HttpRequest) -> HttpResponse | None:
     """Django takes a body without a length for an empty one. From here on, this one has a length."""
     body = tempfile.SpooledTemporaryFile(  # noqa: SIM115 (it lasts as long as the request)
         limits.PIECE_BYTES if request.content_type == resumable.PIECE else limits.ANONYMOUS_BODY_BYTES,
-        dir=settings.FILE_UPLOAD_TEMP_DIR,
+        dir=str(settings.FILE_UPLOAD_TEMP_DIR),
     )
     while True:
         try:

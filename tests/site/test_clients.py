@@ -4,12 +4,16 @@ import http.client
 import io
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
 import requests
+from django.contrib.auth.models import Group
+from django.db import connections
 
+from collex_site.servers import web_worker
 from collocations.evidence.cql import MOST_CHARACTERS
 from tests.support.corpus import conllu
 from tests.support.server import Collex, Visitor, wait_for
@@ -155,3 +159,29 @@ def test_the_longest_query_works_in_any_script(site, letter):
     for times, cause in ((2, "4000"), (10, "An address can hold"), (100, "An address can hold")):
         refused = site.get("/api/v1/corpora/long/concordance", params={"q": letter * times * MOST_CHARACTERS})
         assert refused.status_code in (400, 414) and cause in refused.text.replace(",", "")
+
+
+def test_a_download_that_has_waited_gets_the_connection_with_its_rows(transactional_db, monkeypatch):
+    monkeypatch.setattr(web_worker, "TURNS", 2)
+    Group.objects.bulk_create(Group(name=name) for name in "abc")
+    turns, used = web_worker.Turns(), set()
+
+    def take():
+        turns.take()
+        used.add(database := connections["default"])
+        return database
+
+    def download(others):
+        own, names = take(), Group.objects.order_by("name").values_list("name", flat=True).iterator(1)
+        first = next(names)
+        with turns.lent():
+            assert own is others[0].submit(take).result(60) is not others[1].submit(take).result(60)
+            for other in others:
+                other.submit(turns.give_back).result(60)
+        assert connections["default"] is own
+        return [first, *names]
+
+    with ThreadPoolExecutor(1) as own, ThreadPoolExecutor(1) as first, ThreadPoolExecutor(1) as second:
+        assert own.submit(download, [first, second]).result(60) == ["a", "b", "c"]
+    for database in used:
+        database.close()
