@@ -1,6 +1,7 @@
 """Lets a request's body in, within the limits, whether or not it announces its length."""
 
 import tempfile
+from typing import BinaryIO, cast
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
@@ -67,5 +68,5 @@ def _gather(request: HttpRequest) -> HttpResponse | None:
     del request.META["HTTP_TRANSFER_ENCODING"]
     vars(request).pop("headers", None)
     body.seek(0)
-    request._stream = body
+    request._stream = cast(BinaryIO, body)
     return None
