@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
+import numpy as np
+
 from corpora import sql
 from corpora.intake.batches import FileDraft
 from corpora.store.fingerprints import Fingerprint, fingerprints
@@ -13,6 +15,10 @@ from corpora.store.packing import unpack
 
 # How much of a text must stand in its later self. The less their names say, the more it takes.
 _MOST, _NEARLY_ALL, _ALL = 0.5, 0.85, 1.0
+# How much of a text may give way to other passages when its file comes again.
+_REWRITTEN = 0.08
+# Shorter texts, in letters, may be equal or part of one another by chance.
+_TELLING = 40
 # A text is looked up by a few of its runs of letters. Those that many texts have say nothing.
 _RUNS_LISTED, _TEXTS_PER_RUN = 16, 50
 _PACKING = re.compile(r"(\.(zip|tar|tgz|gz|gzip|bz2|xz))+(?=/|$)", re.IGNORECASE)
@@ -67,9 +73,16 @@ class Known:
         return rest == self.name or not re.fullmatch(r"([# ]\d+)?", rest)
 
     @property
+    def is_numbered(self) -> bool:
+        """Ids such as 7 or doc12 begin again in every file, and may shift when one is written anew."""
+        return self.is_named and bool(re.fullmatch(r"\D{0,10}\d{1,6}", self.name))
+
+    @property
     def keys(self) -> list[_Key]:
         """Only texts that share one are compared."""
-        return [("text", self.name)] if self.is_named else self.file.keys
+        if not self.is_named:
+            return self.file.keys
+        return [("text", self.name), *(self.file.keys if self.is_numbered else ())]
 
 
 @dataclass
@@ -198,13 +211,15 @@ class _Comparison:
                 taken.add((text.file, twin))
         # Two files of short records may share a few by chance.
         shared = Counter((text.file, twin.file) for text, twin in pairs.items())
-        return {
-            text.id: twin
-            for text, twin in pairs.items()
-            if text.is_named
-            or text.file.name == twin.file.name
-            or 2 * shared[text.file, twin.file] > self._sizes[twin.file, twin.removed]
-        }
+
+        def is_no_chance(text: Known, twin: Known) -> bool:
+            twice = 2 * shared[text.file, twin.file]
+            if (text.is_named and text.name == twin.name) or twice > self._sizes[twin.file, twin.removed]:
+                return True
+            is_telling = prints[text.id].letters >= _TELLING or twice > self._sizes[text.file, False]
+            return text.file.name == twin.file.name and is_telling
+
+        return {text.id: twin for text, twin in pairs.items() if is_no_chance(text, twin)}
 
     def _is_record(self, text: Known) -> bool:
         """Whether it is one of its file's many texts, with no name of its own."""
@@ -217,14 +232,20 @@ class _Comparison:
         found = []
         for text, other in _likely_pairs(new, [text for text in old if text.id in prints], prints):
             own, others = prints[text.id], prints[other.id]
-            share = others.share_in(own)
-            is_shorter_copy = text.file.name != other.file.name and own.letters < others.letters
-            if is_shorter_copy and not (other.removed or self._is_record(text) or self._is_record(other)):
-                if own.share_in(others) == _ALL:
+            if (text.is_named or other.is_named) and text.name != other.name:
+                continue
+            share, same_file = others.share_in(own), text.file.name == other.file.name
+            file_is_back = 2 * kept_of[other.file] >= self._sizes[other.file, other.removed]
+            is_later = other not in kept and share >= self._needed(text, other, others, file_is_back)
+            # Texts with the same menus or signature have much in common, but each has passages of its own.
+            if is_later and not (text.is_named and same_file and file_is_back):
+                lost = others.passages_not_in(own)
+                is_later = lost <= _REWRITTEN * (same_file or file_is_back) or not own.passages_not_in(others)
+            if own.letters < others.letters and not (same_file and is_later) and self._are_whole(text, other):
+                if own.letters >= _TELLING and own.share_in(others) == _ALL:
                     matches.within[text.id] = other
-                if not (text.is_named or text.file.may_be(other.file)):
-                    continue
-            if other not in kept and share >= self._needed(text, other, kept_of[other.file]):
+                is_later &= text.is_named or text.file.may_be(other.file)
+            if is_later:
                 found.append((other.removed, -share, -others.letters, text.id, other))
         taken = {*matches.removed.values()}
         for *_, text_id, other in sorted(found, key=lambda each: each[:-1]):
@@ -232,13 +253,19 @@ class _Comparison:
                 (matches.removed_earlier if other.removed else matches.earlier).setdefault(text_id, other)
                 taken.add(other)
 
-    def _needed(self, text: Known, earlier: Known, kept: int) -> float:
-        """`kept` is how many texts of the earlier one's file have come again unchanged."""
+    def _are_whole(self, text: Known, other: Known) -> bool:
+        """Whether the text can be a shorter copy of the other, which would then count for both."""
+        return not (other.removed or self._is_record(text) or self._is_record(other))
+
+    def _needed(self, text: Known, earlier: Known, earliers: Fingerprint, file_is_back: bool) -> float:
+        """`file_is_back` if half of the texts of the earlier one's file have come again unchanged."""
         may_be = text.file.may_be(earlier.file)
-        if self._is_record(earlier):
-            if 2 * kept >= self._sizes[earlier.file, earlier.removed]:
+        if self._is_record(earlier) or earlier.is_numbered:
+            if file_is_back:
                 return _MOST
-            return _NEARLY_ALL if may_be else float("inf")
+            if may_be:
+                return _NEARLY_ALL
+            return _ALL if earlier.is_numbered and earliers.letters >= _TELLING else float("inf")
         if text.file.name == earlier.file.name:
             return _MOST
         return _NEARLY_ALL if may_be or text.is_named else _ALL
@@ -251,7 +278,7 @@ def _likely_pairs(
 
     def marks(text: Known, most: int | None = None) -> list[int | str]:
         own = prints[text.id]
-        return [own.first_paragraph, *own.long_runs[:most].tolist(), *own.short_runs[:most].tolist()]
+        return [own.first_paragraph, *np.sort(own.long_runs)[:most].tolist(), *own.short_runs[:most].tolist()]
 
     listed: dict[_Key, dict[int | str, list[Known]]] = defaultdict(lambda: defaultdict(list))
     for text in old:

@@ -19,6 +19,8 @@ from corpora.store.surface import paragraph_starts, sentence_texts
 # Texts are compared by runs of letters. One mended word would spoil all long runs of a short text.
 _LONG_RUN, _SHORT_RUN, _SHORT_TEXT = 20, 5, 600
 _SAMPLED, _SAMPLED_ONCE_REMOVED, _FEWEST_COMPARED = 1024, 256, 4
+# So many letters in a row are another sentence, not a mended word. A thin sample needs enough runs too.
+_PASSAGE, _FEWEST_IN_PASSAGE = 60, 8
 _ALL = 1 << 32
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _NONE = np.zeros(0, np.uint32)
@@ -33,7 +35,7 @@ class Fingerprint:
     annotation: str  # empty until the text is parsed
     first_paragraph: str
     letters: int
-    long_runs: Array  # all their hashes below `ceiling`, ascending
+    long_runs: Array  # all their hashes below `ceiling`, in the text's order
     ceiling: int
     short_runs: Array  # only of a short text
 
@@ -43,11 +45,21 @@ class Fingerprint:
             return 1
         own, others = self.short_runs, other.short_runs
         if not (len(own) and len(others)):
-            ceiling = min(self.ceiling, other.ceiling)
-            own, others = self.long_runs[self.long_runs < ceiling], other.long_runs
-            if len(own) < _FEWEST_COMPARED:
+            if len(found := self._long_runs_in(other)) < _FEWEST_COMPARED:
                 return self.letters <= _SHORT_TEXT and self.first_paragraph == other.first_paragraph
-        return np.count_nonzero(among(own, others)) / len(own)
+            return float(found.mean())
+        return float(among(own, others).mean())
+
+    def passages_not_in(self, other: "Fingerprint") -> float:
+        """About how much of this text is whole passages that the other lacks."""
+        if not len(found := self._long_runs_in(other)):
+            return 0
+        gaps = np.diff(np.flatnonzero(np.concatenate([[True], found, [True]]))) - 1
+        shortest = max(_FEWEST_IN_PASSAGE, _PASSAGE * min(self.ceiling, other.ceiling) / _ALL)
+        return int(gaps[gaps >= shortest].sum()) / len(found)
+
+    def _long_runs_in(self, other: "Fingerprint") -> Array:
+        return among(self.long_runs[self.long_runs < other.ceiling], np.sort(other.long_runs))
 
     def faded(self) -> "Fingerprint":
         """With so few runs that nobody could piece the text together by guessing one from the next."""
@@ -56,7 +68,7 @@ class Fingerprint:
 
 
 def fingerprints(corpus_id: int, text_ids: Iterable[int], *, runs: bool) -> Iterator[tuple[int, Fingerprint]]:
-    """Without `runs` it is much quicker, and they only tell whether texts are the same."""
+    """Without `runs` it is much quicker, and they only tell lengths and whether texts are the same."""
     wanted = np.unique(np.fromiter(text_ids, np.int64))
     for text_id, stretches in groupby(_stretches(corpus_id, wanted), itemgetter(0)):
         wording, annotation, is_parsed = xxhash.xxh3_128(), xxhash.xxh3_128(), True
@@ -67,9 +79,10 @@ def fingerprints(corpus_id: int, text_ids: Iterable[int], *, runs: bool) -> Iter
             wording.update(spaced.encode())
             annotation.update(tokens)
             is_parsed &= bool(tokens)
+            letters = spaced.replace(" ", "").replace("\n", "").lower()
+            count += len(letters)
             if runs:
-                letters = spaced.replace(" ", "").replace("\n", "").lower()
-                count, opening = count + len(letters), (opening + letters)[:_SHORT_TEXT]
+                opening = (opening + letters)[:_SHORT_TEXT]
                 found = np.append(long_runs, _hashed_runs(letters, _LONG_RUN))
                 long_runs, ceiling = _lowest(found, ceiling, _SAMPLED)
         short_runs = np.unique(_hashed_runs(opening, _SHORT_RUN)) if 0 < count <= _SHORT_TEXT else _NONE
@@ -79,8 +92,9 @@ def fingerprints(corpus_id: int, text_ids: Iterable[int], *, runs: bool) -> Iter
 
 def _lowest(hashes: Array, ceiling: int, most: int) -> tuple[Array, int]:
     """A sample that any two texts draw alike."""
-    distinct = np.unique(hashes[hashes < ceiling])
-    return distinct[:most].copy(), int(distinct[most]) if len(distinct) > most else ceiling
+    below = hashes[hashes < ceiling]
+    distinct, places = np.unique(below, return_index=True)
+    return below[np.sort(places[:most])], int(distinct[most]) if len(distinct) > most else ceiling
 
 
 def _hashed_runs(letters: str, length: int) -> Array:
