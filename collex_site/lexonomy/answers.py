@@ -9,6 +9,7 @@ from django.http import QueryDict
 
 from collex_site.lexonomy.definitions import definition_query
 from collex_site.lexonomy.entry_names import without_suffix
+from collex_site.lexonomy.terms import in_tokens
 from collocations.comparing.options import ThesaurusOptions
 from collocations.comparing.thesaurus import thesaurus
 from collocations.evidence.concordance import concordance
@@ -72,7 +73,8 @@ def view(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
     steps = given.getlist("q")
     if not (steps and (query := _FIRST_QUERY.fullmatch(steps[0]))):
         raise UserError('The first q must hold a query, as in q[lemma="rain"].')
-    wanted = asked = without_suffix(corpus, query[1])[0]
+    tables = open_tables(corpus, team_view(corpus).options.database)
+    wanted = asked = in_tokens(tables, without_suffix(corpus, query[1])[0])
     for step in steps[1:]:
         if '"definitions"' in step:
             wanted = definition_query(asked, corpus.language)

@@ -4,8 +4,6 @@ import re
 
 from corpora.errors import UserError
 
-# Lexonomy writes each word into this token as it stands, brackets, stars and quotation marks included.
-_WORD = re.compile(r'\[lc="(\S+?)"\|lemma_lc="\1"\]')
 _TOKEN = re.compile(r'\[((?:"(?:[^"\\]|\\.)*"|[^]"])+)\]')
 _SUBJECT = 'deprel="nsubj|nsubj:pass|nsubjpass|csubj|sb"'
 _GAP = '[upos="ADV"]{0,2}'
@@ -35,9 +33,6 @@ _PATTERNS = {
 
 def definition_query(query: str, language: str) -> str:
     """`query` has one token for each word of the term."""
-    query = _WORD.sub(
-        lambda word: '[lc=="{0}"|lemma=="{0}"]'.format(re.sub(r'["\\]', r"\\\g<0>", word[1])), query
-    )
     if not (conditions := _TOKEN.findall(query)) or _TOKEN.sub("", query).strip():
         raise UserError(
             'Definitions are found for a word or a phrase. Send one token for each word, as in [lc="rain"].'

@@ -6,7 +6,7 @@ from collocations.evidence.conditions import Conditions
 from collocations.evidence.cql import is_cql, parse_query
 from collocations.evidence.expressions import Budget
 from collocations.evidence.query_parts import All, BadQuery, Condition, Either, Test
-from collocations.sketches.lookup import parts, unspaced_parts
+from collocations.sketches.lookup import parts, several_tokens
 from collocations.tables import Tables
 from corpora.tagsets import UPOS
 from corpora.text import clean, shortened
@@ -44,8 +44,7 @@ def _tests(condition: Condition) -> Iterator[Test]:
 def _explained(tables: Tables, test: Test) -> str | None:
     value, lexicon = shortened(test.value), tables.index.tokens.lexicon
     if test.attribute in (*_FORMS, "lemma"):
-        words = parts(tables, test.value, "form")
-        if not len(words := words if len(words) else unspaced_parts(tables, test.value)):
+        if not len(words := several_tokens(tables, test.value)):
             return None
         tokens = " ".join(f'"{word}"' for word in tables.vocabulary.keys(words))
         return (

@@ -129,6 +129,12 @@ def unspaced_parts(tables: Tables, spelling: str) -> Array:
     return forms[entries[firsts[0] : firsts[0] + length]].astype(np.int64)
 
 
+def several_tokens(tables: Tables, spelling: str) -> Array:
+    """The forms into which the corpus has cut a word, if it has."""
+    words = parts(tables, spelling, "form")
+    return words if len(words) else unspaced_parts(tables, spelling)
+
+
 def has_collocates(tables: Tables, word: int, unit: Unit) -> bool:
     return any(len(tables.cells(word, unit, least)) for least in (FREQUENT, 1))
 

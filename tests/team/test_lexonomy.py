@@ -1,5 +1,6 @@
 import base64
 import json
+import re
 
 import pytest
 from django.test import Client
@@ -81,7 +82,9 @@ def test_definitions_of_several_words_and_of_odd_ones(call, corpus):
         "Acid/NOUN/2/compound rain/NOUN/5/nsubj is:be/AUX/5/cop a/DET/5/det threat/NOUN/0/root",
         "C++/PROPN/4/nsubj is:be/AUX/4/cop a/DET/4/det language/NOUN/0/root",
         "We/PRON/2/nsubj give/VERB/0/root up/ADP/2/compound:prt",
+        "Self/X/3/dep -/PUNCT/3/punct esteem/NOUN/6/nsubj is:be/AUX/6/cop a/DET/6/det need/NOUN/0/root",
     )
+    text = re.sub(r"(?m)^(\d\t(?:Self|-)\t.*\t)_$", r"\1SpaceAfter=No", text)
     add_files(corpus, {"terms.conllu": text})
 
     def defined(term):
@@ -90,6 +93,9 @@ def test_definitions_of_several_words_and_of_odd_ones(call, corpus):
 
     assert defined("give up") == ["To give up means defeat"]
     assert defined("acid rain") == ["Acid rain is a threat"]
+    assert defined("self-esteem") == ["Self-esteem is a need"]
+    for query in ('q[lemma="self-esteem"]', r'q[word="self\-esteem"][word="is"]', r'q[lemma="self\-esteem"]'):
+        assert call("view", q=query)["concsize"] == 1
     assert defined("C++") == ["C++ is a language"]
     assert defined('(to) say "no" [sic] \\') == []
     assert "one token for each word" in call("view", q=['q"rain"+', DEFINITIONS])["error"]
