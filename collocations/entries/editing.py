@@ -14,7 +14,7 @@ from collocations.entries import models
 from collocations.entries.changes import changing, save_as, who
 from collocations.entries.decisions import rows_of
 from collocations.entries.entry import Entry, entry_of, key_of, placed_twin, standing_senses, worded_twin
-from collocations.entries.twins import candidates_by_key, own_candidate, own_sense, twins_of
+from collocations.entries.twins import candidates_by_key, check_words, own_candidate, own_sense, twins_of
 from collocations.options import Text
 from corpora.corrections import Word, corrected
 from corpora.errors import Stale, UserError
@@ -50,11 +50,14 @@ def layout_of(entry: Entry) -> Layout:
     return Layout([sense.id for sense in entry.senses if sense.id], places)
 
 
-def reword(corpus: Corpus, user: User, candidate_id: int, was: str, wording: str) -> None:
+def reword(
+    corpus: Corpus, user: User, candidate_id: int, was: str, wording: str, of: Iterable[Word] = ()
+) -> None:
     with changing(corpus):
         named = models.Candidate.objects.filter(corpus=corpus, pk=candidate_id).first()
         if named is None:
             raise Http404("This collocation is no longer in the entry.")
+        check_words(corpus, key_of(named).words, of)
         key, twins = twins_of(corpus, key_of(named))
         last = worded_twin(key, twins)
         if (now := last.wording or last.default_wording) not in (clean(was), wording):
@@ -86,11 +89,12 @@ def add_sense(corpus: Corpus, user: User, headword: Word, shown: str, label: str
         return sense
 
 
-def _sense(corpus: Corpus, sense_id: int) -> models.Sense:
+def _sense(corpus: Corpus, sense_id: int, of: Iterable[Word] = ()) -> models.Sense:
     """As it stands, whichever of its twins is named."""
     named = models.Sense.with_removed.filter(corpus=corpus, pk=sense_id).first()
     if named is None:
         raise Http404("This sense has been deleted.")
+    check_words(corpus, [(named.word, named.pos)], of)
     return _senses(corpus, (named.word, named.pos))[sense_id]
 
 
@@ -105,17 +109,19 @@ def _save(corpus: Corpus, user: User, sense: models.Sense) -> None:
     save_as(user, own_sense(corrected(corpus)((sense.word, sense.pos)), sense))
 
 
-def rename_sense(corpus: Corpus, user: User, sense_id: int, was: str, label: str) -> None:
+def rename_sense(
+    corpus: Corpus, user: User, sense_id: int, was: str, label: str, of: Iterable[Word] = ()
+) -> None:
     with changing(corpus):
-        sense = _sense(corpus, sense_id)
+        sense = _sense(corpus, sense_id, of)
         _check_seen(sense, was, label)
         sense.label = label
         _save(corpus, user, sense)
 
 
-def delete_sense(corpus: Corpus, user: User, sense_id: int, was: str) -> None:
+def delete_sense(corpus: Corpus, user: User, sense_id: int, was: str, of: Iterable[Word] = ()) -> None:
     with changing(corpus):
-        sense = _sense(corpus, sense_id)
+        sense = _sense(corpus, sense_id, of)
         _check_seen(sense, was)
         standing = _senses(corpus, (sense.word, sense.pos))
         for shown in entry_of(corpus, (sense.word, sense.pos)).senses:

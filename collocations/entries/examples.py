@@ -1,5 +1,6 @@
 """Ticking, shortening and removing example sentences."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,8 +15,9 @@ from collocations.entries.keys import Key
 from collocations.entries.models import Example
 from collocations.entries.naming import Named, candidate_for
 from collocations.entries.quotes import Span, check_marks, find_marks, likest_mark, shortened, writable
-from collocations.entries.twins import own_candidate, own_example, twins_of
+from collocations.entries.twins import check_words, own_candidate, own_example, twins_of
 from collocations.evidence.lines import Line
+from corpora.corrections import Word
 from corpora.errors import Stale, UserError
 from corpora.models import Corpus
 from corpora.text import clean
@@ -91,11 +93,12 @@ def tick(
         return Ticked(example, before, judgement, decision_on(corpus, candidate))
 
 
-def _example(corpus: Corpus, example_id: int) -> Example:
+def _example(corpus: Corpus, example_id: int, of: Iterable[Word] = ()) -> Example:
     """As it stands, whichever of its twins is named."""
     named = Example.with_removed.filter(pk=example_id, candidate__corpus=corpus).first()
     if named is None:
         raise Http404("Someone has removed this example.")
+    check_words(corpus, key_of(named.candidate).words, of)
     return _standing(corpus, key_of(named.candidate))[named.original]
 
 
@@ -111,10 +114,12 @@ def _save(corpus: Corpus, user: User, example: Example) -> Example:
     return own
 
 
-def shorten(corpus: Corpus, user: User, example_id: int, was: str, text: str) -> Example:
+def shorten(
+    corpus: Corpus, user: User, example_id: int, was: str, text: str, of: Iterable[Word] = ()
+) -> Example:
     """Always from the original, so what was cut can come back."""
     with changing(corpus):
-        example = _example(corpus, example_id)
+        example = _example(corpus, example_id, of)
         if example.removed:
             raise Http404(f"{who(example.changed_by, example.changed)} removed this example.")
         _check_seen(example, was, text)
@@ -122,10 +127,12 @@ def shorten(corpus: Corpus, user: User, example_id: int, was: str, text: str) ->
         return _save(corpus, user, example)
 
 
-def remove(corpus: Corpus, user: User, example_id: int, was: str, *, forget: bool = False) -> None:
+def remove(
+    corpus: Corpus, user: User, example_id: int, was: str, of: Iterable[Word] = (), *, forget: bool = False
+) -> None:
     """`forget` takes back the first tick or removal of a sentence, so that a draft may propose it again."""
     with changing(corpus):
-        example = _example(corpus, example_id)
+        example = _example(corpus, example_id, of)
         if example.removed and not forget:
             return
         _check_seen(example, was)

@@ -60,6 +60,10 @@ class Key(NamedTuple):
         base, collocate = (self.headword, other) if self.role == "base" else (other, self.headword)
         return Link(*base, self.type, self.preposition, *collocate), *self.chain
 
+    @property
+    def words(self) -> list[Word]:
+        return list(dict.fromkeys(word for link in self.links for word in (link[:2], link[4:])))
+
     def corrected(self, correct: Corrected, as_of: datetime | None = None) -> "Key":
         if not (self.chain or correct.mapping):
             return self

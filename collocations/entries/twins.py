@@ -5,9 +5,11 @@ under the present word, which then speaks for both. So undoing the correction gi
 as it was, and leaves the work in between with the word on which it was done.
 """
 
+from collections.abc import Collection, Iterable
 from typing import Any, TypeVar
 
 from django.db.models import Model
+from django.http import Http404
 
 from collocations.entries.decisions import rows_of
 from collocations.entries.entry import key_of, written_as
@@ -31,6 +33,15 @@ def twins_of(corpus: Corpus, key: Key) -> tuple[Key, list[Candidate]]:
     """The key as it is now, and all that is stored for it."""
     key = key.corrected(corrected(corpus))
     return key, candidates_by_key(corpus, key.headword).get(key, [])
+
+
+def check_words(corpus: Corpus, stored: Collection[Word], seen: Iterable[Word]) -> None:
+    """An id names the oldest twin. Once their merge is undone, that is no longer what the page shows."""
+    correct = corrected(corpus)
+    now, meant = dict.fromkeys(map(correct, stored)), dict.fromkeys(map(correct, seen))
+    if not meant.keys() <= now.keys():
+        owner = " + ".join(f"{word} ({pos})" for word, pos in now if (word, pos) not in meant)
+        raise Http404(f"A correction has been undone, so this now belongs to {owner or 'another word'}.")
 
 
 def _copy(row: Row, **changes: Any) -> Row:

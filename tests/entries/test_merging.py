@@ -1,6 +1,9 @@
 """Work on words that a correction merges, and what each word has once it is undone."""
 
+import html
+import json
 import random
+import re
 
 import pytest
 from django.contrib.auth.models import User
@@ -13,6 +16,7 @@ from collocations.entries.naming import Named
 from corpora.corrections import correct_word, undo_correction
 from corpora.errors import UserError
 from corpora.models import Correction
+from tests.entries.conftest import API
 from tests.entries.texts import row, sentence
 from tests.support.corpus import conllu, make_corpus, run_jobs
 
@@ -61,6 +65,33 @@ def test_undoing_a_merge_gives_each_word_its_own_work(corpus, ann, editor):
         each["collocate"]: (each["decision"]["verdict"], [quote["text"] for quote in each["examples"]])
         for each in person["left_out"]
     } == {"hire": ("reject", []), "help": ("", ["We help every person."])}
+
+
+def test_a_page_left_open_cannot_change_the_word_that_an_unmerge_gave_back(corpus, ann):
+    text = ann.call("post", "examples", **HIRE, text="They hire people.")["example"]["text"]
+    ann.call("post", "senses", word="people", label="staff")
+    before, wording = ann.entry("people"), ann.collocations("people")[0]["wording"]
+    correction = merge(corpus, "people", "person")
+    calls = re.findall(r'data-call="(PATCH|DELETE) ([^"]+)"', ann.page("entries/entry", **PERSON))
+    bodies = {
+        "collocations": {"was": wording, "wording": "hire a person"},
+        "examples": {"was": text, "text": "hire people"},
+        "senses": {"was": "staff", "label": "individual"},
+    }
+
+    def send(method, path):
+        body = json.dumps(bodies[path.partition("/")[0]])
+        return ann.client.generic(method, API + html.unescape(path), body, "application/json")
+
+    correction.delete()
+    assert len(calls) == 5
+    for call in calls:
+        assert "now belongs to people" in send(*call).json()["detail"]
+    assert ann.entry("people") == before
+
+    merge(corpus, "people", "person")
+    merge(corpus, "person", "folk")
+    assert [send(*call).status_code < 300 for call in calls if call[0] == "PATCH"] == [True] * 3
 
 
 def test_twins_that_one_person_judged_differently_are_to_be_settled(corpus, ann, ben, editor):

@@ -15,6 +15,7 @@ from collocations.entries.streaming import streamed
 from collocations.options import Tag
 from corpora.access import corpus_for
 from corpora.api import json_response, writer
+from corpora.corrections import Word
 from corpora.models import Corpus, Role
 
 _PIECE_BYTES = 1 << 16
@@ -25,6 +26,19 @@ Id = Annotated[int, Field(ge=0, lt=2**63)]
 class OfWord(Schema):
     word: Spelling
     pos: Tag = ""
+
+
+class Seen(Schema):
+    of: list[str] = Field(
+        [],
+        max_length=20,
+        description="The words under which you saw it, each as TAG:word. "
+        "If an undone correction has since given it to another word, the answer is 404.",
+    )
+
+    @property
+    def words(self) -> list[Word]:
+        return [(word, pos) for pos, _, word in (each.partition(":") for each in self.of)]
 
 
 def reading(request: HttpRequest, corpus: str) -> Corpus:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 
 from collocations.entries import examples, judging
 from collocations.entries.agreement import Agreement
-from collocations.entries.api.common import answer, answer_each, done, reading, writing
+from collocations.entries.api.common import Seen, answer, answer_each, done, reading, writing
 from collocations.entries.decisions import Decision, Verdict
 from collocations.entries.entry import quote_of
 from collocations.entries.naming import Named, Typed, find_headword
@@ -126,17 +126,21 @@ def tick(request: HttpRequest, corpus: str, body: Ticking) -> HttpResponse:
 
 
 @router.patch("/corpora/{corpus}/examples/{int:example}", response=Quote)
-def shorten(request: HttpRequest, corpus: str, example: int, body: Shortening) -> HttpResponse:
+def shorten(
+    request: HttpRequest, corpus: str, example: int, body: Shortening, seen: Query[Seen]
+) -> HttpResponse:
     """Leaves words of the original out. The marks and the source stay."""
-    return answer(quote_of(examples.shorten(*writing(request, corpus), example, body.was, body.text)))
+    return answer(
+        quote_of(examples.shorten(*writing(request, corpus), example, body.was, body.text, seen.words))
+    )
 
 
 @router.delete("/corpora/{corpus}/examples/{int:example}", response={204: None})
 def remove_example(
-    request: HttpRequest, corpus: str, example: int, was: Query[str], forget: bool = False
+    request: HttpRequest, corpus: str, example: int, was: Query[str], seen: Query[Seen], forget: bool = False
 ) -> HttpResponse:
     """`was` is the text that you have seen. With `forget`, it is as if it had never been ticked."""
-    examples.remove(*writing(request, corpus), example, was, forget=forget)
+    examples.remove(*writing(request, corpus), example, was, seen.words, forget=forget)
     return done()
 
 

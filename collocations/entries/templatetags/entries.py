@@ -36,6 +36,13 @@ def word_query(headword: Any) -> str:
     return urlencode({"word": headword.word, "pos": headword.pos})
 
 
+@register.filter
+def seen_query(shown: Any) -> str:
+    """For an edit by id, the words of the key or the entry under which the page shows it."""
+    words = shown.words if isinstance(shown, Key) else [(shown.word, shown.pos)]
+    return urlencode([("of", f"{pos}:{word}") for word, pos in words])
+
+
 @register.simple_tag
 def json(key: Key | None = None, **fields: Any) -> str:
     """For an attribute, from which a script makes a request."""

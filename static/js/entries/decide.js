@@ -183,7 +183,8 @@ async function removeExample(box, sentence, word) {
   if (!box.dataset.example) return;
   const { id, text } = JSON.parse(box.dataset.example);
   if (text !== sentence.text && !confirm(`Remove the example as it was shortened?\n\n${text}`)) return;
-  const request = { method: "DELETE", path: `examples/${id}?${new URLSearchParams({ was: text })}` };
+  const seen = [["was", text], ["of", `${sentence.pos}:${sentence.word}`], ["of", `${sentence.collocate_pos}:${sentence.collocate}`]];
+  const request = { method: "DELETE", path: `examples/${id}?${new URLSearchParams(seen)}` };
   await call(request.method, request.path);
   showExample(box, null);
   rememberCall(request, null, (example) => showExample(box, example), word);

@@ -69,7 +69,7 @@ const REVERSALS = {
 // `redraw` gets the last answer.
 export function rememberCall({ method, path, body }, answer, redraw, word = shownWord()) {
   const [address] = path.split("?");
-  const [label, calls] = REVERSALS[`${method} ${address.replace(/\/\d+$/, "")}`]?.(address, body, answer) ?? ["the last change"];
+  const [label, calls] = REVERSALS[`${method} ${address.replace(/\/\d+$/, "")}`]?.(method === "PATCH" ? path : address, body, answer) ?? ["the last change"];
   remember(label, calls && (async () => {
     let last = null;
     for (const each of calls.filter(Boolean)) last = await call(...each);
