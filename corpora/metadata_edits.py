@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -16,15 +17,15 @@ from corpora.jobs.queue import published
 from corpora.models import Corpus
 from corpora.readers import read_table
 from corpora.readers.items import clean_metadata
-from corpora.revisions import check_revision
+from corpora.revisions import check_revision, has_changed
 from corpora.text import clean
-from corpora.texts import OWN_COLUMNS, matching
+from corpora.texts import OWN_COLUMNS, REVISION_COLUMN, matching
 
 # The column that says which text a row is about. Without any of these, it is the first.
 _NAMING = [*OWN_COLUMNS[:2], "file", "filename", "file name", "text", "name", "document", "id"]
 # Downloads put an apostrophe before whatever a spreadsheet would take for a formula.
 _GUARD = re.compile(r"^'(?=[=+@-])")
-_UNMATCHED_SHOWN = 5
+_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class TableResult:
     fields: list[str]
     unmatched: int  # rows that named no text
     examples: list[str]  # the first of those
+    kept: int  # values that were changed after the table was downloaded, and stay
+    kept_examples: list[str]
 
 
 @transaction.atomic
@@ -61,7 +64,8 @@ def apply_table(corpus: Corpus, name: str, file: IO[bytes]) -> TableResult:
     table = read_table(name, file, expected=_NAMING, language=corpus.language)
     header = [column.lower() for column in table.header]
     naming = next((header.index(column) for column in _NAMING if column in header), 0)
-    columns = [at for at, column in enumerate(header) if at != naming and column not in OWN_COLUMNS]
+    own = [*OWN_COLUMNS, REVISION_COLUMN]
+    columns = [at for at, column in enumerate(header) if at != naming and column not in own]
     if not 0 < len(columns) <= limits.METADATA_FIELDS:
         raise UserError(
             f"The table needs a column with the texts' names, and 1 to {limits.METADATA_FIELDS} columns of "
@@ -69,7 +73,7 @@ def apply_table(corpus: Corpus, name: str, file: IO[bytes]) -> TableResult:
         )
     known = _texts_by_name(corpus, by_id=header[naming] == OWN_COLUMNS[0])
     changes: dict[int, dict[str, str]] = {}
-    unmatched = []
+    unmatched, seen = [], {}
     for line, row in zip(table.lines, table.rows, strict=True):
         key = _GUARD.sub("", row[naming]).replace("\\", "/")
         text_ids = next((names[each] for names in known for each in (key, key.lower()) if each in names), [])
@@ -78,12 +82,15 @@ def apply_table(corpus: Corpus, name: str, file: IO[bytes]) -> TableResult:
         fields = clean_metadata((table.header[at], _GUARD.sub("", row[at])) for at in columns)
         for text_id in text_ids:
             changes[text_id] = changes.get(text_id, {}) | fields
+            if REVISION_COLUMN in header and (revision := row[header.index(REVISION_COLUMN)]):
+                seen[text_id] = revision
     if not changes:
         example = matching(corpus).values_list("name", flat=True).first() or ""
         raise UserError(
             f"Nothing in the column “{table.header[naming]}” names a text of this corpus. Call the column "
             f"with the names “text name”, and write them as in the list of texts, such as “{example}”."
         )
+    kept = _spare_later_changes(corpus, changes, seen)
     sql.execute("CREATE TEMPORARY TABLE new_metadata (id bigint, fields jsonb) ON COMMIT DROP")
     sql.copy_rows(
         "new_metadata", {"id": "int8", "fields": "jsonb"}, ((i, Jsonb(f)) for i, f in changes.items())
@@ -94,7 +101,29 @@ def apply_table(corpus: Corpus, name: str, file: IO[bytes]) -> TableResult:
     )
     published.send(Corpus, corpus=corpus)
     fields_given = [table.header[at] for at in columns]
-    return TableResult(len(changes), fields_given, len(unmatched), unmatched[:_UNMATCHED_SHOWN])
+    return TableResult(
+        len(changes), fields_given, len(unmatched), unmatched[:_SHOWN], len(kept), kept[:_SHOWN]
+    )
+
+
+def _spare_later_changes(
+    corpus: Corpus, changes: dict[int, dict[str, str]], seen: dict[int, str]
+) -> list[str]:
+    """Takes out of `changes` what would undo an edit that the downloaded table lacks, and names it."""
+    kept = []
+    query = (
+        "SELECT id, name, metadata FROM corpora_text WHERE corpus_id = %s AND id = ANY(%s::bigint[]) "
+        "ORDER BY id FOR NO KEY UPDATE"
+    )
+    ids = iter(sorted(seen))
+    while some := list(islice(ids, 5000)):
+        for text_id, name, now in sql.execute(query, [corpus.pk, some]):
+            for key, value in list(changes[text_id].items()):
+                if has_changed(seen[text_id], key, now, value):
+                    del changes[text_id][key]
+                    state = f"“{now[key][:60]}”" if key in now else "empty"
+                    kept.append(f"{key} of “{name[:60]}” is {state}")
+    return kept
 
 
 def _texts_by_name(corpus: Corpus, *, by_id: bool) -> list[dict[str, list[int]]]:

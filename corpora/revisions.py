@@ -57,6 +57,13 @@ def check_revision(seen: str | None, what: str, now: Parts, wanted: Parts | None
     )
 
 
+def has_changed(seen: str, name: str, now: Parts, wanted: object) -> bool:
+    """Whether setting this one part would undo a change that was made after the revision `seen`."""
+    if name not in now:
+        return _checksum(name, wanted) in seen.split("-")
+    return now[name] != wanted and _checksum(name, now[name]) not in seen.split("-")
+
+
 def _checksum(name: str, value: object) -> str:
     return xxhash.xxh32_hexdigest(orjson.dumps([name, value], option=orjson.OPT_SORT_KEYS))
 

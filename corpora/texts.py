@@ -13,6 +13,7 @@ from django.http import Http404, HttpResponseBase
 from corpora import sql
 from corpora.downloads import table_download
 from corpora.models import Corpus, Text
+from corpora.revisions import revision_of
 from corpora.store.chunks import among
 from corpora.store.sentences import written
 from corpora.text import clean
@@ -22,6 +23,7 @@ PAGE = 50
 MOST_COUNTED = 10_000
 # No field of metadata is likely to have these names, so an edited table can be uploaded again.
 OWN_COLUMNS = ["collex id", "text name", "size in sentences", "size in tokens"]
+REVISION_COLUMN = "collex revision"
 
 
 @dataclass(frozen=True)
@@ -158,6 +160,7 @@ def texts_download(corpus: Corpus, query: str, kind: str) -> HttpResponseBase:
         texts = matching(corpus, query).order_by("pk").values_list("pk", "name", "metadata").iterator(5000)
         while some := list(islice(texts, 5000)):
             for text in _with_sizes(corpus, some):
-                yield [text.id, text.name, text.sentences, text.tokens, *map(text.metadata.get, keys)]
+                own = [text.id, text.name, text.sentences, text.tokens]
+                yield [*own, *map(text.metadata.get, keys), revision_of(text.metadata)]
 
-    return table_download(kind, f"{corpus.title} texts", [*OWN_COLUMNS, *keys], rows())
+    return table_download(kind, f"{corpus.title} texts", [*OWN_COLUMNS, *keys, REVISION_COLUMN], rows())

@@ -16,7 +16,7 @@ from corpora.pages.requests import number, status_after, telling_failure
 from corpora.removal import remove_texts
 from corpora.revisions import revision_of
 from corpora.text import clean
-from corpora.texts import matching, sentences_of, text_row, texts_download
+from corpora.texts import REVISION_COLUMN, matching, sentences_of, text_row, texts_download
 
 _SENTENCES_PER_PAGE = 100
 _EMPTY_FIELDS = 2
@@ -86,5 +86,12 @@ def metadata(request: HttpRequest, corpus: Corpus) -> HttpResponse:
             examples = ", ".join(result.examples)
             messages.warning(
                 request, f"{count:,} row{pluralize(count)} named no text of this corpus: {examples}."
+            )
+        if count := result.kept:
+            messages.warning(
+                request,
+                f"Collex kept {count:,} value{pluralize(count)} that had been changed since this table was "
+                f"downloaded: {'; '.join(result.kept_examples)}. To replace such values too, delete the "
+                f"column “{REVISION_COLUMN}” and upload the table again.",
             )
     return redirect("corpus-metadata", corpus.name)

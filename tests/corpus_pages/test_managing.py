@@ -142,9 +142,31 @@ def test_new_metadata_rebuilds_filtered_databases(news, client):
 def test_the_list_of_texts_can_be_uploaded_again(news, client, kind):
     news.texts.update(metadata={"year": "-44", "id": "=1+1"})
     table = b"".join(client.get("/corpora/news/texts", {"format": kind}))
-    news.texts.update(metadata={})
-    client.post("/corpora/news/metadata", {"table": SimpleUploadedFile(f"t.{kind}", table)})
+    page = client.post(
+        "/corpora/news/metadata", {"table": SimpleUploadedFile(f"t.{kind}", table)}, follow=True
+    )
     assert [text.metadata for text in news.texts.all()] == [{"year": "-44", "id": "=1+1"}] * 2
+    assert "Set id, year for 2 texts" in page.text and "Collex kept" not in page.text
+
+
+def test_a_downloaded_table_spares_what_was_changed_since(news, client):
+    news.texts.update(metadata={"genre": "news", "year": "1990", "place": "Bern"})
+    table = b"".join(client.get("/corpora/news/texts", {"format": "csv"})).replace(b",1990,", b",1991,")
+    edited, other = news.texts.order_by("pk")
+    client.patch(f"{API}/texts/{edited.pk}", {"metadata": {"genre": "law", "year": "1990"}}, JSON)
+
+    def upload(table):
+        page = client.post(
+            "/corpora/news/metadata", {"table": SimpleUploadedFile("t.csv", table)}, follow=True
+        )
+        return page.text, [text.metadata for text in news.texts.order_by("pk")]
+
+    wanted = other.metadata | {"year": "1991"}
+    for _ in range(2):
+        told, now = upload(table)
+        assert now == [{"genre": "law", "year": "1991"}, wanted]
+        assert "Collex kept 2 values" in told and f"genre of “{edited.name}” is “law”" in told
+    assert upload(b"\n".join(line.rpartition(b",")[0] for line in table.splitlines()))[1] == [wanted] * 2
 
 
 @pytest.mark.parametrize(("action", "texts"), [("discard", 1), ("retry", 2)])
