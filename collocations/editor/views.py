@@ -137,6 +137,7 @@ def _editor(request: HttpRequest, corpus: Corpus, draft: Draft, database: Databa
         "tags": TAG_NAMES,
         "language": corpus.language,
         "mayEdit": _may_edit(request, corpus),
+        "judged": workbench.judged_by_type(corpus) if database and _may_edit(request, corpus) else {},
         "user": request.user.pk,
         "api": reverse("api:list_databases", args=[corpus.name]).removesuffix("/databases"),
         "list": reverse("databases", args=[corpus.name]),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from django.db import transaction
+from django.db.models import Count
 
 from collocations import databases
 from collocations.editor.coverage import Coverage, coverage
@@ -144,6 +145,12 @@ def _keys_in_use(corpus: Corpus) -> set[str]:
     grammars = corpus.databases.values_list("grammar", flat=True)
     keys = {key for grammar in grammars for key in tomllib.loads(grammar)["types"]}
     return keys | set(Candidate.objects.filter(corpus=corpus).values_list("type", flat=True).distinct())
+
+
+def judged_by_type(corpus: Corpus) -> dict[str, int]:
+    """Per key, how many of its candidates somebody has judged."""
+    judged = Candidate.objects.filter(corpus=corpus, judgements__isnull=False)
+    return dict(judged.values_list("type").annotate(Count("pk", distinct=True)))
 
 
 def grammar_of(corpus: Corpus, draft: Draft) -> Grammar:

@@ -150,5 +150,16 @@ def test_types_made_by_menus_share_no_decisions(server, page, databases):
     row = {"word": "decision", "type": first, "collocate": "hard", "database": "one", "verdict": "accept"}
     assert client.post(f"{api}/judgements", json=row).status_code == 200
     second = made_type("two")
+
+    page.goto(f"{databases}/one/edit")
+    page.click("#headings-0")
+    page.fill("#type-key", "renamed")
+    page.click("#save")
+    expect(page.locator("#notices")).to_contain_text(f"judged 1 collocation under the key “{first}”")
+    assert client.get(f"{api}/databases/one").json()["database"]["types"] == [first]
+    page.click("text=Save anyway")
+    page.wait_for_url(databases)
+    assert client.get(f"{api}/databases/one").json()["database"]["types"] == ["renamed"]
+
     client.delete(f"{api}/databases/one")  # Its decisions stay, and so its key stays taken.
     assert [first, second, made_type("three")] == ["épithète-noun", "épithète-noun-2", "épithète-noun-3"]

@@ -1,7 +1,7 @@
 // Saves the draft, keeps it in the browser until then, and settles conflicts with other editors.
 
 import { discard, keep, others, setAside } from "./kept.js";
-import { byId, call, fill, h, start } from "./parts.js";
+import { byId, call, counted, fill, h, start } from "./parts.js";
 import { check, on, open, state } from "./state.js";
 
 const opened = JSON.stringify(start.draft);
@@ -57,10 +57,21 @@ async function send(method, to, more) {
   }
 }
 
+// Decisions name their type by its key, so the sketch stops showing those of a key that goes.
+function saveChanges() {
+  const put = () => send("PUT", path, { revision: origin.revision });
+  const gone = JSON.parse(opened).types.map(({ key }) => key)
+    .filter((key) => Object.hasOwn(start.judged, key) && !state.draft.types.some((type) => type.key.trim() === key));
+  if (!gone.length) return put();
+  const judged = gone.map((key) => `${counted(start.judged[key], "collocation")} under the key “${key}”`).join(", and ");
+  return notice("warning", `Not saved yet. Your team has judged ${judged}. The entries keep them, but this database's sketches show those decisions only while a type has that key.`,
+    ["Save anyway", put], ["Go on editing", () => {}]);
+}
+
 export async function save(showMistake) {
   await check();
   if (state.mistakes.length) showMistake();
-  else if (start.saved) await send("PUT", path, { revision: origin.revision });
+  else if (start.saved) await saveChanges();
   else await send("POST", "/databases");
 }
 
