@@ -47,6 +47,14 @@ def test_metadata_from_an_older_page_is_refused(corpus, as_owner):
     assert as_owner.get(api).json()["metadata"] == {"genre": "news", "place": "Köln"}
 
 
+def test_back_cannot_put_older_values_beside_the_present_revision(corpus, as_owner):
+    pages = ["settings", "views/edit", f"texts/{corpus.texts.first().pk}"]
+    for page in pages:
+        forms = re.findall(r"<form.*?</form>", as_owner.get(f"/corpora/weather~owner/{page}").text, re.DOTALL)
+        checked = [form.partition(">")[0] for form in forms if 'name="revision"' in form]
+        assert checked and all('autocomplete="off"' in tag for tag in checked)
+
+
 def test_two_people_save_one_view(corpus, as_owner):
     api, pages = f"{API}/views/Learners", "/corpora/weather~owner/views"
     read = as_owner.put(api, {"top": 5, "default": True}, JSON).json()
