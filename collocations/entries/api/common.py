@@ -28,7 +28,7 @@ class OfWord(Schema):
     pos: Tag = ""
 
 
-class Seen(Schema):
+class SeenUnder(Schema):
     of: list[str] = Field(
         [],
         max_length=20,

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 
 from collocations.entries import examples, judging
 from collocations.entries.agreement import Agreement
-from collocations.entries.api.common import Seen, answer, answer_each, done, reading, writing
+from collocations.entries.api.common import SeenUnder, answer, answer_each, done, reading, writing
 from collocations.entries.decisions import Decision, Verdict
 from collocations.entries.entry import quote_of
 from collocations.entries.naming import Named, Typed, find_headword
@@ -127,7 +127,7 @@ def tick(request: HttpRequest, corpus: str, body: Ticking) -> HttpResponse:
 
 @router.patch("/corpora/{corpus}/examples/{int:example}", response=Quote)
 def shorten(
-    request: HttpRequest, corpus: str, example: int, body: Shortening, seen: Query[Seen]
+    request: HttpRequest, corpus: str, example: int, body: Shortening, seen: Query[SeenUnder]
 ) -> HttpResponse:
     """Leaves words of the original out. The marks and the source stay."""
     return answer(
@@ -137,7 +137,12 @@ def shorten(
 
 @router.delete("/corpora/{corpus}/examples/{int:example}", response={204: None})
 def remove_example(
-    request: HttpRequest, corpus: str, example: int, was: Query[str], seen: Query[Seen], forget: bool = False
+    request: HttpRequest,
+    corpus: str,
+    example: int,
+    was: Query[str],
+    seen: Query[SeenUnder],
+    forget: bool = False,
 ) -> HttpResponse:
     """`was` is the text that you have seen. With `forget`, it is as if it had never been ticked."""
     examples.remove(*writing(request, corpus), example, was, seen.words, forget=forget)

@@ -7,7 +7,7 @@ from ninja import Query, Router, Schema
 from pydantic import Field
 
 from collocations.entries import editing
-from collocations.entries.api.common import Id, OfWord, Seen, answer, answer_each, done, reading, writing
+from collocations.entries.api.common import Id, OfWord, SeenUnder, answer, answer_each, done, reading, writing
 from collocations.entries.editing import Layout
 from collocations.entries.entry import Entry, entry_of
 from collocations.entries.exports import Chosen, chosen_entries, export_download
@@ -72,7 +72,7 @@ def arrange(request: HttpRequest, corpus: str, body: Arranging) -> HttpResponse:
 
 @router.patch("/corpora/{corpus}/collocations/{int:collocation}", response={204: None})
 def reword(
-    request: HttpRequest, corpus: str, collocation: int, body: Rewording, seen: Query[Seen]
+    request: HttpRequest, corpus: str, collocation: int, body: Rewording, seen: Query[SeenUnder]
 ) -> HttpResponse:
     """Changes how a collocation is printed."""
     editing.reword(*writing(request, corpus), collocation, body.was, body.wording, seen.words)
@@ -89,7 +89,7 @@ def add_sense(request: HttpRequest, corpus: str, body: NewSense) -> HttpResponse
 
 @router.patch("/corpora/{corpus}/senses/{int:sense}", response={204: None})
 def rename_sense(
-    request: HttpRequest, corpus: str, sense: int, body: Renaming, seen: Query[Seen]
+    request: HttpRequest, corpus: str, sense: int, body: Renaming, seen: Query[SeenUnder]
 ) -> HttpResponse:
     """Changes a sense's label."""
     editing.rename_sense(*writing(request, corpus), sense, body.was, body.label, seen.words)
@@ -98,7 +98,7 @@ def rename_sense(
 
 @router.delete("/corpora/{corpus}/senses/{int:sense}", response={204: None})
 def delete_sense(
-    request: HttpRequest, corpus: str, sense: int, was: Query[str], seen: Query[Seen]
+    request: HttpRequest, corpus: str, sense: int, was: Query[str], seen: Query[SeenUnder]
 ) -> HttpResponse:
     """Deletes a sense without collocations. `was` is the label that you have seen."""
     editing.delete_sense(*writing(request, corpus), sense, was, seen.words)
