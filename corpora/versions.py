@@ -107,7 +107,7 @@ def _replaced() -> UserError:
     return UserError("The corpus was changed or deleted meanwhile. Try again.")
 
 
-@stored("index", format=1)
+@stored("index", format=2)
 def token_index(key: UUID, *, progress: Progress = lambda share: None) -> TokenIndex:
     """The index of the version with this key."""
     if (version := Version.objects.select_related("corpus").filter(key=key).first()) is None:

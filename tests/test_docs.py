@@ -7,7 +7,8 @@ from collex_site.cli import COMMANDS
 from collocations.saved_views.reading import SETTINGS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = sorted(ROOT.glob("docs/*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
 
 
 def anchors(page):
@@ -28,6 +29,6 @@ def test_every_page_command_and_setting_is_listed():
     readme, commands, sketches = (
         (ROOT / name).read_text("utf-8") for name in ("README.md", "docs/commands.md", "docs/sketches.md")
     )
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in readme] == []
     assert [name for name in COMMANDS if f"`collex {name}" not in commands] == []
     assert [name for name in SETTINGS if f"| `{name}` |" not in sketches] == []

@@ -25,7 +25,7 @@ def adjectives(corpus, word):
 
 def test_merged_lemmas_count_together_until_it_is_undone(corpus, owner):
     original = b"".join(export_conllu(corpus))
-    assert adjectives(corpus, "data") == ("data", {"raw": 1})
+    assert adjectives(corpus, "data") == ("datum", {"raw": 2})
     made = correct_word(corpus, owner, "Datum", "", "data")
     assert adjectives(corpus, "data") == ("data", {"raw": 3})
     with pytest.raises(UnknownWord):
