@@ -19,6 +19,7 @@ def _page(
     if "HX-Request" in request.headers and status in (413, 414, 429):  # The page shows it as an alert.
         return HttpResponse(advice, "text/plain; charset=utf-8", status)
     context = {
+        "user": None,  # The request brings the real one.
         "heading": heading,
         "advice": advice,
         "signing_in_may_help": not bare and status in (403, 404, 413, 429),

@@ -28,7 +28,6 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
-    "django.contrib.humanize",
     "django_htmx",
     "collex_site.accounts",
     "corpora",
@@ -59,15 +58,17 @@ MIDDLEWARE = [
 ROOT_URLCONF = "collex_site.urls"
 WSGI_APPLICATION = "collex_site.wsgi.application"
 
-# With no loaders named, Django caches compiled templates.
+FORM_RENDERER = "django.forms.renderers.Jinja2"
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [BASE_DIR / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "environment": "collex_site.templating.environment",
+            "autoescape": True,
+            "auto_reload": False,
+            # Both are lazy: only a page that asks for them loads the session.
             "context_processors": [
-                "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],

@@ -116,3 +116,28 @@ def universal_tags(tags: Collection[str]) -> dict[str, str]:
         # An unknown tag set: the few names that it shares with a known one may mean anything.
         found = {}
     return {tag: found.get(tag) or _look_up(tag, _UNIVERSAL) or "X" for tag in tags}
+
+
+TAG_NAMES = {
+    "ADJ": "adjective",
+    "ADP": "preposition",
+    "ADV": "adverb",
+    "AUX": "auxiliary",
+    "CCONJ": "conjunction",
+    "DET": "determiner",
+    "INTJ": "interjection",
+    "NOUN": "noun",
+    "NUM": "numeral",
+    "PART": "particle",
+    "PRON": "pronoun",
+    "PROPN": "name",
+    "PUNCT": "punctuation",
+    "SCONJ": "subordinator",
+    "SYM": "symbol",
+    "VERB": "verb",
+    "X": "other",
+}
+
+
+def tag_name(tag: str) -> str:
+    return TAG_NAMES.get(tag, tag)

@@ -10,8 +10,7 @@ from collocations.counting.selection import block_ranges
 from corpora.errors import UserError
 from corpora.store.arrays import Array
 from corpora.store.tokens import Tokens
-from corpora.tagsets import UPOS
-from corpora.templatetags.collex import tag_name
+from corpora.tagsets import UPOS, tag_name
 from corpora.text import shortened
 
 MOST_WORDS = 4

@@ -26,7 +26,7 @@ from corpora.models import Corpus, Role
 from corpora.pages.requests import status_after
 from corpora.revisions import revision_of
 from corpora.schemes import SCHEMES
-from corpora.templatetags.collex import TAG_NAMES
+from corpora.tagsets import TAG_NAMES
 
 
 @require_safe

@@ -29,8 +29,7 @@ from corpora.corrections import Word, corrected
 from corpora.errors import Stale, UserError
 from corpora.models import Corpus, Role
 from corpora.store.vocabulary import Unit
-from corpora.tagsets import UPOS
-from corpora.templatetags.collex import TAG_NAMES
+from corpora.tagsets import TAG_NAMES, UPOS
 from corpora.text import clean, fold
 
 MOST_HEADWORDS = 100_000

@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_POST, require_safe
 
 from collocations.comparing.options import WordListOptions
@@ -197,4 +197,4 @@ def printable(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
 
 def deletion_line(request: HttpRequest, corpus: Corpus) -> SafeString:
     context = {"corpus": corpus, "holdings": list(overview.holdings(corpus).items()), "formats": FORMATS}
-    return render_to_string("entries/deletion_line.html", context, request)
+    return mark_safe(render_to_string("entries/deletion_line.html", context, request))

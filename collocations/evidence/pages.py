@@ -47,7 +47,7 @@ from corpora.access import corpus_view, line_bound
 from corpora.downloads import table_download
 from corpora.errors import UserError
 from corpora.models import Corpus
-from corpora.templatetags.collex import TAG_NAMES
+from corpora.tagsets import TAG_NAMES
 
 O = TypeVar("O", bound=HitOptions)  # noqa: E741
 ORDERS = {

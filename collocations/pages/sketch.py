@@ -23,7 +23,7 @@ from collocations.tables import NotBuilt, built_databases, open_tables
 from corpora.access import corpus_view
 from corpora.errors import UserError
 from corpora.models import Corpus
-from corpora.templatetags.collex import tag_name
+from corpora.tagsets import tag_name
 
 # Functions through which other features add to a `SketchView`, in this order.
 ADDITIONS: list[str] = [

@@ -17,7 +17,7 @@ from collocations.sketches.lookup import Word, describe, has_collocates, particl
 from collocations.sketches.sketch import Column, Item, Sketch
 from collocations.tables import Tables
 from corpora.models import Corpus
-from corpora.templatetags.collex import TAG_NAMES
+from corpora.tagsets import TAG_NAMES
 
 MOST_ROWS = 1000
 _OPEN_PREPOSITIONS, _OFFERED_PREPOSITIONS, _RELATED_WORDS = 8, 60, 12

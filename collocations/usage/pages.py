@@ -180,7 +180,7 @@ def patterns(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
         "result": result,
         "rows": _pattern_rows(_pattern_links(corpus, options, result.patterns[:_PATTERNS_SHOWN])),
         "left_out": len(result.patterns[_PATTERNS_SHOWN:]),
-        "url": f"{request.path}?{urlencode(options.changed())}",
+        "link": f"{request.path}?{urlencode(options.changed())}",
     }
     return panel(request, corpus, f"Patterns of {result.word}", "usage/patterns.html", context)
 

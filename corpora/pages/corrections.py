@@ -15,7 +15,7 @@ from corpora.errors import UserError
 from corpora.jobs.status import corpus_status
 from corpora.models import Corpus, Role
 from corpora.pages.requests import number, telling_failure
-from corpora.templatetags.collex import TAG_NAMES
+from corpora.tagsets import TAG_NAMES
 
 _FIELDS = ("word", "pos", "to_word", "to_pos")
 

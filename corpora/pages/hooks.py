@@ -9,7 +9,7 @@ import pkgutil
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.html import conditional_escape
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from corpora.models import Corpus
 
@@ -21,7 +21,7 @@ DELETION_LINES: list[str] = []
 
 def rendered(entries: list[str], request: HttpRequest, corpus: Corpus) -> list[SafeString]:
     return [
-        render_to_string(entry, {"corpus": corpus}, request)
+        mark_safe(render_to_string(entry, {"corpus": corpus}, request))
         if entry.endswith(".html")
         else conditional_escape(pkgutil.resolve_name(entry)(request, corpus))
         for entry in entries

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -40,7 +41,7 @@ def _context(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
 
 
 def settings_section(request: HttpRequest, corpus: Corpus) -> str:
-    return render_to_string("team/settings_section.html", _context(request, corpus), request)
+    return mark_safe(render_to_string("team/settings_section.html", _context(request, corpus), request))
 
 
 @require_safe

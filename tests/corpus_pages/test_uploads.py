@@ -17,6 +17,7 @@ from corpora.jobs.running import DISK_FULL, RESERVE_BYTES
 from corpora.models import Corpus, Original, OriginalBlock
 from tests.corpus_pages.conftest import DECISION, RAIN, TWO_TEXTS
 from tests.support.corpus import conllu, make_corpus, run_jobs
+from tests.support.pages import found
 
 TUS = {"Tus-Resumable": "1.0.0"}
 GERMAN = (
@@ -106,7 +107,11 @@ def test_the_plain_form_keeps_its_files_through_an_error(client):
         "/new", {"name": "taken", "files": SimpleUploadedFile("a.conllu", TWO_TEXTS.encode())}
     )
     assert "is taken" in answer.text
-    form = {"name": "free", "visibility": "public", "arrivals": answer.context["arrivals_json"]}
+    form = {
+        "name": "free",
+        "visibility": "public",
+        "arrivals": found(answer, "//input[@name='arrivals']/@value")[0],
+    }
     assert client.post("/new", form)["Location"] == "/corpora/free/"
     run_jobs()
     assert (named("free").version.texts, named("free").public) == (2, True)
@@ -121,12 +126,15 @@ def test_the_wrong_language_is_asked_about_once(client):
     assert client.post("/new", form | {"warned": "en"}).status_code == 302
 
 
+SAMPLE = "//div[@class='sample']/p/text()"
+
+
 def test_the_preview_takes_corrections(client):
     table = "title,body\nCafé,It rained all day in the old town.\n".encode("cp1252")
     form = {"preview": "", "arrivals": json.dumps([[send(client, table), "a.csv", 0, len(table)]])}
-    assert client.post("/new", form).context["preview"].paragraphs == ["It rained all day in the old town."]
+    assert found(client.post("/new", form), SAMPLE) == ["It rained all day in the old town."]
     corrected = client.post("/new", form | {"text_column": "title", "encoding": "cp1251"})
-    assert corrected.context["preview"].paragraphs == ["Cafй"]
+    assert found(corrected, SAMPLE) == ["Cafй"]
 
 
 @pytest.mark.parametrize(
@@ -146,7 +154,7 @@ def test_the_preview_takes_corrections(client):
 def test_a_refusal_leaves_no_corpus(client, fields, message):
     answer = client.post("/new", {"name": "news", "text": "It rained."} | fields)
     assert answer.status_code == 400
-    assert message in answer.context["error"]
+    assert message in found(answer, "string(id('error'))")
     assert not Corpus.objects.exists()
 
 
@@ -184,4 +192,4 @@ def test_parsing_is_estimated_only_for_vertical_text_without_trees(client, colum
     sentence = "".join("\t".join(row.split()[:columns]) + "\n" for row in rows)
     data = f"<s>\n{sentence}</s>\n".encode() * 50
     form = {"preview": "", "arrivals": json.dumps([[send(client, data), "a.vert", 0, len(data)]])}
-    assert (client.post("/new", form).context["words"] > 0) == is_parsed
+    assert ("Time for some" in client.post("/new", form).text) == is_parsed

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections import defaultdict
+from html import unescape
 from importlib import import_module
 
 import pytest
@@ -202,7 +203,7 @@ def test_nvh_pages_and_spreadsheets_keep_text_as_text(worked):
 
     for path in ("entries/print", "entries/entry", "entries/decisions"):
         page = worked.page(path, word="decision", show="all")
-        assert "&lt;b&gt; &amp; &quot;quotes&quot;" in page and "<They>" not in page and "<b> &" not in page
+        assert '<b> & "quotes"' in unescape(page) and "<They>" not in page and "<b> &" not in page
     response = worked.client.get("/api/v1/corpora/test/entries/export", {"format": "xlsx"})
     sheet = openpyxl.load_workbook(io.BytesIO(response.getvalue())).active
     assert (sheet["A2"].value, sheet["A2"].data_type) == ("=1+1 <&> 決定", "s")

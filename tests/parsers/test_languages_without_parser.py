@@ -13,6 +13,7 @@ from corpora.parsers.stanza_folders import install
 from tests.corpus_pages.conftest import signed_in
 from tests.readers.files import zipped
 from tests.support.corpus import conllu, run_jobs
+from tests.support.pages import found
 from tests.support.tiny_model import tiny_model
 
 NOTICE = "Stanza publishes no parser for Uzbek."
@@ -29,7 +30,7 @@ def test_the_form_says_so_first_and_takes_parsed_files(client, published):
     assert NOTICE in client.post("/new", {"preview": "", "language": "uz"}).text
     assert "no parser" not in client.post("/new", {"preview": "", "language": "de"}).text
     form = {"name": "uzbek", "language": "uz"}
-    assert NOTICE in client.post("/new", form | {"text": RAW}).context["error"]
+    assert NOTICE in found(client.post("/new", form | {"text": RAW}), "string(id('error'))")
     assert not Corpus.objects.exists()
 
     treebank = zipped({"README.txt": RAW.encode(), "uz.conllu": PARSED.encode()})

@@ -11,6 +11,7 @@ from collocations.saved_views.reading import saved_views, team_view
 from collocations.saved_views.saving import make_team_view, save_view
 from corpora.errors import UserError
 from tests.support.corpus import run_jobs
+from tests.support.pages import get_with_context
 
 LAYOUT = {"NOUN": [("adj-n", "base")]}
 
@@ -20,7 +21,7 @@ def save(corpus, name="House", layout=LAYOUT, default=True, **settings):
 
 
 def sketch(client, corpus, query):
-    response = client.get(f"/corpora/{corpus.name}/sketch?{query}")
+    response = get_with_context(client, f"/corpora/{corpus.name}/sketch?{query}")
     assert response.status_code == 200
     return response
 

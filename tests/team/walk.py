@@ -98,6 +98,7 @@ class Answer:
     status: int
     location: str
     text: str
+    content_type: str = ""
 
     def without(self, name):
         """For comparing the answers about two corpora."""
@@ -107,11 +108,11 @@ class Answer:
 class Visitor:
     """Uses a session for pages, and a token for the API and Lexonomy's calls."""
 
-    def __init__(self, user=None):
-        self.user, self._browser, self._program = user, {}, {}
+    def __init__(self, user=None, *, htmx=False):
+        self.user, self._browser, self._program = user, {"HX-Request": "true"} if htmx else {}, {}
         if user:
             (client := Client()).force_login(user)
-            self._browser = {"Cookie": f"sessionid={client.cookies['sessionid'].value}"}
+            self._browser |= {"Cookie": f"sessionid={client.cookies['sessionid'].value}"}
             self._program = {"Authorization": f"Bearer {create_token(user, 'walk')}"}
 
     def ask(self, method, route, corpus, ids, /, **more):
@@ -143,7 +144,9 @@ class Visitor:
             )
             transaction.set_rollback(True)
         text = re.sub(r'(csrf-token="|csrfmiddlewaretoken" value=")\w+', r"\1", text)
-        return Answer(response.status_code, response.get("Location", ""), text)
+        return Answer(
+            response.status_code, response.get("Location", ""), text, response.get("Content-Type", "")
+        )
 
 
 _CLIENT = Client(raise_request_exception=False)

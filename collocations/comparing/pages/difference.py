@@ -22,7 +22,7 @@ from collocations.scoring.measures import find_measure
 from collocations.sketches.lookup import UnknownWord
 from corpora.access import corpus_view
 from corpora.models import Corpus
-from corpora.templatetags.collex import tag_name
+from corpora.tagsets import tag_name
 
 _SHADES = ("", "first-1", "first-2", "first-3", "other-3", "other-2", "other-1")  # by preference
 _MORE_ROWS = 50

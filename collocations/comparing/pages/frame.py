@@ -21,7 +21,7 @@ from corpora.downloads import table_download
 from corpora.errors import UserError
 from corpora.models import Corpus
 from corpora.store.vocabulary import Unit
-from corpora.templatetags.collex import TAG_NAMES
+from corpora.tagsets import TAG_NAMES
 
 T = TypeVar("T", bound=Options)
 Show = Callable[[T], dict[str, Any]]

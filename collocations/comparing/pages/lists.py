@@ -18,7 +18,7 @@ from collocations.scoring.measures import find_measure
 from collocations.tables import open_tables
 from corpora.access import corpus_view
 from corpora.models import Corpus
-from corpora.templatetags.collex import TAG_NAMES
+from corpora.tagsets import TAG_NAMES
 
 # Templates that other features add above the word list. They get its `options` and the `word_list` shown.
 WORD_LIST_TOOLS: list[str] = ["entries/word_list_tool.html"]

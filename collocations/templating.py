@@ -1,10 +1,10 @@
-"""Pieces of the entry pages."""
+"""Filters and globals for the templates of entries."""
 
+from collections.abc import Callable
 from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
-from django import template
 from django.utils.safestring import SafeString, mark_safe
 
 from collocations.entries import controls, headwords
@@ -13,43 +13,32 @@ from collocations.entries.keys import Key, as_json
 from collocations.options import Scoring
 from corpora.models import Corpus
 
-register = template.Library()
-register.filter(marked)
-register.filter(printed)
-register.simple_tag(headwords.listing)
 
-
-@register.filter
 def decide_buttons(candidate: Any) -> SafeString:
     return controls.buttons(candidate.key, candidate.decision, label=candidate.wording)
 
 
-@register.filter
 def row_query(key: Key) -> str:
     """The candidate as a concordance names it."""
     named = key._asdict() | {"chain": "", "then": as_json(key.chain).decode() if key.chain else ""}
     return urlencode({name: value for name, value in named.items() if value})
 
 
-@register.filter
 def word_query(headword: Any) -> str:
     return urlencode({"word": headword.word, "pos": headword.pos})
 
 
-@register.filter
 def seen_query(shown: Any) -> str:
     """For an edit by id, the words of the key or the entry under which the page shows it."""
     words = shown.words if isinstance(shown, Key) else [(shown.word, shown.pos)]
     return urlencode([("of", f"{pos}:{word}") for word, pos in words])
 
 
-@register.simple_tag
 def json(key: Key | None = None, **fields: Any) -> str:
     """For an attribute, from which a script makes a request."""
     return as_json((key._asdict() if key else {}) | fields).decode()
 
 
-@register.simple_tag
 def decide_bar(corpus: Corpus, headword: Any, options: Scoring | None = None) -> SafeString:
     """Above a sketch, which has `options`, or above an entry. A template would slow the sketch."""
     base, query = escape(corpus.get_absolute_url()), escape(word_query(headword))
@@ -68,3 +57,7 @@ def decide_bar(corpus: Corpus, headword: Any, options: Scoring | None = None) ->
         "<kbd>r</kbd> reject · <kbd>s</kbd> sentences</span>"
         '<button type="button" class="quiet" data-help>All keys <kbd>?</kbd></button></div>'
     )
+
+
+GLOBALS: list[Callable[..., Any]] = [decide_bar, json, headwords.listing]
+FILTERS: list[Callable[..., Any]] = [decide_buttons, marked, printed, row_query, seen_query, word_query]

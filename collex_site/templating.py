@@ -1,0 +1,23 @@
+"""The environment in which all templates are rendered."""
+
+from types import BuiltinMethodType, FunctionType, MethodType
+from typing import Any
+
+from jinja2 import Environment
+
+import collocations.templating
+import corpora.templating
+
+
+def _printable(value: object) -> object:
+    if isinstance(value, MethodType | BuiltinMethodType | FunctionType):
+        raise TypeError(f"A template prints {value.__qualname__} without calling it.")
+    return value
+
+
+def environment(**options: Any) -> Environment:
+    made = Environment(**options, finalize=_printable, keep_trailing_newline=True)
+    for module in (corpora.templating, collocations.templating):
+        made.globals.update({each.__name__: each for each in module.GLOBALS})
+        made.filters.update({each.__name__: each for each in module.FILTERS})
+    return made
