@@ -163,7 +163,7 @@ class SketchView:
     def _column(self, column: Column) -> ColumnView:
         query, settings = self._column_query(column), escape(self._settings)
         tags = [item.pos for item in column.items]
-        usual = max(set(tags), key=tags.count)
+        usual = max(dict.fromkeys(tags), key=tags.count)
         rows = []
         for item in column.items:
             word = quoted(item.word)
