@@ -6,7 +6,7 @@ import sys
 from django.core.management import execute_from_command_line
 
 from collex_site import bootstrap
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 WITHOUT_DATABASE = {"help", "--help", "-h", "version", "--version", "diffsettings", "findstatic"}
 # These look at the schema as it is. The others find it up to date.

@@ -9,7 +9,7 @@ import psutil
 
 from benchmarks import chores, crowd, importing, latency, readers, workers
 from benchmarks.harness import grown, settle, shared_folder
-from corpora.machine import cores
+from corpora.base.machine import cores
 from tests.support.server import Collex
 
 PARTS = ["import", "lookups", "crowd", "chores", "parsing"]

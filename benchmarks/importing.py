@@ -12,7 +12,7 @@ from benchmarks.harness import Run, await_ready, heading, report, settle, timed
 from tests.support.server import Collex, Server
 
 DATABASE_BYTES = (
-    "from corpora import sql; print(sql.execute('SELECT pg_database_size(current_database())')[0][0])"
+    "from corpora.base import sql; print(sql.execute('SELECT pg_database_size(current_database())')[0][0])"
 )
 # Playwright's own waiting looks only twice a second.
 UNTIL_READY = """new Promise((ready) => {
@@ -115,7 +115,7 @@ def by_upload(server: Server, name: str, path: Path, reading: float) -> None:
     detail = f"{seconds:.1f} s, of which sending {sending:.1f}"
     report("upload in Chromium: rate / that of parse_incr", reading / seconds, detail, least=7)
     settle(server.collex)
-    server.collex.python("from corpora import sql; sql.execute('VACUUM FULL corpora_originalblock')")
+    server.collex.python("from corpora.base import sql; sql.execute('VACUUM FULL corpora_originalblock')")
     tokens = server.sign_in().get(f"/api/v1/corpora/{name}").json()["tokens"]
     report(
         "bytes per token, with all that workers add later",

@@ -24,7 +24,7 @@ from typing import Any
 
 import conllu
 
-from corpora.machine import cores
+from corpora.base.machine import cores
 from corpora.parsers.stanza_folders import StanzaModel, require_models
 from tests.support import tiny_model
 

@@ -84,8 +84,8 @@ def lesson_of(gold: Path, lists: int | None = None, seed: int = 0) -> "Lesson":
 
 
 def learned(gold: Path) -> None:
-    from collocations.options import SketchOptions
-    from collocations.sketches.sketch import word_sketch
+    from collocations.queries.options import SketchOptions
+    from collocations.queries.sketch.sketch import word_sketch
 
     lesson = lesson_of(gold)
     for folds, seed in ((10, 0), (10, 1), (10, 2), (5, 0)):

@@ -11,12 +11,12 @@ from ninja.openapi.schema import OpenAPISchema
 
 from collex_site import error_pages
 from collex_site.accounts.api_callers import unauthorized
-from collocations.sketches.lookup import UnknownWord
-from collocations.sketches.rows import NoSuchPair
-from collocations.tables import NotBuilt
-from corpora.api import json_response
-from corpora.budget import OverBudget
-from corpora.errors import Stale, UserError
+from collocations.databases.tables import NotBuilt
+from collocations.queries.sketch.lookup import UnknownWord
+from collocations.queries.sketch.rows import NoSuchPair
+from corpora.base.errors import Stale, UserError
+from corpora.library.budget import OverBudget
+from corpora.web.api.common import json_response
 
 
 class Api(NinjaAPI):
@@ -49,19 +49,21 @@ class Api(NinjaAPI):
 
 
 api = Api(title="Collex", version="1", urls_namespace="api", docs_url=None)
-api.add_router("", "collocations.api.router")  # Routes are tried in order, and the sketch is asked most.
-api.add_router("", "corpora.api_managing.router")
-api.add_router("", "corpora.api_texts.router")
-api.add_router("", "collocations.saved_views.api.router")
-api.add_router("", "collocations.editor.api.router")
-api.add_router("", "collocations.comparing.api.router")
-api.add_router("", "collocations.evidence.api.router")
-api.add_router("", "collocations.evaluation.api.router")
-api.add_router("", "corpora.api_corrections.router")
-api.add_router("", "corpora.sharing.api.router")
+api.add_router(
+    "", "collocations.web.api.sketch.router"
+)  # Routes are tried in order, and the sketch is asked most.
+api.add_router("", "corpora.web.api.managing.router")
+api.add_router("", "corpora.web.api.texts.router")
+api.add_router("", "collocations.web.api.saved_views.router")
+api.add_router("", "collocations.web.api.databases.router")
+api.add_router("", "collocations.web.api.comparing.router")
+api.add_router("", "collocations.web.api.concordance.router")
+api.add_router("", "collocations.web.api.lab.router")
+api.add_router("", "corpora.web.api.corrections.router")
+api.add_router("", "corpora.web.api.sharing.router")
 api.add_router("", "collex_site.accounts.api.router")
-api.add_router("", "collocations.usage.api.router")
-api.add_router("", "collocations.entries.api.router")
+api.add_router("", "collocations.web.api.wordings.router")
+api.add_router("", "collocations.web.api.entries.router")
 
 _STATUS = {
     Http404: 404,

@@ -8,9 +8,9 @@ from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, UnreadablePostError
 
 from collex_site import error_pages
-from corpora import limits
-from corpora.intake import resumable
+from corpora.base import limits
 from corpora.jobs.running import has_room
+from corpora.web.api import resumable
 
 _FILES = "multipart/form-data"
 _BYTES_AT_ONCE = 1 << 16

@@ -11,7 +11,7 @@ import sys
 
 import click
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 # A command's module is imported only when it is used.
 COMMANDS = {

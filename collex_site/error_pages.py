@@ -5,9 +5,9 @@ from django.core import exceptions
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
-from corpora import limits
-from corpora.api import json_response
-from corpora.budget import OverBudget
+from corpora.base import limits
+from corpora.library.budget import OverBudget
+from corpora.web.api.common import json_response
 
 
 def _page(

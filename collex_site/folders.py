@@ -7,7 +7,7 @@ import stat
 import sys
 from pathlib import Path
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 # A socket's path stops at 103 bytes on macOS, and the socket's own name needs some of them.
 LONGEST_SOCKET_FOLDER = 85

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from collex_site import error_pages
-from corpora.budget import Meter, OverBudget
+from corpora.library.budget import Meter, OverBudget
 
 
 def address_of(request: HttpRequest) -> str:

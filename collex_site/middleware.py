@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from collex_site import bodies, error_pages
 from collex_site.accounts import api_callers
-from corpora import limits
+from corpora.base import limits
 
 CONTENT_SECURITY_POLICY = "; ".join(
     [

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from collex_site import folders
 from collex_site.servers import postgres
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the templates and static files inside the package.
@@ -33,9 +33,9 @@ INSTALLED_APPS = [
     "corpora",
     "corpora.sharing",
     "collocations",
-    "collocations.comparing",
-    "collocations.evidence",
-    "collocations.usage",
+    "collocations.queries.thesaurus",
+    "collocations.queries.examples",
+    "collocations.queries.longer",
     "collocations.entries",
     "collocations.evaluation",
     "collocations.saved_views",

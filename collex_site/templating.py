@@ -5,8 +5,8 @@ from typing import Any
 
 from jinja2 import Environment
 
-import collocations.templating
-import corpora.templating
+from collocations.web import templating as of_collocations
+from corpora.web import templating as of_corpora
 
 
 def _printable(value: object) -> object:
@@ -17,7 +17,7 @@ def _printable(value: object) -> object:
 
 def environment(**options: Any) -> Environment:
     made = Environment(**options, finalize=_printable, keep_trailing_newline=True)
-    for module in (corpora.templating, collocations.templating):
+    for module in (of_corpora, of_collocations):
         made.globals.update({each.__name__: each for each in module.GLOBALS})
         made.filters.update({each.__name__: each for each in module.FILTERS})
     return made

@@ -9,8 +9,8 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("accounts/", include("collex_site.accounts.urls")),
     path("", include("collex_site.lexonomy.urls")),
-    path("", include("corpora.urls")),
-    path("", include("collocations.urls")),
+    path("", include("corpora.web.urls")),
+    path("", include("collocations.web.urls")),
 ]
 
 handler400 = error_pages.bad_request

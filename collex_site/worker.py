@@ -17,7 +17,7 @@ process.tune()
 
 
 def _sweep() -> None:
-    from corpora.tasks import nudge
+    from corpora.jobs.tasks import nudge
 
     nudge()
     with suppress(OSError):

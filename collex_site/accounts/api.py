@@ -7,9 +7,9 @@ from ninja import Router, Schema
 
 from collex_site.accounts import people
 from collex_site.accounts.models import Token
-from corpora.api import json_response, writer
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.sharing import invitations
+from corpora.web.api.common import json_response, writer
 
 router = Router(tags=["accounts"])
 

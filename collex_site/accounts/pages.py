@@ -11,10 +11,10 @@ from django.views.decorators.cache import never_cache
 from collex_site.accounts import people
 from collex_site.accounts.models import Token
 from collex_site.accounts.tokens import create_token
-from corpora.api import writer
-from corpora.pages.requests import number, telling_failure
 from corpora.sharing import invitations
 from corpora.sharing.secrets import public_address
+from corpora.web.api.common import writer
+from corpora.web.pages.requests import number, telling_failure
 
 _CHANGES: dict[str, tuple[dict[str, bool], str]] = {
     "promote": ({"administrator": True}, "is an administrator"),

@@ -12,11 +12,11 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from corpora.api import writer
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.models import Corpus, Membership
 from corpora.sharing.members import account_named
 from corpora.sharing.secrets import public_address
+from corpora.web.api.common import writer
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from django.contrib.auth.models import User
 
 from collex_site.accounts.models import Token
-from corpora import sql
-from corpora.errors import UserError
+from corpora.base import sql
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
 from corpora.sharing.secrets import digest, new_secret
-from corpora.text import clean
 
 MOST_TOKENS, LONGEST_NAME = 100, 80
 

@@ -12,10 +12,10 @@ from django.views.decorators.cache import never_cache
 
 from collex_site.accounts import first_administrator, rate_limit
 from collex_site.accounts.models import Token
-from corpora.api import writer
 from corpora.models import Corpus
 from corpora.sharing import invitations
 from corpora.sharing.members import owns
+from corpora.web.api.common import writer
 
 
 class SignInForm(forms.AuthenticationForm):

@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile
 
 from pydantic import BaseModel, Field, ValidationError
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.store import packing
 
 FORMAT = 1

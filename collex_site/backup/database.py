@@ -8,7 +8,8 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from collocations.grammar import default_preset
 from collocations.models import Database
-from corpora import demo, sql
+from corpora import demo
+from corpora.base import sql
 from corpora.models import Corpus, File
 
 MIGRATIONS_TABLE = "django_migrations"

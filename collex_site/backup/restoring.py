@@ -13,10 +13,10 @@ from collex_site.backup import database
 from collex_site.backup.archive import Manifest, damaged, member, too_new, verified
 from collex_site.backup.database import quoted
 from collex_site.servers.locks import is_held, wait_until
-from collocations.databases import AFTER_BUILD
+from collocations.databases.definitions import AFTER_BUILD
 from collocations.models import Build
-from corpora import sql
-from corpora.errors import UserError
+from corpora.base import sql
+from corpora.base.errors import UserError
 from corpora.jobs.queue import Progress, enqueue
 from corpora.models import Job
 from corpora.store import cache

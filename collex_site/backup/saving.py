@@ -17,8 +17,8 @@ from collex_site.backup import database
 from collex_site.backup.archive import FORMAT, MANIFEST, Manifest, Table, is_backup, member
 from collex_site.backup.database import quoted
 from collex_site.servers.locks import try_lock
-from corpora import sql
-from corpora.errors import UserError
+from corpora.base import sql
+from corpora.base.errors import UserError
 from corpora.jobs.queue import Progress
 from corpora.store import packing
 

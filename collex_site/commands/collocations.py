@@ -13,11 +13,11 @@ import click
 from collex_site import bootstrap
 from collex_site.commands import foreground
 from collex_site.commands.output import json_option, print_json, print_table, tell
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 if TYPE_CHECKING:
+    from collocations.databases.tables import Tables
     from collocations.grammar import Grammar
-    from collocations.tables import Tables
     from corpora.models import Corpus
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -59,8 +59,8 @@ def scoring_options(command: Command) -> Command:
 
 
 def tables_named(corpus: str, database: str) -> "Tables":
-    from collocations.tables import open_tables
-    from corpora.catalogue import existing_corpus
+    from collocations.databases.tables import open_tables
+    from corpora.library.catalogue import existing_corpus
 
     return open_tables(existing_corpus(corpus), database)
 
@@ -82,11 +82,11 @@ def tables_named(corpus: str, database: str) -> "Tables":
 def build(corpus_name: str, name: str, source: str, where: tuple[str, ...], skip_repeats: bool) -> None:
     """Make a collocation database, or replace one."""
     bootstrap.start()
-    from collocations.databases import earlier_version, save_database
+    from collocations.databases.definitions import earlier_version, save_database
     from collocations.grammar import PRESETS, parse_grammar
-    from corpora.catalogue import checked_name, existing_corpus
-    from corpora.metadata import parse_where
-    from corpora.text import clean
+    from corpora.base.spelling import clean
+    from corpora.library.catalogue import checked_name, existing_corpus
+    from corpora.library.metadata import parse_where
 
     corpus = existing_corpus(corpus_name)
     if corpus.version_id is None:
@@ -115,7 +115,7 @@ def build(corpus_name: str, name: str, source: str, where: tuple[str, ...], skip
 
 
 def _grammar(corpus: "Corpus", source: str) -> "Grammar":
-    from collocations.databases import preset_for, read_grammar
+    from collocations.databases.definitions import preset_for, read_grammar
     from collocations.grammar import PRESETS
 
     if source in PRESETS:
@@ -142,10 +142,10 @@ def _grammar(corpus: "Corpus", source: str) -> "Grammar":
 def sketch(corpus: str, as_json: bool, wordings: bool, **given: Any) -> None:
     """Show a word's collocates."""
     bootstrap.start()
-    from collocations.comparing.grouping import grouped_sketch
+    from collocations.queries.sketch.grouping import grouped_sketch
+    from collocations.queries.sketch.lookup import describe, readings
     from collocations.saved_views.reading import NONE, Viewing
-    from collocations.sketches.lookup import describe, readings
-    from corpora.catalogue import existing_corpus
+    from corpora.library.catalogue import existing_corpus
 
     chosen = {key: value for key, value in given.items() if value is not None and value is not False}
     viewing = Viewing.of(existing_corpus(corpus), {"view": NONE} | chosen)
@@ -154,7 +154,7 @@ def sketch(corpus: str, as_json: bool, wordings: bool, **given: Any) -> None:
     if result.options.measure != options.measure:
         tell(f"Ranked by {result.measure}. There is no learned ranking for {options.unit}s in this database.")
     if wordings:
-        from collocations.usage.rows import add_usage
+        from collocations.queries.wordings.rows import add_usage
 
         add_usage(tables, result)
     if as_json:
@@ -187,8 +187,8 @@ def sketch(corpus: str, as_json: bool, wordings: bool, **given: Any) -> None:
 def pairs(corpus: str, key: str, **given: Any) -> None:
     """Write all pairs of a type as CSV, the best first."""
     bootstrap.start()
-    from collocations.options import Scoring
-    from collocations.sketches.pair_list import pair_list
+    from collocations.queries.lists.pair_list import pair_list
+    from collocations.queries.options import Scoring
 
     options = Scoring.of(given)
     found = pair_list(tables_named(corpus, options.database), key, options)

@@ -10,8 +10,8 @@ from collex_site.commands.collocations import WordCommand, database_option, pos_
 from collex_site.commands.output import json_option, tell
 
 if TYPE_CHECKING:
-    from collocations.evidence.concordance import Concordance
-    from collocations.evidence.lines import Line
+    from collocations.queries.concordance.concordance import Concordance
+    from collocations.queries.concordance.lines import Line
 
 
 @click.command(cls=WordCommand)
@@ -41,10 +41,10 @@ if TYPE_CHECKING:
 def concordance(corpus_name: str, search: bool, as_json: bool, **given: Any) -> None:
     """Show the sentences of a word, a pair or a search."""
     bootstrap.start()
-    from collocations.evidence.concordance import concordance
-    from collocations.evidence.options import ConcordanceOptions
-    from collocations.tables import open_tables
-    from corpora.catalogue import existing_corpus
+    from collocations.databases.tables import open_tables
+    from collocations.queries.concordance.concordance import concordance
+    from collocations.queries.concordance.options import ConcordanceOptions
+    from corpora.library.catalogue import existing_corpus
 
     options = ConcordanceOptions.of(given | ({"q": given["word"], "word": None} if search else {}))
     corpus = existing_corpus(corpus_name)

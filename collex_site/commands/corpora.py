@@ -12,7 +12,7 @@ import click
 from collex_site import bootstrap
 from collex_site.commands import foreground
 from collex_site.commands.output import json_option, print_json, print_table, progress_bar, tell
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 if TYPE_CHECKING:
     from corpora.intake.batches import Input
@@ -59,15 +59,15 @@ def add(
     from django.conf import settings
     from django.template.defaultfilters import pluralize
 
-    from corpora.access import named
-    from corpora.catalogue import create_corpus, summary
+    from corpora.base.spelling import clean
     from corpora.intake.menu import words_to_parse
     from corpora.intake.uploads import read_now, retry, use_parser
     from corpora.jobs.running import run_next
+    from corpora.library.access import named
+    from corpora.library.catalogue import create_corpus, summary
+    from corpora.library.removal import delete_corpus
     from corpora.parsers import missing_parser
     from corpora.readers import ReadOptions
-    from corpora.removal import delete_corpus
-    from corpora.text import clean
 
     existing = named(name := " ".join(clean(name).split()))
     choice = _parser_choice(existing, language, parser, model)
@@ -151,8 +151,8 @@ def _piped(path: Path) -> "Input":
     """Readers look ahead and go back, which a pipe does not allow."""
     from django.conf import settings
 
+    from corpora.base.limits import GB, MB, UPLOAD_BYTES
     from corpora.intake.batches import Input
-    from corpora.limits import GB, MB, UPLOAD_BYTES
 
     copy = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 - read later
     with path.open("rb") as pipe:
@@ -193,7 +193,7 @@ def _report(upload: "Upload") -> bool:
 def list_corpora(as_json: bool) -> None:
     """List the corpora."""
     bootstrap.start()
-    from corpora.catalogue import summaries
+    from corpora.library.catalogue import summaries
     from corpora.models import Corpus
 
     found = summaries(Corpus.objects.all())

@@ -13,7 +13,7 @@ from collex_site import bootstrap
 from collex_site.commands import foreground
 from collex_site.commands.collocations import database_option, unit_option
 from collex_site.commands.output import json_option, print_json, print_table, progress_bar, tell
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 if TYPE_CHECKING:
     from collocations.evaluation.report import Report
@@ -67,7 +67,7 @@ def evaluate(
     from collocations.evaluation.report import Report
     from collocations.evaluation.runs import checked_settings, compare
     from collocations.evaluation.settings import Grid
-    from corpora.catalogue import existing_corpus
+    from corpora.library.catalogue import existing_corpus
 
     grid = Grid.of({key: value for key, value in given.items() if value != ()})
     corpus = existing_corpus(corpus_name)
@@ -131,7 +131,7 @@ def learn(corpus_name: str, path: Path | None, as_json: bool, **given: Any) -> N
     from collocations.evaluation import rankers
     from collocations.evaluation.gold_lists import save_gold_list
     from collocations.evaluation.options import Teaching
-    from corpora.catalogue import existing_corpus
+    from corpora.library.catalogue import existing_corpus
 
     corpus, options, gold_list = existing_corpus(corpus_name), Teaching.of(given), None
     if path:

@@ -12,7 +12,7 @@ from collex_site import bootstrap
 def export(name: str) -> None:
     """Write a corpus as CoNLL-U, with its texts' names and metadata."""
     bootstrap.start()
-    from corpora.catalogue import existing_corpus
-    from corpora.export import export_conllu
+    from corpora.library.catalogue import existing_corpus
+    from corpora.library.export import export_conllu
 
     sys.stdout.buffer.writelines(export_conllu(existing_corpus(name)))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 from collex_site import bootstrap
 from collex_site.commands.output import progress_bar, tell
 from collex_site.servers import postgres
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 if TYPE_CHECKING:
     from django.db.models import QuerySet
@@ -30,10 +30,10 @@ _FAILED_STARTS = 3
 
 def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
     """Works until none of `jobs` is open, and tells how they ended."""
+    from corpora.base.machine import workers
     from corpora.jobs.queue import CORPUS_DELETED, MAKING_ROOM
     from corpora.jobs.running import excuse_interrupted, run_next
     from corpora.jobs.status import status_of
-    from corpora.machine import workers
     from corpora.models import Corpus
 
     open_jobs, parsers = jobs.filter(state="open"), _Parsers(corpus_id)

@@ -14,7 +14,7 @@ from collex_site import bootstrap
 def limits(name: str, lines: str | None, budget: bool | None) -> None:
     """Show or change a corpus's limits for readers."""
     bootstrap.start()
-    from corpora.catalogue import existing_corpus, set_limits, typed_lines
+    from corpora.library.catalogue import existing_corpus, set_limits, typed_lines
 
     corpus = existing_corpus(name)
     set_limits(

@@ -3,7 +3,7 @@
 import click
 
 from collex_site import bootstrap
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 
 @click.command()
@@ -15,7 +15,7 @@ def token(username: str, name: str) -> None:
     from django.contrib.auth.models import User
 
     from collex_site.accounts.tokens import create_token
-    from corpora.text import clean
+    from corpora.base.spelling import clean
 
     if not (user := User.objects.filter(username=clean(username), is_active=True).first()):
         raise UserError(f"No active account is named “{username}”. Capital letters matter.")

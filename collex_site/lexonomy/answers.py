@@ -10,19 +10,19 @@ from django.http import QueryDict
 from collex_site.lexonomy.definitions import definition_query
 from collex_site.lexonomy.entry_names import without_suffix
 from collex_site.lexonomy.terms import in_tokens
-from collocations.comparing.options import ThesaurusOptions
-from collocations.comparing.thesaurus import thesaurus
-from collocations.evidence.concordance import concordance
-from collocations.evidence.lines import Line
-from collocations.evidence.options import ConcordanceOptions
-from collocations.options import SketchOptions
+from collocations.databases.tables import open_tables
+from collocations.queries.comparing_options import ThesaurusOptions
+from collocations.queries.concordance.concordance import concordance
+from collocations.queries.concordance.lines import Line
+from collocations.queries.concordance.options import ConcordanceOptions
+from collocations.queries.options import SketchOptions
+from collocations.queries.sketch.lookup import UnknownWord
+from collocations.queries.sketch.sketch import word_sketch
+from collocations.queries.thesaurus.thesaurus import thesaurus
 from collocations.saved_views.reading import team_view
-from collocations.sketches.lookup import UnknownWord
-from collocations.sketches.sketch import word_sketch
-from collocations.tables import open_tables
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.models import Corpus
-from corpora.pages.requests import number
+from corpora.web.pages.requests import number
 
 Answer = dict[str, Any]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 _TOKEN = re.compile(r'\[((?:"(?:[^"\\]|\\.)*"|[^]"])+)\]')
 _SUBJECT = 'deprel="nsubj|nsubj:pass|nsubjpass|csubj|sb"'

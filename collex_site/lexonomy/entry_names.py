@@ -3,8 +3,8 @@
 import re
 
 from collocations.entries.headwords import SUFFIXES
+from corpora.library.versions import vocabulary
 from corpora.models import Corpus
-from corpora.versions import vocabulary
 
 _TAGS = {suffix: tag for tag, suffix in SUFFIXES.items()}
 _NAME = re.compile(rf'(?<![^\s"])([^\s"]+)-({"|".join(_TAGS)})(?="|$)')

@@ -8,7 +8,7 @@ from collex_site.lexonomy.entry_names import without_suffix
 from collocations.models import DEFAULT_DATABASE
 from collocations.saved_views.reading import team_view
 from corpora.models import Corpus
-from corpora.pages.requests import number
+from corpora.web.pages.requests import number
 
 
 class _Operation(BaseModel):

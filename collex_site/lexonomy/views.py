@@ -15,10 +15,10 @@ from django.views.decorators.http import require_safe
 from collex_site.accounts import tokens
 from collex_site.lexonomy.answers import CALLS, harmless
 from collex_site.lexonomy.links import page_options
-from corpora.access import Visitor, corpus_for, line_bound, visible_corpora
-from corpora.api import json_response
-from corpora.errors import UserError
+from corpora.base.errors import UserError
+from corpora.library.access import Visitor, corpus_for, line_bound, visible_corpora
 from corpora.parsers.language_codes import languages
+from corpora.web.api.common import json_response
 
 _PAGES = {"wordsketch": "sketch", "thesaurus": "thesaurus", "concordance": "concordance"}
 

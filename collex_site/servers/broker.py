@@ -6,7 +6,7 @@ from typing import Any
 from collex_site.folders import private_folder, socket_folder
 from collex_site.servers.locks import is_held
 from collex_site.servers.programs import redis_program
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 # Messages are only nudges, so nothing is saved.
 REDIS_CONFIGURATION = """\

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from gunicorn.http.errors import LimitRequestLine, ParseException
 
-from corpora import limits
+from corpora.base import limits
 
 T = TypeVar("T")
 

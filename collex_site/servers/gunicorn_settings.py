@@ -7,7 +7,7 @@ from pathlib import Path
 from collex_site import process
 from collex_site.logs import Discreet
 from collex_site.servers import clients, web_worker
-from corpora.machine import cores
+from corpora.base.machine import cores
 
 worker_class = web_worker.WebWorker
 workers = min(max(cores(), 2), 4)

@@ -19,7 +19,7 @@ from typing import Any
 from collex_site.folders import data_dir, private_folder, socket_folder
 from collex_site.servers.locks import exclusive, is_held, open_lock, try_lock, wait_until
 from collex_site.servers.programs import postgres_programs
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 FOLDER = "postgres"
 SOCKET = ".s.PGSQL.5432"

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 OLDEST_POSTGRES = 14  # Django's floor.
 OLDEST_REDIS = (6, 2)  # Celery's floor.

@@ -18,8 +18,8 @@ from collex_site import bootstrap, folders
 from collex_site.servers import broker, children, postgres
 from collex_site.servers.children import Child
 from collex_site.servers.locks import open_lock, try_lock, wait_until
-from corpora import machine
-from corpora.errors import UserError
+from corpora.base import machine
+from corpora.base.errors import UserError
 
 # -P keeps files in the current folder from passing for modules.
 PYTHON_MODULE = [sys.executable, "-P", "-m"]

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, FIELDS, SAMPLE
-from corpora.store.arrays import Array, offsets, run_starts
+from corpora.base.arrays import Array, offsets, run_starts
 from corpora.store.packing import compress, decompress
 
 FREQUENT = 3  # the least cofreq in a block's frequent part

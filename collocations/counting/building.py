@@ -12,8 +12,8 @@ from collocations.counting import blocks, selection
 from collocations.counting.pairs import FIELDS, SAMPLE, add_marginals, count_pairs, places
 from collocations.counting.spill import Spill
 from collocations.grammar import CollocationType, Grammar, Matcher
-from corpora.parallel import in_threads
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
+from corpora.base.parallel import in_threads
 from corpora.store.tokens import TokenIndex
 from corpora.store.vocabulary import UNITS
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from corpora.store.arrays import Array, run_starts, to_numpy
+from corpora.base.arrays import Array, run_starts, to_numpy
 
 # A pair is a row of unsigned 32-bit integers.
 BASE, COLLOCATE, SAMPLE, COFREQ, TEXTS, SPREAD, R1, C1, R1_SPREAD, C1_SPREAD, BEFORE, DISTANCE = range(12)

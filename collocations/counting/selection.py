@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from corpora.store.arrays import Array, run_starts
+from corpora.base.arrays import Array, run_starts
 from corpora.store.tokens import Lexicon, TokenIndex, Tokens
 
 STRETCH_TOKENS = 5_000

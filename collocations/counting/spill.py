@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
 from corpora.store.paging import in_huge_pages
 
 

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from collocations.counting.selection import block_ranges
-from corpora.errors import UserError
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
+from corpora.base.errors import UserError
+from corpora.base.spelling import shortened
+from corpora.base.tags import UPOS, tag_name
 from corpora.store.tokens import Tokens
-from corpora.tagsets import UPOS, tag_name
-from corpora.text import shortened
 
 MOST_WORDS = 4
 NOUNS = "NOUN|PROPN"

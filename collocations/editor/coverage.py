@@ -10,9 +10,9 @@ from collocations.editor.examples import PairExample, awkwardness, pair_examples
 from collocations.editor.relations import IS_CONTENT, describe
 from collocations.editor.sampling import Part, sample, sample_matcher
 from collocations.grammar import Grammar, Matcher
-from corpora.store.arrays import Array, run_starts
+from corpora.base.arrays import Array, run_starts
+from corpora.base.tags import UPOS
 from corpora.store.tokens import TokenIndex, Tokens
-from corpora.tagsets import UPOS
 
 MOST_TOKENS = 500_000
 MOST_GAPS = 15

@@ -16,8 +16,8 @@ from collocations.grammar import (
     plain_edge,
 )
 from collocations.grammar.grammars import MAX_TOML_LENGTH
-from corpora.metadata import Where
-from corpora.text import clean
+from corpora.base.spelling import clean
+from corpora.library.metadata import Where
 
 # The grammar has limits of its own, with better messages. These only bound the work before it is read.
 Name = Annotated[str, StringConstraints(max_length=1_000, strip_whitespace=True)]

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
+from corpora.base.tags import UPOS
 from corpora.store.sentences import written
 from corpora.store.tokens import TokenIndex, Tokens
-from corpora.tagsets import UPOS
 
 _PUNCT = UPOS.index("PUNCT")
 _OPENS_A_CLAUSE = np.isin(UPOS, ("DET", "PRON", "NOUN", "PROPN", "ADP", "ADV"))

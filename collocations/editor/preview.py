@@ -8,7 +8,7 @@ import numpy as np
 from collocations.editor.examples import PairExample, awkwardness, pair_examples
 from collocations.editor.sampling import Part, sample, sample_matcher
 from collocations.grammar import Grammar, Matcher
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
 from corpora.store.tokens import TokenIndex, Tokens
 
 MOST_TOKENS = 4_000_000

@@ -13,8 +13,8 @@ import numpy as np
 
 from collocations import grammar
 from collocations.grammar import Grammar, Matcher
-from corpora.errors import UserError
-from corpora.store.arrays import Array, offsets, spans
+from corpora.base.arrays import Array, offsets, spans
+from corpora.base.errors import UserError
 from corpora.store.tokens import Tokens
 
 T = TypeVar("T")

@@ -7,7 +7,8 @@ import numpy as np
 from django.db import transaction
 from django.db.models import Count
 
-from collocations import databases
+from collocations.databases import definitions as databases
+from collocations.databases.tables import NotBuilt
 from collocations.editor.coverage import Coverage, coverage
 from collocations.editor.drafts import Draft, TypeDraft, unused
 from collocations.editor.examples import PairExample
@@ -17,19 +18,18 @@ from collocations.editor.sampling import refuse_ruinous
 from collocations.entries.models import Candidate
 from collocations.grammar import PRESETS, Grammar, parse_grammar
 from collocations.models import Database
-from collocations.tables import NotBuilt
-from corpora.access import Visitor, corpus_for
-from corpora.errors import UserError
+from corpora.base.arrays import Array
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
 from corpora.jobs.status import Status
-from corpora.metadata import Where, passing_texts
+from corpora.library.access import Visitor, corpus_for
+from corpora.library.metadata import Where, passing_texts
+from corpora.library.revisions import revision_of, take_turn
+from corpora.library.versions import token_index
+from corpora.library.withheld import withheld_texts
 from corpora.models import Corpus, Version
-from corpora.revisions import revision_of, take_turn
-from corpora.store.arrays import Array
 from corpora.store.chunks import among
 from corpora.store.tokens import TokenIndex
-from corpora.text import clean
-from corpora.versions import token_index
-from corpora.withheld import withheld_texts
 
 
 @dataclass(frozen=True)

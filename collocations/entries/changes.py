@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 
 from collocations.entries.models import Edited
-from corpora import sql
+from corpora.base import sql
 from corpora.models import Corpus
 
 _ENTRIES = 0x456E7472  # The first half of the lock's key spells "Entr".

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from collocations.entries.keys import Key
 from collocations.entries.models import OfHeadword
-from corpora import sql
-from corpora.corrections import Corrected, Word, corrected
+from corpora.base import sql
+from corpora.library.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
 
 Verdict = Literal["accept", "reject", ""]

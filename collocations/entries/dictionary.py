@@ -8,8 +8,8 @@ from django.db.models import Count
 
 from collocations.entries.entry import Entry, entries
 from collocations.entries.models import Candidate, Draft, Headword, Sense
-from corpora.collation import sort_key
-from corpora.corrections import Corrected, Word, corrected
+from corpora.base.collation import sort_key
+from corpora.library.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
 
 COLLOCATIONS_AT_ONCE = 2000

@@ -10,6 +10,8 @@ from django.utils import timezone
 from psycopg.types.json import Jsonb
 
 from collocations.counting.blocks import Cells, partners
+from collocations.databases.match_index import pair_hits
+from collocations.databases.tables import Tables, open_tables
 from collocations.entries.changes import changing
 from collocations.entries.decisions import rows_of
 from collocations.entries.examples import headword_mark
@@ -17,25 +19,23 @@ from collocations.entries.headwords import OPEN, Listed, headword_list
 from collocations.entries.models import Draft
 from collocations.entries.naming import heading, plain_wording
 from collocations.entries.quotes import writable
-from collocations.evidence.examples import RANKED_HITS, Taste, merits, taste_of
-from collocations.evidence.hits import Hits
-from collocations.evidence.lines import Line, lines_of
+from collocations.queries.concordance.hits import Hits
+from collocations.queries.concordance.lines import Line, lines_of
+from collocations.queries.examples.ranking import RANKED_HITS, Taste, merits, taste_of
+from collocations.queries.sketch.sketch import Column, word_sketch
+from collocations.queries.wordings.wordings import typical_wordings
 from collocations.saved_views.reading import View, team_view
-from collocations.sketches.sketch import Column, word_sketch
-from collocations.tables import Tables, open_tables
-from collocations.usage.links import pair_hits
-from collocations.usage.wordings import typical_wordings
-from corpora import sql
-from corpora.corrections import Word, corrected
-from corpora.errors import UserError
+from corpora.base import sql
+from corpora.base.arrays import run_starts
+from corpora.base.errors import UserError
+from corpora.base.parallel import in_threads
+from corpora.base.spelling import clean
 from corpora.jobs.queue import Progress, enqueue, lease_for
 from corpora.jobs.status import Status, status_of
+from corpora.library.corrections import Word, corrected
+from corpora.library.withheld import are_readable
 from corpora.models import Corpus, Job
-from corpora.parallel import in_threads
-from corpora.store.arrays import run_starts
 from corpora.store.vocabulary import Unit
-from corpora.text import clean
-from corpora.withheld import are_readable
 
 PER_COLUMN, MOST_PER_COLUMN = 5, 50
 _PREPOSITIONAL_COLUMNS = 4  # A common word has a hundred.

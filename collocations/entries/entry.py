@@ -9,8 +9,8 @@ from collocations.entries import models
 from collocations.entries.decisions import Decision, decisions, rows_of
 from collocations.entries.keys import Key
 from collocations.entries.quotes import Quote
-from corpora.collation import sort_key
-from corpora.corrections import Corrected, Word, corrected
+from corpora.base.collation import sort_key
+from corpora.library.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
 
 _UNPLACED = 2**31

@@ -16,11 +16,11 @@ from collocations.entries.models import Example
 from collocations.entries.naming import Named, candidate_for
 from collocations.entries.quotes import Span, check_marks, find_marks, likest_mark, shortened, writable
 from collocations.entries.twins import check_words, own_candidate, own_example, twins_of
-from collocations.evidence.lines import Line
-from corpora.corrections import Word
-from corpora.errors import Stale, UserError
+from collocations.queries.concordance.lines import Line
+from corpora.base.errors import Stale, UserError
+from corpora.base.spelling import clean
+from corpora.library.corrections import Word
 from corpora.models import Corpus
-from corpora.text import clean
 
 MOST_EXAMPLES = 100  # per collocation
 

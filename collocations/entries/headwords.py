@@ -12,6 +12,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from collocations.databases.tables import NotBuilt, open_tables
 from collocations.entries.changes import changing, who
 from collocations.entries.decisions import among
 from collocations.entries.dictionary import in_order
@@ -19,18 +20,17 @@ from collocations.entries.entry import written_as
 from collocations.entries.models import Candidate, Draft, Headword, Sense
 from collocations.entries.tallies import tallies
 from collocations.models import DEFAULT_DATABASE
-from collocations.options import Options, Tag, Text
+from collocations.queries.options import Options, Tag, Text
+from collocations.queries.sketch.lookup import UnknownWord, describe, find_word, readings, spelled
 from collocations.saved_views.reading import team_view
-from collocations.sketches.lookup import UnknownWord, describe, find_word, readings, spelled
-from collocations.tables import NotBuilt, open_tables
-from corpora import sql
-from corpora.access import role_of
-from corpora.corrections import Word, corrected
-from corpora.errors import Stale, UserError
+from corpora.base import sql
+from corpora.base.errors import Stale, UserError
+from corpora.base.spelling import clean, fold
+from corpora.base.tags import TAG_NAMES, UPOS
+from corpora.library.access import role_of
+from corpora.library.corrections import Word, corrected
 from corpora.models import Corpus, Role
 from corpora.store.vocabulary import Unit
-from corpora.tagsets import TAG_NAMES, UPOS
-from corpora.text import clean, fold
 
 MOST_HEADWORDS = 100_000
 LONGEST_HEADWORD = 200

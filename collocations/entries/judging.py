@@ -12,8 +12,8 @@ from collocations.entries.models import Candidate, Judgement
 from collocations.entries.naming import Named, Typed, candidate_for, typed_candidate
 from collocations.entries.signals import decided
 from collocations.entries.twins import twins_of
-from corpora.corrections import corrected
-from corpora.errors import Stale, UserError
+from corpora.base.errors import Stale, UserError
+from corpora.library.corrections import corrected
 from corpora.models import Corpus
 
 _DID = {"accept": "accepts it", "reject": "rejects it", "": "has only commented"}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from corpora.corrections import Corrected, Word
+from corpora.library.corrections import Corrected, Word
 
 
 class Link(NamedTuple):

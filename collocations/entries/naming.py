@@ -8,25 +8,25 @@ from pydantic import BaseModel, Field
 
 from collocations.counting.blocks import Cells
 from collocations.counting.pairs import BEFORE, COFREQ
+from collocations.databases.match_index import evenly
+from collocations.databases.tables import Tables, open_tables
 from collocations.entries.decisions import rows_of
 from collocations.entries.keys import Key, Link
 from collocations.entries.models import Candidate, Draft
 from collocations.entries.twins import own_candidate, twins_of, under_key
 from collocations.grammar import CollocationType
 from collocations.models import DEFAULT_DATABASE
-from collocations.options import Role, RowOptions, Tag, Text
-from collocations.sketches.lookup import find_word, readings
-from collocations.sketches.rows import NoSuchPair, Row, find_row
-from collocations.sketches.sketch import in_column
-from collocations.tables import Tables, open_tables
-from collocations.usage.chains import Chain, FoundChain, Pair, find_chain
-from collocations.usage.links import evenly
-from collocations.usage.wordings import SAMPLED_HITS, typical_wording, wordings_of
-from corpora.corrections import Word, corrected
-from corpora.errors import UserError
+from collocations.queries.longer.chains import Chain, FoundChain, Pair, find_chain
+from collocations.queries.options import Role, RowOptions, Tag, Text
+from collocations.queries.sketch.lookup import find_word, readings
+from collocations.queries.sketch.rows import NoSuchPair, Row, find_row
+from collocations.queries.sketch.sketch import in_column
+from collocations.queries.wordings.wordings import SAMPLED_HITS, typical_wording, wordings_of
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean, fold
+from corpora.library.corrections import Word, corrected
 from corpora.models import Corpus
 from corpora.store.vocabulary import Unit
-from corpora.text import clean, fold
 
 LONGER, OTHER = "longer collocations", "other collocations"
 _LAST = 1000  # ranks after any type

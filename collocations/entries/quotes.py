@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
-from corpora.errors import UserError
-from corpora.text import clean
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
 
 Span = tuple[int, int]
 Kind = Literal["headword", "collocate", ""]

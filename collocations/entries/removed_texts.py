@@ -4,9 +4,9 @@ from collections.abc import Collection
 from typing import Any
 
 from collocations.entries.models import Draft
+from corpora.base.spelling import clean
 from corpora.jobs.queue import enqueue
 from corpora.models import Corpus, Job
-from corpora.text import clean
 
 
 def drop_drafted_examples(corpus: Corpus, ids: Collection[int], names: Collection[str], **_: Any) -> None:

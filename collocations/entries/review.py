@@ -10,7 +10,7 @@ from collocations.entries.dictionary import in_order, stored_entries
 from collocations.entries.entry import Entry, entries, entry_of
 from collocations.entries.keys import Key
 from collocations.entries.tallies import tallies
-from corpora.corrections import Word
+from corpora.library.corrections import Word
 from corpora.models import Corpus
 
 SELECTIONS: dict[str, tuple[str, Callable[[Decision], object]]] = {

@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from collocations.entries.decisions import Decision, Judged, among, decisions
 from collocations.entries.dictionary import batches, entry_sizes
-from corpora import sql
-from corpora.corrections import Corrected, Word, corrected
+from corpora.base import sql
+from corpora.library.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
 
 # Most candidates were judged by the same few people in the same few ways.

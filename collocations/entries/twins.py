@@ -15,7 +15,7 @@ from collocations.entries.decisions import rows_of
 from collocations.entries.entry import key_of, written_as
 from collocations.entries.keys import Key
 from collocations.entries.models import Candidate, Example, Sense
-from corpora.corrections import Word, corrected
+from corpora.library.corrections import Word, corrected
 from corpora.models import Corpus
 
 Row = TypeVar("Row", bound=Model)

@@ -2,12 +2,12 @@
 
 from collocations.evaluation.models import Ranker, Run
 from collocations.evaluation.report import report_of
-from collocations.evaluation.serving import NotOffered, served_trials
-from collocations.options import Scoring
+from collocations.queries.learned.serving import NotOffered, served_trials
+from collocations.queries.options import Scoring
 from collocations.saved_views.models import SavedView
 from collocations.saved_views.saving import make_team_view
 from collocations.scoring.measures import LEARNED
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 
 def adopt(run: Run, number: int) -> str:

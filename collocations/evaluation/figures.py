@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from collocations.evaluation.lists import Ranks
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
 
 LONGEST_LIST = 100
 _RECALL_STEPS = 100

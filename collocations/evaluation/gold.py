@@ -7,10 +7,10 @@ from typing import IO, NamedTuple
 
 import orjson
 
-from collocations.options import ROLES
-from corpora.errors import UserError
+from collocations.queries.options import ROLES
+from corpora.base.errors import UserError
+from corpora.base.spelling import fold
 from corpora.models import Corpus
-from corpora.text import fold
 
 MOST_ROWS = 500_000
 MOST_BYTES = 50 << 20

@@ -10,11 +10,11 @@ from django.utils import timezone
 
 from collocations.evaluation.gold import Gold, GoldRow, lists_of, read_gold, team_gold
 from collocations.evaluation.models import GoldList, Ranker
-from corpora.errors import UserError
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
 from corpora.jobs.queue import enqueue
+from corpora.library.revisions import take_turn
 from corpora.models import Corpus
-from corpora.revisions import take_turn
-from corpora.text import clean
 
 TEAM = "the team's decisions"
 MOST_GOLD_LISTS = 500

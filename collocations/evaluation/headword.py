@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from collocations.databases.tables import open_tables
 from collocations.evaluation import misses
 from collocations.evaluation.gold import Gold
 from collocations.evaluation.lists import gather
@@ -11,10 +12,9 @@ from collocations.evaluation.models import Run
 from collocations.evaluation.report import PairRow, report_of
 from collocations.evaluation.runs import corpus_in, top_candidates
 from collocations.evaluation.settings import Scorer
-from collocations.tables import open_tables
-from corpora.access import Visitor, corpus_for
-from corpora.errors import UserError
-from corpora.text import clean, fold
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean, fold
+from corpora.library.access import Visitor, corpus_for
 
 FALSE_ALARM = "false alarm"
 

@@ -7,15 +7,15 @@ from django.utils import timezone
 
 from collocations.counting.blocks import COLUMN
 from collocations.counting.pairs import BASE, COLLOCATE
-from collocations.evaluation.features import Describer
 from collocations.evaluation.figures import Outcome, wilcoxon
 from collocations.evaluation.lists import Lists
-from collocations.evaluation.serving import Trial
 from collocations.evaluation.vectors import terms_of
+from collocations.queries.learned.features import Describer
+from collocations.queries.learned.serving import Trial
 from collocations.scoring.learned import Examples, Model, learned_scores, train
 from collocations.scoring.precedents import Precedents
-from corpora.errors import UserError
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
+from corpora.base.errors import UserError
 
 FOLDS = 10
 FEWEST_LISTS = 10

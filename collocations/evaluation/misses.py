@@ -9,10 +9,10 @@ from collocations.counting.blocks import COLUMN, partners
 from collocations.counting.pairs import COFREQ
 from collocations.evaluation.gold import GoldRow
 from collocations.evaluation.lists import Lists
-from collocations.options import ROLES
-from collocations.sketches.lookup import spelled
-from corpora.store.arrays import Array
-from corpora.store.postings import postings
+from collocations.queries.options import ROLES
+from collocations.queries.sketch.lookup import spelled
+from corpora.base.arrays import Array
+from corpora.library.postings import postings
 
 HIT, TOO_LOW, THRESHOLD = "hit", "ranks too low", "below a threshold"
 UNCOVERED, NEVER_MEET = "uncovered relation", "never meet"

@@ -8,16 +8,16 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from collocations.databases import existing_database
+from collocations.databases.definitions import existing_database
+from collocations.databases.tables import open_tables
 from collocations.evaluation.adopting import release_views
 from collocations.evaluation.gold_lists import TEAM, gold_of
 from collocations.evaluation.learning import Lesson
 from collocations.evaluation.lists import gather
 from collocations.evaluation.models import GoldList, Ranker
-from collocations.evaluation.serving import Stored, Trial
 from collocations.models import DEFAULT_DATABASE
-from collocations.tables import open_tables
-from corpora.errors import UserError
+from collocations.queries.learned.serving import Stored, Trial
+from corpora.base.errors import UserError
 from corpora.jobs.queue import Progress, enqueue
 from corpora.jobs.status import Status, status_of
 from corpora.models import Corpus, Job

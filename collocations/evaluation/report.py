@@ -15,8 +15,8 @@ from collocations.evaluation.misses import Reason
 from collocations.evaluation.models import Run
 from collocations.evaluation.runs import Results
 from collocations.evaluation.settings import Setting, labels
-from corpora.errors import UserError
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
+from corpora.base.errors import UserError
 from corpora.store.packing import unpack
 
 Length = Literal["n", "10", "20"]

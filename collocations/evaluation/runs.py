@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from collocations.counting.blocks import partners
 from collocations.counting.pairs import COFREQ
+from collocations.databases.tables import open_tables
 from collocations.evaluation.gold import Gold
 from collocations.evaluation.gold_lists import TEAM, gold_of
 from collocations.evaluation.lists import Lists, Ranks, gather
@@ -22,13 +23,12 @@ from collocations.evaluation.models import GoldList, Run
 from collocations.evaluation.settings import Grid, Scorer, Setting
 from collocations.scoring.measures import LEARNED
 from collocations.scoring.ranking import ranks_in_groups
-from collocations.tables import open_tables
-from corpora.access import Visitor, corpus_for, visible_corpora
-from corpora.errors import UserError
+from corpora.base.arrays import Array, stable_order
+from corpora.base.errors import UserError
 from corpora.jobs.queue import Progress, enqueue
 from corpora.jobs.status import Status, status_of
+from corpora.library.access import Visitor, corpus_for, visible_corpora
 from corpora.models import Corpus, Job, Role
-from corpora.store.arrays import Array, stable_order
 from corpora.store.packing import pack
 
 SHOWN_CANDIDATES = 20

@@ -8,14 +8,14 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from collocations.candidates import passing, scores
 from collocations.evaluation.figures import Outcome
 from collocations.evaluation.lists import Lists
 from collocations.models import DEFAULT_DATABASE
-from collocations.options import Count, Options, Score, Scoring, Text
+from collocations.queries.candidates import passing, scores
+from collocations.queries.options import Count, Options, Score, Scoring, Text
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD, find_measure
-from corpora.errors import UserError
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
+from corpora.base.errors import UserError
 from corpora.store.vocabulary import Unit
 
 MOST_SETTINGS = 500

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from collocations.comparing.profiles import word_profiles
-from collocations.evaluation.features import VECTOR_STEPS, Terms
-from collocations.tables import Tables
-from corpora.store.arrays import Array, pick
+from collocations.databases.tables import Tables
+from collocations.queries.learned.features import VECTOR_STEPS, Terms
+from collocations.queries.thesaurus.profiles import word_profiles
+from corpora.base.arrays import Array, pick
 from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from corpora.store.arrays import Array, run_starts
+from corpora.base.arrays import Array, run_starts
 from corpora.store.tokens import Tokens
 
 T = TypeVar("T")

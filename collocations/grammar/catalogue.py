@@ -10,7 +10,7 @@ from collocations.grammar.grammars import Grammar, grammar_from_data
 from collocations.grammar.names import unknown
 from collocations.grammar.parser import EDGE, NAME
 from collocations.grammar.syntax import JOINS
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 _WINDOWS = {f"window-{width}": f"-{width}..+{width}" for width in range(1, 11)} | {"sentence": "anywhere"}
 

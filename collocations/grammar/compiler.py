@@ -12,10 +12,10 @@ from collocations.grammar.rows import Rows, joined
 from collocations.grammar.splits import SplitWords
 from collocations.grammar.walk import Start, Step, Walk, WordTest
 from collocations.grammar.word_table import WordTable
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
+from corpora.base.tags import UPOS
 from corpora.store.tokens import Lexicon
 from corpora.store.vocabulary import Vocabulary
-from corpora.tagsets import UPOS
 
 
 class Compiler:

@@ -11,7 +11,7 @@ from collocations.grammar.names import unknown
 from collocations.grammar.parser import EDGE, Parsed, Parser
 from collocations.grammar.scanner import Abandoned
 from collocations.grammar.syntax import JOINS, Path, SideOfBase, Test, parts_of, split_count
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 MAX_TOML_LENGTH = 500_000
 MAX_TYPES = 100

@@ -13,7 +13,7 @@ from collocations.grammar.grammars import CollocationType, Grammar
 from collocations.grammar.rows import NO_ROWS, Rows
 from collocations.grammar.trails import shortest_trail
 from collocations.grammar.walk import Start, Step, TooMany, Walk
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
 from corpora.store.tokens import Lexicon, Tokens
 
 BATCH_PAIRS = 1_000_000

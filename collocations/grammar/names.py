@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from collocations.grammar.syntax import name_match
-from corpora.tagsets import UPOS
+from corpora.base.tags import UPOS
 
 ATTRIBUTES = ("lemma", "form", "tag", "xpos", "label")
 

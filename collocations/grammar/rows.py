@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from collocations.grammar.block import NO_POSITIONS
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
 
 
 class Rows:

@@ -7,9 +7,9 @@ import numpy as np
 from collocations.grammar.block import Block
 from collocations.grammar.walk import WordTest
 from collocations.grammar.word_table import WordTable
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
+from corpora.base.tags import UPOS
 from corpora.store.tokens import Lexicon
-from corpora.tagsets import UPOS
 
 MAX_JOINED = 3  # words on either side of the split word
 

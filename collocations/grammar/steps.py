@@ -9,8 +9,8 @@ from collocations.grammar.block import Block, Labels
 from collocations.grammar.rows import NO_ROWS, Rows
 from collocations.grammar.syntax import Window
 from collocations.grammar.walk import Front, Start, Step, Walk, WordTest, passing
-from corpora.store.arrays import Array, offsets
-from corpora.tagsets import UPOS
+from corpora.base.arrays import Array, offsets
+from corpora.base.tags import UPOS
 
 _PUNCT = UPOS.index("PUNCT")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from collocations.grammar.block import Block
 from collocations.grammar.rows import Rows, joined
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
 
 WordTest = Callable[[Block, Array], Array]  # which of these positions pass
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from corpora.store.arrays import Array, run_starts
+from corpora.base.arrays import Array, run_starts
 from corpora.store.vocabulary import Vocabulary
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from collocations.databases.tables import Tables
 from collocations.models import DEFAULT_DATABASE
-from collocations.options import Scoring, SketchOptions
-from collocations.sketches.sketch import Column, Sketch
-from collocations.tables import Tables
-from corpora import sql
-from corpora.errors import UserError
+from collocations.queries.options import Scoring, SketchOptions
+from collocations.queries.sketch.sketch import Column, Sketch
+from corpora.base import sql
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
+from corpora.library.revisions import Parts, revision_of
 from corpora.models import Corpus
-from corpora.revisions import Parts, revision_of
-from corpora.text import clean
 
 SETTINGS = (*Scoring.model_fields, "top", "sort", "group", "hide_wordings")
 TEAM, NONE = "team", "none"  # In place of a name: the default view, and Collex's own settings.

@@ -5,18 +5,18 @@ from typing import Any
 
 from django.db import transaction
 
-from collocations.candidates import candidates
-from collocations.databases import existing_database
-from collocations.options import SketchOptions
-from collocations.pages.sketch_view import MOST_ROWS
+from collocations.databases.definitions import existing_database
+from collocations.databases.tables import open_tables
+from collocations.queries.candidates import candidates
+from collocations.queries.options import SketchOptions
 from collocations.saved_views.models import SavedView
 from collocations.saved_views.reading import NONE, SETTINGS, TEAM, Layout, View, among, saved_views, team_view
-from collocations.tables import open_tables
-from corpora.catalogue import checked_name
-from corpora.errors import UserError
+from collocations.web.pages.sketch_view import MOST_ROWS
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
+from corpora.library.catalogue import checked_name
+from corpora.library.revisions import check_revision, take_turn
 from corpora.models import Corpus
-from corpora.revisions import check_revision, take_turn
-from corpora.text import clean
 
 MOST_VIEWS = 50  # Every sketch page lists them.
 FIRST_NAME = "Team view"

@@ -9,7 +9,7 @@ import numpy as np
 
 from collocations.scoring.network import Network, fit_network
 from collocations.scoring.precedents import FEATURES, Precedents, pair_keys
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
 
 _OWN, _TAUGHT = slice(None, -FEATURES), slice(-FEATURES, None)
 # Rare pairs that nobody accepted are many and alike. A sample stands for them.

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from collocations.scoring.contingency import Floats, Table, ratio
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 Formula = Callable[[Table], Floats]
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
 
 _UNITS, _NETWORKS, _EPOCHS = 32, 3, 30
 # With fewer accepted pairs, hidden units would learn them by heart.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
 
 FEATURES = 5
 _WORD_BITS = 24

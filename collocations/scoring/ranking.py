@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpora.store.arrays import Array, run_starts
+from corpora.base.arrays import Array, run_starts
 
 
 def best_in_groups(group: Array, score: Array, cofreq: Array, partner: Array, top: int) -> Array:

@@ -7,13 +7,13 @@ from importlib.resources import files
 
 from django.db import transaction
 
-from corpora.access import named
-from corpora.catalogue import create_corpus
-from corpora.errors import UserError
+from corpora.base.errors import UserError
+from corpora.base.limits import MB
 from corpora.intake.uploads import receive
 from corpora.jobs.queue import work_in_foreground
 from corpora.jobs.running import has_room, run_next
-from corpora.limits import MB
+from corpora.library.access import named
+from corpora.library.catalogue import create_corpus
 from corpora.models import Corpus, Milestone
 from corpora.parsers import ParserChoice
 from corpora.readers import ReadOptions

@@ -12,7 +12,8 @@ from django.db import transaction
 from django.utils import timezone
 from pydantic import BaseModel, Field
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
 from corpora.intake.arrivals import Arrival, attach, originals_of, waiting
 from corpora.intake.menu import chosen
 from corpora.intake.originals import inputs_of
@@ -20,7 +21,6 @@ from corpora.intake.uploads import receive, retry, use_parser
 from corpora.models import Corpus
 from corpora.parsers import ParserChoice, missing_parser
 from corpora.readers import FORMATS, PARAGRAPH_STYLES, Preview, ReadOptions, preview
-from corpora.text import clean
 
 Files = Sequence[tuple[str, IO[bytes]]]
 

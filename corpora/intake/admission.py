@@ -6,13 +6,13 @@ from contextlib import contextmanager
 import numpy as np
 from django.conf import settings
 
-from corpora.errors import Problem
+from corpora.base.arrays import Array
+from corpora.base.errors import Problem
+from corpora.base.schemes import SCHEMES, Tallies, foreign_texts, misfits, possible_schemes, recognise
 from corpora.intake.batches import FileDraft, TextDraft
 from corpora.jobs.queue import scheme_changed
 from corpora.models import Corpus
 from corpora.parsers import ParserChoice, missing_parser
-from corpora.schemes import SCHEMES, Tallies, foreign_texts, misfits, possible_schemes, recognise
-from corpora.store.arrays import Array
 
 
 def parser_scheme(choice: ParserChoice) -> str:

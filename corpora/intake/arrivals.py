@@ -11,8 +11,8 @@ from django.db.models import Count, QuerySet, Sum
 from django.utils import timezone
 from pydantic import Field
 
-from corpora import limits
-from corpora.errors import UserError
+from corpora.base import limits
+from corpora.base.errors import UserError
 from corpora.intake.originals import store_original
 from corpora.models import Original, Upload
 from corpora.readers.items import clean_name, size_in_words

@@ -6,11 +6,11 @@ from typing import BinaryIO
 
 import xxhash
 
-from corpora import limits
-from corpora.errors import Problem, UserError
+from corpora.base import limits
+from corpora.base.arrays import Array
+from corpora.base.errors import Problem, UserError
 from corpora.jobs.queue import Progress
 from corpora.readers import Conllu, RawText, ReadOptions, Source, Unreadable, read, unpack
-from corpora.store.arrays import Array
 from corpora.store.chunks import Piece
 
 # A few seconds of parsing.

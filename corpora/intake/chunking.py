@@ -7,17 +7,17 @@ from itertools import pairwise
 import numpy as np
 import orjson
 
-from corpora import sql
-from corpora.errors import Problem
+from corpora.base import sql
+from corpora.base.arrays import Array, offsets, run_starts
+from corpora.base.errors import Problem
+from corpora.base.parallel import in_threads
+from corpora.base.spelling import clean
 from corpora.intake.batches import RAW_CHARACTERS, Batch, FileDraft, TextDraft
 from corpora.models import Upload
-from corpora.parallel import in_threads
 from corpora.readers.items import clean_metadata, clean_name
 from corpora.store.annotation import Annotation
-from corpora.store.arrays import Array, offsets, run_starts
 from corpora.store.chunks import Heading, Parts, decode_pieces, insert_chunk
 from corpora.store.packing import pack
-from corpora.text import clean
 
 # A paragraph, or a sentence as its words, each with whether a space follows.
 Passage = str | list[tuple[str, bool]]

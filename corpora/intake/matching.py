@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from corpora import sql
+from corpora.base import sql
 from corpora.intake.batches import FileDraft
 from corpora.store.fingerprints import Fingerprint, fingerprints
 from corpora.store.packing import unpack

@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 
 from django.conf import settings
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
+from corpora.base.machine import workers
 from corpora.intake.admission import parser_scheme
 from corpora.intake.uploads import fixed_schemes
-from corpora.machine import workers
 from corpora.models import Corpus
 from corpora.parsers import ParserChoice, missing_parser, model_choices
 from corpora.readers import FORMATS

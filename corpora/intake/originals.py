@@ -8,12 +8,12 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO
 import pyarrow as pa
 from django.utils import timezone
 
-from corpora import sql
-from corpora.errors import UserError
+from corpora.base import sql
+from corpora.base.errors import UserError
+from corpora.base.parallel import in_threads
 from corpora.intake.batches import Input
 from corpora.jobs.running import has_room
 from corpora.models import Original, OriginalBlock
-from corpora.parallel import in_threads
 from corpora.readers.items import clean_name
 
 if TYPE_CHECKING:

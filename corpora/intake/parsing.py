@@ -7,8 +7,8 @@ import orjson
 from django.conf import settings
 from django.utils import timezone
 
-from corpora import sql
-from corpora.errors import UserError
+from corpora.base import sql
+from corpora.base.errors import UserError
 from corpora.intake.admission import judge, judging, parser_refusal, parser_scheme
 from corpora.intake.chunking import Passage
 from corpora.intake.uploads import parser_of

@@ -9,14 +9,14 @@ import numpy as np
 from django.db.models import Count, Q
 from psycopg.types.json import Jsonb
 
-from corpora import sql
+from corpora.base import sql
+from corpora.base.arrays import Array
 from corpora.intake.admission import Admission
 from corpora.intake.batches import FileDraft, TextDraft
 from corpora.intake.matching import Known, Matches
 from corpora.jobs.queue import published
+from corpora.library.replacing import with_edits
 from corpora.models import Corpus, File, RemovedText, Text, Upload
-from corpora.replacing import with_edits
-from corpora.store.arrays import Array
 
 _Pairs = list[tuple[TextDraft, Known]]
 

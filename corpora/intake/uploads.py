@@ -7,7 +7,7 @@ from typing import IO
 from django.db import transaction
 from django.db.models import Q
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.intake.admission import Admission, judging, open_schemes, parser_scheme
 from corpora.intake.batches import Batcher, Input
 from corpora.intake.chunking import Chunker
@@ -17,11 +17,11 @@ from corpora.intake.recording import record
 from corpora.jobs import queue
 from corpora.jobs.leases import holding
 from corpora.jobs.running import require_room
+from corpora.library.versions import enqueue_tidying
 from corpora.models import Corpus, Job, Upload
 from corpora.parsers import ParserChoice
 from corpora.readers import ReadOptions
 from corpora.store.chunks import among
-from corpora.versions import enqueue_tidying
 
 
 def _new_upload(corpus: Corpus, options: ReadOptions, choice: ParserChoice) -> Upload:

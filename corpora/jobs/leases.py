@@ -12,7 +12,7 @@ from typing import Any
 import psycopg
 from django.db import connection, transaction
 
-from corpora import sql
+from corpora.base import sql
 
 Control = psycopg.Connection[Any]
 

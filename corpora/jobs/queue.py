@@ -36,8 +36,8 @@ class Kind:
 KINDS = {
     "read": Kind("corpora.intake.uploads:read_job", "Reading the files"),
     "parse": Kind("corpora.intake.parsing:parse_job", "Parsing"),
-    "publish": Kind("corpora.versions:publish_job", "Indexing"),
-    "tidy": Kind("corpora.removal:tidy_job", "Tidying up"),
+    "publish": Kind("corpora.library.versions:publish_job", "Indexing"),
+    "tidy": Kind("corpora.library.removal:tidy_job", "Tidying up"),
 }
 
 _wakes_workers = True
@@ -89,7 +89,7 @@ def enqueue_publishing(corpus_id: int, *, after_intake: bool = True) -> None:
 
 def wake_workers() -> None:
     if _wakes_workers:
-        from corpora.tasks import nudge
+        from corpora.jobs.tasks import nudge
 
         transaction.on_commit(nudge)
 

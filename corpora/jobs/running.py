@@ -12,8 +12,8 @@ import psycopg
 from django.conf import settings
 from django.db import Error, connection
 
-from corpora import sql
-from corpora.errors import UserError
+from corpora.base import sql
+from corpora.base.errors import UserError
 from corpora.jobs import leases
 from corpora.jobs.leases import Control
 from corpora.jobs.queue import INTAKE, KINDS, MAKING_ROOM, Progress

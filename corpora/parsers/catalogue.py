@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.parsers.choice import ModelOption, ModelUnavailable, ParserChoice
 from corpora.parsers.failures import cause_of, lacks_memory
 from corpora.parsers.language_codes import WITHOUT_PARSER, language_code, languages

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 
 class ModelUnavailable(UserError):

@@ -2,7 +2,7 @@
 
 from difflib import get_close_matches
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 # Written out, since importing Stanza takes seconds. A test checks the codes against the installed version.
 _NAMES = {

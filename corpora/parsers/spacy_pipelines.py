@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.parsers.choice import ModelUnavailable, ParserChoice
 from corpora.parsers.language_codes import language_code, languages
 

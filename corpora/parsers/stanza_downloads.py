@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.parsers.choice import ModelUnavailable
 from corpora.parsers.language_codes import languages
 from corpora.parsers.stanza_folders import DOWNLOADS, INDEX, StanzaModel, listed_models, read_index

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 INDEX = "resources.json"
 DOWNLOADS = "downloads"

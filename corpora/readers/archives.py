@@ -16,11 +16,11 @@ from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import IO, Any, Self, cast
 
-from corpora import limits
-from corpora.errors import Problem
+from corpora.base import limits
+from corpora.base.errors import Problem
+from corpora.base.spelling import clean
 from corpora.readers.items import Unreadable, clean_metadata, clean_name, size_in_words
 from corpora.readers.source import Source
-from corpora.text import clean
 
 _COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b\x08": gzip.open,

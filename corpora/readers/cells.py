@@ -9,8 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpora.readers.columns import CONLLU_COLUMNS, UNKNOWN_LEMMAS
-from corpora.store.arrays import (
+from corpora.base.arrays import (
     Array,
     Coded,
     Strings,
@@ -20,6 +19,7 @@ from corpora.store.arrays import (
     strings_of,
     to_numpy,
 )
+from corpora.readers.columns import CONLLU_COLUMNS, UNKNOWN_LEMMAS
 
 # The ten fields of CoNLL-U, each for all words.
 Words = list[Strings]

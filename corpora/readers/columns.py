@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 
+from corpora.base.tags import UPOS, is_known_tag
 from corpora.readers.items import ReadOptions
 from corpora.readers.source import Source
-from corpora.tagsets import UPOS, is_known_tag
 
 CONLLU_COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 COLUMN_ROLES = {

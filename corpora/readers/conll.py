@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpora.errors import Problem
+from corpora.base.arrays import Array, Strings, offsets, pick, spans, to_numpy
+from corpora.base.errors import Problem
 from corpora.readers import decoding
 from corpora.readers.cells import ID, Lines, is_one_of, joined, lengths_of, measured, rewritten
 from corpora.readers.columns import CONLLU_COLUMNS, settle_columns
@@ -15,7 +16,6 @@ from corpora.readers.conllu import sentence_blocks
 from corpora.readers.items import Item, ReadOptions
 from corpora.readers.source import Source
 from corpora.readers.treebank import BLOCK_BYTES, Treebank, numerals
-from corpora.store.arrays import Array, Strings, offsets, pick, spans, to_numpy
 
 _DECLARED_COLUMNS = re.compile(r"^#\s*global\.columns\s*=(.*)", re.MULTILINE)
 _HEADING = re.compile(r"#\s*(newdoc|meta::)")

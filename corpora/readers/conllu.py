@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from corpora import limits
+from corpora.base import limits
 from corpora.readers import decoding
 from corpora.readers.items import Conllu, Item, ReadOptions
 from corpora.readers.source import Source

@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Iterator
 from contextlib import suppress
 
-from corpora import limits
+from corpora.base import limits
 from corpora.readers.items import ReadOptions, size_in_words
 from corpora.readers.source import CHUNK_BYTES, Source
 

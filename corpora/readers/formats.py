@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from corpora import limits
-from corpora.errors import Problem
+from corpora.base import limits
+from corpora.base.errors import Problem
 from corpora.readers import (
     conll,
     conllu,

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from corpora import limits
-from corpora.errors import Problem, UserError
-from corpora.text import clean
+from corpora.base import limits
+from corpora.base.errors import Problem, UserError
+from corpora.base.spelling import clean
 
 
 @dataclass(frozen=True)

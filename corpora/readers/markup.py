@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 from xml.parsers import expat
 
-from corpora import limits
+from corpora.base import limits
 from corpora.readers import decoding
 from corpora.readers.items import ReadOptions
 from corpora.readers.source import Source

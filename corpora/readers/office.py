@@ -4,7 +4,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from corpora import limits
+from corpora.base import limits
 from corpora.readers.archives import damage_reported, zip_member
 from corpora.readers.items import Item, RawText, ReadOptions, clean_metadata, words_of
 from corpora.readers.markup import END, START, Event, element_text, inner_events, parse_xml, skip_element

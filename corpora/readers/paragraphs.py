@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
-from corpora import limits
-from corpora.text import clean
+from corpora.base import limits
+from corpora.base.spelling import clean
 
 PARAGRAPH_STYLES = {
     "lines": "Each line is a paragraph or a sentence",

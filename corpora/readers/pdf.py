@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from corpora import limits
-from corpora.errors import Problem
+from corpora.base import limits
+from corpora.base.errors import Problem
 from corpora.readers.items import Item, RawText, ReadOptions, clean_metadata
 from corpora.readers.paragraphs import Layout
 from corpora.readers.source import Source

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from corpora import limits
-from corpora.errors import Problem
+from corpora.base import limits
+from corpora.base.errors import Problem
 from corpora.readers import decoding
 from corpora.readers.items import Item, RawText, ReadOptions, clean_name
 from corpora.readers.paragraphs import Layout, bounded, cut_point

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import IO, TYPE_CHECKING
 
-from corpora.errors import Problem
+from corpora.base.errors import Problem
+from corpora.base.spelling import clean
 from corpora.readers.archives import unpack
 from corpora.readers.formats import read
 from corpora.readers.items import Conllu, RawText, ReadOptions, Unreadable
 from corpora.readers.language import language_warning
 from corpora.readers.source import CHUNK_BYTES, Source
-from corpora.text import clean
 
 if TYPE_CHECKING:
     from corpora.store.annotation import Annotation
@@ -112,7 +112,7 @@ def _add_sentences(block: Conllu, result: Preview) -> None:
 
 
 def _sentences(annotation: "Annotation") -> Iterator[list[PreviewWord]]:
-    from corpora.store.arrays import pick
+    from corpora.base.arrays import pick
 
     start = 0
     for length in annotation.sentence_lengths.tolist():

@@ -4,14 +4,14 @@ import math
 import re
 from collections.abc import Callable
 
-from corpora import limits
-from corpora.errors import Problem
+from corpora.base import limits
+from corpora.base.errors import Problem
+from corpora.base.tags import UPOS, is_known_tag
 from corpora.readers import conll, decoding, vertical
 from corpora.readers.columns import CONLLU_COLUMNS
 from corpora.readers.items import ReadOptions
 from corpora.readers.plain import NUMBERED_SENTENCE
 from corpora.readers.source import Source
-from corpora.tagsets import UPOS, is_known_tag
 
 _IMAGE = "this is an image. Run text recognition (OCR) on it, and add the text."
 _OTHER_DOCUMENT = "Collex does not read this kind of document. Save it as DOCX, XLSX or plain text."

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from corpora import limits
-from corpora.errors import Problem
+from corpora.base import limits
+from corpora.base.errors import Problem
 from corpora.readers import decoding
 from corpora.readers.items import Item, RawText, ReadOptions, Unreadable, clean_metadata, clean_name
 from corpora.readers.paragraphs import text_paragraphs

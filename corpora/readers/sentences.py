@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from corpora import limits
-from corpora.store.arrays import Array, Coded, Strings, positions_in
+from corpora.base import limits
+from corpora.base.arrays import Array, Coded, Strings, positions_in
 
 # What a row of a file is. A BREAK ends a sentence unless that is marked. From OPEN on, all do.
 WORD, OTHER, GLUE, LINK, HEADING, BREAK, OPEN, CLOSE, TEXT_TAG = range(9)

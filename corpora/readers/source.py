@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import IO, Any
 
-from corpora import limits
+from corpora.base import limits
 from corpora.readers.items import Unreadable, size_in_words
 
 # Small enough to stay in the processor's cache while it is checked.

@@ -10,15 +10,15 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO, Any
 
-from corpora import limits
-from corpora.errors import Problem
+from corpora.base import limits
+from corpora.base.errors import Problem
+from corpora.base.spelling import clean
 from corpora.readers import decoding
 from corpora.readers.items import Item, ReadOptions, Unreadable, clean_name
 from corpora.readers.office import office_package
 from corpora.readers.recognition import recognise
 from corpora.readers.records import TEXT_FIELDS, NoTextColumn, Record, record_texts
 from corpora.readers.source import Source
-from corpora.text import clean
 
 # A line or row number, and the cells.
 Row = tuple[int, list[str]]

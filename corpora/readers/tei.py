@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from corpora import limits
+from corpora.base import limits
+from corpora.base.spelling import clean
 from corpora.readers.items import clean_metadata, clean_name, words_of
 from corpora.readers.markup import END, LEAVES, NO_ATTRIBUTES, START, TEXT, Event, inner_events, skip_element
 from corpora.readers.source import Source
-from corpora.text import clean
 
 # Further kinds of event: a text begins, and more metadata for the current text.
 NEW_TEXT, METADATA = 4, 5

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from corpora import limits
-from corpora.errors import Problem
+from corpora.base import limits
+from corpora.base.arrays import Array, Coded, Strings, buffers_of, offsets, pick, strings_of
+from corpora.base.errors import Problem
+from corpora.base.tags import universal_tags
 from corpora.readers.cells import (
     DEPREL,
     FEATS,
@@ -23,8 +25,6 @@ from corpora.readers.cells import (
 from corpora.readers.items import Conllu, Item, clean_metadata
 from corpora.readers.sentences import Sentences
 from corpora.readers.source import Source
-from corpora.store.arrays import Array, Coded, Strings, buffers_of, offsets, pick, strings_of
-from corpora.tagsets import universal_tags
 
 BLOCK_BYTES = 2 * limits.MB
 _FEW_WORDS = 1000

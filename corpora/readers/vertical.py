@@ -8,6 +8,7 @@ from html.entities import html5
 import numpy as np
 import pyarrow.compute as pc
 
+from corpora.base.arrays import Array, pick, to_numpy
 from corpora.readers import decoding
 from corpora.readers.cells import (
     FORM,
@@ -38,7 +39,6 @@ from corpora.readers.sentences import (
 )
 from corpora.readers.source import Source
 from corpora.readers.treebank import BAD_HEAD, BLOCK_BYTES, NO_HEAD, NO_SPACE, Treebank, heading_comments
-from corpora.store.arrays import Array, pick, to_numpy
 
 # A line is a tag only if it is one whole tag, without a tab: "<" is also a word.
 TAG = re.compile(r"\s*<(?:(/?)([A-Za-z_][\w.:-]*+)([^\t]*)|[?!][^\t]*)>\s*")

@@ -6,6 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from corpora.base.arrays import Array, Coded, Strings, pick, strings_of, to_numpy
+from corpora.base.spelling import clean
 from corpora.readers.cells import (
     FEATS,
     FORM,
@@ -25,8 +27,6 @@ from corpora.readers.cells import (
 from corpora.readers.markup import Leaf
 from corpora.readers.sentences import BREAK, CLOSE, HEADING, LINK, OPEN, OTHER, WORD, Sentences
 from corpora.readers.treebank import BAD_HEAD, NO_HEAD, NO_SPACE
-from corpora.store.arrays import Array, Coded, Strings, pick, strings_of, to_numpy
-from corpora.text import clean
 
 # A row's cells each end with NUL, which XML cannot hold. A link has its own use for two of them.
 _SPACE, _NAME, _TEXT, _LEMMA, _TAG, _MSD, _JOIN, _ID, _WIDTH = range(9)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from corpora import limits
+from corpora.base import limits
 from corpora.readers.items import Item, RawText, ReadOptions, words_of
 from corpora.readers.markup import END, START, TEXT, element_text, xml_events
 from corpora.readers.paragraphs import bounded, joined_lines, text_paragraphs

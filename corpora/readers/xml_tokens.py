@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from corpora import limits
+from corpora.base import limits
+from corpora.base.spelling import clean
 from corpora.readers import xml_rows
 from corpora.readers.cells import DEPREL, FORM, MISC, is_one_of
 from corpora.readers.items import Item, ReadOptions, words_of
@@ -13,7 +14,6 @@ from corpora.readers.sentences import LINK, STOPS, find_sentences
 from corpora.readers.source import Source
 from corpora.readers.tei import METADATA, NEW_TEXT, Heading, reading_events
 from corpora.readers.treebank import BLOCK_BYTES, Treebank, heading_comments
-from corpora.text import clean
 
 _TOKENS = words_of("w c pc")
 _BREAKS = words_of("p head u ab item cell lg div text")

@@ -5,6 +5,6 @@ class SharingConfig(AppConfig):
     name = "corpora.sharing"
 
     def ready(self) -> None:
-        from corpora.pages.hooks import SETTINGS_SECTIONS
+        from corpora.web.pages.hooks import SETTINGS_SECTIONS
 
-        SETTINGS_SECTIONS.append("corpora.sharing.pages:settings_section")
+        SETTINGS_SECTIONS.append("corpora.web.pages.sharing:settings_section")

@@ -10,13 +10,13 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
-from corpora.api import writer
-from corpora.errors import UserError
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
 from corpora.models import Corpus, Role
 from corpora.sharing.members import admit, owns
 from corpora.sharing.models import Invitation
 from corpora.sharing.secrets import digest, new_secret, public_address
-from corpora.text import clean
+from corpora.web.api.common import writer
 
 DAYS, MOST_OPEN, LONGEST_NOTE = 14, 500, 200
 

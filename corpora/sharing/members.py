@@ -6,12 +6,12 @@ from typing import Literal
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from corpora.access import Visitor
-from corpora.errors import UserError
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
+from corpora.library.access import Visitor
+from corpora.library.revisions import Parts, check_revision, revision_of, take_turn
 from corpora.models import Corpus, Membership, Role
-from corpora.revisions import Parts, check_revision, revision_of, take_turn
 from corpora.sharing.models import Invitation
-from corpora.text import clean
 
 RoleName = Literal["reader", "lexicographer", "editor"]
 GIVEN_ROLES = {str(role.label): role for role in Role if role != Role.OWNER}

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from corpora.store.arrays import Array, Coded, Strings, offsets, pick
+from corpora.base.arrays import Array, Coded, Strings, offsets, pick
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,8 @@ import numpy as np
 from cachetools import LRUCache
 from django.db import Error, connection
 
-from corpora import machine
-from corpora.limits import GB
+from corpora.base import machine
+from corpora.base.limits import GB
 from corpora.models import Version
 from corpora.store import cache_folders
 from corpora.store.cache_folders import Damaged, MappedFile, Scope

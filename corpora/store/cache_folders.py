@@ -19,8 +19,8 @@ import numpy as np
 import orjson
 from django.conf import settings
 
+from corpora.base.arrays import Array
 from corpora.store import packing, paging
-from corpora.store.arrays import Array
 
 # A version that is still being published is not in the database yet.
 _SECONDS_OF_GRACE = 60

@@ -6,11 +6,11 @@ from uuid import uuid4
 
 import numpy as np
 
-from corpora import sql
-from corpora.errors import Problem
-from corpora.parallel import in_threads
+from corpora.base import sql
+from corpora.base.arrays import Array, offsets, run_starts
+from corpora.base.errors import Problem
+from corpora.base.parallel import in_threads
 from corpora.store.annotation import Annotation
-from corpora.store.arrays import Array, offsets, run_starts
 from corpora.store.decode import decode
 from corpora.store.packing import pack, unpack
 

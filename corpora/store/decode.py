@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from corpora.errors import Problem
-from corpora.limits import SENTENCE_WORDS
+from corpora.base.arrays import Array, Coded, Strings, pick, strings_from_buffers, strings_of, to_numpy
+from corpora.base.errors import Problem
+from corpora.base.limits import SENTENCE_WORDS
+from corpora.base.spelling import clean
 from corpora.store.annotation import Annotation, Notes
-from corpora.store.arrays import Array, Coded, Strings, pick, strings_from_buffers, strings_of, to_numpy
 from corpora.store.mending import mend
 from corpora.store.surface import space_as_in_comments
-from corpora.text import clean
 
 _TAB, _NEWLINE, _HASH = b"\t\n#"
 _ID = re.compile(r"(\d{1,6})(?:([-.])(\d{1,6}))?", re.ASCII)

@@ -9,9 +9,9 @@ import numpy as np
 import orjson
 import xxhash
 
-from corpora import sql
+from corpora.base import sql
+from corpora.base.arrays import Array, Coded, offsets
 from corpora.store.annotation import Annotation
-from corpora.store.arrays import Array, Coded, offsets
 from corpora.store.chunks import Parts, among
 from corpora.store.packing import unpack
 from corpora.store.surface import paragraph_starts, sentence_texts

@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpora.errors import UserError
+from corpora.base.arrays import Array, Coded, offsets, pick, run_starts, strings_of
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
 from corpora.store.annotation import Annotation
-from corpora.store.arrays import Array, Coded, offsets, pick, run_starts, strings_of
 from corpora.store.decode import decode
 from corpora.store.lexicon import apply_corrections, make_lexicon, read_entries
 from corpora.store.tokens import MultiwordTokens, TokenIndex, Tokens
 from corpora.store.word_rules import apply_word_rules
-from corpora.text import clean
 
 Allocate = Callable[[str, Any, int], Array]
 Part = tuple[Annotation, Array]  # with each sentence's text

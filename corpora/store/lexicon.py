@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpora import limits
-from corpora.store.arrays import Array, Coded, Strings, pick, run_starts, strings_of, to_numpy
+from corpora.base import limits
+from corpora.base.arrays import Array, Coded, Strings, pick, run_starts, strings_of, to_numpy
+from corpora.base.spelling import clean, fold
+from corpora.base.tags import UPOS, universal_tags
 from corpora.store.tokens import Lexicon
 from corpora.store.vocabulary import Vocabulary
 from corpora.store.word_rules import Entries
-from corpora.tagsets import UPOS, universal_tags
-from corpora.text import clean, fold
 
 _UNTIDY = r"[^!-~]"
 

@@ -11,8 +11,8 @@ import numpy as np
 import orjson
 import pyarrow as pa
 
-from corpora.errors import UserError
-from corpora.store.arrays import Array, Strings, buffers_of, strings_from_buffers
+from corpora.base.arrays import Array, Strings, buffers_of, strings_from_buffers
+from corpora.base.errors import UserError
 
 FORMAT = 1
 _HEAD = struct.Struct("<HI")

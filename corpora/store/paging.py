@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 from cachetools import TTLCache
 
-from corpora.machine import memory
+from corpora.base.machine import memory
 
 THREAD = "read-ahead"
 _ROOM = memory() // 2

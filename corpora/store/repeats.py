@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from corpora.store.arrays import Array
+from corpora.base.arrays import Array
 from corpora.store.tokens import Tokens
 
 _SENTENCES_AT_ONCE = 50_000

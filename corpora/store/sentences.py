@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from corpora.store.arrays import Array, offsets, pick, spans
+from corpora.base.arrays import Array, offsets, pick, spans
 from corpora.store.tokens import TokenIndex
 
 

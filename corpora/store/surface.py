@@ -4,8 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from corpora.store.annotation import Annotation, Notes
-from corpora.store.arrays import (
+from corpora.base.arrays import (
     Array,
     Strings,
     buffers_of,
@@ -16,6 +15,7 @@ from corpora.store.arrays import (
     strings_of,
     to_numpy,
 )
+from corpora.store.annotation import Annotation, Notes
 
 _TEXT, _SENT_ID = r"^#\s*text\s*=", r"^#\s*sent_id\s*="
 _SPACE = ord(" ")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpora.store.arrays import Array, Coded, Strings, offsets, spans
+from corpora.base.arrays import Array, Coded, Strings, offsets, spans
 from corpora.store.vocabulary import Unit, Vocabulary
 
 

@@ -7,9 +7,9 @@ from typing import Literal
 
 import numpy as np
 
-from corpora.store.arrays import Array, Strings, pick
-from corpora.tagsets import UPOS
-from corpora.text import clean, fold
+from corpora.base.arrays import Array, Strings, pick
+from corpora.base.spelling import clean, fold
+from corpora.base.tags import UPOS
 
 Unit = Literal["lemma", "form"]
 UNITS: tuple[Unit, Unit] = ("lemma", "form")

@@ -8,8 +8,8 @@ from importlib.resources import files
 import numpy as np
 import pyarrow as pa
 
-from corpora.store.arrays import Array, Strings, pick, run_starts, stable_order, strings_of
-from corpora.tagsets import UPOS
+from corpora.base.arrays import Array, Strings, pick, run_starts, stable_order, strings_of
+from corpora.base.tags import UPOS
 
 _VERB, _ADJ = UPOS.index("VERB"), UPOS.index("ADJ")
 

@@ -39,7 +39,7 @@ def test_from_a_running_collex_to_a_database_of_its_own(collex, tmp_path):
         "print(c.settings_dict['HOST'])"
     ).strip()
     with Collex(tmp_path / "team", DATABASE_URL=f"postgresql://team@/team?host={host}") as team:
-        query = "import sys; from corpora import sql; print(sql.execute(sys.argv[1]))"
+        query = "import sys; from corpora.base import sql; print(sql.execute(sys.argv[1]))"
         team.python(query, "CREATE TABLE usage_of_others AS SELECT 7")
         team.run("restore", backup)
         assert within(team, "answers") == json.loads(KEPT[-1].with_suffix(".json").read_text())

@@ -10,13 +10,14 @@ from django.db import connection
 from collex_site.backup import database, restoring, saving
 from collex_site.backup.archive import MANIFEST, member, verified
 from collex_site.backup.saving import back_up
-from collocations.databases import preset_for, save_database
-from corpora import demo, sql
-from corpora.access import named
-from corpora.errors import UserError
+from collocations.databases.definitions import preset_for, save_database
+from corpora import demo
+from corpora.base import sql
+from corpora.base.errors import UserError
 from corpora.jobs.status import corpus_status
+from corpora.library.access import named
+from corpora.library.versions import token_index
 from corpora.models import Corpus, Job
-from corpora.versions import token_index
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -37,7 +38,7 @@ def restore(path, **options):
 def alone(monkeypatch):
     """Other tests' threads may have left connections, and their follow-up jobs take time."""
     sql.execute("SET application_name = 'test of backups'")
-    monkeypatch.setattr("collocations.databases.AFTER_BUILD", [])
+    monkeypatch.setattr("collocations.databases.definitions.AFTER_BUILD", [])
     yield
     connection.close()
 

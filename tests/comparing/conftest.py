@@ -1,6 +1,6 @@
 import pytest
 
-from collocations.databases import preset_for, save_database
+from collocations.databases.definitions import preset_for, save_database
 from tests.comparing.texts import TEXTS
 from tests.support.corpus import make_corpus, run_jobs
 

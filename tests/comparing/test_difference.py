@@ -1,6 +1,6 @@
 from django.contrib.auth.models import User
 
-from collocations.databases import save_database
+from collocations.databases.definitions import save_database
 from collocations.grammar import parse_grammar
 from tests.comparing.texts import does
 from tests.support.corpus import conllu, make_corpus, run_jobs

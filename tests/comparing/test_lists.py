@@ -5,14 +5,14 @@ import math
 import numpy as np
 import pytest
 
-from collocations.comparing import strongest
-from collocations.comparing.options import PairOptions
-from collocations.comparing.word_list import text_counts
 from collocations.counting import selection
-from collocations.databases import preset_for, save_database
+from collocations.databases.definitions import preset_for, save_database
+from collocations.databases.tables import open_tables
+from collocations.queries.comparing_options import PairOptions
+from collocations.queries.lists import strongest
+from collocations.queries.lists.word_list import text_counts
+from collocations.queries.sketch.lookup import find_word
 from collocations.scoring.measures import MEASURES, SPREAD
-from collocations.sketches.lookup import find_word
-from collocations.tables import open_tables
 from tests.support.corpus import make_corpus, run_jobs
 
 

@@ -3,12 +3,12 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from collocations.comparing import profiles
-from collocations.comparing.grouping import find_groups
-from collocations.comparing.models import Thesaurus
-from collocations.databases import existing_database, preset_for, save_database
-from collocations.sketches.lookup import find_word
-from collocations.tables import open_tables
+from collocations.databases.definitions import existing_database, preset_for, save_database
+from collocations.databases.tables import open_tables
+from collocations.queries.sketch.grouping import find_groups
+from collocations.queries.sketch.lookup import find_word
+from collocations.queries.thesaurus import profiles
+from collocations.queries.thesaurus.models import Thesaurus
 from corpora.store import cache
 from tests.comparing.texts import FOOD, VEHICLES
 from tests.support.corpus import conllu, make_corpus, run_jobs

@@ -9,8 +9,8 @@ import numpy as np
 import psutil
 import pytest
 
-from collocations.databases import existing_database, preset_for, save_database
-from collocations.tables import open_tables
+from collocations.databases.definitions import existing_database, preset_for, save_database
+from collocations.databases.tables import open_tables
 from corpora.models import Corpus
 from corpora.store import cache, cache_folders
 from tests.support.corpus import conllu, make_corpus, run_jobs

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from corpora import machine
+from corpora.base import machine
 
 GB = 1 << 30
 

@@ -12,7 +12,7 @@ from scipy import stats
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, find_measure
 from collocations.scoring.ranking import best_in_groups
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 ATTRACTED, REPELLED = (30, 200, 150, 100_000), (1, 500, 400, 100_000)
 REFERENCE = {

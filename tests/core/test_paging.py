@@ -10,10 +10,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from collocations.tables import open_tables
+from collocations.databases.tables import open_tables
+from corpora.library.versions import Contents
 from corpora.store import cache, paging
 from corpora.store.cache_folders import allocate
-from corpora.versions import Contents
 from tests.support.corpus import conllu, make_corpus
 
 

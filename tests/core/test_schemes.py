@@ -1,11 +1,11 @@
 import pytest
 
-from collocations.databases import preset_for, save_database
+from collocations.databases.definitions import preset_for, save_database
 from collocations.grammar import parse_grammar
-from corpora.catalogue import create_corpus
 from corpora.intake.uploads import use_parser
 from corpora.jobs.running import run_next
 from corpora.jobs.status import corpus_status
+from corpora.library.catalogue import create_corpus
 from corpora.parsers import ParserChoice
 from tests.support.corpus import add_files, conllu, make_corpus
 

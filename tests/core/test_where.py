@@ -6,12 +6,12 @@ from django.apps import apps
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collocations.databases import preset_for, save_database
+from collocations.databases.definitions import preset_for, save_database
+from collocations.databases.tables import open_tables
 from collocations.models import Database
-from collocations.tables import open_tables
-from corpora import ranges
-from corpora.errors import UserError
-from corpora.ranges import within_ranges
+from corpora.base import ranges
+from corpora.base.errors import UserError
+from corpora.base.ranges import within_ranges
 from tests.support.corpus import conllu, make_corpus, run_jobs
 
 SENTENCE = "make/VERB/0/root decision/NOUN/1/obj"

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from corpora.base.tags import UPOS
 from corpora.store.indexing import index_from_conllu
 from corpora.store.sentences import written
-from corpora.tagsets import UPOS
 from tests.support.corpus import conllu
 
 

@@ -5,10 +5,10 @@ import pytest
 from django.test import Client
 
 from corpora import demo
-from corpora.access import named
 from corpora.jobs.running import RESERVE_BYTES
+from corpora.library.access import named
+from corpora.library.removal import delete_corpus
 from corpora.models import Corpus
-from corpora.removal import delete_corpus
 from tests.corpus_pages.conftest import TWO_TEXTS
 from tests.support.corpus import make_corpus
 

@@ -4,13 +4,13 @@ import re
 import pytest
 
 from collocations.models import Block
-from corpora.errors import UserError
-from corpora.export import export_conllu
+from corpora.base.errors import UserError
 from corpora.intake import batches
+from corpora.library.export import export_conllu
+from corpora.library.removal import remove_texts
+from corpora.library.versions import token_index
 from corpora.readers import conllu as conllu_reader
-from corpora.removal import remove_texts
 from corpora.store.sentences import written
-from corpora.versions import token_index
 from tests.corpus_pages.conftest import DECISION, TWO_TEXTS
 from tests.support.corpus import conllu, make_corpus
 from tests.support.tiny_model import TEXT, tiny_model

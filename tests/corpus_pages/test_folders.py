@@ -5,8 +5,8 @@ from pathlib import Path
 
 from corpora.intake.folders import files_in
 from corpora.intake.uploads import parser_of, read_now
+from corpora.library.reports import report
 from corpora.readers import ReadOptions
-from corpora.reports import report
 from tests.corpus_pages.conftest import RAIN
 from tests.support.corpus import conllu, make_corpus
 

@@ -4,15 +4,15 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from collocations.databases import preset_for, save_database
+from collocations.databases.definitions import preset_for, save_database
 from collocations.models import Build
-from corpora.access import named
 from corpora.intake import batches
 from corpora.intake.uploads import use_parser
 from corpora.jobs.running import run_next
+from corpora.library.access import named
 from corpora.models import Chunk, Corpus, Job, Original, Text
-from corpora.pages import hooks
 from corpora.parsers import ParserChoice
+from corpora.web.pages import hooks
 from tests.corpus_pages.conftest import DECISION, RAIN, TWO_TEXTS, signed_in
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 from tests.support.tiny_model import TEXT, tiny_model

@@ -3,7 +3,7 @@
 from django.test import Client
 
 from collex_site.accounts.tokens import create_token
-from collocations.databases import stop_build
+from collocations.databases.definitions import stop_build
 from corpora.jobs.running import run_next
 from tests.corpus_pages.conftest import RAIN
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs

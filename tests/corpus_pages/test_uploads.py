@@ -9,11 +9,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from corpora import limits
-from corpora.access import named
+from corpora.base import limits
 from corpora.intake import originals
 from corpora.intake.arrivals import delete_abandoned
 from corpora.jobs.running import DISK_FULL, RESERVE_BYTES
+from corpora.library.access import named
 from corpora.models import Corpus, Original, OriginalBlock
 from tests.corpus_pages.conftest import DECISION, RAIN, TWO_TEXTS
 from tests.support.corpus import conllu, make_corpus, run_jobs

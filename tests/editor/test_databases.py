@@ -8,9 +8,9 @@ import pytest
 
 from collocations.editor.drafts import Draft
 from collocations.grammar import PRESETS, preset
-from corpora.errors import UserError
+from corpora.base.errors import UserError
+from corpora.base.schemes import SCHEMES
 from corpora.models import Role
-from corpora.schemes import SCHEMES
 from tests.editor.texts import SPACY_TEXTS, TEXTS
 from tests.support.corpus import make_corpus, run_jobs
 

@@ -5,18 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
-from collocations import databases
+from collocations.databases import definitions as databases
+from collocations.databases.tables import NotBuilt, open_tables
 from collocations.grammar import grammar_from_data
 from collocations.models import Block, Build
-from collocations.options import SketchOptions
-from collocations.sketches.sketch import word_sketch
-from collocations.tables import NotBuilt, open_tables
-from corpora.access import named
-from corpora.errors import UserError
+from collocations.queries.options import SketchOptions
+from collocations.queries.sketch.sketch import word_sketch
+from corpora.base.errors import UserError
 from corpora.jobs.running import run_next
 from corpora.jobs.status import corpus_status
+from corpora.library.access import named
+from corpora.library.removal import remove_texts
 from corpora.models import Job
-from corpora.removal import remove_texts
 from tests.editor.texts import MORE_TEXTS
 from tests.support.corpus import add_files, run_jobs
 

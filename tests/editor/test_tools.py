@@ -9,14 +9,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collocations.databases import corpus_labels
+from collocations.databases.definitions import corpus_labels
 from collocations.editor import preview, sampling, workbench
 from collocations.editor.by_example import find_sentence, proposals
 from collocations.editor.drafts import Draft, TypeDraft
 from collocations.editor.relations import describe
 from collocations.grammar import Matcher
-from corpora.errors import UserError
-from corpora.schemes import SCHEMES
+from corpora.base.errors import UserError
+from corpora.base.schemes import SCHEMES
 from tests.editor.texts import ARRIVAL, DECISION, RAIN, SPACY_TEXTS, TEXTS
 from tests.support.corpus import conllu, make_corpus
 

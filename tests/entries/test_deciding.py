@@ -6,11 +6,11 @@ import pytest
 from django.test import Client
 from lxml import etree
 
-from collocations.databases import preset_for, save_database
+from collocations.databases.definitions import preset_for, save_database
 from collocations.entries.decisions import verdicts
 from collocations.entries.signals import decided
+from corpora.library.removal import remove_texts
 from corpora.models import Correction, Role
-from corpora.removal import remove_texts
 from tests.entries.conftest import API, Member
 from tests.entries.texts import FINAL, HARD, MAKE, REACH, TAKE, row, sentence
 from tests.support.corpus import add_files, conllu, run_jobs

@@ -11,7 +11,7 @@ import pytest
 from lxml import etree
 
 from collocations.entries.models import Example
-from corpora import sql
+from corpora.base import sql
 from tests.entries.texts import FINAL, MAKE
 from tests.support.corpus import run_jobs
 

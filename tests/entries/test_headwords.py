@@ -6,7 +6,7 @@ from html import unescape
 
 from django.test import Client
 
-from corpora.corrections import correct_word, undo_correction
+from corpora.library.corrections import correct_word, undo_correction
 
 
 def press_next(member, **query):

@@ -13,7 +13,7 @@ from django.db.models.signals import post_init
 from collocations.entries.agreement import agreements
 from collocations.entries.decisions import decisions
 from collocations.entries.models import Candidate, Judgement
-from corpora.corrections import correct_word
+from corpora.library.corrections import correct_word
 from corpora.models import Corpus
 
 HEADWORDS, COLLOCATES = 40, 15
@@ -45,7 +45,7 @@ def store(corpus, words, histories):
 @pytest.fixture
 def large(corpus, ann, ben, editor, monkeypatch):
     monkeypatch.setattr("collocations.entries.dictionary.COLLOCATIONS_AT_ONCE", 50)
-    monkeypatch.setattr("collocations.entries.streaming.WHOLE_BYTES", 100)
+    monkeypatch.setattr("collocations.web.streaming.WHOLE_BYTES", 100)
     words = [f"w{number:02}" for number in range(HEADWORDS - 2)] + ["datum", "data"]
     collocates = [f"v{number:02}" for number in range(COLLOCATES - 2)] + ["make", "take"]
     differing = [(ann, "accept"), (ben, "reject", {"comment": "rare"})]

@@ -13,8 +13,8 @@ from collocations.entries import editing, examples, judging
 from collocations.entries.editing import Layout, Place, layout_of
 from collocations.entries.entry import entry_of
 from collocations.entries.naming import Named
-from corpora.corrections import correct_word, undo_correction
-from corpora.errors import UserError
+from corpora.base.errors import UserError
+from corpora.library.corrections import correct_word, undo_correction
 from corpora.models import Correction
 from tests.entries.conftest import API
 from tests.entries.texts import row, sentence

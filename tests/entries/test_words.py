@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from collocations.entries.headwords import read_pasted
 from collocations.entries.quotes import shortened
-from corpora.corrections import Corrected
-from corpora.errors import UserError
+from corpora.base.errors import UserError
+from corpora.library.corrections import Corrected
 
 ORIGINAL = "Still, a decision was made, and it made the decision hard to undo."
 MARKS = [(35, 39), (44, 52)]

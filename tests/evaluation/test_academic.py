@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from collocations.databases.tables import open_tables
 from collocations.evaluation.learning import Lesson
 from collocations.evaluation.lists import gather
 from collocations.evaluation.settings import Scorer
-from collocations.options import Scoring
-from collocations.tables import open_tables
+from collocations.queries.options import Scoring
 from tests.evidence.test_downloads import table
 
 

@@ -10,15 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from collocations.databases.tables import open_tables
 from collocations.evaluation.gold import Gold, GoldRow, read_gold
 from collocations.evaluation.report import Report
 from collocations.evaluation.runs import checked_settings, compare
 from collocations.evaluation.settings import Grid
-from collocations.options import SketchOptions
+from collocations.queries.lists.pair_list import pair_list
+from collocations.queries.options import SketchOptions
+from collocations.queries.sketch.sketch import word_sketch
 from collocations.scoring.ranking import best_first
-from collocations.sketches.pair_list import pair_list
-from collocations.sketches.sketch import word_sketch
-from collocations.tables import open_tables
 from tests.evaluation.texts import TAKEOVER, TAKEOVER_GOLD, phrase
 from tests.support.corpus import conllu, make_corpus
 

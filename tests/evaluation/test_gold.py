@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from collocations.evaluation.gold import Gold, GoldRow, lists_of, read_gold
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 
 
 def read(content, name="gold.csv"):

@@ -11,19 +11,19 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from collex_site.commands.collocations import sketch as sketch_command
-from collocations.databases import preset_for, save_database
+from collocations.databases.definitions import preset_for, save_database
+from collocations.databases.tables import open_tables
 from collocations.entries.models import Candidate, Judgement
 from collocations.entries.signals import decided
 from collocations.evaluation import rankers
 from collocations.evaluation.gold_lists import delete_gold_list, save_gold_list
-from collocations.options import Scoring
+from collocations.queries.lists.pair_list import pair_list
+from collocations.queries.options import Scoring
 from collocations.saved_views.models import SavedView
 from collocations.saved_views.reading import team_view
 from collocations.saved_views.saving import make_team_view
 from collocations.scoring.precedents import Precedents, pair_keys
-from collocations.sketches.pair_list import pair_list
-from collocations.tables import open_tables
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.jobs.running import run_next
 from corpora.models import Job
 from tests.evaluation.texts import COMMON, LIKED, NOUNS, TASTE, TASTE_GOLD, phrase

@@ -1,6 +1,6 @@
 import pytest
 
-from corpora.removal import delete_corpus
+from corpora.library.removal import delete_corpus
 from tests.support.corpus import make_corpus
 
 

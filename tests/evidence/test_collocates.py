@@ -2,13 +2,13 @@
 
 import pytest
 
-from collocations.evidence import windows
-from collocations.evidence.collocates import live_collocates
-from collocations.evidence.options import CollocateOptions
-from collocations.evidence.search import search
+from collocations.databases.tables import open_tables
+from collocations.queries.concordance import windows
+from collocations.queries.concordance.collocates import live_collocates
+from collocations.queries.concordance.options import CollocateOptions
+from collocations.queries.concordance.search import search
 from collocations.scoring.measures import MEASURES
-from collocations.tables import open_tables
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from tests.evidence.texts import ROW, TEXTS, untagged
 
 # Its shape: the words that are counted stand in their places, and x for each of the others.

@@ -7,7 +7,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from collocations.evidence.hits import HitSet
+from collocations.queries.concordance.hits import HitSet
 from corpora.models import Corpus
 from tests.evidence.texts import ROW, TEXTS
 from tests.support.corpus import conllu
@@ -40,7 +40,7 @@ def test_collocates_are_counted_in_all_hits(monkeypatch):
 
 
 def test_the_list_of_repeats_says_that_it_is_cut(build, monkeypatch):
-    monkeypatch.setattr("corpora.reports.MOST_REPEATS", 1)
+    monkeypatch.setattr("corpora.library.reports.MOST_REPEATS", 1)
     owner, client = User.objects.create_user("repeats"), Client()
     client.force_login(owner)
     corpus = build(conllu(*["rain/NOUN/0/root", "snow/NOUN/0/root"] * 2), "repeats", owner=owner)

@@ -2,14 +2,14 @@
 
 import pytest
 
-from collocations.evidence.concordance import concordance
-from collocations.evidence.examples import best_examples
-from collocations.evidence.options import ConcordanceOptions
-from collocations.evidence.taste import save_taste, taste_of
-from collocations.options import RowOptions
-from collocations.sketches.rows import find_row
-from collocations.tables import open_tables
-from corpora.errors import UserError
+from collocations.databases.tables import open_tables
+from collocations.queries.concordance.concordance import concordance
+from collocations.queries.concordance.options import ConcordanceOptions
+from collocations.queries.examples.preferences import save_taste, taste_of
+from collocations.queries.examples.ranking import best_examples
+from collocations.queries.options import RowOptions
+from collocations.queries.sketch.rows import find_row
+from corpora.base.errors import UserError
 from tests.evidence.texts import FINITE, GOOD, ROW, SHORT, TEXTS, untagged
 from tests.support.corpus import conllu
 
@@ -49,7 +49,7 @@ def test_a_good_sentence_comes_first_and_near_duplicates_appear_once(flawed):
 
 
 def test_each_flaw_costs_and_is_named(flawed, monkeypatch):
-    monkeypatch.setattr("collocations.evidence.examples._SAME_SHARE", 1.01)
+    monkeypatch.setattr("collocations.queries.examples.ranking._SAME_SHARE", 1.01)
     lines = ranked(flawed, **ROW)
     assert [line.score for line in lines] == sorted((line.score for line in lines), reverse=True)
     assert {line.source: line.reasons[0].text for line in lines[2:]} == {reason: reason for reason in FLAWED}

@@ -11,17 +11,17 @@ import pytest
 from collocations.counting.blocks import COLUMN
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE
 from collocations.counting.selection import blocks
-from collocations.databases import preset_for, save_database
-from collocations.evidence import hits as module
-from collocations.evidence.hits import PairHits, WordHits
-from collocations.evidence.options import HitOptions
-from collocations.evidence.search import search
+from collocations.databases.definitions import preset_for, save_database
+from collocations.databases.match_index import pair_postings
+from collocations.databases.tables import open_tables
 from collocations.grammar import PRESETS
-from collocations.options import RowOptions
-from collocations.sketches.rows import Row, find_row
-from collocations.tables import open_tables
-from collocations.usage.links import pair_postings
-from corpora.store.postings import build_postings
+from collocations.queries.concordance import hits as module
+from collocations.queries.concordance.hits import PairHits, WordHits
+from collocations.queries.concordance.options import HitOptions
+from collocations.queries.concordance.search import search
+from collocations.queries.options import RowOptions
+from collocations.queries.sketch.rows import Row, find_row
+from corpora.library.postings import build_postings
 from corpora.store.vocabulary import UNITS
 from tests.support.corpus import run_jobs
 
@@ -43,7 +43,7 @@ def small_batches(monkeypatch):
 def database(corpus, preset, name=None, **options):
     """Without the jobs that follow a build, so the matcher has to find the hits."""
     save_database(corpus, name or f"by-{preset}", preset_for(corpus, preset), **options)
-    with patch("collocations.databases.AFTER_BUILD", []):
+    with patch("collocations.databases.definitions.AFTER_BUILD", []):
         run_jobs()
     return open_tables(corpus, name or f"by-{preset}")
 

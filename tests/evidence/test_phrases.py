@@ -6,14 +6,14 @@ from itertools import product
 
 import pytest
 
-from collocations.evidence.concordance import concordance
-from collocations.evidence.lines import lines_of
-from collocations.evidence.options import ConcordanceOptions, HitOptions
-from collocations.evidence.search import search
-from collocations.sketches.lookup import find_word
-from collocations.tables import open_tables
-from corpora.errors import UserError
-from corpora.schemes import SCHEMES
+from collocations.databases.tables import open_tables
+from collocations.queries.concordance.concordance import concordance
+from collocations.queries.concordance.lines import lines_of
+from collocations.queries.concordance.options import ConcordanceOptions, HitOptions
+from collocations.queries.concordance.search import search
+from collocations.queries.sketch.lookup import find_word
+from corpora.base.errors import UserError
+from corpora.base.schemes import SCHEMES
 from tests.support.corpus import conllu
 
 

@@ -9,14 +9,16 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from collocations.evidence import expressions, hits, queries
-from collocations.evidence.cql import parse_query
-from collocations.evidence.options import HitOptions
-from collocations.evidence.queries import QueryHits
-from collocations.evidence.query_parts import BadQuery
-from collocations.evidence.search import search
-from collocations.tables import open_tables
-from corpora.errors import UserError
+from collocations.databases.tables import open_tables
+from collocations.queries.concordance import hits
+from collocations.queries.concordance.options import HitOptions
+from collocations.queries.concordance.search import search
+from collocations.queries.cql import expressions
+from collocations.queries.cql import matching as queries
+from collocations.queries.cql.matching import QueryHits
+from collocations.queries.cql.parser import parse_query
+from collocations.queries.cql.syntax import BadQuery
+from corpora.base.errors import UserError
 from tests.evidence.test_phrases import found_text
 from tests.support.corpus import conllu
 

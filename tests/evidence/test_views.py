@@ -9,8 +9,8 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from collocations.evidence.hits import PairHits
-from collocations.evidence.trees import tree_svg
+from collocations.queries.concordance.hits import PairHits
+from collocations.web.charts.trees import tree_svg
 from corpora.models import Membership, Role
 from corpora.store.indexing import tokens_from_conllu
 from tests.evidence.texts import ROW, TEXTS
@@ -131,7 +131,7 @@ def test_text_stays_text_in_pages_and_downloads():
 
 
 def test_a_costly_search_is_counted_after_its_first_lines(monkeypatch):
-    monkeypatch.setattr("collocations.evidence.queries._QUICK_ANCHORS", 0)
+    monkeypatch.setattr("collocations.queries.cql.matching._QUICK_ANCHORS", 0)
     page = get(PAGE, q='[upos="DET"] [upos="NOUN"]')
     assert "counting…" in page
     assert page.count('<li class="line') == 6
@@ -223,7 +223,7 @@ def test_only_editors_change_the_settings_and_private_corpora_stay_private(build
     ],
 )
 def test_too_large_an_answer_is_refused(monkeypatch, limit, order):
-    monkeypatch.setattr("collocations.evidence.concordance._TOKENS_AT_ONCE", 10)
+    monkeypatch.setattr("collocations.queries.concordance.concordance._TOKENS_AT_ONCE", 10)
     assert len(get(word="decision", order=order)["lines"]) >= 4
-    monkeypatch.setattr(f"collocations.evidence.concordance.{limit}", 3)
+    monkeypatch.setattr(f"collocations.queries.concordance.concordance.{limit}", 3)
     assert "sample" in Client().get(API, {"word": "decision", "order": order}).json()["detail"]

@@ -8,7 +8,7 @@ import pytest
 from django.db import OperationalError
 
 from collex_site.commands.foreground import outlasting_restarts
-from corpora import sql
+from corpora.base import sql
 from tests.faults.conftest import TREES
 from tests.faults.support import TEXT, Gated, kill
 from tests.support.corpus import conllu
@@ -93,7 +93,9 @@ def test_add_says_that_its_corpus_was_deleted(collex):
     collex.shut("building")
     command = add(collex, "deleted", "tea.conllu")
     collex.held("building")
-    collex.python("from corpora import access, removal; removal.delete_corpus(access.named('deleted'))")
+    collex.python(
+        "from corpora.library import access, removal; removal.delete_corpus(access.named('deleted'))"
+    )
     assert command.process.wait(120) == 1
     assert "deleted the corpus meanwhile" in command.output and "Traceback" not in command.output
 

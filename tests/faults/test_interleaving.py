@@ -10,12 +10,13 @@ import numpy as np
 import pytest
 from django.db import connection, transaction
 
-from corpora import sql, versions
-from corpora.errors import UserError
+from corpora.base import sql
+from corpora.base.errors import UserError
 from corpora.jobs import queue, running
 from corpora.jobs.running import excuse_interrupted, run_next
+from corpora.library import versions
+from corpora.library.removal import remove_texts
 from corpora.models import Corpus, Job
-from corpora.removal import remove_texts
 from corpora.store import cache
 from corpora.store.cache_folders import allocate
 from tests.support.corpus import conllu, make_corpus, run_jobs
@@ -112,8 +113,8 @@ def test_a_job_that_ends_collex_each_time_is_set_aside_at_last(job_that):
 
 
 def test_tidying_overtakes_an_index_on_another_host(monkeypatch):
-    monkeypatch.setattr("collocations.databases.AFTER_BUILD", [])
-    monkeypatch.setattr("collocations.databases.SECONDS_OF_GRACE", 0)
+    monkeypatch.setattr("collocations.databases.definitions.AFTER_BUILD", [])
+    monkeypatch.setattr("collocations.databases.definitions.SECONDS_OF_GRACE", 0)
     corpus = make_corpus(conllu("tea/NOUN/0/root", text="a") + conllu("rain/NOUN/0/root", text="b"))
     key, read_chunks = corpus.version.key, versions.read_chunks
     cache.drop(key)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from collocations.grammar import PRESETS, parse_grammar, preset
-from corpora.schemes import SCHEMES
+from corpora.base.schemes import SCHEMES
 from tests.grammar.support import grammar_of, lemma_pairs, parsed
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -13,7 +13,7 @@ from collocations.grammar import (
     parse_grammar,
     plain_edge,
 )
-from corpora.schemes import SCHEMES
+from corpora.base.schemes import SCHEMES
 from tests.grammar.support import grammar_of, hits, parsed
 
 UD = SCHEMES["ud2"].labels

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from collocations.grammar import Matcher, preset
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from tests.grammar import naive
 from tests.grammar.support import grammar_of, hits, lemma_pairs, parsed
 

@@ -1,8 +1,8 @@
 import pytest
 
 from collocations.grammar import PRESETS, default_preset, parse_grammar, preset
-from corpora.errors import UserError
-from corpora.schemes import SCHEMES
+from corpora.base.errors import UserError
+from corpora.base.schemes import SCHEMES
 from tests.grammar.support import lemma_pairs, parsed
 
 PART = "VerbForm=Part/Tense=Past"

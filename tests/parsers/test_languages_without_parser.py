@@ -6,8 +6,8 @@ import shutil
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from corpora.access import named
 from corpora.intake.menu import menu
+from corpora.library.access import named
 from corpora.models import Corpus
 from corpora.parsers.stanza_folders import install
 from tests.corpus_pages.conftest import signed_in

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.parsers import (
     ModelUnavailable,
     ParserChoice,

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from collocations.pictures.charts import Axis, Bar, Plot, bar_chart
-from collocations.pictures.expectation import _boundary
+from collocations.queries.lists.expectation import _boundary
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
+from collocations.web.charts.charts import Axis, Bar, Plot, bar_chart
 
 NUMBERS = st.lists(st.integers(-(10**12), 10**12).map(lambda number: number / 1000), max_size=6)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import conllu
 import openpyxl
 
-from corpora.errors import Problem
+from corpora.base.errors import Problem
 from corpora.readers import Conllu, RawText, ReadOptions, read, unpack
 
 

@@ -11,8 +11,8 @@ import zlib
 
 import pytest
 
-from corpora import limits
-from corpora.errors import UserError
+from corpora.base import limits
+from corpora.base.errors import UserError
 from corpora.readers import unpack
 from tests.readers.files import SAMPLES, docx, pdf, read_file, tarred, zipped
 
@@ -126,8 +126,8 @@ def test_limit_is_enforced(limit, name, data, message, monkeypatch):
 
 CAPPED_READER = """
 import resource, sys
-from corpora import limits
-from corpora.errors import UserError
+from corpora.base import limits
+from corpora.base.errors import UserError
 from corpora.readers import RawText, ReadOptions, Source, read, unpack
 
 resource.setrlimit(resource.RLIMIT_AS, (900 * limits.MB,) * 2)

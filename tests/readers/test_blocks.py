@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora import limits
+from corpora.base import limits
 from corpora.readers import conll, decoding, markup, sentences, vertical, xml_tokens
 from corpora.store.decode import decode
 from tests.readers.files import columns, read_file

@@ -2,7 +2,7 @@
 
 import pytest
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from tests.readers.files import docx, pdf, read_file, run
 
 

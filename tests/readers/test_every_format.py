@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora import limits
-from corpora.errors import UserError
+from corpora.base import limits
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
 from corpora.readers import COLUMN_ROLES, FORMATS, PARAGRAPH_STYLES, ReadOptions, preview, read_table
 from corpora.store.decode import decode
-from corpora.text import clean
 from tests.readers.files import SAMPLES, SENTENCES, read_file, tarred, zipped
 
 TEXTUAL = [key for key, (_, data) in SAMPLES.items() if isinstance(data, str)]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.readers.source import CHUNK_BYTES
 from tests.readers.files import read_file
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.errors import UserError
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
 from corpora.readers import read_table
-from corpora.text import clean
 from tests.readers.files import read_file, xlsx
 
 

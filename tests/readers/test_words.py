@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from corpora.tagsets import UPOS, universal_tags
-from corpora.text import clean, fold
+from corpora.base.spelling import clean, fold
+from corpora.base.tags import UPOS, universal_tags
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from django.contrib.auth.models import Group
 from django.db import connections
 
 from collex_site.servers import web_worker
-from collocations.evidence.cql import MOST_CHARACTERS
+from collocations.queries.cql.parser import MOST_CHARACTERS
 from tests.support.corpus import conllu
 from tests.support.server import Collex, Visitor, wait_for
 
@@ -27,7 +27,7 @@ DOWNLOAD = "/corpora/long/concordance?q=tea&order=corpus&download=csv"
 SMALLER = f"""
 import sys
 if "gunicorn" in sys.orig_argv:
-    from corpora import limits
+    from corpora.base import limits
     limits.STALLED_SECONDS, limits.PIECE_BYTES = {STALLED_SECONDS}, 3 << 20
 """
 

@@ -9,7 +9,7 @@ import pytest
 from django.core.management import call_command
 
 from collex_site.servers import programs
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from tests.support.server import Collex
 
 USERS = "from django.contrib.auth.models import User\n"

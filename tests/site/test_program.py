@@ -10,7 +10,7 @@ import pytest
 WITH_COMMAND = """
 import os, signal, sys, click
 from collex_site import cli
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 probe = click.command()(lambda: exec(sys.argv[1]))
 cli.COMMANDS["probe"] = "__main__:probe"
 cli.main(["probe"])

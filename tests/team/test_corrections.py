@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
+from collocations.databases.tables import open_tables
 from collocations.entries.decisions import verdicts
 from collocations.entries.models import Candidate, Judgement
-from collocations.options import SketchOptions
-from collocations.sketches.lookup import UnknownWord
-from collocations.sketches.sketch import word_sketch
-from collocations.tables import open_tables
-from corpora import versions
-from corpora.corrections import correct_word, undo_correction
-from corpora.errors import UserError
-from corpora.export import export_conllu
+from collocations.queries.options import SketchOptions
+from collocations.queries.sketch.lookup import UnknownWord
+from collocations.queries.sketch.sketch import word_sketch
+from corpora.base.errors import UserError
+from corpora.library import versions
+from corpora.library.corrections import correct_word, undo_correction
+from corpora.library.export import export_conllu
 from corpora.store import cache
 from corpora.store.packing import flatten
 from tests.support.corpus import add_files, conllu, run_jobs

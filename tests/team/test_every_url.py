@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import pytest
 from django.contrib.auth.models import User
 
-from collocations.databases import preset_for, save_database
-from collocations.options import SketchOptions
+from collocations.databases.definitions import preset_for, save_database
+from collocations.queries.options import SketchOptions
 from collocations.saved_views.saving import save_view
-from corpora.catalogue import set_public
+from corpora.library.catalogue import set_public
 from corpora.models import Corpus, Membership, Role
 from tests.support.corpus import make_corpus, run_jobs
 from tests.team.rules import ADMINISTRATOR, ANYONE, KEY, LINK, ONES_OWN, RULES, SIGNED_IN

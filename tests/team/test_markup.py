@@ -13,7 +13,7 @@ from django.test.client import MULTIPART_CONTENT
 from lxml import html
 
 from collex_site.accounts.tokens import create_token
-from collocations.options import SketchOptions
+from collocations.queries.options import SketchOptions
 from collocations.saved_views.saving import save_view
 from corpora.models import Corpus, Membership, Role
 from tests.support.corpus import conllu, make_corpus, run_jobs

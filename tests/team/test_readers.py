@@ -14,8 +14,9 @@ from django.test import Client
 
 from collex_site.accounts.tokens import create_token
 from collex_site.cli import main
-from corpora import budget, limits
-from corpora.catalogue import set_limits
+from corpora.base import limits
+from corpora.library import budget
+from corpora.library.catalogue import set_limits
 from corpora.models import Membership, Role, VisitorBudget
 from tests.support.corpus import conllu, make_corpus
 

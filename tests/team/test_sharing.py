@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from collex_site.accounts.tokens import create_token, holder
-from corpora.access import named, role_of
+from corpora.library.access import named, role_of
 from corpora.models import Corpus, Role
 from corpora.sharing.models import Invitation
 from tests.support.server import PASSWORD

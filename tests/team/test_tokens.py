@@ -5,7 +5,7 @@ from django.test import Client
 
 from collex_site.accounts.models import Token
 from collex_site.accounts.tokens import create_token, holder
-from corpora import sql
+from corpora.base import sql
 
 
 def bearing(secret):

@@ -5,11 +5,11 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from collocations.databases import delete_database, preset_for, save_database
-from collocations.options import SketchOptions
+from collocations.databases.definitions import delete_database, preset_for, save_database
+from collocations.queries.options import SketchOptions
 from collocations.saved_views.reading import saved_views, team_view
 from collocations.saved_views.saving import make_team_view, save_view
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from tests.support.corpus import run_jobs
 from tests.support.pages import get_with_context
 

@@ -1,6 +1,6 @@
 import pytest
 
-from collocations.tables import open_tables
+from collocations.databases.tables import open_tables
 from tests.evidence.conftest import build  # noqa: F401
 from tests.usage.texts import TEXTS
 

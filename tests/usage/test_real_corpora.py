@@ -8,20 +8,21 @@ import pytest
 
 from collocations.counting.blocks import COLUMN
 from collocations.counting.pairs import COFREQ
-from collocations.databases import preset_for, save_database
+from collocations.databases import match_index as links
+from collocations.databases.definitions import preset_for, save_database
+from collocations.databases.tables import open_tables
 from collocations.grammar.catalogue import pattern_grammar
-from collocations.options import SketchOptions
+from collocations.queries.longer import chains, extensions
+from collocations.queries.longer.chains import find_chain
+from collocations.queries.longer.jobs import store_extensions
+from collocations.queries.longer.longer import LongerOptions, longer_sketch
+from collocations.queries.longer.models import StoredExtensions
+from collocations.queries.options import SketchOptions
+from collocations.queries.patterns import PatternOptions, pattern_tokens, word_patterns
+from collocations.queries.sketch.sketch import word_sketch
+from collocations.queries.wordings.wordings import typical_wordings
 from collocations.scoring.measures import MEASURES
-from collocations.sketches.sketch import word_sketch
-from collocations.tables import open_tables
-from collocations.usage import chains, extensions, links
-from collocations.usage.chains import find_chain
-from collocations.usage.jobs import store_extensions
-from collocations.usage.longer import LongerOptions, longer_sketch
-from collocations.usage.models import StoredExtensions
-from collocations.usage.patterns import PatternOptions, pattern_tokens, word_patterns
-from collocations.usage.wordings import typical_wordings
-from corpora.errors import UserError
+from corpora.base.errors import UserError
 from corpora.store.sentences import written
 from tests.support.corpus import run_jobs
 

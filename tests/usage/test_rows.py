@@ -5,13 +5,13 @@ import re
 import pytest
 from django.test import Client
 
-from collocations.databases import existing_database, preset_for, save_database
-from collocations.options import RowOptions
-from collocations.sketches.rows import find_row
-from collocations.tables import open_tables
-from collocations.usage.rows import usage_of
+from collocations.databases.definitions import existing_database, preset_for, save_database
+from collocations.databases.tables import open_tables
+from collocations.queries.options import RowOptions
+from collocations.queries.sketch.rows import find_row
+from collocations.queries.wordings.rows import usage_of
 from corpora.jobs.running import run_next
-from corpora.metadata_edits import set_metadata
+from corpora.library.metadata_edits import set_metadata
 from corpora.models import Job
 from tests.support.corpus import conllu
 from tests.usage.texts import TEXTS

@@ -11,10 +11,10 @@ from collocations.entries.dictionary import all_entries
 from collocations.entries.entry import Entry, entry_of
 from collocations.entries.naming import find_headword
 from collocations.entries.overview import entry_table
-from collocations.options import Options, Tag, Text
-from corpora.downloads import attachment, table_download
-from corpora.errors import UserError
+from collocations.queries.options import Options, Tag, Text
+from corpora.base.errors import UserError
 from corpora.models import Corpus
+from corpora.web.downloads import attachment, table_download
 
 UNCHECKED = "unchecked"
 UNCHECKED_MEANS = "Drafted by Collex from corpus statistics. No lexicographer has checked it."

@@ -15,7 +15,7 @@ from collocations.entries.entry import Collocation, Entry, Sense
 from collocations.entries.exports import UNCHECKED, UNCHECKED_MEANS, Dictionary
 from collocations.entries.exports.xml import document
 from collocations.entries.quotes import Quote
-from corpora.tagsets import tag_name
+from corpora.base.tags import tag_name
 
 NAMESPACE = "http://docs.oasis-open.org/lexidma/ns/dmlex-1.0"
 _E = ElementMaker()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from collocations.entries.entry import Collocation, Entry, Group
 from collocations.entries.exports import UNCHECKED, Dictionary
 from collocations.entries.headwords import SUFFIXES
-from corpora.tagsets import tag_name
+from corpora.base.tags import tag_name
 
 NOTHING = "–"
 

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString, mark_safe
 from collocations.entries.entry import Collocation, Entry, Group
 from collocations.entries.exports import UNCHECKED
 from collocations.entries.quotes import Quote
-from corpora.tagsets import tag_name
+from corpora.base.tags import tag_name
 
 _UNCHECKED = f' <span class="unchecked-mark" lang="en">{UNCHECKED}</span>'
 

@@ -11,7 +11,7 @@ from collocations.entries.entry import Collocation, Entry
 from collocations.entries.exports import UNCHECKED, UNCHECKED_MEANS, Dictionary
 from collocations.entries.exports.xml import document
 from collocations.entries.quotes import Quote
-from corpora.tagsets import tag_name
+from corpora.base.tags import tag_name
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
 _E = ElementMaker()

@@ -1,1 +1,0 @@
-"""Sketch differences, the thesaurus, groups of collocates, and lists of words and pairs."""

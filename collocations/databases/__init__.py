@@ -1,0 +1,1 @@
+"""Collocation databases: their definitions, their tables and the index of their matches."""

@@ -1,0 +1,206 @@
+"""Reads the co-occurrence tables that a database serves."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from uuid import UUID
+
+import numpy as np
+from django.db import OperationalError, connection
+
+from collocations.counting import pairs as fields
+from collocations.counting.blocks import COLUMN, FREQUENT, Cells, cells_of, unpack_cells
+from collocations.counting.building import Summary
+from collocations.grammar import CollocationType, Grammar, Matcher, parse_grammar
+from collocations.models import Build
+from collocations.scoring.contingency import Table
+from corpora.base import sql
+from corpora.base.arrays import Array
+from corpora.base.errors import UserError
+from corpora.base.parallel import in_threads
+from corpora.base.spelling import clean
+from corpora.library import versions
+from corpora.models import Corpus
+from corpora.store.cache import derived, keep_in_memory
+from corpora.store.cache_folders import Scope
+from corpora.store.packing import unpack
+from corpora.store.paging import read_ahead
+from corpora.store.tokens import TokenIndex
+from corpora.store.vocabulary import UNITS, Unit, Vocabulary
+
+_BLOCKS_AT_ONCE = 500
+
+
+class NotBuilt(UserError):
+    """The database has no tables yet."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """One build. It never changes, so whatever follows from it can be `derived` or `stored`."""
+
+    build_id: int
+    key: UUID
+    corpus_id: int
+    version_key: UUID
+    tokens: int
+    grammar: Grammar
+    summary: Summary
+    vocabulary: Vocabulary
+
+    @cached_property
+    def cache_scope(self) -> Scope:
+        return Scope(self.version_key, self.key)
+
+    @cached_property
+    def types(self) -> dict[str, CollocationType]:
+        return {kind.key: kind for kind in self.grammar.types}
+
+    def type(self, key: str) -> CollocationType:
+        if key not in self.types:
+            raise UserError(
+                f"This database has no type “{clean(key)}”. Its types are: {', '.join(self.types)}."
+            )
+        return self.types[key]
+
+    @cached_property
+    def sample_type(self) -> Array:
+        """Per sample, its type's position in the grammar."""
+        positions = {key: position for position, key in enumerate(self.types)}
+        return np.array([positions[key] for key in self.summary.sample_types], np.int64)
+
+    @property
+    def index(self) -> TokenIndex:
+        """The tokens that were counted, even if the corpus has changed since."""
+        keep_in_memory(self.version_key)
+        return versions.token_index(self.version_key)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.grammar, self.index.tokens.lexicon)
+
+    @property
+    def chosen(self) -> Array | None:
+        """Which sentences were counted. None stands for all."""
+        return self.summary.chosen if len(self.summary.chosen) else None
+
+    def frequency(self, unit: Unit) -> Array:
+        """Per word, in the sentences that were counted."""
+        return (self.vocabulary if self.chosen is None else self.summary).frequency[UNITS.index(unit)]
+
+    def cells(self, word: int, unit: Unit, min_freq: int = 1) -> Cells:
+        """The word's pairs in both roles: at least those with a cofreq of `min_freq`."""
+        parts = self.cell_parts(word, unit, min_freq)
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def cell_parts(self, word: int, unit: Unit, min_freq: int = 1) -> list[Cells]:
+        """The frequent ones and then the rare ones, which spares a copy."""
+        rows = sql.execute(
+            f"SELECT {_parts(min_freq)} FROM collocations_block "
+            "WHERE build_id = %s AND unit = %s AND first_word <= %s ORDER BY first_word DESC LIMIT 1",
+            [self.build_id, UNITS.index(unit), int(word)],
+            prepare=True,
+        )
+        if not rows:
+            raise _replaced()
+        return [cells_of(word, data) for data in rows[0]]
+
+    def scan(self, unit: Unit, min_freq: int = 1) -> Iterator[Cells]:
+        """The cells of all words, a few megabytes at a time. A word's cells come in one piece."""
+
+        def unpacked(blocks: list[bytes]) -> Cells:
+            return np.concatenate(list(map(unpack_cells, blocks)))
+
+        return in_threads(unpacked, self._packed(unit, min_freq))
+
+    def _packed(self, unit: Unit, min_freq: int) -> Iterator[list[bytes]]:
+        after = -1
+        while True:
+            rows = sql.execute(
+                f"SELECT first_word, {_parts(min_freq)} FROM collocations_block "
+                "WHERE build_id = %s AND unit = %s AND first_word > %s ORDER BY first_word LIMIT %s",
+                [self.build_id, UNITS.index(unit), after, _BLOCKS_AT_ONCE],
+            )
+            if not rows:
+                break
+            after = rows[-1][0]
+            yield [data for _, *parts in rows for data in parts]
+        if not sql.execute("SELECT 1 FROM collocations_build WHERE id = %s", [self.build_id]):
+            raise _replaced()
+
+    def page_in_blocks(self) -> None:
+        """Has PostgreSQL read those that most sketches need. It takes a thread of its own."""
+        query = "SELECT sum(get_byte(frequent, 0)) FROM collocations_block WHERE build_id = %s AND unit = 0"
+        with suppress(OperationalError), closing(connection):
+            sql.execute(query, [self.build_id])
+
+    def contingency(self, cells: Cells, unit: Unit, *, spread: bool = False) -> Table:
+        columns = (
+            (fields.SPREAD, fields.R1_SPREAD, fields.C1_SPREAD)
+            if spread
+            else (fields.COFREQ, fields.R1, fields.C1)
+        )
+        sizes = self.summary.sizes[UNITS.index(unit), int(spread)]
+        o11, r1, c1 = (cells[:, column] for column in columns)
+        return Table.of(o11, r1, c1, sizes[cells[:, COLUMN] >> 1])
+
+
+def _parts(min_freq: int) -> str:
+    return "frequent" if min_freq >= FREQUENT else "frequent, rare"
+
+
+def _replaced() -> UserError:
+    return UserError("The database was rebuilt or deleted meanwhile. Try again.")
+
+
+def built_databases(corpus: Corpus) -> list[str]:
+    query = "SELECT name FROM collocations_database WHERE corpus_id = %s AND build_id IS NOT NULL ORDER BY id"
+    return [name for (name,) in sql.execute(query, [corpus.pk], prepare=True)]
+
+
+def open_tables(corpus: Corpus, database: str) -> Tables:
+    rows = sql.execute(
+        "SELECT version.key, build.key FROM collocations_database base "
+        "LEFT JOIN collocations_build build ON build.id = base.build_id "
+        "LEFT JOIN corpora_version version ON version.id = build.version_id "
+        "WHERE base.corpus_id = %s AND base.name = %s",
+        [corpus.pk, clean(database)],
+        prepare=True,
+    )
+    if rows and rows[0][0]:
+        tables = _tables(Scope(*rows[0]))
+        read_ahead(tables.key, tables.page_in_blocks)
+        return tables
+    if rows:
+        raise NotBuilt(f"The database “{clean(database)}” is not built yet. Try again when it is ready.")
+    if corpus.version_id is None:
+        raise NotBuilt("This corpus has no parsed texts yet. Add some, or wait until they are ready.")
+    from collocations.databases.definitions import existing_database
+
+    return open_tables(corpus, existing_database(corpus, database).name)
+
+
+def tables_of(key: UUID) -> Tables:
+    """The tables of the build with this key."""
+    for version_key in Build.objects.filter(key=key).values_list("version__key", flat=True):
+        return _tables(Scope(version_key, key))
+    raise _replaced()
+
+
+@derived
+def _tables(scope: Scope) -> Tables:
+    query = "SELECT id, key, corpus_id, tokens, grammar, summary FROM collocations_build WHERE key = %s"
+    if not (rows := sql.execute(query, [scope.build])):
+        raise _replaced()
+    build_id, key, corpus_id, tokens, grammar, summary = rows[0]
+    return Tables(
+        build_id,
+        key,
+        corpus_id,
+        scope.version,
+        tokens,
+        parse_grammar(grammar),
+        unpack(Summary, summary),
+        versions.vocabulary(scope.version),
+    )

@@ -1,1 +1,0 @@
-"""Pictures, drawn as SVG on the server."""

@@ -1,0 +1,1 @@
+"""Hits, their lines, their collocates and their spread."""

@@ -1,0 +1,124 @@
+"""The collocates of any set of hits, counted live with Evert's surface and textual tables."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from collocations.counting.selection import blocks
+from collocations.databases.tables import Tables
+from collocations.queries.concordance.hits import HitSet
+from collocations.queries.concordance.options import CollocateOptions
+from collocations.queries.concordance.search import Search
+from collocations.queries.concordance.windows import PUNCT, surroundings
+from collocations.scoring.contingency import Table
+from collocations.scoring.measures import SPREAD, find_measure
+from collocations.scoring.ranking import best_in_groups
+from corpora.base.arrays import Array, run_starts
+from corpora.base.errors import UserError
+from corpora.store.cache import derived, stored
+from corpora.store.vocabulary import Unit
+
+
+@dataclass(slots=True)
+class Collocate:
+    word: str
+    pos: str
+    cofreq: int  # O11
+    c1: int
+    expected: float
+    score: float
+
+
+@dataclass(frozen=True)
+class Collocates:
+    hits: int
+    sample: int | None  # If set, all counts come from so many of the hits.
+    span: str
+    measure: str
+    r1: int
+    n: int
+    candidates: int
+    items: list[Collocate]
+
+
+class _Tally:
+    """How often each word has come, without an array as long as the vocabulary."""
+
+    def __init__(self) -> None:
+        self.words, self.counts = np.zeros(0, np.int32), np.zeros(0, np.int64)
+
+    def add(self, words: Array) -> None:
+        words, counts = np.unique(words, return_counts=True)
+        if len(self.words):
+            words, slot = np.unique(np.append(self.words, words), return_inverse=True)
+            counts = np.bincount(slot, np.append(self.counts, counts)).astype(np.int64)
+        self.words, self.counts = words, counts
+
+    def of(self, words: Array) -> Array:
+        at = self.words.searchsorted(words)
+        return np.where(np.append(self.words, -1)[at] == words, np.append(self.counts, 0)[at], 0)
+
+
+def live_collocates(search: Search, options: CollocateOptions) -> Collocates:
+    measure, by_spread = find_measure(options.measure)
+    if by_spread:
+        raise UserError(f"Live collocates are not counted by spread. Leave out “{SPREAD}”.")
+    read, vocabulary = search.read(options, search.found.quick), search.found.tables.vocabulary
+    words, o11, c1, r1, n = (_surface if options.span == "window" else _textual)(read, options)
+    passes = o11 >= options.min_freq
+    words, o11, c1 = words[passes], o11[passes], c1[passes]
+    table = Table.of(o11, r1, c1, n)
+    score = measure.formula(table)
+    best = best_in_groups(np.zeros(len(words), np.int64), score, o11, words, options.top)
+    columns = (column[best].tolist() for column in (o11, c1, table.e11, score))
+    items = list(
+        map(Collocate, vocabulary.shown(words[best], options.unit), vocabulary.tags(words[best]), *columns)
+    )
+    sample = None if read is search.found else read.count
+    return Collocates(search.found.count, sample, options.span, options.measure, r1, n, len(words), items)
+
+
+def _surface(found: HitSet, options: CollocateOptions) -> tuple[Array, Array, Array, int, int]:
+    """The units are the words of the corpus, without the hits' own."""
+    near, own = _Tally(), _Tally()
+    for around in surroundings(found, options.unit):
+        near.add(around.in_spans(options.left, options.right))
+        own.add(around.words[around.is_node & around.is_word])
+    c1 = found.tables.frequency(options.unit)[near.words] - own.of(near.words)
+    n = _word_count(found.tables) - int(own.counts.sum())
+    return near.words, near.counts, c1, int(near.counts.sum()), n
+
+
+def _textual(found: HitSet, options: CollocateOptions) -> tuple[Array, Array, Array, int, int]:
+    """The units are sentences."""
+    tables, near, own, r1 = found.tables, _Tally(), _Tally(), 0
+    for around in surroundings(found, options.unit):
+        near.add(_once_per_sentence(around.words, around.bounds))
+        own.add(around.words[around.is_node])
+        r1 += len(around.bounds) - 1
+    # The words that were searched for are in every sentence, and would head the list.
+    listed = (tables.vocabulary.tag[near.words] != PUNCT) & (2 * own.of(near.words) <= near.counts)
+    n = tables.index.tokens.sentence_count if tables.chosen is None else np.count_nonzero(tables.chosen)
+    words = near.words[listed]
+    return words, near.counts[listed], sentence_frequency(tables, options.unit)[words], r1, int(n)
+
+
+def _once_per_sentence(words: Array, bounds: Array) -> Array:
+    keys = (np.arange(len(bounds) - 1) << 32).repeat(np.diff(bounds)) | words
+    keys.sort()
+    return keys[run_starts(keys)].astype(np.int32)
+
+
+@derived
+def _word_count(tables: Tables) -> int:
+    return int(tables.frequency("lemma").sum(where=tables.vocabulary.tag != PUNCT))
+
+
+@stored("sentences", format=1)
+def sentence_frequency(tables: Tables, unit: Unit) -> Array:
+    """Per word, how many of the counted sentences have it."""
+    tokens, counts = tables.index.tokens, np.zeros(len(tables.vocabulary), np.int64)
+    for block, _ in blocks(tokens, tables.chosen):
+        words = tokens.lexicon.words(unit).take(block.entry)
+        np.add.at(counts, _once_per_sentence(words, block.sentence_starts), 1)
+    return counts

@@ -1,0 +1,103 @@
+"""Hits as lines that a person can read."""
+
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from collocations.databases.tables import Tables
+from collocations.queries.concordance.hits import Hits
+from corpora.base import sql
+from corpora.base.arrays import spans
+from corpora.base.errors import UserError
+from corpora.store.sentences import written
+from corpora.store.vocabulary import Unit
+
+
+@dataclass(slots=True)
+class Reason:
+    """What makes a sentence a worse example."""
+
+    criterion: str
+    text: str
+    cost: float  # the share of the score that it takes away
+
+
+@dataclass(slots=True)
+class Line:
+    text: str  # the sentence as it was written
+    marks: list[tuple[int, int]]  # the matched words, in order, as offsets in code points
+    source: str  # the text's name
+    text_id: int
+    sentence: int  # its number in its text, from 1
+    base_mark: int  # which of the marks is the base
+    collocate_mark: int
+    positions: tuple[int, int]  # of the base and the collocate in this version, or of a phrase's ends
+    score: float | None = None  # as an example, from 0 to 1
+    reasons: list[Reason] = field(default_factory=list)
+    near: list[tuple[int, int]] = field(default_factory=list)  # like `marks`, for the option `near`
+    before: str = ""  # the sentences around it, if they were asked for
+    after: str = ""
+
+    def node(self, phrase: bool = True, base: bool = True) -> tuple[int, int]:
+        """The span on which the line is centred: from the first mark to the last, or one word of a pair."""
+        if phrase:
+            return self.marks[0][0], self.marks[-1][1]
+        return self.marks[self.base_mark if base else -1 - self.base_mark]
+
+    def parts(self, phrase: bool = True, base: bool = True) -> tuple[str, str, str]:
+        """What stands before, in and after the node."""
+        start, end = self.node(phrase, base)
+        left, right = f"{self.before} {self.text[:start]}", f"{self.text[end:]} {self.after}"
+        return left.strip(), self.text[start:end], right.strip()
+
+
+def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]:
+    if not len(hits):
+        return []
+    index = tables.index
+    sentences = index.tokens.sentence_of(hits.base)
+    texts = index.text_of(sentences)
+    text_ids, numbers = index.text_ids[texts].tolist(), (sentences - index.text_starts[texts] + 1).tolist()
+    # An array parameter takes psycopg several times as long as its text.
+    query = "SELECT id, name FROM corpora_text WHERE id = ANY(%s::text::int8[]) AND (replaced OR NOT removed)"
+    names = dict(sql.execute(query, [str({*text_ids})], prepare=True))
+    # Searches leave such hits out. This stops an old link, or a download that is under way.
+    if names.keys() != {*text_ids}:
+        raise UserError("The text has been removed from the corpus. Search again.")
+    lines, others = [], iter([] if hits.others is None else hits.others.tolist())
+    for sentence, base, collocate, text_id, number in zip(
+        written(index, sentences), hits.base.tolist(), hits.collocate.tolist(), text_ids, numbers, strict=True
+    ):
+        marks = sentence.marks(
+            range(base, collocate + 1) if phrases else (base, collocate, *next(others, ()))
+        )
+        base_mark, other_mark = (marks.index(sentence.marks([token])[0]) for token in (base, collocate))
+        source = names[text_id]
+        lines.append(
+            Line(sentence.text, marks, source, text_id, number, base_mark, other_mark, (base, collocate))
+        )
+    return lines
+
+
+def add_context(tables: Tables, lines: list[Line], width: int) -> None:
+    """Up to `width` sentences on each side, within the line's text."""
+    if not width:
+        return
+    index = tables.index
+    own = index.tokens.sentence_of(np.array([line.positions[0] for line in lines]))
+    texts = index.text_of(own)
+    before = np.minimum(width, own - index.text_starts[texts])
+    after = np.minimum(width, index.text_starts[texts + 1] - own - 1)
+    sentences = (each.text for each in written(index, spans(own - before, before + 1 + after)))
+    for line, left, right in zip(lines, before.tolist(), after.tolist(), strict=True):
+        line.before, line.after = " ".join(islice(sentences, left)), " ".join(islice(sentences, 1, right + 1))
+
+
+def mark_near(tables: Tables, lines: list[Line], unit: Unit, word: int) -> None:
+    tokens = tables.index.tokens
+    sentences = tokens.sentence_of(np.array([line.positions[0] for line in lines]))
+    for line, sentence in zip(lines, written(tables.index, sentences), strict=True):
+        entries = tokens.entry[sentence.first : sentence.first + len(sentence.starts)]
+        found = sentence.first + np.flatnonzero(tokens.lexicon.words(unit).take(entries) == word)
+        line.near = [span for span in sentence.marks(found.tolist()) if span not in line.marks]

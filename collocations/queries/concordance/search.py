@@ -1,0 +1,165 @@
+"""From a request's options to its hits."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from collocations.databases.tables import Tables
+from collocations.queries.concordance.hits import Hits, HitSet, HitsWithin, KnownHits, PairHits, WordHits
+from collocations.queries.concordance.longer_hits import chain_hits, pattern_hits
+from collocations.queries.concordance.options import HitOptions
+from collocations.queries.concordance.removed import without_removed
+from collocations.queries.concordance.searched_texts import texts_meeting
+from collocations.queries.concordance.windows import hits_near
+from collocations.queries.cql.matching import QueryHits, query_hits
+from collocations.queries.cql.parser import is_cql, parse_query
+from collocations.queries.cql.phrases import phrase_query, verbatim_query
+from collocations.queries.cql.syntax import ANY_TOKEN, BadQuery
+from collocations.queries.options import RowOptions
+from collocations.queries.sketch.lookup import absent, find_word
+from collocations.queries.sketch.rows import Row, find_row
+from corpora.base.arrays import Array, offsets
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
+from corpora.library.metadata import check_where, parse_where, passing_texts
+from corpora.store.cache import derived
+from corpora.store.chunks import among
+from corpora.store.vocabulary import Unit
+
+# People put a phrase in quotation marks, as they would for a search engine.
+_QUOTED_PHRASE = re.compile(r"""(?:["“„]|'(?=[^']*'$))( ?[^"“”„ ]+(?: [^"“”„ ]+)+ ?)["”“']""")
+# From CQL, regular expressions and other tools' simple searches.
+_FOREIGN_SYNTAX = re.compile(r"""\.[*+]|\\[^*?|\\-]|[][(){}<>=~^_"+]|\b(?:AND|OR|NOT|NEAR)\b""")
+
+
+@dataclass(frozen=True)
+class Search:
+    title: str
+    found: HitSet  # after the filters
+    row: Row | None
+    texts: Array | None  # which of the index's texts pass the filter
+    near: tuple[Unit, int] | None  # the word that has to be near
+
+    def tokens(self) -> Array:
+        """Per text, how many tokens were searched."""
+        counted = counted_tokens(self.found.tables)
+        return counted if self.texts is None else counted * self.texts
+
+    def read(self, options: HitOptions, quick: int | None = None) -> HitSet:
+        """The hits that a view works on: the sample that was asked for, else `quick` of them, else all."""
+        size = options.sample or (None if options.exact else quick)
+        if size is None or size >= self.found.count:
+            return self.found
+        return KnownHits(self.found.tables, self.found.sample(size, options.seed), phrases=self.found.phrases)
+
+
+def search(tables: Tables, options: HitOptions) -> Search:
+    title, found = _subject(tables, options)
+    row, texts = found.row if isinstance(found, PairHits) else None, None
+    found = without_removed(found)
+    if where := parse_where(options.where):
+        texts = among(tables.index.text_ids, passing_texts(tables.corpus_id, where))
+        if not texts.any():
+            check_where(tables.corpus_id, where)
+        found = _in_texts(found, texts)
+    if not options.near:
+        return Search(title, found, row, texts, None)
+    word = find_word(tables, options.near, options.near_pos, options.unit)
+    return Search(title, hits_near(found, word, options), row, texts, (options.unit, word))
+
+
+@derived
+def text_bounds(tables: Tables) -> Array:
+    return tables.index.tokens.sentence_starts[tables.index.text_starts]
+
+
+@derived
+def counted_tokens(tables: Tables) -> Array:
+    if tables.chosen is None:
+        return np.diff(text_bounds(tables))
+    lengths = np.diff(tables.index.tokens.sentence_starts) * tables.chosen
+    return np.diff(offsets(lengths)[tables.index.text_starts])
+
+
+def _subject(tables: Tables, options: HitOptions) -> tuple[str, HitSet]:
+    unit, vocabulary = options.unit, tables.vocabulary
+    if options.pattern:
+        return pattern_hits(tables, find_word(tables, options.word, options.pos, unit), options.pattern, unit)
+    if options.type or options.collocate or options.then:
+        if not (options.word and options.type and options.collocate):
+            raise UserError("A row of a sketch takes a word, a type and a collocate. Name all three.")
+        named = RowOptions.of({name: getattr(options, name) for name in _ROW_FIELDS})
+        if options.then:
+            return chain_hits(tables, named, options.then)
+        row = find_row(tables, named)
+        words = vocabulary.shown(np.array([row.base, row.collocate]), unit)[
+            :: -1 if row.role != "base" else 1
+        ]
+        return " + ".join(words), PairHits(tables, row, unit)
+    if options.word and clean(options.q):
+        raise UserError("Name a word or a search, not both.")
+    if options.word:
+        word = np.array([find_word(tables, options.word, options.pos, unit)])
+        return vocabulary.shown(word, unit)[0], WordHits(tables, word, unit)
+    if not (typed := clean(options.q)):
+        raise UserError("Name a word, a phrase or a query to search for.")
+    return _searched(tables, typed, unit)
+
+
+_ROW_FIELDS = RowOptions.model_fields.keys() & HitOptions.model_fields.keys()
+
+
+def _searched(tables: Tables, typed: str, unit: Unit) -> tuple[str, HitSet]:
+    """Whatever the signs mean, they also find the sentences in which they stand just so."""
+    quoted = _QUOTED_PHRASE.fullmatch(typed)
+    if not (quoted or is_cql(typed)):
+        return typed, _phrase_hits(tables, typed, unit)
+    verbatim = QueryHits(tables, verbatim_query(tables, typed)).all
+    try:
+        title = quoted[1].strip() if quoted else typed
+        found = _phrase_hits(tables, title, unit) if quoted else _cql_hits(tables, typed)
+        return title, _with_sentences(found, verbatim)
+    except BadQuery:
+        if not (found := QueryHits(tables, phrase_query(tables, typed, unit, wildcards=False))).first(1):
+            raise
+        return typed, found
+
+
+def _cql_hits(tables: Tables, typed: str) -> HitSet:
+    query = parse_query(typed)
+    found = query_hits(tables, query)
+    if query.texts == ANY_TOKEN:
+        return found
+    if not (texts := texts_meeting(tables, query.texts)).any():
+        raise BadQuery("No text has this metadata. Check the values, and their case, under Spread.")
+    return _in_texts(found, texts)
+
+
+def _phrase_hits(tables: Tables, phrase: str, unit: Unit) -> HitSet:
+    found = query_hits(tables, phrase_query(tables, phrase, unit))
+    foreign, one_word = _FOREIGN_SYNTAX.search(phrase), not re.search("[ *?|]", phrase)
+    if not (foreign or one_word) or found.first(1):
+        return found
+    if foreign:
+        raise BadQuery(
+            f"This does not occur as it stands, and “{foreign[0]}” has no special meaning in a phrase. "
+            'Use the wildcards *, ? and |, or CQL such as [lemma="make"] [] "decision".'
+        )
+    raise absent(tables, phrase, unit)
+
+
+def _with_sentences(found: HitSet, others: Hits) -> HitSet:
+    """Adds those of the other hits whose sentences have none yet."""
+    if len(others):
+        tokens = found.tables.index.tokens
+        sentences, starts = tokens.sentence_of(others.base), tokens.sentence_starts
+        others = others[found.before(starts[sentences]) == found.before(starts[sentences + 1])]
+    if not len(others):
+        return found
+    return KnownHits(found.tables, Hits.joined([found.all, others]).in_corpus_order(), phrases=True)
+
+
+def _in_texts(found: HitSet, texts: Array) -> HitSet:
+    bounds = text_bounds(found.tables)
+    return HitsWithin(found, bounds[:-1][texts], bounds[1:][texts])

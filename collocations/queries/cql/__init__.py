@@ -1,0 +1,1 @@
+"""Searches: phrases as people type them, and the Corpus Query Language."""

@@ -1,0 +1,256 @@
+"""Finds a query's hits, by walking outwards from its rarest token. A hit lies within one sentence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import takewhile
+
+import numpy as np
+
+from collocations.databases.tables import Tables
+from collocations.queries.concordance.hits import Hits, HitSet, WordHits
+from collocations.queries.cql.conditions import Conditions, Words
+from collocations.queries.cql.expressions import Budget
+from collocations.queries.cql.syntax import (
+    ANY_TOKEN,
+    BadQuery,
+    Border,
+    Condition,
+    Either,
+    Item,
+    Lattice,
+    OneOf,
+    Query,
+    Sequence,
+    Step,
+    Test,
+    last_place,
+    lattice,
+)
+from corpora.base.arrays import Array, run_starts
+from corpora.library.postings import postings
+
+MOST_HITS = 30_000_000
+_MOST_PARTIAL_MATCHES = 10_000_000
+_QUICK_ANCHORS = 40_000  # So many are followed up in a few milliseconds.
+_ANCHORS_AT_ONCE = 100_000
+_FEW_WORDS = 12
+_SCANNED_SHARE = 16  # Past this part of the corpus, reading it all is quicker than merging postings.
+_LOW = (1 << 32) - 1
+
+
+@dataclass(frozen=True)
+class _Plan:
+    anchor: Condition
+    size: int  # at most so many tokens are anchors
+    positions: list[Array] | None  # where the anchor may stand, or None for anywhere
+    left: Lattice  # from the anchor outwards
+    right: Lattice
+
+
+def query_hits(tables: Tables, query: Query) -> HitSet:
+    """A lemma or a form alone needs no search, unless the corpus also has it as several tokens."""
+    if len(query.ways) == 1 and not query.within:
+        steps, end = query.ways[0], last_place(query.ways[0])
+        for step in steps:
+            match step:
+                case Step(0, _, (Item(OneOf() | Test("lemma" | "lc", _, _, True) as test, 1, 1),)) if (
+                    step.end == end
+                ):
+                    [(unit, words)] = Conditions(tables, Budget()).words(test) or []
+                    words = words[tables.frequency(unit)[words] > 0]
+                    others = Query((lattice((each for each in steps if each != step), end),))
+                    if 0 < len(words) <= 4 * _FEW_WORDS and not QueryHits(tables, others).first(1):
+                        return WordHits(tables, words, unit)
+    return QueryHits(tables, query)
+
+
+class QueryHits(HitSet):
+    """As in CQP, each start takes its shortest match, and of the matches with one end the longest stays."""
+
+    phrases = True
+
+    def __init__(self, tables: Tables, query: Query) -> None:
+        super().__init__(tables, query)
+        self._query, self._tokens, self._budget = query, tables.index.tokens, Budget()
+        self._conditions = Conditions(tables, self._budget)
+        self._sentence_of = postings(tables.version_key, "lemma").sentence_of
+
+    @property
+    def is_counted(self) -> bool:
+        return self.is_found or sum(plan.size for plan in self._all_plans) <= _QUICK_ANCHORS
+
+    def first(self, size: int) -> Hits:
+        return super().first(size) if self.is_counted else Hits.collected(self._blocks(2000), size)[:size]
+
+    def _find_all(self) -> Hits:
+        starts, ends, count = [np.zeros(0, np.uint32)], [np.zeros(0, np.uint32)], 0
+        for hits in self._blocks(_ANCHORS_AT_ONCE):
+            starts.append(hits.base.astype(np.uint32))
+            ends.append(hits.collocate.astype(np.uint32))
+            if (count := count + len(hits)) > MOST_HITS:
+                raise BadQuery(f"This query has more than {MOST_HITS:,} hits. Add a condition.")
+        return Hits(np.concatenate(starts), np.concatenate(ends))
+
+    @cached_property
+    def _plans(self) -> list[list[_Plan]]:
+        """For the query, and then for each of its `within`."""
+        parts = (self._query.ways, *(within.ways for within in self._query.within))
+        return [[plan for steps in ways for plan in self._plans_for(steps)] for ways in parts]
+
+    @property
+    def _all_plans(self) -> list[_Plan]:
+        return [plan for plans in self._plans for plan in plans]
+
+    def _rarest(self, sequence: Sequence) -> tuple[int, bool, int]:
+        """The frequency of the best anchor, whether it is a gap, and its place."""
+        sizes = [self._conditions.frequency(self._conditions.words(item.condition)) for item in sequence]
+        return min(
+            (sizes[at], item.condition == ANY_TOKEN, at) for at, item in enumerate(sequence) if item.least
+        )
+
+    def _plans_for(self, steps: Lattice) -> Iterator[_Plan]:
+        """Every match takes one of the steps that pass over a place. They are rarest at some place."""
+        rarest, end = {step: self._rarest(step.items) for step in steps}, last_place(steps)
+        steps, sizes = lattice((step for step in steps if rarest[step][0]), end), np.zeros(end + 1, np.int64)
+        for step in steps:
+            sizes[step.start : step.end] += rarest[step][0]
+        place = sizes[: max(end, 1)].argmin()
+        for step in (step for step in steps if step.start <= place < step.end):
+            size, _, at = rarest[step]
+            item, words = step.items[at], self._conditions.words(step.items[at].condition)
+            rest = replace(item, least=item.least - 1, most=item.most - 1)
+            before = [
+                replace(step, items=step.items[:at]),
+                *(each for each in steps if each.end <= step.start),
+            ]
+            left = (Step(-each.end, -each.start, each.items[::-1]) for each in before)
+            right = (each for each in steps if each.start >= step.end)
+            yield _Plan(
+                item.condition,
+                size,
+                None if words is None else self._positions(words),
+                tuple(sorted(left, key=lambda each: each.start)),
+                (replace(step, items=(rest, *step.items[at + 1 :])), *right),
+            )
+
+    def _positions(self, words: Words) -> list[Array] | None:
+        """The commonest words keep their own lists, which are read only as far as needed."""
+        lists = []
+        for unit, ids in words:
+            index = postings(self.tables.version_key, unit)
+            ids = ids[np.argsort(-index.frequency(ids))]
+            if index.frequency(ids[_FEW_WORDS:]).sum() * _SCANNED_SHARE > len(self._tokens):
+                return None
+            lists += [*map(index.positions, ids[:_FEW_WORDS]), index.positions_of_any(ids[_FEW_WORDS:])]
+        return lists
+
+    def _blocks(self, anchors: int) -> Iterator[Hits]:
+        """Runs of sentences: the first with about so many anchors, and then larger ones."""
+        (plans, *regions), tokens, first = self._plans, self._tokens, 0
+        scans = any(plan.positions is None for plan in self._all_plans)
+        total = len(tokens) if scans else sum(plan.size for plan in self._all_plans)
+        density = max(total, 1) / max(tokens.sentence_count, 1)
+        while plans and first < tokens.sentence_count:
+            end = min(first + int(anchors / density) + 1, tokens.sentence_count)
+            bounds = tokens.sentence_starts[[first, end]].astype(np.uint32)
+            keys = self._matches(plans, bounds, longest=False)
+            if (keys >> 32 != keys & _LOW).any():
+                keys = np.sort(_swapped(_one_each(_swapped(_one_each(keys)))))
+            for within, region in zip(self._query.within, regions, strict=True):
+                keys = keys[_inside(keys, self._matches(region, bounds, longest=True)) != within.negated]
+            yield Hits(keys >> 32, keys & _LOW)
+            first, anchors = end, min(4 * anchors, _ANCHORS_AT_ONCE)
+
+    def _anchors_within(self, plan: _Plan, bounds: Array) -> Array:
+        if plan.positions is None:
+            anchors = np.arange(*bounds, dtype=np.int64)
+        else:
+            lists = [each[slice(*each.searchsorted(bounds))] for each in plan.positions]
+            anchors = _distinct(np.concatenate([np.zeros(0, np.uint32), *lists])).astype(np.int64)
+            # Of two common words that seldom meet, nearly all anchors fail at the next token.
+            for side, steps in ((-1, plan.left), (1, plan.right)):
+                if len(anchors) > 1000 and (beside := _next_token(steps)):
+                    at = (anchors + side).clip(0, len(self._tokens) - 1)
+                    anchors = anchors[self._conditions.holds(beside, at)]
+        for border in takewhile(lambda item: isinstance(item, Border), plan.left[0].items):
+            anchors = anchors[self._conditions.holds(border.condition, anchors)]
+        return anchors[self._conditions.holds(plan.anchor, anchors)]
+
+    def _matches(self, plans: list[_Plan], bounds: Array, *, longest: bool) -> Array:
+        """Each as start << 32 | end, ascending."""
+        found = (self._match(plan, self._anchors_within(plan, bounds), longest) for plan in plans)
+        return _distinct(np.concatenate([np.zeros(0, np.int64), *found]))
+
+    def _match(self, plan: _Plan, anchors: Array, longest: bool) -> Array:
+        sentences, starts = self._sentence_of(anchors), self._tokens.sentence_starts
+        if self.tables.chosen is not None:
+            counted = self.tables.chosen[sentences]
+            anchors, sentences = anchors[counted], sentences[counted]
+        origins = np.arange(len(anchors)) << 32
+        rightwards = self._follow(origins | anchors, plan.right, starts.take(sentences + 1) - 1, 1)
+        rightwards = _one_each(rightwards, highest=longest)
+        alive, ends = rightwards >> 32, np.zeros(len(anchors), np.int64)
+        ends[alive] = rightwards & _LOW
+        leftwards = self._follow(alive << 32 | anchors[alive], plan.left, starts.take(sentences), -1)
+        return (leftwards & _LOW) << 32 | ends[leftwards >> 32]
+
+    def _follow(self, front: Array, steps: Lattice, limits: Array, side: int) -> Array:
+        fronts = {steps[0].start: front}
+        for step in steps:
+            if step.start in fronts and len(
+                found := self._walk(fronts[step.start], step.items, limits, side)
+            ):
+                earlier = fronts.get(step.end)
+                fronts[step.end] = found if earlier is None else _distinct(np.append(earlier, found))
+        return fronts.get(last_place(steps), front[:0])
+
+    def _walk(self, front: Array, items: Sequence, limits: Array, side: int) -> Array:
+        """A partial match is its anchor's number << 32 | the last token that it took."""
+        for item in items:
+            if isinstance(item, Border):
+                front = front[self._conditions.holds(item.condition, (front & _LOW) + (side > 0))]
+            reached, size = [front] if item.least == 0 else [], 0
+            for times in range(1, item.most + 1):
+                self._budget.check()
+                front = front[front & _LOW != limits.take(front >> 32)] + side
+                if item.condition != ANY_TOKEN:
+                    front = front[self._conditions.holds(item.condition, front & _LOW)]
+                if not len(front):
+                    break
+                if times >= item.least:
+                    reached.append(front)
+                    if (size := size + len(front)) > _MOST_PARTIAL_MATCHES:
+                        raise BadQuery("This query's gaps allow too many matches. Bound them, as in []{0,5}.")
+            front = reached[0] if len(reached) == 1 else _distinct(np.concatenate([front[:0], *reached]))
+        return front
+
+
+def _next_token(steps: Lattice) -> Condition | None:
+    """What the token beside the anchor must be, if there must be one."""
+    own, *others = steps
+    taking = [own] if any(item.most for item in own.items) else [s for s in others if s.start == own.end]
+    items = [next(item for item in step.items if item.most) for step in taking]
+    needed = items and all(item.least for item in items)
+    return Either(tuple(item.condition for item in items)) if needed else None
+
+
+def _inside(keys: Array, regions: Array) -> Array:
+    """Which of the matches lie in one of the ascending regions."""
+    reach = np.append(-1, np.maximum.accumulate(regions & _LOW))
+    return reach[np.searchsorted(regions >> 32, keys >> 32, "right")] >= keys & _LOW
+
+
+def _distinct(keys: Array) -> Array:
+    keys = np.sort(keys)
+    return keys[run_starts(keys)]
+
+
+def _one_each(keys: Array, *, highest: bool = False) -> Array:
+    """For each upper half, the key with the least lower half, or the highest."""
+    keys = np.sort(keys)[:: -1 if highest else 1]
+    return keys[run_starts(keys >> 32)]
+
+
+def _swapped(keys: Array) -> Array:
+    return (keys & _LOW) << 32 | keys >> 32

@@ -1,0 +1,261 @@
+"""The sketch difference: the collocates of two words, or of one word in two databases, side by side."""
+
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
+from collocations.counting.pairs import COFREQ
+from collocations.databases.tables import Tables
+from collocations.queries.candidates import candidates, scores, usable
+from collocations.queries.comparing_options import DifferenceOptions
+from collocations.queries.options import ROLES, Role
+from collocations.queries.sketch.lookup import UnknownWord, describe, find_word, readings
+from collocations.queries.sketch.sketch import named_columns, shown_columns, suitable_min_freq
+from collocations.queries.sources import Source, same_words
+from collocations.scoring.contingency import Table
+from collocations.scoring.measures import MEASURES
+from collocations.scoring.ranking import best_in_groups, ranks_in_groups
+from corpora.base.arrays import Array, positions_in, run_starts
+from corpora.base.errors import UserError
+from corpora.base.tags import UPOS
+from corpora.store.cache import derived
+
+# For each degree of preference, the least lean in bits, and the least chi-squared: p < 0.05 and p < 0.001.
+_DEGREES = ((1.0, -np.inf), (1.5, 3.84), (2.5, 10.83))
+_IMAGINED = 3.0
+
+
+@dataclass(slots=True)
+class Side:
+    word: str
+    pos: str
+    frequency: int
+    corpus: str
+    database: str
+    tokens: int
+
+
+@dataclass(slots=True)
+class DifferenceItem:
+    word: str
+    pos: str
+    cofreq: int
+    other_cofreq: int
+    score: float | None  # None where the pair does not occur
+    other_score: float | None
+    lean: float  # log₂ of how much likelier the first word is to have this collocate
+    preference: int  # from 3, clearly the first word's, to -3
+
+
+@dataclass(slots=True)
+class DifferenceColumn:
+    type: str
+    role: Role
+    preposition: str | None
+    label: str
+    more: bool  # whether more rows pass the thresholds
+    items: list[DifferenceItem]
+
+
+@dataclass(slots=True)
+class Difference:
+    first: Side
+    other: Side
+    measure: str
+    unit: str
+    columns: list[DifferenceColumn]
+    omitted_columns: int  # prepositional ones
+
+    def table(self) -> Iterator[list[Any]]:
+        yield ["type", "role", "preposition", "column", *DifferenceItem.__slots__]
+        for column in self.columns:
+            for item in column.items:
+                yield [column.type, column.role, column.preposition, column.label, *astuple(item)]
+
+
+class _Word:
+    """One side. Its columns and collocates have the numbers of its own database."""
+
+    def __init__(self, source: Source, word: int, options: DifferenceOptions, facing: Tables) -> None:
+        self.tables = tables = source.tables
+        (found,) = describe(tables, np.array([word]), options.unit)
+        self.side = Side(
+            found.word, found.pos, found.frequency, source.corpus.name, source.database, tables.tokens
+        )
+        self.options, self._parts = options, tables.cell_parts(word, options.unit)
+        self.facing_columns = _same_columns(tables, facing)
+
+        # A type that only one grammar has cannot be compared.
+        comparable = np.array([key in facing.types for key in tables.types])
+        wanted = shown_columns(tables) & comparable[tables.sample_type].repeat(2)
+        if options.type:
+            wanted &= named_columns(tables, options.type, options.role, options.preposition)
+        least = (
+            suitable_min_freq(tables.tokens, found.frequency)
+            if options.min_freq is None
+            else options.min_freq
+        )
+        cells = self._parts[0] if least >= FREQUENT else np.concatenate(self._parts)
+        cells, score = candidates(tables, cells, options, least)
+        column = cells[:, COLUMN].astype(np.intp)
+        self.totals = np.bincount(column, cells[:, COFREQ], len(wanted)) * wanted
+        self._candidates = cells, score
+
+    def best(self, columns: Array) -> tuple[Cells, Array]:
+        """The best cells in these columns, with one to spare, and their ranks."""
+        cells, score = self._candidates
+        wanted = np.zeros(len(self.totals), dtype=bool)
+        wanted[columns[columns >= 0]] = True
+        rows = np.flatnonzero(wanted[cells[:, COLUMN]])
+        cells, score = cells.take(rows, axis=0), score[rows]
+        rows = best_in_groups(
+            cells[:, COLUMN], score, cells[:, COFREQ], partners(cells), self.options.top + 1
+        )
+        return cells[rows], ranks_in_groups(cells[rows, COLUMN])
+
+    def look_up(self, columns: Array, words: Array) -> tuple[Array, Array]:
+        """Cofreqs and scores, whatever the thresholds. A column or word may be -1, for one that is absent."""
+        asked = np.zeros(len(self.tables.vocabulary) + 1, dtype=bool)
+        asked[words] = True
+        cells = np.concatenate([part[np.flatnonzero(asked.take(partners(part)))] for part in self._parts])
+        keys = partners(cells).astype(np.int64) << 32 | cells[:, COLUMN]
+        order = np.argsort(keys)
+        at = positions_in(keys[order], words << 32 | columns)
+        found = cells[order[at[at >= 0]]]
+        cofreq, score = np.zeros(len(at), np.int64), np.full(len(at), None)
+        cofreq[at >= 0], score[at >= 0] = found[:, COFREQ], scores(self.tables, found, self.options)
+        return cofreq, score
+
+
+@derived
+def _same_columns(here: Tables, there: Tables) -> Array:
+    """The number that each column has there, or -1."""
+
+    def samples(tables: Tables) -> Iterator[tuple[str, str | None]]:
+        return zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
+
+    numbers = {sample: 2 * number for number, sample in enumerate(samples(there))}
+    return np.array(
+        [numbers[sample] + role if sample in numbers else -1 for sample in samples(here) for role in (0, 1)],
+        np.int64,
+    )
+
+
+def sketch_difference(
+    source: Source, options: DifferenceOptions, against: Source | None = None
+) -> Difference:
+    there = against or source
+    if not options.other and there.tables is source.tables:
+        raise UserError("Name a second word, or another database or corpus in which to look this one up.")
+    if not source.tables.types.keys() & there.tables.types.keys():
+        raise UserError("These databases have no collocation type in common. Build both from one grammar.")
+    options = usable(options, source.tables, there.tables)  # Both sides need one scale.
+    word = find_word(source.tables, options.word, options.pos, options.unit)
+    first = _Word(source, word, options, there.tables)
+    second = _Word(there, _second_word(there, options, first.side), options, source.tables)
+
+    columns, omitted = _chosen_columns(first, second, options.prepositional)
+    place, words, more = _chosen_rows(first, second, columns, options.top)
+    cofreq, score = first.look_up(columns[place, 0], words[:, 0])
+    other_cofreq, other_score = second.look_up(columns[place, 1], words[:, 1])
+    lean, preference = _preferences(cofreq, first.side.frequency, other_cofreq, second.side.frequency)
+
+    names = np.empty((2, len(place)), object)
+    for number, (side, rows) in enumerate(((first, cofreq > 0), (second, cofreq == 0))):
+        vocabulary, own = side.tables.vocabulary, words[rows, number]
+        names[0, rows], names[1, rows] = vocabulary.shown(own, options.unit), vocabulary.tags(own)
+    order = np.lexsort((-lean, -preference, place))
+    values = (*names, cofreq, other_cofreq, score, other_score, lean, preference)
+    items = list(map(DifferenceItem, *(each[order].tolist() for each in values)))
+
+    heading = "/".join(dict.fromkeys((first.side.word, second.side.word)))
+    shown = []
+    for at, (start, end) in enumerate(pairwise([*run_starts(place).tolist(), len(place)])):
+        tables, number = (
+            (first.tables, columns[at, 0]) if columns[at, 0] >= 0 else (second.tables, columns[at, 1])
+        )
+        key, split = tables.summary.sample_types[number >> 1], tables.summary.sample_splits[number >> 1]
+        label = tables.types[key].heading(ROLES[number & 1], heading, split)
+        shown.append(DifferenceColumn(key, ROLES[number & 1], split, label, bool(more[at]), items[start:end]))
+    return Difference(first.side, second.side, options.measure, options.unit, shown, omitted)
+
+
+def _second_word(there: Source, options: DifferenceOptions, first: Side) -> int:
+    spelling, pos = options.other or first.word, options.other_pos
+    if not options.other:
+        pos = pos or first.pos
+    elif not pos:
+        words = readings(there.tables, spelling, options.unit)
+        if len(alike := words[there.tables.vocabulary.tag[words] == UPOS.index(first.pos)]):
+            return int(alike[0])
+    try:
+        return find_word(there.tables, spelling, pos, options.unit)
+    except UnknownWord as unknown:
+        raise UnknownOtherWord(f"In {there.name}, {unknown.cause}", unknown.suggestions) from None
+
+
+class UnknownOtherWord(UnknownWord):
+    """The second word is the unknown one."""
+
+
+def _chosen_columns(first: _Word, second: _Word, prepositional: int) -> tuple[Array, int]:
+    """Rows of a column's numbers on both sides, in the order shown, and how many columns are left out."""
+    weights: dict[tuple[int, int], float] = {}
+    places: dict[tuple[int, int], tuple[int, int] | None] = {}
+    positions = {key: position for position, key in enumerate(first.tables.types)}
+    for side in (first, second):
+        for own in np.flatnonzero(side.totals).tolist():
+            facing, summary = int(side.facing_columns[own]), side.tables.summary
+            numbers = (own, facing) if side is first else (facing, own)
+            weights[numbers] = weights.get(numbers, 0) + side.totals[own] / side.side.frequency
+            plain = summary.sample_splits[own >> 1] is None
+            places[numbers] = (positions[summary.sample_types[own >> 1]], own & 1) if plain else None
+    whole = sorted((place, numbers) for numbers, place in places.items() if place)
+    split = sorted((-weights[numbers], numbers) for numbers, place in places.items() if not place)
+    chosen = [each[1] for each in (*whole, *split[:prepositional])]
+    return np.array(chosen, np.int64).reshape(-1, 2), len(split[prepositional:])
+
+
+def _chosen_rows(first: _Word, second: _Word, columns: Array, top: int) -> tuple[Array, Array, Array]:
+    """Each row's column, its collocate's ids on both sides, and per column whether rows are left out.
+
+    The sides take turns, best first. Ranks are fair where scores would favour the larger side.
+    """
+    found = []
+    for number, (side, facing) in enumerate(((first, second), (second, first))):
+        cells, rank = side.best(columns[:, number])
+        place = np.zeros(len(side.totals) + 1, np.int64)
+        place[columns[:, number]] = np.arange(len(columns))
+        own = partners(cells).astype(np.int64)
+        words = [own, same_words(own, side.tables, facing.tables)][:: -1 if number else 1]
+        found.append(np.column_stack([place[cells[:, COLUMN]], rank, *words]))
+    rows = np.concatenate(found)
+    rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
+    identity = np.where(rows[:, 2] >= 0, rows[:, 2], rows[:, 3] + (1 << 32)) | rows[:, 0] << 33
+    rows = rows[np.sort(np.unique(identity, return_index=True)[1])]
+    more = np.bincount(rows[:, 0], minlength=len(columns)) > top
+    rows = rows[ranks_in_groups(rows[:, 0]) < top]
+    return rows[:, 0], rows[:, 2:], more
+
+
+def _preferences(
+    cofreq: Array, frequency: int, other_cofreq: Array, other_frequency: int
+) -> tuple[Array, Array]:
+    """Compares each collocate's share of the two words' uses, so neither word's frequency matters."""
+    both = frequency + other_frequency
+    # A few imagined pairs, shared out in proportion, pull thin evidence towards the middle.
+    lean = np.log2(
+        (cofreq / frequency + _IMAGINED / both) / (other_cofreq / other_frequency + _IMAGINED / both)
+    )
+    # A word may have one collocate twice, so a cofreq can exceed the word's frequency.
+    own, others = np.minimum(cofreq, frequency), np.minimum(other_cofreq, other_frequency)
+    table = Table.of(
+        np.where(lean > 0, own, others), own + others, np.where(lean > 0, frequency, other_frequency), both
+    )
+    evidence = MEASURES["chi-squared"].formula(table)
+    degree = np.sum([(abs(lean) >= bits) & (evidence >= least) for bits, least in _DEGREES], axis=0)
+    return lean, degree * np.sign(lean).astype(np.int64)

@@ -1,0 +1,1 @@
+"""Good examples for a dictionary."""

@@ -1,0 +1,195 @@
+"""What makes a sentence a good example for a dictionary. Each criterion finds a fault from 0 to 1."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from collocations.queries.concordance.hits import Hits
+from collocations.queries.examples import token_flags as traits
+from corpora.base.arrays import Array, pick
+from corpora.store.tokens import Tokens
+
+SHORTEST, LONGEST = 10, 20  # words
+
+# Labels of UD, Stanford, ClearNLP, TIGER, Prague and the CoNLL tasks.
+_SUBJECT = "^([nc]?subj|expl|sbj?$|su$|suj|ep$)"
+_SAME_CLAUSE = "^(xcomp|conj|amod|aux|cop|compound|fixed|case|prep$|oc$|cj$|vc$)"
+_NO_REFERENCE = "^(expl|ep$|fixed)"
+
+
+@lru_cache(64)
+def _labelled(pattern: str, labels: tuple[str, ...]) -> Array:
+    return np.array([bool(re.match(pattern, label, re.IGNORECASE)) for label in labels], bool)
+
+
+class Sentences:
+    """One sentence per hit, with all that the criteria ask of them."""
+
+    def __init__(self, whole: Tokens, flags: Array, hits: Hits, blocked: Array) -> None:
+        sentences = whole.sentence_of(hits.base)
+        self.tokens = whole.take(sentences)
+        self.starts, self.ends = self.tokens.sentence_starts[:-1], self.tokens.sentence_starts[1:] - 1
+        shift = self.starts - whole.sentence_starts[sentences]
+        self.first, self.last = hits.first + shift, hits.last + shift
+        self.flags = flags.take(self.tokens.entry)
+        # The words that were asked for are no fault of the sentence.
+        self._asked = np.zeros(len(self.flags), bool)
+        self._asked[self.first] = self._asked[self.last] = True
+        self._blocked_words = blocked
+
+    def has(self, flag: int) -> Array:
+        return self.flags & flag != 0
+
+    def count(self, which: Array) -> Array:
+        return np.add.reduceat(which, self.starts, dtype=np.int32)
+
+    def labelled(self, pattern: str) -> Array:
+        return _labelled(pattern, tuple(self.tokens.lexicon.deprels)).take(self.tokens.deprel)
+
+    def other(self, flag: int) -> Array:
+        return self.has(flag) & ~self._asked
+
+    def forms(self, positions: Array) -> list[str]:
+        lexicon = self.tokens.lexicon
+        return pick(lexicon.originals, lexicon.written[self.tokens.entry[positions]]).to_pylist()
+
+    @cached_property
+    def words(self) -> Array:
+        return self.count(self.has(traits.WORD))
+
+    @cached_property
+    def opening(self) -> Array:
+        """The first token, past a quotation mark."""
+        return np.minimum(self.starts + (self.flags[self.starts] & traits.QUOTE != 0), self.ends)
+
+    @cached_property
+    def heads(self) -> Array:
+        return np.arange(len(self.flags)) + self.tokens.head
+
+    def governs(self, dependents: Array) -> Array:
+        heads = np.zeros(len(self.flags), bool)
+        heads[self.heads[dependents & (self.tokens.head != 0)]] = True
+        return heads
+
+    @cached_property
+    def has_subject(self) -> Array:
+        return self.governs(self.labelled(_SUBJECT))
+
+    @cached_property
+    def level(self) -> Array:
+        """Per token, how many subordinate clauses it lies in."""
+        clause = self.has_subject | (self.has(traits.VERB) & ~self.labelled(_SAME_CLAUSE))
+        level, above = (clause & (self.tokens.head != 0)).astype(np.int16), self.heads
+        for _ in range(4):  # Each round doubles the reach.
+            level, above = level + level.take(above), above.take(above)
+        return level
+
+    @cached_property
+    def dangling(self) -> Array:
+        """Pronouns with no noun before them, and demonstratives, which mostly point to another sentence."""
+        nouns = self.has(traits.NOUN).cumsum()
+        earlier = (nouns[self.starts] - self.has(traits.NOUN)[self.starts]).repeat(
+            self.ends - self.starts + 1
+        )
+        pointing = (self.other(traits.POINTS) & (nouns == earlier)) | self.other(traits.DEMONSTRATIVE)
+        return pointing & ~self.labelled(_NO_REFERENCE)
+
+    @cached_property
+    def linking(self) -> Array:
+        """A first word such as "But" or "However,"."""
+        found = np.zeros(len(self.flags), bool)
+        found[self.opening] = True
+        return found & self.other(traits.LINKS)
+
+    @cached_property
+    def blocked(self) -> Array:
+        lexicon, entry = self.tokens.lexicon, self.tokens.entry
+        if not len(self._blocked_words):
+            return np.zeros(len(entry), bool)
+        listed = (np.isin(words.take(entry), self._blocked_words) for words in (lexicon.lemma, lexicon.form))
+        return np.logical_or(*listed) & ~self._asked
+
+
+def _fragment(sentences: Sentences) -> Array:
+    flags, ends = sentences.flags, sentences.ends
+    closing = np.maximum(ends - (flags[ends] & traits.QUOTE != 0), sentences.starts)
+    opens, closes = flags[sentences.opening] & traits.OPENS != 0, flags[closing] & traits.ENDS != 0
+    open_quote = sentences.count(sentences.has(traits.QUOTE)) % 2
+    # Each part counts alone, since some corpora have no capitals or no stops at all.
+    return 0.8 * (~opens | ~closes | (open_quote == 1)) + 0.1 * ~opens + 0.1 * ~closes
+
+
+def _length(sentences: Sentences) -> Array:
+    excess = np.maximum(1.5 * (SHORTEST - sentences.words), 0.7 * (sentences.words - LONGEST)).clip(0)
+    return excess**2 / (excess**2 + 6)
+
+
+def _no_clause(sentences: Sentences) -> Array:
+    finite, root = sentences.has(traits.FINITE), sentences.tokens.head == 0
+    tensed = root & (finite | sentences.governs(finite & sentences.labelled(_SAME_CLAUSE)))
+    no_verb = sentences.count(tensed) == 0
+    if not _labelled(_SUBJECT, tuple(sentences.tokens.lexicon.deprels)).any():
+        return 1.0 * no_verb
+    return np.maximum(no_verb, 0.7 * (sentences.count(root & sentences.has_subject) == 0))
+
+
+def _growing(counts: Array, first: float) -> Array:
+    """The first of them is a fault of `first`, and each further one adds less."""
+    return 1 - (1 - first) ** counts.clip(0)
+
+
+def _subordinate(sentences: Sentences) -> Array:
+    return _growing(np.maximum(sentences.level[sentences.first], sentences.level[sentences.last]), 0.7)
+
+
+def _complex(sentences: Sentences) -> Array:
+    deepest = np.maximum.reduceat(sentences.level, sentences.starts)
+    return _growing(
+        (deepest - 0.7).clip(0) + (sentences.count(sentences.has(traits.BREAK)) - 1).clip(0) / 2, 0.4
+    )
+
+
+@dataclass(frozen=True)
+class Criterion:
+    key: str
+    label: str
+    fault: str  # how a line that fails it is described
+    weight: int  # the percentage of the score that the worst fault takes away
+    measure: Callable[[Sentences], Array]
+    culprits: Callable[[Sentences], Array] | None = None  # the tokens to blame
+
+
+def _by_tokens(
+    key: str, label: str, fault: str, weight: int, first: float, culprits: Callable[[Sentences], Array]
+) -> Criterion:
+    return Criterion(key, label, fault, weight, lambda s: _growing(s.count(culprits(s)), first), culprits)
+
+
+# fmt: off
+CRITERIA = [
+    Criterion("whole", "A whole sentence, from capital to stop", "not a whole sentence", 100, _fragment),
+    Criterion("length", f"{SHORTEST} to {LONGEST} words", "{words} words", 95, _length),
+    Criterion("clause", "A finite verb with its subject", "no finite verb with a subject", 60, _no_clause),
+    Criterion("main", "The hit in the main clause", "subordinate clause", 25, _subordinate),
+    Criterion("simple", "Shallow embedding and few commas", "complex", 35, _complex),
+    Criterion("statement", "A statement, not a question", "no statement", 15,
+              lambda s: s.count(s.has(traits.ASKS)).clip(max=1)),
+    Criterion("near", "The two words close together", "far apart", 40,
+              lambda s: _growing(s.last - s.first - 4, 0.2)),
+    _by_tokens("common", "Common words", "rare", 50, 0.2, lambda s: s.other(traits.RARE)),
+    _by_tokens("pronouns", "No dangling pronouns", "points elsewhere", 50, 0.6, lambda s: s.dangling),
+    _by_tokens("opening", "No link to the sentence before", "opens with", 20, 1, lambda s: s.linking),
+    _by_tokens("names", "No names", "name", 50, 0.4, lambda s: s.other(traits.NAME)),
+    _by_tokens("junk", "No figures, symbols, brackets or capitals", "clutter", 70, 0.4,
+               lambda s: s.other(traits.JUNK)),
+    _by_tokens("blocklist", "No word from the blocklist", "blocked", 100, 1, lambda s: s.blocked),
+]
+# fmt: on
+
+
+def costs(sentences: Sentences, weights: Mapping[str, int]) -> Array:
+    """Per criterion and sentence, the share of the score that is lost."""
+    return np.stack([each.measure(sentences) * (weights[each.key] / 100) for each in CRITERIA])

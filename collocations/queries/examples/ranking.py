@@ -1,0 +1,120 @@
+"""Ranks hits as examples for a dictionary."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from collocations.databases.tables import Tables
+from collocations.queries.concordance.hits import Hits, HitSet, PairHits
+from collocations.queries.concordance.lines import Line, Reason, lines_of
+from collocations.queries.concordance.removed import without_removed
+from collocations.queries.examples import token_flags as traits
+from collocations.queries.examples.criteria import CRITERIA, Sentences, costs
+from collocations.queries.examples.preferences import Taste, taste_of
+from collocations.queries.sketch.rows import Row
+from corpora.base.arrays import Array
+from corpora.models import Corpus
+from corpora.store.cache import derived
+from corpora.store.vocabulary import Unit
+
+RANKED_HITS = 400  # Of more hits, a seeded sample is ranked.
+_SAME_SHARE = 0.7  # Near-duplicates share this much of all the lemmas that either has.
+_LEAST_COST, _CULPRITS = 0.02, 4  # of a reason that is shown
+
+
+@dataclass(frozen=True)
+class Examples:
+    lines: list[Line]
+    more: bool  # whether further lines follow
+
+
+def best_examples(corpus: Corpus, tables: Tables, row: Row, unit: Unit, top: int) -> list[Line]:
+    """Fewer than `top` if the others are near-duplicates, or are ruled out by the blocklist."""
+    lines = rank_examples(without_removed(PairHits(tables, row, unit)), taste_of(corpus), top).lines
+    return [
+        line for line in lines if all(why.criterion != "blocklist" or why.cost < 1 for why in line.reasons)
+    ]
+
+
+def rank_examples(
+    found: HitSet, taste: Taste, top: int, skip: int = 0, most: int = RANKED_HITS, *, duplicates: bool = False
+) -> Examples:
+    """The best `top` after the first `skip`, of at most `most` hits. Near-duplicates appear once, or all."""
+    tables, hits = found.tables, found.sample(most)
+    if not len(hits):
+        return Examples([], False)
+    sentences = _sentences(tables, hits, taste)
+    lost = costs(sentences, taste.weights)
+    score = (1 - lost).prod(axis=0)
+    order = np.argsort(-_merit(lost), kind="stable")
+    kept = order.tolist() if duplicates else _without_near_duplicates(sentences, order, skip + top + 1)
+    shown = np.array(kept[skip : skip + top], np.int64)
+    lines = lines_of(tables, hits[shown], phrases=found.phrases)
+    for line, value in zip(lines, score[shown].round(3).tolist(), strict=True):
+        line.score = value
+    _explain(lines, sentences, shown, lost)
+    return Examples(lines, len(kept) > skip + top)
+
+
+def merits(tables: Tables, hits: Hits, taste: Taste) -> Array:
+    """What orders hits as examples. Higher is better."""
+    return _merit(costs(_sentences(tables, hits, taste), taste.weights))
+
+
+def _merit(lost: Array) -> Array:
+    # Where a weight of 100 makes several scores 0, their other faults still order them.
+    return (1 - 0.999 * lost).prod(axis=0)
+
+
+def _sentences(tables: Tables, hits: Hits, taste: Taste) -> Sentences:
+    flags = traits.traits(tables.version_key)
+    return Sentences(tables.index.tokens, flags, hits, _blocked_words(tables, taste.blocklist))
+
+
+@derived
+def _blocked_words(tables: Tables, blocklist: tuple[str, ...]) -> Array:
+    return np.array([word for line in blocklist for word in tables.vocabulary.find(line)], np.int64)
+
+
+def _without_near_duplicates(sentences: Sentences, order: Array, most: int) -> list[int]:
+    """Two such sentences must share one of their rarest lemmas, so only those are compared."""
+    lexicon = sentences.tokens.lexicon
+    lemmas = lexicon.lemma.take(sentences.tokens.entry)
+    by_rarity = lexicon.vocabulary.frequency[0].take(lemmas) << 32 | lemmas
+    by_rarity[~sentences.has(traits.WORD)] = 0
+    bounds, kept = sentences.tokens.sentence_starts.tolist(), []
+    seen: dict[int, list[set[int]]] = defaultdict(list)
+    for number in order.tolist():
+        words = set(by_rarity[bounds[number] : bounds[number + 1]].tolist()) - {0} or {0}
+        rarest = sorted(words)[: int(len(words) * (1 - _SAME_SHARE)) + 1]
+        rivals = (other for word in rarest for other in seen[word][:200])
+        if any(len(words & other) >= _SAME_SHARE * len(words | other) for other in rivals):
+            continue
+        for word in rarest:
+            seen[word].append(words)
+        kept.append(number)
+        if len(kept) == most:
+            break
+    return kept
+
+
+def _explain(lines: list[Line], sentences: Sentences, shown: Array, lost: Array) -> None:
+    positions = sentences.tokens.positions(shown)
+    owner = np.arange(len(shown)).repeat(np.diff(sentences.tokens.sentence_starts)[shown])
+    forms, lengths = sentences.forms(positions), sentences.words[shown].tolist()
+    for criterion, cost in zip(CRITERIA, lost[:, shown].round(2).tolist(), strict=True):
+        if max(cost, default=0) < _LEAST_COST:
+            continue
+        blamed: dict[int, list[str]] = defaultdict(list)
+        if criterion.culprits:
+            for token in np.flatnonzero(criterion.culprits(sentences)[positions]).tolist():
+                blamed[owner[token]].append(forms[token])
+        for number, line in enumerate(lines):
+            if cost[number] >= _LEAST_COST:
+                text = criterion.fault.format(words=lengths[number])
+                if number in blamed:
+                    text += f": {' '.join(blamed[number][:_CULPRITS])}"
+                line.reasons.append(Reason(criterion.key, text, cost[number]))
+    for line in lines:
+        line.reasons.sort(key=lambda reason: -reason.cost)

@@ -1,0 +1,78 @@
+"""What each entry of a lexicon means for the sentences that it stands in, as flags."""
+
+import re
+from uuid import UUID
+
+import numpy as np
+import pyarrow.compute as pc
+
+from corpora.base.arrays import Array, to_numpy
+from corpora.base.tags import UPOS
+from corpora.library.versions import token_index
+from corpora.store.cache import stored
+from corpora.store.tokens import Lexicon
+
+WORD, OPENS, ENDS, ASKS, QUOTE, BREAK, JUNK = (1 << bit for bit in range(7))
+RARE, NAME, POINTS, DEMONSTRATIVE, NOUN, VERB, FINITE, LINKS = (1 << bit for bit in range(7, 15))
+
+# A word is common if it is among those that make up this share of the corpus.
+_COMMON_SHARE = 0.95
+_TERMINAL = "^[.!?。！？؟۔।॥։።‼⁇]$|^[?!]{2}$"
+_QUOTES = "^([\"“”„‟«»‹›「」『』]|``|'')$"
+_JUNK = r"[\pN\pS\pC@#*_/\\|%&§•\[\]{}()]|\p{Lu}{3}|\pL\.\pL|\pP{2}|…|\p{Ll}\p{Lu}"
+_FINITE_TAGS = r"^(VB[DPZ]|MD|V[ABDHV][BDPZ]|VM0|V[AMV]FIN)$"
+
+
+@stored("entry-traits", format=2)
+def traits(version_key: UUID) -> Array:
+    return flags_of(token_index(version_key).tokens.lexicon)
+
+
+def flags_of(lexicon: Lexicon) -> Array:
+    def spelled(pattern: str) -> Array:
+        return to_numpy(pc.match_substring_regex(lexicon.originals, pattern))[lexicon.written]
+
+    def tagged(*tags: str) -> Array:
+        return np.isin(lexicon.upos, [UPOS.index(tag) for tag in tags])
+
+    def named(pattern: str, names: list[str], codes: Array) -> Array:
+        return np.array([bool(re.search(pattern, name)) for name in names], bool)[codes]
+
+    def featured(pattern: str) -> Array:
+        return named(pattern, lexicon.feats_names, lexicon.feats)
+
+    word, verb, quote = spelled(r"[\pL\pN]"), tagged("VERB", "AUX"), spelled(_QUOTES)
+    ends = spelled(_TERMINAL)
+    finite = verb & (featured("VerbForm=Fin|Mood=") | named(_FINITE_TAGS, lexicon.xpos_names, lexicon.xpos))
+    demonstrative = tagged("PRON", "DET", "ADV") & featured("PronType=Dem")
+    # Without features, any pronoun may point to something outside the sentence.
+    pronoun = tagged("PRON") | (tagged("DET") & featured(r"Poss=Yes"))
+    harmless = featured(r"Person(\[psor\])?=[12]|PronType=(Rel|Int|Ind|Neg|Tot|Rcp)|Reflex=Yes")
+    conditions = {
+        WORD: word,
+        OPENS: spelled(r"^[\p{Lu}\p{Lt}\p{Lo}¿¡]"),
+        ENDS: ends,
+        ASKS: spelled("^[?!？！؟]+$"),
+        QUOTE: quote,
+        RARE: word & ~tagged("PROPN", "NUM") & _rare(lexicon),
+        NAME: tagged("PROPN"),
+        JUNK: ~quote & ~ends & (spelled(_JUNK) | tagged("X", "SYM") | featured("Typo=Yes|Foreign=Yes")),
+        POINTS: pronoun & ~harmless,
+        NOUN: tagged("NOUN", "PROPN"),
+        VERB: verb,
+        FINITE: finite if finite.any() else verb,
+        LINKS: tagged("CCONJ", "ADV", "INTJ"),
+        BREAK: spelled("^[,;:—–،؛，；：、]$"),
+        DEMONSTRATIVE: demonstrative,
+    }
+    flags = np.zeros(len(lexicon.upos), np.uint16)
+    for flag, holds in conditions.items():
+        flags[holds] |= flag
+    return flags
+
+
+def _rare(lexicon: Lexicon) -> Array:
+    frequency = lexicon.vocabulary.frequency[0]
+    descending = np.sort(frequency)[::-1]
+    least = descending[np.searchsorted(descending.cumsum(), _COMMON_SHARE * descending.sum())]
+    return frequency[lexicon.lemma] < max(least, 2)

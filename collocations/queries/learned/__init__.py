@@ -1,0 +1,1 @@
+"""Applies the ranking that was learned in the Lab."""

@@ -1,0 +1,1 @@
+"""Word lists, keywords and lists of pairs."""

@@ -1,0 +1,62 @@
+"""All pairs of one type, best first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from collocations.counting.blocks import COLUMN, Cells
+from collocations.counting.pairs import BASE, C1, COFREQ, COLLOCATE, FIELDS, R1, TEXTS
+from collocations.databases.tables import Tables
+from collocations.grammar import CollocationType
+from collocations.queries.candidates import candidates
+from collocations.queries.options import Scoring
+from collocations.queries.sketch.sketch import in_column
+from collocations.scoring.ranking import overall_order
+from corpora.base.arrays import Array
+from corpora.store.vocabulary import UNITS, Unit
+
+_HEADER = ["base", "base_pos", "collocate", "collocate_pos", "o11", "r1", "c1", "n", "texts", "score"]
+_ROWS_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class PairList:
+    tables: Tables
+    type: CollocationType
+    unit: Unit
+    cells: Cells
+    scores: Array
+
+    @property
+    def header(self) -> list[str]:
+        return [*_HEADER, "preposition"] if self.type.split else _HEADER
+
+    def rows(self) -> Iterator[tuple[Any, ...]]:
+        vocabulary, summary = self.tables.vocabulary, self.tables.summary
+        for start in range(0, len(self.cells), _ROWS_AT_ONCE):
+            cells = self.cells[start : start + _ROWS_AT_ONCE]
+            sample = cells[:, COLUMN] >> 1
+            columns: list[list[Any]] = []
+            for side in (BASE, COLLOCATE):
+                columns += [vocabulary.shown(cells[:, side], self.unit), vocabulary.tags(cells[:, side])]
+            columns += [cells[:, field].tolist() for field in (COFREQ, R1, C1)]
+            columns += [summary.sizes[UNITS.index(self.unit), 0][sample].tolist(), cells[:, TEXTS].tolist()]
+            columns.append(self.scores[start : start + _ROWS_AT_ONCE].tolist())
+            if self.type.split:
+                columns.append([summary.sample_splits[number] for number in sample.tolist()])
+            yield from zip(*columns, strict=True)
+
+
+def pair_list(tables: Tables, key: str, options: Scoring) -> PairList:
+    """No threshold applies unless `options` gives one."""
+    kind, min_freq = tables.type(key), options.min_freq or 1
+    found = [candidates(tables, np.zeros((0, FIELDS), np.uint32), options, min_freq)]
+    for cells in tables.scan(options.unit, min_freq):
+        found.append(candidates(tables, in_column(tables, cells, key, "base", ""), options, min_freq))
+    cells, scores = (np.concatenate(parts) for parts in zip(*found, strict=True))
+    order = overall_order(
+        scores, cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], tables.vocabulary.spelling_id
+    )
+    return PairList(tables, kind, options.unit, cells.take(order, axis=0), scores[order])

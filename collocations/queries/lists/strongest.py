@@ -1,0 +1,160 @@
+"""A type's strongest pairs in the whole corpus, a page at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+
+from collocations.counting.blocks import COLUMN, Cells
+from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
+from collocations.databases.tables import Tables
+from collocations.queries.candidates import candidates, usable
+from collocations.queries.comparing_options import PairOptions
+from collocations.queries.learned.serving import served_key
+from collocations.queries.lists.pair_list import PairList, pair_list
+from collocations.queries.lists.shortlist import BLOCK, ceiling_of_the_rest, ceilings, shortlist
+from collocations.queries.sketch.sketch import named_columns, suitable_min_freq
+from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
+from collocations.scoring.ranking import overall_order
+from corpora.base.arrays import Array, spans
+from corpora.base.errors import UserError
+from corpora.base.tags import UPOS
+from corpora.store.cache import derived
+
+DEEPEST_RANK = 20_000
+
+
+@dataclass(slots=True)
+class Pair:
+    rank: int
+    base: str
+    base_pos: str
+    collocate: str
+    collocate_pos: str
+    preposition: str | None
+    cofreq: int
+    texts: int
+    score: float
+
+
+@dataclass(slots=True)
+class StrongestPairs:
+    type: str
+    label: str
+    measure: str
+    min_freq: int
+    page: int
+    more: bool  # whether another page follows
+    items: list[Pair]
+
+
+def _settled(tables: Tables, options: PairOptions) -> PairOptions:
+    """Without paging, and with the defaults that depend on the database filled in."""
+    options = usable(options, tables)
+    min_freq = (
+        suitable_min_freq(tables.tokens, tables.tokens) if options.min_freq is None else options.min_freq
+    )
+    kind = tables.type(options.type or next(iter(tables.types)))
+    filled = {"type": kind.key, "measure": options.measure_for(tables.tokens), "min_freq": max(min_freq, 1)}
+    return options.model_copy(update=filled | {"top": 1, "page": 1})
+
+
+def strongest_pairs(tables: Tables, options: PairOptions) -> tuple[StrongestPairs, Cells]:
+    """One page, and its pairs' cells."""
+    first, end = (options.page - 1) * options.top, options.page * options.top
+    if end > DEEPEST_RANK:
+        raise UserError(f"Pages reach down to rank {DEEPEST_RANK:,}. Download the list to see the rest.")
+    settled = _settled(tables, options)
+    model = served_key(tables, options.unit) if settled.measure == LEARNED.key else None
+    cells, scores = _from_shortlist(tables, settled, end + 1) or _from_all(tables, settled, model)
+    more = len(cells) > end and end + options.top <= DEEPEST_RANK
+    cells, vocabulary = cells[first:end], tables.vocabulary
+    items = map(
+        Pair,
+        range(first + 1, end + 1),
+        vocabulary.shown(cells[:, BASE], options.unit),
+        vocabulary.tags(cells[:, BASE]),
+        vocabulary.shown(cells[:, COLLOCATE], options.unit),
+        vocabulary.tags(cells[:, COLLOCATE]),
+        [tables.summary.sample_splits[column >> 1] for column in cells[:, COLUMN].tolist()],
+        cells[:, COFREQ].tolist(),
+        cells[:, TEXTS].tolist(),
+        scores[first:end].tolist(),
+    )
+    label = tables.type(settled.type).label
+    page = StrongestPairs(
+        settled.type, label, settled.measure, settled.min_freq or 1, options.page, more, list(items)
+    )
+    return page, cells
+
+
+def all_pairs(tables: Tables, options: PairOptions) -> PairList:
+    """The whole list that the pages show. It reads all of the database."""
+    options = _settled(tables, options)
+    found = pair_list(tables, options.type, options)
+    rows = np.flatnonzero(_wanted(tables, options, found.cells))
+    rows = rows[_without_mirrors(tables, options, found.cells[rows])]
+    return replace(found, cells=found.cells[rows], scores=found.scores[rows])
+
+
+def pair_table(tables: Tables, options: PairOptions) -> Iterator[Any]:
+    found = all_pairs(tables, options)
+    yield found.header
+    yield from found.rows()
+
+
+@derived
+def _from_all(tables: Tables, options: PairOptions, model: UUID | None) -> tuple[Cells, Array]:
+    """`model` keeps a list from outliving the learned ranker that ordered it."""
+    found = all_pairs(tables, options)
+    return found.cells[: DEEPEST_RANK + 1].copy(), found.scores[: DEEPEST_RANK + 1].copy()
+
+
+def _wanted(tables: Tables, options: PairOptions, cells: Cells) -> Array:
+    """The conditions that a sketch has no need for, since its base and preposition are given."""
+    wanted = tables.frequency(options.unit)[cells[:, BASE]] >= options.min_word_freq
+    if options.hide_names:
+        wanted &= tables.vocabulary.tag[cells[:, BASE]] != UPOS.index("PROPN")
+    if options.preposition:
+        wanted &= named_columns(tables, options.type, "base", options.preposition)[cells[:, COLUMN]]
+    return wanted
+
+
+def _without_mirrors(tables: Tables, options: PairOptions, cells: Cells) -> Array:
+    """A symmetric type has each pair in both orders. The first stays."""
+    if not tables.type(options.type).symmetric:
+        return np.arange(len(cells))
+    keys = np.column_stack([np.sort(cells[:, [BASE, COLLOCATE]]), cells[:, COLUMN]])
+    return np.sort(np.unique(keys, axis=0, return_index=True)[1])
+
+
+def _from_shortlist(tables: Tables, options: PairOptions, count: int) -> tuple[Cells, Array] | None:
+    """The best `count` pairs, or None if pairs outside the shortlist might be among them."""
+    if options.measure.removesuffix(SPREAD) not in MEASURES:
+        return None
+    position, least = list(tables.types).index(options.type), max(options.min_freq or 1, options.min_texts)
+    listed = shortlist(tables, options.unit).cells(position)
+    ceiling = ceilings(tables, options.unit, position, options.measure)
+    lowest = -np.inf if options.min_score is None else options.min_score
+    blocks = np.flatnonzero((listed[::BLOCK, COFREQ] >= least) & (ceiling >= lowest))
+    blocks = blocks[np.argsort(-ceiling[blocks])]
+    needed = count * (2 if tables.type(options.type).symmetric else 1)
+    cells, scores, batch = listed[:0], np.zeros(0), 8
+    while len(blocks):
+        starts, blocks, batch = blocks[:batch] * BLOCK, blocks[batch:], min(2 * batch, 512)
+        some = listed.take(spans(starts, np.minimum(len(listed) - starts, BLOCK)), axis=0)
+        some, score = candidates(tables, some[_wanted(tables, options, some)], options, least)
+        cells, scores = np.concatenate([cells, some]), np.concatenate([scores, score])
+        if len(scores) >= needed:
+            lowest = np.partition(scores, -needed)[-needed]
+            cells, scores = cells[scores >= lowest], scores[scores >= lowest]
+            blocks = blocks[ceiling[blocks] >= lowest]
+    if least == 1 and ceiling_of_the_rest(tables, options.unit, position, options.measure) >= lowest:
+        return None
+    order = overall_order(
+        scores, cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], tables.vocabulary.spelling_id
+    )[:needed]
+    order = order[_without_mirrors(tables, options, cells[order])]
+    return cells[order], scores[order]

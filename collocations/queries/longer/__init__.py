@@ -1,0 +1,1 @@
+"""Collocations of three words and more."""

@@ -1,0 +1,181 @@
+"""Longer collocations: pairs that share a token. They are named by spelling and tag, as rows are."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+import numpy as np
+import orjson
+from pydantic import TypeAdapter, ValidationError
+
+from collocations.counting.blocks import COLUMN
+from collocations.databases.match_index import follow, links, pair_hits
+from collocations.databases.tables import Tables
+from collocations.queries.options import RowOptions, Tag, Text
+from collocations.queries.sketch.rows import Row, find_row
+from corpora.base.arrays import Array, stable_order
+from corpora.base.errors import UserError
+from corpora.store.vocabulary import Unit
+
+MOST_LINKS = 12_000_000
+_FEW_TOKENS = 5_000
+
+
+class Pair(NamedTuple):
+    """The query parameter `then` lists the further pairs in JSON. Each has one new word."""
+
+    base: Text
+    base_pos: Tag
+    type: Text
+    preposition: Text
+    collocate: Text
+    collocate_pos: Tag
+
+
+class Step(NamedTuple):
+    """From one of the earlier words to the next."""
+
+    slot: int
+    column: int  # as in a cell of the earlier word
+    word: int
+
+
+@dataclass(frozen=True)
+class Chain:
+    """The headword has slot 0, and each step fills the next slot."""
+
+    tables: Tables
+    unit: Unit
+    headword: int
+    steps: tuple[Step, ...]
+
+    @property
+    def words(self) -> list[int]:
+        return [self.headword, *(step.word for step in self.steps)]
+
+    @cached_property
+    def shown(self) -> list[str]:
+        return self.tables.vocabulary.shown(np.array(self.words), self.unit)
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return self.tables.vocabulary.tags(np.array(self.words))
+
+    @property
+    def title(self) -> str:
+        return " + ".join(self.shown)
+
+    def up_to(self, steps: int) -> "Chain":
+        return Chain(self.tables, self.unit, self.headword, self.steps[:steps])
+
+    def pair(self, slot: int, column: int, word: str, pos: str) -> Pair:
+        """The pair that leads from a slot to this word."""
+        summary, known = self.tables.summary, (self.shown[slot], self.tags[slot])
+        base, collocate = ((word, pos), known) if column & 1 else (known, (word, pos))
+        return Pair(
+            *base, summary.sample_types[column >> 1], summary.sample_splits[column >> 1] or "", *collocate
+        )
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        named = zip(self.steps, self.shown[1:], self.tags[1:], strict=True)
+        return [self.pair(step.slot, step.column, word, pos) for step, word, pos in named]
+
+    def then(self, *further: Pair) -> str:
+        pairs = [tuple(pair) for pair in (*self.pairs[1:], *further)]
+        return orjson.dumps(pairs).decode() if pairs else ""
+
+    @property
+    def query(self) -> str:
+        """Names the first pair as `RowOptions` does, and the others in `then`. Not escaped."""
+        return f"{self.first_query}&{urlencode({'then': self.then()})}".removesuffix("&then=")
+
+    @cached_property
+    def first_query(self) -> str:
+        first = self.pairs[0]
+        named = {
+            "word": self.shown[0],
+            "pos": self.tags[0],
+            "type": first.type,
+            "role": "collocate" if self.steps[0].column & 1 else "base",
+            "preposition": first.preposition,
+            "collocate": self.shown[1],
+            "collocate_pos": self.tags[1],
+        }
+        return urlencode({key: value for key, value in named.items() if value})
+
+
+def check_size(tables: Tables, positions: Array) -> None:
+    """Only a wide window links so many words."""
+    starts = links(tables).starts
+    if len(positions) > _FEW_TOKENS and (starts[positions + 1] - starts[positions]).sum() > MOST_LINKS:
+        raise UserError(
+            f"These words have more than {MOST_LINKS:,} links to others, too many to follow. "
+            "Use a database with a narrower window, or one built from dependencies."
+        )
+
+
+@dataclass(frozen=True)
+class FoundChain:
+    chain: Chain
+    rows: list[Row]  # one for each step
+
+    def hits(self) -> Array:
+        """One row of token positions for each hit, by slot, in the order of the sentences."""
+        chain, tables = self.chain, self.chain.tables
+        rarest = min(range(len(self.rows)), key=lambda number: self.rows[number].cofreq)
+        found, _ = pair_hits(tables, self.rows[rarest].cell, chain.unit)
+        step = chain.steps[rarest]
+        filled = {step.slot: found[:, step.column & 1], rarest + 1: found[:, ~step.column & 1]}
+        while len(filled) <= len(chain.steps):
+            for slot, step in enumerate(chain.steps, start=1):
+                if (slot in filled) == (step.slot in filled):
+                    continue
+                back = step.column ^ (not self.rows[slot - 1].type.symmetric)
+                known, new, column = (
+                    (slot, step.slot, back) if slot in filled else (step.slot, slot, step.column)
+                )
+                check_size(tables, filled[known])
+                other, origin = follow(tables, filled[known], column, chain.words[new], chain.unit)
+                filled = {each: at.take(origin) for each, at in filled.items()} | {new: other}
+        hits = np.stack([filled[slot] for slot in range(len(filled))], axis=1)
+        return hits if len(filled) == 2 else hits.take(stable_order(hits[:, 0]), axis=0)
+
+
+@cache
+def _pair_list() -> TypeAdapter[list[Pair]]:
+    return TypeAdapter(list[Pair])
+
+
+def _read_pairs(then: str) -> list[Pair]:
+    try:
+        return _pair_list().validate_json(then or "[]")
+    except ValidationError:
+        raise UserError(
+            "`then` should list pairs in JSON, each a base, its tag, a type, a preposition, a collocate "
+            'and its tag, as in [["role","NOUN","adj-n","","important","ADJ"]].'
+        ) from None
+
+
+def find_chain(tables: Tables, options: RowOptions, then: str) -> FoundChain:
+    row = find_row(tables, options)
+    column = int(row.cell[0, COLUMN])
+    words = [row.collocate, row.base] if column & 1 else [row.base, row.collocate]
+    rows, steps = [row], [Step(0, column, words[1])]
+    fields = ("word", "pos", "type", "preposition", "collocate", "collocate_pos")
+    waiting = [
+        find_row(tables, RowOptions.of(dict(zip(fields, each, strict=True)) | {"unit": options.unit}))
+        for each in _read_pairs(then)
+    ]
+    while waiting:
+        joining = [n for n, row in enumerate(waiting) if (row.base in words) != (row.collocate in words)]
+        if not joining:
+            raise UserError("Each further pair must join one new word to the collocation's other words.")
+        row = waiting.pop(joining[0])
+        known, new = (row.base, row.collocate) if row.base in words else (row.collocate, row.base)
+        column = int(row.cell[0, COLUMN]) & ~1 | (known != row.base and not row.type.symmetric)
+        steps.append(Step(words.index(known), column, new))
+        words.append(new)
+        rows.append(row)
+    return FoundChain(Chain(tables, options.unit, words[0], tuple(steps)), rows)

@@ -1,0 +1,1 @@
+"""The word sketch and its rows."""

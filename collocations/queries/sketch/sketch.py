@@ -1,0 +1,179 @@
+"""The word sketch: a word's best collocates, in one column per type and role."""
+
+from dataclasses import asdict, dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from collocations.counting.blocks import COLUMN, Cells, partners
+from collocations.counting.pairs import COFREQ, TEXTS
+from collocations.databases.tables import Tables
+from collocations.queries.candidates import candidates, usable
+from collocations.queries.options import ROLES, Role, SketchOptions, Sort
+from collocations.queries.sketch.lookup import find_word
+from collocations.scoring.ranking import best_in_groups
+from corpora.base.arrays import Array, run_starts
+from corpora.base.collation import alphabetical
+from corpora.store.cache import derived
+
+
+@dataclass  # orjson is three times as slow on slots
+class Item:
+    word: str
+    pos: str
+    cofreq: int
+    texts: int
+    score: float
+
+
+@dataclass(slots=True)
+class Column:
+    type: str
+    role: Role
+    preposition: str | None
+    label: str
+    candidates: int  # the rows that pass the thresholds
+    cofreq: int  # their sum
+    items: list[Item]
+    cells: Cells = field(repr=False)  # one for each item
+    groups: list[int] | None = None  # once grouped by meaning: each item's group, or 0
+    usage: list[Any] | None = None  # once added: each item's wording and habits
+
+    def as_json(self) -> dict[str, Any]:
+        data = {
+            "type": self.type,
+            "role": self.role,
+            "label": self.label,
+            "candidates": self.candidates,
+            "items": self.items,
+        }
+        if self.groups is not None or self.usage is not None:
+            data["items"] = [
+                asdict(item)
+                | ({} if self.groups is None else {"group": self.groups[row]})
+                | ({} if self.usage is None else asdict(self.usage[row]))
+                for row, item in enumerate(self.items)
+            ]
+        return data if self.preposition is None else data | {"preposition": self.preposition}
+
+
+@dataclass(slots=True)
+class Sketch:
+    word_id: int
+    word: str
+    pos: str
+    frequency: int
+    options: SketchOptions
+    measure: str
+    min_freq: int
+    columns: list[Column]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "word": self.word,
+            "pos": self.pos,
+            "frequency": self.frequency,
+            "measure": self.measure,
+            "database": self.options.database,
+            "unit": self.options.unit,
+            "min_freq": self.min_freq,
+            "columns": [column.as_json() for column in self.columns],
+        }
+
+
+def suitable_min_freq(tokens: int, frequency: int) -> int:
+    """Chance pairs multiply with the corpus. But a rare word has few pairs, and none to spare."""
+    by_corpus = 1 if tokens < 100_000 else 2 if tokens < 5_000_000 else 3 if tokens < 50_000_000 else 5
+    by_word = 1 if frequency < 50 else 2 if frequency < 500 else 3 if frequency < 5_000 else 5
+    return min(by_corpus, by_word)
+
+
+@derived
+def shown_columns(tables: Tables) -> Array:
+    """A symmetric type has every pair in both roles, and shows one."""
+    shown = np.ones((len(tables.sample_type), 2), dtype=bool)
+    shown[:, 1] = [not tables.types[key].symmetric for key in tables.summary.sample_types]
+    return shown.reshape(-1)
+
+
+def in_column(tables: Tables, cells: Cells, key: str, role: Role, preposition: str) -> Cells:
+    return cells[named_columns(tables, key, role, preposition)[cells[:, COLUMN]]]
+
+
+def named_columns(tables: Tables, key: str, role: Role, preposition: str) -> Array:
+    """Per column, whether it is meant. Without a preposition, all the type's columns in this role are."""
+    split = tables.vocabulary.key(preposition) if tables.type(key).split else ""
+    samples = zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
+    wanted = np.zeros((len(tables.sample_type), 2), dtype=bool)
+    side = 0 if tables.type(key).symmetric else ROLES.index(role)
+    wanted[:, side] = [kind == key and split in ("", each) for kind, each in samples]
+    return wanted.reshape(-1)
+
+
+def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
+    options = usable(options, tables)
+    word = find_word(tables, options.word, options.pos, options.unit)
+    vocabulary, frequency = tables.vocabulary, int(tables.frequency(options.unit)[word])
+    min_freq = suitable_min_freq(tables.tokens, frequency) if options.min_freq is None else options.min_freq
+    cells = tables.cells(word, options.unit, min_freq)
+    if options.type:
+        cells = in_column(tables, cells, options.type, options.role, options.preposition)
+    cells, score = candidates(tables, cells, options, min_freq)
+    (shown,), (pos,) = vocabulary.shown(np.array([word]), options.unit), vocabulary.tags(np.array([word]))
+    columns = best_columns(tables, options, shown, cells, score)
+    return Sketch(word, shown, pos, frequency, options, options.measure_for(tables.tokens), min_freq, columns)
+
+
+def best_columns(
+    tables: Tables, options: SketchOptions, word: str, cells: Cells, score: Array
+) -> list[Column]:
+    column, cofreq, partner = cells[:, COLUMN].astype(np.intp), cells[:, COFREQ], partners(cells)
+    counts, totals = np.bincount(column), np.bincount(column, cofreq)
+    rows = best_in_groups(column, score, cofreq, partner, options.top)
+    rows = rows[shown_columns(tables)[column[rows]]]
+    if options.sort != "score":
+        rows = rows[_order(tables, cells[rows], options.sort)]
+        rows = rows[np.argsort(column[rows], kind="stable")]
+
+    best, words = cells.take(rows, axis=0), partner[rows]
+    items = list(
+        map(
+            Item,
+            tables.vocabulary.shown(words, options.unit),
+            tables.vocabulary.tags(words),
+            best[:, COFREQ].tolist(),
+            best[:, TEXTS].tolist(),
+            score[rows].tolist(),
+        )
+    )
+    starts = run_starts(column[rows])
+    numbers = column[rows[starts]]
+    spans = list(pairwise([*starts.tolist(), len(rows)]))
+    # Types keep the grammar's order. Within a type, the commonest preposition comes first.
+    order = np.lexsort((-totals[numbers], numbers & 1, tables.sample_type[numbers >> 1]))
+    numbers, headings, columns = numbers[order], _headings(tables), []
+    sizes = zip(counts[numbers].tolist(), totals[numbers].astype(np.int64).tolist(), strict=True)
+    for at, number, (count, total) in zip(order.tolist(), numbers.tolist(), sizes, strict=True):
+        (key, role, preposition, label), (first, end) = headings[number], spans[at]
+        columns.append(
+            Column(key, role, preposition, word.join(label), count, total, items[first:end], best[first:end])
+        )
+    return columns
+
+
+def _order(tables: Tables, cells: Cells, sort: Sort) -> Array:
+    if sort == "word":
+        return alphabetical(tables.vocabulary.keys(partners(cells)), tables.vocabulary.language)
+    return np.argsort(~cells[:, COFREQ if sort == "cofreq" else TEXTS], kind="stable")
+
+
+@derived
+def _headings(tables: Tables) -> list[tuple[str, Role, str | None, list[str]]]:
+    """Per column: its type, role and preposition, and its label's pieces around the word."""
+    samples = zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
+    return [
+        (key, role, split, tables.types[key].heading(role, "\0", split).split("\0"))
+        for key, split in samples
+        for role in ROLES
+    ]

@@ -1,0 +1,1 @@
+"""Words with similar collocates."""

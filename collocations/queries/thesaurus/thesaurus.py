@@ -1,0 +1,106 @@
+"""Words with similar collocates, and what they share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from collocations.databases.tables import Tables
+from collocations.queries.comparing_options import ThesaurusOptions
+from collocations.queries.options import ROLES, Role
+from collocations.queries.sketch.lookup import describe, find_word
+from collocations.queries.thesaurus.profiles import Profiles, profile_of, word_profiles
+from collocations.scoring.ranking import ranks_in_groups
+from corpora.base.arrays import Array
+
+
+@dataclass(slots=True)
+class SharedCollocate:
+    word: str
+    pos: str
+    type: str
+    role: Role  # of the two similar words
+    preposition: str | None
+    label: str  # with ~ for the similar words
+
+
+@dataclass(slots=True)
+class SimilarWord:
+    word: str
+    pos: str
+    frequency: int
+    similarity: float
+    shared_count: int
+    shared: list[SharedCollocate]  # those that add most to the similarity
+
+
+@dataclass(slots=True)
+class SimilarWords:
+    word: str
+    pos: str
+    frequency: int
+    items: list[SimilarWord]
+
+    def table(self) -> Iterator[list[Any]]:
+        yield ["word", "pos", "frequency", "similarity", "shared_count", "shared"]
+        for item in self.items:
+            shared = "; ".join(f"{each.word} ({each.label})" for each in item.shared)
+            yield [item.word, item.pos, item.frequency, item.similarity, item.shared_count, shared]
+
+
+def thesaurus(tables: Tables, options: ThesaurusOptions) -> SimilarWords:
+    """Lemmas with the same tag, the most similar first."""
+    lemma, tag = find_word(tables, options.word, options.pos, "lemma"), tables.vocabulary.tag
+    profiles, (contexts, weights) = word_profiles(tables), profile_of(tables, lemma)
+    similarity = weights @ profiles.by_context[contexts]
+    rows = np.flatnonzero((similarity > 0) & (tag[profiles.words] == tag[lemma]) & (profiles.words != lemma))
+    if len(rows) > options.top:
+        rows = rows[similarity[rows] >= np.partition(similarity[rows], -options.top)[-options.top]]
+    rows = rows[np.argsort(-similarity[rows], kind="stable")[: options.top]]
+
+    head, *words = describe(tables, np.append(lemma, profiles.words[rows]), "lemma")
+    owner, common = _common_contexts(profiles, rows, contexts, weights)
+    counts = np.bincount(owner, minlength=len(rows)).tolist()
+    items = [
+        SimilarWord(each.word, each.pos, each.frequency, score, count, [])
+        for each, score, count in zip(words, similarity[rows].tolist(), counts, strict=True)
+    ]
+    best = ranks_in_groups(owner) < options.shared
+    distinct, numbers = np.unique(common[best], return_inverse=True)
+    shared = _describe_contexts(tables, profiles.contexts[distinct])
+    for position, number in zip(owner[best].tolist(), numbers.tolist(), strict=True):
+        items[position].shared.append(shared[number])
+    return SimilarWords(head.word, head.pos, head.frequency, items)
+
+
+def _common_contexts(profiles: Profiles, rows: Array, contexts: Array, weights: Array) -> tuple[Array, Array]:
+    """Positions in `rows`, each with the contexts that it has too, the weightiest first."""
+    others, own = profiles.by_word[rows], np.zeros(len(profiles.contexts), np.float32)
+    own[contexts] = weights
+    product = others.data * own[others.indices]
+    common = np.flatnonzero(product)
+    owner = np.searchsorted(others.indptr, common, "right") - 1
+    order = np.argsort(owner - product[common].astype(np.float64), kind="stable")  # Products are below 1.
+    return owner[order], others.indices[common[order]]
+
+
+def _describe_contexts(tables: Tables, keys: Array) -> list[SharedCollocate]:
+    vocabulary, summary = tables.vocabulary, tables.summary
+    words, columns = keys >> 32, (keys & 0xFFFFFFFF).tolist()
+
+    def names(column: int) -> tuple[str, Role, str | None, str]:
+        key, role, split = (
+            summary.sample_types[column >> 1],
+            ROLES[column & 1],
+            summary.sample_splits[column >> 1],
+        )
+        return key, role, split, tables.types[key].heading(role, "~", split)
+
+    named = {column: names(column) for column in set(columns)}
+    return [
+        SharedCollocate(word, pos, *named[column])
+        for word, pos, column in zip(
+            vocabulary.shown(words, "lemma"), vocabulary.tags(words), columns, strict=True
+        )
+    ]

@@ -1,0 +1,1 @@
+"""How a pair is typically worded, and its habits."""

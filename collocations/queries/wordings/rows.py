@@ -1,0 +1,58 @@
+"""The wordings and habits of a headword's rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from collocations.counting.blocks import COLUMN, Cells, owners, partners
+from collocations.counting.pairs import COFREQ
+from collocations.databases.match_index import pair_hits
+from collocations.databases.tables import Tables
+from collocations.queries.sketch.sketch import Sketch, shown_columns
+from collocations.queries.wordings.habits import Habit, Sample, habits_of
+from collocations.queries.wordings.wordings import CELLS_AT_ONCE, SAMPLED_HITS, wordings_of
+from corpora.base.arrays import Array
+from corpora.store.vocabulary import Unit
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    wording: str | None
+    habits: list[Habit]
+
+    @property
+    def habit_labels(self) -> str:
+        return "; ".join(habit.label for habit in self.habits)
+
+
+def facing(tables: Tables, columns: Array) -> Array:
+    """The same links' columns as their other words have them."""
+    return columns ^ shown_columns(tables).take(columns | 1)
+
+
+def usage_of(tables: Tables, cells: Cells, unit: Unit) -> list[Usage]:
+    """For each of these cells of one word."""
+    found: list[Usage] = []
+    for at in range(0, len(cells), CELLS_AT_ONCE):
+        some = cells[at : at + CELLS_AT_ONCE]
+        hits, group = pair_hits(tables, some, unit, SAMPLED_HITS)
+        column = some[:, COLUMN].astype(np.int64)
+        sample = Sample(
+            np.where(column.take(group)[:, None] & 1, hits[:, ::-1], hits),
+            group,
+            np.stack([owners(some), partners(some)], axis=1),
+            np.stack([column, facing(tables, column)], axis=1),
+            some[:, COFREQ].astype(np.int64),
+        )
+        found += map(
+            Usage, wordings_of(tables, hits, group, column[:, None] >> 1), habits_of(tables, sample, unit)
+        )
+    return found
+
+
+def add_usage(tables: Tables, sketch: Sketch) -> None:
+    if sketch.columns:
+        cells = np.concatenate([column.cells for column in sketch.columns])
+        found = iter(usage_of(tables, cells, sketch.options.unit))
+        for column in sketch.columns:
+            column.usage = [next(found) for _ in column.items]

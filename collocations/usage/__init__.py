@@ -1,1 +1,0 @@
-"""How collocations are really used: wordings, habits, patterns and longer collocations."""

@@ -1,0 +1,1 @@
+"""Pages, the API, charts and addresses."""

@@ -1,0 +1,1 @@
+"""Sketches, concordances, databases, entries and the Lab in the API."""

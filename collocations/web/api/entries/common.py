@@ -1,0 +1,73 @@
+"""Access and answers, the same for all of these routes."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any
+
+import orjson
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from ninja import Schema
+from pydantic import Field
+
+from collocations.entries.keys import as_json
+from collocations.entries.naming import Spelling
+from collocations.queries.options import Tag
+from collocations.web.streaming import streamed
+from corpora.library.access import corpus_for
+from corpora.library.corrections import Word
+from corpora.models import Corpus, Role
+from corpora.web.api.common import json_response, writer
+
+_PIECE_BYTES = 1 << 16
+
+Id = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class OfWord(Schema):
+    word: Spelling
+    pos: Tag = ""
+
+
+class SeenUnder(Schema):
+    of: list[str] = Field(
+        [],
+        max_length=20,
+        description="The words under which you saw it, each as TAG:word. "
+        "If an undone correction has since given it to another word, the answer is 404.",
+    )
+
+    @property
+    def words(self) -> list[Word]:
+        return [(word, pos) for pos, _, word in (each.partition(":") for each in self.of)]
+
+
+def reading(request: HttpRequest, corpus: str) -> Corpus:
+    """Decisions, comments and names are for the team, even where the corpus is public."""
+    return corpus_for(request.user, corpus, Role.LEXICOGRAPHER)
+
+
+def writing(request: HttpRequest, corpus: str, role: Role = Role.LEXICOGRAPHER) -> tuple[Corpus, User]:
+    return corpus_for(request.user, corpus, role), writer(request)
+
+
+def answer(value: Any, status: int = 200) -> HttpResponse:
+    return json_response(orjson.Fragment(as_json(value)), status)
+
+
+def answer_each(values: Iterable[Any]) -> HttpResponseBase:
+    """An array, which is never in memory as a whole."""
+
+    def pieces() -> Iterator[bytes]:
+        piece = bytearray(b"[")
+        for number, value in enumerate(values):
+            piece += b"," * bool(number) + as_json(value)
+            if len(piece) > _PIECE_BYTES:
+                yield bytes(piece)
+                piece.clear()
+        yield bytes(piece + b"]")
+
+    return streamed(pieces(), "application/json")
+
+
+def done() -> HttpResponse:
+    return HttpResponse(status=204)

@@ -1,0 +1,91 @@
+"""Saved views in the API."""
+
+from typing import Annotated, Any
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from ninja import Router
+from pydantic import BaseModel, Field
+
+from collocations.queries.options import DEFAULT_TOP, Scoring, SketchOptions, Sort, Text
+from collocations.queries.options import Role as Side
+from collocations.saved_views.reading import SETTINGS, View, saved_views
+from collocations.saved_views.saving import delete_view, save_view
+from collocations.web.pages.sketch_view import MOST_ROWS
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
+from corpora.base.tags import UPOS
+from corpora.library.access import corpus_for
+from corpora.library.revisions import REVISION_HELP
+from corpora.models import Role
+from corpora.web.api.common import json_response
+
+router = Router(tags=["views"])
+
+
+class ViewColumn(BaseModel):
+    type: Text
+    role: Side = "base"
+
+
+class ViewSettings(Scoring):
+    top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = DEFAULT_TOP
+    sort: Sort = "score"
+    group: bool = False
+    hide_wordings: bool = False
+    columns: dict[Text, list[ViewColumn]] = Field(
+        default={}, description="Per UPOS tag, the columns in their order. Other tags show all columns."
+    )
+    default: bool = Field(default=False, description="Whether it is the team's view.")
+    revision: str | None = Field(default=None, description=REVISION_HELP)
+
+
+class NamedView(ViewSettings):
+    name: str
+
+
+def _as_json(view: View) -> dict[str, Any]:
+    columns = {tag: [{"type": key, "role": role} for key, role in each] for tag, each in view.layout.items()}
+    settings = view.options.model_dump(include=set(SETTINGS))
+    return {
+        "name": view.name,
+        "default": view.is_default,
+        **settings,
+        "columns": columns,
+        "revision": view.revision,
+    }
+
+
+@router.get("/corpora/{corpus}/views", response=list[NamedView])
+def list_views(request: HttpRequest, corpus: str) -> HttpResponse:
+    """The saved views, the team's default first."""
+    return json_response(list(map(_as_json, saved_views(corpus_for(request.user, corpus)))))
+
+
+@router.put("/corpora/{corpus}/views/{name}", response=NamedView)
+@transaction.atomic
+def put_view(request: HttpRequest, corpus: str, name: str, settings: ViewSettings) -> HttpResponse:
+    """For editors: save a view, or replace the one of this name."""
+    found = corpus_for(request.user, corpus, Role.EDITOR)
+    if settings.columns.keys() - set(UPOS):
+        raise UserError(f"columns: each key should be one of {', '.join(UPOS)}.")
+    layout = {tag: [(each.type, str(each.role)) for each in some] for tag, some in settings.columns.items()}
+    options = SketchOptions(word="", **settings.model_dump(include=set(SETTINGS)))
+    replacing = name if any(view.name == clean(name) for view in saved_views(found)) else ""
+    view = save_view(
+        found,
+        name,
+        options,
+        layout,
+        default=settings.default,
+        replacing=replacing,
+        revision=settings.revision,
+    )
+    return json_response(_as_json(view))
+
+
+@router.delete("/corpora/{corpus}/views/{name}", response={204: None})
+def remove_view(request: HttpRequest, corpus: str, name: str, revision: str | None = None) -> HttpResponse:
+    """For editors. With `revision`, only if nobody has changed it since."""
+    delete_view(corpus_for(request.user, corpus, Role.EDITOR), name, revision)
+    return HttpResponse(status=204)

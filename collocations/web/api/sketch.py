@@ -1,0 +1,82 @@
+"""Word sketches in the API."""
+
+from django.http import HttpRequest, HttpResponse
+from ninja import Field, Query, Router, Schema
+
+from collocations.databases.tables import open_tables
+from collocations.queries.options import Role, RowOptions, SketchOptions, Text
+from collocations.queries.sketch.grouping import grouped_sketch
+from collocations.queries.sketch.lookup import Word, completions
+from collocations.queries.sketch.rows import PairScores, pair_scores
+from collocations.queries.wordings.habits import Habit
+from collocations.queries.wordings.rows import add_usage
+from collocations.saved_views.reading import View, Viewing
+from corpora.library.access import corpus_for
+from corpora.web.api.common import json_response
+
+router = Router(tags=["sketches"])
+
+
+class SketchQuery(SketchOptions):
+    view: Text = Field(
+        default="", description="A saved view, or `team` for the default one. Other parameters override it."
+    )
+    wordings: bool = Field(default=False, description="Give each row's typical wording and habits.")
+
+
+class SketchItem(Schema):
+    word: str
+    pos: str
+    cofreq: int
+    texts: int
+    score: float
+    group: int = Field(default=0, description="With `group`: its group in the column from 1, or 0 for none.")
+    wording: str | None = Field(default=None, description="With `wordings`: null where none is typical.")
+    habits: list[Habit] = Field(default=[], description="With `wordings`.")
+
+
+class SketchColumn(Schema):
+    type: str
+    role: Role
+    label: str
+    candidates: int
+    items: list[SketchItem]
+    preposition: str = ""
+
+
+class WordSketch(Schema):
+    word: str
+    pos: str
+    frequency: int
+    measure: str
+    database: str
+    unit: str
+    min_freq: int
+    columns: list[SketchColumn]
+
+
+@router.get("/corpora/{corpus}/sketch", response=WordSketch)
+def sketch(request: HttpRequest, corpus: str, options: Query[SketchQuery]) -> HttpResponse:
+    """A word's collocates, in one column per type and role."""
+    found = corpus_for(request.user, corpus)
+    viewing = Viewing.of(found, request.GET.dict()) if options.view else Viewing(View(), options)
+    tables = open_tables(found, viewing.options.database)
+    viewing.arrange(result := grouped_sketch(tables, viewing.options), tables)
+    if options.wordings:
+        add_usage(tables, result)
+    return json_response(result.as_json())
+
+
+@router.get("/corpora/{corpus}/scores", response=PairScores)
+def scores(request: HttpRequest, corpus: str, options: Query[RowOptions]) -> HttpResponse:
+    """One pair's contingency table, its scores under all measures, and its ranks."""
+    return json_response(
+        pair_scores(open_tables(corpus_for(request.user, corpus), options.database), options)
+    )
+
+
+@router.get("/corpora/{corpus}/completions", response=list[Word])
+def complete(request: HttpRequest, corpus: str, options: Query[SketchOptions]) -> HttpResponse:
+    """Words that begin with `word`, have it as a form, or are spelled nearly like it."""
+    tables = open_tables(corpus_for(request.user, corpus), options.database)
+    return json_response(completions(tables, options.word, options.unit))

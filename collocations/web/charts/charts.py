@@ -1,0 +1,268 @@
+"""Charts as inline SVG. Colours are classes, `c1` to `c8` and `faint`, which pictures.css defines.
+
+Inside `<figure class="picture" data-name="...">`, as `figure` writes it, a chart can be saved as a file.
+"""
+
+import math
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import numpy as np
+from django.utils.safestring import SafeString, mark_safe
+
+from corpora.base.spelling import shortened
+
+COLOURS = tuple(f"c{number}" for number in range(1, 9))
+FONT_SIZE = 12
+
+
+def plain_number(value: float) -> str:
+    if value and abs(value) < 1e-4:
+        return f"{value:.0e}".replace("e-0", "e−")
+    return f"{value:,.6f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+def text_width(text: str, size: float = FONT_SIZE) -> float:
+    """A generous estimate, since the reader's fonts are unknown."""
+    return size * sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if letter in "iljtfr.,:;'’!|() -":
+        return 0.4
+    if letter in "mwMW%@жмшщыюфЖМШЩЫЮФ" or unicodedata.east_asian_width(letter) in "WF":
+        return 1.0
+    return 0.76 if letter.isupper() else 0.63
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    low: float
+    high: float
+    logarithmic: bool = False
+    show: Callable[[float], str] = plain_number
+
+    @classmethod
+    def covering(cls, label: str, values: Iterable[float], logarithmic: bool = False) -> "Axis":
+        """An axis with round ends. A linear one includes zero."""
+        found = [value for value in values if math.isfinite(value) and (value > 0 or not logarithmic)]
+        low, high = min(found, default=1), max(found, default=1)
+        if logarithmic:
+            first = math.floor(math.log10(low))
+            return cls(label, 10.0**first, 10.0 ** max(math.ceil(math.log10(high)), first + 1), True)
+        low, high = min(low, 0), max(high, 0)
+        step = _round_step(high - low)
+        return cls(label, math.floor(low / step) * step, math.ceil(high / step) * step or step * (not low))
+
+    def share(self, value: Any) -> Any:
+        """How far along the axis a value lies, from 0 to 1. It may be an array."""
+        if self.logarithmic:
+            return np.log(np.maximum(value, 1e-300) / self.low) / (math.log(self.high / self.low) or 1)
+        return (value - self.low) / ((self.high - self.low) or 1)
+
+    def ticks(self) -> list[float]:
+        if not self.logarithmic:
+            step = _round_step(self.high - self.low)
+            first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
+            return [number * step for number in range(first, last + 1)]
+        first, last = math.floor(math.log10(self.low)), math.ceil(math.log10(self.high))
+        factors = (1, 2, 5) if last - first <= 3 else (1,)
+        ticks = [
+            f * 10.0**power for power in range(first, last + 1, 1 + (last - first) // 10) for f in factors
+        ]
+        return [tick for tick in ticks if -1e-9 <= self.share(tick) <= 1 + 1e-9]
+
+
+def _round_step(span: float) -> float:
+    rough = (span or 1) / 7
+    power = 10.0 ** math.floor(math.log10(rough))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
+
+
+def text(x: float, y: float, content: str, classes: str = "") -> str:
+    """Text starts at x, unless `classes` holds `middle` or `end`."""
+    return f'<text x="{x:.1f}" y="{y:.1f}" class="{classes}">{escape(content)}</text>'
+
+
+def hover(title: str) -> str:
+    return f"<title>{escape(title)}</title>" if title else ""
+
+
+def svg(width: float, height: float, description: str, parts: Iterable[str]) -> SafeString:
+    return mark_safe(
+        f'<svg class="chart" viewBox="0 0 {width:.0f} {height:.0f}" width="{width:.0f}" height="{height:.0f}"'
+        f' role="group" aria-label="{escape(description)}">{"".join(parts)}</svg>'
+    )
+
+
+def figure(chart: str, name: str, caption: str = "") -> SafeString:
+    """`name` is the name of the saved file, without its ending."""
+    below = f"<figcaption>{escape(caption)}</figcaption>" if caption else ""
+    return mark_safe(f'<figure class="picture" data-name="{escape(name)}">{chart}{below}</figure>')
+
+
+class Plot:
+    """Lines and points between two axes. Whatever is drawn with a `label` enters the legend."""
+
+    def __init__(self, x: Axis, y: Axis, width: int = 640, height: int = 400, title: str = "") -> None:
+        self.x, self.y, self.width, self.height = x, y, width, height
+        self.left = 32 + max((text_width(y.show(tick)) for tick in y.ticks()), default=0)
+        self.right, self.top, self.bottom = width - 24, 30 if title else 12, height - 44
+        self.marks = [text(self.left, 16, title, "heading c1")] if title else []
+        self.legend: list[tuple[str, str, bool]] = []
+
+    def at(self, x: Any, y: Any) -> tuple[Any, Any]:
+        return (
+            self.left + self.x.share(x) * (self.right - self.left),
+            self.bottom - self.y.share(y) * (self.bottom - self.top),
+        )
+
+    def places(self, xs: Iterable[float], ys: Iterable[float]) -> list[tuple[float, float]]:
+        across, down = self.at(np.fromiter(xs, float), np.fromiter(ys, float))
+        return list(zip(across.tolist(), down.tolist(), strict=True))
+
+    def _path(self, xs: Iterable[float], ys: Iterable[float]) -> str:
+        return " ".join(f"{x:.1f},{y:.1f}" for x, y in self.places(xs, ys) if math.isfinite(x + y))
+
+    def area(self, xs: Iterable[float], ys: Iterable[float], colour: str = "c1") -> None:
+        self.marks.append(f'<polygon class="area {colour}" points="{self._path(xs, ys)}"/>')
+
+    def line(
+        self,
+        xs: Iterable[float],
+        ys: Iterable[float],
+        colour: str = "c1",
+        label: str = "",
+        dashed: bool = False,
+    ) -> None:
+        points, classes = self._path(xs, ys), f"line {colour}{' dashed' * dashed}"
+        self.marks.append(f'<polyline class="{classes}" points="{points}">{hover(label)}</polyline>')
+        if label:
+            self.legend.append((label, classes, True))
+
+    def points(
+        self,
+        xs: Iterable[float],
+        ys: Iterable[float],
+        colour: str = "c1",
+        label: str = "",
+        titles: Iterable[str] | None = None,
+        radius: float = 3,
+    ) -> None:
+        """`titles` show when the pointer rests on a point. Without them, the points are one light path."""
+        places = self.places(xs, ys)
+        if titles is None:
+            dots = "".join(dict.fromkeys(f"M{round(x)} {round(y)}h0" for x, y in places))
+            self.marks.append(f'<path class="dots {colour}" stroke-width="{2 * radius}" d="{dots}"/>')
+        else:
+            self.marks += (
+                f'<circle class="point {colour}" cx="{x:.1f}" cy="{y:.1f}" r="{radius}">'
+                f"{hover(title)}</circle>"
+                for (x, y), title in zip(places, titles, strict=True)
+            )
+        if label:
+            self.legend.append((label, f"point {colour}", False))
+
+    def name_points(self, xs: Iterable[float], ys: Iterable[float], names: Iterable[str]) -> None:
+        """Writes each name beside its point where there is room. Earlier names choose first."""
+        places, taken = self.places(xs, ys), np.ones((self.height, self.width), dtype=bool)
+        taken[self.top : self.bottom, int(self.left) :] = False
+        for x, y in places:
+            taken[max(int(y) - 3, 0) : int(y) + 4, max(int(x) - 3, 0) : int(x) + 4] = True
+        for (x, y), name in zip(places, names, strict=True):
+            width = int(text_width(name))
+            beside = [(across, down) for down in (-7, -17, 3) for across in (6, -6 - width)]
+            for across, down in (*beside, (-width // 2, -20), (-width // 2, 6)):
+                left, top = int(x) + across, int(y) + down
+                box = taken[max(top, 0) : top + 14, max(left, 0) : left + width]
+                if box.shape == (14, width) and not box.any():
+                    box[:] = True
+                    anchor = (
+                        (0, "")
+                        if across > 0
+                        else (width, "end")
+                        if across < -width
+                        else (width / 2, "middle")
+                    )
+                    self.marks.append(text(left + anchor[0], top + 11, name, f"name {anchor[1]}"))
+                    break
+
+    def svg(self, description: str) -> SafeString:
+        legend, bottom = self._legend()
+        return svg(self.width, bottom, description, [*self._axes(), *self.marks, *legend])
+
+    def _axes(self) -> Iterable[str]:
+        for tick in self.x.ticks():
+            x = self.at(tick, self.y.low)[0]
+            yield f'<path class="gridline" d="M{x:.1f} {self.top}V{self.bottom}"/>'
+            yield text(x, self.bottom + 16, self.x.show(tick), "tick middle")
+        for tick in self.y.ticks():
+            y = self.at(self.x.low, tick)[1]
+            yield f'<path class="gridline" d="M{self.left:.1f} {y:.1f}H{self.right}"/>'
+            yield text(self.left - 6, y + 4, self.y.show(tick), "tick end")
+        yield f'<path class="axis" d="M{self.left:.1f} {self.top}V{self.bottom}H{self.right}"/>'
+        yield text((self.left + self.right) / 2, self.height - 8, self.x.label, "middle")
+        upright = text(-(self.top + self.bottom) / 2, 14, self.y.label, "middle")
+        yield f'<g transform="rotate(-90)">{upright}</g>'
+
+    def _legend(self) -> tuple[list[str], float]:
+        parts, x, y = [], self.left, self.height + 12.0
+        for label, classes, is_line in self.legend:
+            width = 40 + text_width(label)
+            if x > self.left and x + width > self.width:
+                x, y = self.left, y + 18
+            key = f'path d="M{x:.1f} {y}h18"' if is_line else f'circle cx="{x + 12:.1f}" cy="{y}" r="4"'
+            parts += [f'<{key} class="{classes}"/>', text(x + 24, y + 4, label)]
+            x += width
+        return parts, y + 12 if parts else self.height
+
+
+@dataclass(frozen=True)
+class Bar:
+    label: str
+    value: float
+    shown: str = ""  # Written at the bar's end, in place of the value.
+    title: str = ""
+    colour: str = "c1"
+
+
+def bar_chart(
+    bars: Sequence[Bar],
+    axis_label: str,
+    description: str,
+    width: int = 520,
+    reference: tuple[float, str] | None = None,
+) -> SafeString:
+    """Horizontal bars. `reference` is a value to mark with a dashed line, and its name."""
+    axis = Axis.covering(axis_label, [bar.value for bar in bars] + [reference[0] if reference else 0])
+    labels = [shortened(bar.label, width // 20) for bar in bars]
+    values = [bar.shown or plain_number(round(bar.value, 2)) for bar in bars]
+    left = 12 + max(map(text_width, labels), default=0)
+    span = max(width - left - 12 - max(map(text_width, values), default=0), 60)
+    top = 20 if reference else 6
+    bottom = top + 22 * len(bars)
+
+    def place(value: float) -> float:
+        return left + axis.share(value) * span
+
+    parts, ticks = [], axis.ticks()
+    crowded = len(ticks) * (8 + max(text_width(axis.show(tick)) for tick in ticks)) > span
+    for tick in ticks[:: 1 + crowded]:
+        parts.append(f'<path class="gridline" d="M{place(tick):.1f} {top}V{bottom}"/>')
+        parts.append(text(place(tick), bottom + 15, axis.show(tick), "tick middle"))
+    for row, (bar, label, value) in enumerate(zip(bars, labels, values, strict=True)):
+        y, (start, end) = top + 22 * row, sorted((place(0), place(bar.value)))
+        parts.append(
+            f"<g>{hover(bar.title or f'{bar.label}: {value}')}{text(left - 6, y + 15, label, 'end')}"
+            f'<rect class="bar {bar.colour}" x="{start:.1f}" y="{y + 3}" width="{end - start:.1f}"'
+            f' height="16" rx="2"/>{text(end + 5, y + 15, value, "tick")}</g>'
+        )
+    if reference:
+        parts.append(f'<path class="line dashed c2" d="M{place(reference[0]):.1f} {top - 4}V{bottom}"/>')
+        parts.append(text(place(reference[0]), 11, reference[1], "tick middle"))
+    parts.append(text(left + span / 2, bottom + 34, axis_label, "middle"))
+    return svg(width, bottom + 42, description, parts)

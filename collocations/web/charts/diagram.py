@@ -1,0 +1,80 @@
+"""The sketch as a diagram: a branch per column. Each word has a line to itself, so none overlap."""
+
+import math
+from collections.abc import Callable, Iterator
+
+from django.utils.safestring import SafeString
+
+from collocations.queries.sketch.sketch import Column, Item, Sketch
+from collocations.web.charts.charts import COLOURS, hover, svg, text, text_width
+from corpora.base.spelling import shortened
+
+Link = Callable[[Column, Item], str]  # gives an address, escaped for HTML
+
+_LINE, _HEADING, _GAP = 22, 22, 14
+_BRANCH, _FAN, _STALK = 70, 60, 110  # from the middle outwards
+_WORD_SIZE, _HEADING_SIZE, _HEADWORD_SIZE, _LARGEST_DOT, _LETTERS = 15, 13, 24, 10, 36
+
+
+def _height(columns: list[Column]) -> int:
+    return sum(_HEADING + _LINE * len(column.items) + _GAP for column in columns)
+
+
+def _width(columns: list[Column]) -> float:
+    words = (
+        text_width(shortened(item.word, _LETTERS), _WORD_SIZE) for each in columns for item in each.items
+    )
+    headings = (1.1 * text_width(shortened(each.label, 2 * _LETTERS), _HEADING_SIZE) for each in columns)
+    stalks = _STALK + 3 * _LARGEST_DOT + max(words, default=0)
+    return _BRANCH + _FAN + max([stalks, *headings]) + 8 if columns else 8
+
+
+def draw_sketch(sketch: Sketch, columns: list[Column], link: Link) -> SafeString:
+    """A dot's size shows the cofreq. Within a branch, the higher the score, the nearer the middle."""
+    cut = min(range(len(columns) + 1), key=lambda at: max(_height(columns[:at]), _height(columns[at:])))
+    left, right, headword = columns[:cut], columns[cut:], shortened(sketch.word, _LETTERS)
+    radius = text_width(headword, _HEADWORD_SIZE) / 2 + 16
+    height = max(_height(left), _height(right), 60)
+    x, y = _width(left) + radius, height / 2
+    commonest = max((item.cofreq for column in columns for item in column.items), default=1)
+
+    parts, number = [], 0
+    for outwards, side in ((-1, left), (1, right)):
+        top = (height - _height(side)) / 2
+        for column in side:
+            branch = _branch(column, (x + outwards * radius, y), top, outwards, commonest, link)
+            parts.append(f'<g class="{COLOURS[number % len(COLOURS)]}">{"".join(branch)}</g>')
+            top, number = top + _height([column]), number + 1
+    parts += [
+        f'<rect class="hub" x="{x - radius:.1f}" y="{y - 24}" width="{2 * radius:.1f}" height="48" rx="24"/>',
+        text(x, y + 8, headword, "centre middle"),
+    ]
+    return svg(x + radius + _width(right), height, f"The collocates of {sketch.word}", parts)
+
+
+def _curve(start: tuple[float, float], end: tuple[float, float]) -> str:
+    x0, y0, x1, y1 = map(round, (*start, *end))
+    between = (x0 + x1) // 2
+    return f"M{x0} {y0}C{between} {y0} {between} {y1} {x1} {y1}"
+
+
+def _branch(
+    column: Column, root: tuple[float, float], top: float, outwards: int, commonest: int, link: Link
+) -> Iterator[str]:
+    fork = (root[0] + outwards * _BRANCH, top + _HEADING + _LINE * len(column.items) / 2)
+    edge, anchor = fork[0] + outwards * _FAN, "end" if outwards < 0 else ""
+    best, worst = max(item.score for item in column.items), min(0, *(item.score for item in column.items))
+    yield f'<path class="branch" d="{_curve(root, fork)}"/>'
+    yield text(edge, top + 15, shortened(column.label, 2 * _LETTERS), f"heading {anchor}")
+    for line, item in enumerate(column.items):
+        y = top + _HEADING + _LINE * (line + 0.5)
+        x = edge + outwards * (_LARGEST_DOT + _STALK * (best - item.score) / (best - worst or 1))
+        radius = 2 + (_LARGEST_DOT - 2) * math.sqrt(item.cofreq / commonest)
+        label = text(x + outwards * (radius + 5), y + 5, shortened(item.word, _LETTERS), f"leaf {anchor}")
+        yield (
+            f'<path class="twig" d="{_curve(fork, (edge, y))}H{x:.0f}"/>'
+            f'<a href="{link(column, item)}" data-panel>'
+            f"{hover(f'{item.word}: cofreq {item.cofreq:,}, score {item.score:,.2f}')}"
+            f'<circle class="point" cx="{x:.0f}" cy="{y:.0f}" r="{radius:.1f}"/>'
+            f"{label}</a>"
+        )

@@ -1,0 +1,42 @@
+"""Precision and recall curves. lab.js reads their values from the figure, to show them under the pointer."""
+
+from collections.abc import Sequence
+from html import escape
+
+import orjson
+from django.utils.safestring import SafeString, mark_safe
+
+from collocations.evaluation.report import Report
+from collocations.web.charts.charts import COLOURS, Axis, Plot, figure
+from corpora.base.spelling import shortened
+
+_BEST = "best possible order"
+
+Series = tuple[str, Sequence[float], Sequence[float]]
+
+
+def _chart(name: str, caption: str, x: Axis, y_label: str, series: list[Series]) -> SafeString:
+    plot = Plot(x, Axis.covering(y_label, (y for _, _, ys in series for y in ys)), 440, 300)
+    lines = []
+    for at, (label, xs, ys) in enumerate(series):
+        best = label == _BEST
+        plot.line(xs, ys, "faint" if best else COLOURS[at], shortened(label, 52), dashed=best)
+        lines.append({"label": label, "x": [round(x, 1) for x in xs], "y": [round(y, 1) for y in ys]})
+    frame = {"left": plot.left, "right": plot.right, "top": plot.top, "bottom": plot.bottom}
+    data = orjson.dumps(frame | {"low": x.low, "high": x.high, "axis": x.label, "lines": lines}).decode()
+    picture = figure(plot.svg(caption), name, caption)
+    return mark_safe(f'<div class="curves card" data-curves="{escape(data)}">{picture}</div>')
+
+
+def curve_charts(report: Report, numbers: Sequence[int], kind: str, longest: int) -> list[SafeString]:
+    """The best possible order is that of the first setting's candidates."""
+    curves = [(report.labels[number], report.outcome(number, kind).curves()) for number in numbers]
+    lengths, charts = range(1, longest + 1), []
+    for name in ("precision", "recall"):
+        series: list[Series] = [(label, lengths, getattr(each, name)[:longest]) for label, each in curves]
+        series.append((_BEST, lengths, getattr(curves[0][1], f"best_{name}")[:longest]))
+        caption = f"{name.capitalize()} in each headword's lists"
+        charts.append(_chart(name, caption, Axis("list length", 0, longest), f"{name} (%)", series))
+    series = [(label, each.overall_recall, each.overall_precision) for label, each in curves]
+    caption = "Precision against recall, in one ranking of all lists' candidates"
+    return [*charts, _chart("precision-recall", caption, Axis("recall (%)", 0, 100), "precision (%)", series)]

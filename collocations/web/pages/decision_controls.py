@@ -1,0 +1,120 @@
+"""The buttons and tick boxes that the team gets in sketches and concordances. Scripts bring them to life."""
+
+from collections.abc import Iterator, Mapping
+from html import escape
+from typing import Any
+
+import numpy as np
+from django.http import HttpRequest
+from django.utils.safestring import SafeString, mark_safe
+
+from collocations.counting.blocks import COLUMN, partners
+from collocations.entries.decisions import Decision, decisions
+from collocations.entries.examples import examples_of, headword_mark
+from collocations.entries.keys import Key, as_json
+from collocations.entries.naming import chain_key, row_key
+from collocations.entries.quotes import writable
+from collocations.queries.longer.chains import find_chain
+from collocations.web.pages.concordance_additions import PairView
+from collocations.web.pages.longer import LongerView
+from collocations.web.pages.sketch_view import RowView, SketchView
+from corpora.library.access import role_of
+from corpora.library.corrections import Word, corrected
+from corpora.models import Corpus, Role
+
+
+def _attribute(value: Any) -> str:
+    """JSON for single quotes, which spares its many double ones."""
+    return escape(as_json(value).decode(), quote=False).replace("'", "&#39;")
+
+
+def buttons(key: Key, decision: Decision | None, **more: Any) -> SafeString:
+    """`more` goes into each request: the `database` and `unit` to look in. A `label` names it in messages."""
+    state = f" data-decision='{_attribute(decision)}'" if decision else ""
+    extra = f" data-more='{_attribute(more)}'" if more else ""
+    return mark_safe(f"<decide-buttons data-key='{_attribute(tuple(key))}'{state}{extra}></decide-buttons>")
+
+
+class Controls:
+    """For any page that lists candidates of one headword. It needs sketch/assets.html."""
+
+    def __init__(self, corpus: Corpus, headword: Word) -> None:
+        self._correct = corrected(corpus)
+        self.decisions: Mapping[Key, Decision] = decisions(corpus, [headword], self._correct)
+        self._judged = {alias for key in self.decisions for alias in self._correct.aliases(key[5:7])}
+
+    @classmethod
+    def of(cls, request: HttpRequest, corpus: Corpus, headword: Word) -> "Controls | None":
+        """None for those who may not decide."""
+        return cls(corpus, headword) if (role_of(request.user, corpus) or 0) >= Role.LEXICOGRAPHER else None
+
+    def buttons(self, key: Key, **more: Any) -> SafeString:
+        return buttons(key, self.decisions.get(key.corrected(self._correct)), **more)
+
+    def add_to_rows(self, column: tuple[str, ...], rows: list[RowView], spellings: Iterator[str]) -> None:
+        """`column` is what the rows' keys begin with. A page has hundreds, so they share what they can."""
+        start = f"<decide-buttons data-key='{_attribute(column)[:-1]},"
+        for row, spelling in zip(rows, spellings, strict=False):
+            pos = row.item.pos
+            if spelling.isalnum() and (spelling, pos) not in self._judged:
+                row.before = f"""{start}"{spelling}","{pos}",[]]'></decide-buttons>{row.before}"""
+            else:
+                row.before = self.buttons(Key._make((*column, spelling, pos, ()))) + row.before
+
+
+def add_to_sketch(view: SketchView) -> None:
+    if not view.request.user.is_authenticated:
+        return
+    sketch, vocabulary = view.sketch, view.tables.vocabulary
+    word = vocabulary.spellings[vocabulary.spelling_id[sketch.word_id]].as_py()
+    if (controls := Controls.of(view.request, view.corpus, (word, sketch.pos))) is None:
+        return
+    cells = [shown.column.cells for shown in view.columns]
+    others = iter(vocabulary.keys(partners(np.concatenate(cells))) if cells else ())
+    for shown in view.columns:
+        column = shown.column
+        start = (word, sketch.pos, column.type, column.role, column.preposition or "")
+        controls.add_to_rows(start, shown.rows, others)
+    view.parts_above.append("entries/sketch_bar.html")
+
+
+def add_to_longer(view: LongerView) -> None:
+    chain, options = view.sketch.chain, view.sketch.options
+    if (controls := Controls.of(view.request, view.corpus, chain_key(chain).headword)) is None:
+        return
+    more = {"database": options.database, "unit": options.unit}
+    view.before += controls.buttons(chain_key(chain), label=view.sketch.wording or chain.title, **more)
+    for each, shown in view.columns:
+        for row, wording in zip(shown.rows, each.wordings, strict=True):
+            pair = chain.pair(each.slot, int(each.column.cells[0, COLUMN]), row.item.word, row.item.pos)
+            label = wording or f"{chain.title} + {row.item.word}"
+            row.before = controls.buttons(chain_key(chain, pair), label=label, **more) + row.before
+    view.parts_above.append("entries/longer_bar.html")
+
+
+def add_to_concordance(view: PairView) -> None:
+    if not view.request.user.is_authenticated:
+        return
+    key = row_key(view.tables, view.row)
+    if view.then:
+        key = chain_key(find_chain(view.tables, view.options, view.then).chain)
+    if (controls := Controls.of(view.request, view.corpus, key.headword)) is None:
+        return
+    more = {"database": view.options.database, "unit": view.options.unit}
+    ticked = {example.original: example for example in examples_of(view.corpus, key)}
+    for shown in view.lines:
+        line = shown.line
+        sentence = {"text": line.text, "marks": line.marks, "source": line.source}
+        body = key._asdict() | more | sentence | {"headword_mark": headword_mark(line, view.row.role)}
+        example = ticked.get(writable(line.text))
+        state = (
+            f" checked data-example='{_attribute({'id': example.pk, 'text': example.text})}'"
+            if example
+            else ""
+        )
+        shown.before += (
+            f'<input type="checkbox" class="tick" aria-label="Use as an example" title="Use as an example" '
+            f"data-sentence-of='{_attribute(body)}'{state}>"
+        )
+    view.context["decide_buttons"] = controls.buttons(key, **more)
+    view.parts_above.append("entries/panel_bar.html")

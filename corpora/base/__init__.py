@@ -1,0 +1,1 @@
+"""What everything else may use: errors, limits, spelling, tags and SQL."""

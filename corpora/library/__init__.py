@@ -1,0 +1,1 @@
+"""Corpora, their texts and metadata, corrections, versions and removal."""

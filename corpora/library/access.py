@@ -1,0 +1,91 @@
+"""Who may do what with a corpus. Without access, a private corpus looks like one that does not exist."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponseBase
+
+from corpora.base import sql
+from corpora.base.spelling import clean
+from corpora.library import budget
+from corpora.models import Corpus, Membership, Role
+
+Visitor = User | AnonymousUser
+View = Callable[..., HttpResponseBase]
+
+
+def named(name: str) -> Corpus | None:
+    return sql.first(Corpus, "name = %s", [clean(name)])
+
+
+def visible_corpora(user: Visitor) -> QuerySet[Corpus]:
+    allowed = Q(public=True)
+    if user.is_authenticated:
+        allowed |= Q(owner=user) | Q(pk__in=Membership.objects.filter(user=user).values("corpus"))
+    if user.is_superuser:
+        allowed |= Q(owner=None)
+    return (
+        Corpus.objects.filter(allowed)
+        .select_related("version")
+        .defer("version__contents", "version__corrections", "version__vocabulary")
+    )
+
+
+def role_of(user: Visitor, corpus: Corpus) -> Role | None:
+    if user.is_authenticated:
+        if corpus.owner_id == user.pk or (corpus.owner_id is None and user.is_superuser):
+            return Role.OWNER
+        query = "SELECT role FROM corpora_membership WHERE corpus_id = %s AND user_id = %s"
+        for (role,) in sql.execute(query, [corpus.pk, user.pk], prepare=True):
+            return Role(role)
+    return Role.READER if corpus.public else None
+
+
+def line_bound(user: Visitor, corpus: Corpus) -> int | None:
+    """The most lines that `user` gets from one query, or None for all."""
+    if corpus.reader_lines is None or (role_of(user, corpus) or 0) > Role.READER:
+        return None
+    return corpus.reader_lines
+
+
+def corpus_for(user: Visitor, name: str, role: Role = Role.READER) -> Corpus:
+    """Raises Http404 for a corpus that `user` cannot see, and PermissionDenied for too low a role.
+
+    From here on, the request of somebody who is not signed in draws on their budget.
+    """
+    corpus = named(name)
+    if corpus and corpus.public and role == Role.READER:
+        if corpus.visitor_budget and not user.is_authenticated:
+            budget.admit()
+        return corpus
+    held = role_of(user, corpus) if corpus else None
+    if corpus is None or held is None:
+        raise Http404("There is no such corpus, or it is private.")
+    if held < role:
+        raise PermissionDenied(f"This takes the role of {role.label}. Ask the corpus's owner.")
+    return corpus
+
+
+def corpus_view(role: Role = Role.READER) -> Callable[[View], View]:
+    """Turns the URL's `corpus` from a name into the corpus, for those who hold `role`."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def checked(request: HttpRequest, corpus: str, **arguments: Any) -> HttpResponseBase:
+            try:
+                found = corpus_for(request.user, corpus, role)
+            except PermissionDenied:
+                if request.user.is_authenticated:
+                    raise
+                return redirect_to_login(request.get_full_path())
+            return view(request, found, **arguments)
+
+        checked.required_role = role  # type: ignore[attr-defined]
+        return checked
+
+    return decorate

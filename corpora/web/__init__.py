@@ -1,0 +1,1 @@
+"""The page frame, downloads and paging; a corpus's own pages and API."""

@@ -1,0 +1,1 @@
+"""Corpora, texts and teams in the API."""

@@ -1,0 +1,23 @@
+"""The list of corpora."""
+
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from corpora import demo
+from corpora.jobs.status import corpus_status
+from corpora.library.access import visible_corpora
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    corpora = sorted(visible_corpora(request.user), key=lambda corpus: corpus.name.lower())
+    listed, sample = [(corpus, corpus_status(corpus)) for corpus in corpora], demo.demo_among(corpora)
+    context = {
+        "corpora": listed,
+        "busy": any(status.busy for _, status in listed),
+        "demo": sample,
+        "headwords": demo.HEADWORDS,
+        "welcome": all(corpus == sample for corpus in corpora),
+        "unclaimed": not request.user.is_authenticated and not User.objects.exists(),
+    }
+    return render(request, "corpora/home.html", context)

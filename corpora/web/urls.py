@@ -1,0 +1,30 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from corpora.web.pages import adding, corrections, home, overview, settings, sharing, texts
+
+_IN_A_CORPUS: list[URLPattern | URLResolver] = [
+    path("", overview.overview, name="corpus"),
+    path("status", overview.status, name="corpus-status"),
+    path("work", overview.steer, name="corpus-work"),
+    path("report", overview.report, name="corpus-report"),
+    path("repeats", overview.repeats, name="corpus-repeats"),
+    path("export", overview.export, name="corpus-export"),
+    path("add", adding.add, name="corpus-add"),
+    path("texts", texts.download, name="corpus-texts"),
+    path("texts/remove", texts.remove, name="corpus-remove"),
+    path("texts/<int:text_id>", texts.text, name="corpus-text"),
+    path("metadata", texts.metadata, name="corpus-metadata"),
+    path("settings", settings.settings, name="corpus-settings"),
+    path("delete", settings.delete, name="corpus-delete"),
+    path("corrections", corrections.listing, name="team-corrections"),
+    path("corrections/change", corrections.change, name="team-corrections-change"),
+    path("team", sharing.people, name="team"),
+    path("team/change", sharing.change, name="team-change"),
+    path("team/leave", sharing.leave, name="team-leave"),
+]
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("new", adding.new, name="new-corpus"),
+    path("corpora/<str:corpus>/", include(_IN_A_CORPUS)),
+]
