@@ -15,6 +15,7 @@ from collocations.databases.tables import NotBuilt
 from collocations.queries.sketch.lookup import UnknownWord
 from collocations.queries.sketch.rows import NoSuchPair
 from corpora.base.errors import Stale, UserError
+from corpora.base.options import in_words
 from corpora.library.budget import OverBudget
 from corpora.web.api.common import json_response
 
@@ -49,6 +50,7 @@ class Api(NinjaAPI):
 
 
 api = Api(title="Collex", version="1", urls_namespace="api", docs_url=None)
+api.add_router("", "collocations.web.api.queries.router")
 api.add_router(
     "", "collocations.web.api.sketch.router"
 )  # Routes are tried in order, and the sketch is asked most.
@@ -93,5 +95,4 @@ api.exception_handler(OverBudget)(error_pages.over_budget)
 
 @api.exception_handler(ValidationError)
 def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    causes = (f"{cause['loc'][-1]}: {cause['msg'].removeprefix('Value error, ')}" for cause in error.errors)
-    return json_response({"detail": f"{'. '.join(causes)}."}, 400)
+    return json_response({"detail": in_words(error.errors)}, 400)

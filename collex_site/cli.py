@@ -11,6 +11,8 @@ import sys
 
 import click
 
+from collex_site.commands.queries import QueryCommand
+from collocations.queries.catalogue import QUERIES
 from corpora.base.errors import UserError
 
 # A command's module is imported only when it is used.
@@ -40,10 +42,12 @@ INTERRUPTED = 128 + signal.SIGINT
 
 class Program(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(COMMANDS | QUERIES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return pkgutil.resolve_name(COMMANDS[cmd_name]) if cmd_name in COMMANDS else None
+        if cmd_name in COMMANDS:
+            return pkgutil.resolve_name(COMMANDS[cmd_name])
+        return QueryCommand(QUERIES[cmd_name]) if cmd_name in QUERIES else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for stream in (sys.stdout, sys.stderr):

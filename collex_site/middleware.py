@@ -26,6 +26,8 @@ def guard(get_response: View) -> View:
     def respond(request: HttpRequest) -> HttpResponse:
         response = _refusal(request) or get_response(request)
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+        if response.get("Content-Type", "").startswith("text/html"):
+            response.headers.setdefault("Cache-Control", "no-store")  # Back must show the present state.
         return response
 
     return respond

@@ -20,4 +20,5 @@ def environment(**options: Any) -> Environment:
     for module in (of_corpora, of_collocations):
         made.globals.update({each.__name__: each for each in module.GLOBALS})
         made.filters.update({each.__name__: each for each in module.FILTERS})
+    made.globals.update(of_collocations.CONSTANTS)
     return made

@@ -11,14 +11,14 @@ from collex_site.lexonomy.definitions import definition_query
 from collex_site.lexonomy.entry_names import without_suffix
 from collex_site.lexonomy.terms import in_tokens
 from collocations.databases.tables import open_tables
-from collocations.queries.comparing_options import ThesaurusOptions
 from collocations.queries.concordance.concordance import concordance
 from collocations.queries.concordance.lines import Line
 from collocations.queries.concordance.options import ConcordanceOptions
 from collocations.queries.options import SketchOptions
 from collocations.queries.sketch.lookup import UnknownWord
 from collocations.queries.sketch.sketch import word_sketch
-from collocations.queries.thesaurus.thesaurus import thesaurus
+from collocations.queries.sources import Source
+from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_words
 from collocations.saved_views.reading import team_view
 from corpora.base.errors import UserError
 from corpora.models import Corpus
@@ -108,10 +108,10 @@ def wsketch(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
 
 
 def thes(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
-    tables = open_tables(corpus, team_view(corpus).options.database)
+    source = Source.open(corpus, team_view(corpus).options.database)
     options = ThesaurusOptions.of(_headword(corpus, given) | {"top": SIMILAR_WORDS, "shared": 0})
     try:
-        similar = thesaurus(tables, options).items
+        similar = similar_words(source, options).items
     except UnknownWord:
         similar = []
     words = [{"word": harmless(w.word), "freq": w.frequency, "score": w.similarity} for w in similar]

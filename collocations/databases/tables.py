@@ -35,6 +35,8 @@ _BLOCKS_AT_ONCE = 500
 class NotBuilt(UserError):
     """The database has no tables yet."""
 
+    page_status = 200  # "Not yet" is an answer.
+
 
 @dataclass(frozen=True, eq=False)
 class Tables:

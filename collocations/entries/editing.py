@@ -15,8 +15,8 @@ from collocations.entries.changes import changing, save_as, who
 from collocations.entries.decisions import rows_of
 from collocations.entries.entry import Entry, entry_of, key_of, placed_twin, standing_senses, worded_twin
 from collocations.entries.twins import candidates_by_key, check_words, own_candidate, own_sense, twins_of
-from collocations.queries.options import Text
 from corpora.base.errors import Stale, UserError
+from corpora.base.options import Text
 from corpora.base.spelling import clean
 from corpora.library.corrections import Word, corrected
 from corpora.models import Corpus

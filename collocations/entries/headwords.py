@@ -20,11 +20,12 @@ from collocations.entries.entry import written_as
 from collocations.entries.models import Candidate, Draft, Headword, Sense
 from collocations.entries.tallies import tallies
 from collocations.models import DEFAULT_DATABASE
-from collocations.queries.options import Options, Tag, Text
+from collocations.queries.options import Tag
 from collocations.queries.sketch.lookup import UnknownWord, describe, find_word, readings, spelled
 from collocations.saved_views.reading import team_view
 from corpora.base import sql
 from corpora.base.errors import Stale, UserError
+from corpora.base.options import Options, Text
 from corpora.base.spelling import clean, fold
 from corpora.base.tags import TAG_NAMES, UPOS
 from corpora.library.access import role_of

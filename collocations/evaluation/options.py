@@ -8,7 +8,7 @@ from collocations.evaluation.downloads import Name
 from collocations.evaluation.figures import LONGEST_LIST
 from collocations.evaluation.report import Length
 from collocations.models import DEFAULT_DATABASE
-from collocations.queries.options import Count, Options, Text
+from corpora.base.options import Count, Options, Text
 from corpora.store.vocabulary import Unit
 
 Figure = Literal[

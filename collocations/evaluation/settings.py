@@ -12,10 +12,11 @@ from collocations.evaluation.figures import Outcome
 from collocations.evaluation.lists import Lists
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.candidates import passing, scores
-from collocations.queries.options import Count, Options, Score, Scoring, Text
+from collocations.queries.options import Score, Scoring
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD, find_measure
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
+from corpora.base.options import Count, Options, Text
 from corpora.store.vocabulary import Unit
 
 MOST_SETTINGS = 500

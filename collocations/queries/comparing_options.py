@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from collocations.models import DEFAULT_DATABASE
-from collocations.queries.options import Count, Options, Role, Scoring, Tag, Text, checked_tag
+from collocations.queries.options import Role, Scoring, Tag, checked_tag
 from collocations.scoring.measures import TYPICAL_MEASURE
+from corpora.base.options import Count, Options, Text
 from corpora.store.vocabulary import Unit
 
 MOST_ROWS = 1000
@@ -33,14 +34,6 @@ class DifferenceOptions(Scoring):
     type: Text = Field(default="", description="Only the column of this type, with `role` and `preposition`.")
     role: Role = "base"
     preposition: Text = ""
-
-
-class ThesaurusOptions(Options):
-    database: Text = DEFAULT_DATABASE
-    word: Text = Field(description="A lemma, or one of its forms.")
-    pos: Tag = ""
-    top: Rows = 25
-    shared: Annotated[int, Field(ge=0, le=50)] = Field(default=8, description="Shared collocates per word.")
 
 
 class WordListOptions(Options):

@@ -1,14 +1,17 @@
 """What a request may choose. Pages, the API and commands all fill in these options."""
 
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    model_validator,
+)
 
 from collocations.models import DEFAULT_DATABASE
-from collocations.scoring.measures import default_measure
-from corpora.base.errors import UserError
-from corpora.base.spelling import clean
+from collocations.scoring.measures import MEASURES, SPREAD, default_measure
+from corpora.base.options import Count, Options, Text
 from corpora.base.tags import UPOS
 from corpora.store.vocabulary import Unit
 
@@ -30,7 +33,6 @@ def _number(value: Any) -> Any:
     return value.replace("−", "-").replace(",", ".") if isinstance(value, str) else value
 
 
-Text = Annotated[str, Field(max_length=1000), AfterValidator(clean)]
 Tag = Annotated[str, AfterValidator(checked_tag)]
 Then = Annotated[
     str,
@@ -40,30 +42,7 @@ Then = Annotated[
         '[["role","NOUN","adj-n","","important","ADJ"]].',
     ),
 ]
-Count = Annotated[int, Field(ge=0, lt=2**32)]
 Score = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number)]
-
-
-class Options(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
-
-    @classmethod
-    def of(cls, given: Mapping[str, Any]) -> Self:
-        """An empty value, as a form sends it, means the default."""
-        try:
-            return cls.model_validate({key: value for key, value in given.items() if value not in (None, "")})
-        except ValidationError as error:
-            causes = (
-                f"{cause['loc'][0]}: {cause['msg'].removeprefix('Value error, ')}" for cause in error.errors()
-            )
-            raise UserError(f"{'. '.join(causes)}.") from None
-
-    def changed(self) -> dict[str, Any]:
-        """The options that differ from their defaults, as query parameters."""
-        return {
-            key: int(value) if isinstance(value, bool) else value
-            for key, value in self.model_dump(exclude_defaults=True).items()
-        }
 
 
 class Scoring(Options):
@@ -73,12 +52,28 @@ class Scoring(Options):
         default="", description="The default is `t-score-spread`, or `t-score` in a small database."
     )
     min_freq: Count | None = Field(
-        default=None, description="The least cofreq. A sketch's default suits the corpus and the word."
+        default=None,
+        title="cofreq ≥",
+        description="The least cofreq. A sketch's default suits the corpus and the word.",
     )
-    min_texts: Count = Field(default=1, description="The least number of texts with the pair.")
-    min_score: Score | None = None
-    min_word_freq: Count = Field(default=0, description="The least frequency of the collocate itself.")
-    hide_names: bool = Field(default=False, description="Leave out collocates that are proper nouns.")
+    min_texts: Count = Field(
+        default=1, title="texts ≥", description="The least number of texts with the pair."
+    )
+    min_score: Score | None = Field(default=None, title="score ≥", description="The least score.")
+    min_word_freq: Count = Field(
+        default=0, title="word frequency ≥", description="The least frequency of the collocate itself."
+    )
+    hide_names: bool = Field(
+        default=False, title="hide names", description="Leave out collocates that are proper nouns."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _by_spread(cls, given: Any) -> Any:
+        """A form has a menu for the measure, and a box for spread."""
+        if isinstance(given, dict) and given.get("spread") and given.get("measure") in MEASURES:
+            return given | {"measure": given["measure"] + SPREAD}
+        return given
 
     def measure_for(self, tokens: int) -> str:
         """The measure's key in a database of this size."""

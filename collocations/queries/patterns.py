@@ -10,12 +10,13 @@ from collocations.databases.tables import Tables
 from collocations.grammar import Matcher
 from collocations.grammar.catalogue import pattern_grammar
 from collocations.models import DEFAULT_DATABASE
-from collocations.queries.options import Options, Tag, Text
+from collocations.queries.options import Tag
 from collocations.queries.sketch.lookup import find_word
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
 from corpora.base.arrays import Array, run_starts
 from corpora.base.errors import UserError
+from corpora.base.options import Options, Text
 from corpora.base.parallel import in_threads
 from corpora.base.tags import UPOS
 from corpora.library.postings import postings

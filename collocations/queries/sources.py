@@ -1,4 +1,4 @@
-"""The other side of a comparison: a database of this corpus or of another, with its own word ids."""
+"""What a query reads: a database, and for a comparison another, with its own word ids."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,10 +24,11 @@ class Source:
     corpus: Corpus
     database: str
     tables: Tables
+    visitor: Visitor | None = None  # None on the server, where everything may be read
 
     @classmethod
-    def open(cls, corpus: Corpus, database: str) -> "Source":
-        return cls(corpus, database, open_tables(corpus, database))
+    def open(cls, corpus: Corpus, database: str, visitor: Visitor | None = None) -> "Source":
+        return cls(corpus, database, open_tables(corpus, database), visitor)
 
     @property
     def name(self) -> str:

@@ -7,10 +7,13 @@ from urllib.parse import urlencode
 
 from django.utils.safestring import SafeString, mark_safe
 
+from collocations.databases.tables import built_databases
 from collocations.entries import headwords
 from collocations.entries.exports.printed import marked, printed
 from collocations.entries.keys import Key, as_json
+from collocations.queries.learned.serving import served_trials
 from collocations.queries.options import Scoring
+from collocations.scoring.measures import FAMILIES, LEARNED, MEASURES
 from collocations.web.pages import decision_controls as controls
 from corpora.models import Corpus
 
@@ -60,5 +63,6 @@ def decide_bar(corpus: Corpus, headword: Any, options: Scoring | None = None) ->
     )
 
 
-GLOBALS: list[Callable[..., Any]] = [decide_bar, json, headwords.listing]
+CONSTANTS = {"LEARNED": LEARNED, "MEASURES": MEASURES, "MEASURE_FAMILIES": FAMILIES}
+GLOBALS: list[Callable[..., Any]] = [built_databases, served_trials, decide_bar, json, headwords.listing]
 FILTERS: list[Callable[..., Any]] = [decide_buttons, marked, printed, row_query, seen_query, word_query]

@@ -1,5 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from collocations.queries.catalogue import QUERIES
 from collocations.web.pages import (
     concordance,
     databases,
@@ -14,11 +15,15 @@ from collocations.web.pages import (
     saved_views,
     sketch,
     sketch_download,
-    thesaurus,
     wordings,
 )
+from collocations.web.query_page import QueryPage
+
+# The queries whose page has more to it than a form and a result.
+_PAGES: dict[str, type[QueryPage]] = {}
 
 _IN_A_CORPUS: list[URLPattern | URLResolver] = [
+    *(_PAGES.get(name, QueryPage).route(query) for name, query in QUERIES.items()),
     path("sketch", sketch.sketch, name="sketch"),
     path("views", saved_views.listing, name="team-views"),
     path("views/edit", saved_views.edit, name="team-views-edit"),
@@ -32,12 +37,11 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("databases/<str:name>/act", databases.act, name="databases-act"),
     path("databases/<str:name>/grammar.toml", databases.export, name="databases-export"),
     path("sketch/download", sketch_download.download, name="sketch-download"),
-    path("difference", difference.difference, name="sketch-difference"),
-    path("thesaurus", thesaurus.similar_words, name="sketch-thesaurus"),
-    path("diagram", pictures.diagram, name="sketch-diagram"),
-    path("expectation", pictures.plot, name="sketch-plot"),
-    path("words", lists.words, name="lists"),
-    path("pairs", lists.pairs, name="lists-pairs"),
+    path("difference", difference.difference, name="difference"),
+    path("diagram", pictures.diagram, name="diagram"),
+    path("expectation", pictures.plot, name="expectation"),
+    path("words", lists.words, name="words"),
+    path("pairs", lists.pairs, name="pairs"),
     path("sketch/wordings", wordings.wordings, name="sketch-wordings"),
     path("sketch/usage", wordings.row_usage, name="sketch-usage"),
     path("patterns", wordings.patterns, name="patterns"),

@@ -6,9 +6,13 @@ from dataclasses import dataclass
 class UserError(Exception):
     """A failure that the user can put right. The message gives the cause and the remedy."""
 
+    page_status = 400  # of a page that shows it
+
 
 class Stale(UserError):
     """An edit of something that has changed meanwhile. `current` is what it has become."""
+
+    page_status = 409
 
     def __init__(self, message: str, current: object = None) -> None:
         super().__init__(message)

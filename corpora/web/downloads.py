@@ -11,9 +11,14 @@ from django.http import FileResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from corpora.base.errors import UserError
+from corpora.base.sheets import Sheet
 
 XLSX_ROWS = 1_048_576  # Excel's own limit
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def download(kind: str, sheet: Sheet) -> HttpResponseBase:
+    return table_download(kind, sheet.name, sheet.header, sheet.rows, sheet.note)
 
 
 def table_download(

@@ -1,13 +1,10 @@
 // What every page does: safe requests, visible failures, menus, confirmations and the side panel.
 
-export const csrfToken = () => document.body.dataset.csrfToken ?? "";
+import { alertUser } from "./elements.js";
+import { NO_ANSWER, causeOf, csrfToken } from "./requests.js";
 
-export function alertUser(message) {
-  const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: message });
-  document.getElementById("alerts").replaceChildren(notice);
-  notice.addEventListener("click", () => notice.remove());
-  setTimeout(() => notice.remove(), 10_000);
-}
+// Back must show the present state, and not the page as it was left.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "get") {
@@ -20,17 +17,8 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (detail.formData.getAll(name).length === 1 && (value === "" || value === usual)) detail.formData.delete(name);
   }
 });
-document.addEventListener("htmx:sendError", () => alertUser("Collex does not answer. Check that it is still running."));
-document.addEventListener("htmx:responseError", ({ detail }) => {
-  const causes = {
-    403: "You may not do this. Sign in again.",
-    404: "This no longer exists, or you have been signed out.",
-    413: detail.xhr.responseText,
-    414: detail.xhr.responseText,
-    429: detail.xhr.responseText,
-  };
-  alertUser(causes[detail.xhr.status] ?? "Something went wrong on the server. Try again.");
-});
+document.addEventListener("htmx:sendError", () => alertUser(NO_ANSWER));
+document.addEventListener("htmx:responseError", ({ detail }) => alertUser(causeOf(detail.xhr.status)));
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;

@@ -38,6 +38,7 @@ function enhance(box) {
 
   function choose(word) {
     input.value = word.word;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
     tag.value = word.pos;
     close();
     input.form.requestSubmit();

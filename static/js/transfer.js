@@ -1,6 +1,6 @@
 // Sends one blob by the tus protocol. After any interruption it asks how much has arrived, and goes on from there.
 
-import { csrfToken } from "./base.js";
+import { csrfToken } from "./requests.js";
 
 const FIRST_PIECE = 4 << 20;
 const LARGEST_PIECE = 8 << 20; // Larger ones outgrow the server's processor cache, and are slower.

@@ -94,7 +94,7 @@ def test_add_says_that_its_corpus_was_deleted(collex):
     command = add(collex, "deleted", "tea.conllu")
     collex.held("building")
     collex.python(
-        "from corpora.library import access, removal; removal.delete_corpus(access.named('deleted'))"
+        "from corpora.library import access as a, removal; removal.delete_corpus(a.named('deleted'))"
     )
     assert command.process.wait(120) == 1
     assert "deleted the corpus meanwhile" in command.output and "Traceback" not in command.output

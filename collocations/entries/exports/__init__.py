@@ -11,8 +11,9 @@ from collocations.entries.dictionary import all_entries
 from collocations.entries.entry import Entry, entry_of
 from collocations.entries.naming import find_headword
 from collocations.entries.overview import entry_table
-from collocations.queries.options import Options, Tag, Text
+from collocations.queries.options import Tag
 from corpora.base.errors import UserError
+from corpora.base.options import Options, Text
 from corpora.models import Corpus
 from corpora.web.downloads import attachment, table_download
 

@@ -6,7 +6,8 @@ from pydantic import Field
 
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.cql.parser import MOST_CHARACTERS
-from collocations.queries.options import MOST_ROWS, Count, Options, Role, Tag, Text, Then
+from collocations.queries.options import MOST_ROWS, Role, Tag, Then
+from corpora.base.options import Count, Options, Text
 from corpora.store.vocabulary import Unit
 
 EXAMPLES_SHOWN, LINES_SHOWN = 20, 40

@@ -12,10 +12,11 @@ from pydantic import TypeAdapter, ValidationError
 from collocations.counting.blocks import COLUMN
 from collocations.databases.match_index import follow, links, pair_hits
 from collocations.databases.tables import Tables
-from collocations.queries.options import RowOptions, Tag, Text
+from collocations.queries.options import RowOptions, Tag
 from collocations.queries.sketch.rows import Row, find_row
 from corpora.base.arrays import Array, stable_order
 from corpora.base.errors import UserError
+from corpora.base.options import Text
 from corpora.store.vocabulary import Unit
 
 MOST_LINKS = 12_000_000

@@ -15,13 +15,14 @@ from collocations.queries.candidates import by_default_measure, candidates
 from collocations.queries.longer import extensions as counted
 from collocations.queries.longer.chains import Chain, find_chain
 from collocations.queries.longer.extensions import Extensions, extensions_of
-from collocations.queries.options import MOST_ROWS, RowOptions, SketchOptions, Text, Then
+from collocations.queries.options import MOST_ROWS, RowOptions, SketchOptions, Then
 from collocations.queries.sketch.sketch import Column, best_columns, suitable_min_freq
 from collocations.queries.wordings.habits import Habit, Sample, habits_of
 from collocations.queries.wordings.rows import facing
 from collocations.queries.wordings.wordings import wordings_of
 from collocations.scoring.measures import LEARNED
 from corpora.base.arrays import Array, run_starts
+from corpora.base.options import Text
 from corpora.store.vocabulary import UNITS
 
 

@@ -30,6 +30,8 @@ class Word:
 
 
 class UnknownWord(UserError):
+    page_status = 200  # That the corpus lacks a word is an answer.
+
     def __init__(self, message: str, suggestions: list[Word]) -> None:
         offer = ", ".join(f"{each.word} ({each.pos})" for each in suggestions)
         super().__init__(f"{message} Try {offer}." if offer else f"{message} Check the spelling.")

@@ -1,18 +1,32 @@
 """Words with similar collocates, and what they share."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from collocations.databases.tables import Tables
-from collocations.queries.comparing_options import ThesaurusOptions
-from collocations.queries.options import ROLES, Role
+from collocations.models import DEFAULT_DATABASE
+from collocations.queries.comparing_options import Rows
+from collocations.queries.options import ROLES, Role, Tag
 from collocations.queries.sketch.lookup import describe, find_word
+from collocations.queries.sources import Source
 from collocations.queries.thesaurus.profiles import Profiles, profile_of, word_profiles
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.base.arrays import Array
+from corpora.base.options import Options, Text
+from corpora.base.sheets import Sheet
+
+
+class ThesaurusOptions(Options):
+    database: Text = DEFAULT_DATABASE
+    word: Text = Field(description="A lemma, or one of its forms.")
+    pos: Tag = ""
+    top: Rows = Field(default=25, title="show", description="How many words.")
+    shared: Annotated[int, Field(ge=0, le=50)] = Field(
+        default=8, title="shared collocates", description="Shared collocates per word."
+    )
 
 
 @dataclass(slots=True)
@@ -34,6 +48,12 @@ class SimilarWord:
     shared_count: int
     shared: list[SharedCollocate]  # those that add most to the similarity
 
+    def by_column(self) -> list[list[SharedCollocate]]:
+        columns: dict[tuple[str, str, str | None], list[SharedCollocate]] = {}
+        for each in self.shared:
+            columns.setdefault((each.type, each.role, each.preposition), []).append(each)
+        return list(columns.values())
+
 
 @dataclass(slots=True)
 class SimilarWords:
@@ -42,15 +62,21 @@ class SimilarWords:
     frequency: int
     items: list[SimilarWord]
 
-    def table(self) -> Iterator[list[Any]]:
-        yield ["word", "pos", "frequency", "similarity", "shared_count", "shared"]
-        for item in self.items:
-            shared = "; ".join(f"{each.word} ({each.label})" for each in item.shared)
-            yield [item.word, item.pos, item.frequency, item.similarity, item.shared_count, shared]
+    def sheet(self) -> Sheet:
+        header = ["word", "pos", "frequency", "similarity", "shared_count", "shared"]
+        rows = (
+            [
+                *(item.word, item.pos, item.frequency, item.similarity, item.shared_count),
+                "; ".join(f"{each.word} ({each.label})" for each in item.shared),
+            ]
+            for item in self.items
+        )
+        return Sheet(f"{self.word} thesaurus", header, rows)
 
 
-def thesaurus(tables: Tables, options: ThesaurusOptions) -> SimilarWords:
+def similar_words(source: Source, options: ThesaurusOptions) -> SimilarWords:
     """Lemmas with the same tag, the most similar first."""
+    tables = source.tables
     lemma, tag = find_word(tables, options.word, options.pos, "lemma"), tables.vocabulary.tag
     profiles, (contexts, weights) = word_profiles(tables), profile_of(tables, lemma)
     similarity = weights @ profiles.by_context[contexts]

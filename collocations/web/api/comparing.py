@@ -7,7 +7,6 @@ from collocations.databases.tables import open_tables
 from collocations.queries.comparing_options import (
     DifferenceOptions,
     PairOptions,
-    ThesaurusOptions,
     WordListOptions,
 )
 from collocations.queries.difference import Difference, sketch_difference
@@ -18,7 +17,6 @@ from collocations.queries.options import SketchOptions
 from collocations.queries.sketch.rows import NoSuchPair
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source, other_source
-from collocations.queries.thesaurus.thesaurus import SimilarWords, thesaurus
 from corpora.library.access import corpus_for
 from corpora.web.api.common import json_response
 
@@ -30,12 +28,6 @@ def difference(request: HttpRequest, corpus: str, options: Query[DifferenceOptio
     """The collocates of two words, or of one word in two databases, and which side each prefers."""
     source = Source.open(corpus_for(request.user, corpus), options.database)
     return json_response(sketch_difference(source, options, other_source(request.user, options.against)))
-
-
-@router.get("/corpora/{corpus}/thesaurus", response=SimilarWords)
-def similar_words(request: HttpRequest, corpus: str, options: Query[ThesaurusOptions]) -> HttpResponse:
-    """Lemmas with similar collocates, and the collocates that they share."""
-    return json_response(thesaurus(open_tables(corpus_for(request.user, corpus), options.database), options))
 
 
 @router.get("/corpora/{corpus}/words", response=WordList)

@@ -7,12 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from collocations.queries.options import DEFAULT_TOP, Scoring, SketchOptions, Sort, Text
+from collocations.queries.options import DEFAULT_TOP, Scoring, SketchOptions, Sort
 from collocations.queries.options import Role as Side
 from collocations.saved_views.reading import SETTINGS, View, saved_views
 from collocations.saved_views.saving import delete_view, save_view
 from collocations.web.pages.sketch_view import MOST_ROWS
 from corpora.base.errors import UserError
+from corpora.base.options import Text
 from corpora.base.spelling import clean
 from corpora.base.tags import UPOS
 from corpora.library.access import corpus_for

@@ -4,13 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 
 from collocations.databases.tables import open_tables
-from collocations.queries.options import Role, RowOptions, SketchOptions, Text
+from collocations.queries.options import Role, RowOptions, SketchOptions
 from collocations.queries.sketch.grouping import grouped_sketch
 from collocations.queries.sketch.lookup import Word, completions
 from collocations.queries.sketch.rows import PairScores, pair_scores
 from collocations.queries.wordings.habits import Habit
 from collocations.queries.wordings.rows import add_usage
 from collocations.saved_views.reading import View, Viewing
+from corpora.base.options import Text
 from corpora.library.access import corpus_for
 from corpora.web.api.common import json_response
 

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from collocations.databases.tables import NotBuilt, built_databases
 from collocations.models import DEFAULT_DATABASE
-from collocations.queries.options import Options, Scoring
+from collocations.queries.options import Scoring
 from collocations.queries.sketch.lookup import UnknownWord
 from collocations.queries.sources import Source, comparable_sources, other_source, source_name
 from collocations.saved_views.reading import sketch_source
@@ -18,6 +18,7 @@ from collocations.web.pages.measure_menu import measure_fields
 from collocations.web.pages.responses import page_or_part, wants_part
 from collocations.web.pages.sketch_view import quoted
 from corpora.base.errors import UserError
+from corpora.base.options import Options
 from corpora.base.tags import TAG_NAMES
 from corpora.models import Corpus
 from corpora.store.vocabulary import Unit

@@ -8,11 +8,11 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
-from collocations.queries.comparing_options import MOST_ROWS, DifferenceOptions, ThesaurusOptions
+from collocations.queries.comparing_options import MOST_ROWS, DifferenceOptions
 from collocations.queries.difference import Difference, DifferenceColumn, UnknownOtherWord, sketch_difference
 from collocations.queries.sketch.lookup import UnknownWord
 from collocations.queries.sources import Source, source_name
-from collocations.queries.thesaurus.thesaurus import thesaurus
+from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_words
 from collocations.scoring.measures import find_measure
 from collocations.web.pages.comparing_frame import RowLinks, answer, column_query, readable_source, with_word
 from corpora.base.tags import tag_name
@@ -49,8 +49,8 @@ def difference(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
 
 def _offer_words(source: Source, options: DifferenceOptions) -> dict[str, Any]:
     try:
-        similar = thesaurus(
-            source.tables, ThesaurusOptions(word=options.word, pos=options.pos, top=12, shared=0)
+        similar = similar_words(
+            source, ThesaurusOptions(word=options.word, pos=options.pos, top=12, shared=0)
         )
     except UnknownWord:
         if options.unit == "lemma":

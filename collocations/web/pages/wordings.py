@@ -15,7 +15,7 @@ from pydantic import Field
 from collocations.counting.blocks import COLUMN
 from collocations.databases.tables import Tables, open_tables
 from collocations.queries.longer.longer import LongerOptions, longer_sketch
-from collocations.queries.options import ROLES, Count, Scoring, Tag, Text
+from collocations.queries.options import ROLES, Scoring, Tag
 from collocations.queries.patterns import Pattern, PatternOptions, word_patterns
 from collocations.queries.sketch.lookup import find_word
 from collocations.queries.wordings.habits import Habit
@@ -23,6 +23,7 @@ from collocations.queries.wordings.rows import usage_of
 from collocations.web.pages.responses import explains_problems, panel
 from collocations.web.pages.wording_additions import carried, row_numbers
 from corpora.base.errors import UserError
+from corpora.base.options import Count, Text
 from corpora.library.access import corpus_view
 from corpora.models import Corpus
 from corpora.store.cache import derived

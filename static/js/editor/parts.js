@@ -1,6 +1,7 @@
 // Elements and requests that all parts of the editor use.
 
-import { alertUser, csrfToken } from "../base.js";
+import { alertUser } from "../elements.js";
+import { csrfToken } from "../requests.js";
 
 export const start = JSON.parse(document.getElementById("start").textContent);
 export const byId = (id) => document.getElementById(id);

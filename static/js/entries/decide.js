@@ -1,6 +1,6 @@
 // <decide-buttons>: accepting, rejecting and commenting on one candidate, wherever it is listed.
 
-import { alertUser } from "../base.js";
+import { alertUser } from "../elements.js";
 import { announce, call, changed, element, failureOf, inTurn, me, setFailure } from "./saving.js";
 import { remember, rememberCall, shownWord } from "./undo.js";
 

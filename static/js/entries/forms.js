@@ -3,7 +3,7 @@
 // data-call="METHOD path" names the call, and the nearest data-body holds its fixed fields.
 // data-dialog opens a form for the others, filled in from data-fill.
 
-import { alertUser } from "../base.js";
+import { alertUser } from "../elements.js";
 import { rows } from "./keyboard.js";
 import { announce, call, inTurn } from "./saving.js";
 import { rememberCall } from "./undo.js";

@@ -1,6 +1,7 @@
 // Working through a sketch or an entry by keyboard alone.
 
-import { alertUser, closePanel, openPanel } from "../base.js";
+import { closePanel, openPanel } from "../base.js";
+import { alertUser } from "../elements.js";
 import "./decide.js";
 import { allSent, call, element, failureOf, inTurn } from "./saving.js";
 import { undo } from "./undo.js";

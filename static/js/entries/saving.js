@@ -1,6 +1,6 @@
 // Every change goes to the API at once, one after the other, so that they arrive in the order they were made.
 
-import { csrfToken } from "../base.js";
+import { csrfToken } from "../requests.js";
 
 const team = document.querySelector("meta[name=collex-team]").dataset;
 const PATIENCE = 30_000;

@@ -1,6 +1,6 @@
 // Undo takes back, step by step, what was done on this page to the headword that it shows.
 
-import { alertUser } from "../base.js";
+import { alertUser } from "../elements.js";
 import { announce, call, inTurn } from "./saving.js";
 
 const steps = [];

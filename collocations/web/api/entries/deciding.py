@@ -14,8 +14,9 @@ from collocations.entries.entry import quote_of
 from collocations.entries.naming import Named, Typed, find_headword
 from collocations.entries.quotes import Quote
 from collocations.entries.review import JudgedCandidate, judged_candidates, summary
-from collocations.queries.options import Tag, Text
+from collocations.queries.options import Tag
 from collocations.web.api.entries.common import SeenUnder, answer, answer_each, done, reading, writing
+from corpora.base.options import Text
 from corpora.base.spelling import clean
 from corpora.models import Role
 

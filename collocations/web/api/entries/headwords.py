@@ -7,8 +7,9 @@ from pydantic import Field
 from collocations.entries import drafts, headwords
 from collocations.entries.headwords import MOST_HEADWORDS, Added, Filter, Listed, Seen, Status
 from collocations.entries.naming import find_headword
-from collocations.queries.options import Tag, Text
+from collocations.queries.options import Tag
 from collocations.web.api.entries.common import Id, OfWord, answer, done, reading, writing
+from corpora.base.options import Text
 from corpora.jobs import status
 from corpora.models import Role
 

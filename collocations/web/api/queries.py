@@ -1,0 +1,29 @@
+"""Each kind of query in the API."""
+
+from typing import Annotated, Any
+
+import ninja
+from django.http import HttpRequest, HttpResponse
+
+from collocations.queries.catalogue import QUERIES, Query, as_json
+from collocations.queries.sources import Source
+from corpora.library.access import corpus_for
+from corpora.web.api.common import json_response
+
+router = ninja.Router(tags=["queries"])
+
+
+def _add(query: Query) -> None:
+    def answer(request: HttpRequest, corpus: str, options: Any) -> HttpResponse:
+        source = Source.open(corpus_for(request.user, corpus), options.database, request.user)
+        return json_response(as_json(query.run(source, options)))
+
+    answer.__name__, answer.__doc__ = query.name.replace("-", "_"), query.summary
+    answer.__annotations__["options"] = Annotated[query.options, ninja.Query()]
+    # A result with `as_json` describes that with the class `Json`.
+    described = getattr(query.result, "Json", query.result)
+    router.get(f"/corpora/{{corpus}}/{query.path}", response=described)(answer)
+
+
+for _query in QUERIES.values():
+    _add(_query)

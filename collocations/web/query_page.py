@@ -1,0 +1,73 @@
+"""The page of a query: a form above a result, which is also a fragment and a download."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_safe
+
+from collocations.queries.catalogue import Query
+from collocations.queries.sources import Source
+from corpora.base.errors import UserError
+from corpora.library.access import corpus_view
+from corpora.models import Corpus
+from corpora.web.addresses import Address, address, requested
+from corpora.web.downloads import download
+from corpora.web.frame import show
+
+
+class QueryPage:
+    """It serves any query as it is. A page with more to it overrides the steps below `respond`.
+
+    The template, `queries/NAME.html`, gets `corpus`, `options`, `defaults`, `here`, `source` and `result`.
+    """
+
+    def __init__(self, query: Query, request: HttpRequest, corpus: Corpus) -> None:
+        self.query, self.request, self.corpus = query, request, corpus
+
+    @classmethod
+    def route(cls, query: Query) -> URLPattern:
+        @require_safe
+        @corpus_view()
+        def view(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
+            return cls(query, request, corpus).respond()
+
+        return path(query.path, view, name=query.name)
+
+    def respond(self) -> HttpResponseBase:
+        kind, problem = self.query.options, None
+        given: Mapping[str, Any] = self.request.GET
+        context: dict[str, Any] = {"here": requested(self.request), "source": None, "result": None}
+        try:
+            if self.is_asked(given := self.given()):
+                options: Any = kind.of(given)
+                context["options"] = options
+                context["here"] = self.address_of(options)
+                context["source"] = source = Source.open(self.corpus, options.database, self.request.user)
+                if file_type := self.request.GET.get("download"):
+                    return download(file_type, self.query.sheet(source, options))
+                context |= self.answer(source, options)
+        except UserError as error:
+            problem = error
+        if "options" not in context:
+            context["options"] = kind.as_typed(given)
+        context |= {"corpus": self.corpus, "defaults": kind.as_typed({}), "page": self}
+        response = show(self.request, f"queries/{self.query.name}.html", context, problem)
+        response["HX-Push-Url"] = str(context["here"])
+        return response
+
+    def given(self) -> Mapping[str, Any]:
+        """What the options are read from."""
+        return self.request.GET
+
+    def is_asked(self, given: Mapping[str, Any]) -> bool:
+        """Until then, the page shows only its form."""
+        return all(str(given.get(name, "")).strip() for name in self.query.options.required())
+
+    def address_of(self, options: Any) -> Address:
+        """The shortest that gives the same page."""
+        return address(self.query.name, self.corpus.name, **options.changed())
+
+    def answer(self, source: Source, options: Any) -> dict[str, Any]:
+        return {"result": self.query.run(source, options)}

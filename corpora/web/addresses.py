@@ -1,0 +1,55 @@
+"""Writes every address. An address holds the whole state of a view, so links, Back and downloads agree."""
+
+from typing import Any
+from urllib.parse import quote
+
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.encoding import escape_uri_path
+
+
+class Address:
+    """It never changes. Parameters are encoded once, since a page derives hundreds of links from one."""
+
+    __slots__ = ("_parameters", "path")
+
+    def __init__(self, path: str, parameters: dict[str, str] | None = None) -> None:
+        self.path, self._parameters = path, parameters or {}
+
+    def but(self, **changes: Any) -> "Address":
+        """None takes a parameter away, and a list repeats it."""
+        parameters = self._parameters.copy()
+        for name, value in changes.items():
+            if value is None or value == []:
+                parameters.pop(name, None)
+            else:
+                parameters[name] = _encoded(name, value)
+        return Address(self.path, parameters)
+
+    def only(self, *names: str) -> "Address":
+        return Address(self.path, {name: each for name, each in self._parameters.items() if name in names})
+
+    def at(self, name: str, *arguments: Any) -> "Address":
+        """Another page, with the same parameters."""
+        return Address(reverse(name, args=arguments), self._parameters)
+
+    def __str__(self) -> str:
+        return f"{self.path}?{'&'.join(self._parameters.values())}" if self._parameters else self.path
+
+
+def _encoded(name: str, value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return "&".join(_encoded(name, each) for each in value)
+    return f"{name}={quote(str(int(value) if isinstance(value, bool) else value), safe='')}"
+
+
+def address(name: str, /, *arguments: Any, **parameters: Any) -> Address:
+    """`address("sketch", corpus.name, word="rain")`"""
+    return Address(reverse(name, args=arguments)).but(**parameters)
+
+
+def requested(request: HttpRequest) -> Address:
+    parameters = {
+        (key := quote(name, safe="")): _encoded(key, values) for name, values in request.GET.lists()
+    }
+    return Address(escape_uri_path(request.path), parameters)
