@@ -5,10 +5,10 @@ run:
 	@scripts/set-up run
 	@exec .venv/bin/collex serve $(ARGS)
 
-# For example: make test ARGS="tests/site -x"
+# For example: make test ARGS="-m quick -x"
 test:
 	@scripts/set-up test
-	.venv/bin/pytest $(ARGS)
+	.venv/bin/pytest -n logical --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint:
 	@scripts/set-up test

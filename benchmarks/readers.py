@@ -13,7 +13,7 @@ from statistics import median
 
 from benchmarks.harness import heading, report, shared_folder
 from corpora.readers import FORMATS
-from tests.readers.files import docx, pdf, read_file, run, xlsx
+from tests.corpora.readers.files import docx, pdf, read_file, run, xlsx
 
 TEXTS, LINES = 150, 300_000
 TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body>{}</body></text></TEI>'

@@ -19,6 +19,22 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+_MARKED_BY_FIXTURES = {
+    "browser": {"browser"},
+    "processes": {"collex", "server", "_site"},
+    "real_data": {"shared"},
+}
+
+
+def pytest_collection_modifyitems(items):
+    """A test's fixtures give its markers. One that has none of these is quick."""
+    for item in items:
+        for marker, fixtures in _MARKED_BY_FIXTURES.items():
+            if fixtures.intersection(item.fixturenames):
+                item.add_marker(marker)
+        if not any(map(item.get_closest_marker, (*_MARKED_BY_FIXTURES, "slow"))):
+            item.add_marker("quick")
+
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_blocker):

@@ -1,0 +1,97 @@
+import re
+from xml.etree import ElementTree
+
+from playwright.sync_api import expect
+
+from tests.collocations.queries.comparing.texts import TEXTS
+
+OVERLAPS = """() => {
+  const boxes = [...document.querySelectorAll(".chart text")].map((text) => text.getBoundingClientRect());
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
+  return boxes.flatMap((a, at) => boxes.slice(at + 1).filter((b) => meet(a, b))).length;
+}"""
+
+
+def saved(page, button):
+    with page.expect_download() as download:
+        button.click()
+    return download.value.suggested_filename, download.value.path().read_bytes()
+
+
+def test_walking_through_every_view(server, page, tmp_path):
+    (tmp_path / "texts.conllu").write_text(TEXTS, "utf-8")
+    server.collex.run("add", "compared", tmp_path / "texts.conllu", "--language", "en", "--public")
+    server.collex.run("build", "compared", "road", "--grammar", "classic", "--where", "genre=road")
+    page.emulate_media(color_scheme="dark")
+
+    def follow(name):
+        page.get_by_role("link", name=name, exact=True).first.click()
+        page.wait_for_load_state()
+
+    page.goto(f"{server.url}/corpora/compared/sketch?word=buy")
+    page.get_by_label("group by meaning").check()
+    expect(page.locator(".column .group-start")).to_have_count(2)
+    expect(page).to_have_url(re.compile("group=1"))
+    page.locator(".headword-tools").get_by_text("Download").click()
+    name, content = saved(page, page.get_by_role("link", name="These rows, as CSV"))
+    assert name == "buy sketch.csv"
+    assert "group" in content.decode().splitlines()[0].split(",")
+
+    follow("Diagram")
+    expect(page.locator(".chart .leaf")).to_have_count(8)
+    assert page.evaluate(OVERLAPS) == 0
+    page.locator(".chart .leaf", has_text="rice").click()
+    expect(page.locator("#panel")).to_contain_text("buy rice")
+    name, content = saved(page, page.get_by_role("button", name="Save as SVG"))
+    picture = ElementTree.fromstring(content)
+    assert name == "buy diagram.svg"
+    assert picture[0].get("fill") == "#fff"
+    (word,) = (text for text in picture.iterfind(".//{*}text") if text.text == "rice")
+    assert word.get("fill") == "rgb(29, 35, 38)"  # dark ink, although the page is dark
+
+    follow("Observed and expected")
+    page.select_option("[name=measure]", "mi")
+    expect(page.locator(".chart")).to_contain_text("cut-off: MI")
+    assert page.evaluate(OVERLAPS) == 0
+    assert saved(page, page.get_by_role("button", name="Save as PNG"))[1].startswith(b"\x89PNG")
+
+    follow("Compare")
+    page.select_option("[name=against]", "compared/road")
+    expect(page.locator(".preferences")).to_contain_text("road")
+    expect(page.locator(".difference tr", has_text="<b>&amp;")).to_have_count(1)
+
+    follow("Word lists")
+    page.select_option("[name=pos]", "NOUN")
+    page.fill("[name=top]", "2")
+    page.press("[name=top]", "Tab")
+    words = page.locator(".listing tbody th")
+    expect(words).to_have_text(["soup", "bread"])
+    page.get_by_role("link", name="Next").click()
+    expect(words).to_have_text(["rice", "car"])
+    page.select_option("[name=against]", "compared/road")
+    expect(page.locator("h1")).to_have_text("3 keywords")
+
+    follow("Strongest pairs")
+    page.select_option("[name=type]", "v-n")
+    expect(page.locator("h1")).to_have_text("verb + object")
+    page.select_option("[name=measure]", "frequency")
+    page.uncheck("[name=spread]")
+    expect(page.locator(".listing tbody tr").first).to_contain_text("stir")
+    page.get_by_label("plot").check()
+    expect(page.locator(".chart")).to_contain_text("stir soup")
+    page.reload()
+    expect(page.locator(".chart")).to_contain_text("cut-off: frequency")
+    page.select_option("[name=type]", "v-prep-n")
+    expect(page.locator(".chart")).to_contain_text("sit in car")
+    page.select_option("[name=database]", "road")
+    expect(page.locator("[name=type] option")).to_have_count(8)
+    expect(page.locator("h1")).to_have_text("adjective + noun")
+
+    page.goto(f"{server.url}/corpora/compared/sketch?word=car")
+    follow("Thesaurus")
+    page.locator(".thesaurus tr", has_text="soup").get_by_role("link", name="compare").click()
+    expect(page.locator("h1")).to_have_text("car / soup")
+    stir = page.locator(".difference tr.other-3")
+    expect(stir).to_contain_text("stir")
+    stir.get_by_role("link", name="20").click()
+    expect(page.locator("#panel")).to_contain_text("stir soup")
