@@ -20,13 +20,29 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 document.addEventListener("htmx:sendError", () => alertUser(NO_ANSWER));
 document.addEventListener("htmx:responseError", ({ detail }) => alertUser(causeOf(detail.xhr.status)));
 
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) {
-    event.preventDefault();
-    event.stopPropagation();
-  }
+function swallow(event) {
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+// A double click on a button that sends something counts once, even if the next page has come between the two.
+addEventListener("click", (event) => {
+  const button = event.detail > 1 && event.target.closest("button");
+  if (button && ((button.form && button.type === "submit") || button.matches(".primary, .danger"))) swallow(event);
 }, true);
+
+// A form that is on its way is not sent again. The page stays if the user stops it, so the wait has an end.
+const PATIENCE_MS = 20_000;
+const sentAt = new WeakMap();
+
+addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (event.timeStamp - sentAt.get(event.target) < PATIENCE_MS || (question && !confirm(question))) swallow(event);
+}, true);
+addEventListener("submit", ({ target, defaultPrevented }) => {
+  if (!defaultPrevented && target.getAttribute("method") === "post") sentAt.set(target, performance.now());
+});
+addEventListener("input", ({ target }) => sentAt.delete(target.form));
 
 // A link with data-panel opens beside the page. Opened in a new tab, it is a page of its own.
 let opener = null;
