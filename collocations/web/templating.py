@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from collocations.databases.tables import built_databases
 from collocations.entries import headwords
+from collocations.entries.deciding import deciding
 from collocations.entries.exports.printed import marked, printed
 from collocations.entries.keys import Key, as_json
 from collocations.queries.learned.serving import served_trials
@@ -38,9 +39,9 @@ def seen_query(shown: Any) -> str:
     return urlencode([("of", f"{pos}:{word}") for word, pos in words])
 
 
-def json(key: Key | None = None, **fields: Any) -> str:
-    """For an attribute, from which a script makes a request."""
-    return as_json((key._asdict() if key else {}) | fields).decode()
+def json(value: Any = None, /, **fields: Any) -> str:
+    """For an attribute, from which a script makes a request. `fields` are added to a key."""
+    return as_json((value._asdict() if value else {}) | fields if fields else value).decode()
 
 
 def decide_bar(corpus: Corpus, headword: Any, options: Scoring | None = None) -> SafeString:
@@ -64,5 +65,12 @@ def decide_bar(corpus: Corpus, headword: Any, options: Scoring | None = None) ->
 
 
 CONSTANTS = {"LEARNED": LEARNED, "MEASURES": MEASURES, "MEASURE_FAMILIES": FAMILIES}
-GLOBALS: list[Callable[..., Any]] = [built_databases, served_trials, decide_bar, json, headwords.listing]
-FILTERS: list[Callable[..., Any]] = [decide_buttons, marked, printed, row_query, seen_query, word_query]
+GLOBALS: list[Callable[..., Any]] = [
+    built_databases,
+    served_trials,
+    decide_bar,
+    deciding,
+    json,
+    headwords.listing,
+]
+FILTERS: list[Callable[..., Any]] = [decide_buttons, json, marked, printed, row_query, seen_query, word_query]

@@ -1,0 +1,53 @@
+"""What a page needs to offer decisions on the candidates of one headword."""
+
+from typing import Any
+
+from collocations.entries.decisions import Decision, decisions
+from collocations.entries.examples import examples_of, headword_mark
+from collocations.entries.keys import Key
+from collocations.entries.models import Example
+from collocations.entries.naming import chain_key
+from collocations.entries.quotes import writable
+from collocations.queries.concordance.lines import Line
+from collocations.queries.longer.chains import Chain, Pair
+from corpora.base.spelling import fold
+from corpora.library.access import Visitor, role_of
+from corpora.library.corrections import corrected
+from corpora.models import Corpus, Role
+
+
+class Deciding:
+    def __init__(self, corpus: Corpus, word: str, pos: str, options: Any) -> None:
+        """`options` name the `database` and the `unit` in which the candidates are found."""
+        self.corpus, self.word, self.pos = corpus, word, pos
+        self.found_in = {"database": options.database, "unit": options.unit}
+        self._headword, self._correct = (fold(word, corpus.language), pos), corrected(corpus)
+        self._decisions = decisions(corpus, [self._headword], self._correct)
+        self._examples: dict[Key, dict[str, Example]] = {}
+
+    def row(self, column: Any, item: Any) -> Key:
+        """The key of a sketch's row."""
+        collocate = fold(item.word, self.corpus.language), item.pos
+        return Key(*self._headword, column.type, column.role, column.preposition or "", *collocate)
+
+    def longer(self, chain: Chain, *further: Pair) -> Key:
+        return chain_key(chain, *further)
+
+    def decision(self, key: Key) -> Decision | None:
+        return self._decisions.get(key.corrected(self._correct))
+
+    def sentence(self, key: Key, line: Line, role: str) -> dict[str, Any]:
+        """The request that makes the line an example. `role` is the headword's in the line."""
+        quoted = {"text": line.text, "marks": line.marks, "source": line.source}
+        return key._asdict() | self.found_in | quoted | {"headword_mark": headword_mark(line, role)}
+
+    def example(self, key: Key, line: Line) -> Example | None:
+        if key not in self._examples:
+            self._examples[key] = {each.original: each for each in examples_of(self.corpus, key)}
+        return self._examples[key].get(writable(line.text))
+
+
+def deciding(corpus: Corpus, user: Visitor, word: str, pos: str, options: Any) -> Deciding | None:
+    """None for those who may not decide."""
+    may = (role_of(user, corpus) or 0) >= Role.LEXICOGRAPHER
+    return Deciding(corpus, word, pos, options) if may else None
