@@ -3,7 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import ValidationError
@@ -14,7 +13,7 @@ from collex_site.accounts.api_callers import unauthorized
 from collocations.databases.tables import NotBuilt
 from collocations.queries.sketch.lookup import UnknownWord
 from collocations.queries.sketch.rows import NoSuchPair
-from corpora.base.errors import Stale, UserError
+from corpora.base.errors import Forbidden, NotFound, Stale, UserError
 from corpora.base.options import in_words
 from corpora.library.budget import OverBudget
 from corpora.web.api.common import json_response
@@ -69,7 +68,8 @@ api.add_router("", "collocations.web.api.entries.router")
 
 _STATUS = {
     Http404: 404,
-    PermissionDenied: 403,
+    NotFound: 404,
+    Forbidden: 403,
     UnknownWord: 404,
     NoSuchPair: 404,
     NotBuilt: 409,

@@ -6,10 +6,9 @@ from functools import lru_cache, partial
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 
-from collex_site import error_pages
-from corpora.library.budget import Meter, OverBudget
+from corpora.library.budget import Meter
 
 
 def address_of(request: HttpRequest) -> str:
@@ -39,9 +38,6 @@ class Metering:
         if meter.budget and isinstance(response, StreamingHttpResponse):
             response.streaming_content = _metered(iter(response), meter)
         return response
-
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return error_pages.over_budget(request, error) if isinstance(error, OverBudget) else None
 
 
 def _metered(pieces: Iterator[Any], meter: Meter) -> Iterator[bytes]:

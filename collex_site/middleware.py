@@ -7,6 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from collex_site import bodies, error_pages
 from collex_site.accounts import api_callers
 from corpora.base import limits
+from corpora.base.errors import Forbidden, NotFound
+from corpora.library.budget import OverBudget
 
 CONTENT_SECURITY_POLICY = "; ".join(
     [
@@ -19,18 +21,27 @@ CONTENT_SECURITY_POLICY = "; ".join(
     ]
 )
 
-View = Callable[[HttpRequest], HttpResponse]
 
+class Guard:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self._get_response = get_response
 
-def guard(get_response: View) -> View:
-    def respond(request: HttpRequest) -> HttpResponse:
-        response = _refusal(request) or get_response(request)
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = _refusal(request) or self._get_response(request)
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         if response.get("Content-Type", "").startswith("text/html"):
             response.headers.setdefault("Cache-Control", "no-store")  # Back must show the present state.
         return response
 
-    return respond
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        match error:
+            case NotFound():
+                return error_pages.not_found(request)
+            case Forbidden():
+                return error_pages.forbidden(request, error)
+            case OverBudget():
+                return error_pages.over_budget(request, error)
+        return None
 
 
 def _refusal(request: HttpRequest) -> HttpResponse | None:

@@ -51,7 +51,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "collex_site.middleware.guard",
+    "collex_site.middleware.Guard",
     "collex_site.metering.Metering",
 ]
 

@@ -5,14 +5,13 @@ from datetime import datetime
 
 from django.contrib.auth.models import User
 from django.contrib.auth.tokens import default_token_generator
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from corpora.base.errors import UserError
+from corpora.base.errors import Forbidden, UserError
 from corpora.models import Corpus, Membership
 from corpora.sharing.members import account_named
 from corpora.sharing.secrets import public_address
@@ -30,7 +29,7 @@ class Person:
 
 def check_administrator(request: HttpRequest) -> None:
     if not request.user.is_superuser:
-        raise PermissionDenied("This takes an administrator.")
+        raise Forbidden("This takes an administrator.")
 
 
 def everyone() -> list[Person]:
@@ -50,7 +49,7 @@ def change_account(
         User.objects.select_for_update(no_key=True).filter(is_superuser=True, is_active=True).order_by("pk")
     )
     if request.user not in list(seated):
-        raise PermissionDenied("This takes an administrator.")
+        raise Forbidden("This takes an administrator.")
     if (user := account_named(username)) == request.user:
         raise UserError("You cannot change your own standing. Ask another administrator.")
     if administrator is not None:

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from collex_site.accounts import tokens
 from collex_site.lexonomy.answers import CALLS, harmless
 from collex_site.lexonomy.links import page_options
-from corpora.base.errors import UserError
+from corpora.base.errors import NotFound, UserError
 from corpora.library.access import Visitor, corpus_for, line_bound, visible_corpora
 from corpora.parsers.language_codes import languages
 from corpora.web.api.common import json_response
@@ -44,7 +44,7 @@ def call(request: HttpRequest, name: str) -> HttpResponse:
         if name not in CALLS:
             raise UserError(f"Collex answers only these calls: {', '.join(CALLS)}.")
         return json_response(CALLS[name](corpus, request.GET, line_bound(caller, corpus)))
-    except (UserError, Http404) as problem:
+    except (UserError, NotFound) as problem:
         return json_response({"error": harmless(str(problem))})
 
 
@@ -72,10 +72,10 @@ def corpora(request: HttpRequest) -> HttpResponse:
 def open_page(request: HttpRequest) -> HttpResponse:
     """Where js/lexonomy.js sends a link such as /#wordsketch?corpname=news&lemma=rain."""
     if (page := _PAGES.get(request.GET.get("page", ""))) is None:
-        raise Http404
+        raise NotFound
     try:
         corpus = corpus_for(request.user, request.GET.get("corpname", ""))
-    except Http404:
+    except NotFound:
         if request.user.is_authenticated:
             raise
         return redirect_to_login(request.get_full_path())

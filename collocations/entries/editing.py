@@ -6,7 +6,6 @@ from itertools import chain, count
 from typing import Annotated
 
 from django.contrib.auth.models import User
-from django.http import Http404
 from django.utils import timezone
 from pydantic import Field
 
@@ -15,7 +14,7 @@ from collocations.entries.changes import changing, save_as, who
 from collocations.entries.decisions import rows_of
 from collocations.entries.entry import Entry, entry_of, key_of, placed_twin, standing_senses, worded_twin
 from collocations.entries.twins import candidates_by_key, check_words, own_candidate, own_sense, twins_of
-from corpora.base.errors import Stale, UserError
+from corpora.base.errors import NotFound, Stale, UserError
 from corpora.base.options import Text
 from corpora.base.spelling import clean
 from corpora.library.corrections import Word, corrected
@@ -56,7 +55,7 @@ def reword(
     with changing(corpus):
         named = models.Candidate.objects.filter(corpus=corpus, pk=candidate_id).first()
         if named is None:
-            raise Http404("This collocation is no longer in the entry.")
+            raise NotFound("This collocation is no longer in the entry.")
         check_words(corpus, key_of(named).words, of)
         key, twins = twins_of(corpus, key_of(named))
         last = worded_twin(key, twins)
@@ -93,14 +92,14 @@ def _sense(corpus: Corpus, sense_id: int, of: Iterable[Word] = ()) -> models.Sen
     """As it stands, whichever of its twins is named."""
     named = models.Sense.with_removed.filter(corpus=corpus, pk=sense_id).first()
     if named is None:
-        raise Http404("This sense has been deleted.")
+        raise NotFound("This sense has been deleted.")
     check_words(corpus, [(named.word, named.pos)], of)
     return _senses(corpus, (named.word, named.pos))[sense_id]
 
 
 def _check_seen(sense: models.Sense, *seen: str) -> None:
     if sense.removed:
-        raise Http404(f"{who(sense.changed_by, sense.changed)} deleted this sense.")
+        raise NotFound(f"{who(sense.changed_by, sense.changed)} deleted this sense.")
     if sense.label not in map(clean, seen):
         raise Stale(f"{who(sense.changed_by, sense.changed)} renamed the sense “{sense.label}”.", sense.label)
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from django.contrib.auth.models import User
-from django.http import Http404
 
 from collocations.entries.changes import changing, save_as, who
 from collocations.entries.decisions import Decision
@@ -17,7 +16,7 @@ from collocations.entries.naming import Named, candidate_for
 from collocations.entries.quotes import Span, check_marks, find_marks, likest_mark, shortened, writable
 from collocations.entries.twins import check_words, own_candidate, own_example, twins_of
 from collocations.queries.concordance.lines import Line
-from corpora.base.errors import Stale, UserError
+from corpora.base.errors import NotFound, Stale, UserError
 from corpora.base.spelling import clean
 from corpora.library.corrections import Word
 from corpora.models import Corpus
@@ -97,7 +96,7 @@ def _example(corpus: Corpus, example_id: int, of: Iterable[Word] = ()) -> Exampl
     """As it stands, whichever of its twins is named."""
     named = Example.with_removed.filter(pk=example_id, candidate__corpus=corpus).first()
     if named is None:
-        raise Http404("Someone has removed this example.")
+        raise NotFound("Someone has removed this example.")
     check_words(corpus, key_of(named.candidate).words, of)
     return _standing(corpus, key_of(named.candidate))[named.original]
 
@@ -121,7 +120,7 @@ def shorten(
     with changing(corpus):
         example = _example(corpus, example_id, of)
         if example.removed:
-            raise Http404(f"{who(example.changed_by, example.changed)} removed this example.")
+            raise NotFound(f"{who(example.changed_by, example.changed)} removed this example.")
         _check_seen(example, was, text)
         example.text, example.marks = shortened(example.original, example.original_marks, text)
         return _save(corpus, user, example)
@@ -155,7 +154,7 @@ def remove_drafted(corpus: Corpus, user: User, named: Named, text: str) -> Examp
         own = (each for each in entry_of(corpus, key.headword).collocations if each.key == key)
         quote = next((quote for each in own for quote in each.examples if quote.original == text), None)
         if quote is None:
-            raise Http404("The draft no longer has this example.")
+            raise NotFound("The draft no longer has this example.")
         example = Example(
             original=text, original_marks=quote.marks, text=text, marks=quote.marks, removed=True
         )

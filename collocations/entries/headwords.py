@@ -8,7 +8,6 @@ from typing import Literal
 
 import numpy as np
 from django.contrib.auth.models import User
-from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -24,7 +23,7 @@ from collocations.queries.options import Tag
 from collocations.queries.sketch.lookup import UnknownWord, describe, find_word, readings, spelled
 from collocations.saved_views.reading import team_view
 from corpora.base import sql
-from corpora.base.errors import Stale, UserError
+from corpora.base.errors import Forbidden, Stale, UserError
 from corpora.base.options import Options, Text
 from corpora.base.spelling import clean, fold
 from corpora.base.tags import TAG_NAMES, UPOS
@@ -249,7 +248,7 @@ def _assignee(corpus: Corpus, user: User, name: str) -> User | None:
     if name in ("", NOBODY):
         return None
     if name != user.username and not _is_editor(corpus, user):
-        raise PermissionDenied("Only an editor may give a headword to someone else.")
+        raise Forbidden("Only an editor may give a headword to someone else.")
     if person := team(corpus).filter(username=name).first():
         return person
     raise UserError(f"“{name}” is not a lexicographer or editor of this corpus. Share it with them first.")
@@ -283,7 +282,7 @@ def update_headwords(
             if assignee is not None and each.assignee not in (None, holder):
                 raise Stale(f"{actor} gave “{row.shown}” to {holder or 'nobody'}.", holder)
             if reassigns and holder not in ("", user.username):
-                raise PermissionDenied(f"“{row.shown}” is {holder}'s. Only an editor may reassign it.")
+                raise Forbidden(f"“{row.shown}” is {holder}'s. Only an editor may reassign it.")
         return Headword.objects.filter(pk__in=[row.pk for row in found.values()]).update(**changes)
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
-from django.http import Http404
 
 from collocations.entries.changes import changing, save_as
 from collocations.entries.decisions import Decision, Verdict, comments_of, decisions
@@ -12,7 +11,7 @@ from collocations.entries.models import Candidate, Judgement
 from collocations.entries.naming import Named, Typed, candidate_for, typed_candidate
 from collocations.entries.signals import decided
 from collocations.entries.twins import twins_of
-from corpora.base.errors import Stale, UserError
+from corpora.base.errors import NotFound, Stale, UserError
 from corpora.library.corrections import corrected
 from corpora.models import Corpus
 
@@ -85,7 +84,7 @@ def undo(corpus: Corpus, user: User, judgement_id: int) -> Decision:
     with changing(corpus):
         judgement = Judgement.objects.filter(pk=judgement_id, user=user, candidate__corpus=corpus).first()
         if judgement is None:
-            raise Http404("You have no such judgement. Perhaps it has been undone already.")
+            raise NotFound("You have no such judgement. Perhaps it has been undone already.")
         judgement.delete()
         decided.send(Judgement, corpus=corpus)
         return decision_on(corpus, judgement.candidate)

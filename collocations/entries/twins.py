@@ -9,12 +9,12 @@ from collections.abc import Collection, Iterable
 from typing import Any, TypeVar
 
 from django.db.models import Model
-from django.http import Http404
 
 from collocations.entries.decisions import rows_of
 from collocations.entries.entry import key_of, written_as
 from collocations.entries.keys import Key
 from collocations.entries.models import Candidate, Example, Sense
+from corpora.base.errors import NotFound
 from corpora.library.corrections import Word, corrected
 from corpora.models import Corpus
 
@@ -41,7 +41,7 @@ def check_words(corpus: Corpus, stored: Collection[Word], seen: Iterable[Word]) 
     now, meant = dict.fromkeys(map(correct, stored)), dict.fromkeys(map(correct, seen))
     if not meant.keys() <= now.keys():
         owner = " + ".join(f"{word} ({pos})" for word, pos in now if (word, pos) not in meant)
-        raise Http404(f"A correction has been undone, so this now belongs to {owner or 'another word'}.")
+        raise NotFound(f"A correction has been undone, so this now belongs to {owner or 'another word'}.")
 
 
 def _copy(row: Row, **changes: Any) -> Row:

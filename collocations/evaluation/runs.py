@@ -9,7 +9,6 @@ import numpy as np
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import Http404
 from django.utils import timezone
 
 from collocations.counting.blocks import partners
@@ -24,7 +23,7 @@ from collocations.evaluation.settings import Grid, Scorer, Setting
 from collocations.scoring.measures import LEARNED
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.base.arrays import Array, stable_order
-from corpora.base.errors import UserError
+from corpora.base.errors import NotFound, UserError
 from corpora.jobs.queue import Progress, enqueue
 from corpora.jobs.status import Status, status_of
 from corpora.library.access import Visitor, corpus_for, visible_corpora
@@ -134,7 +133,7 @@ def start_run(corpus: Corpus, user: Visitor, gold_list: GoldList | None, grid: G
     def readable(name: str) -> Corpus:
         try:
             return corpus_for(user, name)
-        except Http404:
+        except NotFound:
             raise UserError(f"The corpus “{name}” does not exist, or it is private. Leave it out.") from None
 
     gold = gold_of(corpus, gold_list)
@@ -179,7 +178,7 @@ def readable_runs(user: Visitor, corpus: Corpus, **chosen: int) -> list[Run]:
 def readable_run(user: Visitor, corpus: Corpus, number: int) -> Run:
     for run in readable_runs(user, corpus, pk=number):
         return run
-    raise Http404("There is no such comparison.")
+    raise NotFound("There is no such comparison.")
 
 
 def _jobs(run: Run) -> QuerySet[Job]:

@@ -19,6 +19,14 @@ class Stale(UserError):
         self.current = current
 
 
+class NotFound(Exception):
+    """It does not exist, or is private. This is no `UserError`, so no page explains it and tells which."""
+
+
+class Forbidden(Exception):
+    """The user's role does not allow it. This is no `UserError` either: it ends the request."""
+
+
 @dataclass(frozen=True)
 class Problem:
     """Something in a file that was skipped, while the rest went on."""

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 
 from corpora.base import sql
+from corpora.base.errors import Forbidden, NotFound
 from corpora.base.spelling import clean
 from corpora.library import budget
 from corpora.models import Corpus, Membership, Role
@@ -54,7 +54,7 @@ def line_bound(user: Visitor, corpus: Corpus) -> int | None:
 
 
 def corpus_for(user: Visitor, name: str, role: Role = Role.READER) -> Corpus:
-    """Raises Http404 for a corpus that `user` cannot see, and PermissionDenied for too low a role.
+    """Raises NotFound for a corpus that `user` cannot see, and Forbidden for too low a role.
 
     From here on, the request of somebody who is not signed in draws on their budget.
     """
@@ -65,9 +65,9 @@ def corpus_for(user: Visitor, name: str, role: Role = Role.READER) -> Corpus:
         return corpus
     held = role_of(user, corpus) if corpus else None
     if corpus is None or held is None:
-        raise Http404("There is no such corpus, or it is private.")
+        raise NotFound("There is no such corpus, or it is private.")
     if held < role:
-        raise PermissionDenied(f"This takes the role of {role.label}. Ask the corpus's owner.")
+        raise Forbidden(f"This takes the role of {role.label}. Ask the corpus's owner.")
     return corpus
 
 
@@ -79,7 +79,7 @@ def corpus_view(role: Role = Role.READER) -> Callable[[View], View]:
         def checked(request: HttpRequest, corpus: str, **arguments: Any) -> HttpResponseBase:
             try:
                 found = corpus_for(request.user, corpus, role)
-            except PermissionDenied:
+            except Forbidden:
                 if request.user.is_authenticated:
                     raise
                 return redirect_to_login(request.get_full_path())

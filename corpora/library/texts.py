@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
-from django.http import Http404, HttpResponseBase
+from django.http import HttpResponseBase
 
 from corpora.base import sql
+from corpora.base.errors import NotFound
 from corpora.base.spelling import clean
 from corpora.library.revisions import revision_of
 from corpora.library.versions import token_index
@@ -126,7 +127,7 @@ def text_row(corpus: Corpus, text_id: int) -> TextRow:
         corpus, list(matching(corpus).filter(pk=text_id).values_list("pk", "name", "metadata"))
     ):
         return row
-    raise Http404("This corpus has no such text.")
+    raise NotFound("This corpus has no such text.")
 
 
 def _with_sizes(corpus: Corpus, rows: Sequence[tuple[int, str, dict[str, str]]]) -> list[TextRow]:

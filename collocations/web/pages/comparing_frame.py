@@ -5,7 +5,7 @@ from html import escape
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 
 from collocations.databases.tables import NotBuilt, built_databases
@@ -17,7 +17,7 @@ from collocations.saved_views.reading import sketch_source
 from collocations.web.pages.measure_menu import measure_fields
 from collocations.web.pages.responses import page_or_part, wants_part
 from collocations.web.pages.sketch_view import quoted
-from corpora.base.errors import UserError
+from corpora.base.errors import NotFound, UserError
 from corpora.base.options import Options
 from corpora.base.tags import TAG_NAMES
 from corpora.models import Corpus
@@ -87,7 +87,7 @@ def with_word(show: Show[T]) -> Show[T]:
 def readable_source(request: HttpRequest, against: str) -> Source | None:
     try:
         return other_source(request.user, against)
-    except Http404:
+    except NotFound:
         raise UserError(
             "The corpus to compare with does not exist, or it is private. Choose another."
         ) from None

@@ -45,8 +45,9 @@ from collocations.web.pages.sketch_view import MOST_ROWS as MOST_SHOWN
 from corpora.base.errors import UserError
 from corpora.base.tags import TAG_NAMES
 from corpora.library import metadata
-from corpora.library.access import corpus_view, line_bound
+from corpora.library.access import line_bound
 from corpora.models import Corpus
+from corpora.web.access import corpus_view
 from corpora.web.downloads import table_download
 
 O = TypeVar("O", bound=HitOptions)  # noqa: E741

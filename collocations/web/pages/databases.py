@@ -22,9 +22,10 @@ from corpora.base.errors import UserError
 from corpora.base.schemes import SCHEMES
 from corpora.base.tags import TAG_NAMES
 from corpora.library import metadata
-from corpora.library.access import corpus_view, role_of, visible_corpora
+from corpora.library.access import role_of, visible_corpora
 from corpora.library.revisions import revision_of
 from corpora.models import Corpus, Role
+from corpora.web.access import corpus_view
 from corpora.web.downloads import attachment, table_download
 from corpora.web.pages.requests import status_after
 

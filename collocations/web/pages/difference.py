@@ -16,8 +16,8 @@ from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_w
 from collocations.scoring.measures import find_measure
 from collocations.web.pages.comparing_frame import RowLinks, answer, column_query, readable_source, with_word
 from corpora.base.tags import tag_name
-from corpora.library.access import corpus_view
 from corpora.models import Corpus
+from corpora.web.access import corpus_view
 
 _SHADES = ("", "first-1", "first-2", "first-3", "other-3", "other-2", "other-1")  # by preference
 _MORE_ROWS = 50

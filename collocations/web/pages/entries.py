@@ -32,11 +32,12 @@ from collocations.web.pages.comparing_frame import readable_source
 from collocations.web.pages.responses import explains_problems, page_or_part
 from collocations.web.streaming import streamed
 from corpora.base.errors import UserError
-from corpora.library.access import View, corpus_view
 from corpora.library.corrections import Word
 from corpora.models import Corpus, Role
+from corpora.web.access import corpus_view
 from corpora.web.api.common import writer
 from corpora.web.downloads import table_download
+from corpora.web.frame import View
 from corpora.web.pages.requests import number, telling_failure
 
 _ROWS = 100

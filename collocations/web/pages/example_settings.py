@@ -9,9 +9,9 @@ from django.views.decorators.http import require_http_methods
 from collocations.queries.examples.criteria import CRITERIA
 from collocations.queries.examples.preferences import save_taste, taste_of
 from corpora.base.errors import UserError
-from corpora.library.access import corpus_view
 from corpora.library.revisions import revision_of
 from corpora.models import Corpus, Role
+from corpora.web.access import corpus_view
 from corpora.web.pages.requests import status_after
 
 

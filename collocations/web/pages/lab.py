@@ -22,8 +22,8 @@ from collocations.queries.sources import comparable_sources
 from collocations.scoring import measures
 from collocations.web.pages.responses import explains_problems
 from corpora.base.errors import UserError
-from corpora.library.access import corpus_view
 from corpora.models import Corpus, Role
+from corpora.web.access import corpus_view
 from corpora.web.downloads import table_download
 
 _FIRST_CHOICE = {

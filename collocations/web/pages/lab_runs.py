@@ -20,8 +20,8 @@ from collocations.web.charts.charts import COLOURS
 from collocations.web.charts.lab import curve_charts
 from collocations.web.pages.responses import explains_problems, panel
 from corpora.base.spelling import fold
-from corpora.library.access import corpus_view
 from corpora.models import Corpus, Role
+from corpora.web.access import corpus_view
 from corpora.web.downloads import table_download
 
 _HEADWORDS_PER_PAGE, _UNMATCHED_SHOWN = 20, 100

@@ -17,8 +17,8 @@ from collocations.web.charts.charts import figure
 from collocations.web.pages.comparing_frame import RowLinks, answer, readable_source, sentences_link
 from collocations.web.pages.responses import wants_part
 from corpora.base.tags import TAG_NAMES
-from corpora.library.access import corpus_view
 from corpora.models import Corpus
+from corpora.web.access import corpus_view
 
 # Templates that other features add above the word list. They get its `options` and the `word_list` shown.
 WORD_LIST_TOOLS: list[str] = ["entries/word_list_tool.html"]

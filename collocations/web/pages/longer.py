@@ -25,8 +25,8 @@ from collocations.web.pages.sketch_view import ColumnView, RowView, column_html
 from collocations.web.pages.wording_additions import carried
 from collocations.web.pages.wordings import explained
 from corpora.base.errors import UserError
-from corpora.library.access import corpus_view
 from corpora.models import Corpus
+from corpora.web.access import corpus_view
 from corpora.web.downloads import table_download
 
 # Functions through which other features add to a `LongerView`, in this order.

@@ -16,8 +16,8 @@ from collocations.web.charts.charts import figure
 from collocations.web.charts.diagram import draw_sketch
 from collocations.web.pages.comparing_frame import RowLinks, answer, column_query, with_word
 from corpora.base.errors import UserError
-from corpora.library.access import corpus_view
 from corpora.models import Corpus
+from corpora.web.access import corpus_view
 
 _BRANCHES, _MOST_BRANCHES, _LEAVES, _MOST_LEAVES, _MOST_POINTS = 6, 24, 8, 50, 1000
 _NAMES_A_COLUMN = ("type", "role", "preposition")

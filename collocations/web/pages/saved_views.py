@@ -21,9 +21,9 @@ from collocations.web.pages.responses import explains_problems
 from collocations.web.pages.sketch_view import MOST_ROWS
 from corpora.base.errors import UserError
 from corpora.base.tags import UPOS
-from corpora.library.access import corpus_view
 from corpora.models import Corpus, Role
 from corpora.store.cache import derived
+from corpora.web.access import corpus_view
 from corpora.web.pages.requests import status_after, telling_failure
 
 _USUAL_TAGS = ("NOUN", "VERB", "ADJ", "ADV")

@@ -22,8 +22,8 @@ from collocations.web.pages.responses import explains_problems, page_or_part, pa
 from collocations.web.pages.sketch_view import MOST_ROWS, SketchView
 from corpora.base.errors import UserError
 from corpora.base.tags import tag_name
-from corpora.library.access import corpus_view
 from corpora.models import Corpus
+from corpora.web.access import corpus_view
 
 # Functions through which other features add to a `SketchView`, in this order.
 ADDITIONS: list[str] = [

@@ -13,8 +13,8 @@ from collocations.queries.sketch.sketch import Sketch
 from collocations.queries.wordings.rows import add_usage
 from collocations.saved_views.reading import Viewing
 from collocations.web.pages.responses import explains_problems
-from corpora.library.access import corpus_view
 from corpora.models import Corpus
+from corpora.web.access import corpus_view
 from corpora.web.downloads import table_download
 
 _HEADER = ["headword", "headword_pos", "type", "role", "preposition", "column", "collocate", "collocate_pos"]

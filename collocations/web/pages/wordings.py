@@ -24,9 +24,9 @@ from collocations.web.pages.responses import explains_problems, panel
 from collocations.web.pages.wording_additions import carried, row_numbers
 from corpora.base.errors import UserError
 from corpora.base.options import Count, Text
-from corpora.library.access import corpus_view
 from corpora.models import Corpus
 from corpora.store.cache import derived
+from corpora.web.access import corpus_view
 from corpora.web.api.common import json_response
 from corpora.web.downloads import table_download
 

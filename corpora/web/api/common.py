@@ -4,8 +4,9 @@ from typing import Any
 
 import orjson
 from django.contrib.auth.models import User
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+
+from corpora.base.errors import Forbidden
 
 
 def json_response(value: Any, status: int = 200) -> HttpResponse:
@@ -16,5 +17,5 @@ def json_response(value: Any, status: int = 200) -> HttpResponse:
 def writer(request: HttpRequest) -> User:
     """Who asks for something that takes an account."""
     if not request.user.is_authenticated:
-        raise PermissionDenied
+        raise Forbidden
     return request.user

@@ -17,11 +17,11 @@ from corpora.base.errors import UserError
 from corpora.intake import menu
 from corpora.intake.adding import Files, Reading, add_texts, first_look, pasted
 from corpora.intake.arrivals import Arrival, check_room, hold
-from corpora.library.access import corpus_view
 from corpora.library.catalogue import create_corpus
 from corpora.models import Corpus, Role
 from corpora.parsers import language_code, languages
 from corpora.readers import COLUMN_ROLES, FORMATS, PARAGRAPH_STYLES, Preview
+from corpora.web.access import corpus_view
 
 ENCODINGS = {
     "utf-8": "UTF-8",

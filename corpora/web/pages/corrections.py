@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 from corpora.base.errors import UserError
 from corpora.base.tags import TAG_NAMES
 from corpora.jobs.status import corpus_status
-from corpora.library.access import corpus_view
 from corpora.library.corrections import correct_word, listed_for, undo_correction
 from corpora.models import Corpus, Role
+from corpora.web.access import corpus_view
 from corpora.web.api.common import writer
 from corpora.web.downloads import table_download
 from corpora.web.pages.requests import number, telling_failure

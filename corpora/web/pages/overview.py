@@ -13,11 +13,12 @@ from corpora.intake.adding import go_on
 from corpora.intake.uploads import cancel_intake
 from corpora.jobs.queue import INTAKE
 from corpora.library import reports
-from corpora.library.access import corpus_view, role_of
+from corpora.library.access import role_of
 from corpora.library.export import conllu_download
 from corpora.library.removal import discard_unfinished
 from corpora.library.texts import MOST_COUNTED, text_page
 from corpora.models import Corpus, Job, Role
+from corpora.web.access import corpus_view
 from corpora.web.downloads import table_download
 from corpora.web.pages.requests import number, telling_failure
 

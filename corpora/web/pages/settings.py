@@ -6,12 +6,12 @@ from django.shortcuts import redirect, render
 
 from corpora.base import limits
 from corpora.base.spelling import clean
-from corpora.library.access import corpus_view
 from corpora.library.catalogue import rename_corpus, set_limits, set_public, sharing_parts, typed_lines
 from corpora.library.removal import delete_corpus
 from corpora.library.revisions import revision_of
 from corpora.library.texts import matching
 from corpora.models import Corpus, Role
+from corpora.web.access import corpus_view
 from corpora.web.api.common import writer
 from corpora.web.pages import hooks
 from corpora.web.pages.requests import telling_failure

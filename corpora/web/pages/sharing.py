@@ -10,7 +10,6 @@ from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from corpora.library.access import corpus_view
 from corpora.models import Corpus, Role
 from corpora.sharing import invitations
 from corpora.sharing.members import (
@@ -24,6 +23,7 @@ from corpora.sharing.members import (
     role_named,
     set_role,
 )
+from corpora.web.access import corpus_view
 from corpora.web.pages.requests import number, telling_failure
 
 

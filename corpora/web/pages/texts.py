@@ -8,13 +8,13 @@ from django.views.decorators.http import require_POST
 
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
-from corpora.library.access import corpus_view
 from corpora.library.metadata import fields
 from corpora.library.metadata_edits import apply_table, set_metadata
 from corpora.library.removal import remove_texts
 from corpora.library.revisions import revision_of
 from corpora.library.texts import REVISION_COLUMN, matching, sentences_of, text_row, texts_download
 from corpora.models import Corpus, Role
+from corpora.web.access import corpus_view
 from corpora.web.pages.overview import neighbours
 from corpora.web.pages.requests import number, status_after, telling_failure
 
