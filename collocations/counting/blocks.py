@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from collocations.counting.columns import column_of, sample_of, side_of
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, FIELDS, SAMPLE
 from corpora.base.arrays import Array, offsets, run_starts
 from corpora.store.packing import compress, decompress
@@ -16,7 +17,7 @@ _BLOCK_ROWS = 1024
 _BATCH_ROWS = 1 << 17
 _SORTED_AT_ONCE = 1 << 24
 
-# Each pair under one of its words: a pair's row, with SAMPLE doubled, plus 1 where the word is the collocate.
+# Each pair under one of its words: a pair's row, with the number of its column in place of SAMPLE.
 Cells = Array
 COLUMN = SAMPLE
 
@@ -70,7 +71,7 @@ def _sorted_references(pairs: Array, first_word: int, end_word: int) -> Array:
 def pack_batch(pairs: Array, batch: Batch) -> list[tuple[int, bytes, bytes]]:
     """Each block's first word, and its frequent and rare cells."""
     cells = pairs.take(batch.references & 0xFFFFFFFF, axis=0)
-    cells[:, COLUMN] = cells[:, SAMPLE] << 1 | batch.references >> 32
+    cells[:, COLUMN] = column_of(cells[:, SAMPLE], batch.references >> 32)
     frequent, rows = cells[:, COFREQ] >= FREQUENT, cells.view(_ROW).reshape(-1)
     parts = []
     for wanted in (frequent, ~frequent):
@@ -94,13 +95,21 @@ def cells_of(word: int, data: bytes) -> Cells:
 
 
 def _owner(cell: Array) -> int:
-    return int(cell[COLLOCATE if cell[COLUMN] & 1 else BASE])
+    return int(cell[COLLOCATE if side_of(cell[COLUMN]) else BASE])
+
+
+def samples(cells: Cells) -> Array:
+    return sample_of(cells[:, COLUMN])
+
+
+def sides(cells: Cells) -> Array:
+    return side_of(cells[:, COLUMN])
 
 
 def owners(cells: Cells) -> Array:
     """The word that each cell is kept under."""
-    return np.where(cells[:, COLUMN] & 1, cells[:, COLLOCATE], cells[:, BASE])
+    return np.where(sides(cells), cells[:, COLLOCATE], cells[:, BASE])
 
 
 def partners(cells: Cells) -> Array:
-    return np.where(cells[:, COLUMN] & 1, cells[:, BASE], cells[:, COLLOCATE])
+    return np.where(sides(cells), cells[:, BASE], cells[:, COLLOCATE])

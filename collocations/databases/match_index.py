@@ -7,6 +7,7 @@ import numpy as np
 
 from collocations.counting import selection
 from collocations.counting.blocks import COLUMN, Cells
+from collocations.counting.columns import column_of, side_of
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE
 from collocations.databases.tables import Tables
 from collocations.grammar import Matches
@@ -109,11 +110,10 @@ def _hashes(base: Array, collocate: Array, column: Array) -> Array:
 @derived
 def _samples_of(tables: Tables, key: str) -> Array:
     """A type's samples, by the matcher's number for the split word."""
-    named = zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
     found = {
-        0 if split is None else tables.matcher.split_id(split): sample
-        for sample, (kind, split) in enumerate(named)
-        if kind == key
+        0 if each.preposition is None else tables.matcher.split_id(each.preposition): each.sample
+        for each in tables.samples
+        if each.type.key == key
     }
     samples = np.zeros(max(found, default=0) + 1, np.int64)
     samples[list(found)] = list(found.values())
@@ -129,9 +129,8 @@ def _block_links(tables: Tables, sentences: tuple[int, int]) -> tuple[slice, Arr
 
     def both_ways(found: Matches) -> Array:
         samples = _samples_of(tables, found.type.key)
-        column = 2 * samples.take(
-            np.zeros(len(found), int) if found.split is None else found.split, mode="clip"
-        )
+        sample = samples.take(np.zeros(len(found), int) if found.split is None else found.split, mode="clip")
+        column = column_of(sample)
         rows = np.stack([found.base, column, found.collocate - found.base])
         if blank is not None:
             rows = rows[:, ~(blank[tokens.entry[found.base]] | blank[tokens.entry[found.collocate]])]
@@ -153,7 +152,7 @@ def _block_links(tables: Tables, sentences: tuple[int, int]) -> tuple[slice, Arr
 @stored("links", format=1)
 def links(tables: Tables) -> Links:
     tokens = tables.index.tokens
-    ways = [1 if tables.types[key].symmetric else 2 for key in tables.summary.sample_types]
+    ways = [1 if sample.type.symmetric else 2 for sample in tables.samples]
     total = int(tables.summary.sizes[0, 0] @ np.array(ways, np.int64))
     longest = int(np.diff(tokens.sentence_starts).max(initial=1))
     index = Links(
@@ -178,7 +177,7 @@ def pair_postings(tables: Tables, unit: Unit) -> PairPostings:
     def block_keys(first: int) -> Array:
         bounds = index.starts[first : first + _TOKENS_AT_ONCE + 1].astype(np.int64)
         column, offset = (each[bounds[0] : bounds[-1]] for each in (index.column, index.offset))
-        forward = np.flatnonzero(column & 1 == 0)
+        forward = np.flatnonzero(side_of(column) == 0)
         base = np.arange(first, first + len(bounds) - 1).repeat(np.diff(bounds)).take(forward)
         collocates = words_at(tables, base + offset.take(forward), unit)
         return _hashes(words_at(tables, base, unit), collocates, column.take(forward)) | base.view(np.uint64)

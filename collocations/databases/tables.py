@@ -10,8 +10,9 @@ import numpy as np
 from django.db import OperationalError, connection
 
 from collocations.counting import pairs as fields
-from collocations.counting.blocks import COLUMN, FREQUENT, Cells, cells_of, unpack_cells
+from collocations.counting.blocks import COLUMN, FREQUENT, Cells, cells_of, samples, unpack_cells
 from collocations.counting.building import Summary
+from collocations.counting.columns import ROLES, PairRole, TableColumn, column_of
 from collocations.grammar import CollocationType, Grammar, Matcher, parse_grammar
 from collocations.models import Build
 from collocations.scoring.contingency import Table
@@ -67,10 +68,32 @@ class Tables:
         return self.types[key]
 
     @cached_property
+    def columns(self) -> list[TableColumn]:
+        """By their numbers."""
+        named = zip(self.summary.sample_types, self.summary.sample_splits, strict=True)
+        return [
+            TableColumn(column_of(sample, side), self.types[key], role, preposition)
+            for sample, (key, preposition) in enumerate(named)
+            for side, role in enumerate(ROLES)
+        ]
+
+    @cached_property
+    def samples(self) -> list[TableColumn]:
+        """Per sample, the column of its bases."""
+        return [column for column in self.columns if column.role == "base"]
+
+    @cached_property
+    def column_named(self) -> dict[tuple[str, PairRole, str | None], TableColumn]:
+        return {column.name: column for column in self.columns}
+
+    def columns_of(self, cells: Cells) -> list[TableColumn]:
+        return [self.columns[number] for number in cells[:, COLUMN].tolist()]
+
+    @cached_property
     def sample_type(self) -> Array:
         """Per sample, its type's position in the grammar."""
         positions = {key: position for position, key in enumerate(self.types)}
-        return np.array([positions[key] for key in self.summary.sample_types], np.int64)
+        return np.array([positions[sample.type.key] for sample in self.samples], np.int64)
 
     @property
     def index(self) -> TokenIndex:
@@ -145,7 +168,7 @@ class Tables:
         )
         sizes = self.summary.sizes[UNITS.index(unit), int(spread)]
         o11, r1, c1 = (cells[:, column] for column in columns)
-        return Table.of(o11, r1, c1, sizes[cells[:, COLUMN] >> 1])
+        return Table.of(o11, r1, c1, sizes[samples(cells)])
 
 
 def _parts(min_freq: int) -> str:
