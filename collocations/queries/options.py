@@ -1,6 +1,7 @@
 """What a request may choose. Pages, the API and commands all fill in these options."""
 
-from typing import Annotated, Any, Literal
+import math
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -10,12 +11,13 @@ from pydantic import (
 )
 
 from collocations.models import DEFAULT_DATABASE
-from collocations.scoring.measures import MEASURES, SPREAD, default_measure
+from collocations.scoring.measures import MEASURES, SPREAD, default_measure, find_measure
 from corpora.base.options import Count, Options, Text
 from corpora.base.tags import UPOS
 from corpora.store.vocabulary import Unit
 
 MOST_ROWS = 100_000
+MOST_ROWS_SHOWN = 1000  # in a column of a page
 DEFAULT_TOP = 15
 
 Role = Literal["base", "collocate"]
@@ -79,19 +81,70 @@ class Scoring(Options):
         """The measure's key in a database of this size."""
         return self.measure or default_measure(tokens)
 
+    def as_shown(self) -> Self:
+        """For a page, which rounds its scores: a row that reads 12.1 passes "score ≥ 12.1"."""
+        if self.min_score is None or abs(self.min_score) > 1e15:
+            return self
+        scale = 10 ** find_measure(self.measure)[0].decimals
+        least = (math.ceil(round(self.min_score * scale, 6)) - 0.5) / scale
+        return self.but(min_score=min(self.min_score, least))
+
+
+def _column_length(text: str) -> str:
+    rows = text.rpartition(":")[2]
+    if not (rows.isdecimal() and 1 <= int(rows) <= MOST_ROWS_SHOWN):
+        raise ValueError(f"should name a column and up to {MOST_ROWS_SHOWN:,} rows, as v-n:base:50 does")
+    return text
+
+
+class Unfolding(Options):
+    """What a page of columns shows beyond its start. Columns go by their `id`."""
+
+    open: list[Text] = Field(default=[], max_length=200, description="Folded columns that are opened.")
+    more: list[Annotated[Text, AfterValidator(_column_length)]] = Field(
+        default=[], max_length=200, description="Longer columns, each as ID:ROWS."
+    )
+
+    @property
+    def lengths(self) -> dict[str, int]:
+        return {column: int(rows) for column, _, rows in (each.rpartition(":") for each in self.more)}
+
+    def with_more(self, column: str, shown: int, candidates: int) -> list[str] | None:
+        """`more` after a click below a column, if there is anything to add."""
+        if shown >= min(candidates, MOST_ROWS_SHOWN):
+            return None
+        lengths = self.lengths | {column: min(MOST_ROWS_SHOWN, max(2 * shown, 50))}
+        return [f"{each}:{rows}" for each, rows in lengths.items()]
+
+    def toggled(self, column: str) -> list[str]:
+        """`open` after a click that opens a column or folds it again."""
+        return [each for each in self.open if each != column] + [column] * (column not in self.open)
+
 
 class SketchOptions(Scoring):
     word: Text
     pos: Tag = Field(default="", description="A UPOS tag. The default is the word's commonest.")
     top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = Field(
-        default=DEFAULT_TOP, description="Rows per column."
+        default=DEFAULT_TOP, title="show", description="Rows per column."
     )
-    sort: Sort = Field(default="score", description="The order of the rows that the measure has chosen.")
-    group: bool = Field(default=False, description="Group each column's collocates by meaning.")
-    hide_wordings: bool = Field(default=False, description="Leave them out of the page and its downloads.")
+    sort: Sort = Field(
+        default="score", title="sort by", description="The order of the rows that the measure has chosen."
+    )
+    group: bool = Field(
+        default=False, title="group by meaning", description="Group each column's collocates by meaning."
+    )
+    hide_wordings: bool = Field(
+        default=False, title="hide wordings", description="Leave them out of the page and its downloads."
+    )
     type: Text = Field(default="", description="Only the column of this type, with `role` and `preposition`.")
     role: Role = "base"
     preposition: Text = ""
+
+
+class SketchPageOptions(SketchOptions, Unfolding):
+    """A page has room for more rows than a program gets unasked."""
+
+    top: Annotated[int, Field(ge=1, le=MOST_ROWS_SHOWN)] = Field(default=20, title="show")
 
 
 class RowOptions(Scoring):

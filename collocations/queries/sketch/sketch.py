@@ -1,5 +1,7 @@
 """The word sketch: a word's best collocates, in one column per type and role."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -12,7 +14,7 @@ from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, usable
 from collocations.queries.options import ROLES, Role, SketchOptions, Sort
 from collocations.queries.sketch.lookup import find_word
-from collocations.scoring.ranking import best_in_groups
+from collocations.scoring.ranking import best_in_groups, ranks_in_groups
 from corpora.base.arrays import Array, run_starts
 from corpora.base.collation import alphabetical
 from corpora.store.cache import derived
@@ -39,6 +41,18 @@ class Column:
     cells: Cells = field(repr=False)  # one for each item
     groups: list[int] | None = None  # once grouped by meaning: each item's group, or 0
     usage: list[Any] | None = None  # once added: each item's wording and habits
+
+    @property
+    def id(self) -> str:
+        return column_id(self.type, self.role, self.preposition)
+
+    @property
+    def best_score(self) -> float:
+        return max(item.score for item in self.items)
+
+    @property
+    def usual_pos(self) -> str:
+        return Counter(item.pos for item in self.items).most_common(1)[0][0]
 
     def as_json(self) -> dict[str, Any]:
         data = {
@@ -80,6 +94,10 @@ class Sketch:
             "min_freq": self.min_freq,
             "columns": [column.as_json() for column in self.columns],
         }
+
+
+def column_id(key: str, role: Role, preposition: str | None) -> str:
+    return f"{key}:{role}:{preposition}" if preposition else f"{key}:{role}"
 
 
 def suitable_min_freq(tokens: int, frequency: int) -> int:
@@ -126,11 +144,20 @@ def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
 
 
 def best_columns(
-    tables: Tables, options: SketchOptions, word: str, cells: Cells, score: Array
+    tables: Tables,
+    options: SketchOptions,
+    word: str,
+    cells: Cells,
+    score: Array,
+    lengths: Mapping[str, int] = {},
 ) -> list[Column]:
+    """`lengths` names the columns that have another number of rows than `top`."""
     column, cofreq, partner = cells[:, COLUMN].astype(np.intp), cells[:, COFREQ], partners(cells)
     counts, totals = np.bincount(column), np.bincount(column, cofreq)
-    rows = best_in_groups(column, score, cofreq, partner, options.top)
+    rows = best_in_groups(column, score, cofreq, partner, max([options.top, *lengths.values()]))
+    if lengths:
+        most = np.array([lengths.get(column_id(*each[:3]), options.top) for each in _headings(tables)])
+        rows = rows[ranks_in_groups(column[rows]) < most[column[rows]]]
     rows = rows[shown_columns(tables)[column[rows]]]
     if options.sort != "score":
         rows = rows[_order(tables, cells[rows], options.sort)]
