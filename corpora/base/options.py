@@ -1,6 +1,6 @@
 """What a request or a command may choose, and what to say when it chooses wrongly."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Self, get_origin
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
@@ -81,6 +81,8 @@ class Options(BaseModel):
         for name, field in cls.model_fields.items() if hasattr(given, "getlist") else ():
             if name in given and get_origin(field.annotation) is list:
                 filled[name] = [each for each in dict.fromkeys(given.getlist(name)) if each.strip()]  # type: ignore[attr-defined]
+            elif name in given and get_origin(field.annotation) is Sequence:  # Here the places count.
+                filled[name] = given.getlist(name)  # type: ignore[attr-defined]
         return filled
 
     def but(self, **changes: Any) -> Self:

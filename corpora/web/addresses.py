@@ -3,6 +3,7 @@
 from typing import Any
 from urllib.parse import quote
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.encoding import escape_uri_path
@@ -53,3 +54,8 @@ def requested(request: HttpRequest) -> Address:
         (key := quote(name, safe="")): _encoded(key, values) for name, values in request.GET.lists()
     }
     return Address(escape_uri_path(request.path), parameters)
+
+
+def public_address(request: HttpRequest, path: Address | str) -> str:
+    """The address as a colleague must type it."""
+    return f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(str(path))

@@ -1,17 +1,22 @@
 """How every page answers: whole or in part, and with its problem if it has one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 
 from corpora.base.errors import UserError
+from corpora.base.options import Options
 from corpora.models import Corpus
+from corpora.web.addresses import Address, requested
 
 View = Callable[..., HttpResponseBase]
+Form = TypeVar("Form", bound=Options)
 
 
 def wants_part(request: HttpRequest) -> bool:
@@ -39,3 +44,37 @@ def explains_problems(view: View) -> View:
             return show(request, "not_possible.html", {"corpus": corpus}, problem)
 
     return explained
+
+
+def take_form(
+    request: HttpRequest,
+    kind: type[Form],
+    act: Callable[[Form], Address | None],
+    template: str,
+    context: dict[str, Any],
+) -> HttpResponse:
+    """A page with a form. What `act` has done is followed by a redirect, so that a reload cannot repeat it.
+
+    It leads to the address that `act` gives, or else to this page. A refusal shows `problem` and `typed`.
+    """
+    problem = None
+    if request.method == "POST":
+        try:
+            return HttpResponseRedirect(str(act(kind.of(request.POST)) or requested(request)))
+        except UserError as error:
+            problem = error
+    return show(request, template, {"typed": kind.as_typed(request.POST)} | context, problem)
+
+
+@contextmanager
+def telling_failure(request: HttpRequest) -> Iterator[None]:
+    """For a button with nothing typed to keep: a `UserError` ends the block, and shows on the next page."""
+    try:
+        yield
+    except UserError as error:
+        messages.error(request, str(error))
+
+
+def show_once(request: HttpRequest, message: str, secret: str) -> None:
+    """A link or a token, ready to be copied from the next page. It travels there in the user's own cookie."""
+    messages.success(request, message, extra_tags=secret)

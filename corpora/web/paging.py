@@ -4,8 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
+from corpora.base.options import Options, PageNumber
+
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
+
+
+class Listing(Options):
+    """What a plain list is asked for: one of its pages, or all of it as a file."""
+
+    page: PageNumber = 1
+    download: str = ""
 
 
 class Rows(Protocol[T_co]):
