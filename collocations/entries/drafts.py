@@ -21,7 +21,7 @@ from collocations.entries.naming import heading, plain_wording
 from collocations.entries.quotes import writable
 from collocations.queries.concordance.hits import Hits
 from collocations.queries.concordance.lines import Line, lines_of
-from collocations.queries.examples.ranking import RANKED_HITS, Taste, merits, taste_of
+from collocations.queries.examples.ranking import RANKED_HITS, Preferences, merits, preferences_of
 from collocations.queries.sketch.sketch import Column, word_sketch
 from collocations.queries.wordings.wordings import typical_wordings
 from collocations.saved_views.reading import View, team_view
@@ -80,7 +80,7 @@ def drafting_status(corpus: Corpus) -> Status:
 def draft_job(job: Job, progress: Progress) -> None:
     """The job's subject is the number of collocations per column."""
     corpus, view = job.corpus, team_view(job.corpus)
-    tables, taste = open_tables(corpus, view.options.database), taste_of(corpus)
+    tables, preferences = open_tables(corpus, view.options.database), preferences_of(corpus)
     listed = [each for each in headword_list(corpus) if each.status in OPEN]
     earlier = list(Draft.objects.filter(corpus=corpus).values_list("pk", flat=True))
     drafts: list[tuple[Listed, Items]] = []
@@ -91,7 +91,7 @@ def draft_job(job: Job, progress: Progress) -> None:
             cells.append(np.concatenate([chosen for _, chosen in columns]))
         if drafts and (done == len(listed) or sum(map(len, cells)) >= _COLLOCATIONS_AT_ONCE):
             items = [item for _, own in drafts for item in own]
-            _illustrate(tables, items, np.concatenate(cells), view.options.unit, taste)
+            _illustrate(tables, items, np.concatenate(cells), view.options.unit, preferences)
             _store(corpus, drafts)
             drafts, cells = [], []
         progress(done / len(listed))
@@ -129,23 +129,25 @@ def _proposals(tables: Tables, view: View, headword: Listed, top: int) -> Iterat
         yield items, column.cells
 
 
-def _illustrate(tables: Tables, items: Items, cells: Cells, unit: Unit, taste: Taste) -> None:
+def _illustrate(tables: Tables, items: Items, cells: Cells, unit: Unit, preferences: Preferences) -> None:
     for item, wording in zip(items, typical_wordings(tables, cells, unit), strict=True):
         item["wording"] = clean(wording or item["wording"])
-    for number, line in _best_lines(tables, cells, unit, taste):
+    for number, line in _best_lines(tables, cells, unit, preferences):
         mark = headword_mark(line, items[number]["key"][3])
         items[number]["examples"].append([writable(line.text), line.marks, mark, clean(line.source)])
         items[number]["text_id"] = line.text_id
 
 
-def _best_lines(tables: Tables, cells: Cells, unit: Unit, taste: Taste) -> Iterator[tuple[int, Line]]:
+def _best_lines(
+    tables: Tables, cells: Cells, unit: Unit, preferences: Preferences
+) -> Iterator[tuple[int, Line]]:
     """Per cell, the line that its concordance offers first. Of a frequent pair, each ranks a sample."""
     positions, cell = pair_hits(tables, cells, unit, RANKED_HITS)
     readable = are_readable(tables.corpus_id, tables.index, positions[:, 0])
     positions, cell = positions[readable], cell[readable]
     hits = Hits(*np.ascontiguousarray(positions.T))
     parts = (hits[at : at + _HITS_AT_ONCE] for at in range(0, len(hits), _HITS_AT_ONCE))
-    merit = np.concatenate([[], *in_threads(lambda part: merits(tables, part, taste), parts)])
+    merit = np.concatenate([[], *in_threads(lambda part: merits(tables, part, preferences), parts)])
     order = np.lexsort((hits.base, hits.last, hits.first, -merit, cell))
     best = order[run_starts(cell[order])]
     return zip(cell[best].tolist(), lines_of(tables, hits[best]), strict=True)

@@ -15,7 +15,7 @@ from collocations.queries.concordance.lines import Line, add_context, lines_of, 
 from collocations.queries.concordance.options import EXAMPLES_SHOWN, ConcordanceOptions, Order
 from collocations.queries.concordance.search import Search, search
 from collocations.queries.cql.misses import why_missed
-from collocations.queries.examples.preferences import taste_of
+from collocations.queries.examples.preferences import preferences_of
 from collocations.queries.examples.ranking import RANKED_HITS, rank_examples
 from collocations.queries.options import MOST_ROWS
 from corpora.base.arrays import Array, run_starts
@@ -122,7 +122,7 @@ def concordance(
         _at_most(read, MOST_ROWS, "ranked as examples")
         if _sentence_lengths(tables, read.all.base).sum() > MOST_TOKENS_RANKED:
             raise UserError("These sentences are too long to be ranked all at once. Take a smaller sample.")
-        best = rank_examples(read, taste_of(corpus), top, skip, MOST_ROWS, duplicates=whole)
+        best = rank_examples(read, preferences_of(corpus), top, skip, MOST_ROWS, duplicates=whole)
         more, page = best.more, best.lines
     else:
         if options.order == "corpus":

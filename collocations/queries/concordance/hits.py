@@ -7,9 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from collocations.counting.blocks import COLUMN
 from collocations.counting.pairs import BEFORE
-from collocations.databases import match_index as links
 from collocations.databases.tables import Tables
 from collocations.queries.sketch.rows import Row
 from corpora.base.arrays import Array, run_starts, spans
@@ -35,6 +33,11 @@ class Hits:
         base = self.base[which]
         collocate = base if self.collocate is self.base else self.collocate[which]
         return Hits(base, collocate, None if self.others is None else self.others[which])
+
+    @property
+    def tokens(self) -> list[Array]:
+        """The positions of each of a collocation's words."""
+        return [self.base, self.collocate, *(() if self.others is None else self.others.T)]
 
     @property
     def first(self) -> Array:
@@ -219,7 +222,7 @@ def _enough(size: int, total: int, count: int) -> int:
 class PairHits(HitSet):
     """The matcher runs on the sentences with both words, reached from the rarer one: the anchor.
 
-    Once this host has an index of all the build's matches, the same hits are looked up there.
+    It needs no index of matches, which a host may lack, and which takes minutes to make for a wide window.
     """
 
     quick = 1_500
@@ -228,7 +231,6 @@ class PairHits(HitSet):
         super().__init__(tables, (unit, row.type.key, row.preposition, row.base, row.collocate))
         self.row, self.unit = row, unit
         self._postings = postings(tables.version_key, unit)
-        self._indexed = links.pair_postings.is_ready(tables, unit)
         base, collocate = map(self._postings.positions, (row.base, row.collocate))
         self._base_is_anchor = len(base) <= len(collocate)
         self._anchors, self._others = (base, collocate) if self._base_is_anchor else (collocate, base)
@@ -238,8 +240,6 @@ class PairHits(HitSet):
         return self.row.cofreq
 
     def _find_all(self) -> Hits:
-        if self._indexed:
-            return Hits(*links.pair_hits(self.tables, self.row.cell, self.unit)[0].T).in_corpus_order()
         # Related words mostly stand close together, and the search ends with the last hit.
         sentences, gaps = self._candidates(self._anchors)
         if len(sentences) > _FIRST_BATCH:
@@ -247,7 +247,7 @@ class PairHits(HitSet):
         return Hits.collected(self._batches(sentences, max(_FIRST_BATCH, 2 * self.count)), self.count)
 
     def first(self, size: int) -> Hits:
-        if 2 * size >= self.count or self.is_found or (self._indexed and self.count < self.quick):
+        if 2 * size >= self.count or self.is_found:
             return super().first(size)
 
         def batches() -> Iterator[Hits]:
@@ -270,18 +270,9 @@ class PairHits(HitSet):
         return super().sample(size, seed)
 
     def _anchored_at(self, anchors: Array) -> Hits:
-        row, forward = self.row, self._base_is_anchor
-        if self._indexed and len(anchors) < self.count:
-            column = int(row.cell[0, COLUMN]) & ~1 | int(not (forward or row.type.symmetric))
-            at, word = anchors.astype(np.int64), row.collocate if forward else row.base
-            others, origin = links.follow(self.tables, at, column, word, self.unit)
-            return Hits(*(at[origin], others)[:: 1 if forward else -1]).in_corpus_order()
-        if self._indexed:
-            hits = self.all
-        else:
-            hits = Hits.collected(self._batches(self._candidates(anchors)[0], _LARGEST_BATCH), self.count)
+        hits = Hits.collected(self._batches(self._candidates(anchors)[0], _LARGEST_BATCH), self.count)
         # Taking whole sentences would favour those that have the word twice.
-        own = (hits.base if forward else hits.collocate).astype(np.uint32)
+        own = (hits.base if self._base_is_anchor else hits.collocate).astype(np.uint32)
         return hits[anchors.take(anchors.searchsorted(own), mode="clip") == own]
 
     def _candidates(self, anchors: Array) -> tuple[Array, Array]:

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from collocations.queries.concordance.hits import Hits
-from collocations.queries.examples import token_flags as traits
+from collocations.queries.examples import token_flags
 from corpora.base.arrays import Array, pick
 from corpora.store.tokens import Tokens
 
@@ -35,9 +35,9 @@ class Sentences:
         shift = self.starts - whole.sentence_starts[sentences]
         self.first, self.last = hits.first + shift, hits.last + shift
         self.flags = flags.take(self.tokens.entry)
-        # The words that were asked for are no fault of the sentence.
-        self._asked = np.zeros(len(self.flags), bool)
-        self._asked[self.first] = self._asked[self.last] = True
+        # The words that were searched for are no fault of the sentence.
+        self._searched = np.zeros(len(self.flags), bool)
+        self._searched[np.stack(hits.tokens) + shift] = True
         self._blocked_words = blocked
 
     def has(self, flag: int) -> Array:
@@ -50,7 +50,7 @@ class Sentences:
         return _labelled(pattern, tuple(self.tokens.lexicon.deprels)).take(self.tokens.deprel)
 
     def other(self, flag: int) -> Array:
-        return self.has(flag) & ~self._asked
+        return self.has(flag) & ~self._searched
 
     def forms(self, positions: Array) -> list[str]:
         lexicon = self.tokens.lexicon
@@ -58,12 +58,12 @@ class Sentences:
 
     @cached_property
     def words(self) -> Array:
-        return self.count(self.has(traits.WORD))
+        return self.count(self.has(token_flags.WORD))
 
     @cached_property
     def opening(self) -> Array:
         """The first token, past a quotation mark."""
-        return np.minimum(self.starts + (self.flags[self.starts] & traits.QUOTE != 0), self.ends)
+        return np.minimum(self.starts + (self.flags[self.starts] & token_flags.QUOTE != 0), self.ends)
 
     @cached_property
     def heads(self) -> Array:
@@ -81,7 +81,7 @@ class Sentences:
     @cached_property
     def level(self) -> Array:
         """Per token, how many subordinate clauses it lies in."""
-        clause = self.has_subject | (self.has(traits.VERB) & ~self.labelled(_SAME_CLAUSE))
+        clause = self.has_subject | (self.has(token_flags.VERB) & ~self.labelled(_SAME_CLAUSE))
         level, above = (clause & (self.tokens.head != 0)).astype(np.int16), self.heads
         for _ in range(4):  # Each round doubles the reach.
             level, above = level + level.take(above), above.take(above)
@@ -90,11 +90,13 @@ class Sentences:
     @cached_property
     def dangling(self) -> Array:
         """Pronouns with no noun before them, and demonstratives, which mostly point to another sentence."""
-        nouns = self.has(traits.NOUN).cumsum()
-        earlier = (nouns[self.starts] - self.has(traits.NOUN)[self.starts]).repeat(
+        nouns = self.has(token_flags.NOUN).cumsum()
+        earlier = (nouns[self.starts] - self.has(token_flags.NOUN)[self.starts]).repeat(
             self.ends - self.starts + 1
         )
-        pointing = (self.other(traits.POINTS) & (nouns == earlier)) | self.other(traits.DEMONSTRATIVE)
+        pointing = (self.other(token_flags.POINTS) & (nouns == earlier)) | self.other(
+            token_flags.DEMONSTRATIVE
+        )
         return pointing & ~self.labelled(_NO_REFERENCE)
 
     @cached_property
@@ -102,7 +104,7 @@ class Sentences:
         """A first word such as "But" or "However,"."""
         found = np.zeros(len(self.flags), bool)
         found[self.opening] = True
-        return found & self.other(traits.LINKS)
+        return found & self.other(token_flags.LINKS)
 
     @cached_property
     def blocked(self) -> Array:
@@ -110,14 +112,14 @@ class Sentences:
         if not len(self._blocked_words):
             return np.zeros(len(entry), bool)
         listed = (np.isin(words.take(entry), self._blocked_words) for words in (lexicon.lemma, lexicon.form))
-        return np.logical_or(*listed) & ~self._asked
+        return np.logical_or(*listed) & ~self._searched
 
 
 def _fragment(sentences: Sentences) -> Array:
     flags, ends = sentences.flags, sentences.ends
-    closing = np.maximum(ends - (flags[ends] & traits.QUOTE != 0), sentences.starts)
-    opens, closes = flags[sentences.opening] & traits.OPENS != 0, flags[closing] & traits.ENDS != 0
-    open_quote = sentences.count(sentences.has(traits.QUOTE)) % 2
+    closing = np.maximum(ends - (flags[ends] & token_flags.QUOTE != 0), sentences.starts)
+    opens, closes = flags[sentences.opening] & token_flags.OPENS != 0, flags[closing] & token_flags.ENDS != 0
+    open_quote = sentences.count(sentences.has(token_flags.QUOTE)) % 2
     # Each part counts alone, since some corpora have no capitals or no stops at all.
     return 0.8 * (~opens | ~closes | (open_quote == 1)) + 0.1 * ~opens + 0.1 * ~closes
 
@@ -128,7 +130,7 @@ def _length(sentences: Sentences) -> Array:
 
 
 def _no_clause(sentences: Sentences) -> Array:
-    finite, root = sentences.has(traits.FINITE), sentences.tokens.head == 0
+    finite, root = sentences.has(token_flags.FINITE), sentences.tokens.head == 0
     tensed = root & (finite | sentences.governs(finite & sentences.labelled(_SAME_CLAUSE)))
     no_verb = sentences.count(tensed) == 0
     if not _labelled(_SUBJECT, tuple(sentences.tokens.lexicon.deprels)).any():
@@ -148,7 +150,7 @@ def _subordinate(sentences: Sentences) -> Array:
 def _complex(sentences: Sentences) -> Array:
     deepest = np.maximum.reduceat(sentences.level, sentences.starts)
     return _growing(
-        (deepest - 0.7).clip(0) + (sentences.count(sentences.has(traits.BREAK)) - 1).clip(0) / 2, 0.4
+        (deepest - 0.7).clip(0) + (sentences.count(sentences.has(token_flags.BREAK)) - 1).clip(0) / 2, 0.4
     )
 
 
@@ -176,15 +178,15 @@ CRITERIA = [
     Criterion("main", "The hit in the main clause", "subordinate clause", 25, _subordinate),
     Criterion("simple", "Shallow embedding and few commas", "complex", 35, _complex),
     Criterion("statement", "A statement, not a question", "no statement", 15,
-              lambda s: s.count(s.has(traits.ASKS)).clip(max=1)),
+              lambda s: s.count(s.has(token_flags.ASKS)).clip(max=1)),
     Criterion("near", "The two words close together", "far apart", 40,
               lambda s: _growing(s.last - s.first - 4, 0.2)),
-    _by_tokens("common", "Common words", "rare", 50, 0.2, lambda s: s.other(traits.RARE)),
+    _by_tokens("common", "Common words", "rare", 50, 0.2, lambda s: s.other(token_flags.RARE)),
     _by_tokens("pronouns", "No dangling pronouns", "points elsewhere", 50, 0.6, lambda s: s.dangling),
     _by_tokens("opening", "No link to the sentence before", "opens with", 20, 1, lambda s: s.linking),
-    _by_tokens("names", "No names", "name", 50, 0.4, lambda s: s.other(traits.NAME)),
+    _by_tokens("names", "No names", "name", 50, 0.4, lambda s: s.other(token_flags.NAME)),
     _by_tokens("junk", "No figures, symbols, brackets or capitals", "clutter", 70, 0.4,
-               lambda s: s.other(traits.JUNK)),
+               lambda s: s.other(token_flags.JUNK)),
     _by_tokens("blocklist", "No word from the blocklist", "blocked", 100, 1, lambda s: s.blocked),
 ]
 # fmt: on

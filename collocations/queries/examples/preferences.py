@@ -18,7 +18,7 @@ DEFAULT_WEIGHTS = {criterion.key: criterion.weight for criterion in CRITERIA}
 
 
 @dataclass(frozen=True)
-class Taste:
+class Preferences:
     weights: dict[str, int]  # percentages, by criterion
     blocklist: tuple[str, ...] = ()
 
@@ -29,14 +29,16 @@ class Taste:
         return {**weights, "the blocklist": ", ".join(self.blocklist)}
 
 
-def taste_of(corpus: Corpus) -> Taste:
+def preferences_of(corpus: Corpus) -> Preferences:
     query = "SELECT weights, blocklist FROM evidence_examplesettings WHERE corpus_id = %s"
     [(weights, blocklist)] = sql.execute(query, [corpus.pk], prepare=True) or [({}, "")]
-    return Taste(DEFAULT_WEIGHTS | weights, tuple(blocklist.splitlines()))
+    return Preferences(DEFAULT_WEIGHTS | weights, tuple(blocklist.splitlines()))
 
 
 @transaction.atomic
-def save_taste(corpus: Corpus, weights: dict[str, int], blocklist: str, revision: str | None = None) -> None:
+def save_preferences(
+    corpus: Corpus, weights: dict[str, int], blocklist: str, revision: str | None = None
+) -> None:
     """Line ends, tabs, commas or semicolons part the blocklist's words."""
     for key, weight in weights.items():
         if key not in DEFAULT_WEIGHTS:
@@ -47,8 +49,8 @@ def save_taste(corpus: Corpus, weights: dict[str, int], blocklist: str, revision
     if len(words) > MOST_BLOCKED or any(len(word) > LONGEST_WORD for word in words):
         raise UserError(f"A blocklist holds up to {MOST_BLOCKED:,} words. Write one word on each line.")
     take_turn(corpus)
-    wanted = Taste(DEFAULT_WEIGHTS | weights, tuple(words))
-    check_revision(revision, "the example settings", taste_of(corpus).parts, wanted.parts)
+    wanted = Preferences(DEFAULT_WEIGHTS | weights, tuple(words))
+    check_revision(revision, "the example settings", preferences_of(corpus).parts, wanted.parts)
     changed = {key: weight for key, weight in weights.items() if weight != DEFAULT_WEIGHTS[key]}
     ExampleSettings.objects.update_or_create(
         corpus=corpus, defaults={"weights": changed, "blocklist": "\n".join(words)}

@@ -9,9 +9,9 @@ from collocations.databases.tables import Tables
 from collocations.queries.concordance.hits import Hits, HitSet, PairHits
 from collocations.queries.concordance.lines import Line, Reason, lines_of
 from collocations.queries.concordance.removed import without_removed
-from collocations.queries.examples import token_flags as traits
+from collocations.queries.examples import token_flags
 from collocations.queries.examples.criteria import CRITERIA, Sentences, costs
-from collocations.queries.examples.preferences import Taste, taste_of
+from collocations.queries.examples.preferences import Preferences, preferences_of
 from collocations.queries.sketch.rows import Row
 from corpora.base.arrays import Array
 from corpora.models import Corpus
@@ -31,21 +31,27 @@ class Examples:
 
 def best_examples(corpus: Corpus, tables: Tables, row: Row, unit: Unit, top: int) -> list[Line]:
     """Fewer than `top` if the others are near-duplicates, or are ruled out by the blocklist."""
-    lines = rank_examples(without_removed(PairHits(tables, row, unit)), taste_of(corpus), top).lines
+    lines = rank_examples(without_removed(PairHits(tables, row, unit)), preferences_of(corpus), top).lines
     return [
         line for line in lines if all(why.criterion != "blocklist" or why.cost < 1 for why in line.reasons)
     ]
 
 
 def rank_examples(
-    found: HitSet, taste: Taste, top: int, skip: int = 0, most: int = RANKED_HITS, *, duplicates: bool = False
+    found: HitSet,
+    preferences: Preferences,
+    top: int,
+    skip: int = 0,
+    most: int = RANKED_HITS,
+    *,
+    duplicates: bool = False,
 ) -> Examples:
     """The best `top` after the first `skip`, of at most `most` hits. Near-duplicates appear once, or all."""
     tables, hits = found.tables, found.sample(most)
     if not len(hits):
         return Examples([], False)
-    sentences = _sentences(tables, hits, taste)
-    lost = costs(sentences, taste.weights)
+    sentences = _sentences(tables, hits, preferences)
+    lost = costs(sentences, preferences.weights)
     score = (1 - lost).prod(axis=0)
     order = np.argsort(-_merit(lost), kind="stable")
     kept = order.tolist() if duplicates else _without_near_duplicates(sentences, order, skip + top + 1)
@@ -57,9 +63,9 @@ def rank_examples(
     return Examples(lines, len(kept) > skip + top)
 
 
-def merits(tables: Tables, hits: Hits, taste: Taste) -> Array:
+def merits(tables: Tables, hits: Hits, preferences: Preferences) -> Array:
     """What orders hits as examples. Higher is better."""
-    return _merit(costs(_sentences(tables, hits, taste), taste.weights))
+    return _merit(costs(_sentences(tables, hits, preferences), preferences.weights))
 
 
 def _merit(lost: Array) -> Array:
@@ -67,9 +73,9 @@ def _merit(lost: Array) -> Array:
     return (1 - 0.999 * lost).prod(axis=0)
 
 
-def _sentences(tables: Tables, hits: Hits, taste: Taste) -> Sentences:
-    flags = traits.traits(tables.version_key)
-    return Sentences(tables.index.tokens, flags, hits, _blocked_words(tables, taste.blocklist))
+def _sentences(tables: Tables, hits: Hits, preferences: Preferences) -> Sentences:
+    flags = token_flags.entry_flags(tables.version_key)
+    return Sentences(tables.index.tokens, flags, hits, _blocked_words(tables, preferences.blocklist))
 
 
 @derived
@@ -82,7 +88,7 @@ def _without_near_duplicates(sentences: Sentences, order: Array, most: int) -> l
     lexicon = sentences.tokens.lexicon
     lemmas = lexicon.lemma.take(sentences.tokens.entry)
     by_rarity = lexicon.vocabulary.frequency[0].take(lemmas) << 32 | lemmas
-    by_rarity[~sentences.has(traits.WORD)] = 0
+    by_rarity[~sentences.has(token_flags.WORD)] = 0
     bounds, kept = sentences.tokens.sentence_starts.tolist(), []
     seen: dict[int, list[set[int]]] = defaultdict(list)
     for number in order.tolist():

@@ -24,7 +24,7 @@ _FINITE_TAGS = r"^(VB[DPZ]|MD|V[ABDHV][BDPZ]|VM0|V[AMV]FIN)$"
 
 
 @stored("entry-traits", format=2)
-def traits(version_key: UUID) -> Array:
+def entry_flags(version_key: UUID) -> Array:
     return flags_of(token_index(version_key).tokens.lexicon)
 
 

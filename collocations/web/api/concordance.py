@@ -16,7 +16,7 @@ from collocations.queries.concordance.options import (
 from collocations.queries.concordance.search import search
 from collocations.queries.concordance.sentence import Sentence, sentence_in_full
 from collocations.queries.concordance.spread import Spread, spread
-from collocations.queries.examples.preferences import save_taste, taste_of
+from collocations.queries.examples.preferences import preferences_of, save_preferences
 from corpora.library.access import corpus_for, line_bound
 from corpora.library.revisions import REVISION_HELP, revision_of
 from corpora.models import Corpus, Role
@@ -42,8 +42,8 @@ class ExampleSettings(Schema):
 
 
 def _settings_of(corpus: Corpus) -> HttpResponse:
-    taste = taste_of(corpus)
-    return json_response(vars(taste) | {"revision": revision_of(taste.parts)})
+    preferences = preferences_of(corpus)
+    return json_response(vars(preferences) | {"revision": revision_of(preferences.parts)})
 
 
 def _tables(request: HttpRequest, corpus: str, database: str) -> Tables:
@@ -94,5 +94,5 @@ def example_settings(request: HttpRequest, corpus: str) -> HttpResponse:
 def set_example_settings(request: HttpRequest, corpus: str, settings: ExampleSettings) -> HttpResponse:
     """For editors. A weight that is left out returns to its default."""
     found = corpus_for(request.user, corpus, Role.EDITOR)
-    save_taste(found, settings.weights, "\n".join(settings.blocklist), settings.revision)
+    save_preferences(found, settings.weights, "\n".join(settings.blocklist), settings.revision)
     return _settings_of(found)

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from collocations.queries.examples.criteria import CRITERIA
-from collocations.queries.examples.preferences import save_taste, taste_of
+from collocations.queries.examples.preferences import preferences_of, save_preferences
 from corpora.base.errors import UserError
 from corpora.library.revisions import revision_of
 from corpora.models import Corpus, Role
@@ -27,8 +27,8 @@ class WeightsForm(forms.Form):
 @require_http_methods(["GET", "HEAD", "POST"])
 @corpus_view(Role.EDITOR)
 def example_settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    taste, problem = taste_of(corpus), None
-    form, words = WeightsForm(taste.weights), "\n".join(taste.blocklist)
+    preferences, problem = preferences_of(corpus), None
+    form, words = WeightsForm(preferences.weights), "\n".join(preferences.blocklist)
     if request.method == "POST":
         form, words, reset = (
             WeightsForm(request.POST.dict()),
@@ -37,7 +37,9 @@ def example_settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         )
         try:
             if reset or form.is_valid():
-                save_taste(corpus, {} if reset else form.cleaned_data, words, request.POST.get("revision"))
+                save_preferences(
+                    corpus, {} if reset else form.cleaned_data, words, request.POST.get("revision")
+                )
                 messages.success(request, "Saved. Examples are now ranked by these settings.")
                 return redirect("concordance-settings", corpus.name)
         except UserError as error:
@@ -47,7 +49,7 @@ def example_settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         "form": form,
         "words": words,
         "problem": problem,
-        "revision": revision_of(taste.parts),
+        "revision": revision_of(preferences.parts),
     }
     status = 400 if form.errors else status_after(problem)
     return render(request, "evidence/settings.html", context, status=status)

@@ -5,7 +5,7 @@ import pytest
 from collocations.databases.tables import open_tables
 from collocations.queries.concordance.concordance import concordance
 from collocations.queries.concordance.options import ConcordanceOptions
-from collocations.queries.examples.preferences import save_taste, taste_of
+from collocations.queries.examples.preferences import preferences_of, save_preferences
 from collocations.queries.examples.ranking import best_examples
 from collocations.queries.options import RowOptions
 from collocations.queries.sketch.rows import find_row
@@ -62,16 +62,16 @@ def test_weights_and_the_blocklist_belong_to_a_corpus(build, flawed):
     best = best_examples(corpus, tables, row, "lemma", 1)[0]
     assert (best.source, best.sentence, best.marks[best.base_mark]) == ("report", 1, (19, 27))
 
-    save_taste(corpus, {"length": 0, "common": 0}, "\ufeffMORNING\r\n\r\n decision, unheard-of")
-    assert taste_of(corpus).blocklist == ("MORNING", "decision", "unheard-of")
+    save_preferences(corpus, {"length": 0, "common": 0}, "\ufeffMORNING\r\n\r\n decision, unheard-of")
+    assert preferences_of(corpus).blocklist == ("MORNING", "decision", "unheard-of")
     lines = ranked(corpus, **ROW)
     assert (lines[0].text, lines[0].score) == ("We made decisions.", 1)
     assert (lines[-1].score, lines[-1].reasons[0].text) == (0, "blocked: morning")
     assert best_examples(corpus, tables, row, "lemma", 10) == lines[:-1]
-    assert taste_of(flawed).weights["length"] > 0
+    assert preferences_of(flawed).weights["length"] > 0
     for weights in ({"length": 101}, {"colour": 1}):
         with pytest.raises(UserError):
-            save_taste(corpus, weights, "")
+            save_preferences(corpus, weights, "")
 
 
 def test_a_script_without_capitals_and_a_corpus_without_trees(build):

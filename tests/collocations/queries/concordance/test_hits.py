@@ -12,11 +12,11 @@ from collocations.counting.blocks import COLUMN
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE
 from collocations.counting.selection import blocks
 from collocations.databases.definitions import preset_for, save_database
-from collocations.databases.match_index import pair_postings
+from collocations.databases.match_index import pair_hits
 from collocations.databases.tables import open_tables
 from collocations.grammar import PRESETS
 from collocations.queries.concordance import hits as module
-from collocations.queries.concordance.hits import PairHits, WordHits
+from collocations.queries.concordance.hits import Hits, PairHits, WordHits
 from collocations.queries.concordance.options import HitOptions
 from collocations.queries.concordance.search import search
 from collocations.queries.options import RowOptions
@@ -41,7 +41,7 @@ def small_batches(monkeypatch):
 
 
 def database(corpus, preset, name=None, **options):
-    """Without the jobs that follow a build, so the matcher has to find the hits."""
+    """Without the jobs that follow a build, which a concordance must not need."""
     save_database(corpus, name or f"by-{preset}", preset_for(corpus, preset), **options)
     with patch("collocations.databases.definitions.AFTER_BUILD", []):
         run_jobs()
@@ -114,18 +114,12 @@ def test_hits_of_forms_in_a_database_over_some_texts(corpus):
 
 
 @pytest.mark.parametrize("preset", ["default", "window-2"])
-def test_the_index_of_matches_gives_the_same_hits_and_samples(corpus, preset):
+def test_the_index_of_matches_has_the_hits_that_the_concordance_shows(corpus, preset):
     tables = database(corpus, preset, f"indexed-{preset}")
-
-    def everything():
-        module._found.clear()
-        sets = [PairHits(tables, row, "lemma") for row in rows_to_check(tables, "lemma")]
-        return [[pairs_of(hits) for hits in (each.sample(1, 3), each.first(2), each.all)] for each in sets]
-
-    matched = everything()
-    pair_postings(tables, "lemma")
-    with patch.object(PairHits, "_match", side_effect=AssertionError("The index was not used.")):
-        assert everything() == matched
+    for row in rows_to_check(tables, "lemma"):
+        indexed = Hits(*pair_hits(tables, row.cell, "lemma")[0].T).in_corpus_order()
+        assert pairs_of(PairHits(tables, row, "lemma").first(2)) == pairs_of(indexed[:2])
+        assert pairs_of(PairHits(tables, row, "lemma").all) == pairs_of(indexed)
 
 
 def test_both_words_lead_to_the_same_hits(corpus):
