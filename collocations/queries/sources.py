@@ -1,22 +1,25 @@
 """What a query reads: a database, and for a comparison another, with its own word ids."""
 
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
 from uuid import UUID
 
 import numpy as np
 import pyarrow.compute as pc
 
 from collocations.databases.tables import Tables, open_tables
-from collocations.models import DEFAULT_DATABASE
-from corpora.base import sql
+from collocations.models import DEFAULT_DATABASE, Database
 from corpora.base.arrays import Array, positions_in, to_numpy
+from corpora.base.errors import NotFound, UserError
 from corpora.base.tags import UPOS
 from corpora.library import versions
 from corpora.library.access import Visitor, corpus_for, visible_corpora
+from corpora.library.catalogue import existing_corpus
 from corpora.models import Corpus
 from corpora.store.cache import derived
+
+
+class UnknownSource(NotFound, UserError):
+    """A page explains it, and keeps its form."""
 
 
 @dataclass(frozen=True)
@@ -34,32 +37,28 @@ class Source:
     def name(self) -> str:
         return source_name(self.corpus.name, self.database)
 
+    def other(self, against: str) -> "Source | None":
+        """`against` is CORPUS or CORPUS/DATABASE. A private corpus looks like one that does not exist."""
+        if not against:
+            return None
+        name, _, database = against.partition("/")
+        try:
+            corpus = existing_corpus(name) if self.visitor is None else corpus_for(self.visitor, name)
+        except NotFound:
+            cause = "The corpus to compare with does not exist, or it is private. Choose another."
+            raise UnknownSource(cause) from None
+        return Source.open(corpus, database or DEFAULT_DATABASE, self.visitor)
+
 
 def source_name(corpus: str, database: str) -> str:
     return corpus if database == DEFAULT_DATABASE else f"{corpus}/{database}"
 
 
-def other_source(user: Visitor, against: str) -> Source | None:
-    """Raises Http404 alike for a corpus that `user` may not read and for one that does not exist."""
-    corpus, _, database = against.partition("/")
-    return Source.open(corpus_for(user, corpus), database or DEFAULT_DATABASE) if against else None
-
-
 def comparable_sources(user: Visitor, corpus: Corpus) -> list[tuple[str, str]]:
     """Corpora and their databases, in this corpus's language. Its own come first."""
-    readable, parameters = _readable(user, user.is_superuser)
-    return sql.execute(
-        "SELECT corpus.name, base.name FROM collocations_database base JOIN corpora_corpus corpus "
-        f"ON corpus.id = corpus_id WHERE corpus.id IN ({readable}) AND language = %s "
-        "AND build_id IS NOT NULL ORDER BY corpus.id <> %s, corpus.name, base.id",
-        [*parameters, corpus.language, corpus.pk],
-    )
-
-
-@lru_cache(256)
-def _readable(user: Visitor, is_superuser: bool) -> tuple[str, Any]:
-    """The query, not its answer. The ORM takes longer to write it than PostgreSQL does to run it."""
-    return visible_corpora(user).values("pk").query.sql_with_params()
+    alike = visible_corpora(user).filter(language=corpus.language)
+    built = Database.objects.filter(corpus__in=alike, build__isnull=False).order_by("corpus__name", "id")
+    return sorted(built.values_list("corpus__name", "name"), key=lambda each: each[0] != corpus.name)
 
 
 def same_words(words: Array, here: Tables, there: Tables) -> Array:

@@ -8,10 +8,13 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_safe
 
 from collocations.queries.catalogue import Query
+from collocations.queries.options import Scoring
 from collocations.queries.sources import Source
 from corpora.base.errors import UserError
-from corpora.library.access import corpus_view
+from corpora.base.options import Options
+from corpora.base.sheets import Sheet
 from corpora.models import Corpus
+from corpora.web.access import corpus_view
 from corpora.web.addresses import Address, address, requested
 from corpora.web.downloads import download
 from corpora.web.frame import show
@@ -36,7 +39,7 @@ class QueryPage:
         return path(query.path, view, name=query.name)
 
     def respond(self) -> HttpResponseBase:
-        kind, problem = self.query.options, None
+        kind, problem = self.options_class, None
         given: Mapping[str, Any] = self.request.GET
         context: dict[str, Any] = {"here": requested(self.request), "source": None, "result": None}
         try:
@@ -46,7 +49,7 @@ class QueryPage:
                 context["here"] = self.address_of(options)
                 context["source"] = source = Source.open(self.corpus, options.database, self.request.user)
                 if file_type := self.request.GET.get("download"):
-                    return download(file_type, self.query.sheet(source, options))
+                    return download(file_type, self.sheet(source, options))
                 context |= self.answer(source, options)
         except UserError as error:
             problem = error
@@ -57,17 +60,29 @@ class QueryPage:
         response["HX-Push-Url"] = str(context["here"])
         return response
 
+    @property
+    def options_class(self) -> type[Options]:
+        return self.query.options
+
     def given(self) -> Mapping[str, Any]:
         """What the options are read from."""
         return self.request.GET
 
     def is_asked(self, given: Mapping[str, Any]) -> bool:
         """Until then, the page shows only its form."""
-        return all(str(given.get(name, "")).strip() for name in self.query.options.required())
+        return all(str(given.get(name, "")).strip() for name in self.options_class.required())
 
     def address_of(self, options: Any) -> Address:
         """The shortest that gives the same page."""
         return address(self.query.name, self.corpus.name, **options.changed())
 
     def answer(self, source: Source, options: Any) -> dict[str, Any]:
-        return {"result": self.query.run(source, options)}
+        return {"result": self.query.run(source, as_shown(options))}
+
+    def sheet(self, source: Source, options: Any) -> Sheet:
+        return self.query.sheet(source, as_shown(options))
+
+
+def as_shown(options: Any) -> Any:
+    """On a page, a threshold lets through the scores that are rounded to it."""
+    return options.as_shown() if isinstance(options, Scoring) else options

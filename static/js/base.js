@@ -56,7 +56,8 @@ function markOpener(link) {
 export async function openPanel(link) {
   const panel = document.getElementById("panel");
   if (!panel.contains(link)) markOpener(link);
-  await htmx.ajax("get", link.getAttribute("href"), { source: panel, target: "#panel-content", swap: "innerHTML" });
+  const request = htmx.ajax("get", link.getAttribute("href"), { source: panel, target: "#panel-content", swap: "innerHTML" });
+  if (!await request.then(() => true, () => false)) return; // It failed, or a later click overtook it.
   panel.hidden = false;
   panel.scrollTop = 0;
   opener?.scrollIntoView({ block: "nearest" });

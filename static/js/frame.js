@@ -6,53 +6,71 @@ import { byId } from "./elements.js";
 const form = byId("options");
 const result = byId("result");
 let wanted = new URL(location); // The latest that was asked for, which may not have arrived yet.
+const outdated = new Set(); // Parameters that the next request leaves out.
 
+// Shows the result at this address. It gives false if the request fails, or a later one overtakes it.
 export function go(address) {
   wanted = new URL(address, location);
-  return htmx.ajax("get", wanted.pathname + wanted.search, { source: result, target: result });
+  return htmx.ajax("get", wanted.pathname + wanted.search, { source: result, target: result }).then(() => true, () => false);
 }
 
-function withForm() {
+function changed(names, valuesOf) {
   const address = new URL(wanted);
-  const data = new FormData(form);
-  for (const name of new Set([...form.elements].map((field) => field.name).filter(Boolean))) {
+  for (const name of new Set(names)) {
     address.searchParams.delete(name);
-    for (const value of data.has(name) ? data.getAll(name) : [""]) address.searchParams.append(name, value);
+    for (const value of valuesOf(name)) address.searchParams.append(name, value);
   }
-  address.searchParams.delete("page");
   return address;
 }
 
-// A field names in data-resets what makes no sense once it has changed.
-function reset(field) {
-  for (const name of field.dataset.resets?.split(" ") ?? []) {
-    wanted.searchParams.delete(name);
-    if (form.elements[name]) form.elements[name].value = "";
-  }
+// An empty value says that a box is not ticked.
+function withForm() {
+  const data = new FormData(form);
+  const shown = [...form.elements].map((field) => field.name).filter(Boolean);
+  return changed([...shown, ...outdated, "page"], (name) => {
+    if (!shown.includes(name)) return [];
+    return data.has(name) && !outdated.has(name) ? data.getAll(name) : [""];
+  });
 }
 
-// Pressing a link ends the typing in a field. The link must still be there when the button comes up.
-let released = Promise.resolve();
+// A link was made for the result on screen, so only what it changes in that is taken from it.
+function withLink({ href }) {
+  const [from, to] = [location, href].map((each) => new URL(each).searchParams);
+  const differs = (name) => String(from.getAll(name)) !== String(to.getAll(name));
+  return changed([...from.keys(), ...to.keys()].filter(differs), (name) => to.getAll(name));
+}
+
+// Pressing a link ends the typing in a field. Nothing may move until the button comes up.
+let pressed = null;
 addEventListener("pointerdown", ({ target }) => {
-  if (target.closest("select, option")) return; // Its menu swallows the release.
-  released = new Promise((resolve) => {
-    for (const end of ["pointerup", "pointercancel", "keydown"]) addEventListener(end, () => setTimeout(resolve), { once: true });
+  if (target.closest("select")) return; // Its menu swallows the release.
+  const ended = new AbortController();
+  pressed = new Promise((resolve) => {
+    const release = () => { ended.abort(); setTimeout(() => { pressed = null; resolve(target); }); };
+    for (const end of ["pointerup", "pointercancel", "keydown"]) addEventListener(end, release, { signal: ended.signal });
   });
 }, true);
 
 let pending = false;
-async function apply() {
-  if (pending) return;
+export async function apply() {
+  if (pending) return; // Enter both changes a field and submits.
   pending = true;
-  closePanel();
-  await released;
-  await new Promise((resolve) => { setTimeout(resolve); }); // Enter both changes a field and submits.
+  const clicked = await (pressed ?? new Promise((resolve) => { setTimeout(resolve); }));
   pending = false;
+  if (!clicked?.closest("a[data-panel], #panel")) closePanel();
   go(withForm());
+  outdated.clear();
 }
 
-// Some of the form's fields stand in the result.
-document.addEventListener("input", ({ target }) => target.form === form && reset(target));
+// Some of the form's fields stand in the result. A field names in data-resets what its change outdates.
+document.addEventListener("input", ({ target }) => {
+  if (target.form !== form) return;
+  outdated.delete(target.name);
+  for (const name of target.dataset.resets?.split(" ") ?? []) {
+    outdated.add(name);
+    if (form.elements[name]?.type === "text") form.elements[name].value = "";
+  }
+});
 document.addEventListener("change", ({ target }) => target.form === form && target.type !== "search" && apply());
 form.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -64,8 +82,14 @@ document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[data-view]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  await go(link.href);
-  if (link.dataset.view === "top") scrollTo(0, 0);
+  if (await go(withLink(link)) && link.dataset.view === "top") scrollTo(0, 0);
 });
 
-document.addEventListener("htmx:pushedIntoHistory", () => { wanted = new URL(location); });
+result.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target !== result || !detail.shouldSwap) return;
+  wanted = new URL(detail.xhr.getResponseHeader("HX-Push-Url") ?? wanted, location);
+});
+// Asking for the same again is no step to go Back over.
+document.addEventListener("htmx:beforeHistoryUpdate", ({ detail }) => {
+  if (new URL(detail.history.path, location).href === location.href) detail.history.type = "replace";
+});

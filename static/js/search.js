@@ -1,8 +1,7 @@
 // Completes words in every .search box. Choosing one fills in its spelling and tag, and submits the form.
 
-function element(tag, textContent, className = "") {
-  return Object.assign(document.createElement(tag), { textContent, className });
-}
+import { fill, h, number } from "./elements.js";
+import { call } from "./requests.js";
 
 function enhance(box) {
   const input = box.querySelector("[role=combobox]");
@@ -14,12 +13,11 @@ function enhance(box) {
 
   function show(found) {
     words = found;
-    list.replaceChildren(...found.map((word, position) => {
-      const option = Object.assign(element("li", ""), { id: `${list.id}-${position}`, role: "option" });
-      option.append(element("bdi", word.word, "word"), element("small", word.tag), element("small", word.frequency.toLocaleString("en")));
-      option.addEventListener("mousedown", (event) => { event.preventDefault(); choose(word); });
-      return option;
-    }));
+    fill(list, found.map((word, position) => h(
+      "li",
+      { id: `${list.id}-${position}`, role: "option", onmousedown: (event) => { event.preventDefault(); choose(word); } },
+      h("bdi.word", {}, word.word), h("small", {}, word.tag), h("small", {}, number(word.frequency)),
+    )));
     list.hidden = !found.length;
     input.ariaExpanded = String(!list.hidden);
     activate(-1);
@@ -51,8 +49,7 @@ function enhance(box) {
     const form = new FormData(input.form);
     const query = new URLSearchParams({ word: input.value, database: form.get("database") ?? "", unit: form.get("unit") ?? "" });
     try {
-      const response = await fetch(`${box.dataset.url}?${query}`, { signal: request.signal });
-      show(response.ok ? await response.json() : []);
+      show(await call("GET", `${box.dataset.url}?${query}`, undefined, { signal: request.signal }));
     } catch {
       // Overtaken by the next key, or the server is away. Submitting the form will say so.
     }

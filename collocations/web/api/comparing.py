@@ -16,7 +16,7 @@ from collocations.queries.lists.word_list import WordList, word_list
 from collocations.queries.options import SketchOptions
 from collocations.queries.sketch.rows import NoSuchPair
 from collocations.queries.sketch.sketch import word_sketch
-from collocations.queries.sources import Source, other_source
+from collocations.queries.sources import Source
 from corpora.library.access import corpus_for
 from corpora.web.api.common import json_response
 
@@ -26,15 +26,15 @@ router = Router(tags=["comparisons and lists"])
 @router.get("/corpora/{corpus}/difference", response=Difference)
 def difference(request: HttpRequest, corpus: str, options: Query[DifferenceOptions]) -> HttpResponse:
     """The collocates of two words, or of one word in two databases, and which side each prefers."""
-    source = Source.open(corpus_for(request.user, corpus), options.database)
-    return json_response(sketch_difference(source, options, other_source(request.user, options.against)))
+    source = Source.open(corpus_for(request.user, corpus), options.database, request.user)
+    return json_response(sketch_difference(source, options, source.other(options.against)))
 
 
 @router.get("/corpora/{corpus}/words", response=WordList)
 def words(request: HttpRequest, corpus: str, options: Query[WordListOptions]) -> HttpResponse:
     """A page of the word list, or of the keywords against another database."""
-    tables = open_tables(corpus_for(request.user, corpus), options.database)
-    against = other_source(request.user, options.against)
+    source = Source.open(corpus_for(request.user, corpus), options.database, request.user)
+    tables, against = source.tables, source.other(options.against)
     return json_response(word_list(tables, options, against.tables if against else None))
 
 

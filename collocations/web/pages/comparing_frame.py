@@ -12,12 +12,12 @@ from collocations.databases.tables import NotBuilt, built_databases
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.options import Scoring
 from collocations.queries.sketch.lookup import UnknownWord
-from collocations.queries.sources import Source, comparable_sources, other_source, source_name
+from collocations.queries.sources import Source, comparable_sources, source_name
 from collocations.saved_views.reading import sketch_source
 from collocations.web.pages.measure_menu import measure_fields
 from collocations.web.pages.responses import page_or_part, wants_part
 from collocations.web.pages.sketch_view import quoted
-from corpora.base.errors import NotFound, UserError
+from corpora.base.errors import UserError
 from corpora.base.options import Options
 from corpora.base.tags import TAG_NAMES
 from corpora.models import Corpus
@@ -85,12 +85,7 @@ def with_word(show: Show[T]) -> Show[T]:
 
 
 def readable_source(request: HttpRequest, against: str) -> Source | None:
-    try:
-        return other_source(request.user, against)
-    except NotFound:
-        raise UserError(
-            "The corpus to compare with does not exist, or it is private. Choose another."
-        ) from None
+    return Source(None, "", None, request.user).other(against)  # type: ignore[arg-type]
 
 
 class RowLinks:
