@@ -63,7 +63,6 @@ api.add_router("", "collocations.web.api.lab.router")
 api.add_router("", "corpora.web.api.corrections.router")
 api.add_router("", "corpora.web.api.sharing.router")
 api.add_router("", "collex_site.accounts.api.router")
-api.add_router("", "collocations.web.api.wordings.router")
 api.add_router("", "collocations.web.api.entries.router")
 
 _STATUS = {

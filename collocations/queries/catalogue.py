@@ -55,6 +55,13 @@ def as_json(result: Any) -> Any:
 QUERIES = {
     query.name: query
     for query in (
+        Query("patterns", "patterns:word_patterns", "A word's own patterns, which the concordance takes."),
+        Query(
+            "longer",
+            "longer.longer:longer_sketch",
+            "A collocation's wording and habits, and the words that make it longer.",
+            whole="longer.longer:all_rows",
+        ),
         Query(
             "thesaurus",
             "thesaurus.thesaurus:similar_words",

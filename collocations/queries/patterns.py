@@ -12,12 +12,14 @@ from collocations.grammar.catalogue import pattern_grammar
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.options import Tag
 from collocations.queries.sketch.lookup import find_word
+from collocations.queries.sources import Source
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
 from corpora.base.arrays import Array, run_starts
 from corpora.base.errors import UserError
 from corpora.base.options import Options, Text
 from corpora.base.parallel import in_threads
+from corpora.base.sheets import Sheet
 from corpora.base.tags import UPOS
 from corpora.library.postings import postings
 from corpora.library.versions import token_index
@@ -30,7 +32,7 @@ from corpora.store.vocabulary import Unit
 TRAITS = ("plural", "passive", "negated", "reflexive")
 _UNMARKED = ("plural", "passive")  # by any other word
 SIGNIFICANT = 10.83  # log-likelihood, for p < 0.001
-_MARKED_RATIO = 1.5
+_MARKED_RATIO, _LEAST_SHARE = 1.5, 0.002
 _ROWS_AT_ONCE = 1 << 20
 
 
@@ -79,8 +81,20 @@ class WordPatterns:
     frequency: int
     patterns: list[Pattern]  # the commonest first
 
+    def strongest(self, most: int) -> list[Pattern]:
+        """Of the marked ones, still the commonest first."""
+        marked = [each for each in self.patterns if each.marked and each.share >= _LEAST_SHARE]
+        best = sorted(marked, key=lambda each: -each.log_likelihood)[:most]
+        return sorted(best, key=lambda each: -each.hits)
 
-def word_patterns(tables: Tables, options: PatternOptions) -> WordPatterns:
+    def sheet(self) -> Sheet:
+        header = ["pattern", "hits", "share", "share for other words", "log-likelihood"]
+        rows = ((p.label, p.hits, p.share, p.usual_share, p.log_likelihood) for p in self.patterns)
+        return Sheet(f"{self.word} patterns", header, rows)
+
+
+def word_patterns(source: Source, options: PatternOptions) -> WordPatterns:
+    tables = source.tables
     word, unit = find_word(tables, options.word, options.pos, options.unit), options.unit
     matches, (shown,) = pattern_matches(tables.version_key), tables.vocabulary.shown(np.array([word]), unit)
     keys, bounds = _word_keys(tables, word, unit)

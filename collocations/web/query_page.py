@@ -57,7 +57,8 @@ class QueryPage:
             context["options"] = kind.as_typed(given)
         context |= {"corpus": self.corpus, "defaults": kind.as_typed({}), "page": self}
         response = show(self.request, f"queries/{self.query.name}.html", context, problem)
-        response["HX-Push-Url"] = str(context["here"])
+        if self.request.headers.get("HX-Target") != "panel-content":
+            response["HX-Push-Url"] = str(context["here"])
         return response
 
     @property

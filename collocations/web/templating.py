@@ -14,8 +14,10 @@ from collocations.entries.exports.printed import marked, printed
 from collocations.entries.keys import Key, as_json
 from collocations.queries.learned.serving import served_trials
 from collocations.queries.options import Scoring
+from collocations.queries.wordings.habits import percent
 from collocations.scoring.measures import FAMILIES, LEARNED, MEASURES
 from collocations.web.pages import decision_controls as controls
+from collocations.web.pages.wordings import row_numbers
 from corpora.models import Corpus
 
 
@@ -66,6 +68,7 @@ def decide_bar(corpus: Corpus, headword: Any, options: Scoring | None = None) ->
 
 CONSTANTS = {"LEARNED": LEARNED, "MEASURES": MEASURES, "MEASURE_FAMILIES": FAMILIES}
 GLOBALS: list[Callable[..., Any]] = [
+    row_numbers,
     built_databases,
     served_trials,
     decide_bar,
@@ -73,4 +76,13 @@ GLOBALS: list[Callable[..., Any]] = [
     json,
     headwords.listing,
 ]
-FILTERS: list[Callable[..., Any]] = [decide_buttons, json, marked, printed, row_query, seen_query, word_query]
+FILTERS: list[Callable[..., Any]] = [
+    percent,
+    decide_buttons,
+    json,
+    marked,
+    printed,
+    row_query,
+    seen_query,
+    word_query,
+]

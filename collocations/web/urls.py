@@ -10,7 +10,6 @@ from collocations.web.pages import (
     lab,
     lab_runs,
     lists,
-    longer,
     pictures,
     saved_views,
     sketch,
@@ -20,7 +19,9 @@ from collocations.web.pages import (
 from collocations.web.query_page import QueryPage
 
 # The queries whose page has more to it than a form and a result.
-_PAGES: dict[str, type[QueryPage]] = {}
+_PAGES: dict[str, type[QueryPage]] = {
+    "longer": wordings.LongerPage,
+}
 
 _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     *(_PAGES.get(name, QueryPage).route(query) for name, query in QUERIES.items()),
@@ -42,11 +43,9 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("expectation", pictures.plot, name="expectation"),
     path("words", lists.words, name="words"),
     path("pairs", lists.pairs, name="pairs"),
-    path("sketch/wordings", wordings.wordings, name="sketch-wordings"),
-    path("sketch/usage", wordings.row_usage, name="sketch-usage"),
-    path("patterns", wordings.patterns, name="patterns"),
+    path("sketch/wordings", wordings.of_rows, name="sketch-wordings"),
+    path("sketch/usage", wordings.of_row, name="sketch-wording"),
     path("patterns/marked", wordings.marked_patterns, name="patterns-marked"),
-    path("longer", longer.longer, name="longer"),
     path("concordance", concordance.lines, name="concordance"),
     path("concordance/collocates", concordance.collocates, name="concordance-collocates"),
     path("concordance/spread", concordance.spread_view, name="concordance-spread"),

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 import numpy as np
 import orjson
@@ -72,11 +71,9 @@ class Chain:
 
     def pair(self, slot: int, column: int, word: str, pos: str) -> Pair:
         """The pair that leads from a slot to this word."""
-        summary, known = self.tables.summary, (self.shown[slot], self.tags[slot])
-        base, collocate = ((word, pos), known) if column & 1 else (known, (word, pos))
-        return Pair(
-            *base, summary.sample_types[column >> 1], summary.sample_splits[column >> 1] or "", *collocate
-        )
+        link = self.tables.columns[column]
+        base, collocate = link.base_first((self.shown[slot], self.tags[slot]), (word, pos))
+        return Pair(*base, link.type.key, link.preposition or "", *collocate)
 
     @cached_property
     def pairs(self) -> list[Pair]:
@@ -88,23 +85,20 @@ class Chain:
         return orjson.dumps(pairs).decode() if pairs else ""
 
     @property
-    def query(self) -> str:
-        """Names the first pair as `RowOptions` does, and the others in `then`. Not escaped."""
-        return f"{self.first_query}&{urlencode({'then': self.then()})}".removesuffix("&then=")
-
-    @cached_property
-    def first_query(self) -> str:
-        first = self.pairs[0]
-        named = {
+    def naming(self) -> dict[str, str | None]:
+        """For an address: the first pair as `RowOptions` names it, and the others in `then`."""
+        return {
             "word": self.shown[0],
             "pos": self.tags[0],
-            "type": first.type,
-            "role": "collocate" if self.steps[0].column & 1 else "base",
-            "preposition": first.preposition,
+            **column_naming(self.tables, self.steps[0].column),
             "collocate": self.shown[1],
             "collocate_pos": self.tags[1],
+            "then": self.then() or None,
         }
-        return urlencode({key: value for key, value in named.items() if value})
+
+
+def column_naming(tables: Tables, column: int) -> dict[str, str | None]:
+    return dict(zip(("type", "role", "preposition"), tables.columns[column].name, strict=True))
 
 
 def check_size(tables: Tables, positions: Array) -> None:

@@ -2,33 +2,37 @@
 
 from dataclasses import asdict, dataclass
 from typing import Annotated, Any
-from urllib.parse import quote
 
 import numpy as np
-import orjson
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from collocations.counting import pairs
-from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
-from collocations.databases.tables import Tables
+from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners, samples, sides
+from collocations.counting.columns import PairRole, sample_of
 from collocations.queries.candidates import by_default_measure, candidates
 from collocations.queries.longer import extensions as counted
-from collocations.queries.longer.chains import Chain, find_chain
+from collocations.queries.longer.chains import Chain, Pair, find_chain
 from collocations.queries.longer.extensions import Extensions, extensions_of
-from collocations.queries.options import MOST_ROWS, RowOptions, SketchOptions, Then
-from collocations.queries.sketch.sketch import Column, best_columns, suitable_min_freq
+from collocations.queries.options import MOST_ROWS, RowOptions, SketchOptions, Then, Unfolding
+from collocations.queries.sketch.sketch import Column, Item, best_columns, suitable_min_freq
+from collocations.queries.sources import Source
 from collocations.queries.wordings.habits import Habit, Sample, habits_of
 from collocations.queries.wordings.rows import facing
 from collocations.queries.wordings.wordings import wordings_of
 from collocations.scoring.measures import LEARNED
 from corpora.base.arrays import Array, run_starts
 from corpora.base.options import Text
+from corpora.base.sheets import Sheet
 from corpora.store.vocabulary import UNITS
 
+_OPEN_PREPOSITIONS, _OFFERED_PREPOSITIONS = 4, 30  # per word
 
-class LongerOptions(RowOptions):
+
+class LongerOptions(RowOptions, Unfolding):
     then: Then = ""
-    top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = Field(default=10, description="Rows per column.")
+    top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = Field(
+        default=10, title="show", description="Rows per column."
+    )
     column: Text = Field(default="", description="Only the column with this `id`.")
 
 
@@ -37,28 +41,53 @@ class LongerColumn:
     slot: int  # of the word that its rows attach to
     column: Column
     numbers: Array  # each row's extension
-    wordings: list[str | None]
 
     @property
     def id(self) -> str:
-        column = self.column
-        return f"{self.slot}:{column.type}:{column.role}:{column.preposition or ''}".rstrip(":")
+        return f"{self.slot}:{self.column.id}"
 
-    def then_queries(self, chain: Chain) -> list[str]:
-        """`thens` for an address. Quoting is slow, so only each row's word goes through it."""
-        frame = quote(
-            chain.then(chain.pair(self.slot, int(self.column.cells[0, COLUMN]), "\0", "\1")), safe=""
-        )
-        start, end = frame.split("%22%5Cu0000%22%2C%22%5Cu0001%22")
-        return [
-            f"{start}{quote(orjson.dumps(item.word), safe='')}%2C%22{item.pos}%22{end}"
-            for item in self.column.items
-        ]
 
-    def thens(self, chain: Chain) -> list[str]:
-        """For each row, the `then` that names the longer collocation."""
-        number = int(self.column.cells[0, COLUMN])
-        return [chain.then(chain.pair(self.slot, number, item.word, item.pos)) for item in self.column.items]
+@dataclass
+class LongerRow:
+    item: Item
+    pair: Pair  # that it adds
+    then: str
+    wording: str | None
+
+
+class ChainWord(BaseModel):
+    word: str
+    pos: str
+
+
+class Extension(ChainWord):
+    cofreq: int
+    texts: int
+    score: float
+    wording: str | None
+    then: str = Field(description="Names the longer collocation, here and in the concordance.")
+
+
+class ExtensionColumn(BaseModel):
+    id: str
+    word: str = Field(description="The word of the collocation that the rows attach to. `role` is its role.")
+    type: str
+    role: PairRole
+    preposition: str = ""
+    label: str
+    candidates: int
+    items: list[Extension]
+
+
+class CollocationSketch(BaseModel):
+    words: list[ChainWord]
+    hits: int
+    texts: int
+    wording: str | None
+    habits: list[Habit]
+    measure: str
+    min_freq: int
+    columns: list[ExtensionColumn]
 
 
 @dataclass
@@ -71,50 +100,84 @@ class LongerSketch:
     habits: list[Habit]
     columns: list[LongerColumn]
 
-    def add_wordings(self, columns: list[LongerColumn]) -> None:
-        if not columns:
-            return
-        hits, group = self.extensions.hits_of(np.concatenate([each.numbers for each in columns]))
-        own = [step.column >> 1 for step in self.chain.steps]
-        last = np.concatenate([each.column.cells[:, COLUMN] >> 1 for each in columns])
-        samples = np.column_stack([np.tile(own, (len(last), 1)), last])
-        found = iter(wordings_of(self.chain.tables, hits, group, samples))
-        for each in columns:
-            each.wordings = [next(found) for _ in each.column.items]
+    Json = CollocationSketch
 
     @property
     def measure(self) -> str:
         return self.options.measure_for(self.chain.tables.tokens)
 
+    def with_rows(self, columns: list[LongerColumn]) -> list[tuple[LongerColumn, list[LongerRow]]]:
+        """Wordings take time, so they are found only for the columns that someone reads."""
+        if not columns:
+            return []
+        chain, own = self.chain, [sample_of(step.column) for step in self.chain.steps]
+        hits, group = self.extensions.hits_of(np.concatenate([each.numbers for each in columns]))
+        last = np.concatenate([samples(each.column.cells) for each in columns])
+        linked = np.column_stack([np.tile(own, (len(last), 1)), last])
+        wordings = iter(wordings_of(chain.tables, hits, group, linked))
+
+        def row(each: LongerColumn, item: Item) -> LongerRow:
+            pair = chain.pair(each.slot, int(each.column.cells[0, COLUMN]), item.word, item.pos)
+            return LongerRow(item, pair, chain.then(pair), next(wordings))
+
+        return [(each, [row(each, item) for item in each.column.items]) for each in columns]
+
+    def of_word(self, slot: int) -> tuple[list[LongerColumn], list[LongerColumn]]:
+        """The open columns and the folded ones."""
+        own = [each for each in self.columns if each.slot == slot]
+        plain = [each for each in own if each.column.preposition is None]
+        split = [each for each in own if each.column.preposition is not None]
+        split.sort(key=lambda each: -each.column.cofreq)
+        rest = split[_OPEN_PREPOSITIONS:]
+        opened = [each for each in rest if each.id in self.options.open]
+        folded = [each for each in rest if each.id not in self.options.open]
+        return plain + split[:_OPEN_PREPOSITIONS] + opened, folded[:_OFFERED_PREPOSITIONS]
+
+    def commonest(self, most: int) -> list[LongerRow]:
+        """Rows that recur, each with a wording of its own."""
+        columns = sorted(self.columns, key=lambda each: -max(item.cofreq for item in each.column.items))
+        worded: dict[str, LongerRow] = {}
+        for row in (row for _, rows in self.with_rows(columns[:most]) for row in rows):
+            if row.wording and row.item.cofreq > 1:
+                worded.setdefault(row.wording, row)
+        return sorted(worded.values(), key=lambda row: -row.item.cofreq)[:most]
+
     def as_json(self) -> dict[str, Any]:
-        self.add_wordings(self.columns)
-
-        def column_json(each: LongerColumn) -> dict[str, Any]:
-            rows = zip(each.column.items, each.wordings, each.thens(self.chain), strict=True)
-            items = [asdict(item) | {"wording": wording, "then": then} for item, wording, then in rows]
-            return each.column.as_json() | {
-                "id": each.id,
-                "word": self.chain.shown[each.slot],
-                "items": items,
-            }
-
+        words, columns = zip(self.chain.shown, self.chain.tags, strict=True), []
+        for each, rows in self.with_rows(self.columns):
+            items = [asdict(row.item) | {"wording": row.wording, "then": row.then} for row in rows]
+            own = {"id": each.id, "word": self.chain.shown[each.slot], "items": items}
+            columns.append(each.column.as_json() | own)
         return {
-            "words": [
-                {"word": word, "pos": pos}
-                for word, pos in zip(self.chain.shown, self.chain.tags, strict=True)
-            ],
+            "words": [{"word": word, "pos": pos} for word, pos in words],
             "hits": self.extensions.hits,
             "texts": self.extensions.texts,
             "wording": self.wording,
             "habits": self.habits,
             "measure": self.measure,
             "min_freq": self.min_freq,
-            "columns": list(map(column_json, self.columns)),
+            "columns": columns,
         }
 
+    def sheet(self) -> Sheet:
+        header = ["attached to", "type", "role", "preposition", "word", "pos", "wording", "cofreq", "texts"]
+        rows = (
+            [
+                *(self.chain.shown[each.slot], each.column.type, each.column.role, each.column.preposition),
+                *(row.item.word, row.item.pos, row.wording, row.item.cofreq, row.item.texts, row.item.score),
+            ]
+            for each, rows in self.with_rows(self.columns)
+            for row in rows
+        )
+        return Sheet(self.chain.title, [*header, self.measure], rows)
 
-def longer_sketch(tables: Tables, options: LongerOptions) -> LongerSketch:
-    """Its columns get their wordings from `add_wordings`."""
+
+def all_rows(source: Source, options: LongerOptions) -> Sheet:
+    return longer_sketch(source, options.but(top=MOST_ROWS, more=[])).sheet()
+
+
+def longer_sketch(source: Source, options: LongerOptions) -> LongerSketch:
+    tables = source.tables
     if options.measure == LEARNED.key:  # It has learned about pairs alone.
         options = by_default_measure(options)
     found = find_chain(tables, options, options.then)
@@ -126,11 +189,11 @@ def longer_sketch(tables: Tables, options: LongerOptions) -> LongerSketch:
         each
         for slot in range(len(chain.words))
         for each in _columns(chain, extensions, slot, options, min_freq)
+        if options.column in ("", each.id)
     ]
-    columns = [each for each in columns if options.column in ("", each.id)]
 
     steps, group = np.array([step.column for step in chain.steps]), np.zeros(len(extensions.sample), np.int64)
-    (wording,) = wordings_of(tables, extensions.sample, group, steps[None] >> 1)
+    (wording,) = wordings_of(tables, extensions.sample, group, sample_of(steps[None]))
     own = np.append(steps[0], facing(tables, steps))
     sample = Sample(extensions.sample, group, np.array([chain.words]), own[None], np.array([extensions.hits]))
     return LongerSketch(
@@ -156,9 +219,10 @@ def _columns(
     cells = cells.copy()
     cells[:, pairs.COFREQ] = rows[counted.COFREQ, numbers[keys.searchsorted(_keys(cells))]]
     layout = SketchOptions(word="", unit=options.unit, top=options.top)
+    lengths = {each.removeprefix(f"{slot}:"): rows for each, rows in options.lengths.items()}
     return [
-        LongerColumn(slot, column, first + numbers[keys.searchsorted(_keys(column.cells))], [])
-        for column in best_columns(chain.tables, layout, chain.shown[slot], cells, score)
+        LongerColumn(slot, column, first + numbers[keys.searchsorted(_keys(column.cells))])
+        for column in best_columns(chain.tables, layout, chain.shown[slot], cells, score, lengths)
     ]
 
 
@@ -175,7 +239,7 @@ def _pair_cells(chain: Chain, slot: int, keys: Array, min_freq: int) -> Cells:
 
 def _contingent(chain: Chain, rows: Array, numbers: Array, cells: Cells) -> Cells:
     """Puts the collocation in its word's place: the partner's total and N stay as they are."""
-    column, is_collocate = rows[counted.COLUMN].astype(np.int64), cells[:, COLUMN] & 1 == 1
+    column, is_collocate = rows[counted.COLUMN].astype(np.int64), sides(cells) == 1
     starts, cells = run_starts(column), cells.astype(np.int64)
     run = starts.searchsorted(numbers, "right") - 1
     cells[:, pairs.TEXTS] = rows[counted.TEXTS, numbers]
@@ -185,7 +249,7 @@ def _contingent(chain: Chain, rows: Array, numbers: Array, cells: Cells) -> Cell
             (counted.SPREAD, (pairs.SPREAD, pairs.R1_SPREAD, pairs.C1_SPREAD)),
         )
     ):
-        size = chain.tables.summary.sizes[UNITS.index(chain.unit), by_spread].take(cells[:, COLUMN] >> 1)
+        size = chain.tables.summary.sizes[UNITS.index(chain.unit), by_spread].take(samples(cells))
         partner = np.where(is_collocate, cells[:, r1], cells[:, c1])
         # The bounds matter only where hits share tokens.
         observed = np.minimum(rows[count, numbers], partner)

@@ -37,6 +37,16 @@ class Habit:
     expected: float
     read: int
 
+    @property
+    def explanation(self) -> str:
+        subject = self.subject if self.kind == "genre" else f"“{self.subject}”"
+        shares = f"{percent(self.share)} of {self.read} hits, against {percent(self.expected)} expected"
+        return f"{subject}{' first' * (self.kind == 'order')}: {shares}"
+
+
+def percent(share: float) -> str:
+    return "<0.1%" if 0 < share < 0.001 else f"{share:.{0 if share >= 0.0995 or not share else 1}%}"
+
 
 @dataclass(frozen=True)
 class Norms:

@@ -8,7 +8,7 @@ import numpy as np
 from django.http import HttpRequest
 from django.utils.safestring import SafeString, mark_safe
 
-from collocations.counting.blocks import COLUMN, partners
+from collocations.counting.blocks import partners
 from collocations.entries.decisions import Decision, decisions
 from collocations.entries.examples import examples_of, headword_mark
 from collocations.entries.keys import Key, as_json
@@ -16,7 +16,6 @@ from collocations.entries.naming import chain_key, row_key
 from collocations.entries.quotes import writable
 from collocations.queries.longer.chains import find_chain
 from collocations.web.pages.concordance_additions import PairView
-from collocations.web.pages.longer import LongerView
 from collocations.web.pages.sketch_view import RowView, SketchView
 from corpora.library.access import role_of
 from corpora.library.corrections import Word, corrected
@@ -76,20 +75,6 @@ def add_to_sketch(view: SketchView) -> None:
         start = (word, sketch.pos, column.type, column.role, column.preposition or "")
         controls.add_to_rows(start, shown.rows, others)
     view.parts_above.append("entries/sketch_bar.html")
-
-
-def add_to_longer(view: LongerView) -> None:
-    chain, options = view.sketch.chain, view.sketch.options
-    if (controls := Controls.of(view.request, view.corpus, chain_key(chain).headword)) is None:
-        return
-    more = {"database": options.database, "unit": options.unit}
-    view.before += controls.buttons(chain_key(chain), label=view.sketch.wording or chain.title, **more)
-    for each, shown in view.columns:
-        for row, wording in zip(shown.rows, each.wordings, strict=True):
-            pair = chain.pair(each.slot, int(each.column.cells[0, COLUMN]), row.item.word, row.item.pos)
-            label = wording or f"{chain.title} + {row.item.word}"
-            row.before = controls.buttons(chain_key(chain, pair), label=label, **more) + row.before
-    view.parts_above.append("entries/longer_bar.html")
 
 
 def add_to_concordance(view: PairView) -> None:

@@ -9,20 +9,22 @@ def test_from_the_sketch_through_every_view(server, page, tmp_path):
     sketch, panel = f"{server.url}/corpora/usage/sketch", page.locator("#panel")
 
     page.goto(f"{sketch}?word=tax&top=1")
-    expect(page.locator(".usage")).to_have_text(["levy taxesusually plural"])
+    expect(page.locator(".wording")).to_have_text(["levy taxesusually plural"])
     page.locator(".column .more").click()
-    expect(page.locator(".usage a")).to_contain_text(["levy taxes", "buy a tax"])
+    expect(page.locator(".wording a")).to_contain_text(["levy taxes", "buy a tax"])
     page.locator("a.collocate", has_text="levy").click()
     expect(panel.locator(".habits")).to_contain_text("100% of 24 hits")
     page.check("[name=hide_wordings]")
-    expect(page.locator(".usage")).to_have_count(0)
+    expect(page.locator(".wording")).to_have_count(0)
     assert "hide_wordings=1" in page.url
 
     page.goto(f"{sketch}?word=decision&min_freq=1")
-    expect(page.locator(".usage a").first).to_have_text("a <b> decision")
+    expect(page.locator(".wording a").first).to_have_text("a <b> decision")
     page.locator(".patterns .chip", has_text="decision to + infinitive").click()
     expect(panel.locator("mark").first).to_have_text("decision to")
     page.get_by_role("link", name="Patterns", exact=True).click()
+    panel.get_by_text("Download").click()
+    assert "/sketch?" in page.url
     with page.expect_download() as download:
         panel.get_by_role("link", name="CSV").click()
     assert "decision that + clause,2," in download.value.path().read_text("utf-8-sig")
@@ -31,13 +33,13 @@ def test_from_the_sketch_through_every_view(server, page, tmp_path):
 
     page.goto(f"{sketch}?word=role")
     page.locator("a.collocate", has_text="play").click()
-    expect(panel.locator(".row-usage .chip").first).to_have_text("play an important role 24")
+    expect(panel.locator(".row-wording .chip").first).to_have_text("play an important role 24")
     panel.get_by_role("link", name="Longer collocations").click()
     expect(page.locator("h1")).to_have_text("play a role")
-    expect(page.locator(".usage")).to_have_text(["play an important role", "play a key role"])
+    expect(page.locator(".wording")).to_have_text(["play an important role", "play a key role"])
     page.fill("[name=min_freq]", "3")
     page.press("[name=min_freq]", "Tab")
-    expect(page.locator(".usage")).to_have_text(["play an important role"])
+    expect(page.locator(".wording")).to_have_text(["play an important role"])
     page.locator("a.collocate").click()
     expect(panel.locator(".line").first.locator("mark")).to_have_text(["play", "important role"])
     page.get_by_role("link", name="play an important role").click()

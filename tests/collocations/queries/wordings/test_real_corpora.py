@@ -20,13 +20,19 @@ from collocations.queries.longer.models import StoredExtensions
 from collocations.queries.options import SketchOptions
 from collocations.queries.patterns import PatternOptions, pattern_tokens, word_patterns
 from collocations.queries.sketch.sketch import word_sketch
+from collocations.queries.sources import Source
 from collocations.queries.wordings.wordings import typical_wordings
 from collocations.scoring.measures import MEASURES
 from corpora.base.errors import UserError
+from corpora.models import Corpus
 from corpora.store.sentences import written
 from tests.support.corpus import run_jobs
 
 TAKE_CARE = {"word": "care", "type": "v-n", "collocate": "take"}
+
+
+def source_of(tables):
+    return Source(Corpus.objects.get(pk=tables.corpus_id), "default", tables)
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +118,9 @@ def test_counts_equal_those_of_a_plain_search_at_every_length(ewt, neighbours, r
     lemmas = tokens.lexicon.lemma[tokens.entry]
     names = list(zip(vocabulary.shown(lemmas, "lemma"), vocabulary.tags(lemmas), strict=True))
     options = LongerOptions(**row, min_freq=1, top=1000, measure="frequency")
-    words = [(each["word"], each["pos"]) for each in longer_sketch(ewt, options).as_json()["words"]]
+    words = [
+        (each["word"], each["pos"]) for each in longer_sketch(source_of(ewt), options).as_json()["words"]
+    ]
     hits = [
         (token, other)
         for token in neighbours
@@ -127,7 +135,7 @@ def test_counts_equal_those_of_a_plain_search_at_every_length(ewt, neighbours, r
                 for *column, other in neighbours[token]:
                     if names[other] not in words:
                         longer[names[token][0], *column, *names[other]].append((*hit, other))
-        sketch = longer_sketch(ewt, options).as_json()
+        sketch = longer_sketch(source_of(ewt), options).as_json()
         assert sketch["hits"] == len(hits)
         items = {
             (
@@ -155,19 +163,19 @@ def test_counts_equal_those_of_a_plain_search_at_every_length(ewt, neighbours, r
 
 def test_every_measure_scores_longer_collocations(ewt):
     for measure in (key + suffix for key in MEASURES for suffix in ("", "-spread")):
-        sketch = longer_sketch(ewt, LongerOptions(**TAKE_CARE, measure=measure, min_freq=1))
+        sketch = longer_sketch(source_of(ewt), LongerOptions(**TAKE_CARE, measure=measure, min_freq=1))
         scores = [item.score for each in sketch.columns for item in each.column.items]
         assert scores and all(map(math.isfinite, scores)), measure
 
 
 def test_counting_ahead_changes_nothing(ewt, monkeypatch):
     options = LongerOptions(word="let", type="v-v", collocate="know", min_freq=1)
-    live = longer_sketch(ewt, options).as_json()
+    live = longer_sketch(source_of(ewt), options).as_json()
     monkeypatch.setattr(extensions, "MANY_HITS", 30)
     store_extensions(ewt, "lemma")
     assert StoredExtensions.objects.filter(build_id=ewt.build_id).count() > 10
     monkeypatch.setattr(extensions, "count_extensions", None)
-    assert longer_sketch(ewt, options).as_json() == live
+    assert longer_sketch(source_of(ewt), options).as_json() == live
 
 
 def test_too_many_links_are_refused(ewt, monkeypatch):
@@ -181,7 +189,7 @@ def test_too_many_links_are_refused(ewt, monkeypatch):
 def test_a_pattern_has_as_many_sentences_as_hits(corpus, database):
     tables = open_tables(corpus, database)
     found, word = (
-        word_patterns(tables, PatternOptions(word="want")),
+        word_patterns(source_of(tables), PatternOptions(word="want")),
         word_sketch(tables, SketchOptions(word="want")),
     )
     assert found.patterns[0].label == "want to + infinitive"
@@ -202,9 +210,13 @@ def test_every_scheme_has_patterns(scheme, language):
 
 def test_playing_a_role_leads_to_playing_an_important_role(build, shared):
     tables = open_tables(build(shared / "data" / "academic.conllu.xz", "academic-used"), "default")
-    sketch = longer_sketch(tables, LongerOptions(word="role", type="v-n", collocate="play")).as_json()
+    sketch = longer_sketch(
+        source_of(tables), LongerOptions(word="role", type="v-n", collocate="play")
+    ).as_json()
     assert sketch["columns"][0]["items"][0]["wording"] == "play an important role"
-    labels = [each.label for each in word_patterns(tables, PatternOptions(word="decision")).patterns]
+    labels = [
+        each.label for each in word_patterns(source_of(tables), PatternOptions(word="decision")).patterns
+    ]
     assert {"decision to + infinitive", "decision that + clause", "decision whether + infinitive"} <= {
         *labels
     }

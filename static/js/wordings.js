@@ -1,0 +1,30 @@
+// Fills in the wordings and habits of a sketch's rows, once the rows are on the screen.
+
+import { h } from "./elements.js";
+import { call } from "./requests.js";
+
+const ROWS_AT_ONCE = 120; // The first screenful comes first.
+
+function show(place, { wording, habits, url }) {
+  // From the keyboard, the row's panel has the same link.
+  if (wording) place.append(h("a", { href: url, title: `${wording}: longer collocations`, dir: "auto", tabIndex: -1 }, wording));
+  place.append(...habits.map(([label, title]) => h("span.habit", { title }, label)));
+}
+
+async function fill() {
+  const source = document.querySelector("[data-wordings]")?.dataset;
+  const waiting = source ? [...document.querySelectorAll(".wording[data-row]:not([aria-busy])")] : [];
+  for (const place of waiting) place.ariaBusy = "true";
+  while (waiting.length) {
+    const places = waiting.splice(0, ROWS_AT_ONCE);
+    const rows = places.map(({ dataset }) => dataset.row).join("-");
+    const found = await call("GET", `${source.wordings}&rows=${rows}`).catch(() => ({}));
+    for (const place of places) {
+      if (place.dataset.row in found) show(place, found[place.dataset.row]);
+      place.ariaBusy = "false";
+    }
+  }
+}
+
+document.addEventListener("htmx:load", fill);
+fill();
