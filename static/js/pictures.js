@@ -1,6 +1,7 @@
 // Any <figure class="picture" data-name="…"> with an inline SVG can be saved as SVG or PNG.
 
-const SVG = "http://www.w3.org/2000/svg";
+import { h, saveFile, svg as shape } from "./elements.js";
+
 const INHERITED = [
   "fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "stroke-linecap",
   "stroke-linejoin", "paint-order", "font-family", "font-size", "font-style", "font-weight", "text-anchor",
@@ -36,9 +37,7 @@ function standalone(figure) {
   figure.after(copy);
   bakeStyles(svg);
   copy.remove();
-  const paper = document.createElementNS(SVG, "rect");
-  for (const [name, value] of Object.entries({ ...box, fill: "#fff", stroke: "none" })) paper.setAttribute(name, value);
-  svg.prepend(paper);
+  svg.prepend(shape("rect", { ...box, fill: "#fff", stroke: "none" }));
   svg.setAttribute("viewBox", Object.values(box).join(" "));
   svg.setAttribute("width", box.width);
   svg.setAttribute("height", box.height);
@@ -51,7 +50,7 @@ async function asPng({ file, width, height }) {
   const image = Object.assign(new Image(), { src: URL.createObjectURL(file) });
   await image.decode();
   const scale = Math.min(3, LONGEST_SIDE / Math.max(width, height));
-  const canvas = Object.assign(document.createElement("canvas"), { width: width * scale, height: height * scale });
+  const canvas = h("canvas", { width: width * scale, height: height * scale });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
   return new Promise((resolve) => canvas.toBlob(resolve));
@@ -59,21 +58,13 @@ async function asPng({ file, width, height }) {
 
 async function save(figure, format) {
   const picture = standalone(figure);
-  const href = URL.createObjectURL(format === "png" ? await asPng(picture) : picture.file);
-  Object.assign(document.createElement("a"), { href, download: `${figure.dataset.name || "picture"}.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveFile(`${figure.dataset.name || "picture"}.${format}`, format === "png" ? await asPng(picture) : picture.file);
 }
 
 function addButtons() {
   for (const figure of document.querySelectorAll("figure.picture:has(svg):not(:has(.picture-tools))")) {
-    const tools = Object.assign(document.createElement("div"), { className: "picture-tools" });
-    for (const format of ["svg", "png"]) {
-      const textContent = `Save as ${format.toUpperCase()}`;
-      const button = Object.assign(document.createElement("button"), { type: "button", className: "quiet", textContent });
-      button.addEventListener("click", () => save(figure, format));
-      tools.append(button);
-    }
-    figure.insertBefore(tools, figure.querySelector(":scope > figcaption"));
+    const button = (format) => h("button.quiet", { type: "button", onclick: () => save(figure, format) }, `Save as ${format.toUpperCase()}`);
+    figure.insertBefore(h("div.picture-tools", {}, button("svg"), button("png")), figure.querySelector(":scope > figcaption"));
   }
 }
 

@@ -9,7 +9,8 @@ from collocations.queries.concordance.hits import PairHits
 from collocations.queries.concordance.options import SpreadOptions
 from collocations.queries.concordance.search import Search, text_bounds
 from collocations.queries.concordance.searched_texts import BY_TEXT, text_values
-from collocations.web.charts.charts import Bar, bar_chart, figure
+from collocations.web.charts.charts import Bar, bar_chart
+from collocations.web.charts.marks import Drawing
 from corpora.base import sql
 
 MOST_BARS = 40
@@ -79,7 +80,7 @@ def main_values(result: Spread) -> list[Share]:
     return [share for share in result.values if id(share) in most]
 
 
-def spread_picture(result: Spread, title: str) -> str:
+def spread_picture(result: Spread, title: str) -> Drawing:
     bars = [
         Bar(
             share.value or "(none)",
@@ -90,5 +91,4 @@ def spread_picture(result: Spread, title: str) -> str:
         for share in main_values(result)
     ]
     description = f"{title} by {result.field}"
-    chart = bar_chart(bars, "hits per million tokens", description, 620, (result.per_million, "overall"))
-    return figure(chart, description)
+    return bar_chart(bars, "hits per million tokens", description, 620, (result.per_million, "overall"))

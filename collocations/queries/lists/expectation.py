@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from django.utils.safestring import SafeString
 
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.databases.tables import Tables
@@ -17,12 +16,10 @@ from collocations.queries.options import Role, Scoring, SketchOptions
 from collocations.queries.sketch.sketch import Column, Sketch, in_column
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, SPREAD, Measure
-from collocations.web.charts.charts import Axis, Plot, plain_number
 from corpora.base.arrays import Array
-from corpora.base.spelling import shortened
 
 _CURVE_POINTS, _GUESSES, _ROUNDS = 40, 12, 3
-_MOST_NAMES, _ALL_DRAWN = 60, 1000
+_ALL_DRAWN = 1000
 
 
 @dataclass(slots=True)
@@ -140,41 +137,3 @@ def _boundary(
         last = np.maximum(reaches(guesses).sum(axis=1) - 1, 0)
         low, high = guesses[rows, last], guesses[rows, np.minimum(last + 1, _GUESSES - 1)]
     return list(zip(table(low).e11[possible].tolist(), observed[possible].tolist(), strict=True))
-
-
-def draw_expectation(found: Expectation) -> SafeString:
-    expected, observed = (
-        [each.expected for each in found.accepted],
-        [each.observed for each in found.accepted],
-    )
-    xs, ys = np.array([*found.others, *zip(expected, observed, strict=True), (1, 1)]).T
-    spread, measure = found.measure.endswith(SPREAD), MEASURES.get(found.measure.removesuffix(SPREAD))
-    unit = " in stretches" * spread
-    x = Axis(f"expected frequency E{unit}", xs.min() / 2, xs.max() * 3, logarithmic=True)
-    y = Axis(f"observed frequency O{unit}", 0.8, max(ys.max() * 1.5 + 1, 5), logarithmic=True)
-    plot = Plot(x, y, 920, 600, shortened(found.label, 90))
-
-    if found.boundary:
-        edge = [(min(max(e, x.low), x.high), o) for e, o in found.boundary]
-        edge = [(x.low, edge[0][1]), *edge]
-        region = np.array([*edge, (edge[-1][0], y.high), (x.low, y.high)])
-        plot.area(region[:, 0], region[:, 1], "c2")
-    plot.points(xs[: len(found.others)], ys[: len(found.others)], "faint", "other pairs", radius=2)
-    chance = (max(x.low, y.low), min(x.high, y.high))
-    plot.line(chance, chance, "c8", "O = E, as by chance", dashed=True)
-    decimals = measure.decimals + 1 if measure else 3
-    if found.boundary and measure and found.cutoff is not None:
-        label = (
-            f"cut-off: {measure.label}{' by spread' * spread} = {plain_number(round(found.cutoff, decimals))}"
-        )
-        line = region[: min(np.count_nonzero(region[:-2, 0] < x.high) + 1, len(region) - 2)]
-        plot.line(line[:, 0], line[:, 1], "c2", label)
-    titles = (
-        f"{each.name}: observed {each.observed:,}, expected {each.expected:,.3f}, "
-        f"score {each.score:,.{decimals}f}"
-        for each in found.accepted
-    )
-    plot.points(expected, observed, "c1", f"the best {len(found.accepted):,}", titles, radius=3.5)
-    names = [shortened(each.name, 32) for each in found.accepted[:_MOST_NAMES]]
-    plot.name_points(expected[:_MOST_NAMES], observed[:_MOST_NAMES], names)
-    return plot.svg(f"Observed against expected frequency: {found.label}")

@@ -1,41 +1,20 @@
-"""Charts as inline SVG. Colours are classes, `c1` to `c8` and `faint`, which pictures.css defines.
-
-Inside `<figure class="picture" data-name="...">`, as `figure` writes it, a chart can be saved as a file.
-"""
+"""The geometry of plots and bar charts."""
 
 import math
-import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import numpy as np
-from django.utils.safestring import SafeString, mark_safe
 
+from collocations.web.charts.marks import Box, Dot, Drawing, Group, Line, Mark, Path, Text, text_width
 from corpora.base.spelling import shortened
-
-COLOURS = tuple(f"c{number}" for number in range(1, 9))
-FONT_SIZE = 12
 
 
 def plain_number(value: float) -> str:
     if value and abs(value) < 1e-4:
         return f"{value:.0e}".replace("e-0", "e−")
     return f"{value:,.6f}".rstrip("0").rstrip(".").replace("-", "−")
-
-
-def text_width(text: str, size: float = FONT_SIZE) -> float:
-    """A generous estimate, since the reader's fonts are unknown."""
-    return size * sum(map(_letter_width, text))
-
-
-def _letter_width(letter: str) -> float:
-    if letter in "iljtfr.,:;'’!|() -":
-        return 0.4
-    if letter in "mwMW%@жмшщыюфЖМШЩЫЮФ" or unicodedata.east_asian_width(letter) in "WF":
-        return 1.0
-    return 0.76 if letter.isupper() else 0.63
 
 
 @dataclass(frozen=True)
@@ -83,28 +62,6 @@ def _round_step(span: float) -> float:
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough)
 
 
-def text(x: float, y: float, content: str, classes: str = "") -> str:
-    """Text starts at x, unless `classes` holds `middle` or `end`."""
-    return f'<text x="{x:.1f}" y="{y:.1f}" class="{classes}">{escape(content)}</text>'
-
-
-def hover(title: str) -> str:
-    return f"<title>{escape(title)}</title>" if title else ""
-
-
-def svg(width: float, height: float, description: str, parts: Iterable[str]) -> SafeString:
-    return mark_safe(
-        f'<svg class="chart" viewBox="0 0 {width:.0f} {height:.0f}" width="{width:.0f}" height="{height:.0f}"'
-        f' role="group" aria-label="{escape(description)}">{"".join(parts)}</svg>'
-    )
-
-
-def figure(chart: str, name: str, caption: str = "") -> SafeString:
-    """`name` is the name of the saved file, without its ending."""
-    below = f"<figcaption>{escape(caption)}</figcaption>" if caption else ""
-    return mark_safe(f'<figure class="picture" data-name="{escape(name)}">{chart}{below}</figure>')
-
-
 class Plot:
     """Lines and points between two axes. Whatever is drawn with a `label` enters the legend."""
 
@@ -112,7 +69,7 @@ class Plot:
         self.x, self.y, self.width, self.height = x, y, width, height
         self.left = 32 + max((text_width(y.show(tick)) for tick in y.ticks()), default=0)
         self.right, self.top, self.bottom = width - 24, 30 if title else 12, height - 44
-        self.marks = [text(self.left, 16, title, "heading c1")] if title else []
+        self.marks: list[Mark] = [Text(self.left, 16, title, "heading c1")] if title else []
         self.legend: list[tuple[str, str, bool]] = []
 
     def at(self, x: Any, y: Any) -> tuple[Any, Any]:
@@ -129,7 +86,7 @@ class Plot:
         return " ".join(f"{x:.1f},{y:.1f}" for x, y in self.places(xs, ys) if math.isfinite(x + y))
 
     def area(self, xs: Iterable[float], ys: Iterable[float], colour: str = "c1") -> None:
-        self.marks.append(f'<polygon class="area {colour}" points="{self._path(xs, ys)}"/>')
+        self.marks.append(Path(f"M{self._path(xs, ys)}Z", f"area {colour}"))
 
     def line(
         self,
@@ -139,8 +96,8 @@ class Plot:
         label: str = "",
         dashed: bool = False,
     ) -> None:
-        points, classes = self._path(xs, ys), f"line {colour}{' dashed' * dashed}"
-        self.marks.append(f'<polyline class="{classes}" points="{points}">{hover(label)}</polyline>')
+        classes = f"line {colour}{' dashed' * dashed}"
+        self.marks.append(Line(self._path(xs, ys), classes, label))
         if label:
             self.legend.append((label, classes, True))
 
@@ -151,19 +108,15 @@ class Plot:
         colour: str = "c1",
         label: str = "",
         titles: Iterable[str] | None = None,
-        radius: float = 3,
     ) -> None:
         """`titles` show when the pointer rests on a point. Without them, the points are one light path."""
         places = self.places(xs, ys)
         if titles is None:
             dots = "".join(dict.fromkeys(f"M{round(x)} {round(y)}h0" for x, y in places))
-            self.marks.append(f'<path class="dots {colour}" stroke-width="{2 * radius}" d="{dots}"/>')
+            self.marks.append(Path(dots, f"dots {colour}"))
         else:
-            self.marks += (
-                f'<circle class="point {colour}" cx="{x:.1f}" cy="{y:.1f}" r="{radius}">'
-                f"{hover(title)}</circle>"
-                for (x, y), title in zip(places, titles, strict=True)
-            )
+            titled = zip(places, titles, strict=True)
+            self.marks += (Dot(x, y, 3.5, f"point {colour}", title) for (x, y), title in titled)
         if label:
             self.legend.append((label, f"point {colour}", False))
 
@@ -188,35 +141,35 @@ class Plot:
                         if across < -width
                         else (width / 2, "middle")
                     )
-                    self.marks.append(text(left + anchor[0], top + 11, name, f"name {anchor[1]}"))
+                    self.marks.append(Text(left + anchor[0], top + 11, name, f"name {anchor[1]}"))
                     break
 
-    def svg(self, description: str) -> SafeString:
+    def drawing(self, description: str) -> Drawing:
         legend, bottom = self._legend()
-        return svg(self.width, bottom, description, [*self._axes(), *self.marks, *legend])
+        return Drawing(self.width, bottom, description, [*self._axes(), *self.marks, *legend])
 
-    def _axes(self) -> Iterable[str]:
+    def _axes(self) -> Iterable[Mark]:
         for tick in self.x.ticks():
             x = self.at(tick, self.y.low)[0]
-            yield f'<path class="gridline" d="M{x:.1f} {self.top}V{self.bottom}"/>'
-            yield text(x, self.bottom + 16, self.x.show(tick), "tick middle")
+            yield Path(f"M{x:.1f} {self.top}V{self.bottom}", "gridline")
+            yield Text(x, self.bottom + 16, self.x.show(tick), "tick middle")
         for tick in self.y.ticks():
             y = self.at(self.x.low, tick)[1]
-            yield f'<path class="gridline" d="M{self.left:.1f} {y:.1f}H{self.right}"/>'
-            yield text(self.left - 6, y + 4, self.y.show(tick), "tick end")
-        yield f'<path class="axis" d="M{self.left:.1f} {self.top}V{self.bottom}H{self.right}"/>'
-        yield text((self.left + self.right) / 2, self.height - 8, self.x.label, "middle")
-        upright = text(-(self.top + self.bottom) / 2, 14, self.y.label, "middle")
-        yield f'<g transform="rotate(-90)">{upright}</g>'
+            yield Path(f"M{self.left:.1f} {y:.1f}H{self.right}", "gridline")
+            yield Text(self.left - 6, y + 4, self.y.show(tick), "tick end")
+        yield Path(f"M{self.left:.1f} {self.top}V{self.bottom}H{self.right}", "axis")
+        yield Text((self.left + self.right) / 2, self.height - 8, self.x.label, "middle")
+        yield Text(-(self.top + self.bottom) / 2, 14, self.y.label, "middle", upright=True)
 
-    def _legend(self) -> tuple[list[str], float]:
-        parts, x, y = [], self.left, self.height + 12.0
+    def _legend(self) -> tuple[list[Mark], float]:
+        parts: list[Mark] = []
+        x, y = self.left, self.height + 12.0
         for label, classes, is_line in self.legend:
             width = 40 + text_width(label)
             if x > self.left and x + width > self.width:
                 x, y = self.left, y + 18
-            key = f'path d="M{x:.1f} {y}h18"' if is_line else f'circle cx="{x + 12:.1f}" cy="{y}" r="4"'
-            parts += [f'<{key} class="{classes}"/>', text(x + 24, y + 4, label)]
+            key = Path(f"M{x:.1f} {y}h18", classes) if is_line else Dot(x + 12, y, 4, classes)
+            parts += [key, Text(x + 24, y + 4, label)]
             x += width
         return parts, y + 12 if parts else self.height
 
@@ -236,7 +189,7 @@ def bar_chart(
     description: str,
     width: int = 520,
     reference: tuple[float, str] | None = None,
-) -> SafeString:
+) -> Drawing:
     """Horizontal bars. `reference` is a value to mark with a dashed line, and its name."""
     axis = Axis.covering(axis_label, [bar.value for bar in bars] + [reference[0] if reference else 0])
     labels = [shortened(bar.label, width // 20) for bar in bars]
@@ -249,20 +202,19 @@ def bar_chart(
     def place(value: float) -> float:
         return left + axis.share(value) * span
 
-    parts, ticks = [], axis.ticks()
+    parts: list[Mark] = []
+    ticks = axis.ticks()
     crowded = len(ticks) * (8 + max(text_width(axis.show(tick)) for tick in ticks)) > span
     for tick in ticks[:: 1 + crowded]:
-        parts.append(f'<path class="gridline" d="M{place(tick):.1f} {top}V{bottom}"/>')
-        parts.append(text(place(tick), bottom + 15, axis.show(tick), "tick middle"))
+        parts.append(Path(f"M{place(tick):.1f} {top}V{bottom}", "gridline"))
+        parts.append(Text(place(tick), bottom + 15, axis.show(tick), "tick middle"))
     for row, (bar, label, value) in enumerate(zip(bars, labels, values, strict=True)):
         y, (start, end) = top + 22 * row, sorted((place(0), place(bar.value)))
-        parts.append(
-            f"<g>{hover(bar.title or f'{bar.label}: {value}')}{text(left - 6, y + 15, label, 'end')}"
-            f'<rect class="bar {bar.colour}" x="{start:.1f}" y="{y + 3}" width="{end - start:.1f}"'
-            f' height="16" rx="2"/>{text(end + 5, y + 15, value, "tick")}</g>'
-        )
+        box = Box(start, y + 3, end - start, 16, 2, f"bar {bar.colour}")
+        marks = [Text(left - 6, y + 15, label, "end"), box, Text(end + 5, y + 15, value, "tick")]
+        parts.append(Group(marks, title=bar.title or f"{bar.label}: {value}"))
     if reference:
-        parts.append(f'<path class="line dashed c2" d="M{place(reference[0]):.1f} {top - 4}V{bottom}"/>')
-        parts.append(text(place(reference[0]), 11, reference[1], "tick middle"))
-    parts.append(text(left + span / 2, bottom + 34, axis_label, "middle"))
-    return svg(width, bottom + 42, description, parts)
+        parts.append(Path(f"M{place(reference[0]):.1f} {top - 4}V{bottom}", "line dashed c2"))
+        parts.append(Text(place(reference[0]), 11, reference[1], "tick middle"))
+    parts.append(Text(left + span / 2, bottom + 34, axis_label, "middle"))
+    return Drawing(width, bottom + 42, description, parts)

@@ -3,13 +3,11 @@
 import math
 from collections.abc import Callable, Iterator
 
-from django.utils.safestring import SafeString
-
 from collocations.queries.sketch.sketch import Column, Item, Sketch
-from collocations.web.charts.charts import COLOURS, hover, svg, text, text_width
+from collocations.web.charts.marks import COLOURS, Box, Dot, Drawing, Group, Mark, Path, Text, text_width
 from corpora.base.spelling import shortened
 
-Link = Callable[[Column, Item], str]  # gives an address, escaped for HTML
+Link = Callable[[Column, Item], str]
 
 _LINE, _HEADING, _GAP = 22, 22, 14
 _BRANCH, _FAN, _STALK = 70, 60, 110  # from the middle outwards
@@ -29,7 +27,7 @@ def _width(columns: list[Column]) -> float:
     return _BRANCH + _FAN + max([stalks, *headings]) + 8 if columns else 8
 
 
-def draw_sketch(sketch: Sketch, columns: list[Column], link: Link) -> SafeString:
+def draw_sketch(sketch: Sketch, columns: list[Column], link: Link) -> Drawing:
     """A dot's size shows the cofreq. Within a branch, the higher the score, the nearer the middle."""
     cut = min(range(len(columns) + 1), key=lambda at: max(_height(columns[:at]), _height(columns[at:])))
     left, right, headword = columns[:cut], columns[cut:], shortened(sketch.word, _LETTERS)
@@ -38,18 +36,15 @@ def draw_sketch(sketch: Sketch, columns: list[Column], link: Link) -> SafeString
     x, y = _width(left) + radius, height / 2
     commonest = max((item.cofreq for column in columns for item in column.items), default=1)
 
-    parts, number = [], 0
+    parts: list[Mark] = []
     for outwards, side in ((-1, left), (1, right)):
         top = (height - _height(side)) / 2
         for column in side:
             branch = _branch(column, (x + outwards * radius, y), top, outwards, commonest, link)
-            parts.append(f'<g class="{COLOURS[number % len(COLOURS)]}">{"".join(branch)}</g>')
-            top, number = top + _height([column]), number + 1
-    parts += [
-        f'<rect class="hub" x="{x - radius:.1f}" y="{y - 24}" width="{2 * radius:.1f}" height="48" rx="24"/>',
-        text(x, y + 8, headword, "centre middle"),
-    ]
-    return svg(x + radius + _width(right), height, f"The collocates of {sketch.word}", parts)
+            parts.append(Group(list(branch), COLOURS[len(parts) % len(COLOURS)]))
+            top += _height([column])
+    parts += [Box(x - radius, y - 24, 2 * radius, 48, 24, "hub"), Text(x, y + 8, headword, "centre middle")]
+    return Drawing(x + radius + _width(right), height, f"The collocates of {sketch.word}", parts)
 
 
 def _curve(start: tuple[float, float], end: tuple[float, float]) -> str:
@@ -60,21 +55,17 @@ def _curve(start: tuple[float, float], end: tuple[float, float]) -> str:
 
 def _branch(
     column: Column, root: tuple[float, float], top: float, outwards: int, commonest: int, link: Link
-) -> Iterator[str]:
+) -> Iterator[Mark]:
     fork = (root[0] + outwards * _BRANCH, top + _HEADING + _LINE * len(column.items) / 2)
     edge, anchor = fork[0] + outwards * _FAN, "end" if outwards < 0 else ""
     best, worst = max(item.score for item in column.items), min(0, *(item.score for item in column.items))
-    yield f'<path class="branch" d="{_curve(root, fork)}"/>'
-    yield text(edge, top + 15, shortened(column.label, 2 * _LETTERS), f"heading {anchor}")
+    yield Path(_curve(root, fork), "branch")
+    yield Text(edge, top + 15, shortened(column.label, 2 * _LETTERS), f"heading {anchor}")
     for line, item in enumerate(column.items):
         y = top + _HEADING + _LINE * (line + 0.5)
         x = edge + outwards * (_LARGEST_DOT + _STALK * (best - item.score) / (best - worst or 1))
         radius = 2 + (_LARGEST_DOT - 2) * math.sqrt(item.cofreq / commonest)
-        label = text(x + outwards * (radius + 5), y + 5, shortened(item.word, _LETTERS), f"leaf {anchor}")
-        yield (
-            f'<path class="twig" d="{_curve(fork, (edge, y))}H{x:.0f}"/>'
-            f'<a href="{link(column, item)}" data-panel>'
-            f"{hover(f'{item.word}: cofreq {item.cofreq:,}, score {item.score:,.2f}')}"
-            f'<circle class="point" cx="{x:.0f}" cy="{y:.0f}" r="{radius:.1f}"/>'
-            f"{label}</a>"
-        )
+        label = Text(x + outwards * (radius + 5), y + 5, shortened(item.word, _LETTERS), f"leaf {anchor}")
+        title = f"{item.word}: cofreq {item.cofreq:,}, score {item.score:,.2f}"
+        yield Path(f"{_curve(fork, (edge, y))}H{x:.0f}", "twig")
+        yield Group([Dot(x, y, radius, "point"), label], title=title, link=link(column, item))

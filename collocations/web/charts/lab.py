@@ -1,13 +1,11 @@
 """Precision and recall curves. lab.js reads their values from the figure, to show them under the pointer."""
 
 from collections.abc import Sequence
-from html import escape
-
-import orjson
-from django.utils.safestring import SafeString, mark_safe
+from typing import Any, NamedTuple
 
 from collocations.evaluation.report import Report
-from collocations.web.charts.charts import COLOURS, Axis, Plot, figure
+from collocations.web.charts.charts import Axis, Plot
+from collocations.web.charts.marks import COLOURS, Drawing
 from corpora.base.spelling import shortened
 
 _BEST = "best possible order"
@@ -15,7 +13,13 @@ _BEST = "best possible order"
 Series = tuple[str, Sequence[float], Sequence[float]]
 
 
-def _chart(name: str, caption: str, x: Axis, y_label: str, series: list[Series]) -> SafeString:
+class Curves(NamedTuple):
+    name: str
+    drawing: Drawing
+    values: dict[str, Any]
+
+
+def _chart(name: str, caption: str, x: Axis, y_label: str, series: list[Series]) -> Curves:
     plot = Plot(x, Axis.covering(y_label, (y for _, _, ys in series for y in ys)), 440, 300)
     lines = []
     for at, (label, xs, ys) in enumerate(series):
@@ -23,12 +27,11 @@ def _chart(name: str, caption: str, x: Axis, y_label: str, series: list[Series])
         plot.line(xs, ys, "faint" if best else COLOURS[at], shortened(label, 52), dashed=best)
         lines.append({"label": label, "x": [round(x, 1) for x in xs], "y": [round(y, 1) for y in ys]})
     frame = {"left": plot.left, "right": plot.right, "top": plot.top, "bottom": plot.bottom}
-    data = orjson.dumps(frame | {"low": x.low, "high": x.high, "axis": x.label, "lines": lines}).decode()
-    picture = figure(plot.svg(caption), name, caption)
-    return mark_safe(f'<div class="curves card" data-curves="{escape(data)}">{picture}</div>')
+    values = frame | {"low": x.low, "high": x.high, "axis": x.label, "lines": lines}
+    return Curves(name, plot.drawing(caption), values)
 
 
-def curve_charts(report: Report, numbers: Sequence[int], kind: str, longest: int) -> list[SafeString]:
+def curve_charts(report: Report, numbers: Sequence[int], kind: str, longest: int) -> list[Curves]:
     """The best possible order is that of the first setting's candidates."""
     curves = [(report.labels[number], report.outcome(number, kind).curves()) for number in numbers]
     lengths, charts = range(1, longest + 1), []

@@ -16,8 +16,8 @@ from collocations.evaluation.options import RunView
 from collocations.evaluation.report import Report, Scored, report_of
 from collocations.queries.learned.serving import SIGNIFICANCE
 from collocations.scoring.measures import TYPICAL_MEASURE
-from collocations.web.charts.charts import COLOURS
 from collocations.web.charts.lab import curve_charts
+from collocations.web.charts.marks import COLOURS
 from collocations.web.pages.responses import explains_problems, panel
 from corpora.base.spelling import fold
 from corpora.models import Corpus, Role

@@ -9,11 +9,11 @@ from django.views.decorators.http import require_safe
 
 from collocations.databases.tables import open_tables
 from collocations.queries.comparing_options import PairOptions, WordListOptions
-from collocations.queries.lists.expectation import draw_expectation, type_expectation
+from collocations.queries.lists.expectation import type_expectation
 from collocations.queries.lists.strongest import Pair, StrongestPairs, pair_table, strongest_pairs
 from collocations.queries.lists.word_list import ListedWord, word_list, word_table
 from collocations.scoring.measures import find_measure
-from collocations.web.charts.charts import figure
+from collocations.web.charts.expectation import draw_expectation
 from collocations.web.pages.comparing_frame import RowLinks, answer, readable_source, sentences_link
 from collocations.web.pages.responses import wants_part
 from corpora.base.tags import TAG_NAMES
@@ -79,7 +79,7 @@ def pairs(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
         if request.GET.get("view") == "plot":
             plotted = type_expectation(tables, options)
             name = f"{corpus.title} {plotted.label}"
-            picture = figure(draw_expectation(plotted), name) if plotted.accepted else ""
+            picture = draw_expectation(plotted) if plotted.accepted else ""
             return {
                 "label": plotted.label,
                 "measure": plotted.measure,

@@ -9,11 +9,11 @@ from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
 from collocations.databases.tables import open_tables
-from collocations.queries.lists.expectation import column_expectation, draw_expectation, first_column
+from collocations.queries.lists.expectation import column_expectation, first_column
 from collocations.queries.options import SketchOptions
 from collocations.queries.sketch.sketch import Column, Item, word_sketch
-from collocations.web.charts.charts import figure
 from collocations.web.charts.diagram import draw_sketch
+from collocations.web.charts.expectation import draw_expectation
 from collocations.web.pages.comparing_frame import RowLinks, answer, column_query, with_word
 from corpora.base.errors import UserError
 from corpora.models import Corpus
@@ -46,15 +46,13 @@ def diagram(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
 
         def link(column: Column, item: Item) -> str:
             start = links.column(sketch.word, sketch.pos, column.type, column.role, column.preposition)
-            return links.row(start, item.word, item.pos)
+            return mark_safe(links.row(start, item.word, item.pos))
 
         return {
             "head": sketch,
             "measure": sketch.measure,
             "choices": [(_key(each), each.label, _key(each) in drawn) for each in offered],
-            "picture": figure(draw_sketch(sketch, columns, link), f"{sketch.word} diagram")
-            if columns
-            else "",
+            "picture": draw_sketch(sketch, columns, link) if columns else "",
         }
 
     return answer(request, corpus, "pictures/diagram", SketchOptions, with_word(show), top=_LEAVES)
@@ -86,7 +84,7 @@ def plot(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
             "choices": [
                 (url(each), each.label, each is column) for each in _largest(sketch.columns, _MOST_BRANCHES)
             ],
-            "picture": figure(draw_expectation(found), f"{sketch.word} {column.type} observed and expected"),
+            "picture": draw_expectation(found),
             "table": (f"{sketch.word} {column.type}", found.table()),
         }
 

@@ -2,6 +2,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from django.template import engines
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,6 +12,11 @@ from collocations.scoring.measures import MEASURES
 from collocations.web.charts.charts import Axis, Bar, Plot, bar_chart
 
 NUMBERS = st.lists(st.integers(-(10**12), 10**12).map(lambda number: number / 1000), max_size=6)
+
+
+def as_svg(drawing):
+    template = '{% from "parts/charts.html" import figure %}{{ figure(drawing) }}'
+    return ElementTree.fromstring(engines.all()[0].from_string(template).render({"drawing": drawing}))
 
 
 @given(NUMBERS, st.booleans())
@@ -24,14 +30,14 @@ def test_words_stay_text():
     word, plot = '<a href="x">&', Plot(Axis("x", 0, 1), Axis("y", 0, 1))
     plot.points([0.5], [0.5], label=word, titles=[word])
     plot.name_points([0.5], [0.5], [word])
-    for chart in (plot.svg(word), bar_chart([Bar(word, 3)], word, word)):
-        drawn = ElementTree.fromstring(chart)
+    for chart in (plot.drawing(word), bar_chart([Bar(word, 3)], word, word)):
+        drawn = as_svg(chart)
         assert word in drawn.itertext()
         assert drawn.find(".//a") is None
 
 
 def test_bars_are_in_proportion():
-    drawn = ElementTree.fromstring(bar_chart([Bar("a", 30), Bar("b", 10), Bar("c", 0)], "hits", "Hits"))
+    drawn = as_svg(bar_chart([Bar("a", 30), Bar("b", 10), Bar("c", 0)], "hits", "Hits"))
     long, short, none = (float(bar.get("width")) for bar in drawn.iter("rect"))
     assert (long, none) == (pytest.approx(3 * short, abs=0.2), 0)
 
