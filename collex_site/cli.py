@@ -23,7 +23,7 @@ COMMANDS = {
     "corpora": "collex_site.commands.corpora:list_corpora",
     "limits": "collex_site.commands.limits:limits",
     "export": "collex_site.commands.export:export",
-    "build": "collex_site.commands.collocations:build",
+    "build": "collex_site.commands.build:build",
     "sketch": "collex_site.commands.collocations:sketch",
     "pairs": "collex_site.commands.collocations:pairs",
     "concordance": "collex_site.commands.concordance:concordance",

@@ -10,7 +10,7 @@ from collocations.queries.concordance.concordance import version_of
 from collocations.queries.concordance.hits import Hits
 from collocations.queries.concordance.lines import Line, add_context, lines_of
 from collocations.queries.concordance.options import SentenceOptions
-from collocations.web.charts.trees import Node, nodes_of
+from collocations.queries.trees import Node, nodes_of
 from corpora.base import limits, sql
 from corpora.base.errors import UserError
 from corpora.library import budget

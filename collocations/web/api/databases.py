@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.template.loader import render_to_string
 from ninja import Query, Router, Schema
 from pydantic import Field
 
@@ -18,7 +19,8 @@ from collocations.editor.relations import Relation
 from collocations.editor.workbench import DatabaseSummary, Selection
 from collocations.grammar import parse_grammar
 from collocations.models import Database
-from collocations.web.charts.trees import tree_svg
+from collocations.queries.trees import nodes_of
+from collocations.web.charts.trees import placed_tree
 from corpora.base.errors import Stale, UserError
 from corpora.library.access import corpus_for, line_bound
 from corpora.library.revisions import REVISION_HELP
@@ -214,12 +216,13 @@ def find_sentence(request: HttpRequest, corpus: str, query: Query[SentenceQuery]
     if bound := line_bound(request.user, found):
         seed %= bound  # One search has only so many sentences for a reader.
     number = by_example.find_sentence(index.tokens, query.words, seed)
+    tree = placed_tree(nodes_of(index.tokens.sentences(number, number + 1), 0))
     return json_response(
         {
             "version": found.version_id,
             "sentence": number,
             "text": written(index, np.array([number]))[0].text,
-            "svg": tree_svg(index.tokens.sentences(number, number + 1), 0, language=found.language),
+            "svg": render_to_string("editor/tree.html", {"placed": tree, "language": found.language}),
         }
     )
 

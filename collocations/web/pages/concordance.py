@@ -35,7 +35,7 @@ from collocations.queries.options import RowOptions
 from collocations.queries.sketch.lookup import UnknownWord
 from collocations.queries.sketch.rows import find_row
 from collocations.scoring.measures import find_measure
-from collocations.web.charts.trees import draw_tree
+from collocations.web.charts.trees import placed_tree
 from collocations.web.pages import concordance_additions as additions
 from collocations.web.pages.concordance_additions import LineView, PairView
 from collocations.web.pages.concordance_lines import Layout, in_context, marked
@@ -350,8 +350,8 @@ def sentence(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     wider = options.changed() | {"context": min(2 * options.context + 1, widest)}
     context = {
         "sentence": found,
+        "placed": placed_tree(found.tokens),
         "text": SafeString(in_context(found.line, marked(found.line))),
-        "tree": SafeString(draw_tree(found.tokens, found.marked, found.path, corpus.language)),
         "wider": f"{request.path}?{urlencode(wider)}" if options.context < widest else "",
     }
     return panel(request, corpus, found.line.source, "evidence/sentence.html", context)

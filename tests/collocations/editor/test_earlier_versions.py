@@ -5,7 +5,7 @@ import shlex
 import pytest
 from click.testing import CliRunner
 
-from collex_site.commands.collocations import build
+from collex_site.commands.build import build
 from tests.collocations.editor.test_databases import API, PAGES, send, start_of
 
 pytestmark = pytest.mark.usefixtures("builds_only")

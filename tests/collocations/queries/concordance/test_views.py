@@ -7,10 +7,12 @@ from xml.etree import ElementTree
 
 import pytest
 from django.contrib.auth.models import User
+from django.template.loader import render_to_string
 from django.test import Client
 
 from collocations.queries.concordance.hits import PairHits
-from collocations.web.charts.trees import tree_svg
+from collocations.queries.trees import nodes_of
+from collocations.web.charts.trees import placed_tree
 from corpora.models import Membership, Role
 from corpora.store.indexing import tokens_from_conllu
 from tests.collocations.queries.concordance.texts import ROW, TEXTS
@@ -113,7 +115,8 @@ def test_a_line_opens_with_its_tree_and_path():
 @pytest.mark.parametrize(("words", "direction"), [(["a<", "b&"], 1), (["ספר", "טוב"], -1)])
 def test_a_tree_runs_in_the_direction_of_its_script(words, direction):
     tokens = tokens_from_conllu(conllu(f"{words[0]}/NOUN/0/root {words[1]}/ADJ/1/amod").encode(), "he")
-    drawn = ElementTree.fromstring(tree_svg(tokens, 0)).findall("*[@data-position]")
+    svg = render_to_string("editor/tree.html", {"placed": placed_tree(nodes_of(tokens, 0)), "language": "he"})
+    drawn = ElementTree.fromstring(svg).findall("*[@data-position]")
     assert [word.find("*[@class='form']").text for word in drawn] == words
     first, second = (int(re.search(r"\d+", word.get("transform"))[0]) for word in drawn)
     assert (second - first) * direction > 0

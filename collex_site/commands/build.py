@@ -1,0 +1,77 @@
+"""`collex build`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from collex_site import bootstrap
+from collex_site.commands import foreground
+from collex_site.commands.output import tell
+from corpora.base.errors import UserError
+
+if TYPE_CHECKING:
+    from collocations.grammar import Grammar
+    from corpora.models import Corpus
+
+
+@click.command()
+@click.argument("corpus_name", metavar="CORPUS")
+@click.argument("name", metavar="DATABASE")
+@click.option(
+    "--grammar",
+    "source",
+    required=True,
+    metavar="PRESET|FILE",
+    help="A preset's name, a TOML file, or an earlier version such as mine~1.",
+)
+@click.option(
+    "--where", multiple=True, metavar="KEY=VALUE", help="Only texts with, say, genre=news or year=1990..1999."
+)
+@click.option("--skip-repeats", is_flag=True, help="Count a repeated sentence once.")
+def build(corpus_name: str, name: str, source: str, where: tuple[str, ...], skip_repeats: bool) -> None:
+    """Make a collocation database, or replace one."""
+    bootstrap.start()
+    from collocations.databases.definitions import earlier_version, save_database
+    from collocations.grammar import PRESETS, parse_grammar
+    from corpora.base.spelling import clean
+    from corpora.library.catalogue import checked_name, existing_corpus
+    from corpora.library.metadata import parse_where
+
+    corpus = existing_corpus(corpus_name)
+    if corpus.version_id is None:
+        raise UserError(f"The corpus “{corpus.name}” has no parsed texts yet. Add some with `collex add`.")
+    old = corpus.databases.filter(name=checked_name(name)).first()
+    earlier = corpus.earlier_versions.filter(name=clean(source)).first()
+    database = save_database(
+        corpus,
+        name,
+        parse_grammar(earlier.grammar) if earlier else _grammar(corpus, source),
+        preset_name=source if source in PRESETS else "",
+        where=earlier.where if earlier and not where else parse_where(where),
+        skip_repeats=skip_repeats or bool(earlier and earlier.skip_repeats),
+        replacing=old,
+    )
+    if old and (kept := earlier_version(old)) and kept != earlier_version(database):
+        command = shlex.join(["collex", "build", corpus.name, old.name, "--grammar", kept.name])
+        tell(
+            f"The rules and the choice of texts that “{old.name}” had are kept. To have them back: {command}"
+        )
+    status = foreground.finish(corpus.pk, corpus.jobs.filter(kind="build", subject=database.pk))
+    built = corpus.builds.filter(database=database, retired=None).first()
+    if status.halted or built is None:
+        raise UserError(f"The database was not built. {status.message or 'It was cancelled or deleted.'}")
+    click.echo(f"{database.name}: {built.pairs:,} pairs of lemmas from {built.tokens:,} tokens")
+
+
+def _grammar(corpus: "Corpus", source: str) -> "Grammar":
+    from collocations.databases.definitions import preset_for, read_grammar
+    from collocations.grammar import PRESETS
+
+    if source in PRESETS:
+        return preset_for(corpus, source)
+    if not Path(source).exists():
+        raise UserError(f"“{source}” is neither a file nor a preset. The presets are: {', '.join(PRESETS)}.")
+    with Path(source).open("rb") as file:
+        return read_grammar(corpus, file)
