@@ -12,7 +12,7 @@ from collex_site.commands.output import tell
 from corpora.base.errors import UserError
 
 if TYPE_CHECKING:
-    from collocations.grammar import Grammar
+    from collocations.editor.drafts import Draft
     from corpora.models import Corpus
 
 
@@ -34,23 +34,23 @@ def build(corpus_name: str, name: str, source: str, where: tuple[str, ...], skip
     """Make a collocation database, or replace one."""
     bootstrap.start()
     from collocations.databases.definitions import earlier_version, save_database
-    from collocations.grammar import PRESETS, parse_grammar
-    from corpora.base.spelling import clean
     from corpora.library.catalogue import checked_name, existing_corpus
-    from corpora.library.metadata import parse_where
+    from corpora.library.metadata import describe, parse_where
 
     corpus = existing_corpus(corpus_name)
     if corpus.version_id is None:
         raise UserError(f"The corpus “{corpus.name}” has no parsed texts yet. Add some with `collex add`.")
     old = corpus.databases.filter(name=checked_name(name)).first()
-    earlier = corpus.earlier_versions.filter(name=clean(source)).first()
+    draft = _draft(corpus, source)
+    if draft.where and not where:
+        tell(f"“{source}” chooses the texts with {describe(draft.where)}. --where replaces that choice.")
     database = save_database(
         corpus,
         name,
-        parse_grammar(earlier.grammar) if earlier else _grammar(corpus, source),
-        preset_name=source if source in PRESETS else "",
-        where=earlier.where if earlier and not where else parse_where(where),
-        skip_repeats=skip_repeats or bool(earlier and earlier.skip_repeats),
+        draft.grammar(None),
+        preset_name=draft.preset,
+        where=parse_where(where) or draft.where,
+        skip_repeats=skip_repeats or draft.skip_repeats,
         replacing=old,
     )
     if old and (kept := earlier_version(old)) and kept != earlier_version(database):
@@ -65,13 +65,18 @@ def build(corpus_name: str, name: str, source: str, where: tuple[str, ...], skip
     click.echo(f"{database.name}: {built.pairs:,} pairs of lemmas from {built.tokens:,} tokens")
 
 
-def _grammar(corpus: "Corpus", source: str) -> "Grammar":
-    from collocations.databases.definitions import preset_for, read_grammar
+def _draft(corpus: "Corpus", source: str) -> "Draft":
+    from collocations.databases.definitions import corpus_labels, grammar_text
+    from collocations.editor.drafts import Draft
+    from collocations.editor.workbench import draft_of_preset
     from collocations.grammar import PRESETS
+    from corpora.base.spelling import clean
 
+    if earlier := corpus.earlier_versions.filter(name=clean(source)).first():
+        return Draft.stored(earlier)
     if source in PRESETS:
-        return preset_for(corpus, source)
+        return draft_of_preset(corpus, source)
     if not Path(source).exists():
         raise UserError(f"“{source}” is neither a file nor a preset. The presets are: {', '.join(PRESETS)}.")
     with Path(source).open("rb") as file:
-        return read_grammar(corpus, file)
+        return Draft.of_file(grammar_text(file), corpus_labels(corpus))

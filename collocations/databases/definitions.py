@@ -59,10 +59,6 @@ def corpus_labels(corpus: Corpus) -> set[str]:
     return {*found, *SCHEMES[corpus.scheme or "other"].labels} - {"_"}
 
 
-def read_grammar(corpus: Corpus, file: BinaryIO) -> Grammar:
-    return parse_grammar(grammar_text(file), corpus_labels(corpus))
-
-
 def grammar_text(file: BinaryIO) -> str:
     data = file.read(GRAMMAR_BYTES + 1)
     if len(data) > GRAMMAR_BYTES:

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from collocations.editor.by_example import Proposal, proposals
 from collocations.editor.examples import PairExample, awkwardness, pair_examples
 from collocations.editor.relations import IS_CONTENT, describe
 from collocations.editor.sampling import Part, sample, sample_matcher
 from collocations.grammar import Grammar, Matcher
+from collocations.queries.proposals import Proposal, proposals
 from corpora.base.arrays import Array, run_starts
 from corpora.base.tags import UPOS
 from corpora.store.tokens import TokenIndex, Tokens

@@ -5,7 +5,16 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
+import tomli_w
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from collocations.grammar import (
     Grammar,
@@ -13,9 +22,12 @@ from collocations.grammar import (
     GrammarProblem,
     PlainEdge,
     grammar_from_data,
+    parse_grammar,
     plain_edge,
 )
-from collocations.grammar.grammars import MAX_TOML_LENGTH
+from collocations.grammar.grammars import MAX_TOML_LENGTH, toml_tables
+from collocations.models import Database, EarlierVersion
+from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.library.metadata import Where
 
@@ -58,6 +70,12 @@ class Restriction(Strict):
         return {key: values for key, values in cleaned.items() if values}
 
 
+class _FileTexts(Restriction):
+    """The table [texts] of a grammar file."""
+
+    skip_repeats: bool = False
+
+
 class Draft(Restriction):
     name: Name = ""
     types: list[TypeDraft] = Field([], max_length=_MOST_ITEMS)
@@ -83,6 +101,32 @@ class Draft(Restriction):
             **settings,
         )
 
+    @classmethod
+    def stored(cls, database: Database | EarlierVersion) -> Self:
+        return cls.of(
+            parse_grammar(database.grammar),
+            name=database.name if isinstance(database, Database) else database.name.partition("~")[0],
+            preset=getattr(database, "preset", ""),
+            where=database.where,
+            skip_repeats=database.skip_repeats,
+        )
+
+    @classmethod
+    def of_file(cls, toml: str, labels: Collection[str] | None = None) -> Self:
+        data = toml_tables(toml)
+        try:
+            texts = _FileTexts.model_validate(data.pop("texts", {}))
+        except ValidationError:
+            raise UserError(
+                'The table [texts] takes skip_repeats = true and where = {genre = ["news"]}, '
+                "with each value in quotes."
+            ) from None
+        return cls.of(grammar_from_data(data, labels), **texts.model_dump())
+
+    def as_file(self, labels: Collection[str] | None = None) -> str:
+        texts = self.model_dump(include=set(_FileTexts.model_fields), exclude_defaults=True)
+        return tomli_w.dumps(self.grammar(labels).to_data() | ({"texts": texts} if texts else {}))
+
     def rules(self) -> list[str]:
         return [rule for kind in self.types for rule in kind.rules]
 
@@ -99,7 +143,7 @@ class Draft(Restriction):
             types.append(kind)
         return self.model_copy(update={"types": types})
 
-    def grammar(self, labels: Collection[str]) -> Grammar:
+    def grammar(self, labels: Collection[str] | None) -> Grammar:
         keys, names = [kind.key for kind in self.types], [each.name for each in self.definitions]
         # A table would keep only the last of two namesakes.
         problems = [

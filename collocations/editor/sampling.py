@@ -1,18 +1,16 @@
 """Looks at as much of a corpus as fits into a moment, evenly spread, whatever the rules cost."""
 
-import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
-from types import FrameType
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from collocations import grammar
 from collocations.grammar import Grammar, Matcher
+from collocations.grammar.watch import watched
 from corpora.base.arrays import Array, offsets, spans
 from corpora.base.errors import UserError
 from corpora.store.tokens import Tokens
@@ -73,7 +71,14 @@ def sample(
     reached = offsets(tokens.sentence_starts[ends] - tokens.sentence_starts[firsts])
     results: list[T] = []
     done, size, began = 0, _FIRST_PART, time.monotonic()
-    with suppress(_OutOfTime), _time_limit(longest_seconds or LONGEST_SECONDS):
+    longest, worked = longest_seconds or LONGEST_SECONDS, time.thread_time()
+
+    def check() -> None:
+        # A busy machine is not the rule's fault.
+        if time.monotonic() > began + longest and time.thread_time() - worked > longest / 2:
+            raise _OutOfTime
+
+    with suppress(_OutOfTime), watched(check):
         while done < len(firsts) and size > 0:
             end = min(int(reached.searchsorted(reached[done] + size)), len(firsts))
             part_began = time.monotonic()
@@ -113,25 +118,3 @@ def _runs(firsts: Array, ends: Array) -> tuple[Array, Array]:
     starts = np.repeat(firsts, counts) + _RUN * spans(np.zeros_like(counts), counts)
     order = np.argsort(np.arange(len(starts)) * _GOLDEN % 1)
     return starts[order], np.minimum(starts + _RUN, np.repeat(ends, counts))[order]
-
-
-@contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
-    """Breaks off the matcher at its next call. A thread cannot be stopped, but it can watch itself."""
-    deadline, worked = time.monotonic() + seconds, time.thread_time()
-
-    def watch(frame: FrameType, event: str, argument: object) -> None:
-        if (
-            event == "call"
-            and time.monotonic() > deadline
-            and time.thread_time() - worked > seconds / 2  # A busy machine is not the rule's fault.
-            and frame.f_globals.get("__name__", "").startswith(grammar.__name__)
-        ):
-            raise _OutOfTime
-
-    before = sys.getprofile()
-    sys.setprofile(watch)
-    try:
-        yield
-    finally:
-        sys.setprofile(before)

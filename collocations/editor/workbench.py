@@ -1,23 +1,25 @@
 """What the pages and the API do with a corpus's databases and with drafts of them."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Count
 
-from collocations.databases import definitions as databases
-from collocations.databases.tables import NotBuilt
+from collocations.databases import definitions
+from collocations.databases.tables import NotBuilt, built_databases, open_tables
 from collocations.editor.coverage import Coverage, coverage
 from collocations.editor.drafts import Draft, TypeDraft, unused
 from collocations.editor.examples import PairExample
 from collocations.editor.preview import Preview, preview
 from collocations.editor.relations import Relation, relations
 from collocations.editor.sampling import refuse_ruinous
-from collocations.entries.models import Candidate
-from collocations.grammar import PRESETS, Grammar, parse_grammar
+from collocations.grammar import PRESETS, Grammar
+from collocations.grammar.searches import write_search
 from collocations.models import Database
+from collocations.queries.concordance.options import HitOptions
+from collocations.queries.concordance.rule_hits import known_definitions
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
@@ -56,7 +58,7 @@ class Selection:
 
 
 def summary(database: Database) -> DatabaseSummary:
-    status = databases.database_status(database)
+    status = definitions.database_status(database)
     # Asked after the status, so that a database that is ready never lacks its size.
     size = Database.objects.filter(pk=database.pk).values_list("build__tokens", "build__pairs").first()
     tokens, pairs = size or (None, None)
@@ -69,7 +71,7 @@ def summary(database: Database) -> DatabaseSummary:
         status,
         tokens,
         pairs,
-        revision_of(databases.parts_of(database)),
+        revision_of(definitions.parts_of(database)),
     )
 
 
@@ -108,7 +110,7 @@ def fitting_presets(corpus: Corpus) -> dict[str, str]:
 
     def fits(name: str) -> bool:
         try:
-            databases.preset_for(corpus, name)
+            definitions.preset_for(corpus, name)
         except UserError:
             return False
         return True
@@ -116,23 +118,17 @@ def fitting_presets(corpus: Corpus) -> dict[str, str]:
     return {name: description for name, description in PRESETS.items() if fits(name)}
 
 
-def draft_of(database: Database) -> Draft:
-    settings = {name: getattr(database, name) for name in ("name", "preset", "where", "skip_repeats")}
-    return Draft.of(parse_grammar(database.grammar), **settings)
-
-
 def draft_of_preset(corpus: Corpus, name: str) -> Draft:
-    return Draft.of(databases.preset_for(corpus, name), preset=name)
+    return Draft.of(definitions.preset_for(corpus, name), preset=name)
 
 
 def draft_of_copy(user: Visitor, corpus: Corpus, source: str) -> Draft:
     """`source` is DATABASE, DATABASE~NUMBER or CORPUS/DATABASE. Another corpus's filter stays behind."""
     if earlier := corpus.earlier_versions.filter(name=clean(source)).first():
-        settings = {"where": earlier.where, "skip_repeats": earlier.skip_repeats}
-        return Draft.of(parse_grammar(earlier.grammar), name=earlier.name.partition("~")[0], **settings)
+        return Draft.stored(earlier)
     other, _, name = source.rpartition("/")
     origin = corpus_for(user, other) if other else corpus
-    draft = draft_of(databases.existing_database(origin, name))
+    draft = Draft.stored(definitions.existing_database(origin, name))
     return draft if origin.pk == corpus.pk else draft.model_copy(update={"where": {}})
 
 
@@ -140,37 +136,36 @@ def free_name(corpus: Corpus, wanted: str) -> str:
     return unused(wanted, set(corpus.databases.values_list("name", flat=True)))
 
 
-def _keys_in_use(corpus: Corpus) -> set[str]:
-    """Decisions name their type by its key, and outlive its database."""
+def with_own_keys(corpus: Corpus, draft: Draft, decided: Iterable[str]) -> Draft:
+    """`decided` are the keys under which decisions were made. Those outlive their databases."""
     grammars = corpus.databases.values_list("grammar", flat=True)
-    keys = {key for grammar in grammars for key in tomllib.loads(grammar)["types"]}
-    return keys | set(Candidate.objects.filter(corpus=corpus).values_list("type", flat=True).distinct())
-
-
-def judged_by_type(corpus: Corpus) -> dict[str, int]:
-    """Per key, how many of its candidates somebody has judged."""
-    judged = Candidate.objects.filter(corpus=corpus, judgements__isnull=False)
-    return dict(judged.values_list("type").annotate(Count("pk", distinct=True)))
+    return draft.with_own_keys(
+        {*decided, *(key for each in grammars for key in tomllib.loads(each)["types"])}
+    )
 
 
 def grammar_of(corpus: Corpus, draft: Draft) -> Grammar:
-    return draft.grammar(databases.corpus_labels(corpus))
+    return draft.grammar(definitions.corpus_labels(corpus))
 
 
 @transaction.atomic
 def save(
-    corpus: Corpus, draft: Draft, replacing: Database | None = None, revision: str | None = None
+    corpus: Corpus,
+    draft: Draft,
+    decided: Iterable[str] = (),
+    replacing: Database | None = None,
+    revision: str | None = None,
 ) -> Database:
     index, grammar = index_of(corpus), grammar_of(corpus, draft)
     refuse_ruinous(grammar, index.tokens)
     if any(kind.provisional for kind in draft.types):
         take_turn(corpus)
-        grammar = grammar_of(corpus, draft.with_own_keys(_keys_in_use(corpus)))
+        grammar = grammar_of(corpus, with_own_keys(corpus, draft, decided))
     is_preset = (
         draft.preset in fitting_presets(corpus)
-        and databases.preset_for(corpus, draft.preset).to_toml() == grammar.to_toml()
+        and definitions.preset_for(corpus, draft.preset).to_toml() == grammar.to_toml()
     )
-    return databases.save_database(
+    return definitions.save_database(
         corpus,
         draft.name,
         grammar,
@@ -197,15 +192,29 @@ def selection(corpus: Corpus, where: Where) -> Selection:
     )
 
 
-def preview_of(corpus: Corpus, draft: Draft) -> Preview:
+def _previewed(corpus: Corpus, draft: Draft) -> Grammar:
     if len(draft.types) != 1:
         raise UserError("A preview shows one type. Send only that one, with the rules to try.")
     # A key or heading that is still being typed is no reason to show nothing.
     kind = TypeDraft(key="preview", symmetric=draft.types[0].symmetric, rules=draft.types[0].rules)
-    grammar = grammar_of(corpus, draft.model_copy(update={"types": [kind]}))
+    return grammar_of(corpus, draft.model_copy(update={"types": [kind]}))
+
+
+def preview_of(corpus: Corpus, draft: Draft) -> Preview:
+    rules = _previewed(corpus, draft)
     return preview(
-        quotable_index(corpus), grammar, _passing_ranges(corpus, draft.where) if draft.where else None
+        quotable_index(corpus), rules, _passing_ranges(corpus, draft.where) if draft.where else None
     )
+
+
+def search_of(corpus: Corpus, draft: Draft) -> HitOptions | None:
+    """The concordance of what the preview counts. It takes a database of all sentences."""
+    for name in built_databases(corpus):
+        if (tables := open_tables(corpus, name)).chosen is None:
+            typed = write_search(_previewed(corpus, draft), known_definitions(corpus, tables))
+            where = [f"{key}={value}" for key, values in draft.where.items() for value in values]
+            return HitOptions.as_typed({"q": typed, "database": name, "where": where})
+    return None
 
 
 def coverage_of(corpus: Corpus, draft: Draft) -> Coverage:

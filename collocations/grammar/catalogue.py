@@ -4,12 +4,12 @@ import re
 import tomllib
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 from typing import Any
 
-from collocations.grammar.grammars import Grammar, grammar_from_data
+from collocations.grammar.grammars import Grammar, grammar_from_data, used_definitions
 from collocations.grammar.names import unknown
-from collocations.grammar.parser import EDGE, NAME
-from collocations.grammar.syntax import JOINS
+from collocations.grammar.parser import EDGE
 from corpora.base.errors import UserError
 
 _WINDOWS = {f"window-{width}": f"-{width}..+{width}" for width in range(1, 11)} | {"sentence": "anywhere"}
@@ -81,7 +81,9 @@ def _layered(name: str, scheme: str, language: str) -> tuple[dict[str, str], dic
 
 def _grammar(definitions: dict[str, str], rules: dict[str, list[str]], headings: dict[str, Any]) -> Grammar:
     types = {key: {**headings[key], "rules": texts} for key, texts in rules.items() if texts}
-    return grammar_from_data({"define": _used(definitions, rules), "types": types})
+    return grammar_from_data(
+        {"define": used_definitions(definitions, chain(*rules.values())), "types": types}
+    )
 
 
 @cache
@@ -108,13 +110,3 @@ def _adapted(text: str, renamed: dict[str, str]) -> str:
 def _in_window(text: str, window: str) -> str:
     leftward = "..-1" if window == "anywhere" else window.partition("..")[0] + "..-1"
     return text.replace("anywhere", window).replace("..-1", leftward)
-
-
-def _used(definitions: dict[str, str], rules: dict[str, list[str]]) -> dict[str, str]:
-    used = {JOINS}
-    texts = [definitions.get(JOINS, ""), *(text for texts in rules.values() for text in texts)]
-    while texts:
-        new = set(NAME.findall(texts.pop())) - used
-        used |= new
-        texts += [definitions[name] for name in new]
-    return {name: text for name, text in definitions.items() if name in used}

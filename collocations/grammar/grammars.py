@@ -2,13 +2,13 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from collocations.grammar.names import unknown
-from collocations.grammar.parser import EDGE, Parsed, Parser
+from collocations.grammar.parser import EDGE, NAME, Parsed, Parser
 from collocations.grammar.scanner import Abandoned
 from collocations.grammar.syntax import JOINS, Path, SideOfBase, Test, parts_of, split_count
 from corpora.base.errors import UserError
@@ -150,16 +150,19 @@ def _default_headings(key: str, label: str, split: bool, symmetric: bool) -> dic
 
 def parse_grammar(toml: str, labels: Collection[str] | None = None) -> Grammar:
     """`labels` are those of the corpus and of its scheme. Without them, any label passes."""
+    return grammar_from_data(toml_tables(toml), labels)
+
+
+def toml_tables(toml: str) -> dict[str, Any]:
     if len(toml) > MAX_TOML_LENGTH:
         raise GrammarError([GrammarProblem(f"A grammar can hold at most {MAX_TOML_LENGTH:,} characters.")])
     try:
         # A grammar that was copied from a web page or an email has no-break spaces.
-        data = tomllib.loads(toml.removeprefix("\ufeff").replace("\xa0", " "))
+        return tomllib.loads(toml.removeprefix("\ufeff").replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         reason = error if isinstance(error, ValueError) else "Brackets are nested too deep"
         hint = ' TOML needs straight quotes (").' if re.search("[“”„‘’]", toml) else ""
         raise GrammarError([GrammarProblem(f"The grammar is not valid TOML. {reason}.{hint}")]) from None
-    return grammar_from_data(data, labels)
 
 
 def grammar_from_data(data: Mapping[str, Any], labels: Collection[str] | None = None) -> Grammar:
@@ -169,6 +172,15 @@ def grammar_from_data(data: Mapping[str, Any], labels: Collection[str] | None = 
     if reader.problems:
         raise GrammarError(reader.problems)
     return grammar
+
+
+def used_definitions(definitions: Mapping[str, str], rules: Iterable[str]) -> dict[str, str]:
+    used, texts = {JOINS}, [definitions.get(JOINS, ""), *rules]
+    while texts:
+        new = set(NAME.findall(texts.pop())) - used
+        used |= new
+        texts += [definitions.get(name, "") for name in new]
+    return {name: text for name, text in definitions.items() if name in used}
 
 
 class _Reader:

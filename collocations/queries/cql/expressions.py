@@ -40,15 +40,14 @@ _CASE = re.compile(r"\\[pP]\{\^?L[ult]\}|\[:\^?(?:upper|lower):\]|\(\?-i|\[[^\[\
 class Budget:
     """Work goes in small steps, with a check before each."""
 
-    def __init__(self) -> None:
-        self._end = time.thread_time() + MOST_SECONDS
+    def __init__(
+        self, remedy: str = "Name a word in it, or shorten its gaps and regular expressions."
+    ) -> None:
+        self._end, self._remedy = time.thread_time() + MOST_SECONDS, remedy
 
     def check(self) -> None:
         if time.thread_time() >= self._end:
-            raise BadQuery(
-                f"This query takes more than {MOST_SECONDS:.0f} seconds. "
-                "Name a word in it, or shorten its gaps and regular expressions."
-            )
+            raise BadQuery(f"This query takes more than {MOST_SECONDS:.0f} seconds. {self._remedy}")
 
 
 def names_capitals(pattern: str) -> bool:

@@ -65,6 +65,17 @@ def query_hits(tables: Tables, query: Query) -> HitSet:
     return QueryHits(tables, query)
 
 
+def within_limit(batches: Iterator[Hits]) -> Hits:
+    """All of them, unless they would fill the memory."""
+    starts, ends, count = [np.zeros(0, np.uint32)], [np.zeros(0, np.uint32)], 0
+    for hits in batches:
+        starts.append(hits.base.astype(np.uint32))
+        ends.append(hits.collocate.astype(np.uint32))
+        if (count := count + len(hits)) > MOST_HITS:
+            raise BadQuery(f"This query has more than {MOST_HITS:,} hits. Add a condition.")
+    return Hits(np.concatenate(starts), np.concatenate(ends))
+
+
 class QueryHits(HitSet):
     """As in CQP, each start takes its shortest match, and of the matches with one end the longest stays."""
 
@@ -84,13 +95,7 @@ class QueryHits(HitSet):
         return super().first(size) if self.is_counted else Hits.collected(self._blocks(2000), size)[:size]
 
     def _find_all(self) -> Hits:
-        starts, ends, count = [np.zeros(0, np.uint32)], [np.zeros(0, np.uint32)], 0
-        for hits in self._blocks(_ANCHORS_AT_ONCE):
-            starts.append(hits.base.astype(np.uint32))
-            ends.append(hits.collocate.astype(np.uint32))
-            if (count := count + len(hits)) > MOST_HITS:
-                raise BadQuery(f"This query has more than {MOST_HITS:,} hits. Add a condition.")
-        return Hits(np.concatenate(starts), np.concatenate(ends))
+        return within_limit(self._blocks(_ANCHORS_AT_ONCE))
 
     @cached_property
     def _plans(self) -> list[list[_Plan]]:

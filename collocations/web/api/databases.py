@@ -1,7 +1,8 @@
 """Databases and the editor's tools in the API. The editor's page calls these too."""
 
 import secrets
-from dataclasses import astuple
+from collections.abc import Iterable
+from dataclasses import asdict, astuple, dataclass
 from typing import Annotated, Literal
 
 import numpy as np
@@ -10,24 +11,27 @@ from django.template.loader import render_to_string
 from ninja import Query, Router, Schema
 from pydantic import Field
 
-from collocations.databases import definitions as databases
-from collocations.editor import by_example, workbench
+from collocations.databases import definitions
+from collocations.editor import sentences, workbench
 from collocations.editor.coverage import Coverage
 from collocations.editor.drafts import Check, Draft, Name, Restriction, Source, Strict, check
 from collocations.editor.preview import Preview
 from collocations.editor.relations import Relation
 from collocations.editor.workbench import DatabaseSummary, Selection
-from collocations.grammar import parse_grammar
+from collocations.entries.models import Candidate
 from collocations.models import Database
+from collocations.queries.proposals import Proposal, proposals
 from collocations.queries.trees import nodes_of
 from collocations.web.charts.trees import placed_tree
 from corpora.base.errors import Stale, UserError
+from corpora.base.sheets import Sheet
 from corpora.library.access import corpus_for, line_bound
 from corpora.library.revisions import REVISION_HELP
 from corpora.models import Corpus, Role
 from corpora.store.sentences import written
+from corpora.web import downloads
+from corpora.web.addresses import address
 from corpora.web.api.common import json_response, writer
-from corpora.web.downloads import table_download
 
 router = Router(tags=["databases"])
 Count = Annotated[int, Field(ge=0, lt=2**62)]
@@ -52,6 +56,15 @@ class NewName(Strict):
 class DatabaseDetails(Schema):
     database: DatabaseSummary
     draft: Draft
+    toml: str
+
+
+@dataclass(frozen=True)
+class LinkedPreview(Preview):
+    concordance: str | None  # the address of all hits
+
+
+class GrammarFile(Schema):
     toml: str
 
 
@@ -80,8 +93,12 @@ def _editable(request: HttpRequest, name: str) -> Corpus:
     return corpus
 
 
+def _decided(corpus: Corpus) -> Iterable[str]:
+    return Candidate.objects.filter(corpus=corpus).values_list("type", flat=True).distinct()
+
+
 def _details(database: Database, status: int = 200) -> HttpResponse:
-    draft = workbench.draft_of(database).model_dump()
+    draft = Draft.stored(database).model_dump()
     return json_response(
         {"database": workbench.summary(database), "draft": draft, "toml": database.grammar}, status
     )
@@ -100,20 +117,20 @@ def create_database(request: HttpRequest, corpus: str, new: NewDatabase) -> Http
     draft: Draft = new
     if not new.types and (new.toml or new.copy_of or new.preset):
         if new.toml:
-            draft = Draft.of(parse_grammar(new.toml))
+            draft = Draft.of_file(new.toml)
         elif new.copy_of:
             draft = workbench.draft_of_copy(request.user, found, new.copy_of)
         else:
             draft = workbench.draft_of_preset(found, new.preset)
         given = {"name"} | (new.model_fields_set & {"where", "skip_repeats"})
         draft = draft.model_copy(update=new.model_dump(include=given))
-    return _details(workbench.save(found, draft), 201)
+    return _details(workbench.save(found, draft, _decided(found)), 201)
 
 
 @router.get("/corpora/{corpus}/databases/{name}", response=DatabaseDetails)
 def read_database(request: HttpRequest, corpus: str, name: str) -> HttpResponse:
     """One database, with its grammar as a draft to change and as TOML."""
-    return _details(databases.existing_database(corpus_for(request.user, corpus), name))
+    return _details(definitions.existing_database(corpus_for(request.user, corpus), name))
 
 
 @router.put("/corpora/{corpus}/databases/{name}", response=DatabaseDetails)
@@ -121,17 +138,17 @@ def change_database(request: HttpRequest, corpus: str, name: str, changed: Chang
     """Replaces its settings and queues its build. The old tables serve until that ends."""
     found = _editable(request, corpus)
     try:
-        database = databases.existing_database(found, name)
+        database = definitions.existing_database(found, name)
     except UserError:
         raise Stale(f"The database “{name}” has been deleted or renamed.") from None
-    return _details(workbench.save(found, changed, database, changed.revision))
+    return _details(workbench.save(found, changed, _decided(found), database, changed.revision))
 
 
 @router.patch("/corpora/{corpus}/databases/{name}", response=DatabaseDetails)
 def rename_database(request: HttpRequest, corpus: str, name: str, new: NewName) -> HttpResponse:
     """Renames it. Its tables stay."""
     return _details(
-        databases.rename_database(databases.existing_database(_editable(request, corpus), name), new.name)
+        definitions.rename_database(definitions.existing_database(_editable(request, corpus), name), new.name)
     )
 
 
@@ -140,21 +157,21 @@ def delete_database(
     request: HttpRequest, corpus: str, name: str, revision: str | None = None
 ) -> HttpResponse:
     """With `revision`, only if nobody has changed it since."""
-    databases.delete_database(databases.existing_database(_editable(request, corpus), name), revision)
+    definitions.delete_database(definitions.existing_database(_editable(request, corpus), name), revision)
     return HttpResponse(status=204)
 
 
 @router.post("/corpora/{corpus}/databases/{name}/stop", response=DatabaseDetails)
 def stop_build(request: HttpRequest, corpus: str, name: str) -> HttpResponse:
     """Cancels its build."""
-    databases.stop_build(database := databases.existing_database(_editable(request, corpus), name))
+    definitions.stop_build(database := definitions.existing_database(_editable(request, corpus), name))
     return _details(database)
 
 
 @router.post("/corpora/{corpus}/databases/{name}/retry", response=DatabaseDetails)
 def retry_build(request: HttpRequest, corpus: str, name: str) -> HttpResponse:
     """Starts a build again that was cancelled or has failed."""
-    databases.retry_build(database := databases.existing_database(_editable(request, corpus), name))
+    definitions.retry_build(database := definitions.existing_database(_editable(request, corpus), name))
     return _details(database)
 
 
@@ -173,19 +190,28 @@ def list_relations(request: HttpRequest, corpus: str) -> HttpResponse:
 @router.post("/corpora/{corpus}/drafts/check", response=Check)
 def check_draft(request: HttpRequest, corpus: str, draft: Draft) -> HttpResponse:
     """The mistakes in a grammar, each with its place. Nothing is saved."""
-    return json_response(check(draft, databases.corpus_labels(corpus_for(request.user, corpus))))
+    return json_response(check(draft, definitions.corpus_labels(corpus_for(request.user, corpus))))
 
 
-@router.post("/corpora/{corpus}/drafts/preview", response=Preview)
+@router.post("/corpora/{corpus}/drafts/file", response=GrammarFile)
+def draft_file(request: HttpRequest, corpus: str, draft: Draft) -> HttpResponse:
+    """The grammar and the choice of texts as a file's text. Nothing is saved."""
+    found = corpus_for(request.user, corpus)
+    return json_response({"toml": workbench.with_own_keys(found, draft, _decided(found)).as_file()})
+
+
+@router.post("/corpora/{corpus}/drafts/preview", response=LinkedPreview)
 def preview_draft(
     request: HttpRequest, corpus: str, draft: Draft, download: Download = None
 ) -> HttpResponseBase:
     """What the one type of this draft finds. A large corpus is sampled. `download` gives the top pairs."""
-    found = workbench.preview_of(corpus_for(request.user, corpus), draft)
+    found = workbench.preview_of(read := corpus_for(request.user, corpus), draft)
     if not download:
-        return json_response(found)
+        search = workbench.search_of(read, draft)
+        link = search and str(address("concordance", read.name, **search.changed()))
+        return json_response(asdict(found) | {"concordance": link})
     header = ["base", "collocate", "preposition", "cofreq_in_sample" if found.sampled else "cofreq"]
-    return table_download(download, "top pairs", header, map(astuple, found.pairs))
+    return downloads.download(download, Sheet("top pairs", header, map(astuple, found.pairs)))
 
 
 @router.post("/corpora/{corpus}/drafts/coverage", response=Coverage)
@@ -198,7 +224,7 @@ def draft_coverage(
         return json_response(found)
     header = ["rule", "description", "estimated_pairs" if found.sampled else "pairs", "example"]
     rows = ([gap.proposal.rule, gap.description, gap.pairs, gap.example.text] for gap in found.gaps)
-    return table_download(download, "not covered yet", header, rows)
+    return downloads.download(download, Sheet("not covered yet", header, rows))
 
 
 @router.post("/corpora/{corpus}/drafts/selection", response=Selection)
@@ -215,7 +241,7 @@ def find_sentence(request: HttpRequest, corpus: str, query: Query[SentenceQuery]
     seed = secrets.randbits(32) if query.seed is None else query.seed
     if bound := line_bound(request.user, found):
         seed %= bound  # One search has only so many sentences for a reader.
-    number = by_example.find_sentence(index.tokens, query.words, seed)
+    number = sentences.find_sentence(index.tokens, query.words, seed)
     tree = placed_tree(nodes_of(index.tokens.sentences(number, number + 1), 0))
     return json_response(
         {
@@ -227,7 +253,7 @@ def find_sentence(request: HttpRequest, corpus: str, query: Query[SentenceQuery]
     )
 
 
-@router.get("/corpora/{corpus}/drafts/rules", response=list[by_example.Proposal])
+@router.get("/corpora/{corpus}/drafts/rules", response=list[Proposal])
 def propose_rules(request: HttpRequest, corpus: str, words: Query[TwoWords]) -> HttpResponse:
     """Rules that lead from one word of that sentence to another."""
     found = corpus_for(request.user, corpus)
@@ -235,4 +261,4 @@ def propose_rules(request: HttpRequest, corpus: str, words: Query[TwoWords]) -> 
     if words.version != found.version_id or words.sentence >= tokens.sentence_count:
         raise UserError("The corpus has changed since this sentence was found. Search again.")
     sentence = tokens.sentences(words.sentence, words.sentence + 1)
-    return json_response(by_example.proposals(sentence, words.base, words.collocate))
+    return json_response(proposals(sentence, words.base, words.collocate))

@@ -1,33 +1,45 @@
 """The list of a corpus's databases, the editor's page, and the list of relations."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Literal
 
 from django.contrib import messages
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.html import format_html_join
-from django.utils.safestring import SafeString
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from pydantic import Field
 
-from collocations.databases import definitions as databases
+from collocations.databases import definitions
 from collocations.editor import workbench
 from collocations.editor.drafts import Draft, check
 from collocations.editor.examples import PairExample
-from collocations.grammar import parse_grammar
+from collocations.entries.models import Candidate
 from collocations.models import Database
-from collocations.web.pages.responses import explains_problems, page_or_part, wants_part
 from corpora.base.errors import UserError
+from corpora.base.options import Options, Text
 from corpora.base.schemes import SCHEMES
+from corpora.base.sheets import Sheet
 from corpora.base.tags import TAG_NAMES
 from corpora.library import metadata
 from corpora.library.access import role_of, visible_corpora
 from corpora.library.revisions import revision_of
 from corpora.models import Corpus, Role
 from corpora.web.access import corpus_view
-from corpora.web.downloads import attachment, table_download
-from corpora.web.pages.requests import status_after
+from corpora.web.downloads import attachment, download
+from corpora.web.frame import explains_problems, show, wants_part
+
+
+class Action(Options):
+    action: Literal["rename", "delete", "stop", "retry"]
+    name: Text = ""
+    revision: str | None = None
+
+
+class Origin(Options):
+    preset: Text = ""
+    copy_of: Text = Field("", alias="copy")
 
 
 @require_safe
@@ -43,7 +55,7 @@ def listing(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
             ]
             for each in workbench.summaries(corpus)
         )
-        return table_download(kind, f"{corpus.title} databases", header, list(rows))
+        return download(kind, Sheet(f"{corpus.title} databases", header, list(rows)))
     return _listing(request, corpus)
 
 
@@ -54,7 +66,6 @@ def _listing(request: HttpRequest, corpus: Corpus, problem: UserError | None = N
         "databases": [(each, metadata.describe(each.where)) for each in found],
         "busy": any(each.status.busy for each in found)
         or corpus.jobs.filter(essential=True, state="open").exists(),
-        "problem": problem and str(problem).splitlines(),
     }
     if found and not wants_part(request) and _may_edit(request, corpus):
         others = visible_corpora(request.user).exclude(pk=corpus.pk)
@@ -65,28 +76,24 @@ def _listing(request: HttpRequest, corpus: Corpus, problem: UserError | None = N
             .order_by("corpus__name", "pk")
             .values("corpus__name", "name")
         )
-    return page_or_part(
-        request, "editor/databases.html", "editor/database_list.html", context, status_after(problem)
-    )
+    return show(request, "editor/databases.html", context, problem)
 
 
 @require_POST
 @corpus_view(Role.EDITOR)
 def act(request: HttpRequest, corpus: Corpus, name: str) -> HttpResponse:
     try:
-        database = databases.existing_database(corpus, name)
-        match request.POST.get("action"):
+        database, form = definitions.existing_database(corpus, name), Action.of(request.POST)
+        match form.action:
             case "rename":
-                databases.rename_database(database, request.POST.get("name", ""))
+                definitions.rename_database(database, form.name)
             case "delete":
-                databases.delete_database(database, request.POST.get("revision"))
+                definitions.delete_database(database, form.revision)
                 messages.success(request, f"The database “{database.name}” is deleted.")
             case "stop":
-                databases.stop_build(database)
+                definitions.stop_build(database)
             case "retry":
-                databases.retry_build(database)
-            case _:
-                raise UserError("A database can be renamed or deleted, and its build stopped or tried again.")
+                definitions.retry_build(database)
     except UserError as problem:
         return _listing(request, corpus, problem)
     return redirect("databases", corpus.name)
@@ -97,20 +104,18 @@ def act(request: HttpRequest, corpus: Corpus, name: str) -> HttpResponse:
 def new(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """Opens the editor on a preset, a copy or a file. Nothing is made until that is saved."""
     try:
+        origin = Origin.of(request.GET)
         if request.method == "POST":
             if not (file := request.FILES.get("file")):
                 raise UserError("Choose a grammar file first.")
             # Labels that do not fit this corpus are then shown in their places.
-            draft = Draft.of(parse_grammar(databases.grammar_text(file.file)))  # type: ignore[arg-type]
-            name = (file.name or "").removesuffix(".toml")
-        elif source := request.GET.get("copy"):
-            draft = workbench.draft_of_copy(request.user, corpus, source)
-            name = draft.name
-        elif name := request.GET.get("preset", ""):
-            draft = workbench.draft_of_preset(corpus, name)
+            draft = Draft.of_file(definitions.grammar_text(file.file))  # type: ignore[arg-type]
+            draft.name = (file.name or "").removesuffix(".toml")
+        elif origin.copy_of:
+            draft = workbench.draft_of_copy(request.user, corpus, origin.copy_of)
         else:
-            draft = Draft()
-        draft.name = workbench.free_name(corpus, name or "new")
+            draft = workbench.draft_of_preset(corpus, origin.preset) if origin.preset else Draft()
+        draft.name = workbench.free_name(corpus, draft.name or origin.preset or "new")
         return _editor(request, corpus, draft, None)
     except UserError as problem:
         return _listing(request, corpus, problem)
@@ -120,8 +125,13 @@ def new(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @corpus_view()
 @explains_problems
 def edit(request: HttpRequest, corpus: Corpus, name: str) -> HttpResponse:
-    database = databases.existing_database(corpus, name)
-    return _editor(request, corpus, workbench.draft_of(database), database)
+    database = definitions.existing_database(corpus, name)
+    return _editor(request, corpus, Draft.stored(database), database)
+
+
+def _judged_by_type(corpus: Corpus) -> dict[str, int]:
+    judged = Candidate.objects.filter(corpus=corpus, judgements__isnull=False)
+    return dict(judged.values_list("type").annotate(Count("pk", distinct=True)))
 
 
 def _may_edit(request: HttpRequest, corpus: Corpus) -> bool:
@@ -131,27 +141,30 @@ def _may_edit(request: HttpRequest, corpus: Corpus) -> bool:
 def _editor(request: HttpRequest, corpus: Corpus, draft: Draft, database: Database | None) -> HttpResponse:
     start = {
         "draft": draft.model_dump(),
-        "check": asdict(check(draft, databases.corpus_labels(corpus))),
-        "saved": database and {"name": database.name, "revision": revision_of(databases.parts_of(database))},
+        "check": asdict(check(draft, definitions.corpus_labels(corpus))),
+        "saved": database
+        and {"name": database.name, "revision": revision_of(definitions.parts_of(database))},
         "relations": [asdict(relation) for relation in workbench.relations_of(corpus)],
         "fields": [asdict(field) for field in metadata.fields(corpus.pk)],
         "tags": TAG_NAMES,
         "language": corpus.language,
         "mayEdit": _may_edit(request, corpus),
-        "judged": workbench.judged_by_type(corpus) if database and _may_edit(request, corpus) else {},
+        "judged": _judged_by_type(corpus) if database and _may_edit(request, corpus) else {},
         "user": request.user.pk,
         "api": reverse("api:list_databases", args=[corpus.name]).removesuffix("/databases"),
         "list": reverse("databases", args=[corpus.name]),
     }
-    return render(request, "editor/editor.html", {"corpus": corpus, "database": database, "start": start})
+    return show(request, "editor/editor.html", {"corpus": corpus, "database": database, "start": start})
 
 
 @require_safe
 @corpus_view()
 @explains_problems
 def export(request: HttpRequest, corpus: Corpus, name: str) -> HttpResponseBase:
-    database = databases.existing_database(corpus, name)
-    return attachment([database.grammar], f"{database.name}.toml", "application/toml; charset=utf-8")
+    database = definitions.existing_database(corpus, name)
+    return attachment(
+        [Draft.stored(database).as_file()], f"{database.name}.toml", "application/toml; charset=utf-8"
+    )
 
 
 @require_safe
@@ -161,20 +174,14 @@ def relations(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     found = workbench.relations_of(corpus)
     if kind := request.GET.get("download"):
         rows = [[each.label, each.description, each.frequency, each.example.text] for each in found]
-        return table_download(
-            kind, f"{corpus.title} relations", ["label", "description", "frequency", "example"], rows
-        )
+        header = ["label", "description", "frequency", "example"]
+        return download(kind, Sheet(f"{corpus.title} relations", header, rows))
     context = {
         "corpus": corpus,
         "scheme": SCHEMES[corpus.scheme].name,
-        "relations": [(each, _emphasised(each.description), _marked(each.example)) for each in found],
+        "relations": [(each, _marked(each.example)) for each in found],
     }
-    return render(request, "editor/relations.html", context)
-
-
-def _emphasised(description: str) -> SafeString:
-    pieces = [*description.split("*"), ""]
-    return format_html_join("", "{}<b>{}</b>", zip(pieces[::2], pieces[1::2], strict=False))
+    return show(request, "editor/relations.html", context)
 
 
 def _marked(example: PairExample) -> list[tuple[str, str]]:

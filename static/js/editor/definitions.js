@@ -1,7 +1,8 @@
 // The named definitions that rules refer to.
 
+import { byId, fill, h } from "../elements.js";
 import { mistakeList } from "./mistakes.js";
-import { byId, field, fill, h, iconButton, source } from "./parts.js";
+import { field, iconButton, source } from "./parts.js";
 import { textForm } from "./rule_form.js";
 import { change, freeName, on, state } from "./state.js";
 

@@ -1,6 +1,7 @@
 // The frequent relations that no type covers yet.
 
-import { byId, call, described, downloadMenu, example, fill, h, latest, number } from "./parts.js";
+import { byId, fill, h, number } from "../elements.js";
+import { api, described, downloadMenu, example, latest } from "./parts.js";
 import { preview } from "./preview.js";
 import { check, on, state } from "./state.js";
 import { addingControls } from "./types.js";
@@ -26,7 +27,7 @@ function row({ proposal, description, pairs, example: sentence }, at, sampled) {
 async function content() {
   await check();
   if (state.draft.types.length && state.mistakes.length) return h("p.notice.warning", {}, "Put the mistakes in your rules right first.");
-  const { gaps, sampled, sample_tokens: seen, tokens } = await call("POST", "/drafts/coverage", state.draft);
+  const { gaps, sampled, sample_tokens: seen, tokens } = await api("POST", "/drafts/coverage", state.draft);
   return [
     gaps.length > 0 && h("div.row.spread", {}, h("span"), downloadMenu("not covered yet", "/drafts/coverage", state.draft)),
     gaps.map((gap, at) => row(gap, at, sampled)),

@@ -1,10 +1,12 @@
 // The list of databases: describes the chosen preset, asks for a new name, and keeps menus open during a build.
 
-const preset = document.getElementById("preset");
-const dialog = document.getElementById("rename");
+import { byId } from "../elements.js";
+
+const preset = byId("preset");
+const dialog = byId("rename");
 
 function describePreset() {
-  document.getElementById("preset-description").textContent = preset.selectedOptions[0].dataset.description;
+  byId("preset-description").textContent = preset.selectedOptions[0].dataset.description;
 }
 
 if (preset) {

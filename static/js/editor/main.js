@@ -1,10 +1,11 @@
 // The grammar editor: its sections and the bar above them.
 
+import { byId, counted } from "../elements.js";
 import { revealDefinition } from "./definitions.js";
 import { showGaps } from "./gaps.js";
 import { mistakeList } from "./mistakes.js";
-import { byId, counted, start } from "./parts.js";
-import { save, unsaved } from "./saving.js";
+import { start } from "./parts.js";
+import { exportFile, save, unsaved } from "./saving.js";
 import { showSentence } from "./sentence.js";
 import { canUndo, change, check, on, state, undo } from "./state.js";
 import { countTexts } from "./texts.js";
@@ -60,6 +61,7 @@ byId("name").addEventListener("input", rename);
 if (byId("name").value !== state.draft.name) rename(); // Typed before this script had loaded.
 byId("undo").addEventListener("click", undo);
 byId("mistakes").addEventListener("click", showMistake);
+byId("export").addEventListener("click", () => exportFile(showMistake));
 byId("save")?.addEventListener("click", () => save(showMistake));
 addEventListener("hashchange", showSection);
 on("change", drawBar);

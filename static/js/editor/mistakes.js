@@ -1,6 +1,6 @@
 // Shows each mistake where it was made.
 
-import { fill, h } from "./parts.js";
+import { fill, h } from "../elements.js";
 import { on, state } from "./state.js";
 
 const lists = new WeakMap();

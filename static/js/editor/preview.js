@@ -1,6 +1,7 @@
 // What a rule or a whole type finds in the corpus.
 
-import { byId, call, counted, downloadMenu, example, fill, h, latest, number, source, word } from "./parts.js";
+import { byId, counted, fill, h, number } from "../elements.js";
+import { api, downloadMenu, example, latest, source, word } from "./parts.js";
 import { on, state } from "./state.js";
 
 const pane = byId("preview");
@@ -18,6 +19,10 @@ function total({ matches, estimate, sampled, sample_tokens: seen, tokens }) {
   return [h("p.total", {}, sampled && "about ", h("b", {}, number(rounded)), rounded === 1 ? " match" : " matches"),
     h("p.small.muted", {}, sampled ? `Estimated from ${counted(matches, "match", "matches")} in ${sample}.` : `In all ${number(tokens)} tokens.`, repeats)];
 }
+
+// It opens a new tab, since the draft may be unsaved.
+const allHits = ({ concordance, matches, sampled }) => concordance && (matches > 0 || sampled)
+  && h("p", {}, h("a", { href: concordance, target: "_blank" }, "All hits in the concordance"));
 
 function findings({ pairs, examples, sampled }, asked) {
   const split = pairs[0].preposition !== null;
@@ -49,11 +54,11 @@ const load = latest(async (wanted) => {
     // The editor shows mistakes in their places, so a faulty rule is not even sent.
     const asked = request(now);
     try {
-      const { mistakes } = await call("POST", "/drafts/check", asked);
+      const { mistakes } = await api("POST", "/drafts/check", asked);
       if (mistakes.length) content = [heading, h("p.muted", {}, "The preview returns once the mistakes are put right.")];
       else {
-        const found = await call("POST", "/drafts/preview", asked);
-        content = [heading, total(found), found.matches > 0 && findings(found, asked)];
+        const found = await api("POST", "/drafts/preview", asked);
+        content = [heading, total(found), allHits(found), found.matches > 0 && findings(found, asked)];
       }
     } catch (error) {
       shown = null;

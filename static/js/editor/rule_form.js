@@ -1,6 +1,7 @@
 // One rule, open for editing: by four menus, or as text.
 
-import { byId, counted, described, example, field, fill, h, iconButton, number, start } from "./parts.js";
+import { byId, counted, fill, h, number } from "../elements.js";
+import { described, example, field, iconButton, start } from "./parts.js";
 import { on, state } from "./state.js";
 
 const FIRST_TAGS = ["NOUN", "PROPN", "VERB", "ADJ", "ADV"];
@@ -9,7 +10,8 @@ const relations = new Map(start.relations.map((relation) => [relation.label, rel
 
 export const tagNames = (tags) => tags.map((tag) => start.tags[tag] ?? tag).join(" or ") || "any word";
 export const step = ({ labels, base_is_head: down }) => (down ? `${labels.join("|")}>` : `<${labels.join("|")}`);
-export const gloss = (label) => relations.get(label)?.description.split(": ")[0] ?? "";
+const relationOf = (label) => relations.get(label.replace(/:\*$/, ""));
+export const gloss = (label) => relationOf(label)?.description.split(": ")[0] ?? (label === "*" ? "any relation" : label);
 
 function ruleText(edge) {
   const text = `${edge.base_tags.join("|") || "*"} ${step(edge)} ${edge.collocate_tags.join("|") || "*"}`;
@@ -55,7 +57,7 @@ function relationOptions(chosen) {
 }
 
 function relationNote(label, { base_is_head: down }) {
-  const relation = relations.get(label) ?? relations.get(label.replace(/:\*$/, ""));
+  const relation = relationOf(label);
   return relation && h("p.relation-note", {},
     h("code", {}, relation.label), ` occurs ${counted(relation.frequency, "time")}. Here the ${down ? "collocate" : "base"} is `,
     described(relation.description), ".", h("br"),
@@ -64,7 +66,7 @@ function relationNote(label, { base_is_head: down }) {
 
 function menus(edge, write) {
   const notes = h("div");
-  const labels = h("div.field", { role: "group", ariaLabel: "Relations" });
+  const labels = h("div.field.relations", { role: "group", ariaLabel: "Relations" });
   const drawNotes = () => fill(notes, edge.labels.map((label) => relationNote(label, edge)));
   const changed = () => { write(ruleText(edge)); drawNotes(); };
   const relabel = (edit) => () => { edit(); drawLabels(); changed(); byId(`relation-${edge.labels.length - 1}`).focus(); };
@@ -79,7 +81,7 @@ function menus(edge, write) {
     new Option("base is the head", "head", false, edge.base_is_head),
     new Option("base is the dependent", "dependent", false, !edge.base_is_head));
   return [
-    h("div.menus", {}, tagMenu("Base", edge, "base_tags", changed), labels, field("Direction", direction), tagMenu("Collocate", edge, "collocate_tags", changed)),
+    h("div.menus", {}, tagMenu("Base", edge, "base_tags", changed), field("Direction", direction), tagMenu("Collocate", edge, "collocate_tags", changed), labels),
     notes,
   ];
 }

@@ -1,7 +1,8 @@
 // Saves the draft, keeps it in the browser until then, and settles conflicts with other editors.
 
+import { byId, counted, fill, h, saveFile } from "../elements.js";
 import { discard, keep, others, setAside } from "./kept.js";
-import { byId, call, counted, fill, h, start } from "./parts.js";
+import { api, start } from "./parts.js";
 import { check, on, open, state } from "./state.js";
 
 const opened = JSON.stringify(start.draft);
@@ -46,13 +47,14 @@ function leave(go) {
 async function send(method, to, more) {
   byId("save").disabled = true;
   try {
-    await call(method, to, { ...state.draft, ...more });
+    const { database } = await api(method, to, { ...state.draft, ...more });
+    // Back must lead to what was saved, though it is new or has another name.
+    history.replaceState(null, "", `${start.list}/${encodeURIComponent(database.name)}/edit${location.hash}`);
     leave(() => location.assign(start.list));
   } catch (error) {
-    const signedOut = [401, 403, 404].includes(error.status) ? " If you were signed out, sign in again and reopen this page: your changes are kept in this browser." : "";
+    const signedOut = [401, 403, 404].includes(error.status) ? " Your changes are kept in this browser." : "";
     if (error.status === 409 && start.saved) settleConflict(error);
     else notice("error", error.message + signedOut);
-  } finally {
     byId("save").disabled = false;
   }
 }
@@ -73,6 +75,14 @@ export async function save(showMistake) {
   if (state.mistakes.length) showMistake();
   else if (start.saved) await saveChanges();
   else await send("POST", "/databases");
+}
+
+export async function exportFile(showMistake) {
+  await check();
+  if (state.mistakes.length) return showMistake();
+  return api("POST", "/drafts/file", state.draft).then(
+    ({ toml }) => saveFile(`${state.draft.name.trim() || "grammar"}.toml`, new Blob([toml], { type: "application/toml" })),
+    (error) => notice("error", error.message));
 }
 
 // What was on screen is offered in its turn.

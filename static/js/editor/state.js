@@ -1,7 +1,7 @@
 // The draft that is being edited, its history and its mistakes.
 // Events: "change" after any edit, "redraw" when its structure has changed, "checked" when mistakes are known.
 
-import { call, latest, start } from "./parts.js";
+import { api, latest, start } from "./parts.js";
 
 const UNDO_STEPS = 100;
 const events = new EventTarget();
@@ -20,7 +20,7 @@ export const emit = (name) => events.dispatchEvent(new Event(name));
 export const canUndo = () => history.length > 0;
 
 export async function check(wanted = () => true) {
-  const answer = await call("POST", "/drafts/check", state.draft).catch((error) => (
+  const answer = await api("POST", "/drafts/check", state.draft).catch((error) => (
     { mistakes: [{ message: error.message, type: null, rule: null, definition: null, position: null }], plain: {} }
   ));
   if (!wanted()) return;

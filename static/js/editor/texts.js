@@ -1,6 +1,7 @@
 // Restricts the database to texts by their metadata.
 
-import { byId, call, counted, fill, h, latest, number, start } from "./parts.js";
+import { byId, counted, fill, h, number } from "../elements.js";
+import { api, latest, start } from "./parts.js";
 import { change, on, state } from "./state.js";
 
 const fields = new Map(start.fields.map((field) => [field.key, field]));
@@ -74,7 +75,7 @@ function draw() {
 }
 
 export const countTexts = latest(async (wanted) => {
-  const line = await call("POST", "/drafts/selection", { where: where() }).then(
+  const line = await api("POST", "/drafts/selection", { where: where() }).then(
     ({ texts, tokens, of_texts: all }) => (texts
       ? [h("b", {}, `${number(texts)} of ${counted(all, "text")}`), `, with ${counted(tokens, "token")}.`]
       : h("span.errorlist", {}, "No text meets all these conditions. Widen or remove one.")),

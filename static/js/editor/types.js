@@ -1,7 +1,8 @@
 // The list of types, each with its headings and rules.
 
+import { byId, counted, fill, h } from "../elements.js";
 import { mistakeList } from "./mistakes.js";
-import { byId, counted, field, fill, h, iconButton, source } from "./parts.js";
+import { field, iconButton, source } from "./parts.js";
 import { preview } from "./preview.js";
 import { firstRule, gloss, ruleForm, step, tagNames } from "./rule_form.js";
 import { change, newType, on, state } from "./state.js";
@@ -60,7 +61,7 @@ function ruleSummary(text) {
   if (!edge) return source(text.trim() ? text : "(empty)");
   return h("span.plain", { title: text },
     h("span", {}, tagNames(edge.base_tags)), h("code.step", {}, step(edge)), h("span", {}, tagNames(edge.collocate_tags)),
-    h("small", {}, gloss(edge.labels[0])));
+    h("small", {}, [...new Set(edge.labels.map(gloss))].join(", or ")));
 }
 
 function ruleRow(type, at, index) {

@@ -159,6 +159,7 @@ CORPUS_API = {
     "presets": READER,
     "relations": READER,
     "drafts/check": READER,  # Trying a grammar changes nothing.
+    "drafts/file": READER,
     "drafts/preview": READER,
     "drafts/coverage": READER,
     "drafts/selection": READER,

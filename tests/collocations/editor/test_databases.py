@@ -106,6 +106,17 @@ def test_an_exported_grammar_comes_back_the_same(editor, encoding):
     assert send(editor, "POST", "/databases", **draft).json()["toml"] == toml
 
 
+def test_a_file_holds_the_choice_of_texts(editor):
+    texts = {"where": {"genre": ["law", "news"], "year": ["..1999"]}, "skip_repeats": True}
+    send(editor, "POST", "/databases", name="some", preset="classic", **texts)
+    toml = editor.get(f"{PAGES}/some/grammar.toml").getvalue()
+    assert start_of(upload(editor, toml))["draft"].items() >= texts.items()
+    made = send(editor, "POST", "/databases", name="again", toml=toml.decode(), skip_repeats=False).json()
+    assert (made["draft"]["where"], made["draft"]["skip_repeats"]) == (texts["where"], False)
+    refused = upload(editor, toml.replace(b'"..1999"', b"1999"))
+    assert (refused.status_code, "[texts] takes" in refused.text) == (400, True)
+
+
 def test_a_faulty_file_is_refused_with_its_line(editor):
     response = upload(editor, b"[types.v-n]\nrules = [NOUN <obj VERB]")
     assert (response.status_code, "line 2" in response.text) == (400, True)

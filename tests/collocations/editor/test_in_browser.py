@@ -1,6 +1,7 @@
 """The editor in Chromium, with a real server and worker."""
 
 import csv
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -21,7 +22,7 @@ def databases(server, tmp_path_factory):
 def downloaded(page, part):
     page.click(f"{part} >> text=Download")
     with page.expect_download() as download:
-        page.click(f"{part} >> text=CSV")
+        page.click(f"{part} >> text=As CSV")
     return download.value.path().read_text("utf-8-sig").splitlines()
 
 
@@ -163,3 +164,59 @@ def test_types_made_by_menus_share_no_decisions(server, page, databases):
 
     client.delete(f"{api}/databases/one")  # Its decisions stay, and so its key stays taken.
     assert [first, second, made_type("three")] == ["épithète-noun", "épithète-noun-2", "épithète-noun-3"]
+
+
+CUT_OFF_MENUS = """menus => menus.filter((menu) => {
+  const copy = menu.cloneNode();
+  copy.append(menu.selectedOptions[0].cloneNode(true));
+  copy.style.cssText = "position: absolute; width: auto; max-width: none";
+  menu.after(copy);
+  const needed = copy.offsetWidth;
+  copy.remove();
+  return needed > menu.offsetWidth;
+}).map((menu) => menu.id)"""
+
+
+def test_the_screen_the_exported_file_and_going_back_agree(server, page, databases, tmp_path):
+    server.sign_in_page(page)
+    client, api = server.sign_in(), "/api/v1/corpora/edited/databases"
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto(f"{databases}/new")
+    page.fill("#name", "Whose? #2")
+    page.click("#add-type")
+    page.fill("#type-label", "mine")
+    page.click("text=or another relation")
+    page.select_option("#relation-1", "obl")
+    page.select_option("#direction", "dependent")
+    assert page.locator(".menus select").evaluate_all(CUT_OFF_MENUS) == []
+    glosses = [page.locator(f"#relation-{at} :checked").inner_text() for at in (0, 1)]
+    described = ", or ".join(re.search("– (.*) \\(", text)[1] for text in glosses)
+    expect(page.locator("#rule-0-0 small")).to_have_text(described)
+
+    page.click(".sections >> text=Texts")
+    page.select_option("#add-condition", "genre")
+    page.get_by_label("law").check()
+    page.check("#skip-repeats")
+    with page.expect_download() as download:
+        page.click("#export")
+    download.value.save_as(file := tmp_path / "mine.toml")
+    server.collex.run("build", "edited", "from file", "--grammar", file)
+    built = client.get(f"{api}/from file").json()["draft"]
+    assert (built["where"], built["skip_repeats"]) == ({"genre": ["law"]}, True)
+    assert [(kind["key"], kind["rules"]) for kind in built["types"]] == [("mine", ["NOUN <amod|obl ADJ"])]
+
+    # Back, after the first save and after later ones.
+    for label in ("second", "third"):
+        page.click("#save")
+        page.wait_for_url(databases)
+        page.go_back()
+        expect(page.locator("#save")).to_have_text("Save and rebuild")
+        expect(page.locator("#state")).to_be_empty()
+        page.click(".sections >> text=Types")
+        expect(page.locator("#type-0 b")).to_have_text({"second": "mine", "third": "second"}[label])
+        page.click("#headings-0")
+        page.fill("#type-label", label)
+    page.click("#save")
+    page.wait_for_url(databases)
+    saved = client.get(f"{api}/Whose%3F %232").json()["draft"]
+    assert (saved["types"][0]["label"], saved["where"]) == ("third", {"genre": ["law"]})

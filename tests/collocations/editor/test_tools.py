@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from collocations.databases.definitions import corpus_labels
 from collocations.editor import preview, sampling, workbench
-from collocations.editor.by_example import find_sentence, proposals
 from collocations.editor.drafts import Draft, TypeDraft
 from collocations.editor.relations import describe
+from collocations.editor.sentences import find_sentence
 from collocations.grammar import Matcher
+from collocations.queries.proposals import proposals
 from corpora.base.errors import UserError
 from corpora.base.schemes import SCHEMES
 from tests.collocations.editor.texts import ARRIVAL, DECISION, RAIN, SPACY_TEXTS, TEXTS
