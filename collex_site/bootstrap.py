@@ -32,10 +32,6 @@ def start(*, migrate: bool = True) -> None:
     if migrate and _is_behind():
         _migrate()
 
-    from corpora.jobs.queue import work_in_foreground
-
-    work_in_foreground()  # Commands use no broker. Whatever they leave undone, a worker's sweep finds.
-
 
 def _is_behind() -> bool:
     """Compares file names, since loading Django's migration graph would slow every command."""

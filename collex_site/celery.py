@@ -26,4 +26,4 @@ app.conf.update(
     worker_hijack_root_logger=False,
 )
 app.set_default()  # For threads, which do not inherit the current app.
-app.autodiscover_tasks(["corpora.jobs"])
+app.autodiscover_tasks(["collex_site"])

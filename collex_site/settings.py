@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django_htmx",
+    "collex_site",
     "collex_site.accounts",
     "corpora",
     "corpora.sharing",
@@ -102,8 +103,6 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 CSRF_FAILURE_VIEW = "collex_site.error_pages.form_expired"
-SESSION_ENGINE = "collex_site.accounts.sessions"
-AUTHENTICATION_BACKENDS = ["collex_site.accounts.sessions.Backend"]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "home"

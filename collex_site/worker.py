@@ -17,7 +17,7 @@ process.tune()
 
 
 def _sweep() -> None:
-    from corpora.jobs.tasks import nudge
+    from collex_site.tasks import nudge
 
     nudge()
     with suppress(OSError):

@@ -9,6 +9,7 @@ from corpora.store.paging import start_reading_ahead
 
 application = get_wsgi_application()
 
+from collex_site import tasks  # noqa: E402, F401 (it wakes the workers when a page has queued a job)
 from corpora.store import cache  # noqa: E402 (it needs the models)
 
 request_started.connect(drop_dead_connection)

@@ -3,11 +3,16 @@
 import uuid
 
 from django.db import models
+from django.dispatch import Signal
 from django.utils import timezone
 
 from corpora.models import Corpus, Version
 
 DEFAULT_DATABASE = "default"
+
+
+# Sent with `build` inside the transaction in which it begins to serve.
+built = Signal()
 
 
 class Database(models.Model):

@@ -13,11 +13,11 @@ from collex_site.backup import database
 from collex_site.backup.archive import Manifest, damaged, member, too_new, verified
 from collex_site.backup.database import quoted
 from collex_site.servers.locks import is_held, wait_until
-from collocations.databases.definitions import AFTER_BUILD
+from collocations.databases.definitions import announce
 from collocations.models import Build
 from corpora.base import sql
 from corpora.base.errors import UserError
-from corpora.jobs.queue import Progress, enqueue
+from corpora.jobs.queue import Progress
 from corpora.models import Job
 from corpora.store import cache
 
@@ -126,5 +126,4 @@ def _resume_work() -> None:
     Job.objects.filter(state=Job.State.OPEN).update(attempts=0, started=None, progress=0, message="")
     # The workers make the caches again, before a page has to.
     for build in Build.objects.filter(retired=None, tokens__gt=0):
-        for kind in AFTER_BUILD:
-            enqueue(kind, build.corpus_id, build.pk, essential=False)
+        announce(build)

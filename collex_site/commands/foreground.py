@@ -152,11 +152,9 @@ def _parse_for_parent(corpus_id: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with suppress(postgres.DiskFull):  # The parent says so.
         bootstrap.start(migrate=False)
-    from corpora.jobs.queue import work_in_foreground
     from corpora.jobs.running import run_next
     from corpora.models import Job
 
-    work_in_foreground()
     unparsed = Job.objects.filter(corpus_id=corpus_id, kind="parse", state=Job.State.OPEN)
 
     def step() -> bool:

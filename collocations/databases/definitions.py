@@ -14,9 +14,10 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from collocations.counting.building import Builder
+from collocations.databases.tables import no_such_database
 from collocations.grammar import Grammar, default_preset, parse_grammar, preset
 from collocations.grammar.grammars import MAX_TOML_LENGTH
-from collocations.models import DEFAULT_DATABASE, Build, Database, EarlierVersion
+from collocations.models import DEFAULT_DATABASE, Build, Database, EarlierVersion, built
 from corpora.base import sql
 from corpora.base.arrays import Array
 from corpora.base.errors import Stale, UserError
@@ -37,14 +38,6 @@ from corpora.store.tokens import TokenIndex
 # Requests that began just before a swap still read the old tables.
 SECONDS_OF_GRACE = 30
 GRAMMAR_BYTES = 1 << 20
-# Kinds of job that follow every build, with the build as their subject. Nothing waits for them.
-AFTER_BUILD: list[str] = [
-    "postings",
-    "usage",
-    "thesaurus",
-    "lists",
-    "relearn",
-]
 
 
 def preset_for(corpus: Corpus, name: str) -> Grammar:
@@ -72,9 +65,7 @@ def grammar_text(file: BinaryIO) -> str:
 def existing_database(corpus: Corpus, name: str) -> Database:
     if database := corpus.databases.filter(name=clean(name)).first():
         return database
-    names = ", ".join(corpus.databases.order_by("name").values_list("name", flat=True))
-    remedy = f"Its databases are: {names}." if names else "It gets one as soon as it has texts."
-    raise UserError(f"The corpus has no database “{clean(name)}”. {remedy}")
+    raise no_such_database(corpus, name)
 
 
 def parts_of(database: Database) -> Parts:
@@ -276,8 +267,14 @@ def build_job(job: Job, progress: Progress) -> None:
     Database.objects.filter(pk=database.pk).update(build=build)
     _forget_earlier_failures(job, database)
     _retire(database, but=build.pk)
-    for kind in AFTER_BUILD if version.tokens else ():  # The last text may have been removed.
-        enqueue(kind, database.corpus_id, build.pk, essential=False)
+    if version.tokens:  # The last text may have been removed.
+        announce(build)
+
+
+def announce(build: Build) -> None:
+    """Queues what follows a build. Nothing waits for it."""
+    enqueue("prepare", build.corpus_id, build.pk, essential=False)
+    built.send(Build, build=build)
 
 
 def _forget_earlier_failures(job: Job, database: Database) -> None:

@@ -151,7 +151,7 @@ class Tables:
                 break
             after = rows[-1][0]
             yield [data for _, *parts in rows for data in parts]
-        if not sql.execute("SELECT 1 FROM collocations_build WHERE id = %s", [self.build_id]):
+        if not Build.objects.filter(pk=self.build_id).exists():
             raise _replaced()
 
     def page_in_blocks(self) -> None:
@@ -180,8 +180,7 @@ def _replaced() -> UserError:
 
 
 def built_databases(corpus: Corpus) -> list[str]:
-    query = "SELECT name FROM collocations_database WHERE corpus_id = %s AND build_id IS NOT NULL ORDER BY id"
-    return [name for (name,) in sql.execute(query, [corpus.pk], prepare=True)]
+    return list(corpus.databases.exclude(build=None).order_by("pk").values_list("name", flat=True))
 
 
 def open_tables(corpus: Corpus, database: str) -> Tables:
@@ -201,9 +200,13 @@ def open_tables(corpus: Corpus, database: str) -> Tables:
         raise NotBuilt(f"The database “{clean(database)}” is not built yet. Try again when it is ready.")
     if corpus.version_id is None:
         raise NotBuilt("This corpus has no parsed texts yet. Add some, or wait until they are ready.")
-    from collocations.databases.definitions import existing_database
+    raise no_such_database(corpus, database)
 
-    return open_tables(corpus, existing_database(corpus, database).name)
+
+def no_such_database(corpus: Corpus, name: str) -> UserError:
+    names = ", ".join(corpus.databases.order_by("name").values_list("name", flat=True))
+    remedy = f"Its databases are: {names}." if names else "It gets one as soon as it has texts."
+    return UserError(f"The corpus has no database “{clean(name)}”. {remedy}")
 
 
 def tables_of(key: UUID) -> Tables:

@@ -15,7 +15,7 @@ from collocations.evaluation.gold_lists import TEAM, gold_of
 from collocations.evaluation.learning import Lesson
 from collocations.evaluation.lists import gather
 from collocations.evaluation.models import GoldList, Ranker
-from collocations.models import DEFAULT_DATABASE
+from collocations.models import DEFAULT_DATABASE, Build
 from collocations.queries.learned.serving import Stored, Trial
 from corpora.base.errors import UserError
 from corpora.jobs.queue import Progress, enqueue
@@ -102,8 +102,8 @@ def follow_decisions(corpus: Corpus) -> None:
             _train_soon(ranker, SECONDS_OF_PATIENCE)
 
 
-def relearn_job(job: Job, progress: Progress) -> None:
-    for ranker in rankers_of(job.corpus).filter(database__build=job.subject):
+def follow_build(build: Build) -> None:
+    for ranker in rankers_of(build.corpus).filter(database__build=build):
         _train_soon(ranker, 0)
 
 

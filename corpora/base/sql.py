@@ -1,18 +1,14 @@
 """Queries that move many bytes or run on every request, past Django's text-only cursor."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import psycopg
-from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Model
+from django.db import connection
 from psycopg.copy import QueuedLibpqWriter
 
 # For one statement. In a binary COPY, the server gathers a thousand rows in memory, whatever their size.
 COPY_BYTES = 64 << 20
-
-M = TypeVar("M", bound=Model)
 
 
 def _cursor() -> psycopg.Cursor[Any]:
@@ -23,28 +19,10 @@ def _cursor() -> psycopg.Cursor[Any]:
 def execute(
     query: str, parameters: Sequence[Any] | Mapping[str, Any] = (), *, prepare: bool = False
 ) -> list[Any]:
-    """`prepare` is for the small queries of every request."""
-    database = connections[DEFAULT_DB_ALIAS]
-    with database.wrap_database_errors:
-        # A cursor that repeats its query need not look up its types' adapters again.
-        kept = vars(database).setdefault("prepared_cursors", {}) if prepare else {}
-        if query not in kept or kept[query].connection is not database.connection:
-            kept[query] = _cursor()
-        cursor = kept[query].execute(query, parameters, binary=True, prepare=prepare)
+    """With `prepare`, PostgreSQL plans the query once: that is for those of every sketch."""
+    with connection.wrap_database_errors, _cursor() as cursor:
+        cursor.execute(query, parameters, binary=True, prepare=prepare)
         return cursor.fetchall() if cursor.rownumber is not None else []
-
-
-@cache
-def _select(model: type[Model], condition: str) -> tuple[list[str], str]:
-    fields = [field.attname for field in model._meta.fields]
-    return fields, f"SELECT {', '.join(fields)} FROM {model._meta.db_table} WHERE {condition}"
-
-
-def first(model: type[M], condition: str, parameters: Sequence[Any]) -> M | None:
-    """One object, in a third of the time that the ORM would take."""
-    fields, query = _select(model, condition)
-    rows = execute(query, parameters, prepare=True)
-    return model.from_db(DEFAULT_DB_ALIAS, fields, rows[0]) if rows else None
 
 
 def copy_rows(table: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> None:

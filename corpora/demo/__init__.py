@@ -10,7 +10,6 @@ from django.db import transaction
 from corpora.base.errors import UserError
 from corpora.base.limits import MB
 from corpora.intake.uploads import receive
-from corpora.jobs.queue import work_in_foreground
 from corpora.jobs.running import has_room, run_next
 from corpora.library.access import named
 from corpora.library.catalogue import create_corpus
@@ -25,7 +24,6 @@ FILE = "collex-demo.conllu"
 
 def install() -> None:
     """Once per installation, so that a deleted demo stays deleted. It can be queried on return."""
-    work_in_foreground()
     with transaction.atomic():
         # On a full disk it would stay empty, so it waits for a later start.
         if has_room(MB) and Milestone.objects.get_or_create(name=NAME)[1]:

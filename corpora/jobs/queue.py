@@ -19,6 +19,8 @@ INTAKE = ["read", "parse"]
 MAKING_ROOM = ["retire", "tidy"]
 CORPUS_DELETED = "Somebody has deleted the corpus meanwhile. Add its texts again if it is needed."
 
+# Sent once there may be new work. In a command nobody listens: it runs its own jobs, and needs no broker.
+queued = Signal()
 # Sent with `corpus` inside the transaction that makes a new version current, so that more jobs can follow.
 published = Signal()
 # Sent with `corpus` inside the transaction in which later texts give it another label scheme.
@@ -33,20 +35,7 @@ class Kind:
     activity: str
 
 
-KINDS = {
-    "read": Kind("corpora.intake.uploads:read_job", "Reading the files"),
-    "parse": Kind("corpora.intake.parsing:parse_job", "Parsing"),
-    "publish": Kind("corpora.library.versions:publish_job", "Indexing"),
-    "tidy": Kind("corpora.library.removal:tidy_job", "Tidying up"),
-}
-
-_wakes_workers = True
-
-
-def work_in_foreground() -> None:
-    """For commands, which run their own jobs and need no broker."""
-    global _wakes_workers
-    _wakes_workers = False
+KINDS: dict[str, Kind] = {}  # The site names them, since most handlers lie in higher layers.
 
 
 def lease_for(name: str) -> int:
@@ -88,10 +77,7 @@ def enqueue_publishing(corpus_id: int, *, after_intake: bool = True) -> None:
 
 
 def wake_workers() -> None:
-    if _wakes_workers:
-        from corpora.jobs.tasks import nudge
-
-        transaction.on_commit(nudge)
+    transaction.on_commit(lambda: queued.send(Job))
 
 
 def cancel(jobs: QuerySet[Job]) -> None:

@@ -1,13 +1,8 @@
 """Who may do what with a corpus. Without access, a private corpus looks like one that does not exist."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
-
 from django.contrib.auth.models import AnonymousUser, User
-from django.contrib.auth.views import redirect_to_login
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponseBase
 
 from corpora.base import sql
 from corpora.base.errors import Forbidden, NotFound
@@ -16,11 +11,15 @@ from corpora.library import budget
 from corpora.models import Corpus, Membership, Role
 
 Visitor = User | AnonymousUser
-View = Callable[..., HttpResponseBase]
+
+_FIELDS = [field.attname for field in Corpus._meta.fields]
+_NAMED = f"SELECT {', '.join(_FIELDS)} FROM corpora_corpus WHERE name = %s"
 
 
 def named(name: str) -> Corpus | None:
-    return sql.first(Corpus, "name = %s", [clean(name)])
+    """Through the ORM, this would add a quarter to the time of a sketch in the API."""
+    rows = sql.execute(_NAMED, [clean(name)], prepare=True)
+    return Corpus.from_db(DEFAULT_DB_ALIAS, _FIELDS, rows[0]) if rows else None
 
 
 def visible_corpora(user: Visitor) -> QuerySet[Corpus]:
@@ -40,8 +39,7 @@ def role_of(user: Visitor, corpus: Corpus) -> Role | None:
     if user.is_authenticated:
         if corpus.owner_id == user.pk or (corpus.owner_id is None and user.is_superuser):
             return Role.OWNER
-        query = "SELECT role FROM corpora_membership WHERE corpus_id = %s AND user_id = %s"
-        for (role,) in sql.execute(query, [corpus.pk, user.pk], prepare=True):
+        for role in Membership.objects.filter(corpus=corpus, user=user).values_list("role", flat=True):
             return Role(role)
     return Role.READER if corpus.public else None
 
@@ -69,23 +67,3 @@ def corpus_for(user: Visitor, name: str, role: Role = Role.READER) -> Corpus:
     if held < role:
         raise Forbidden(f"This takes the role of {role.label}. Ask the corpus's owner.")
     return corpus
-
-
-def corpus_view(role: Role = Role.READER) -> Callable[[View], View]:
-    """Turns the URL's `corpus` from a name into the corpus, for those who hold `role`."""
-
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def checked(request: HttpRequest, corpus: str, **arguments: Any) -> HttpResponseBase:
-            try:
-                found = corpus_for(request.user, corpus, role)
-            except Forbidden:
-                if request.user.is_authenticated:
-                    raise
-                return redirect_to_login(request.get_full_path())
-            return view(request, found, **arguments)
-
-        checked.required_role = role  # type: ignore[attr-defined]
-        return checked
-
-    return decorate

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import lru_cache
 from itertools import chain, repeat
+from uuid import UUID
 
 import numpy as np
 import orjson
@@ -21,8 +21,10 @@ from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.base.tags import UPOS
 from corpora.jobs.queue import enqueue_publishing
+from corpora.library import versions
 from corpora.library.access import Visitor, role_of
 from corpora.models import Corpus, Role
+from corpora.store.cache import derived
 from corpora.store.vocabulary import Vocabulary
 
 MOST_CORRECTIONS, LONGEST_WORD = 10_000, 200
@@ -30,8 +32,8 @@ MOST_CORRECTIONS, LONGEST_WORD = 10_000, 200
 Word = tuple[str, str]  # a lower-case spelling and a tag
 
 _LISTED = """
-    SELECT json_agg(json_build_array(word, pos, to_word, to_pos, extract(epoch FROM created))
-                    ORDER BY id)::text
+    SELECT (SELECT key FROM corpora_version WHERE id = %s),
+        json_agg(json_build_array(word, pos, to_word, to_pos, extract(epoch FROM created)) ORDER BY id)::text
     FROM corpora_correction WHERE corpus_id = %s
 """
 
@@ -67,10 +69,15 @@ class Corrected:
 
 
 def corrected(corpus: Corpus) -> Corrected:
-    return _parsed(sql.execute(_LISTED, [corpus.pk], prepare=True)[0][0] or "[]")
+    [(version, listed)] = sql.execute(_LISTED, [corpus.version_id, corpus.pk], prepare=True)
+    return (_kept(version, listed) if version else _parsed(listed)) if listed else Corrected()
 
 
-@lru_cache(32)
+@derived
+def _kept(version: UUID, listed: str) -> Corrected:
+    return _parsed(listed)
+
+
 def _parsed(listed: str) -> Corrected:
     rows = orjson.loads(listed)
     return Corrected((((row[0], row[1]), (row[2], row[3])) for row in rows), (row[4] for row in rows))
@@ -152,12 +159,10 @@ def undo_correction(corpus: Corpus, number: int) -> None:
 
 def _vocabulary(corpus: Corpus) -> Vocabulary:
     """It locks the corpus, so that two editors cannot close a circle between them."""
-    from corpora.library.versions import vocabulary
-
     version = Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk).version
     if version is None:
         raise UserError("This corpus has no parsed texts yet. Add some, or wait until they are ready.")
-    return vocabulary(version.key)
+    return versions.vocabulary(version.key)
 
 
 def _lemmas(vocabulary: Vocabulary, spelling: str) -> dict[str, str]:

@@ -1,7 +1,10 @@
 from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
+from django.contrib.auth import get_user
 from django.contrib.auth.models import User
 from django.db import connection
 from django.db.models import F
@@ -76,6 +79,13 @@ def test_a_secret_is_not_deleted_while_it_is_being_read():
         wait([pool.submit(folders.forget_secret, path.name)], timeout=0.2)
         assert path.exists()
     assert not path.exists()
+
+
+def test_an_upgrade_signs_nobody_out(client, editor):
+    client.force_login(editor, "collex_site.accounts.sessions.Backend")
+    assert not get_user(client).is_authenticated
+    import_module("collex_site.accounts.migrations.0002_standard_sign_in").keep_signed_in(apps, None)
+    assert get_user(client) == editor
 
 
 def test_sign_in_and_out(client, editor):

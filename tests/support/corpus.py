@@ -6,15 +6,12 @@ from pathlib import Path
 from django.db.models.functions import Now
 
 from corpora.intake.uploads import receive
-from corpora.jobs.queue import work_in_foreground
 from corpora.jobs.running import run_next
 from corpora.library.access import named
 from corpora.library.catalogue import create_corpus, set_limits
 from corpora.models import Job
 from corpora.parsers import ParserChoice
 from corpora.readers import ReadOptions
-
-work_in_foreground()
 
 
 def conllu(*sentences, text=None, **metadata):

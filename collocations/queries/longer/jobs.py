@@ -1,4 +1,4 @@
-"""What a worker prepares after a build. Whatever it has not got to is made on first use."""
+"""Counts the longer collocations of those with too many hits to count while someone waits."""
 
 from collections.abc import Iterator
 
@@ -6,47 +6,19 @@ import numpy as np
 
 from collocations.counting.blocks import COLUMN, FREQUENT, owners, partners
 from collocations.counting.pairs import COFREQ
-from collocations.databases.match_index import follow, links, match_count, pair_hits, pair_postings
-from collocations.databases.tables import Tables, tables_of
-from collocations.models import Build
+from collocations.databases.match_index import follow, pair_hits
+from collocations.databases.tables import Tables
 from collocations.queries.longer import extensions
 from collocations.queries.longer.chains import Chain, Step
 from collocations.queries.longer.extensions import count_extensions, storage_key
 from collocations.queries.longer.models import StoredExtensions
-from collocations.queries.patterns import pattern_postings
 from collocations.queries.sketch.sketch import shown_columns
-from collocations.queries.wordings.habits import norms
-from collocations.queries.wordings.wordings import kinds_of
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
-from corpora.jobs.queue import Progress
-from corpora.models import Job
 from corpora.store.packing import pack
-from corpora.store.vocabulary import UNITS, Unit
+from corpora.store.vocabulary import Unit
 
-# Wide windows have many times more matches than trees. Their index waits until someone wants it.
-_MOST_MATCHES_PER_TOKEN = 1.5
 _STORED_BYTES_PER_TOKEN = 1
-
-
-def usage_job(job: Job, progress: Progress) -> None:
-    key = Build.objects.filter(pk=job.subject, retired=None).values_list("key", flat=True).first()
-    if key is None:
-        return
-    tables = tables_of(key)
-    kinds_of(tables.version_key)
-    for done, unit in enumerate(UNITS):
-        progress(0.1 * done)
-        pattern_postings(tables.version_key, unit)
-    if match_count(tables) > _MOST_MATCHES_PER_TOKEN * tables.tokens:
-        return
-    progress(0.3)
-    links(tables)
-    norms(tables)
-    for done, unit in enumerate(UNITS):
-        progress(0.7 + 0.15 * done)
-        pair_postings(tables, unit)
-        store_extensions(tables, unit)
 
 
 def store_extensions(tables: Tables, unit: Unit) -> None:

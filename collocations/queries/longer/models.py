@@ -13,6 +13,12 @@ class Revision(models.Model):
     key = models.UUIDField(default=uuid.uuid4)
 
 
+def renew_revision(corpus: Corpus) -> None:
+    Revision.objects.bulk_create(
+        [Revision(corpus=corpus)], update_conflicts=True, update_fields=["key"], unique_fields=["corpus"]
+    )
+
+
 class StoredExtensions(models.Model):
     """The counted extensions of a collocation with too many hits to count while someone waits."""
 

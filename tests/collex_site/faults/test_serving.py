@@ -20,7 +20,7 @@ pytestmark = pytest.mark.processes
 def begin(site, name, content, gate):
     """Returns the backend of the job that stands at the gate."""
     if gate == "thesaurus":  # Those of earlier tests would stop there first.
-        query = "SELECT id FROM corpora_job WHERE kind = 'thesaurus'"
+        query = "SELECT id FROM corpora_job WHERE kind = 'prepare'"
         wait_for(lambda: not site.collex.sql(query), what="earlier jobs")
     site.collex.shut(gate)
     site.upload(name, content)
@@ -150,10 +150,10 @@ def test_a_worker_is_killed_at_every_stage(site, undisturbed):
 
 def test_jobs_that_nothing_waits_for_do_no_harm_by_dying(site, undisturbed):
     backend = begin(site, "extras", TREES, "thesaurus")
-    site.collex.sql("UPDATE corpora_job SET attempts = %s WHERE kind = 'thesaurus'", ATTEMPTS)
+    site.collex.sql("UPDATE corpora_job SET attempts = %s WHERE kind = 'prepare'", ATTEMPTS)
     kill_worker(site.collex)
     site.collex.hang_up(backend)
-    wait_for(lambda: site.collex.jobs("extras", "kind", "state = 'failed'") == [("thesaurus",)])
+    wait_for(lambda: site.collex.jobs("extras", "kind", "state = 'failed'") == [("prepare",)])
     site.collex.shut()
     assert site.status("extras")["state"] == "ready" and site.collex.tables("extras") == undisturbed[TREES]
     similar = [site.call("get", f"/{name}/thesaurus?word=decision") for name in ("extras", "trees")]

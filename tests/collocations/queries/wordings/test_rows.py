@@ -187,7 +187,7 @@ def test_any_grammar_gets_its_index_on_first_use(small, grammar):
     save_database(small, grammar, preset_for(small, grammar))
     while Job.objects.filter(kind="build", state="open").exists():
         run_next()
-    Job.objects.filter(kind="usage").delete()
+    Job.objects.filter(kind="prepare").delete()
     columns = api("sketch", word="role", database=grammar, wordings=1)["columns"]
     column, item = next((c, i) for c in columns for i in c["items"] if i["word"] == "important")
     assert item["wording"] == "an important role"
@@ -209,6 +209,6 @@ def test_tags_alone_give_patterns(build):
 
 def test_a_corpus_without_pairs_has_nothing_to_show(build):
     corpus = build(conllu("Oh/INTJ/0/root"), "empty")
-    assert not corpus.jobs.filter(kind="usage").exclude(state="done").exists()
+    assert not corpus.jobs.filter(kind="prepare").exclude(state="done").exists()
     for path in ("patterns", "patterns/marked", "sketch"):
         assert Client().get(f"/corpora/empty/{path}", {"word": "oh"}).status_code == 200

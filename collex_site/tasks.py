@@ -7,7 +7,10 @@ from functools import lru_cache
 import psycopg
 from celery import shared_task
 from django.db import OperationalError, connection
+from django.dispatch import receiver
 
+from corpora.intake.arrivals import delete_abandoned
+from corpora.jobs.queue import queued
 from corpora.jobs.running import run_next
 
 logger = logging.getLogger(__name__)
@@ -36,12 +39,11 @@ def _warn(reason: str, minute: int) -> None:
 
 @lru_cache(maxsize=1)
 def _clean_up(hour: int) -> None:
-    from corpora.intake.arrivals import delete_abandoned
-
     delete_abandoned()
 
 
-def nudge() -> None:
+@receiver(queued)
+def nudge(**_: object) -> None:
     """A lost nudge only delays the work until the workers' next sweep."""
     try:
         work.apply_async(expires=_SECONDS_TO_LIVE)

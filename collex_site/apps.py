@@ -1,0 +1,47 @@
+"""Joins the layers: which function runs each kind of job, and which follows each event.
+
+Functions are named and not imported, so that a command loads only what it runs.
+"""
+
+import pkgutil
+from functools import partial
+from typing import Any
+
+from django.apps import AppConfig
+
+# Of several kinds that are under way, a corpus's status tells of the first.
+JOBS = {
+    "read": ("corpora.intake.uploads:read_job", "Reading the files"),
+    "parse": ("corpora.intake.parsing:parse_job", "Parsing"),
+    "publish": ("corpora.library.publishing:publish_job", "Indexing"),
+    "tidy": ("corpora.library.removal:tidy_job", "Tidying up"),
+    "build": ("collocations.databases.definitions:build_job", "Counting collocations"),
+    "retire": ("collocations.databases.definitions:retire_job", "Tidying up"),
+    "prepare": ("collocations.queries.preparing:prepare_job", "Preparing the queries"),
+    "draft": ("collocations.entries.drafts:draft_job", "Drafting entries"),
+    "compare": ("collocations.evaluation.runs:compare_job", "Comparing settings"),
+    "learn": ("collocations.evaluation.rankers:learn_job", "Learning the ranking"),
+}
+FOLLOWERS = [
+    ("corpora.jobs.queue:published", "collocations.databases.definitions:follow_corpus"),
+    ("corpora.jobs.queue:published", "collocations.queries.longer.models:renew_revision"),
+    ("corpora.jobs.queue:scheme_changed", "collocations.databases.definitions:follow_scheme"),
+    ("corpora.library.removal:texts_removed", "collocations.entries.removed_texts:drop_drafted_examples"),
+    ("collocations.models:built", "collocations.evaluation.rankers:follow_build"),
+    ("collocations.entries.signals:decided", "collocations.evaluation.rankers:follow_decisions"),
+]
+
+
+def _call(follower: str, signal: object, sender: type, **arguments: Any) -> None:
+    pkgutil.resolve_name(follower)(**arguments)
+
+
+class Site(AppConfig):
+    name = "collex_site"
+
+    def ready(self) -> None:
+        from corpora.jobs.queue import KINDS, Kind
+
+        KINDS.update({kind: Kind(*described) for kind, described in JOBS.items()})
+        for signal, follower in FOLLOWERS:
+            pkgutil.resolve_name(signal).connect(partial(_call, follower), weak=False)
