@@ -24,7 +24,7 @@ COMMANDS = {
     "limits": "collex_site.commands.limits:limits",
     "export": "collex_site.commands.export:export",
     "build": "collex_site.commands.build:build",
-    "sketch": "collex_site.commands.collocations:sketch",
+    "sketch": "collex_site.commands.sketch:sketch",
     "pairs": "collex_site.commands.collocations:pairs",
     "concordance": "collex_site.commands.concordance:concordance",
     "evaluate": "collex_site.commands.evaluation:evaluate",

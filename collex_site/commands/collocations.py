@@ -1,4 +1,4 @@
-"""`collex sketch` and `collex pairs`."""
+"""`collex pairs` and `collex measures`."""
 
 import csv
 import sys
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from collex_site import bootstrap
-from collex_site.commands.output import json_option, print_json, print_table, tell
+from collex_site.commands.output import print_table
 
 if TYPE_CHECKING:
     from collocations.databases.tables import Tables
@@ -57,60 +57,6 @@ def tables_named(corpus: str, database: str) -> "Tables":
     from corpora.library.catalogue import existing_corpus
 
     return open_tables(existing_corpus(corpus), database)
-
-
-@click.command(cls=WordCommand)
-@click.argument("corpus")
-@click.argument("word")
-@pos_option
-@scoring_options
-@click.option("--top", type=int, metavar="N", help="Rows per column.  [default: 15]")
-@click.option(
-    "--sort", type=click.Choice(["score", "cofreq", "texts", "word"]), help="The order of those rows."
-)
-@click.option("--group", is_flag=True, help="Group each column's collocates by meaning.")
-@click.option("--wordings", is_flag=True, help="Add each row's typical wording and habits.")
-@click.option("--view", metavar="NAME", help="A saved view, or team for the default one.")
-@json_option
-def sketch(corpus: str, as_json: bool, wordings: bool, **given: Any) -> None:
-    """Show a word's collocates."""
-    bootstrap.start()
-    from collocations.queries.sketch.grouping import grouped_sketch
-    from collocations.queries.sketch.lookup import describe, readings
-    from collocations.saved_views.reading import NONE, Viewing
-    from corpora.library.catalogue import existing_corpus
-
-    chosen = {key: value for key, value in given.items() if value is not None and value is not False}
-    viewing = Viewing.of(existing_corpus(corpus), {"view": NONE} | chosen)
-    options, tables = viewing.options, tables_named(corpus, viewing.options.database)
-    viewing.arrange(result := grouped_sketch(tables, options), tables)
-    if result.options.measure != options.measure:
-        tell(f"Ranked by {result.measure}. There is no learned ranking for {options.unit}s in this database.")
-    if wordings:
-        from collocations.queries.wordings.rows import add_usage
-
-        add_usage(tables, result)
-    if as_json:
-        print_json(result.as_json())
-        return
-    click.echo(f"{result.word} ({result.pos}), frequency {result.frequency:,}; cofreq ≥ {result.min_freq}")
-    for column in result.columns:
-        click.echo(f"\n{column.label} ({column.type}, {len(column.items)} of {column.candidates:,})")
-        rows = [(i.word, i.pos, f"{i.cofreq:,}", f"{i.texts:,}", f"{i.score:.3f}") for i in column.items]
-        table: list[tuple[str, ...]] = [("", "", "cofreq", "texts", result.measure), *rows]
-        if column.groups:
-            groups = ["group", *(str(group or "") for group in column.groups)]
-            table = [(*row, group) for row, group in zip(table, groups, strict=True)]
-        if column.usage:
-            notes = [("", ""), *((each.wording or "", each.habit_labels) for each in column.usage)]
-            table = [(*row[:2], *note, *row[2:]) for row, note in zip(table, notes, strict=True)]
-        print_table(table, left=4 if wordings else 2, indent="  ")
-    if not result.columns:
-        tell("No collocate was found." + " Try --min-freq 1." * (result.min_freq > 1))
-    words = readings(tables, options.word, options.unit)
-    if others := describe(tables, words[words != result.word_id][:5], options.unit):
-        listed = "; ".join(f"{each.word} --pos {each.pos} ({each.frequency:,})" for each in others)
-        tell(f"Other readings: {listed}")
 
 
 @click.command()

@@ -55,6 +55,9 @@ def as_json(result: Any) -> Any:
 QUERIES = {
     query.name: query
     for query in (
+        Query(
+            "sketch", "sketch.assembly:full_sketch", "A word's collocates, in one column per type and role."
+        ),
         Query("patterns", "patterns:word_patterns", "A word's own patterns, which the concordance takes."),
         Query(
             "longer",

@@ -49,7 +49,7 @@ Score = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number)]
 
 class Scoring(Options):
     database: Text = DEFAULT_DATABASE
-    unit: Unit = "lemma"
+    unit: Unit = Field(default="lemma", description="Count a word's forms together, or each by itself.")
     measure: Text = Field(
         default="", description="The default is `t-score-spread`, or `t-score` in a small database."
     )
@@ -136,6 +136,11 @@ class SketchOptions(Scoring):
     hide_wordings: bool = Field(
         default=False, title="hide wordings", description="Leave them out of the page and its downloads."
     )
+    wordings: bool = Field(default=False, description="Give each row's typical wording and habits.")
+    view: Text = Field(
+        default="", description="A saved view, or `team` for the default one. Other options override it."
+    )
+    columns: Text = Field(default="", description="With `all`, also the columns that the view leaves out.")
     type: Text = Field(default="", description="Only the column of this type, with `role` and `preposition`.")
     role: Role = "base"
     preposition: Text = ""

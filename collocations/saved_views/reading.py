@@ -7,7 +7,7 @@ from typing import Any
 
 from collocations.databases.tables import Tables
 from collocations.models import DEFAULT_DATABASE
-from collocations.queries.options import Scoring, SketchOptions
+from collocations.queries.options import Scoring, SketchOptions, Unfolding
 from collocations.queries.sketch.sketch import Column, Sketch
 from corpora.base import sql
 from corpora.base.errors import UserError
@@ -62,6 +62,13 @@ class View:
     def revision(self) -> str:
         return revision_of(self.parts)
 
+    def beneath(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """What is given, and the view's settings for the rest. An empty value lifts the view's setting."""
+        lists = (
+            {key: given.getlist(key) for key in Unfolding.model_fields} if hasattr(given, "getlist") else {}
+        )
+        return self.settings | dict(given.items()) | lists | {"word": given.get("word") or " "}
+
     def columns(self, sketch: Sketch, tables: Tables) -> list[Column]:
         """Those that the view shows, in its order. A grammar with none of its types shows all its own."""
         place = {pair: at for at, pair in enumerate(self.layout.get(sketch.pos, []))}
@@ -105,28 +112,27 @@ def sketch_source(database: str, unit: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Viewing:
-    """A view, and how one request departs from it. An empty parameter lifts the view's setting."""
+    """A view, and how one request departs from it."""
 
     view: View
     options: SketchOptions
     views: list[View] = field(default_factory=list)  # all of the corpus
-    all_columns: bool = False
 
     @classmethod
-    def of(cls, corpus: Corpus, given: Mapping[str, Any]) -> "Viewing":
-        """With `whole`, as from the sketch's form, a setting that is left out is not taken from the view."""
+    def of(
+        cls, corpus: Corpus, given: Mapping[str, Any], kind: type[SketchOptions] = SketchOptions
+    ) -> "Viewing":
         views = saved_views(corpus)
         view = among(views, given.get("view", ""))
-        settings = {} if "whole" in given else view.settings
-        options = SketchOptions.of(settings | dict(given) | {"word": given.get("word") or " "})
-        return cls(view, options, views, bool(view.layout) and given.get("columns") == "all")
+        return cls(view, kind.of(view.beneath(given)), views)
 
-    def arrange(self, sketch: Sketch, tables: Tables) -> int:
-        """Orders the sketch's columns, and returns how many it took out."""
-        count = len(sketch.columns)
-        if not self.all_columns:
-            sketch.columns = self.view.columns(sketch, tables)
-        return count - len(sketch.columns)
+    @property
+    def all_columns(self) -> bool:
+        return bool(self.view.layout) and self.options.columns == "all"
+
+    @property
+    def column_order(self) -> Layout:
+        return {} if self.all_columns else self.view.layout
 
     @cached_property
     def is_team_view(self) -> bool:
@@ -134,7 +140,7 @@ class Viewing:
 
     @cached_property
     def departures(self) -> dict[str, Any]:
-        return self._differing(self.view.options) | ({"columns": "all"} if self.all_columns else {})
+        return self._differing(self.view.settings) | ({"columns": "all"} if self.all_columns else {})
 
     @cached_property
     def short(self) -> dict[str, Any]:
@@ -144,9 +150,10 @@ class Viewing:
     @cached_property
     def in_full(self) -> dict[str, Any]:
         """Parameters that mean the same on the sketch page and on pages that know nothing of views."""
-        return self._differing(_OWN) | self.short if self.view.settings else self.short
+        return self._differing({}) | self.short if self.view.settings else self.short
 
-    def _differing(self, usual: SketchOptions) -> dict[str, Any]:
+    def _differing(self, settings: dict[str, Any]) -> dict[str, Any]:
+        usual = type(self.options)(word="", **settings)
         return {
             key: "" if value is None else int(value) if isinstance(value, bool) else value
             for key in SETTINGS

@@ -13,19 +13,18 @@ from collocations.web.pages import (
     pictures,
     saved_views,
     sketch,
-    sketch_download,
     wordings,
 )
 from collocations.web.query_page import QueryPage
 
 # The queries whose page has more to it than a form and a result.
 _PAGES: dict[str, type[QueryPage]] = {
+    "sketch": sketch.SketchPage,
     "longer": wordings.LongerPage,
 }
 
 _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     *(_PAGES.get(name, QueryPage).route(query) for name, query in QUERIES.items()),
-    path("sketch", sketch.sketch, name="sketch"),
     path("views", saved_views.listing, name="team-views"),
     path("views/edit", saved_views.edit, name="team-views-edit"),
     path("views/delete", saved_views.delete, name="team-views-delete"),
@@ -37,7 +36,7 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("databases/<str:name>/edit", databases.edit, name="databases-edit"),
     path("databases/<str:name>/act", databases.act, name="databases-act"),
     path("databases/<str:name>/grammar.toml", databases.export, name="databases-export"),
-    path("sketch/download", sketch_download.download, name="sketch-download"),
+    path("sketch/download", sketch.all_columns, name="sketch-download"),
     path("difference", difference.difference, name="difference"),
     path("diagram", pictures.diagram, name="diagram"),
     path("expectation", pictures.plot, name="expectation"),

@@ -1,40 +1,35 @@
-import { closePanel } from "./base.js";
+// The sketch's form: its folded settings, and the switch between frequent and typical.
 
-const form = document.getElementById("sketch-form");
-const { measure, spread } = form.elements;
-const SPREAD = "-spread";
+import { byId } from "./elements.js";
 
-// The menu, the box for spread and the two plain-language buttons all set one parameter.
-const chosenMeasure = () => measure.value + (spread.checked && !("noSpread" in measure.selectedOptions[0].dataset) ? SPREAD : "");
+const form = byId("options");
+const { measure, spread, min_freq: leastCofreq } = form.elements;
+const toggle = form.querySelector("[aria-controls=settings]");
 
-function markSwitch() {
-  for (const button of form.querySelectorAll("[data-measure]")) button.ariaPressed = String(button.dataset.measure === chosenMeasure());
-}
-
-form.addEventListener("htmx:configRequest", ({ detail }) => {
-  detail.formData.delete("spread");
-  detail.formData.set("measure", chosenMeasure());
-  markSwitch();
+toggle.addEventListener("click", () => {
+  byId("settings").hidden = toggle.ariaExpanded === "true";
+  toggle.ariaExpanded = String(!byId("settings").hidden);
 });
 
 form.addEventListener("click", ({ target }) => {
   if (!("measure" in target.dataset)) return;
-  measure.value = target.dataset.measure.replace(SPREAD, "");
-  spread.checked = target.dataset.measure.endsWith(SPREAD);
-  measure.dispatchEvent(new Event("change", { bubbles: true }));
+  measure.value = target.dataset.measure;
+  spread.checked = false;
+  for (const type of ["input", "change"]) measure.dispatchEvent(new Event(type, { bubbles: true }));
 });
 
-form.addEventListener("change", ({ target }) => {
-  if (target.name === "word") return;
-  // Each measure has a scale of its own.
-  if (target === measure || target === spread) form.elements.min_score.value = "";
-  form.requestSubmit();
-});
+function follow() {
+  for (const button of form.querySelectorAll("[data-measure]")) {
+    button.ariaPressed = String(button.dataset.measure === measure.value && !(measure.value && spread.checked));
+  }
+  leastCofreq.placeholder = document.querySelector("[data-min-freq]")?.dataset.minFreq ?? "";
+}
 
-document.addEventListener("htmx:afterSwap", ({ detail }) => {
-  if (detail.target.id !== "sketch") return;
-  closePanel();
-  form.elements.min_freq.placeholder = detail.target.querySelector("[data-min-freq]")?.dataset.minFreq ?? "";
+form.addEventListener("change", follow);
+byId("result").addEventListener("htmx:afterSwap", ({ target, currentTarget }) => {
+  if (target !== currentTarget) return;
+  follow();
+  // The focus has gone from a folded column's link to that column.
+  if (document.activeElement.matches(".fold")) document.activeElement.closest(".column").scrollIntoView({ block: "nearest" });
 });
-
-markSwitch();
+follow();

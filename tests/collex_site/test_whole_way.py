@@ -31,7 +31,7 @@ def walk_the_whole_way(server, page, file, seconds=120):
     def verbs_after(parameter, action):
         action()
         page.wait_for_url(lambda url: parameter in url)
-        page.wait_for_selector("#sketch:not(.htmx-swapping, .htmx-settling)")
+        page.wait_for_selector("#result:not(.htmx-swapping, .htmx-settling)")
         rows = page.locator(".column[data-type=n-v] tbody tr").all()
         return [
             (row.locator(".collocate").inner_text(), int(row.locator("td").nth(1).inner_text()))

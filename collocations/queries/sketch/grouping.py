@@ -4,8 +4,7 @@ import numpy as np
 
 from collocations.counting.blocks import partners
 from collocations.databases.tables import Tables
-from collocations.queries.options import SketchOptions
-from collocations.queries.sketch.sketch import Column, Sketch, word_sketch
+from collocations.queries.sketch.sketch import Column, Sketch
 from collocations.queries.thesaurus.profiles import Profiles, word_profiles
 from corpora.base.arrays import Array, spans
 from corpora.store.vocabulary import Unit
@@ -17,19 +16,8 @@ _BOND_TO_FORM, _BOND_TO_JOIN, _CLEAR_LEAD = 0.55, 0.4, 1.25
 _LARGEST_CORE = 5
 
 
-def grouped_sketch(tables: Tables, options: SketchOptions) -> Sketch:
-    """The word sketch, grouped if the options ask for it."""
-    sketch = word_sketch(tables, options)
-    for column in sketch.columns if options.group else ():
-        group_column(tables, sketch, column)
-    return sketch
-
-
-def group_column(tables: Tables, sketch: Sketch, column: Column) -> list[int]:
-    """Reorders the column, and gives the rows' former positions.
-
-    Groups follow the order of their first members, and the words in no group come last.
-    """
+def group_column(tables: Tables, sketch: Sketch, column: Column) -> None:
+    """Reorders the column. Groups follow their first members' order, and words in no group come last."""
     group = np.zeros(len(column.items), np.int64)
     if len(group) > 1:
         words = np.append(sketch.word_id, partners(column.cells[:MOST_GROUPED]))
@@ -39,7 +27,6 @@ def group_column(tables: Tables, sketch: Sketch, column: Column) -> list[int]:
     order = np.argsort(np.where(group, group, len(group) + 1), kind="stable").tolist()
     column.items = [column.items[row] for row in order]
     column.cells, column.groups = column.cells[order], group[order].tolist()
-    return order
 
 
 def _lemmas(tables: Tables, words: Array, unit: Unit) -> Array:

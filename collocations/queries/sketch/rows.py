@@ -12,6 +12,7 @@ from collocations.queries.candidates import scores
 from collocations.queries.options import ROLES, Role, RowOptions, Scoring
 from collocations.queries.sketch.lookup import find_word, readings
 from collocations.queries.sketch.sketch import in_column
+from collocations.scoring.contingency import Table
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
 from collocations.scoring.ranking import best_in_groups
 from corpora.base.arrays import Array
@@ -91,6 +92,8 @@ class PairScores:
     texts: int
     observed: list[list[int]]
     expected: list[list[float]]
+    observed_by_spread: list[list[int]]
+    expected_by_spread: list[list[float]]
     scores: dict[str, float]  # by the measures' keys
     forward: Rank  # of the collocate, among all of the base's
     backward: Rank
@@ -101,7 +104,6 @@ def pair_scores(tables: Tables, options: RowOptions) -> PairScores:
     by_tokens, by_spread = (
         tables.contingency(row.cell, options.unit, spread=spread) for spread in (False, True)
     )
-    observed = np.array([[by_tokens.o11[0], by_tokens.o12[0]], [by_tokens.o21[0], by_tokens.o22[0]]])
     base, collocate = tables.vocabulary.shown(np.array([row.base, row.collocate]), options.unit)
     return PairScores(
         base=base,
@@ -111,8 +113,10 @@ def pair_scores(tables: Tables, options: RowOptions) -> PairScores:
         label=row.type.heading(row.role, base if row.role == "base" else collocate, row.preposition),
         cofreq=row.cofreq,
         texts=int(row.cell[0, TEXTS]),
-        observed=observed.astype(int).tolist(),
-        expected=(np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()).tolist(),
+        observed=_observed(by_tokens),
+        expected=_expected(by_tokens),
+        observed_by_spread=_observed(by_spread),
+        expected_by_spread=_expected(by_spread),
         scores={
             key + suffix: float(measure.formula(table)[0])
             for key, measure in MEASURES.items()
@@ -126,6 +130,15 @@ def pair_scores(tables: Tables, options: RowOptions) -> PairScores:
         forward=_rank(tables, options, row.base, row.collocate, int(row.cell[0, COLUMN]) & ~1),
         backward=_rank(tables, options, row.collocate, row.base, int(row.cell[0, COLUMN]) | 1),
     )
+
+
+def _observed(table: Table) -> list[list[int]]:
+    return [[int(table.o11[0]), int(table.o12[0])], [int(table.o21[0]), int(table.o22[0])]]
+
+
+def _expected(table: Table) -> list[list[float]]:
+    observed = np.array(_observed(table), np.float64)
+    return (np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()).tolist()
 
 
 def _rank(tables: Tables, options: Scoring, word: int, partner: int, column: int) -> Rank:

@@ -12,7 +12,7 @@ from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.counting.pairs import COFREQ, TEXTS
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, usable
-from collocations.queries.options import ROLES, Role, SketchOptions, Sort
+from collocations.queries.options import ROLES, Role, SketchOptions, Sort, Unfolding
 from collocations.queries.sketch.lookup import find_word
 from collocations.scoring.ranking import best_in_groups, ranks_in_groups
 from corpora.base.arrays import Array, run_starts
@@ -72,7 +72,7 @@ class Column:
         return data if self.preposition is None else data | {"preposition": self.preposition}
 
 
-@dataclass(slots=True)
+@dataclass
 class Sketch:
     word_id: int
     word: str
@@ -139,7 +139,8 @@ def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
         cells = in_column(tables, cells, options.type, options.role, options.preposition)
     cells, score = candidates(tables, cells, options, min_freq)
     (shown,), (pos,) = vocabulary.shown(np.array([word]), options.unit), vocabulary.tags(np.array([word]))
-    columns = best_columns(tables, options, shown, cells, score)
+    lengths = options.lengths if isinstance(options, Unfolding) else {}
+    columns = best_columns(tables, options, shown, cells, score, lengths)
     return Sketch(word, shown, pos, frequency, options, options.measure_for(tables.tokens), min_freq, columns)
 
 

@@ -8,7 +8,7 @@ from collocations.counting.blocks import COLUMN, Cells, owners, partners
 from collocations.counting.pairs import COFREQ
 from collocations.databases.match_index import pair_hits
 from collocations.databases.tables import Tables
-from collocations.queries.sketch.sketch import Sketch, shown_columns
+from collocations.queries.sketch.sketch import shown_columns
 from collocations.queries.wordings.habits import Habit, Sample, habits_of
 from collocations.queries.wordings.wordings import CELLS_AT_ONCE, SAMPLED_HITS, wordings_of
 from corpora.base.arrays import Array
@@ -48,11 +48,3 @@ def usage_of(tables: Tables, cells: Cells, unit: Unit) -> list[Usage]:
             Usage, wordings_of(tables, hits, group, column[:, None] >> 1), habits_of(tables, sample, unit)
         )
     return found
-
-
-def add_usage(tables: Tables, sketch: Sketch) -> None:
-    if sketch.columns:
-        cells = np.concatenate([column.cells for column in sketch.columns])
-        found = iter(usage_of(tables, cells, sketch.options.unit))
-        for column in sketch.columns:
-            column.usage = [next(found) for _ in column.items]

@@ -10,6 +10,8 @@ from collocations.queries.sources import Source
 from corpora.library.access import corpus_for
 from corpora.web.api.common import json_response
 
+_OWN_ROUTES = {"sketch"}  # A saved view may choose its database.
+
 router = ninja.Router(tags=["queries"])
 
 
@@ -26,4 +28,5 @@ def _add(query: Query) -> None:
 
 
 for _query in QUERIES.values():
-    _add(_query)
+    if _query.name not in _OWN_ROUTES:
+        _add(_query)

@@ -5,24 +5,16 @@ from ninja import Field, Query, Router, Schema
 
 from collocations.databases.tables import open_tables
 from collocations.queries.options import Role, RowOptions, SketchOptions
-from collocations.queries.sketch.grouping import grouped_sketch
+from collocations.queries.sketch.assembly import full_sketch
 from collocations.queries.sketch.lookup import Word, completions
 from collocations.queries.sketch.rows import PairScores, pair_scores
+from collocations.queries.sources import Source
 from collocations.queries.wordings.habits import Habit
-from collocations.queries.wordings.rows import add_usage
 from collocations.saved_views.reading import View, Viewing
-from corpora.base.options import Text
 from corpora.library.access import corpus_for
 from corpora.web.api.common import json_response
 
 router = Router(tags=["sketches"])
-
-
-class SketchQuery(SketchOptions):
-    view: Text = Field(
-        default="", description="A saved view, or `team` for the default one. Other parameters override it."
-    )
-    wordings: bool = Field(default=False, description="Give each row's typical wording and habits.")
 
 
 class SketchItem(Schema):
@@ -57,15 +49,12 @@ class WordSketch(Schema):
 
 
 @router.get("/corpora/{corpus}/sketch", response=WordSketch)
-def sketch(request: HttpRequest, corpus: str, options: Query[SketchQuery]) -> HttpResponse:
+def sketch(request: HttpRequest, corpus: str, options: Query[SketchOptions]) -> HttpResponse:
     """A word's collocates, in one column per type and role."""
     found = corpus_for(request.user, corpus)
-    viewing = Viewing.of(found, request.GET.dict()) if options.view else Viewing(View(), options)
-    tables = open_tables(found, viewing.options.database)
-    viewing.arrange(result := grouped_sketch(tables, viewing.options), tables)
-    if options.wordings:
-        add_usage(tables, result)
-    return json_response(result.as_json())
+    viewing = Viewing.of(found, request.GET) if options.view else Viewing(View(), options)
+    source = Source.open(found, viewing.options.database)
+    return json_response(full_sketch(source, viewing.options, viewing.column_order).as_json())
 
 
 @router.get("/corpora/{corpus}/scores", response=PairScores)

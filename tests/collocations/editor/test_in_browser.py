@@ -77,9 +77,9 @@ def test_from_classic_to_a_sketch_of_ones_own(server, page, databases):
     row.get_by_role("link", name="Word sketch").click()
     page.fill("[name=word]", "decision")
     page.press("[name=word]", "Enter")
-    expect(page.locator("#sketch")).to_contain_text("what is done to a decision")
-    expect(page.locator("#sketch")).to_contain_text("arrive")
-    expect(page.locator("#sketch")).not_to_contain_text("hard")
+    expect(page.locator("#result")).to_contain_text("what is done to a decision")
+    expect(page.locator("#result")).to_contain_text("arrive")
+    expect(page.locator("#result")).not_to_contain_text("hard")
 
 
 def test_work_survives_mistakes_a_reload_and_another_editor(server, page, databases, browser_errors):

@@ -41,5 +41,5 @@ def test_looking_up_a_word_and_changing_the_options(server, page, tmp_path):
 
     page.fill("[name=word]", "decisoin")
     page.press("[name=word]", "Enter")
-    page.locator("#sketch").get_by_role("link", name="decision").click()
+    page.locator("#result").get_by_role("link", name="decision").click()
     expect(page.locator("h1")).to_have_text("decision")

@@ -54,7 +54,7 @@ def expect_texts(page, count):
 def test_a_visitor_reaches_the_demo_in_one_click(site, page):
     page.goto(site.url)
     page.click("text=Open the sketch of")
-    expect(page.locator("#sketch")).to_contain_text("reach")
+    expect(page.locator("#result")).to_contain_text("reach")
 
 
 def test_raw_text_from_paste_to_deletion(site, models, form):

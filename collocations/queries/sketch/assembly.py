@@ -1,0 +1,71 @@
+"""Puts a whole word sketch together, for the page, the API, files, commands and drafts alike."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from collocations.databases.tables import Tables
+from collocations.queries.options import MOST_ROWS, SketchOptions, Unfolding
+from collocations.queries.sketch.folding import Folds, fold
+from collocations.queries.sketch.grouping import group_column
+from collocations.queries.sketch.sketch import Column, Sketch, word_sketch
+from collocations.queries.sources import Source
+from collocations.queries.wordings.rows import usage_of
+from corpora.base.sheets import Sheet
+
+Kinds = Sequence[tuple[str, str]]  # of columns: their types and roles
+
+
+@dataclass
+class FullSketch(Sketch):
+    left_out: int = 0  # columns that the order does not name
+    folds: Folds = field(default_factory=Folds)
+
+    def sheet(self) -> Sheet:
+        header = ["headword", "headword_pos", "type", "role", "preposition", "column"]
+        header += ["collocate", "collocate_pos", "cofreq", "texts", self.measure]
+        header += ["group"] * self.options.group + ["wording", "habits"] * self.options.wordings
+        cut = any(len(column.items) == MOST_ROWS < column.candidates for column in self.columns)
+        note = f"A column ends after its best {MOST_ROWS:,} rows. Raise a threshold." if cut else None
+        return Sheet(f"{self.word} sketch", header, self._rows(), note)
+
+    def _rows(self) -> Iterator[list[Any]]:
+        for column in self.columns:
+            names = [self.word, self.pos, column.type, column.role, column.preposition, column.label]
+            for row, item in enumerate(column.items):
+                group = [column.groups[row] or None] if column.groups else []
+                usage = [column.usage[row].wording, column.usage[row].habit_labels] if column.usage else []
+                yield [*names, item.word, item.pos, item.cofreq, item.texts, item.score, *group, *usage]
+
+
+def full_sketch(source: Source, options: SketchOptions, order: Mapping[str, Kinds] = {}) -> FullSketch:
+    """`order` has the columns to show for some tags. A page's options fold some away."""
+    tables = source.tables
+    sketch = FullSketch(**vars(word_sketch(tables, options)))
+    if not options.type:
+        # A grammar with none of the types shows all its own.
+        chosen = order.get(sketch.pos, ())
+        if ordered := any(key in tables.types for key, _ in chosen):
+            _arrange(sketch, chosen)
+        if isinstance(options, Unfolding):
+            sketch.columns, sketch.folds = fold(sketch.columns, options.open, weak_too=not ordered)
+    for column in sketch.columns if options.group else ():
+        group_column(tables, sketch, column)
+    if options.wordings and sketch.columns:
+        _add_wordings(tables, sketch.columns, options)
+    return sketch
+
+
+def _arrange(sketch: FullSketch, chosen: Kinds) -> None:
+    place = {pair: at for at, pair in enumerate(chosen)}
+    shown = [column for column in sketch.columns if (column.type, column.role) in place]
+    sketch.left_out = len(sketch.columns) - len(shown)
+    sketch.columns = sorted(shown, key=lambda column: place[column.type, column.role])
+
+
+def _add_wordings(tables: Tables, columns: list[Column], options: SketchOptions) -> None:
+    found = iter(usage_of(tables, np.concatenate([column.cells for column in columns]), options.unit))
+    for column in columns:
+        column.usage = [next(found) for _ in column.items]

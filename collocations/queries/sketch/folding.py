@@ -1,0 +1,61 @@
+"""Which columns a page shows at first. A common word has a hundred, and most hold little."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from collocations.queries.sketch.sketch import Column
+
+_ALWAYS_OPEN = 4  # They fill the screen's width.
+_LEAST_HITS, _LEAST_SHARE = 10, 0.02
+_PREPOSITIONS_WITH_WORDS, _PREPOSITIONS_NAMED = 10, 70
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The prepositions of one type and role, such as "interest … + noun"."""
+
+    common: list[Column]
+    rare: list[Column]
+
+    @property
+    def first(self) -> Column:
+        return (self.common or self.rare)[0]
+
+
+@dataclass(frozen=True)
+class Folds:
+    prepositions: list[Frame] = field(default_factory=list)  # for their summary, opened or not
+    place: int = 0  # of that summary among the open columns
+    weak: list[Column] = field(default_factory=list)  # those not opened
+
+
+def fold(columns: list[Column], opened: list[str], *, weak_too: bool) -> tuple[list[Column], Folds]:
+    """The open columns, and the rest. Opened ones stand next to the place from which they were opened."""
+    if len(columns) <= _ALWAYS_OPEN:
+        return columns, Folds()
+    plain = _largest([each for each in columns if each.preposition is None])
+    least = max(_LEAST_HITS, _LEAST_SHARE * sum(each.cofreq for each in plain)) if weak_too else 0
+    weak = {each.id for each in plain[_ALWAYS_OPEN:] if each.cofreq < least}
+    kept = [each for each in columns if each.id not in weak]
+    split = [each for each in kept if each.preposition is not None]
+    place = next((at for at, each in enumerate(kept) if each.preposition is not None), len(kept))
+    shown = [each for each in kept if each.preposition is None]
+    shown[place:place] = [each for each in split if each.id in opened]
+    shown += [each for each in columns if each.id in weak and each.id in opened]
+    closed = [each for each in columns if each.id in weak and each.id not in opened]
+    return shown, Folds(_frames(split), place, closed)
+
+
+def _largest(columns: list[Column]) -> list[Column]:
+    return sorted(columns, key=lambda column: -column.cofreq)
+
+
+def _frames(columns: list[Column]) -> list[Frame]:
+    """The commonest first."""
+    rank = {column.id: at for at, column in enumerate(_largest(columns))}
+    frames = []
+    for _, run in groupby(columns, lambda column: (column.type, column.role)):
+        if named := [column for column in run if rank[column.id] < _PREPOSITIONS_NAMED]:
+            common = sum(rank[column.id] < _PREPOSITIONS_WITH_WORDS for column in named)
+            frames.append(Frame(named[:common], named[common:]))
+    return sorted(frames, key=lambda frame: rank[frame.first.id])

@@ -1,0 +1,34 @@
+"""The other words that someone who looks up a word may have meant."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from collocations.databases.tables import Tables
+from collocations.queries.sketch.lookup import Word, describe, particle_verbs, parts, readings
+from collocations.queries.sketch.sketch import Sketch
+
+_READINGS, _PARTICLE_VERBS = 6, 24
+
+
+@dataclass(frozen=True)
+class RelatedWords:
+    readings: list[Word]  # of what was typed, the headword among them
+    particle_verbs: list[Word]
+    parts: list[str]  # if what was typed is counted as several words
+
+
+def related_words(tables: Tables, sketch: Sketch) -> RelatedWords:
+    typed, unit, vocabulary = sketch.options.word, sketch.options.unit, tables.vocabulary
+    is_verb = unit == "lemma" and sketch.pos == "VERB"
+    verbs = particle_verbs(tables, sketch.word_id) if is_verb else np.zeros(0, np.int64)
+    pieces = parts(tables, typed, unit)
+    words = dict.fromkeys([sketch.word_id, *readings(tables, typed, unit).tolist(), *pieces.tolist()])
+    shown = np.array([word for word in words if word not in verbs][:_READINGS])
+    spelled_otherwise = vocabulary.spelling_id[shown] != vocabulary.spelling_id[sketch.word_id]
+    shown = shown[np.lexsort((-tables.frequency(unit)[shown], spelled_otherwise))]
+    return RelatedWords(
+        describe(tables, shown, unit),
+        describe(tables, verbs[:_PARTICLE_VERBS], unit),
+        vocabulary.shown(pieces, unit),
+    )
