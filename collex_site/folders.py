@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import secrets
 import stat
 import sys
 from pathlib import Path
@@ -35,30 +34,6 @@ def private_folder(name: str = "") -> Path:
             "Set COLLEX_DATA_DIR to a folder that you can write to."
         ) from error
     return root / name
-
-
-def secret(name: str) -> str:
-    """A random string that is kept in the data folder. All processes get the same one."""
-    from collex_site.servers.locks import exclusive
-
-    path = private_folder() / name
-    with exclusive(name):
-        if not path.exists():
-            draft = path.with_suffix(".new")
-            draft.touch(mode=0o600)
-            with draft.open("w") as file:
-                file.write(secrets.token_urlsafe(42))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        return path.read_text().strip()
-
-
-def forget_secret(name: str) -> None:
-    from collex_site.servers.locks import exclusive
-
-    with exclusive(name):  # Someone may have found the file, and not yet read it.
-        (data_dir() / name).unlink(missing_ok=True)
 
 
 def socket_folder(name: str) -> Path:

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from collex_site import folders
+from collex_site.kept_secrets import secret
 from collex_site.servers import postgres
 from corpora.base.errors import UserError
 
@@ -20,7 +21,7 @@ CACHE_DIR = folders.private_folder("cache")
 MODELS_DIR = folders.private_folder("models")
 
 DEBUG = False
-SECRET_KEY = os.environ.get("COLLEX_SECRET_KEY") or folders.secret("secret-key")
+SECRET_KEY = os.environ.get("COLLEX_SECRET_KEY") or secret("secret-key")
 
 INSTALLED_APPS = [
     "django.contrib.auth",

@@ -5,7 +5,7 @@ from django.db import connection, transaction
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
-from collex_site import folders
+from collex_site.kept_secrets import forget_secret, secret
 
 TOKEN_FILE = "setup-token"
 
@@ -17,9 +17,9 @@ def is_needed() -> bool:
 def link_path() -> str | None:
     """None once there is an administrator."""
     if not is_needed():
-        folders.forget_secret(TOKEN_FILE)
+        forget_secret(TOKEN_FILE)
         return None
-    return reverse("setup", args=[folders.secret(TOKEN_FILE)])
+    return reverse("setup", args=[secret(TOKEN_FILE)])
 
 
 def is_valid(token: str) -> bool:
@@ -35,5 +35,5 @@ def appoint(user: User, token: str) -> bool:
             return False
         user.is_superuser = user.is_staff = True
         user.save()
-    folders.forget_secret(TOKEN_FILE)
+    forget_secret(TOKEN_FILE)
     return True

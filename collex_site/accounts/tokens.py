@@ -1,6 +1,7 @@
 """Personal tokens for the API and for Lexonomy."""
 
 from django.contrib.auth.models import User
+from django.utils import timezone
 
 from collex_site.accounts.models import Token
 from corpora.base import sql
@@ -32,6 +33,6 @@ def holder(secret: str) -> User | None:
     """Every request with a token asks this, so it is one query, and notes the use only now and then."""
     for token_id, is_due, *fields in sql.execute(_HOLDER, [digest(secret.strip())], prepare=True):
         if is_due:
-            sql.execute("UPDATE accounts_token SET last_used = now() WHERE id = %s", [token_id])
+            Token.objects.filter(pk=token_id).update(last_used=timezone.now())
         return User.from_db("default", _FIELDS, fields)
     return None

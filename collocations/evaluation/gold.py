@@ -7,12 +7,13 @@ from typing import IO, NamedTuple
 
 import orjson
 
+from collocations.entries.decisions import verdicts
 from collocations.queries.options import ROLES
 from corpora.base.errors import UserError
 from corpora.base.spelling import fold
 from corpora.models import Corpus
 
-MOST_ROWS = 500_000
+MOST_GOLD_PAIRS = 500_000
 MOST_BYTES = 50 << 20
 _LONGEST_CELL = 200
 _REQUIRED = ("headword", "collocate")
@@ -89,8 +90,8 @@ def read_gold(name: str, file: IO[bytes], language: str) -> Gold:
             f"{name} has no column named {' or '.join(missing)}. Its first row has: "
             f"{', '.join(table.header)[:200]}. Name the columns headword and collocate."
         )
-    if len(table.rows) > MOST_ROWS:
-        raise UserError(f"A gold list may have {MOST_ROWS:,} rows. Split it.")
+    if len(table.rows) > MOST_GOLD_PAIRS:
+        raise UserError(f"A gold list may have {MOST_GOLD_PAIRS:,} rows. Split it.")
     columns = [header.index(column) if column in header else None for column in GoldRow._fields[:-1]]
     gold = Gold([])
     for line, cells in zip(table.lines, table.rows, strict=True):
@@ -118,8 +119,6 @@ def _fault(row: GoldRow) -> str:
 
 def team_gold(corpus: Corpus) -> Gold:
     """The pairs that the team agrees on. A longer collocation is no row of any list."""
-    from collocations.entries.decisions import verdicts
-
     gold = Gold([])
     for key, accepted in sorted(verdicts(corpus).items()):
         if not key.chain:

@@ -57,7 +57,7 @@ class Rows:
         keys += base
         return Rows(base, keys, splits)
 
-    def spread(self, starts: Array, counts: Array, targets: Array) -> "Rows":
+    def branch(self, starts: Array, counts: Array, targets: Array) -> "Rows":
         """Each row goes on to `count` of the targets, from its `start`."""
         rows = np.arange(len(counts)).repeat(counts)
         shift = starts + counts - counts.cumsum()

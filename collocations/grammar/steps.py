@@ -101,7 +101,7 @@ class EdgeStep:
             walk.allow(int(counts.sum()))
         elif total == len(counts):
             return Rows(rows.base, dependents.take(first), rows.split)
-        return rows.spread(first, counts, dependents)
+        return rows.branch(first, counts, dependents)
 
 
 @dataclass(eq=False)
@@ -169,7 +169,7 @@ class WindowStep:
                 same &= rows.split[1:] == rows.split[:-1]
             starts[1:] = np.where(same, np.maximum(starts[1:], ends[:-1]), starts[1:])
             walk.allow(int((ends - starts).sum()))
-        return rows.spread(starts, ends - starts, targets)
+        return rows.branch(starts, ends - starts, targets)
 
 
 @dataclass(eq=False)

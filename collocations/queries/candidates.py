@@ -7,6 +7,7 @@ import numpy as np
 from collocations.counting.blocks import Cells, partners
 from collocations.counting.pairs import COFREQ, TEXTS
 from collocations.databases.tables import Tables
+from collocations.queries.learned.serving import is_served, served_scores
 from collocations.queries.options import Scoring
 from collocations.scoring.measures import LEARNED, find_measure
 from corpora.base.arrays import Array
@@ -27,8 +28,6 @@ def usable(options: S, *databases: Tables) -> S:
     """`learned` belongs to one database and unit, but a view or a link takes it anywhere."""
     if options.measure != LEARNED.key:
         return options
-    from collocations.queries.learned.serving import is_served
-
     served = all(is_served(tables, options.unit) for tables in databases)
     return options if served else by_default_measure(options)
 
@@ -36,8 +35,6 @@ def usable(options: S, *databases: Tables) -> S:
 def scores(tables: Tables, cells: Cells, options: Scoring) -> Array:
     measure, spread = find_measure(options.measure_for(tables.tokens))
     if measure is LEARNED:
-        from collocations.queries.learned.serving import served_scores
-
         return served_scores(tables, cells, options.unit)
     return measure.formula(tables.contingency(cells, options.unit, spread=spread))
 

@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any
 
+from corpora.parsers.language_codes import languages
+
 _SHORTEST_SAMPLE = 60
 _LONGEST_SAMPLE = 5_000
 # Codes under which the identifier knows a language, or takes it for a close relative.
@@ -31,8 +33,6 @@ def language_warning(sample: str, language: str) -> str:
     # "zxx" is the code for what is no language at all.
     if not accepted or found == "zxx" or chance < 0.5 or sum(accepted) > 0.05:
         return ""
-    from corpora.parsers.language_codes import languages
-
     names = languages()
     return (
         f"The text looks like {names.get(found, 'another language')}, not {names.get(language, language)}. "

@@ -67,7 +67,7 @@ def cut_point(text: str) -> int:
 def text_paragraphs(text: str, style: str = "") -> Iterator[str]:
     """The paragraphs of a text that is in memory."""
     lines = text.splitlines()
-    return bounded(text) if len(lines) < 2 else Layout(text, style).paragraphs(lines)
+    return bounded(text) if len(lines) < 2 else LineBreaks(text, style).paragraphs(lines)
 
 
 def joined_lines(text: str) -> str:
@@ -75,8 +75,8 @@ def joined_lines(text: str) -> str:
     lines = [stripped for line in text.splitlines() if (stripped := line.strip())]
     if len(lines) < 2:
         return text
-    layout = Layout(text, "wrapped")
-    return "".join([*(layout.joined(*pair) for pair in pairwise(lines)), lines[-1]])
+    line_breaks = LineBreaks(text, "wrapped")
+    return "".join([*(line_breaks.joined(*pair) for pair in pairwise(lines)), lines[-1]])
 
 
 def _ends_sentence(line: str) -> bool:
@@ -113,7 +113,7 @@ def _looks_wrapped(lines: list[str]) -> bool:
     return broken >= len(pairs) * (0.3 if inner_stops or len(pairs) < 20 else 0.5)
 
 
-class Layout:
+class LineBreaks:
     """How a text's lines make paragraphs, judged from a sample of it unless `style` says."""
 
     def __init__(self, sample: str, style: str = "") -> None:

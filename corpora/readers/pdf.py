@@ -14,7 +14,7 @@ from typing import Any
 from corpora.base import limits
 from corpora.base.errors import Problem
 from corpora.readers.items import Item, RawText, ReadOptions, clean_metadata
-from corpora.readers.paragraphs import Layout
+from corpora.readers.paragraphs import LineBreaks
 from corpora.readers.source import Source
 
 # PDFium joins a line that ends in a hyphen to the next, and leaves one of these in the hyphen's place.
@@ -36,9 +36,9 @@ def read_pdf(source: Source, options: ReadOptions) -> Iterator[Item]:
         which = f"no text was found on page {listed}" if any(pages) else "the PDF has no text"
         yield Problem(source.name, f"{which}, as in a scan. Run text recognition (OCR) on it first.")
     lines = _body_lines([_LINE_END_HYPHEN.sub("-\n", page).splitlines() for page in pages if page])
-    layout = Layout("\n".join(lines), options.paragraphs or "wrapped")
-    source.found["paragraphs"] = layout.style
-    yield RawText(source.name, clean_metadata(metadata.items()), layout.paragraphs(lines))
+    line_breaks = LineBreaks("\n".join(lines), options.paragraphs or "wrapped")
+    source.found["paragraphs"] = line_breaks.style
+    yield RawText(source.name, clean_metadata(metadata.items()), line_breaks.paragraphs(lines))
 
 
 def _extract(source: Source) -> list[Any]:

@@ -8,7 +8,7 @@ from corpora.base import limits
 from corpora.base.errors import Problem
 from corpora.readers import decoding
 from corpora.readers.items import Item, RawText, ReadOptions, clean_name
-from corpora.readers.paragraphs import Layout, bounded, cut_point
+from corpora.readers.paragraphs import LineBreaks, bounded, cut_point
 from corpora.readers.source import Source
 
 NUMBERED_SENTENCE = re.compile(r"\s*(\d+)\t(.*)")
@@ -17,9 +17,9 @@ NUMBERED_SENTENCE = re.compile(r"\s*(\d+)\t(.*)")
 def read_text(source: Source, options: ReadOptions) -> Iterator[Item]:
     chunks = (chunk.decode() for chunk in decoding.utf8_chunks(source, options))
     start = next(chunks, "")
-    layout = Layout(start, options.paragraphs)
-    source.found["paragraphs"] = layout.style
-    yield RawText(source.name, {}, layout.paragraphs(_lines(chain([start], chunks))))
+    line_breaks = LineBreaks(start, options.paragraphs)
+    source.found["paragraphs"] = line_breaks.style
+    yield RawText(source.name, {}, line_breaks.paragraphs(_lines(chain([start], chunks))))
 
 
 def _lines(chunks: Iterable[str]) -> Iterator[str]:

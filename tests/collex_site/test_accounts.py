@@ -14,6 +14,7 @@ from django.urls import reverse
 from collex_site import folders
 from collex_site.accounts import first_administrator
 from collex_site.accounts.models import SignInAttempt
+from collex_site.kept_secrets import forget_secret, secret
 from collex_site.servers.locks import exclusive
 from tests.support.server import PASSWORD
 
@@ -74,9 +75,9 @@ def test_link_used_by_several_at_once_makes_one_administrator():
 
 def test_a_secret_is_not_deleted_while_it_is_being_read():
     path = folders.data_dir() / "passing"
-    folders.secret(path.name)
+    secret(path.name)
     with ThreadPoolExecutor(1) as pool, exclusive(path.name):
-        wait([pool.submit(folders.forget_secret, path.name)], timeout=0.2)
+        wait([pool.submit(forget_secret, path.name)], timeout=0.2)
         assert path.exists()
     assert not path.exists()
 

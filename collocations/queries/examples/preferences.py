@@ -7,7 +7,6 @@ from django.db import transaction
 
 from collocations.queries.examples.criteria import CRITERIA
 from collocations.queries.examples.models import ExampleSettings
-from corpora.base import sql
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.library.revisions import Parts, check_revision, take_turn
@@ -30,9 +29,8 @@ class Preferences:
 
 
 def preferences_of(corpus: Corpus) -> Preferences:
-    query = "SELECT weights, blocklist FROM evidence_examplesettings WHERE corpus_id = %s"
-    [(weights, blocklist)] = sql.execute(query, [corpus.pk], prepare=True) or [({}, "")]
-    return Preferences(DEFAULT_WEIGHTS | weights, tuple(blocklist.splitlines()))
+    kept = ExampleSettings.objects.filter(corpus=corpus).first() or ExampleSettings()
+    return Preferences(DEFAULT_WEIGHTS | kept.weights, tuple(kept.blocklist.splitlines()))
 
 
 @transaction.atomic

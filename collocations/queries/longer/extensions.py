@@ -8,9 +8,9 @@ from collocations.counting.selection import STRETCH_TOKENS
 from collocations.databases.match_index import evenly, links, words_at
 from collocations.queries.concordance.search import text_bounds
 from collocations.queries.longer.chains import Chain, FoundChain, check_size
+from collocations.queries.longer.models import StoredExtensions
 from collocations.queries.wordings.genres import texts_at
 from collocations.queries.wordings.wordings import SAMPLED_HITS
-from corpora.base import sql
 from corpora.base.arrays import Array, offsets, run_starts, stable_order
 from corpora.library.postings import postings
 from corpora.store.packing import unpack
@@ -48,9 +48,8 @@ def storage_key(chain: Chain) -> str:
 def extensions_of(found: FoundChain) -> Extensions:
     chain = found.chain
     if min(row.cofreq for row in found.rows) >= MANY_HITS:
-        query = "SELECT extensions FROM usage_storedextensions WHERE build_id = %s AND chain = %s"
-        if stored := sql.execute(query, [chain.tables.build_id, storage_key(chain)], prepare=True):
-            return unpack(Extensions, stored[0][0])
+        for kept in StoredExtensions.objects.filter(build=chain.tables.build_id, chain=storage_key(chain)):
+            return unpack(Extensions, kept.extensions)
     return count_extensions(chain, found.hits())
 
 
