@@ -1,6 +1,5 @@
 """The API's description as a page. The usual ones load their scripts from a CDN."""
 
-import re
 from collections import defaultdict
 from functools import cache
 from typing import Any
@@ -8,18 +7,12 @@ from typing import Any
 import orjson
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.html import escape
-from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
 from collex_site.api import api
-from corpora.sharing.secrets import public_address
+from corpora.web.addresses import public_address
 
 Json = dict[str, Any]
-
-
-def _prose(text: str) -> SafeString:
-    return mark_safe(re.sub("`([^`]+)`", r"<code>\1</code>", escape(text)))
 
 
 def _resolved(schema: Json, schemas: Json) -> Json:
@@ -51,15 +44,14 @@ def _body(part: Json, schemas: Json) -> Json | None:
     for media_type, content in part.get("content", {}).items():
         shape = orjson.dumps(_shape(content.get("schema", {}), schemas), option=orjson.OPT_INDENT_2).decode()
         fields = _resolved(content.get("schema", {}), schemas).get("properties", {})
-        notes = {name: _prose(each["description"]) for name, each in fields.items() if "description" in each}
-        return {"media_type": media_type, "shape": shape, "notes": list(notes.items())}
+        notes = {name: each["description"] for name, each in fields.items() if "description" in each}
+        return {"media_type": media_type, "shape": shape, "notes": notes}
     return None
 
 
 def _parameter(parameter: Json, schemas: Json) -> Json:
     shape, default = _shape(parameter["schema"], schemas), parameter["schema"].get("default")
     return parameter | {
-        "description": _prose(parameter.get("description", "")),
         "type": shape.removesuffix(" | null") if isinstance(shape, str) else f"{shape[0]}, repeated",
         "default": "" if default in (None, "", []) else orjson.dumps(default).decode().strip('"'),
     }
@@ -77,7 +69,7 @@ def _sections() -> dict[str, list[Json]]:
                 {
                     "method": method.upper(),
                     "path": path.removeprefix("/api/v1"),
-                    "description": _prose(operation.get("description") or operation["summary"]),
+                    "description": operation.get("description") or operation["summary"],
                     "parameters": [_parameter(each, schemas) for each in parameters],
                     "request": _body(operation.get("requestBody", {}), schemas),
                     "status": status,
@@ -90,4 +82,4 @@ def _sections() -> dict[str, list[Json]]:
 @require_safe
 def reference(request: HttpRequest) -> HttpResponse:
     context = {"sections": _sections(), "failures": api.FAILURES, "base": public_address(request, "/api/v1")}
-    return render(request, "accounts/api.html", context)
+    return render(request, "api_reference.html", context)

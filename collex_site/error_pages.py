@@ -16,15 +16,15 @@ def _page(
     """A `bare` page does not look up who is signed in."""
     if request.path.startswith("/api/"):
         return json_response({"detail": f"{heading}. {advice}"}, status)
-    if "HX-Request" in request.headers and status in (413, 414, 429):  # The page shows it as an alert.
-        return HttpResponse(advice, "text/plain; charset=utf-8", status)
+    if "HX-Request" in request.headers and status in (401, 413, 414, 429):  # The page shows it as an alert.
+        return HttpResponse(f"{heading}. {advice}", "text/plain; charset=utf-8", status)
     context = {
         "user": None,  # The request brings the real one.
         "heading": heading,
         "advice": advice,
         "signing_in_may_help": not bare and status in (403, 404, 413, 429),
     }
-    page = render_to_string("accounts/error.html", context, None if bare else request)
+    page = render_to_string("error.html", context, None if bare else request)
     return HttpResponse(page, status=status)
 
 
@@ -61,6 +61,11 @@ def too_large_for_visitors(request: HttpRequest) -> HttpResponse:
         "You may have been signed out: sign in and send it again. Scripts send an API token."
     )
     return _page(request, 413, "This is too much to send without signing in", advice)
+
+
+def signed_out(request: HttpRequest) -> HttpResponse:
+    """For a page's script, which would follow a redirect and take the sign-in form for its answer."""
+    return _page(request, 401, "You have been signed out", "Sign in again in another tab, then retry.")
 
 
 def broken_off(request: HttpRequest) -> HttpResponse:

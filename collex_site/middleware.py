@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 
 from collex_site import bodies, error_pages
 from collex_site.accounts import api_callers
@@ -28,6 +29,8 @@ class Guard:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = _refusal(request) or self._get_response(request)
+        if "HX-Request" in request.headers and response.get("Location", "").startswith(reverse("login")):
+            response = error_pages.signed_out(request)
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
         if response.get("Content-Type", "").startswith("text/html"):
             response.headers.setdefault("Cache-Control", "no-store")  # Back must show the present state.

@@ -10,6 +10,7 @@ from collex_site.accounts.models import Token
 from corpora.base.errors import UserError
 from corpora.sharing import invitations
 from corpora.web.api.common import json_response, writer
+from corpora.web.invitations import NewInvitation, new_invitation
 
 router = Router(tags=["accounts"])
 
@@ -92,11 +93,11 @@ def list_account_invitations(request: HttpRequest) -> HttpResponse:
     return json_response(invitations.open_invitations(None))
 
 
-@router.post("/invitations", response={201: invitations.NewInvitation})
+@router.post("/invitations", response={201: NewInvitation})
 def invite_to_account(request: HttpRequest, given: Note) -> HttpResponse:
     """For administrators: a link that makes one account."""
     people.check_administrator(request)
-    return json_response(invitations.invite(request, None, given.note), 201)
+    return json_response(new_invitation(request, None, given.note), 201)
 
 
 @router.delete("/invitations/{number}", response={204: None})

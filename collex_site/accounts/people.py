@@ -8,13 +8,12 @@ from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
 from django.db.models import Count
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from corpora.base.errors import Forbidden, UserError
 from corpora.models import Corpus, Membership
 from corpora.sharing.members import account_named
-from corpora.sharing.secrets import public_address
+from corpora.web.addresses import address, public_address
 from corpora.web.api.common import writer
 
 
@@ -73,4 +72,4 @@ def reset_link(request: HttpRequest, username: str) -> str:
     if not (user := account_named(username)).is_active:
         raise UserError(f"{user.username} is deactivated. Activate the account first.")
     parts = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
-    return public_address(request, reverse("password_reset", args=parts))
+    return public_address(request, address("password_reset", *parts))

@@ -93,7 +93,7 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
 def _dead_link(request: HttpRequest, remedy: str) -> HttpResponse:
     advice = f"It has been used, has expired, or was not copied whole. {remedy}"
     context = {"heading": "This link does not work", "advice": advice, "signing_in_may_help": False}
-    return render(request, "accounts/error.html", context, status=404)
+    return render(request, "error.html", context, status=404)
 
 
 @never_cache

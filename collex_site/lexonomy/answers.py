@@ -21,14 +21,19 @@ from collocations.queries.sources import Source
 from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_words
 from collocations.saved_views.reading import team_view
 from corpora.base.errors import UserError
+from corpora.base.options import Count, Options
 from corpora.models import Corpus
-from corpora.web.pages.requests import number
 
 Answer = dict[str, Any]
 
 EMPTY = "Empty result"  # The older client knows this very wording.
 LINES, MOST_LINES, COLLOCATES, SIMILAR_WORDS = 20, 500, 100, 60
 _FIRST_QUERY = re.compile(r"(?:q|a\w*,)(.*)", re.DOTALL)
+
+
+class _Stretch(Options):
+    fromp: Count = 1
+    pagesize: Count = LINES
 
 
 def harmless(text: str) -> str:
@@ -46,8 +51,8 @@ def _line(line: Line, older: bool) -> Answer:
 
 
 def _lines(corpus: Corpus, query: str, given: QueryDict, bound: int | None, *, older: bool) -> Answer:
-    page, database = number(given.get("fromp")) or 1, team_view(corpus).options.database
-    size = min(number(given.get("pagesize")) or LINES, MOST_LINES)
+    stretch, database = _Stretch.of(given), team_view(corpus).options.database
+    page, size = stretch.fromp or 1, min(stretch.pagesize or LINES, MOST_LINES)
     options = ConcordanceOptions.of({"q": query, "page": page, "top": size, "database": database})
     try:
         found = concordance(corpus, open_tables(corpus, database), options, bound)

@@ -8,7 +8,6 @@ from collex_site.lexonomy.entry_names import without_suffix
 from collocations.models import DEFAULT_DATABASE
 from collocations.saved_views.reading import team_view
 from corpora.models import Corpus
-from corpora.web.pages.requests import number
 
 
 class _Operation(BaseModel):
@@ -29,7 +28,7 @@ def page_options(corpus: Corpus, page: str, given: Mapping[str, str]) -> dict[st
     options: dict[str, str | int] = {"q" if page == "concordance" else "word": word}
     if pos and page != "concordance":
         options["pos"] = pos
-    if sample := number(named.get("sample")):
+    if sample := named.get("sample"):  # The page itself checks it.
         options["sample"] = sample
     # The sketch follows the team's view by itself.
     if page != "sketch" and (database := team_view(corpus).options.database) != DEFAULT_DATABASE:

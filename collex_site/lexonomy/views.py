@@ -2,13 +2,11 @@
 
 import base64
 from contextlib import suppress
-from urllib.parse import urlencode
 
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -18,6 +16,7 @@ from collex_site.lexonomy.links import page_options
 from corpora.base.errors import NotFound, UserError
 from corpora.library.access import Visitor, corpus_for, line_bound, visible_corpora
 from corpora.parsers.language_codes import languages
+from corpora.web.addresses import address
 from corpora.web.api.common import json_response
 
 _PAGES = {"wordsketch": "sketch", "thesaurus": "thesaurus", "concordance": "concordance"}
@@ -79,6 +78,4 @@ def open_page(request: HttpRequest) -> HttpResponse:
         if request.user.is_authenticated:
             raise
         return redirect_to_login(request.get_full_path())
-    return redirect(
-        f"{reverse(page, args=[corpus.name])}?{urlencode(page_options(corpus, page, request.GET.dict()))}"
-    )
+    return redirect(str(address(page, corpus.name, **page_options(corpus, page, request.GET.dict()))))

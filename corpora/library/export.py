@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from django.db import transaction
-from django.http import StreamingHttpResponse
 
 from corpora.base import sql
 from corpora.base.arrays import Array, Strings, buffers_of, offsets, pick, run_starts, strings_of, to_numpy
@@ -17,7 +16,6 @@ from corpora.models import Corpus
 from corpora.store.annotation import Annotation
 from corpora.store.chunks import read_chunks
 from corpora.store.surface import with_required_comments
-from corpora.web.downloads import attachment
 
 # A chunk's sentences, the first one's number, those that begin a text, and the comments that go before them.
 _Part = tuple[Annotation, int, Array, Strings]
@@ -28,10 +26,6 @@ def export_conllu(corpus: Corpus) -> Iterator[bytes]:
     if not (corpus.version and corpus.version.texts):
         raise UserError("This corpus has no finished texts yet. Add some, or wait until they are parsed.")
     return in_threads(_conllu, _parts(corpus.pk))
-
-
-def conllu_download(corpus: Corpus) -> StreamingHttpResponse:
-    return attachment(export_conllu(corpus), f"{corpus.title}.conllu", "text/plain; charset=utf-8")
 
 
 def _parts(corpus_id: int) -> Iterator[_Part]:

@@ -8,17 +8,16 @@ from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
-from django.http import HttpResponseBase
 
 from corpora.base import sql
 from corpora.base.errors import NotFound
+from corpora.base.sheets import Sheet
 from corpora.base.spelling import clean
 from corpora.library.revisions import revision_of
 from corpora.library.versions import token_index
 from corpora.models import Corpus, Text
 from corpora.store.chunks import among
 from corpora.store.sentences import written
-from corpora.web.downloads import table_download
 
 PAGE = 50
 MOST_COUNTED = 10_000
@@ -151,7 +150,7 @@ def sentences_of(corpus: Corpus, text: TextRow, start: int, count: int) -> list[
     return [sentence.text for sentence in written(index, first + numbers)] if len(numbers) else []
 
 
-def texts_download(corpus: Corpus, query: str, kind: str) -> HttpResponseBase:
+def texts_sheet(corpus: Corpus, query: str) -> Sheet:
     query_keys = (
         "SELECT DISTINCT jsonb_object_keys(metadata) FROM corpora_text WHERE corpus_id = %s AND NOT removed"
     )
@@ -164,4 +163,4 @@ def texts_download(corpus: Corpus, query: str, kind: str) -> HttpResponseBase:
                 own = [text.id, text.name, text.sentences, text.tokens]
                 yield [*own, *map(text.metadata.get, keys), revision_of(text.metadata)]
 
-    return table_download(kind, f"{corpus.title} texts", [*OWN_COLUMNS, *keys, REVISION_COLUMN], rows())
+    return Sheet(f"{corpus.title} texts", [*OWN_COLUMNS, *keys, REVISION_COLUMN], rows())

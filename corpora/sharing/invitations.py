@@ -6,8 +6,6 @@ from datetime import datetime, timedelta
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
 
 from corpora.base.errors import UserError
@@ -15,8 +13,7 @@ from corpora.base.spelling import clean
 from corpora.models import Corpus, Role
 from corpora.sharing.members import admit, owns
 from corpora.sharing.models import Invitation
-from corpora.sharing.secrets import digest, new_secret, public_address
-from corpora.web.api.common import writer
+from corpora.sharing.secrets import digest, new_secret
 
 DAYS, MOST_OPEN, LONGEST_NOTE = 14, 500, 200
 
@@ -27,11 +24,6 @@ class OpenInvitation:
     role: str | None  # none without a corpus
     note: str
     expires: datetime
-
-
-@dataclass(frozen=True)
-class NewInvitation(OpenInvitation):
-    link: str  # shown only now
 
 
 def _described(each: Invitation) -> OpenInvitation:
@@ -48,7 +40,8 @@ def open_invitations(corpus: Corpus | None) -> list[OpenInvitation]:
     return list(map(_described, _open().filter(corpus=corpus).order_by("pk")))
 
 
-def invite(request: HttpRequest, corpus: Corpus | None, note: str, role: Role = Role.READER) -> NewInvitation:
+def invite(sender: User, corpus: Corpus | None, note: str, role: Role) -> tuple[OpenInvitation, str]:
+    """With its secret, which cannot be found again."""
     Invitation.objects.filter(expires__lte=timezone.now()).delete()
     if len(note := clean(note)) > LONGEST_NOTE:
         raise UserError(f"A note may have {LONGEST_NOTE} characters. Shorten it.")
@@ -56,10 +49,9 @@ def invite(request: HttpRequest, corpus: Corpus | None, note: str, role: Role = 
         raise UserError(f"{MOST_OPEN} invitations are open. Revoke some first.")
     secret, expires = new_secret(), timezone.now() + timedelta(days=DAYS)
     made = Invitation.objects.create(
-        digest=digest(secret), sender=writer(request), corpus=corpus, role=role, note=note, expires=expires
+        digest=digest(secret), sender=sender, corpus=corpus, role=role, note=note, expires=expires
     )
-    link = public_address(request, reverse("invitation", args=[secret]))
-    return NewInvitation(**vars(_described(made)), link=link)
+    return _described(made), secret
 
 
 def revoke(corpus: Corpus | None, number: int) -> None:

@@ -12,6 +12,8 @@ from django.utils.http import content_disposition_header
 
 from corpora.base.errors import UserError
 from corpora.base.sheets import Sheet
+from corpora.library.export import export_conllu
+from corpora.models import Corpus
 
 XLSX_ROWS = 1_048_576  # Excel's own limit
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -45,6 +47,10 @@ def attachment(
     return StreamingHttpResponse(
         content, content_type=content_type, headers={"Content-Disposition": disposition}
     )
+
+
+def conllu_download(corpus: Corpus) -> StreamingHttpResponse:
+    return attachment(export_conllu(corpus), f"{corpus.title}.conllu", "text/plain; charset=utf-8")
 
 
 def _safe(name: str) -> str:

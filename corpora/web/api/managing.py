@@ -14,7 +14,6 @@ from corpora.intake.originals import check_disk
 from corpora.intake.uploads import cancel_intake
 from corpora.library.access import corpus_for, role_of, visible_corpora
 from corpora.library.catalogue import Summary, create_corpus, rename_corpus, set_limits, set_public, summaries
-from corpora.library.export import conllu_download
 from corpora.library.removal import delete_corpus, discard_unfinished
 from corpora.library.reports import Details, details
 from corpora.models import Corpus, Role
@@ -22,6 +21,7 @@ from corpora.parsers import language_code
 from corpora.readers import Preview
 from corpora.web.api import resumable
 from corpora.web.api.common import json_response, writer
+from corpora.web.downloads import conllu_download
 
 router = Router(tags=["corpora"])
 

@@ -6,7 +6,7 @@ from ninja import Router, Schema
 from corpora.library.access import corpus_for
 from corpora.models import Role
 from corpora.sharing import invitations
-from corpora.sharing.invitations import NewInvitation, OpenInvitation
+from corpora.sharing.invitations import OpenInvitation
 from corpora.sharing.members import (
     Member,
     RoleName,
@@ -19,6 +19,7 @@ from corpora.sharing.members import (
     set_role,
 )
 from corpora.web.api.common import json_response, writer
+from corpora.web.invitations import NewInvitation, new_invitation
 
 router = Router(tags=["team"])
 
@@ -87,7 +88,7 @@ def list_invitations(request: HttpRequest, corpus: str) -> HttpResponse:
 def invite(request: HttpRequest, corpus: str, invitee: Invitee) -> HttpResponse:
     """For the owner: make a link for one person. It is shown only in this answer."""
     found = corpus_for(request.user, corpus, Role.OWNER)
-    return json_response(invitations.invite(request, found, invitee.note, role_named(invitee.role)), 201)
+    return json_response(new_invitation(request, found, invitee.note, role_named(invitee.role)), 201)
 
 
 @router.delete("/corpora/{corpus}/invitations/{number}", response={204: None})

@@ -1,19 +1,19 @@
 """The form that makes a corpus or adds texts to one, with its preview."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
-import orjson
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django_htmx.http import HttpResponseClientRedirect
 from pydantic import TypeAdapter, ValidationError
 
 from corpora.base import limits
 from corpora.base.errors import UserError
+from corpora.base.options import Options
 from corpora.intake import menu
 from corpora.intake.adding import Files, Reading, add_texts, first_look, pasted
 from corpora.intake.arrivals import Arrival, check_room, hold
@@ -22,6 +22,8 @@ from corpora.models import Corpus, Role
 from corpora.parsers import language_code, languages
 from corpora.readers import COLUMN_ROLES, FORMATS, PARAGRAPH_STYLES, Preview
 from corpora.web.access import corpus_view
+from corpora.web.api.common import writer
+from corpora.web.frame import show, wants_part
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -58,39 +60,55 @@ def add(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return _respond(request, corpus)
 
 
-class _Form:
+class AddingForm(Options):
+    """The form's fields. `arrivals` lists, in JSON, the files that have been sent ahead."""
+
+    arrivals: str = "[]"
+    text: str = ""
+    text_name: str = ""
+    name: str = ""
+    language: str = ""
+    model: str = ""
+    visibility: str = "private"
+    format: str = ""
+    encoding: str = ""
+    paragraphs: str = ""
+    text_column: str = ""
+    column: Sequence[str] = ()
+    found_columns: str = ""
+    keep_tags: bool = False
+    bring_back: bool = False
+    warned: str = ""  # the language of which the user has been warned
+    preview: bool = False
+
+    def reading(self) -> Reading:
+        # The lists show the columns as they were found. Unless they are changed, each file keeps its own.
+        columns = [] if self.column == self.found_columns.split() else list(self.column)
+        return Reading.model_construct(**vars(self), columns=columns)
+
+
+class _Adding:
     """What the user has filled in so far. Files that came with it are held, so that no error loses them."""
 
     def __init__(self, request: HttpRequest, corpus: Corpus | None) -> None:
-        self.data, self.corpus, self.sender = request.POST, corpus, cast(User, request.user)
+        self.typed, self.corpus, self.sender = AddingForm.as_typed(request.POST), corpus, writer(request)
         latest = self.sender.corpora.order_by("created").last()
         self.language = corpus.language if corpus else latest.language if latest else "en"
         self.arrivals: list[Arrival] = []
-        text = self.data.get("text", "")
-        self.files: Files = [pasted(text, self.data.get("text_name", ""))] if text.strip() else []
-        # The lists show the columns as they were found. Unless they are changed, each file keeps its own.
-        columns = self.data.getlist("column")
-        self.reading = Reading(
-            format=self.data.get("format", ""),
-            encoding=self.data.get("encoding", ""),
-            columns=[] if columns == self.data.get("found_columns", "").split() else columns,
-            paragraphs=self.data.get("paragraphs", ""),
-            text_column=self.data.get("text_column", ""),
-            keep_tags="keep_tags" in self.data,
-            bring_back="bring_back" in self.data,
-        )
+        self.files: Files = [pasted(self.typed.text, self.typed.text_name)] if self.typed.text.strip() else []
+        self.reading = self.typed.reading()
 
     def take(self, request: HttpRequest) -> None:
         try:
-            self.arrivals = _ARRIVALS.validate_json(self.data.get("arrivals") or "[]")
+            self.arrivals = _ARRIVALS.validate_json(self.typed.arrivals)
         except ValidationError:
             raise UserError("The list of files is damaged. Reload the page and choose them again.") from None
         if files := request.FILES.getlist("files"):
             check_room(self.sender, sum(file.size or 0 for file in files))
             with transaction.atomic():
                 self.arrivals += [hold(self.sender, file.name or "upload", file) for file in files]
-        if not self.corpus and "language" in self.data:
-            self.language = language_code(self.data["language"])
+        if (language := AddingForm.of(request.POST).language) and not self.corpus:
+            self.language = language_code(language)
 
     @cached_property
     def preview(self) -> Preview | None:
@@ -102,39 +120,37 @@ class _Form:
 
     @transaction.atomic
     def submit(self) -> Corpus:
-        choice = menu.chosen(self.data.get("model", ""), self.language, self.corpus)
-        if self.preview and self.preview.language_warning and self.data.get("warned") != self.language:
+        choice = menu.chosen(self.typed.model, self.language, self.corpus)
+        if self.preview and self.preview.language_warning and self.typed.warned != self.language:
             raise UserError(f"{self.preview.language_warning} If all is well, press the button again.")
-        public = self.data.get("visibility") == "public"
-        corpus = self.corpus or create_corpus(self.data.get("name", ""), choice, self.sender, public=public)
+        public = self.typed.visibility == "public"
+        corpus = self.corpus or create_corpus(self.typed.name, choice, self.sender, public=public)
         add_texts(corpus, self.sender, self.arrivals, self.files, self.reading, choice)
         return corpus
 
     def context(self) -> dict[str, Any]:
         found = self.preview.options if self.preview else None
-        sizes = [(arrival.name, arrival.size) for arrival in self.arrivals] + [
-            ("", len(self.data.get("text", "")))
-        ]
+        sizes = [(arrival.name, arrival.size) for arrival in self.arrivals] + [("", len(self.typed.text))]
         # Vertical text and TEI may bring their own trees.
         kind, has_trees = found.format if found else "", bool(self.preview and not self.preview.needs_parsing)
         words = menu.words_to_parse(
             sizes, kind, self.reading.keep_tags or (has_trees and kind in menu.TAGGED)
         )
         items = menu.menu(self.language, self.corpus)
-        asked = self.data.get("model")
         return {
             "corpus": self.corpus,
-            "form": self,
+            "typed": self.typed,
+            "language": self.language,
+            "arrivals": self.arrivals,
             "preview": self.preview,
             "found_format": FORMATS[found.format].label if found and found.format in FORMATS else "",
-            "found_columns": self.data.get("found_columns", "")
+            "found_columns": self.typed.found_columns
             if self.reading.columns
             else " ".join(found.columns if found else ()),
-            "arrivals_json": orjson.dumps(list(map(list, self.arrivals))).decode(),
             "words": int(float(f"{words:.2g}")),
             "models": [(item, item.seconds_for(words or 1_000_000)) for item in items],
             "no_parser": items[0].notice,
-            "model": asked if any(item.key == asked for item in items) else items[0].key,
+            "model": self.typed.model if self.typed.model in (item.key for item in items) else items[0].key,
             "languages": sorted(languages().items(), key=lambda language: language[1]),
             "formats": FORMATS.values(),
             "encodings": ENCODINGS,
@@ -145,14 +161,13 @@ class _Form:
 
 
 def _respond(request: HttpRequest, corpus: Corpus | None) -> HttpResponse:
-    form, error, scripted = _Form(request, corpus), "", "HX-Request" in request.headers
+    adding, problem = _Adding(request, corpus), None
     try:
-        form.take(request)
-        if request.method == "POST" and "preview" not in request.POST:
-            address = form.submit().get_absolute_url()
-            return HttpResponseClientRedirect(address) if scripted else redirect(address)
-    except UserError as failure:
-        error = str(failure)
-    context = form.context() | {"error": error, "scripted": scripted}
-    template = "corpora/add_answer.html" if scripted else "corpora/add.html"
-    return render(request, template, context, status=400 if error and not scripted else 200)
+        adding.take(request)
+        if request.method == "POST" and not adding.typed.preview:
+            address = adding.submit().get_absolute_url()
+            return HttpResponseClientRedirect(address) if wants_part(request) else redirect(address)
+    except UserError as error:
+        problem = error
+    template = "corpora/add_answer.html" if wants_part(request) else "corpora/add.html"
+    return show(request, template, adding.context(), problem)

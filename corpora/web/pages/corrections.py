@@ -4,61 +4,63 @@ from dataclasses import astuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from corpora.base.errors import UserError
+from corpora.base.options import Count, Options
+from corpora.base.sheets import Sheet
 from corpora.base.tags import TAG_NAMES
 from corpora.jobs.status import corpus_status
 from corpora.library.corrections import correct_word, listed_for, undo_correction
 from corpora.models import Corpus, Role
 from corpora.web.access import corpus_view
+from corpora.web.addresses import Address, address
 from corpora.web.api.common import writer
-from corpora.web.downloads import table_download
-from corpora.web.pages.requests import number, telling_failure
+from corpora.web.downloads import download
+from corpora.web.frame import explains_problems, take_form
+from corpora.web.paging import Listing
 
-_FIELDS = ("word", "pos", "to_word", "to_pos")
+
+class CorrectionForm(Options):
+    word: str = ""
+    pos: str = ""
+    to_word: str = ""
+    to_pos: str = ""
+    undo: Count | None = None
 
 
-def _page(request: HttpRequest, corpus: Corpus, problem: UserError | None = None) -> HttpResponse:
+def _page(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    def act(form: CorrectionForm) -> Address:
+        if form.undo is not None:
+            undo_correction(corpus, form.undo)
+            messages.success(request, "The correction is undone.")
+        else:
+            made = correct_word(corpus, writer(request), form.word, form.pos, form.to_word, form.to_pos)
+            messages.success(
+                request,
+                f"“{made.word}” ({TAG_NAMES[made.pos]}) counts as “{made.to_word}” "
+                f"({TAG_NAMES[made.to_pos]}) as soon as the databases are rebuilt.",
+            )
+        return address("team-corrections", corpus.name)
+
     context = {
         "corpus": corpus,
         "corrections": listed_for(corpus, request.user)[::-1],
         "status": corpus_status(corpus),
-        "given": request.POST or request.GET,
+        "typed": CorrectionForm.as_typed(request.POST or request.GET),  # A sketch's link names its word.
         "tags": TAG_NAMES,
-        "problem": problem,
     }
-    return render(request, "team/corrections.html", context, status=400 if problem else 200)
+    return take_form(request, CorrectionForm, act, "team/corrections.html", context)
 
 
 @require_safe
 @corpus_view()
+@explains_problems
 def listing(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
-    if request.GET.get("download") in ("csv", "xlsx"):
+    if kind := Listing.of(request.GET).download:
         rows = ([*astuple(each)[1:-1], f"{each.created:%F}"] for each in listed_for(corpus, request.user))
-        name = f"{corpus.title} corrections"
-        return table_download(request.GET["download"], name, [*_FIELDS, "user", "date"], rows)
-    if "HX-Request" in request.headers:
-        return render(request, "team/rebuilding.html", {"corpus": corpus, "status": corpus_status(corpus)})
+        header = ["word", "pos", "to_word", "to_pos", "user", "date"]
+        return download(kind, Sheet(f"{corpus.title} corrections", header, rows))
     return _page(request, corpus)
 
 
-@require_POST
-@corpus_view(Role.EDITOR)
-def change(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    if "undo" in request.POST:
-        with telling_failure(request):
-            undo_correction(corpus, number(request.POST["undo"]))
-            messages.success(request, "The correction is undone.")
-    else:
-        try:
-            made = correct_word(corpus, writer(request), *(request.POST.get(name, "") for name in _FIELDS))
-        except UserError as problem:
-            return _page(request, corpus, problem)
-        wrong, right = (
-            f"“{made.word}” ({TAG_NAMES[made.pos]})",
-            f"“{made.to_word}” ({TAG_NAMES[made.to_pos]})",
-        )
-        messages.success(request, f"{wrong} counts as {right} as soon as the databases are rebuilt.")
-    return redirect("team-corrections", corpus.name)
+change = require_POST(corpus_view(Role.EDITOR)(_page))

@@ -2,11 +2,11 @@
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
 from corpora import demo
 from corpora.jobs.status import corpus_status
 from corpora.library.access import visible_corpora
+from corpora.web.frame import show
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -20,4 +20,4 @@ def home(request: HttpRequest) -> HttpResponse:
         "welcome": all(corpus == sample for corpus in corpora),
         "unclaimed": not request.user.is_authenticated and not User.objects.exists(),
     }
-    return render(request, "corpora/home.html", context)
+    return show(request, "corpora/home.html", context)

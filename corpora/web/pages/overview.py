@@ -7,22 +7,34 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
+from corpora.base.options import Options
 from corpora.base.schemes import SCHEMES
+from corpora.base.sheets import Sheet
 from corpora.intake import menu
 from corpora.intake.adding import go_on
 from corpora.intake.uploads import cancel_intake
 from corpora.jobs.queue import INTAKE
 from corpora.library import reports
 from corpora.library.access import role_of
-from corpora.library.export import conllu_download
 from corpora.library.removal import discard_unfinished
 from corpora.library.texts import MOST_COUNTED, text_page
 from corpora.models import Corpus, Job, Role
 from corpora.web.access import corpus_view
-from corpora.web.downloads import table_download
-from corpora.web.pages.requests import number, telling_failure
+from corpora.web.addresses import requested
+from corpora.web.downloads import conllu_download, download
+from corpora.web.frame import explains_problems, show, telling_failure
+from corpora.web.pages.texts import TextSearch
+from corpora.web.paging import Listing, page_of
 
 _FILES_ON_OVERVIEW = 3
+
+
+class Work(Options):
+    """The card that shows a corpus's work: the stage that it shows, or the button pressed in it."""
+
+    stage: str = ""
+    action: str = ""
+    model: str = ""
 
 
 def _status(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
@@ -38,26 +50,25 @@ def _status(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
 
 
 @corpus_view()
+@explains_problems
 def overview(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    context, query = _status(request, corpus), request.GET.get("q", "")
-    page = text_page(corpus, query, number(request.GET.get("after")), number(request.GET.get("before")))
+    context, search = _status(request, corpus), TextSearch.of(request.GET)
+    page = text_page(corpus, search.q, search.after, search.before)
     context |= {
         "page": page,
-        "query": query,
+        "query": search.q,
         "uncounted": page.count == MOST_COUNTED,
         "scheme": SCHEMES[corpus.scheme].name if corpus.scheme else "",
-        "report": reports.report(corpus, size=_FILES_ON_OVERVIEW, latest_notes=True)
-        if context["editor"]
-        else None,
+        "report": context["editor"] and reports.report(corpus, size=_FILES_ON_OVERVIEW, latest_notes=True),
     }
-    return render(request, "corpora/overview.html", context)
+    return show(request, "corpora/overview.html", context)
 
 
 @corpus_view()
 def status(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     context = _status(request, corpus)
     # The whole page is fetched again. Until it has come, the old status stays and keeps asking.
-    if request.GET.get("stage") != context["stage"]:
+    if Work.as_typed(request.GET).stage != context["stage"]:
         return trigger_client_event(HttpResponse(status=204), "corpus-changed")
     return render(request, "corpora/status.html", context)
 
@@ -66,51 +77,40 @@ def status(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @require_POST
 def steer(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     with telling_failure(request):
-        match request.POST.get("action"):
+        match (form := Work.of(request.POST)).action:
             case "cancel":
                 cancel_intake(corpus)
             case "discard":
                 discard_unfinished(corpus)
             case "retry":
-                go_on(corpus, request.POST.get("model", ""))
+                go_on(corpus, form.model)
     return redirect(corpus)
 
 
 @corpus_view(Role.EDITOR)
+@explains_problems
 def report(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
-    if kind := request.GET.get("format"):
-        with telling_failure(request):
-            return table_download(
-                kind, f"{corpus.title} report", ["file", "problem"], reports.all_problems(corpus)
-            )
-    start, size = number(request.GET.get("start")), reports.FILES_PER_PAGE
-    found = reports.report(corpus, start)
-    context = {"corpus": corpus, "report": found} | neighbours(
-        start, size, max(found.count, found.noted_files)
-    )
-    return render(request, "corpora/report.html", context)
-
-
-def neighbours(start: int, size: int, count: int) -> dict[str, int | None]:
-    """For corpora/pager.html."""
-    return {
-        "earlier": max(0, start - size) if start else None,
-        "later": start + size if start + size < count else None,
-    }
+    if (wanted := Listing.of(request.GET)).download:
+        sheet = Sheet(f"{corpus.title} report", ["file", "problem"], reports.all_problems(corpus))
+        return download(wanted.download, sheet)
+    totals, size = reports.report(corpus, size=0), reports.FILES_PER_PAGE
+    paged = page_of(range(max(totals.count, totals.noted_files)), wanted.page, size)
+    found = reports.report(corpus, (paged.page - 1) * size)
+    context = {"corpus": corpus, "report": found, "paged": paged, "here": requested(request)}
+    return show(request, "corpora/report.html", context)
 
 
 @corpus_view(Role.EDITOR)
+@explains_problems
 def repeats(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     found = reports.repeats(corpus)
-    if kind := request.GET.get("format"):
-        with telling_failure(request):
-            rows = ((each.sentence, each.times, each.tokens) for each in found.repeats)
-            header, note = ["sentence", "times", "tokens in copies"], None
-            if sum(each.times - 1 for each in found.repeats) < found.sentences:
-                note = f"These are only the {len(found.repeats)} sentences whose copies take the most room."
-            return table_download(kind, f"{corpus.title} repeats", header, rows, note)
-    percent = 100 * found.tokens / corpus.version.tokens if corpus.version and found.tokens else 0
-    return render(request, "corpora/repeats.html", {"corpus": corpus, "found": found, "percent": percent})
+    if kind := Listing.of(request.GET).download:
+        rows = ((each.sentence, each.times, each.tokens) for each in found.repeats)
+        header, note = ["sentence", "times", "tokens in copies"], None
+        if sum(each.times - 1 for each in found.repeats) < found.sentences:
+            note = f"These are only the {len(found.repeats)} sentences whose copies take the most room."
+        return download(kind, Sheet(f"{corpus.title} repeats", header, rows, note))
+    return show(request, "corpora/repeats.html", {"corpus": corpus, "found": found})
 
 
 @corpus_view(Role.EDITOR)

@@ -1,52 +1,77 @@
 """Renaming, publishing, limiting and deleting a corpus."""
 
+from typing import Literal
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from pydantic import Field
 
-from corpora.base import limits
-from corpora.base.spelling import clean
+from corpora.base.errors import UserError
+from corpora.base.limits import READER_LINES
+from corpora.base.options import Options, Text
 from corpora.library.catalogue import rename_corpus, set_limits, set_public, sharing_parts, typed_lines
 from corpora.library.removal import delete_corpus
 from corpora.library.revisions import revision_of
 from corpora.library.texts import matching
 from corpora.models import Corpus, Role
+from corpora.sharing.invitations import open_invitations
+from corpora.sharing.members import members
 from corpora.web.access import corpus_view
+from corpora.web.addresses import Address, address
 from corpora.web.api.common import writer
-from corpora.web.pages import hooks
-from corpora.web.pages.requests import telling_failure
+from corpora.web.frame import take_form
+
+
+class SettingsForm(Options):
+    """Each of the page's three forms fills in its own fields."""
+
+    name: Text | None = Field(None, title="Name")
+    visibility: Literal["private", "public"] | None = Field(None, title="Who may read it")
+    lines: str | None = None
+    bound: bool = False
+    budget: bool = False
+    revision: str | None = None
 
 
 @corpus_view(Role.OWNER)
 def settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    if request.method != "POST":
-        sections = hooks.rendered(hooks.SETTINGS_SECTIONS, request, corpus)
-        revision = revision_of(sharing_parts(corpus))
-        context = {"corpus": corpus, "sections": sections, "limits": limits, "revision": revision}
-        return render(request, "corpora/settings.html", context)
-    with telling_failure(request):
-        if "name" in request.POST:
-            rename_corpus(corpus, request.POST["name"], writer(request))
-            messages.success(request, f"The corpus is now called “{corpus.title}”.")
-        if "visibility" in request.POST:
-            set_public(corpus, request.POST["visibility"] == "public", request.POST.get("revision"))
-            messages.success(request, f"The corpus is {'public' if corpus.public else 'private'}.")
-        if "lines" in request.POST:
-            lines = typed_lines(request.POST["lines"]) if "bound" in request.POST else None
-            set_limits(corpus, lines, "budget" in request.POST, request.POST.get("revision"))
+    def save(form: SettingsForm) -> Address:
+        if form.visibility:
+            set_public(corpus, form.visibility == "public", form.revision)
+            messages.success(request, f"The corpus is {form.visibility}.")
+        elif form.lines:
+            set_limits(corpus, typed_lines(form.lines) if form.bound else None, form.budget, form.revision)
             messages.success(request, "The limits for readers are saved.")
-    return redirect("corpus-settings", corpus.name)
+        else:
+            rename_corpus(corpus, form.name or "", writer(request))
+            messages.success(request, f"The corpus is now called “{corpus.title}”.")
+        return address("corpus-settings", corpus.name)
+
+    context = {
+        "corpus": corpus,
+        "saved": SettingsForm(
+            name=corpus.title,
+            visibility="public" if corpus.public else "private",
+            lines=str(corpus.reader_lines or 1000),
+            bound=bool(corpus.reader_lines),
+            budget=corpus.visitor_budget,
+        ),
+        "revision": revision_of(sharing_parts(corpus)),
+        "line_range": READER_LINES,
+        "members": members(corpus, request.user),
+        "invitations": open_invitations(corpus),
+    }
+    return take_form(request, SettingsForm, save, "corpora/settings.html", context)
 
 
 @corpus_view(Role.OWNER)
 def delete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    if request.method == "POST":
-        if clean(request.POST.get("name", "")) == corpus.title:
-            delete_corpus(corpus)
-            messages.success(request, f"The corpus “{corpus.title}” is deleted.")
-            return redirect("home")
-        messages.error(request, "Nothing was deleted. Type the corpus's name exactly as it stands here.")
-    lines = hooks.rendered(hooks.DELETION_LINES, request, corpus)
-    return render(
-        request, "corpora/delete.html", {"corpus": corpus, "texts": matching(corpus).count(), "lines": lines}
-    )
+    def confirm(form: SettingsForm) -> Address:
+        if form.name != corpus.title:
+            raise UserError("Nothing was deleted. Type the corpus's name exactly as it stands here.")
+        delete_corpus(corpus)
+        messages.success(request, f"The corpus “{corpus.title}” is deleted.")
+        return address("home")
+
+    context = {"corpus": corpus, "texts": matching(corpus).count()}
+    return take_form(request, SettingsForm, confirm, "corpora/delete.html", context)

@@ -1,13 +1,8 @@
 """The people of a corpus."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.template.loader import render_to_string
-from django.utils.safestring import mark_safe
-from django.views.decorators.cache import never_cache
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from corpora.models import Corpus, Role
@@ -24,60 +19,49 @@ from corpora.sharing.members import (
     set_role,
 )
 from corpora.web.access import corpus_view
-from corpora.web.pages.requests import number, telling_failure
+from corpora.web.addresses import Address, address
+from corpora.web.frame import take_form, telling_failure
+from corpora.web.invitations import PeopleForm, make_link, revoke_link
 
 
-def _context(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
-    is_owner, team = owns(request.user, corpus), members(corpus, request.user)
-    return {
-        "corpus": corpus,
-        "members": team,
-        "heirs": [each for each in team if each.active and each.role != "owner"],
-        "is_owner": is_owner,
-        "roles": GIVEN_ROLES,
-        "invitations": invitations.open_invitations(corpus) if is_owner else [],
-        "days": invitations.DAYS,
-    }
-
-
-def settings_section(request: HttpRequest, corpus: Corpus) -> str:
-    return mark_safe(render_to_string("team/settings_section.html", _context(request, corpus), request))
-
-
-@require_safe
-@corpus_view()
-def people(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    return render(request, "team/people.html", _context(request, corpus))
-
-
-@require_POST
-@never_cache
-@corpus_view(Role.OWNER)
-def change(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    name, role = request.POST.get("username", ""), request.POST.get("role", "")
-    with telling_failure(request):
-        match request.POST.get("action"):
+def _page(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    def act(form: PeopleForm) -> Address:
+        name = form.username
+        match form.action:
             case "invite":
-                made = invitations.invite(request, corpus, request.POST.get("note", ""), role_named(role))
-                return render(request, "team/people.html", _context(request, corpus) | {"made": made})
+                make_link(request, corpus, form.note, role_named(form.role))
             case "revoke":
-                invitations.revoke(corpus, number(request.POST.get("invitation")))
-                messages.success(request, "The link no longer works.")
+                revoke_link(request, corpus, form.invitation)
             case "add":
-                held = admit(corpus, account_named(name), role_named(role))
-                kept = " already, and keeps it" * (held != role_named(role))
+                held = admit(corpus, account_named(name), role_named(form.role))
+                kept = " already, and keeps it" * (held != role_named(form.role))
                 messages.success(request, f"{name} has the role of {held.label}{kept}.")
             case "role":
-                set_role(corpus, name, role_named(role), request.POST.get("revision"))
-                messages.success(request, f"{name} has the role of {role}.")
+                set_role(corpus, name, role_named(form.role), form.revision)
+                messages.success(request, f"{name} has the role of {form.role}.")
             case "remove":
                 remove_member(corpus, name)
                 messages.success(request, f"{name} is no longer in the team. Their decisions stay.")
             case "hand-over":
                 hand_over(corpus, name)
                 messages.success(request, f"The corpus now belongs to {name}.")
-                return redirect("home")
-    return redirect("team", corpus.name)
+                return address("home")
+        return address("team", corpus.name)
+
+    is_owner = owns(request.user, corpus)
+    context = {
+        "corpus": corpus,
+        "members": members(corpus, request.user),
+        "is_owner": is_owner,
+        "roles": GIVEN_ROLES,
+        "invitations": invitations.open_invitations(corpus) if is_owner else [],
+        "days": invitations.DAYS,
+    }
+    return take_form(request, PeopleForm, act, "team/people.html", context)
+
+
+people = require_safe(corpus_view()(_page))
+change = require_POST(corpus_view(Role.OWNER)(_page))
 
 
 @require_POST

@@ -1,97 +1,115 @@
 """Reading and removing texts, and editing their metadata."""
 
+from collections.abc import Sequence
+from typing import Annotated
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
+from pydantic import Field
 
 from corpora.base.errors import UserError
+from corpora.base.options import Options
 from corpora.base.spelling import clean
 from corpora.library.metadata import fields
 from corpora.library.metadata_edits import apply_table, set_metadata
 from corpora.library.removal import remove_texts
 from corpora.library.revisions import revision_of
-from corpora.library.texts import REVISION_COLUMN, matching, sentences_of, text_row, texts_download
+from corpora.library.texts import REVISION_COLUMN, matching, sentences_of, text_row, texts_sheet
 from corpora.models import Corpus, Role
 from corpora.web.access import corpus_view
-from corpora.web.pages.overview import neighbours
-from corpora.web.pages.requests import number, status_after, telling_failure
+from corpora.web.addresses import requested
+from corpora.web.downloads import download
+from corpora.web.frame import explains_problems, take_form, telling_failure
+from corpora.web.paging import Listing, page_of
+from corpora.web.templating import counted
 
 _SENTENCES_PER_PAGE = 100
-_EMPTY_FIELDS = 2
+_Id = Annotated[int, Field(ge=0, lt=2**63)]
+
+
+class TextSearch(Options):
+    q: str = ""
+    after: _Id = 0
+    before: _Id = 0
+    download: str = "csv"
+
+
+class RemovalForm(Options):
+    text: list[_Id] = []
+    matching: str = ""  # all that this search finds, in place of the ticked texts
+
+
+class MetadataForm(Options):
+    key: Sequence[str] = ()
+    value: Sequence[str] = ()
+    revision: str | None = None
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        return [pair for pair in zip(self.key, self.value, strict=False) if any(pair)]
 
 
 @corpus_view()
-def download(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
-    with telling_failure(request):
-        return texts_download(corpus, request.GET.get("q", ""), request.GET.get("format", "csv"))
-    return redirect(corpus)
+@explains_problems
+def listing(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
+    search = TextSearch.of(request.GET)
+    return download(search.download, texts_sheet(corpus, search.q))
 
 
 @corpus_view(Role.EDITOR)
 @require_POST
 def remove(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    if query := clean(request.POST.get("matching", "")):
-        texts = matching(corpus, query)
-    else:
-        texts = matching(corpus).filter(pk__in=list(map(number, request.POST.getlist("text"))))
-    if count := remove_texts(corpus, texts):
-        messages.success(request, f"Removed {count:,} text{pluralize(count)}.")
-    else:
-        messages.warning(request, "Nothing was removed. Tick the texts that should go.")
+    with telling_failure(request):
+        query = clean((form := RemovalForm.of(request.POST)).matching)
+        texts = matching(corpus, query) if query else matching(corpus).filter(pk__in=form.text)
+        if count := remove_texts(corpus, texts):
+            messages.success(request, f"Removed {counted(count, 'text')}.")
+        else:
+            messages.warning(request, "Nothing was removed. Tick the texts that should go.")
     return redirect(corpus)
 
 
 @corpus_view(Role.EDITOR)
+@explains_problems
 def text(request: HttpRequest, corpus: Corpus, text_id: int) -> HttpResponse:
-    found, problem = text_row(corpus, text_id), None
-    given = list(found.metadata.items())
-    if request.method == "POST":
-        given = list(zip(request.POST.getlist("key"), request.POST.getlist("value"), strict=False))
-        try:
-            set_metadata(corpus, text_id, given, request.POST.get("revision"))
-        except UserError as failure:
-            problem = failure
-        else:
-            messages.success(request, "The metadata is saved.")
-            return redirect("corpus-text", corpus.name, text_id)
-    start = number(request.GET.get("start"))
+    def save(form: MetadataForm) -> None:
+        set_metadata(corpus, text_id, form.pairs, form.revision)
+        messages.success(request, "The metadata is saved.")
+
+    found = text_row(corpus, text_id)
+    paged = page_of(range(found.sentences or 0), Listing.of(request.GET).page, _SENTENCES_PER_PAGE)
     context = {
         "corpus": corpus,
         "text": found,
         "file": corpus.texts.filter(pk=text_id).values_list("file__name", flat=True).first(),
-        "fields": [field for field in given if any(field)] + [("", "")] * _EMPTY_FIELDS,
-        "problem": problem,
         "revision": revision_of(found.metadata),
-        "start": start,
-        "sentences": sentences_of(corpus, found, start, _SENTENCES_PER_PAGE),
-    } | neighbours(start, _SENTENCES_PER_PAGE, found.sentences or 0)
-    return render(request, "corpora/text.html", context, status=status_after(problem))
+        "sentences": paged.items and sentences_of(corpus, found, paged.items[0], _SENTENCES_PER_PAGE),
+        "paged": paged,
+        "here": requested(request),
+    }
+    return take_form(request, MetadataForm, save, "corpora/text.html", context)
 
 
 @corpus_view(Role.EDITOR)
 def metadata(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    if request.method != "POST":
-        return render(request, "corpora/metadata.html", {"corpus": corpus, "fields": fields(corpus.pk, 12)})
-    with telling_failure(request):
+    def apply(_: Options) -> None:
         if not (files := request.FILES.getlist("table")):
             raise UserError("Choose a table first.")
         result = apply_table(corpus, files[0].name or "table", files[0])
-        messages.success(
-            request,
-            f"Set {', '.join(result.fields)[:300]} for {result.texts:,} text{pluralize(result.texts)}.",
-        )
-        if count := result.unmatched:
-            examples = ", ".join(result.examples)
-            messages.warning(
-                request, f"{count:,} row{pluralize(count)} named no text of this corpus: {examples}."
-            )
-        if count := result.kept:
+        names = ", ".join(result.fields)[:300]
+        messages.success(request, f"Set {names} for {counted(result.texts, 'text')}.")
+        if result.unmatched:
+            rows, examples = counted(result.unmatched, "row"), ", ".join(result.examples)
+            messages.warning(request, f"{rows} named no text of this corpus: {examples}.")
+        if result.kept:
             messages.warning(
                 request,
-                f"Collex kept {count:,} value{pluralize(count)} that had been changed since this table was "
+                f"Collex kept {counted(result.kept, 'value')} that had been changed since this table was "
                 f"downloaded: {'; '.join(result.kept_examples)}. To replace such values too, delete the "
                 f"column “{REVISION_COLUMN}” and upload the table again.",
             )
-    return redirect("corpus-metadata", corpus.name)
+
+    context = {"corpus": corpus, "fields": fields(corpus.pk, 12)}
+    return take_form(request, Options, apply, "corpora/metadata.html", context)
