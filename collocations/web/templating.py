@@ -10,8 +10,10 @@ from django.utils.safestring import SafeString, mark_safe
 from collocations.databases.tables import built_databases
 from collocations.entries import headwords
 from collocations.entries.deciding import deciding
+from collocations.entries.exports import FORMATS
 from collocations.entries.exports.printed import marked, printed
 from collocations.entries.keys import Key, as_json
+from collocations.entries.overview import holdings
 from collocations.queries.learned.serving import served_trials
 from collocations.queries.options import Scoring
 from collocations.queries.wordings.habits import percent
@@ -66,7 +68,12 @@ def decide_bar(corpus: Corpus, headword: Any, options: Scoring | None = None) ->
     )
 
 
-CONSTANTS = {"LEARNED": LEARNED, "MEASURES": MEASURES, "MEASURE_FAMILIES": FAMILIES}
+CONSTANTS = {
+    "EXPORT_FORMATS": FORMATS,
+    "LEARNED": LEARNED,
+    "MEASURES": MEASURES,
+    "MEASURE_FAMILIES": FAMILIES,
+}
 GLOBALS: list[Callable[..., Any]] = [
     row_numbers,
     built_databases,
@@ -75,6 +82,7 @@ GLOBALS: list[Callable[..., Any]] = [
     deciding,
     json,
     headwords.listing,
+    holdings,
 ]
 FILTERS: list[Callable[..., Any]] = [
     percent,

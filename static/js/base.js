@@ -1,7 +1,7 @@
 // What every page does: safe requests, visible failures, menus, confirmations and the side panel.
 
 import { alertUser } from "./elements.js";
-import { NO_ANSWER, causeOf, csrfToken } from "./requests.js";
+import { NO_ANSWER, csrfToken, failureOf } from "./requests.js";
 
 // Back must show the present state, and not the page as it was left.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
@@ -9,6 +9,7 @@ addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "get") {
     detail.headers["X-CSRFToken"] = csrfToken();
+    detail.formData.delete("csrfmiddlewaretoken"); // It may date from an earlier sign-in.
     return;
   }
   // Addresses are for sharing, so they leave out what is empty or the default anyway.
@@ -18,7 +19,7 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   }
 });
 document.addEventListener("htmx:sendError", () => alertUser(NO_ANSWER));
-document.addEventListener("htmx:responseError", ({ detail }) => alertUser(causeOf(detail.xhr.status)));
+document.addEventListener("htmx:responseError", ({ detail }) => alertUser(failureOf(detail.xhr)));
 
 function swallow(event) {
   event.preventDefault();
@@ -40,7 +41,9 @@ addEventListener("submit", (event) => {
   if (event.timeStamp - sentAt.get(event.target) < PATIENCE_MS || (question && !confirm(question))) swallow(event);
 }, true);
 addEventListener("submit", ({ target, defaultPrevented }) => {
-  if (!defaultPrevented && target.getAttribute("method") === "post") sentAt.set(target, performance.now());
+  if (defaultPrevented || target.getAttribute("method") !== "post") return;
+  sentAt.set(target, performance.now());
+  target.elements.csrfmiddlewaretoken.value = csrfToken();
 });
 addEventListener("input", ({ target }) => sentAt.delete(target.form));
 
@@ -77,6 +80,8 @@ function closeMenus(except) {
 
 document.addEventListener("click", (event) => {
   closeMenus(event.target);
+  // Scripts may have changed the address since the link was written.
+  if (event.target.matches(".corpus-name ~ .account #sign-in")) event.target.search = new URLSearchParams({ next: location.pathname + location.search });
   if (event.target.closest(".panel-close")) closePanel();
   const link = event.target.closest("a[data-panel]");
   if (link && document.getElementById("panel") && !(event.ctrlKey || event.metaKey || event.shiftKey)) {

@@ -16,6 +16,7 @@ export class Refusal extends Error {
 }
 
 export const causeOf = (status) => CAUSES[status] ?? "Something went wrong on the server. Try again.";
+export const failureOf = (xhr) => (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") ? xhr.responseText : causeOf(xhr.status));
 
 // Signing in again in another tab changes the token, and only the cookie knows.
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? document.body.dataset.csrfToken ?? "";

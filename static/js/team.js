@@ -7,8 +7,8 @@ document.addEventListener("click", async ({ target }) => {
     if (target.dataset.move === "up") item.previousElementSibling && item.after(item.previousElementSibling);
     else item.nextElementSibling && item.before(item.nextElementSibling);
   }
-  if (target.dataset.copy) {
-    const field = document.getElementById(target.dataset.copy);
+  if (target.matches("[data-copy]")) {
+    const field = target.previousElementSibling;
     field.select();
     // Without HTTPS there is no navigator.clipboard.
     await (navigator.clipboard?.writeText(field.value) ?? document.execCommand("copy"));

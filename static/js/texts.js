@@ -1,14 +1,16 @@
 // Ticking texts in a corpus's list.
 
+import { byId } from "./elements.js";
+
 const boxes = () => [...document.querySelectorAll('#texts [name="text"]')];
 
 function showTicks() {
   const ticked = boxes().filter((box) => box.checked).length;
-  const all = document.getElementById("tick-all");
+  const all = byId("tick-all");
   if (!all) return;
   all.checked = ticked === boxes().length;
   all.indeterminate = ticked > 0 && !all.checked;
-  document.getElementById("remove-ticked").disabled = !ticked;
+  byId("remove-ticked").disabled = !ticked;
 }
 
 document.addEventListener("change", ({ target }) => {

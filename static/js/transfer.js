@@ -6,6 +6,7 @@ const FIRST_PIECE = 4 << 20;
 const LARGEST_PIECE = 8 << 20; // Larger ones outgrow the server's processor cache, and are slower.
 const QUICK_MS = 2000;
 const SILENCE_MS = 60_000;
+const SIGNED_OUT = "You have been signed out. Sign in again in another tab, and the upload goes on by itself.";
 
 class Refusal extends Error {}
 class OutOfTurn extends Error {}
@@ -132,7 +133,8 @@ export class Transfer {
         this.#requests.delete(request);
         const { status, responseText } = request;
         if ((status >= 200 && status < 300) || (status === 404 && method === "HEAD")) resolve(request);
-        else if (status === 401 || status === 403) reject(new Refusal("You have been signed out. Reload the page, and choose the same files again."));
+        // A piece is more than a visitor may send, and that refusal comes as JSON.
+        else if (status === 401 || status === 403 || (status === 413 && responseText.startsWith("{"))) reject(new Error(SIGNED_OUT));
         else if (status === 400 || status === 413) reject(new Refusal(responseText.startsWith("<") ? "A proxy in front of Collex refuses uploads of this size. Tell the administrator." : responseText));
         else if (status === 409) reject(new OutOfTurn());
         else reject(new Error(status === 507 ? responseText : ""));

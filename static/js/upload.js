@@ -1,5 +1,7 @@
 // The upload form. Files are on their way as soon as they are chosen, while the user fills in the rest.
 
+import { byId, counted, fill, h, number } from "./elements.js";
+import { failureOf } from "./requests.js";
 import { Transfer } from "./transfer.js";
 
 // Small files travel joined, so that a thousand of them take a few requests.
@@ -8,11 +10,9 @@ const BUNDLE_FILES = 200;
 const LANES = 3;
 const LISTED = 100;
 
-const form = document.getElementById("adding");
-const element = (id) => document.getElementById(id);
-const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const form = byId("adding");
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
-const label = element("start").textContent;
+const label = byId("start").textContent;
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 let files = []; // { name, file, mark, transfer, start }
@@ -37,7 +37,7 @@ function bytes(size) {
 }
 
 function showError(message) {
-  Object.assign(element("error"), { textContent: message, hidden: !message });
+  Object.assign(byId("error"), { textContent: message, hidden: !message });
 }
 
 function choose(found) {
@@ -98,23 +98,17 @@ function drop(unwanted) {
 }
 
 function suggestName() {
-  const name = element("name");
+  const name = byId("name");
   if (!name || !files.length || name.value !== suggestion) return;
   const [first] = files[0].name.split("/");
   name.value = suggestion = first.replace(/(\.\w{2,7})+$/, "").replace(/[\\~]/g, " ").slice(0, 80);
 }
 
 function showFiles() {
-  const rows = files.slice(0, LISTED).map((each) => {
-    const row = make("li");
-    const onclick = () => drop((other) => other === each);
-    const remove = make("button", { type: "button", className: "quiet", textContent: "×", ariaLabel: `Remove ${each.name}`, onclick });
-    row.append(make("bdi", { textContent: each.name }), make("small", { textContent: bytes(each.file.size) }), remove);
-    return row;
-  });
-  if (files.length > LISTED) rows.push(make("li", { textContent: `and ${(files.length - LISTED).toLocaleString("en")} more` }));
-  element("file-list").replaceChildren(...rows);
-  element("chosen").hidden = !files.length;
+  const rows = files.slice(0, LISTED).map((each) => h("li", {}, h("bdi", {}, each.name), h("small", {}, bytes(each.file.size)),
+    h("button.quiet", { type: "button", ariaLabel: `Remove ${each.name}`, onclick: () => drop((other) => other === each) }, "×")));
+  fill(byId("file-list"), rows, files.length > LISTED && h("li", {}, `and ${number(files.length - LISTED)} more`));
+  byId("chosen").hidden = !files.length;
   showProgress();
 }
 
@@ -122,12 +116,12 @@ const arrived = () => !walks && transfers.every(({ done }) => done);
 
 function showProgress() {
   const [sent, size] = [sum(transfers, (each) => each.sent), sum(transfers, (each) => each.blob.size)];
-  const count = `${files.length.toLocaleString("en")} file${files.length === 1 ? "" : "s"}`;
+  const count = counted(files.length, "file");
   const state = arrived() ? `${count} received` : `Sending ${count}: ${bytes(sent)} of ${bytes(size)}`;
-  element("sending").textContent = transfers.find(({ trouble }) => trouble)?.trouble ?? state;
-  element("sending").ariaBusy = !arrived() && !transfers.some(({ trouble }) => trouble);
-  Object.assign(element("sent"), { max: size || 1, value: sent, hidden: arrived() });
-  Object.assign(element("start"), { disabled: starting, textContent: starting && !arrived() ? "Starts once the files have arrived…" : label });
+  byId("sending").textContent = transfers.find(({ trouble }) => trouble)?.trouble ?? state;
+  byId("sending").ariaBusy = !arrived() && !transfers.some(({ trouble }) => trouble);
+  Object.assign(byId("sent"), { max: size || 1, value: sent, hidden: arrived() });
+  Object.assign(byId("start"), { disabled: starting, textContent: starting && !arrived() ? "Starts once the files have arrived…" : label });
   if (starting && arrived()) return submit();
   const stage = [files.length, files[0]?.mark, transfers[0]?.stored > 0, transfers[0]?.done].join();
   if (stage !== previewed && (files.length || previewed)) askForPreview();
@@ -142,7 +136,7 @@ function post(values) {
     answering = turn;
     form.elements.arrivals.value = JSON.stringify(files.map(({ transfer, name, start, file }) => [transfer.key, name, start, file.size]));
     // With the form itself as the source, htmx would refuse a preview until the corpus has a name.
-    return htmx.ajax("post", location.pathname, { source: element("drop"), swap: "none", values });
+    return htmx.ajax("post", location.pathname, { source: byId("drop"), swap: "none", values });
   };
   return (requests = requests.then(send).catch(() => {}));
 }
@@ -178,13 +172,13 @@ const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
 document.addEventListener("dragover", (event) => {
   if (!carriesFiles(event)) return;
   event.preventDefault();
-  element("drop").classList.add("ready");
+  byId("drop").classList.add("ready");
 });
-document.addEventListener("dragleave", (event) => event.relatedTarget || element("drop").classList.remove("ready"));
+document.addEventListener("dragleave", (event) => event.relatedTarget || byId("drop").classList.remove("ready"));
 document.addEventListener("drop", async (event) => {
   if (!carriesFiles(event)) return;
   event.preventDefault();
-  element("drop").classList.remove("ready");
+  byId("drop").classList.remove("ready");
   const dropped = [...event.dataTransfer.items].filter(({ kind }) => kind === "file").map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
     return entry?.isDirectory ? walk(entry) : { name: file.name, file };
@@ -209,8 +203,8 @@ form.addEventListener("change", ({ target }) => {
   }
 });
 form.elements.text.addEventListener("input", () => askForPreview(400));
-form.addEventListener("click", ({ target }) => target.dataset.opens && element(target.dataset.opens).click());
-element("clear").addEventListener("click", () => drop(() => true));
+form.addEventListener("click", ({ target }) => target.dataset.opens && byId(target.dataset.opens).click());
+byId("clear").addEventListener("click", () => drop(() => true));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   starting = true;
@@ -218,9 +212,14 @@ form.addEventListener("submit", (event) => {
   showError("");
   showProgress();
 });
+// Unlike an alert, this stays until the user has signed in again and come back.
+form.addEventListener("htmx:responseError", (event) => {
+  event.stopPropagation();
+  showError(`${failureOf(event.detail.xhr)} Your files and choices stay here.`);
+});
 form.addEventListener("htmx:beforeSwap", ({ detail }) => (detail.shouldSwap &&= answering === asked));
 form.addEventListener("htmx:afterRequest", ({ detail }) => (accepted ||= Boolean(detail.xhr.getResponseHeader("HX-Redirect"))));
 addEventListener("beforeunload", (event) => arrived() || event.preventDefault());
 
 for (const part of form.querySelectorAll(".with-script")) part.hidden = false;
-Object.assign(element("files"), { hidden: true, name: "" });
+Object.assign(byId("files"), { hidden: true, name: "" });
