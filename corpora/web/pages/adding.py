@@ -142,6 +142,7 @@ class _Adding:
             "typed": self.typed,
             "language": self.language,
             "arrivals": self.arrivals,
+            "arrivals_json": _ARRIVALS.dump_json(self.arrivals).decode(),
             "preview": self.preview,
             "found_format": FORMATS[found.format].label if found and found.format in FORMATS else "",
             "found_columns": self.typed.found_columns

@@ -13,7 +13,9 @@ def bearing(secret):
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revocable(as_owner):
-    secret = re.search(r"collex_\w+", as_owner.post("/accounts/tokens/", {"name": "script"}).text)[0]
+    secret = re.search(
+        r"collex_\w+", as_owner.post("/accounts/tokens/", {"name": "script"}, follow=True).text
+    )[0]
     assert secret not in as_owner.get("/accounts/tokens/").text
     assert secret[7:] not in str(Token.objects.values().get())
     account = bearing(secret).get("/api/v1/account").json()

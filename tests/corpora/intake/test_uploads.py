@@ -131,7 +131,7 @@ SAMPLE = "//div[@class='sample']/p/text()"
 
 def test_the_preview_takes_corrections(client):
     table = "title,body\nCafé,It rained all day in the old town.\n".encode("cp1252")
-    form = {"preview": "", "arrivals": json.dumps([[send(client, table), "a.csv", 0, len(table)]])}
+    form = {"preview": "1", "arrivals": json.dumps([[send(client, table), "a.csv", 0, len(table)]])}
     assert found(client.post("/new", form), SAMPLE) == ["It rained all day in the old town."]
     corrected = client.post("/new", form | {"text_column": "title", "encoding": "cp1251"})
     assert found(corrected, SAMPLE) == ["Cafй"]
@@ -191,5 +191,5 @@ def test_parsing_is_estimated_only_for_vertical_text_without_trees(client, colum
     rows = ["1 Rain rain NOUN 2 nsubj", "2 falls fall VERB 0 root", "3 . . PUNCT 2 punct"]
     sentence = "".join("\t".join(row.split()[:columns]) + "\n" for row in rows)
     data = f"<s>\n{sentence}</s>\n".encode() * 50
-    form = {"preview": "", "arrivals": json.dumps([[send(client, data), "a.vert", 0, len(data)]])}
+    form = {"preview": "1", "arrivals": json.dumps([[send(client, data), "a.vert", 0, len(data)]])}
     assert ("Time for some" in client.post("/new", form).text) == is_parsed

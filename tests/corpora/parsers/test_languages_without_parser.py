@@ -27,8 +27,8 @@ def client(transactional_db, django_user_model):
 
 
 def test_the_form_says_so_first_and_takes_parsed_files(client, published):
-    assert NOTICE in client.post("/new", {"preview": "", "language": "uz"}).text
-    assert "no parser" not in client.post("/new", {"preview": "", "language": "de"}).text
+    assert NOTICE in client.post("/new", {"preview": "1", "language": "uz"}).text
+    assert "no parser" not in client.post("/new", {"preview": "1", "language": "de"}).text
     form = {"name": "uzbek", "language": "uz"}
     assert NOTICE in found(client.post("/new", form | {"text": RAW}), "string(id('error'))")
     assert not Corpus.objects.exists()

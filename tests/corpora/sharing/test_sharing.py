@@ -27,7 +27,7 @@ def shown_link(response):
 
 
 def invite(client, role="lexicographer"):
-    return shown_link(client.post(CHANGE, {"action": "invite", "role": role}))
+    return shown_link(client.post(CHANGE, {"action": "invite", "role": role}, follow=True))
 
 
 def join(link, name):
@@ -108,7 +108,7 @@ def test_a_public_corpus_does_not_name_its_team(corpus):
 
 def test_an_administrator_invites_resets_and_deactivates(corpus, owner, as_owner, admin_client):
     def act(action, name="owner"):
-        return admin_client.post("/accounts/people/", {"action": action, "username": name})
+        return admin_client.post("/accounts/people/", {"action": action, "username": name}, follow=True)
 
     newcomer, _ = join(shown_link(act("invite")), "new")
     assert newcomer.get("/accounts/people/").status_code == 403

@@ -12,7 +12,6 @@ from corpora.jobs.running import run_next
 from corpora.library.access import named
 from corpora.models import Chunk, Corpus, Job, Original, Text
 from corpora.parsers import ParserChoice
-from corpora.web.pages import hooks
 from tests.corpora.web.conftest import DECISION, RAIN, TWO_TEXTS, signed_in
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 from tests.support.tiny_model import TEXT, tiny_model
@@ -141,7 +140,7 @@ def test_new_metadata_rebuilds_filtered_databases(news, client):
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_the_list_of_texts_can_be_uploaded_again(news, client, kind):
     news.texts.update(metadata={"year": "-44", "id": "=1+1"})
-    table = b"".join(client.get("/corpora/news/texts", {"format": kind}))
+    table = b"".join(client.get("/corpora/news/texts", {"download": kind}))
     page = client.post(
         "/corpora/news/metadata", {"table": SimpleUploadedFile(f"t.{kind}", table)}, follow=True
     )
@@ -151,7 +150,7 @@ def test_the_list_of_texts_can_be_uploaded_again(news, client, kind):
 
 def test_a_downloaded_table_spares_what_was_changed_since(news, client):
     news.texts.update(metadata={"genre": "news", "year": "1990", "place": "Bern"})
-    table = b"".join(client.get("/corpora/news/texts", {"format": "csv"})).replace(b",1990,", b",1991,")
+    table = b"".join(client.get("/corpora/news/texts", {"download": "csv"})).replace(b",1990,", b",1991,")
     edited, other = news.texts.order_by("pk")
     client.patch(f"{API}/texts/{edited.pk}", {"metadata": {"genre": "law", "year": "1990"}}, JSON)
 
@@ -203,14 +202,9 @@ def test_the_parser_can_change_until_a_text_is_annotated(news):
     assert (named("news").scheme, named("news").parser) == ("ud2", "stanza")
 
 
-def a_loss(request, corpus):
-    return f"<{corpus.name}>"
-
-
-def test_deleting_takes_the_name_and_lists_the_losses(news, client, monkeypatch):
-    monkeypatch.setattr(hooks, "DELETION_LINES", [f"{__name__}:a_loss"])
+def test_deleting_takes_the_name_and_lists_the_losses(news, client):
     page = client.post("/corpora/news/delete", {"name": "other"}).text
-    assert all(each in page for each in ("Nothing was deleted", "2 texts", "news/export", "&lt;news&gt;"))
+    assert all(each in page for each in ("Nothing was deleted", "2 texts", "news/export", "“default”"))
     client.post("/corpora/news/delete", {"name": "news"})
     assert not Corpus.objects.exists()
 

@@ -44,7 +44,7 @@ def test_the_list_of_repeats_says_that_it_is_cut(build, monkeypatch):
     owner, client = User.objects.create_user("repeats"), Client()
     client.force_login(owner)
     corpus = build(conllu(*["rain/NOUN/0/root", "snow/NOUN/0/root"] * 2), "repeats", owner=owner)
-    file = client.get(f"/corpora/{corpus.name}/repeats?format=csv").getvalue().decode()
+    file = client.get(f"/corpora/{corpus.name}/repeats?download=csv").getvalue().decode()
     Corpus.objects.filter(pk=corpus.pk).update(owner=None)
     owner.delete()
     assert "only the 1 sentences" in file
