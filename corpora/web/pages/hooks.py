@@ -1,1 +1,0 @@
-DELETION_LINES: list[str] = []
