@@ -82,7 +82,8 @@ def evaluate(
     ranked = report.scored()
     best = ranked[0].number
     if pairs:
-        csv.writer(sys.stdout, lineterminator="\n").writerows(downloads.table(report, "pairs", best))
+        sheet = downloads.sheet(report, corpus.name, "pairs", best)
+        csv.writer(sys.stdout, lineterminator="\n").writerows([sheet.header, *sheet.rows])
     elif as_json:
         found = [
             asdict(each.figures)
@@ -101,6 +102,8 @@ def evaluate(
                 types = report.by_type(each.number).items()
                 rows += ([f"  {key}", *_cells(figures), *[""] * test] for key, figures in types)
         print_table(rows)
+    for note in report.left_out:
+        tell(note)
     _tell_unmatched(report, best)
 
 

@@ -1,44 +1,48 @@
-"""A comparison's tables, header first."""
+"""A comparison's tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import astuple, fields
 from itertools import zip_longest
 from typing import Any, Literal
 
 from collocations.evaluation.figures import Curves, Figures
 from collocations.evaluation.report import HeadwordRow, PairRow, Report
+from corpora.base.sheets import Sheet
 
 Name = Literal["settings", "types", "curves", "headwords", "pairs", "unmatched"]
 _OF_A_SETTING = ("corpus", "database", "unit", "measure", "min_freq", "min_texts", "min_score")
 
 
-def names(kind: type) -> list[str]:
+def _names(kind: type) -> list[str]:
     return [field.name for field in fields(kind)]
 
 
-def records(kind: type, rows: Iterable[Any]) -> Iterator[list[Any]]:
-    yield (header := names(kind))
-    yield from ([getattr(row, name) for name in header] for row in rows)
-
-
-def table(report: Report, name: Name, number: int, kind: str = "") -> Iterator[list[Any]]:
-    """The last three are about the setting `number`, and the others about all."""
-    if name == "headwords":
-        yield from records(HeadwordRow, report.by_headword(number, kind))
-    elif name in ("pairs", "unmatched"):
-        yield from records(
-            PairRow, report.by_pair(number, kind) if name == "pairs" else report.unmatched(number)
+def sheet(report: Report, corpus: str, table: Name, number: int, kind: str = "") -> Sheet:
+    """The last three tables are about the setting `number`, and the others about all."""
+    rows: Iterable[Any]
+    if table == "settings":
+        header = [*_OF_A_SETTING, *_names(Figures)]
+        rows = (
+            [*(each.setting[key] for key in _OF_A_SETTING), *astuple(each.figures)]
+            for each in report.scored(kind)
         )
-    elif name == "settings":
-        yield [*_OF_A_SETTING, *names(Figures)]
-        for each in report.scored(kind):
-            yield [*(each.setting[key] for key in _OF_A_SETTING), *astuple(each.figures)]
-    elif name == "types":
-        yield ["setting", "type", *names(Figures)]
-        for at, label in enumerate(report.labels):
-            yield from ([label, key, *astuple(figures)] for key, figures in report.by_type(at).items())
+    elif table == "types":
+        header = ["setting", "type", *_names(Figures)]
+        rows = (
+            [label, key, *astuple(figures)]
+            for at, label in enumerate(report.labels)
+            for key, figures in report.by_type(at).items()
+        )
+    elif table == "curves":
+        header = ["setting", "list_length", *_names(Curves)]
+        rows = (
+            [label, length, *point]
+            for at, label in enumerate(report.labels)
+            for length, point in enumerate(zip_longest(*astuple(report.outcome(at, kind).curves())), start=1)
+        )
+    elif table == "headwords":
+        header, rows = _names(HeadwordRow), map(astuple, report.by_headword(number, kind))
     else:
-        yield ["setting", "list_length", *names(Curves)]
-        for at, label in enumerate(report.labels):
-            points = zip_longest(*astuple(report.outcome(at, kind).curves()))
-            yield from ([label, length, *point] for length, point in enumerate(points, start=1))
+        pairs = report.by_pair(number, kind) if table == "pairs" else report.unmatched(number)
+        header, rows = _names(PairRow), map(astuple, pairs)
+    return Sheet(f"{corpus}-{table}", header, rows)

@@ -1,6 +1,6 @@
 """The gold lists that a corpus keeps."""
 
-from itertools import count
+from itertools import chain, count
 from pathlib import PurePosixPath
 from typing import IO
 
@@ -9,8 +9,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from collocations.evaluation.gold import Gold, GoldRow, lists_of, read_gold, team_gold
-from collocations.evaluation.models import GoldList, Ranker
+from collocations.evaluation.models import GoldList, Ranker, Run
 from corpora.base.errors import UserError
+from corpora.base.sheets import Sheet
 from corpora.base.spelling import clean
 from corpora.jobs.queue import enqueue
 from corpora.library.revisions import take_turn
@@ -55,8 +56,8 @@ def save_gold_list(corpus: Corpus, name: str, file: IO[bytes]) -> tuple[GoldList
         return old, None
     if gold_lists_of(corpus).count() >= MOST_GOLD_LISTS:
         raise UserError(f"A corpus can keep {MOST_GOLD_LISTS} gold lists. An editor must delete one first.")
-    kept_as = _keep(old) if old else None
-    pairs = sum(map(len, lists_of(gold.rows, corpus.language).values()))
+    kept_as = _keep(old).name if old else None
+    pairs = _pairs(gold, corpus)
     saved, _ = GoldList.objects.update_or_create(
         corpus=corpus, name=name, defaults={"rows": gold.packed(), "pairs": pairs, "created": timezone.now()}
     )
@@ -65,22 +66,38 @@ def save_gold_list(corpus: Corpus, name: str, file: IO[bytes]) -> tuple[GoldList
     return saved, kept_as
 
 
-def _keep(old: GoldList) -> str:
+def _keep(old: GoldList) -> GoldList:
+    """Stores a copy, under a name of its own."""
     taken, suffix = (
         set(gold_lists_of(old.corpus).values_list("name", flat=True)),
         PurePosixPath(old.name).suffix,
     )
     names = (f"{old.name.removesuffix(suffix)} (version {number}){suffix}" for number in count(1))
-    name = next(name for name in names if name not in taken)
-    GoldList.objects.create(corpus=old.corpus, name=name, rows=old.rows, pairs=old.pairs, created=old.created)
-    return name
+    name = next(name for name in chain([old.name], names) if name not in taken)
+    return GoldList.objects.create(
+        corpus=old.corpus, name=name, rows=old.rows, pairs=old.pairs, created=old.created
+    )
 
 
-def gold_table(gold_list: GoldList) -> tuple[tuple[str, ...], list[tuple[object, ...]]]:
-    """Its header and rows, as they can be uploaded again."""
+def gold_list_of(run: Run) -> GoldList | None:
+    """What the run was tested on. If the corpus no longer has that, it is put back from the run's copy."""
+    take_turn(run.corpus)
+    found = gold_lists_of(run.corpus).filter(rows=run.gold).first()
+    if found or run.gold_name.startswith(TEAM):
+        return found
+    pairs = _pairs(Gold.unpacked(run.gold), run.corpus)
+    return _keep(GoldList(corpus=run.corpus, name=run.gold_name, rows=run.gold, pairs=pairs))
+
+
+def _pairs(gold: Gold, corpus: Corpus) -> int:
+    return sum(map(len, lists_of(gold.rows, corpus.language).values()))
+
+
+def gold_sheet(gold_list: GoldList) -> Sheet:
+    """As it can be uploaded again."""
     gold = Gold.unpacked(gold_list.rows)
     rows = sorted([*gold.rows, *(row for row, _ in gold.skipped)], key=lambda row: row.line)
-    return GoldRow._fields[:-1], [row[:-1] for row in rows]
+    return Sheet(PurePosixPath(gold_list.name).stem, GoldRow._fields[:-1], [row[:-1] for row in rows])
 
 
 def delete_gold_list(gold_list: GoldList) -> None:

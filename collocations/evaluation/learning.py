@@ -22,8 +22,8 @@ FEWEST_LISTS = 10
 _MOST_ROWS = 5_000_000
 
 
-class TooLittleToLearn(UserError):
-    """Cross-validation needs a list for each fold."""
+class CannotLearn(UserError):
+    """There are fewer lists than folds, or more candidates than memory holds."""
 
 
 class Lesson:
@@ -32,13 +32,13 @@ class Lesson:
     def __init__(self, lists: Lists) -> None:
         usable = len(np.unique(lists.pair_list[lists.pair_item >= 0]))
         if usable < FEWEST_LISTS:
-            raise TooLittleToLearn(
+            raise CannotLearn(
                 f"Learning takes {FEWEST_LISTS} lists with an accepted pair that this database has, and "
                 f"there {'is' if usable == 1 else 'are'} {usable}. "
                 "Accept more pairs, or use a longer gold list."
             )
         if len(lists.cells) > _MOST_ROWS:
-            raise UserError(f"Learning takes up to {_MOST_ROWS:,} candidates. Use a shorter gold list.")
+            raise CannotLearn(f"Learning takes up to {_MOST_ROWS:,} candidates. Use a shorter gold list.")
         self.lists, words = lists, lists.cells[:, [BASE, COLLOCATE]]
         self.terms = terms_of(lists.tables, lists.unit, np.unique(words))
         describer = Describer(lists.tables, lists.unit, self.terms)

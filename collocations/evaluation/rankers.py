@@ -10,13 +10,14 @@ from django.utils import timezone
 
 from collocations.databases.definitions import existing_database
 from collocations.databases.tables import open_tables
-from collocations.evaluation.adopting import release_views
 from collocations.evaluation.gold_lists import TEAM, gold_of
 from collocations.evaluation.learning import Lesson
 from collocations.evaluation.lists import gather
 from collocations.evaluation.models import GoldList, Ranker
 from collocations.models import DEFAULT_DATABASE, Build
 from collocations.queries.learned.serving import Stored, Trial
+from collocations.saved_views.models import SavedView
+from collocations.scoring.measures import LEARNED
 from corpora.base.errors import UserError
 from corpora.jobs.queue import Progress, enqueue
 from corpora.jobs.status import Status, status_of
@@ -67,6 +68,10 @@ def state_of(ranker: Ranker) -> RankerState:
     )
 
 
+def states_of(corpus: Corpus) -> list[RankerState]:
+    return list(map(state_of, rankers_of(corpus)))
+
+
 @transaction.atomic
 def teach(corpus: Corpus, database: str, unit: Unit, gold: GoldList | None) -> Ranker:
     """From now on the ranker learns from `gold`, or else from the team's decisions."""
@@ -81,8 +86,14 @@ def teach(corpus: Corpus, database: str, unit: Unit, gold: GoldList | None) -> R
 
 @transaction.atomic
 def forget(ranker: Ranker) -> None:
+    """Views that rank by it go back to the default measure."""
     jobs_of(ranker).delete()
-    release_views(ranker)
+    for view in SavedView.objects.filter(database=ranker.database, settings__measure=LEARNED.key):
+        if view.settings.get("unit", "lemma") == ranker.unit:
+            view.settings = {
+                key: value for key, value in view.settings.items() if key not in ("measure", "min_score")
+            }
+            view.save(update_fields=["settings"])
     ranker.delete()
 
 

@@ -57,7 +57,14 @@ class PairRow:
 
 class Report:
     def __init__(self, gold: Gold, language: str, settings: list[Setting], results: Results) -> None:
-        self.gold, self.settings, self.results, self.labels = gold, settings, results, labels(settings)
+        obstacles, named = dict(results.left_out), labels(settings)
+        self.gold, self.results = gold, results
+        self.settings = [each for at, each in enumerate(settings) if at not in obstacles]
+        self.labels = [each for at, each in enumerate(named) if at not in obstacles]
+        self.left_out = [
+            f"Left out: {'; '.join(named[at] for at in obstacles if obstacles[at] == why)}. {why}"
+            for why in dict.fromkeys(obstacles.values())
+        ]
         lists = lists_of(gold.rows, language)
         self.keys, self.pairs = list(lists), [row for rows in lists.values() for row in rows.values()]
         self.pair_list = np.repeat(np.arange(len(lists)), [len(rows) for rows in lists.values()])

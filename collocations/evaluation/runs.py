@@ -16,6 +16,7 @@ from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import open_tables
 from collocations.evaluation.gold import Gold
 from collocations.evaluation.gold_lists import TEAM, gold_of
+from collocations.evaluation.learning import CannotLearn
 from collocations.evaluation.lists import Lists, Ranks, gather
 from collocations.evaluation.misses import Explainer
 from collocations.evaluation.models import GoldList, Run
@@ -47,6 +48,8 @@ class Results:
     reasons: list[list[Any]]  # for gold pairs that are no candidates: the pair, a kind and a detail
     # Cross-validation is too slow to repeat for a page. `top_candidates`, by the setting's number.
     learned: dict[str, list[list[Any]]]
+    # Settings that could not be scored, and so have no row: the place among those asked for, and why.
+    left_out: Sequence[tuple[int, str]] = ()
 
 
 def checked_settings(
@@ -97,6 +100,7 @@ def compare(
     costs = [_COST_OF_GATHERING + len(group) + _COST_OF_LEARNING * _learns(group) for group in groups]
     ranks: list[Ranks] = []
     source, builds, reasons, learned, done = [], [], [], {}, 0.0
+    left_out: list[tuple[int, str]] = []
 
     def step(cost: float) -> Progress:
         return lambda share: progress((done + cost * share) / sum(costs))
@@ -109,7 +113,11 @@ def compare(
         done += _COST_OF_GATHERING
         scorer, learning = Scorer(lists, step(_COST_OF_LEARNING)), _COST_OF_LEARNING
         for setting in group:
-            scored = scorer.scored(setting)
+            try:
+                scored = scorer.scored(setting)
+            except CannotLearn as obstacle:
+                left_out.append((len(ranks) + len(left_out), str(obstacle)))
+                continue
             if setting.measure == LEARNED.key:
                 learned[str(len(ranks))] = top_candidates(lists, *scored)
                 done, learning = done + learning, 0
@@ -117,11 +125,13 @@ def compare(
             source.append(number)
             step(1)(1)
             done += 1
+    if not ranks:
+        raise UserError(left_out[0][1])
     in_list, overall, lengths = (
         np.array([getattr(each, name) for each in ranks], np.int32)
         for name in ("in_list", "overall", "lengths")
     )
-    return Results(in_list, overall, lengths, source, builds, reasons, learned)
+    return Results(in_list, overall, lengths, source, builds, reasons, learned, left_out)
 
 
 def _learns(settings: Sequence[Setting]) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from collocations.evaluation.figures import Outcome
+from collocations.evaluation.learning import Lesson
 from collocations.evaluation.lists import Lists
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.candidates import passing, scores
@@ -52,9 +53,9 @@ class Grid(Options):
     )
     units: Annotated[list[Unit], Field(min_length=1)] = ["lemma"]
     measures: list[Text] = Field(default=[""], min_length=1, description="`all` is every fixed measure.")
-    min_freq: Annotated[list[Count], Field(min_length=1)] = [1]
-    min_texts: Annotated[list[Count], Field(min_length=1)] = [1]
-    min_score: Score | None = None
+    min_freq: list[Count] = Field(default=[1], min_length=1, title="cofreq ≥")
+    min_texts: list[Count] = Field(default=[1], min_length=1, title="texts ≥")
+    min_score: Score | None = Field(default=None, title="score ≥")
     min_word_freq: Count = 0
     hide_names: bool = False
     ignore_types: bool = Field(default=False, description="Make one list of all of a headword's collocates.")
@@ -88,25 +89,32 @@ class Grid(Options):
         ]
 
 
+def thresholds(setting: Scoring) -> dict[str, str]:
+    """Those that keep any candidate out, in words."""
+    return {
+        name: wording.format(value)
+        for name, wording in _THRESHOLDS.items()
+        if (value := getattr(setting, name)) is not None
+        and (name == "min_score" or value > 1 or value is True)
+    }
+
+
+def measure_label(setting: Scoring) -> str:
+    measure, spread = find_measure(setting.measure)
+    return measure.label + " by spread" * spread
+
+
 def labels(settings: Sequence[Setting]) -> list[str]:
     """Each names the measure and the thresholds, and whatever else varies."""
     varying = [
         name for name in ("corpus", "database", "unit") if len({getattr(each, name) for each in settings}) > 1
     ]
-
-    def label(setting: Setting) -> str:
-        measure, spread = find_measure(setting.measure)
-        limits = [
-            wording.format(value)
-            for name, wording in _THRESHOLDS.items()
-            if (value := getattr(setting, name)) is not None
-            and (name == "min_score" or value > 1 or value is True)
-        ]
-        return ", ".join(
-            [*(getattr(setting, name) for name in varying), measure.label + " by spread" * spread, *limits]
+    return [
+        ", ".join(
+            [*(getattr(each, name) for name in varying), measure_label(each), *thresholds(each).values()]
         )
-
-    return list(map(label, settings))
+        for each in settings
+    ]
 
 
 class Scorer:
@@ -117,8 +125,6 @@ class Scorer:
 
     @cached_property
     def _learned(self) -> Array:
-        from collocations.evaluation.learning import Lesson
-
         return Lesson(self.lists).cross_validated(self._progress)
 
     def scored(self, setting: Scoring) -> tuple[Array, Array]:

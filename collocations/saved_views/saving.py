@@ -7,11 +7,11 @@ from django.db import transaction
 
 from collocations.databases.definitions import existing_database
 from collocations.databases.tables import open_tables
-from collocations.queries.candidates import candidates
-from collocations.queries.options import SketchOptions
+from collocations.queries.learned.serving import NotOffered, is_taught
+from collocations.queries.options import MOST_ROWS_SHOWN, SketchOptions
 from collocations.saved_views.models import SavedView
 from collocations.saved_views.reading import NONE, SETTINGS, TEAM, Layout, View, among, saved_views, team_view
-from collocations.web.pages.sketch_view import MOST_ROWS
+from collocations.scoring.measures import LEARNED, find_measure
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.library.catalogue import checked_name
@@ -37,10 +37,11 @@ def save_view(
     name = checked_name(name)
     if name in (TEAM, NONE):
         raise UserError(f"In an address, “{name}” has a meaning of its own. Choose another name.")
-    if options.top > MOST_ROWS:
-        raise UserError(f"A view shows up to {MOST_ROWS:,} rows per column. Ask for fewer.")
+    if options.top > MOST_ROWS_SHOWN:
+        raise UserError(f"A view shows up to {MOST_ROWS_SHOWN:,} rows per column. Ask for fewer.")
     tables = open_tables(corpus, options.database)
-    candidates(tables, tables.cells(0, options.unit), options, 1)  # Refuses a measure that is not on offer.
+    if find_measure(options.measure)[0] is LEARNED and not is_taught(tables, options.unit):
+        raise NotOffered(options.unit)
     for tag, pairs in layout.items():
         if not pairs:
             raise UserError(f"No column is chosen for {tag}. Choose at least one.")
@@ -62,6 +63,8 @@ def save_view(
     saved.name, saved.is_default, saved.database = name, default, existing_database(corpus, options.database)
     kept = set(SETTINGS) - {"database"}
     saved.settings = options.model_dump(include=kept, exclude_defaults=True)
+    if "top" in options.model_fields_set:  # The page and the API each have a default of their own.
+        saved.settings["top"] = options.top
     saved.columns = {tag: list(dict.fromkeys(pairs)) for tag, pairs in layout.items()}
     saved.save()
     return among(saved_views(corpus), name)

@@ -58,7 +58,7 @@ def restore(kind: type[T], flat: dict[str, Any], prefix: str = "") -> T:
             values[field] = restore(hint, flat, f"{name}.")
         elif hint is Strings:
             values[field] = strings_from_buffers(flat[f"{name}.bounds"], flat[f"{name}.data"])
-        else:
+        elif name in flat or not hasattr(kind, field):  # A field with a default may be younger than the data.
             values[field] = flat[name]
     return kind(**values)
 

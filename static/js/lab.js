@@ -1,12 +1,12 @@
 // Curves show their values under the pointer or with the arrow keys, and their legends switch them on and off.
 
-const SVG = "http://www.w3.org/2000/svg";
-const element = (name, properties) => Object.assign(document.createElement(name), properties);
+import { byId, h, svg as drawn } from "./elements.js";
+
 const enlivened = new WeakSet();
 
 function switchByLegend(svg, paths) {
   svg.querySelectorAll("path.line").forEach((key, at) => {
-    const entry = document.createElementNS(SVG, "g");
+    const entry = drawn("g");
     const label = key.nextElementSibling;
     key.before(entry);
     entry.append(key, label);
@@ -25,10 +25,9 @@ function enliven(box) {
   const { left, right, top, bottom, low, high, axis, lines } = JSON.parse(box.dataset.curves);
   const svg = box.querySelector("svg");
   const paths = [...svg.querySelectorAll("polyline")];
-  const cursor = document.createElementNS(SVG, "path");
-  const readout = element("div", { className: "readout", hidden: true, role: "status" });
+  const cursor = drawn("path", { class: "axis" });
+  const readout = h("div.readout", { hidden: true, role: "status" });
   let shown = low + 1;
-  cursor.setAttribute("class", "axis");
   svg.append(cursor);
   svg.after(readout);
   svg.tabIndex = 0;
@@ -41,11 +40,9 @@ function enliven(box) {
     const rows = lines.flatMap(({ label, x, y }, at) => {
       const y0 = y[x.findIndex((each) => each >= shown - 0.5)];
       if (y0 === undefined || paths[at].classList.contains("off")) return [];
-      const row = element("div", { className: paths[at].classList[1] });
-      row.append(element("i"), element("bdi", { textContent: label }), element("b", { textContent: y0.toFixed(1) }));
-      return [row];
+      return [h("div", { className: paths[at].classList[1] }, h("i"), h("bdi", {}, label), h("b", {}, y0.toFixed(1)))];
     });
-    readout.replaceChildren(element("div", { className: "muted", textContent: `${axis}: ${shown}` }), ...rows);
+    readout.replaceChildren(h("div.muted", {}, `${axis}: ${shown}`), ...rows);
     readout.hidden = false;
     Object.assign(readout.style, share > 0.4 ? { left: "1rem", right: "" } : { left: "", right: "1rem" });
   }
@@ -82,9 +79,9 @@ function enlivenAll() {
 
 // A tick far down the table must not send it back to its top.
 let scrolled = 0;
-document.addEventListener("htmx:beforeSwap", () => (scrolled = document.getElementById("settings")?.scrollTop ?? 0));
+document.addEventListener("htmx:beforeSwap", () => (scrolled = byId("settings")?.scrollTop ?? 0));
 document.addEventListener("htmx:afterSwap", () => {
-  document.getElementById("settings")?.scrollTo({ top: scrolled });
+  byId("settings")?.scrollTo({ top: scrolled });
   enlivenAll();
 });
 

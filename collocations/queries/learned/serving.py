@@ -78,14 +78,20 @@ def _loaded(tables: Tables, unit: Unit, key: UUID) -> tuple[Describer, Model, Pr
     raise NotOffered(unit)
 
 
-_RANKER = (
+_TAUGHT = (
     "FROM evaluation_ranker ranker JOIN collocations_build build USING (database_id) "
-    "WHERE build.id = %s AND unit = %s AND ranker.key IS NOT NULL"
+    "WHERE build.id = %s AND unit = %s"
 )
+_RANKER = f"{_TAUGHT} AND ranker.key IS NOT NULL"
 
 
 def is_served(tables: Tables, unit: Unit) -> bool:
     return bool(sql.execute(f"SELECT 1 {_RANKER}", [tables.build_id, unit], prepare=True))
+
+
+def is_taught(tables: Tables, unit: Unit) -> bool:
+    """Whether a ranker is being kept, though it may have no model to serve yet."""
+    return bool(sql.execute(f"SELECT 1 {_TAUGHT}", [tables.build_id, unit]))
 
 
 def served_key(tables: Tables, unit: Unit) -> UUID:

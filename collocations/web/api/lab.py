@@ -1,6 +1,6 @@
 """The lab in the API, for lexicographers and above."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +12,7 @@ from collocations.evaluation.adopting import adopt
 from collocations.evaluation.figures import Curves, Figures, Significance
 from collocations.evaluation.headword import Headword, headword_in
 from collocations.evaluation.models import GoldList, Run
-from collocations.evaluation.options import Reading, Source, Teaching, Testing
+from collocations.evaluation.options import GoldChoice, Reading, Teaching, Testing
 from collocations.evaluation.report import HeadwordRow, PairRow, Scored, report_of
 from collocations.evaluation.settings import Grid
 from corpora.base.errors import UserError
@@ -39,7 +39,7 @@ class NewGoldList(GoldListSummary):
     kept_as: str | None  # what the list that had this name is now called
 
 
-class NewRun(Grid, Source):
+class NewRun(Grid, GoldChoice):
     pass
 
 
@@ -76,8 +76,11 @@ def _gold_summary(gold: GoldList) -> GoldListSummary:
 
 
 def _run_summary(run: Run, options: Reading | None = None) -> RunSummary:
-    status = runs.run_status(run)
-    settings = report_of(run).scored(options.type, options.sort) if options and run.finished else []
+    status, settings = runs.run_status(run), []
+    if options and run.finished:
+        report = report_of(run)
+        status = replace(status, message=" ".join(report.left_out))
+        settings = report.scored(options.type, options.sort)
     return RunSummary(run.pk, run.gold_name, run.created, status, settings)
 
 
@@ -112,10 +115,10 @@ def list_runs(request: HttpRequest, corpus: str) -> HttpResponse:
 
 
 @router.post(_LAB + "/runs", response={202: RunSummary})
-def start_run(request: HttpRequest, corpus: str, asked: NewRun) -> HttpResponse:
+def start_run(request: HttpRequest, corpus: str, choices: NewRun) -> HttpResponse:
     """Compares every combination of the choices, in a worker."""
     found = _corpus(request, corpus)
-    run = runs.start_run(found, request.user, gold_lists.existing_gold_list(found, asked.gold), asked)
+    run = runs.start_run(found, request.user, gold_lists.existing_gold_list(found, choices.gold), choices)
     return json_response(_run_summary(run), 202)
 
 
@@ -162,7 +165,7 @@ def read_headword(request: HttpRequest, corpus: str, number: int, setting: int, 
 
 @router.post(_SETTING + "/adopt", response={204: None})
 def adopt_setting(request: HttpRequest, corpus: str, number: int, setting: int) -> HttpResponse:
-    """For editors: make this setting the team's view."""
+    """For editors: make this setting the team's view. `learned` is trained first, if need be."""
     adopt(_run(request, corpus, number, Role.EDITOR), setting)
     return HttpResponse(status=204)
 
@@ -170,15 +173,15 @@ def adopt_setting(request: HttpRequest, corpus: str, number: int, setting: int) 
 @router.get(_LAB + "/rankers", response=list[rankers.RankerState])
 def list_rankers(request: HttpRequest, corpus: str) -> HttpResponse:
     """Where the measure `learned` is offered, and by how much it beats the default."""
-    return json_response(list(map(rankers.state_of, rankers.rankers_of(_corpus(request, corpus)))))
+    return json_response(rankers.states_of(_corpus(request, corpus)))
 
 
 @router.post(_LAB + "/rankers", response={202: rankers.RankerState})
-def train_ranker(request: HttpRequest, corpus: str, asked: Teaching) -> HttpResponse:
+def train_ranker(request: HttpRequest, corpus: str, choices: Teaching) -> HttpResponse:
     """For editors: train `learned` in a worker, now and whenever its source or the database changes."""
     found = _corpus(request, corpus, Role.EDITOR)
     ranker = rankers.teach(
-        found, asked.database, asked.unit, gold_lists.existing_gold_list(found, asked.gold)
+        found, choices.database, choices.unit, gold_lists.existing_gold_list(found, choices.gold)
     )
     return json_response(rankers.state_of(ranker), 202)
 

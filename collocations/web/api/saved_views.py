@@ -7,11 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from ninja import Router
 from pydantic import BaseModel, Field
 
-from collocations.queries.options import DEFAULT_TOP, Scoring, SketchOptions, Sort
-from collocations.queries.options import Role as Side
+from collocations.counting.columns import PairRole
+from collocations.queries.options import DEFAULT_TOP, MOST_ROWS_SHOWN, Scoring, SketchOptions, Sort
 from collocations.saved_views.reading import SETTINGS, View, saved_views
 from collocations.saved_views.saving import delete_view, save_view
-from collocations.web.pages.sketch_view import MOST_ROWS
 from corpora.base.errors import UserError
 from corpora.base.options import Text
 from corpora.base.spelling import clean
@@ -26,11 +25,11 @@ router = Router(tags=["views"])
 
 class ViewColumn(BaseModel):
     type: Text
-    role: Side = "base"
+    role: PairRole = "base"
 
 
 class ViewSettings(Scoring):
-    top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = DEFAULT_TOP
+    top: Annotated[int, Field(ge=1, le=MOST_ROWS_SHOWN)] = DEFAULT_TOP
     sort: Sort = "score"
     group: bool = False
     hide_wordings: bool = False
@@ -71,7 +70,7 @@ def put_view(request: HttpRequest, corpus: str, name: str, settings: ViewSetting
     if settings.columns.keys() - set(UPOS):
         raise UserError(f"columns: each key should be one of {', '.join(UPOS)}.")
     layout = {tag: [(each.type, str(each.role)) for each in some] for tag, some in settings.columns.items()}
-    options = SketchOptions(word="", **settings.model_dump(include=set(SETTINGS)))
+    options = SketchOptions(word="", **settings.model_dump(include=set(SETTINGS), exclude_unset=True))
     replacing = name if any(view.name == clean(name) for view in saved_views(found)) else ""
     view = save_view(
         found,

@@ -1,38 +1,59 @@
 """The list of a corpus's views, and the form for one."""
 
 from dataclasses import dataclass
-from typing import Any, get_args
 
 import numpy as np
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from collocations.counting.blocks import COLUMN
-from collocations.databases.tables import Tables, built_databases, open_tables
-from collocations.queries.options import ROLES, SketchOptions, Sort
-from collocations.queries.sketch.sketch import shown_columns
+from collocations.counting.columns import ROLES
+from collocations.databases.tables import Tables, open_tables
+from collocations.queries.options import SketchPageOptions, Tag
 from collocations.saved_views.reading import NONE, SETTINGS, Layout, View, Viewing, saved_views
 from collocations.saved_views.saving import FIRST_NAME, delete_view, fitting, save_view
-from collocations.scoring.measures import with_spread
-from collocations.web.pages.measure_menu import measure_fields
-from collocations.web.pages.responses import explains_problems
-from collocations.web.pages.sketch_view import MOST_ROWS
 from corpora.base.errors import UserError
+from corpora.base.options import Options, Text
 from corpora.base.tags import UPOS
 from corpora.models import Corpus, Role
 from corpora.store.cache import derived
 from corpora.web.access import corpus_view
-from corpora.web.pages.requests import status_after, telling_failure
+from corpora.web.frame import explains_problems, show, telling_failure
 
 _USUAL_TAGS = ("NOUN", "VERB", "ADJ", "ADV")
 _WORDS_SAMPLED = 30
 
 
+class ViewForm(SketchPageOptions):
+    word: Text = ""
+    name: Text = ""
+    default: bool = False
+    revision: Text | None = None
+    tags: list[Tag] = []  # those whose columns the form lists
+    shown: list[Text] = []  # the ticked columns in their order, each as TAG:role:type
+    refresh: bool = False  # Only show the form again, for another database.
+
+    def layout(self, tables: Tables) -> Layout:
+        """A list that was left as offered is not kept, so that it takes in a grammar's new types."""
+        chosen: Layout = {tag: [] for tag in self.tags if tag in UPOS}
+        for tag, role, key in (each.split(":", 2) for each in self.shown if each.count(":") > 1):
+            if tag in chosen and role in ROLES and key in tables.types:
+                chosen[tag].append((key, role))
+        return {
+            tag: pairs for tag, pairs in chosen.items() if pairs != _possible_columns(tables).get(tag, [])
+        }
+
+
+class _ViewToDelete(Options):
+    name: Text = ""
+    revision: Text | None = None
+
+
 @dataclass(frozen=True)
 class Choice:
-    value: str  # role:type
+    value: str
     label: str
     shown: bool
 
@@ -43,14 +64,19 @@ def _possible_columns(tables: Tables) -> Layout:
     frequency, keys, possible = tables.frequency("lemma"), list(tables.types), {}
     for tag in dict.fromkeys([*_USUAL_TAGS, *UPOS]):
         words = np.flatnonzero((tables.vocabulary.tag == UPOS.index(tag)) & (frequency > 0))
-        found = np.zeros(len(shown_columns(tables)), dtype=bool)
-        for word in words[np.argsort(frequency[words])[-_WORDS_SAMPLED:]]:
-            found[tables.cells(word, "lemma")[:, COLUMN]] = True
-        numbers = np.flatnonzero(found & shown_columns(tables))
-        pairs = set(zip(tables.sample_type[numbers >> 1].tolist(), (numbers & 1).tolist(), strict=True))
+        commonest = words[np.argsort(frequency[words])[-_WORDS_SAMPLED:]]
+        numbers = {
+            each for word in commonest for each in np.unique(tables.cells(word, "lemma")[:, COLUMN]).tolist()
+        }
+        pairs = {
+            (each.type.key, str(each.role))
+            for each in tables.columns
+            if each.number in numbers and each.is_shown
+        }
         if pairs and tag != "PUNCT":
-            named = [(keys[kind], str(ROLES[side])) for kind, side in sorted(pairs)]
-            possible[tag] = sorted(named, key=lambda pair: tables.types[pair[0]].split)
+            possible[tag] = sorted(
+                pairs, key=lambda pair: (tables.types[pair[0]].split, keys.index(pair[0]), pair)
+            )
     return possible
 
 
@@ -60,7 +86,7 @@ def _choices(tables: Tables, layout: Layout) -> dict[str, list[Choice]]:
         shown = layout.get(tag) or possible[tag]
         choices[tag] = [
             Choice(
-                f"{role}:{key}",
+                f"{tag}:{role}:{key}",
                 tables.types[key].heading(role, split_word="(preposition)"),
                 (key, role) in shown,
             )
@@ -69,28 +95,10 @@ def _choices(tables: Tables, layout: Layout) -> dict[str, list[Choice]]:
     return choices
 
 
-def _posted_layout(request: HttpRequest, tables: Tables) -> Layout:
-    """A list that was left as offered is not kept, so that it takes in a grammar's new types."""
-    layout: Layout = {}
-    for tag in set(request.POST.getlist("tags")) & set(UPOS):
-        parts = [value.partition(":") for value in request.POST.getlist(f"columns-{tag}")]
-        pairs = [(key, str(role)) for role, _, key in parts if role in ROLES and key in tables.types]
-        if pairs != _possible_columns(tables).get(tag, []):
-            layout[tag] = pairs
-    return layout
-
-
-def _posted_options(request: HttpRequest) -> SketchOptions:
-    given = {key: request.POST.get(key, "") for key in SETTINGS}
-    if "spread" in request.POST:
-        given["measure"] = with_spread(given["measure"])
-    return SketchOptions.of(given | {"word": " "})
-
-
 @require_safe
 @corpus_view()
 def listing(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    return render(request, "team/views.html", {"corpus": corpus, "views": saved_views(corpus)})
+    return show(request, "team/views.html", {"corpus": corpus, "views": saved_views(corpus)})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -98,47 +106,50 @@ def listing(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @explains_problems
 def edit(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """The address holds the settings to start from, as a sketch's does. With `new`, the view is a copy."""
-    viewing = Viewing.of(corpus, request.GET.dict())
+    viewing = Viewing.of(corpus, request.GET, SketchPageOptions)
     old = View() if "new" in request.GET else viewing.view
-    options, layout, replacing = viewing.options, viewing.view.layout, "" if old.name == NONE else old.name
-    context: dict[str, Any] = {
-        "name": replacing or ("" if viewing.views else FIRST_NAME),
-        "default": old.is_default or not viewing.views,
-    }
+    replacing, layout, problem = "" if old.name == NONE else old.name, viewing.view.layout, None
     if request.method == "POST":
-        context = {"name": request.POST.get("name", ""), "default": "default" in request.POST}
+        form = ViewForm.as_typed(request.POST)
+        layout = form.layout(open_tables(corpus, form.database))
         try:
-            options = _posted_options(request)
-            layout = _posted_layout(request, open_tables(corpus, options.database))
-            if "refresh" not in request.POST:
-                seen = request.POST.get("revision")
+            form = ViewForm.of(request.POST)
+            if not form.refresh:
                 view = save_view(
-                    corpus, options=options, layout=layout, replacing=replacing, revision=seen, **context
+                    corpus,
+                    form.name,
+                    form,
+                    layout,
+                    default=form.default,
+                    replacing=replacing,
+                    revision=form.revision,
                 )
                 messages.success(request, f"The view “{view.name}” is saved.")
                 return redirect("team-views", corpus.name)
-        except UserError as problem:
-            context["problem"] = problem
-    tables = open_tables(corpus, options.database)
-    context |= {
+        except UserError as error:
+            problem = error
+    else:
+        form = ViewForm(
+            name=replacing or ("" if viewing.views else FIRST_NAME),
+            default=old.is_default or not viewing.views,
+            **viewing.options.model_dump(include=set(SETTINGS)),
+        )
+    context = {
         "corpus": corpus,
         "replacing": replacing,
         "revision": old.revision,
-        "options": options,
-        "databases": built_databases(corpus),
-        **measure_fields(corpus, options),
-        "sorts": get_args(Sort),
-        "most_rows": MOST_ROWS,
-        "choices": _choices(tables, fitting(layout, corpus, options.database)),
+        "options": form,
+        "choices": _choices(open_tables(corpus, form.database), fitting(layout, corpus, form.database)),
         "open_tags": {*_USUAL_TAGS, *layout},
     }
-    return render(request, "team/view_form.html", context, status=status_after(context.get("problem")))
+    return show(request, "team/view_form.html", context, problem)
 
 
 @require_POST
 @corpus_view(Role.EDITOR)
 def delete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     with telling_failure(request):
-        delete_view(corpus, request.POST.get("name", ""), request.POST.get("revision"))
+        seen = _ViewToDelete.of(request.POST)
+        delete_view(corpus, seen.name, seen.revision)
         messages.success(request, "The view is deleted.")
     return redirect("team-views", corpus.name)

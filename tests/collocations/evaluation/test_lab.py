@@ -10,9 +10,17 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from collocations.evaluation.downloads import Name
 from collocations.saved_views.reading import team_view
+from collocations.saved_views.saving import make_team_view
 from corpora.models import Role
 from tests.collex_site.access.support import member
-from tests.collocations.evaluation.texts import TAKEOVER, TAKEOVER_GOLD, phrase
+from tests.collocations.evaluation.texts import (
+    NOUNS,
+    PREFERENCES,
+    PREFERENCES_GOLD,
+    TAKEOVER,
+    TAKEOVER_GOLD,
+    phrase,
+)
 from tests.support.corpus import conllu, make_corpus, run_jobs
 
 API, LAB = "/api/v1/corpora/test/lab", "/corpora/test/lab"
@@ -70,6 +78,8 @@ def test_a_comparison_from_upload_to_the_teams_view(corpus, client):
 
     assert client.post(f"{api}/settings/1/adopt").status_code == 204
     assert team_view(corpus).settings == {"measure": "frequency", "min_freq": 11}
+    told = client.post(f"{page}/adopt", {"first": 0}, follow=True).text
+    assert "now open with: frequency, cofreq ≥ 1, for lemmas" in told
     assert client.delete(f"{API}/gold/{gold['id']}").status_code == 204
     assert client.get(page).status_code == 200
 
@@ -90,6 +100,31 @@ def test_bad_choices_are_explained(corpus, client):
     run = start(client, gold=gold, measures=["learned"])
     run_jobs()
     assert "Learning takes 10 lists" in client.get(f"{LAB}/runs/{run['id']}").text
+    run = start(client, gold=gold, measures=["learned", "mi", "frequency"], units=["lemma", "form"])
+    run_jobs()
+    found = client.get(f"{API}/runs/{run['id']}").json()
+    assert found["status"]["message"].startswith("Left out: lemma, learned; form, learned. Learning takes")
+    assert {each["number"]: (each["label"], each["setting"]["measure"]) for each in found["settings"]}[3] == (
+        "form, frequency",
+        "frequency",
+    )
+
+
+def test_adopting_trains_on_what_was_compared_and_leaves_other_thresholds(transactional_db, client):
+    client.force_login(owner := User.objects.create_superuser("owner"))
+    corpus = make_corpus(PREFERENCES, owner=owner)
+    make_team_view(corpus, {"hide_names": True, "min_score": 3})
+    gold = upload(client, PREFERENCES_GOLD).json()["id"]
+    run = start(client, gold=gold, measures=["learned"])
+    run_jobs()
+    assert client.delete(f"{API}/gold/{gold}").status_code == 204
+    told = client.post(f"{LAB}/runs/{run['id']}/adopt", follow=True).text
+    assert "now open with: learned, no names, for lemmas" in told and "trained on gold.csv" in told
+    assert team_view(corpus).settings == {"measure": "learned", "hide_names": True}
+    sketch = f"/api/v1/corpora/test/sketch?word={NOUNS[0]}&view=team"
+    assert client.get(sketch).json()["measure"] == "t-score"
+    run_jobs()
+    assert client.get(sketch).json()["measure"] == "learned"
 
 
 def test_who_may_do_what(corpus, client):

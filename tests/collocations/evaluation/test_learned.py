@@ -26,7 +26,7 @@ from collocations.scoring.precedents import Precedents, pair_keys
 from corpora.base.errors import UserError
 from corpora.jobs.running import run_next
 from corpora.models import Job
-from tests.collocations.evaluation.texts import COMMON, LIKED, NOUNS, TASTE, TASTE_GOLD, phrase
+from tests.collocations.evaluation.texts import COMMON, LIKED, NOUNS, PREFERENCES, PREFERENCES_GOLD, phrase
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -58,10 +58,10 @@ def test_a_pair_is_no_precedent_for_itself():
 
 
 def test_a_gold_list_teaches_a_measure_like_any_other(client):
-    corpus = make_corpus(TASTE)
+    corpus = make_corpus(PREFERENCES)
     assert sketch(client, NOUNS[0])["measure"] == "t-score"
     assert b'value="learned"' not in client.get("/corpora/test/sketch").content
-    gold, _ = save_gold_list(corpus, "taste.csv", io.BytesIO(TASTE_GOLD.encode()))
+    gold, _ = save_gold_list(corpus, "preferences.csv", io.BytesIO(PREFERENCES_GOLD.encode()))
     ranker = rankers.teach(corpus, "default", "lemma", gold)
     run_jobs()
 
@@ -97,9 +97,9 @@ def test_a_gold_list_teaches_a_measure_like_any_other(client):
 
 def test_where_nothing_is_learned_the_default_measure_ranks(client):
     client.force_login(owner := User.objects.create_superuser("owner"))
-    corpus, word = make_corpus(TASTE, owner=owner), f"word={NOUNS[0]}"
+    corpus, word = make_corpus(PREFERENCES, owner=owner), f"word={NOUNS[0]}"
     save_database(corpus, "other", preset_for(corpus, "classic"))
-    gold, _ = save_gold_list(corpus, "taste.csv", io.BytesIO(TASTE_GOLD.encode()))
+    gold, _ = save_gold_list(corpus, "preferences.csv", io.BytesIO(PREFERENCES_GOLD.encode()))
     rankers.teach(corpus, "default", "lemma", gold)
     run_jobs()
     make_team_view(corpus, {"measure": "learned", "min_score": 50})
@@ -152,7 +152,7 @@ def decide(corpus, user, nouns, verdicts):
 
 
 def test_it_learns_from_decisions_as_they_come_in(client):
-    corpus, user = make_corpus(TASTE), User.objects.create_user("lexicographer")
+    corpus, user = make_corpus(PREFERENCES), User.objects.create_user("lexicographer")
     verdicts = dict.fromkeys(LIKED, "accept") | {COMMON[0]: "reject"}
     decide(corpus, user, NOUNS[:4], verdicts)
     assert Job.objects.filter(kind="learn").count() == 1
@@ -168,7 +168,7 @@ def test_it_learns_from_decisions_as_they_come_in(client):
 
 
 def test_it_is_not_offered_if_the_default_is_as_good(client):
-    corpus = make_corpus(TASTE)
+    corpus = make_corpus(PREFERENCES)
     rows = "".join(f"{noun},{COMMON[number % 4]},adj-n\n" for number, noun in enumerate(NOUNS))
     gold, _ = save_gold_list(corpus, "plain.csv", io.BytesIO(f"headword,collocate,type\n{rows}".encode()))
     rankers.teach(corpus, "default", "lemma", gold)

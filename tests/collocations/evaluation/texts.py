@@ -27,7 +27,7 @@ TAKEOVER_GOLD = "headword,collocate,type,role\n" + "".join(
 NOUNS = [f"{first}{second}" for first, second in product("bdfgk", ("al", "en", "ip", "om", "ut", "ys"))]
 LIKED, COMMON = ["keen", "bold", "warm"], ["blue", "tall", "wide", "late"]
 # Each noun's commonest adjectives are not the ones that the gold list likes.
-TASTE = conllu(
+PREFERENCES = conllu(
     *[
         phrase(adjective, noun)
         for number, noun in enumerate(NOUNS)
@@ -35,6 +35,6 @@ TASTE = conllu(
         for _ in range(1 + (number + at) % 2 + 4 * (adjective == COMMON[number % 4]))
     ]
 )
-TASTE_GOLD = "headword,collocate,type,role\n" + "".join(
+PREFERENCES_GOLD = "headword,collocate,type,role\n" + "".join(
     f"{noun},{adjective},adj-n,base\n" for noun in NOUNS for adjective in LIKED
 )
