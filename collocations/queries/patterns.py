@@ -29,7 +29,7 @@ from corpora.store.cache_folders import allocate
 from corpora.store.vocabulary import Unit
 
 # Patterns that are also kept as a bit for each token, since they may be a pair's habit.
-TRAITS = ("plural", "passive", "negated", "reflexive")
+FEATURES = ("plural", "passive", "negated", "reflexive")
 _UNMARKED = ("plural", "passive")  # by any other word
 SIGNIFICANT = 10.83  # log-likelihood, for p < 0.001
 _MARKED_RATIO, _LEAST_SHARE = 1.5, 0.002
@@ -47,7 +47,7 @@ class PatternMatches:
     labels: list[str]
     by_tag: Array  # per tag and pattern, the number of matches
     tag_sizes: Array  # per tag, the number of tokens
-    traits: Array  # per token
+    features: Array  # per token
 
 
 @dataclass(frozen=True)
@@ -157,14 +157,14 @@ def _rows(matches: PatternMatches, keys: Array) -> Array:
     return (keys & ((np.uint64(1) << _row_bits(matches)) - np.uint64(1))).view(np.int64)
 
 
-@stored("patterns", format=1)
+@stored("patterns", format=2)
 def pattern_matches(version_key: UUID) -> PatternMatches:
     whole = token_index(version_key).tokens
     scheme, language = Version.objects.values_list("corpus__scheme", "corpus__language").get(key=version_key)
     grammar = pattern_grammar(scheme, language)
-    matcher, traits, types = (
+    matcher, features, types = (
         Matcher(grammar, whole.lexicon),
-        allocate("traits", np.uint8, len(whole)),
+        allocate("features", np.uint8, len(whole)),
         len(grammar.types),
     )
 
@@ -180,8 +180,8 @@ def pattern_matches(version_key: UUID) -> PatternMatches:
             offset *= (abs(offset) < 128) & (found.type.key not in _UNMARKED)
             code = split.take(rows) * types + grammar.types.index(found.type)
             parts.append((position.astype(np.uint32), offset.astype(np.int8), code.astype(np.uint32)))
-            if found.type.key in TRAITS:
-                traits[position] |= 1 << TRAITS.index(found.type.key)
+            if found.type.key in FEATURES:
+                features[position] |= 1 << FEATURES.index(found.type.key)
         return parts
 
     parts = [part for some in in_threads(match_block, selection.block_ranges(whole)) for part in some]
@@ -208,7 +208,7 @@ def pattern_matches(version_key: UUID) -> PatternMatches:
         [label for _, _, label, _ in named],
         np.zeros((len(UPOS), len(named)), np.int64),
         tags,
-        traits,
+        features,
     )
     for position, offset, code in parts:
         rows, at = slice(at, at + len(code)), at + len(code)

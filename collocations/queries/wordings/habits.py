@@ -7,7 +7,7 @@ import numpy as np
 
 from collocations.databases.match_index import evenly, links
 from collocations.databases.tables import Tables
-from collocations.queries.patterns import SIGNIFICANT, TRAITS, pattern_matches
+from collocations.queries.patterns import FEATURES, SIGNIFICANT, pattern_matches
 from collocations.queries.wordings.genres import genre_fields, texts_at
 from corpora.base.arrays import Array, run_starts
 from corpora.base.tags import UPOS
@@ -15,8 +15,8 @@ from corpora.library.postings import postings
 from corpora.store.cache import stored
 from corpora.store.vocabulary import Unit
 
-# Each trait's label, and the least share of the hits.
-_TRAITS = {
+# Each feature's label, and the least share of the hits.
+_HABITS = {
     "plural": ("usually plural", 0.85),
     "passive": ("usually passive", 0.7),
     "negated": ("mostly negated", 0.6),
@@ -52,10 +52,10 @@ def percent(share: float) -> str:
 class Norms:
     """Per column: how pairs of its type behave."""
 
-    traits: Array  # per trait, the share of the column's own words that have it
+    features: Array  # per feature, the share of the column's own words that have it
     first: Array  # the share in which they come first
     pairs: Array  # the type's
-    anywhere: Array  # per trait and not per column: its share in all types
+    anywhere: Array  # per feature and not per column: its share in all types
 
 
 @dataclass(frozen=True)
@@ -76,32 +76,32 @@ def habits_of(tables: Tables, sample: Sample, unit: Unit) -> list[list[Habit]]:
     if not len(sample.hits):
         return habits
     finder = _Finder(tables, sample, unit)
-    for group, habit in (*finder.traits(), *finder.order(), *finder.genres()):
+    for group, habit in (*finder.features(), *finder.order(), *finder.genres()):
         # Fields such as genre and source tend to say the same.
         if all(each.kind != habit.kind for each in habits[group]):
             habits[group].append(habit)
     return habits
 
 
-@stored("habit-norms", format=1)
+@stored("habit-norms", format=2)
 def norms(tables: Tables) -> Norms:
     index, positions = links(tables), evenly(np.array([len(tables.index.tokens)]), _CORPUS_TOKENS)[0]
     link, origin = index.of(positions)
     kind = np.stack([2 * tables.sample_type, 2 * tables.sample_type + 1], axis=1).reshape(-1)
-    kinds, traits = kind.take(index.column.take(link)), _traits_at(tables, positions.take(origin))
+    kinds, features = kind.take(index.column.take(link)), _features_at(tables, positions.take(origin))
     counts = [
-        np.bincount(kinds, each, 2 * len(tables.types)) for each in (*traits, index.offset.take(link) > 0)
+        np.bincount(kinds, each, 2 * len(tables.types)) for each in (*features, index.offset.take(link) > 0)
     ]
     shares = (np.array(counts) + 0.5) / (np.bincount(kinds, minlength=2 * len(tables.types)) + 1)
     pairs = np.bincount(tables.sample_type, tables.summary.sizes[0, 0]).take(kind >> 1)
-    return Norms(shares[:-1, kind], shares[-1, kind], pairs, (traits.sum(axis=1) + 0.5) / (len(link) + 1))
+    return Norms(shares[:-1, kind], shares[-1, kind], pairs, (features.sum(axis=1) + 0.5) / (len(link) + 1))
 
 
-def _traits_at(tables: Tables, positions: Array) -> Array:
-    """One row for each trait."""
+def _features_at(tables: Tables, positions: Array) -> Array:
+    """One row for each feature."""
     return (
-        pattern_matches(tables.version_key).traits.take(positions)
-        >> np.arange(len(TRAITS), dtype=np.uint8)[:, None]
+        pattern_matches(tables.version_key).features.take(positions)
+        >> np.arange(len(FEATURES), dtype=np.uint8)[:, None]
         & 1
     )
 
@@ -145,32 +145,32 @@ class _Finder:
         return zip(rows.tolist(), shown, strict=True)
 
     def _partners(self) -> tuple[Array, Array]:
-        """Of the headword's partners in the first pair's column: each trait's share, and their number."""
+        """Of the headword's partners in the first pair's column: each feature's share, and their number."""
         index, wanted = links(self._tables), self._sample.columns[:, 0]
         link, origin = index.of(self._headword)
         column, size = index.column.take(link), len(self._norms.pairs)
-        traits = _traits_at(self._tables, self._headword.take(origin) + index.offset.take(link))
+        features = _features_at(self._tables, self._headword.take(origin) + index.offset.take(link))
         seen = np.bincount(column, minlength=size).take(wanted)
-        having = np.array([np.bincount(column, each, size).take(wanted) for each in traits])
+        having = np.array([np.bincount(column, each, size).take(wanted) for each in features])
         return having / seen.clip(min=1), seen * self._frequency / len(self._headword)
 
-    def traits(self) -> Iterator[tuple[int, Habit]]:
-        headword = _traits_at(self._tables, self._headword).mean(axis=1)
+    def features(self) -> Iterator[tuple[int, Habit]]:
+        headword = _features_at(self._tables, self._headword).mean(axis=1)
         partners, partner_count = self._partners()
         for slot, positions in enumerate(self._sample.hits.T):
-            for number, holds in enumerate(_traits_at(self._tables, positions)):
-                kind = TRAITS[number]
+            for number, holds in enumerate(_features_at(self._tables, positions)):
+                kind = FEATURES[number]
                 if kind == "plural" and self._unit == "form":
                     continue  # A form shows its number.
                 share, column = self._share(holds), self._sample.columns[:, slot]
-                usual, pairs = self._norms.traits[number, column], self._norms.pairs[column]
+                usual, pairs = self._norms.features[number, column], self._norms.pairs[column]
                 expected = self._elsewhere(usual, pairs, share, self._norms.anywhere[number])
                 if slot == 0:
                     expected = self._with_headword(expected, headword[number], share)
                 elif slot == 1:  # Nor is what all its partners do: "people are likely", "women are likely".
                     others = self._elsewhere(partners[number], partner_count, share, expected)
                     expected = np.maximum(expected, others)
-                label, least = _TRAITS[kind]
+                label, least = _HABITS[kind]
                 for row, word in self._words(_marked(share, expected, self._read, least), slot):
                     yield row, self._habit(kind, label, word, share, expected, row)
 
@@ -194,7 +194,7 @@ class _Finder:
         if not fields:
             return
         text, headword = (texts_at(self._tables, at) for at in (self._sample.hits[:, 0], self._headword))
-        # The hits in one text are no independent evidence.
+        # The hits in one text are not independent.
         texts = np.bincount(group.take(run_starts(group << 32 | text)), minlength=size)
         for genres in fields:
             values = len(genres.names)
