@@ -55,10 +55,10 @@ def _print_column(column: "Column", measure: str) -> None:
     if column.groups:
         groups = ["group", *(str(group or "") for group in column.groups)]
         table = [(*row, group) for row, group in zip(table, groups, strict=True)]
-    if column.usage:
-        notes = [("", ""), *((each.wording or "", each.habit_labels) for each in column.usage)]
+    if column.phrasings:
+        notes = [("", ""), *((each.wording or "", each.habit_labels) for each in column.phrasings)]
         table = [(*row[:2], *note, *row[2:]) for row, note in zip(table, notes, strict=True)]
-    print_table(table, left=4 if column.usage else 2, indent="  ")
+    print_table(table, left=4 if column.phrasings else 2, indent="  ")
 
 
 sketch = SketchCommand(QUERIES["sketch"])

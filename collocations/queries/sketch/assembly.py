@@ -12,7 +12,7 @@ from collocations.queries.sketch.folding import Folds, fold
 from collocations.queries.sketch.grouping import group_column
 from collocations.queries.sketch.sketch import Column, Sketch, word_sketch
 from collocations.queries.sources import Source
-from collocations.queries.wordings.rows import usage_of
+from collocations.queries.wordings.rows import phrasings_of
 from corpora.base.sheets import Sheet
 
 Kinds = Sequence[tuple[str, str]]  # of columns: their types and roles
@@ -36,8 +36,12 @@ class FullSketch(Sketch):
             names = [self.word, self.pos, column.type, column.role, column.preposition, column.label]
             for row, item in enumerate(column.items):
                 group = [column.groups[row] or None] if column.groups else []
-                usage = [column.usage[row].wording, column.usage[row].habit_labels] if column.usage else []
-                yield [*names, item.word, item.pos, item.cofreq, item.texts, item.score, *group, *usage]
+                phrasing = (
+                    [column.phrasings[row].wording, column.phrasings[row].habit_labels]
+                    if column.phrasings
+                    else []
+                )
+                yield [*names, item.word, item.pos, item.cofreq, item.texts, item.score, *group, *phrasing]
 
 
 def full_sketch(source: Source, options: SketchOptions, order: Mapping[str, Kinds] = {}) -> FullSketch:
@@ -66,6 +70,6 @@ def _arrange(sketch: FullSketch, chosen: Kinds) -> None:
 
 
 def _add_wordings(tables: Tables, columns: list[Column], options: SketchOptions) -> None:
-    found = iter(usage_of(tables, np.concatenate([column.cells for column in columns]), options.unit))
+    found = iter(phrasings_of(tables, np.concatenate([column.cells for column in columns]), options.unit))
     for column in columns:
-        column.usage = [next(found) for _ in column.items]
+        column.phrasings = [next(found) for _ in column.items]

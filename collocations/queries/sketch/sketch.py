@@ -40,7 +40,7 @@ class Column:
     items: list[Item]
     cells: Cells = field(repr=False)  # one for each item
     groups: list[int] | None = None  # once grouped by meaning: each item's group, or 0
-    usage: list[Any] | None = None  # once added: each item's wording and habits
+    phrasings: list[Any] | None = None  # once added: each item's wording and habits
 
     @property
     def id(self) -> str:
@@ -62,11 +62,11 @@ class Column:
             "candidates": self.candidates,
             "items": self.items,
         }
-        if self.groups is not None or self.usage is not None:
+        if self.groups is not None or self.phrasings is not None:
             data["items"] = [
                 asdict(item)
                 | ({} if self.groups is None else {"group": self.groups[row]})
-                | ({} if self.usage is None else asdict(self.usage[row]))
+                | ({} if self.phrasings is None else asdict(self.phrasings[row]))
                 for row, item in enumerate(self.items)
             ]
         return data if self.preposition is None else data | {"preposition": self.preposition}

@@ -16,7 +16,7 @@ from corpora.store.vocabulary import Unit
 
 
 @dataclass(frozen=True, slots=True)
-class Usage:
+class Phrasing:
     wording: str | None
     habits: list[Habit]
 
@@ -30,9 +30,9 @@ def facing(tables: Tables, columns: Array) -> Array:
     return columns ^ shown_columns(tables).take(columns | 1)
 
 
-def usage_of(tables: Tables, cells: Cells, unit: Unit) -> list[Usage]:
+def phrasings_of(tables: Tables, cells: Cells, unit: Unit) -> list[Phrasing]:
     """For each of these cells of one word."""
-    found: list[Usage] = []
+    found: list[Phrasing] = []
     for at in range(0, len(cells), CELLS_AT_ONCE):
         some = cells[at : at + CELLS_AT_ONCE]
         hits, group = pair_hits(tables, some, unit, SAMPLED_HITS)
@@ -45,6 +45,6 @@ def usage_of(tables: Tables, cells: Cells, unit: Unit) -> list[Usage]:
             some[:, COFREQ].astype(np.int64),
         )
         found += map(
-            Usage, wordings_of(tables, hits, group, column[:, None] >> 1), habits_of(tables, sample, unit)
+            Phrasing, wordings_of(tables, hits, group, column[:, None] >> 1), habits_of(tables, sample, unit)
         )
     return found

@@ -15,7 +15,7 @@ from collocations.queries.options import MOST_ROWS_SHOWN, Scoring, Tag
 from collocations.queries.patterns import PatternOptions, word_patterns
 from collocations.queries.sketch.lookup import find_word
 from collocations.queries.sources import Source
-from collocations.queries.wordings.rows import usage_of
+from collocations.queries.wordings.rows import phrasings_of
 from collocations.web.query_page import QueryPage
 from corpora.base.arrays import Array
 from corpora.base.options import Count, Text
@@ -72,7 +72,7 @@ def of_rows(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         columns,
         tables.vocabulary.shown(partners(cells), unit),
         tables.vocabulary.tags(partners(cells)),
-        usage_of(tables, cells, unit),
+        phrasings_of(tables, cells, unit),
         strict=True,
     )
     return json_response(

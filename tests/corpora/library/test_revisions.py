@@ -61,16 +61,16 @@ def test_two_people_save_one_view(corpus, as_owner):
     address = f"{pages}/edit?view=Learners"
     mine = {"name": "Learners", "default": "on", "top": 9, "revision": revisions(as_owner.get(address))}
     link = re.search(
-        r'href="(views/edit[^"]*)">Change', as_owner.get("/corpora/weather~owner/sketch?word=rain").text
+        r'/(views/edit[^"]*)">Change', as_owner.get("/corpora/weather~owner/sketch?word=rain").text
     )[1]
     theirs = {"top": 5, "default": True, "measure": "mi", "columns": {"NOUN": [{"type": "adj-n"}]}}
     saved = as_owner.put(api, theirs, JSON).json()
 
     refused = as_owner.post(address, mine)
-    assert 'href="?view=Learners">Drop mine' in refused.text
+    assert f'href="{address}">Drop mine' in refused.text
     assert "top=" not in link  # or an older sketch would fill the form with the settings of its time
     assert "measure is now “mi”; the choice of columns for NOUN is different." in refusal(refused)
-    assert 'max="1000" value="9"' in refused.text
+    assert re.search(r'name="top"[^>]* value="9"', refused.text)
     assert as_owner.put(api, read | {"top": 7}, JSON).status_code == 409
     assert as_owner.delete(f"{api}?revision={read['revision']}").status_code == 409
     as_owner.post(f"{pages}/delete", {"name": "Learners", "revision": revisions(refused)[0]})

@@ -9,7 +9,7 @@ from collocations.databases.definitions import existing_database, preset_for, sa
 from collocations.databases.tables import open_tables
 from collocations.queries.options import RowOptions
 from collocations.queries.sketch.rows import find_row
-from collocations.queries.wordings.rows import usage_of
+from collocations.queries.wordings.rows import phrasings_of
 from corpora.jobs.running import run_next
 from corpora.library.metadata_edits import set_metadata
 from corpora.models import Job
@@ -17,9 +17,9 @@ from tests.collocations.queries.wordings.texts import TEXTS
 from tests.support.corpus import conllu
 
 
-def usage(tables, word, kind, collocate, **more):
+def phrasing(tables, word, kind, collocate, **more):
     options = RowOptions(word=word, type=kind, collocate=collocate, **more)
-    return usage_of(tables, find_row(tables, options).cell, options.unit)[0]
+    return phrasings_of(tables, find_row(tables, options).cell, options.unit)[0]
 
 
 def api(path, **query):
@@ -44,11 +44,11 @@ def api(path, **query):
     ],
 )
 def test_wordings(tables, word, kind, collocate, wording):
-    assert usage(tables, word, kind, collocate).wording == wording
+    assert phrasing(tables, word, kind, collocate).wording == wording
 
 
 def test_a_form_keeps_its_own_wording(tables):
-    assert usage(tables, "decision", "v-n", "made", unit="form").wording == "made a decision"
+    assert phrasing(tables, "decision", "v-n", "made", unit="form").wording == "made a decision"
 
 
 @pytest.mark.parametrize(
@@ -67,23 +67,23 @@ def test_a_form_keeps_its_own_wording(tables):
     ],
 )
 def test_habits(tables, word, kind, collocate, labels):
-    assert usage(tables, word, kind, collocate).habit_labels == labels
+    assert phrasing(tables, word, kind, collocate).habit_labels == labels
 
 
 def test_what_the_headword_always_does_is_no_habit_of_its_pairs(tables):
-    assert usage(tables, "jean", "v-n", "wear").habits == []
-    assert usage(tables, "collect", "v-n", "coin", role="collocate").habits == []
-    [habit] = usage(tables, "wear", "v-n", "jean", role="collocate").habits
+    assert phrasing(tables, "jean", "v-n", "wear").habits == []
+    assert phrasing(tables, "collect", "v-n", "coin", role="collocate").habits == []
+    [habit] = phrasing(tables, "wear", "v-n", "jean", role="collocate").habits
     assert (habit.kind, habit.subject, habit.share, habit.read) == ("plural", "jean", 1, 24)
 
 
 def test_habits_follow_edited_metadata(build):
     corpus = build(TEXTS, "relabelled")
     tables = open_tables(corpus, "default")
-    assert usage(tables, "suit", "v-n", "file").habit_labels == "mostly in law"
+    assert phrasing(tables, "suit", "v-n", "file").habit_labels == "mostly in law"
     for text in corpus.texts.filter(metadata__genre="law"):
         set_metadata(corpus, text.pk, [("genre", "court")])
-    assert usage(tables, "suit", "v-n", "file").habit_labels == "mostly in court"
+    assert phrasing(tables, "suit", "v-n", "file").habit_labels == "mostly in court"
     assert existing_database(corpus, "default").build.key == tables.key
 
 
@@ -99,8 +99,8 @@ def test_german_takes_its_article_and_its_fused_preposition_along(build):
     )
     fused = fused.replace("2\tzu", "2-3\tzum" + "\t_" * 8 + "\n2\tzu")
     tables = open_tables(build(taken * 2 + took * 3 + fused * 2, "deutsch", language="de"), "default")
-    assert usage(tables, "Entscheidung", "v-n", "treffen").wording == "eine Entscheidung treffen"
-    assert usage(tables, "Einsatz", "v-prep-n", "kommen").wording == "zum Einsatz kommen"
+    assert phrasing(tables, "Entscheidung", "v-n", "treffen").wording == "eine Entscheidung treffen"
+    assert phrasing(tables, "Einsatz", "v-prep-n", "kommen").wording == "zum Einsatz kommen"
 
 
 def test_the_api_and_the_download_have_them(small):
