@@ -29,6 +29,10 @@ def save_as(user: User, row: Edited) -> None:
     row.save()
 
 
+def who_changed(row: Edited) -> str:
+    return who(row.changed_by, row.changed)
+
+
 def who(user: User | None, when: datetime | None) -> str:
     """The subject of a sentence that tells of a change."""
     if user is None or when is None:

@@ -17,8 +17,8 @@ Outcome = Literal["accept", "reject", "disputed", ""]
 Row = TypeVar("Row", bound=OfHeadword)
 
 _JUDGEMENTS = """
-    SELECT word, pos, type, role, preposition, collocate, collocate_pos, chain,
-           judgement.id, username, verdict, comment, created, settles
+    SELECT judgement.id, username, verdict, comment, created, settles,
+           word, pos, type, role, preposition, collocate, collocate_pos, chain
     FROM entries_candidate candidate
     JOIN entries_judgement judgement ON candidate_id = candidate.id
     JOIN auth_user ON auth_user.id = user_id
@@ -167,11 +167,12 @@ def decisions(
     condition, words = among(correct, headwords)
     found: defaultdict[Key, Decision] = defaultdict(Decision)
     histories: defaultdict[Key, list[_Said]] = defaultdict(list)
-    for row in sql.execute(_JUDGEMENTS.format(condition), [corpus.pk, *words], prepare=True):
-        stored, judged = Key.of(row), Judged(*row[8:13])
-        found[key := stored.corrected(correct)].add(judged, row[13])
+    rows = sql.execute(_JUDGEMENTS.format(condition), [corpus.pk, *words])
+    for number, user, verdict, comment, when, settles, *named in rows:
+        stored, judged = Key.of(named), Judged(number, user, verdict, comment, when)
+        found[key := stored.corrected(correct)].add(judged, settles)
         if correct.mapping:
-            histories[key].append(_Said(stored, judged, row[13]))
+            histories[key].append(_Said(stored, judged, settles))
     for key, history in histories.items():
         if any(said.key != history[0].key for said in history):
             found[key] = _of_twins(history, correct)

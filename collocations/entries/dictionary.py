@@ -7,7 +7,7 @@ from itertools import groupby
 from django.db.models import Count
 
 from collocations.entries.entry import Entry, entries
-from collocations.entries.models import Candidate, Draft, Headword, Sense
+from collocations.entries.models import Candidate, Draft, Example, Headword, Judgement, Sense
 from corpora.base.collation import sort_key
 from corpora.library.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
@@ -62,3 +62,16 @@ def all_entries(corpus: Corpus, *, drafts: bool = True) -> Iterator[Entry]:
             homographs = [each.pos for each in alike if each.headword == entry.headword]
             entry.homograph = homographs.index(entry.pos) + 1 if homographs[1:] else None
         yield from alike
+
+
+def holdings(corpus: Corpus) -> Counter[str]:
+    """How much there is of each kind of work."""
+    counts = {
+        "judgement": Judgement.objects.filter(candidate__corpus=corpus).count(),
+        "example": Example.objects.filter(candidate__corpus=corpus).count(),
+    }
+    counts["listed headword"] = Headword.objects.filter(corpus=corpus).count()
+    counts["sense"] = Sense.objects.filter(corpus=corpus).count()
+    counts["edited wording"] = Candidate.objects.filter(corpus=corpus).exclude(wording="").count()
+    counts["draft"] = Draft.objects.filter(corpus=corpus).count()
+    return +Counter(counts)

@@ -16,13 +16,16 @@ from collocations.entries.changes import changing
 from collocations.entries.decisions import rows_of
 from collocations.entries.examples import headword_mark
 from collocations.entries.headwords import OPEN, Listed, headword_list
+from collocations.entries.keys import Key
 from collocations.entries.models import Draft
 from collocations.entries.naming import heading, plain_wording
 from collocations.entries.quotes import writable
 from collocations.queries.concordance.hits import Hits
 from collocations.queries.concordance.lines import Line, lines_of
 from collocations.queries.examples.ranking import RANKED_HITS, Preferences, merits, preferences_of
-from collocations.queries.sketch.sketch import Column, word_sketch
+from collocations.queries.sketch.assembly import full_sketch
+from collocations.queries.sketch.sketch import Column
+from collocations.queries.sources import Source
 from collocations.queries.wordings.wordings import typical_wordings
 from collocations.saved_views.reading import View, team_view
 from corpora.base import sql
@@ -80,18 +83,18 @@ def drafting_status(corpus: Corpus) -> Status:
 def draft_job(job: Job, progress: Progress) -> None:
     """The job's subject is the number of collocations per column."""
     corpus, view = job.corpus, team_view(job.corpus)
-    tables, preferences = open_tables(corpus, view.options.database), preferences_of(corpus)
+    source, preferences = Source.open(corpus, view.options.database), preferences_of(corpus)
     listed = [each for each in headword_list(corpus) if each.status in OPEN]
     earlier = list(Draft.objects.filter(corpus=corpus).values_list("pk", flat=True))
     drafts: list[tuple[Listed, Items]] = []
     cells: list[Cells] = []
     for done, headword in enumerate(listed, start=1):
-        if columns := list(_proposals(tables, view, headword, job.subject)):
+        if columns := list(_proposals(source, view, headword, job.subject)):
             drafts.append((headword, [item for items, _ in columns for item in items]))
             cells.append(np.concatenate([chosen for _, chosen in columns]))
         if drafts and (done == len(listed) or sum(map(len, cells)) >= _COLLOCATIONS_AT_ONCE):
             items = [item for _, own in drafts for item in own]
-            _illustrate(tables, items, np.concatenate(cells), view.options.unit, preferences)
+            _illustrate(source.tables, items, np.concatenate(cells), view.options.unit, preferences)
             _store(corpus, drafts)
             drafts, cells = [], []
         progress(done / len(listed))
@@ -105,15 +108,15 @@ def _main_columns(columns: list[Column]) -> list[Column]:
     return [column for column in columns if id(column) not in minor]
 
 
-def _proposals(tables: Tables, view: View, headword: Listed, top: int) -> Iterator[tuple[Items, Cells]]:
+def _proposals(source: Source, view: View, headword: Listed, top: int) -> Iterator[tuple[Items, Cells]]:
     """Per column, its collocations and their cells."""
-    vocabulary = tables.vocabulary
+    tables, vocabulary = source.tables, source.tables.vocabulary
     spelled = np.array(vocabulary.find(headword.word), np.int64)
     if headword.pos not in vocabulary.tags(spelled[tables.frequency(view.options.unit)[spelled] > 0]):
         return
-    chosen = {"word": headword.word, "pos": headword.pos, "top": min(top, view.options.top), "group": False}
-    sketch = word_sketch(tables, view.options.model_copy(update=chosen))
-    for column in _main_columns(view.columns(sketch, tables)):
+    chosen = {"word": headword.word, "pos": headword.pos, "top": min(top, view.options.top)}
+    sketch = full_sketch(source, view.options.but(**chosen, group=False, wordings=False), view.layout)
+    for column in _main_columns(sketch.columns):
         kind, items = tables.types[column.type], []
         start = [headword.word, headword.pos, column.type, column.role, column.preposition or ""]
         about = {
@@ -133,7 +136,7 @@ def _illustrate(tables: Tables, items: Items, cells: Cells, unit: Unit, preferen
     for item, wording in zip(items, typical_wordings(tables, cells, unit), strict=True):
         item["wording"] = clean(wording or item["wording"])
     for number, line in _best_lines(tables, cells, unit, preferences):
-        mark = headword_mark(line, items[number]["key"][3])
+        mark = headword_mark(line, Key.of(items[number]["key"]).role)
         items[number]["examples"].append([writable(line.text), line.marks, mark, clean(line.source)])
         items[number]["text_id"] = line.text_id
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from pydantic import Field
 
 from collocations.entries import models
-from collocations.entries.changes import changing, save_as, who
+from collocations.entries.changes import changing, save_as, who, who_changed
 from collocations.entries.decisions import rows_of
 from collocations.entries.entry import Entry, entry_of, key_of, placed_twin, standing_senses, worded_twin
 from collocations.entries.twins import candidates_by_key, check_words, own_candidate, own_sense, twins_of
@@ -18,6 +18,7 @@ from corpora.base.errors import NotFound, Stale, UserError
 from corpora.base.options import Text
 from corpora.base.spelling import clean
 from corpora.library.corrections import Word, corrected
+from corpora.library.revisions import check_seen
 from corpora.models import Corpus
 
 MOST_SENSES = 200
@@ -36,6 +37,16 @@ class Layout:
 
     senses: list[int]
     places: list[Place]
+
+    @property
+    def collocations(self) -> list[int]:
+        return [place.collocation for place in self.places]
+
+    def within(self, other: "Layout") -> "Layout":
+        """Only the senses and collocations that the other has too."""
+        known = set(other.collocations)
+        senses = [sense for sense in self.senses if sense in other.senses]
+        return Layout(senses, [place for place in self.places if place.collocation in known])
 
 
 def layout_of(entry: Entry) -> Layout:
@@ -59,8 +70,8 @@ def reword(
         check_words(corpus, key_of(named).words, of)
         key, twins = twins_of(corpus, key_of(named))
         last = worded_twin(key, twins)
-        if (now := last.wording or last.default_wording) not in (clean(was), wording):
-            raise Stale(f"{who(last.changed_by, last.changed)} changed the wording to “{now}”.", now)
+        now = last.wording or last.default_wording
+        check_seen(clean(was), now, wording, lambda: f"{who_changed(last)} changed the wording to “{now}”.")
         row = own_candidate(key, twins)
         row.wording = "" if wording == row.default_wording and not row.by_hand else wording
         save_as(user, row)
@@ -97,11 +108,11 @@ def _sense(corpus: Corpus, sense_id: int, of: Iterable[Word] = ()) -> models.Sen
     return _senses(corpus, (named.word, named.pos))[sense_id]
 
 
-def _check_seen(sense: models.Sense, *seen: str) -> None:
+def _check_label(sense: models.Sense, was: str, wanted: str | None = None) -> None:
     if sense.removed:
-        raise NotFound(f"{who(sense.changed_by, sense.changed)} deleted this sense.")
-    if sense.label not in map(clean, seen):
-        raise Stale(f"{who(sense.changed_by, sense.changed)} renamed the sense “{sense.label}”.", sense.label)
+        raise NotFound(f"{who_changed(sense)} deleted this sense.")
+    now = sense.label
+    check_seen(clean(was), now, wanted, lambda: f"{who_changed(sense)} renamed the sense “{now}”.")
 
 
 def _save(corpus: Corpus, user: User, sense: models.Sense) -> None:
@@ -113,7 +124,7 @@ def rename_sense(
 ) -> None:
     with changing(corpus):
         sense = _sense(corpus, sense_id, of)
-        _check_seen(sense, was, label)
+        _check_label(sense, was, label)
         sense.label = label
         _save(corpus, user, sense)
 
@@ -121,7 +132,7 @@ def rename_sense(
 def delete_sense(corpus: Corpus, user: User, sense_id: int, was: str, of: Iterable[Word] = ()) -> None:
     with changing(corpus):
         sense = _sense(corpus, sense_id, of)
-        _check_seen(sense, was)
+        _check_label(sense, was)
         standing = _senses(corpus, (sense.word, sense.pos))
         for shown in entry_of(corpus, (sense.word, sense.pos)).senses:
             if shown.id is None or standing[shown.id] != sense:
@@ -154,14 +165,13 @@ def arrange(corpus: Corpus, user: User, headword: Word, was: Layout, wanted: Lay
         current = {place.collocation: place for place in now.places}
         twins = {rows[0].pk: (key, rows) for key, rows in candidates_by_key(corpus, headword).items()}
         placed = [placed_twin(*twins[number]) for number in current]
-        if change := _difference(entry, was, now):
-            last = max(placed, key=lambda row: row.placed.timestamp() if row.placed else 0, default=None)
-            actor = who(last.placed_by, last.placed) if last else "Someone"
-            raise Stale(f"{actor} rearranged the entry: {change}.", now)
+        check_seen(was.within(now), now.within(was), None, lambda: _rearranged(entry, placed, was), now)
         if any(place.sense not in (None, *now.senses) for place in wanted.places):
             raise Stale("That sense has been deleted, or belongs to another entry.", now)
-        if not {place.collocation for place in wanted.places} <= {*current, *_ids(was)}:
+        if not {place.collocation for place in wanted.places} <= {*current, *was.collocations}:
             raise UserError("Only the accepted collocations of this entry can be arranged.")
+        if wanted != was and wanted.within(now) == was.within(now):
+            raise Stale("This move concerns something that is no longer in the entry.", now)
 
         order = list(dict.fromkeys([*(each for each in wanted.senses if each in now.senses), *now.senses]))
         senses = _order_senses(corpus, user, (entry.word, entry.pos), order)
@@ -189,10 +199,8 @@ def _order_senses(
     ):
         sense.position = position
         if sense.copy_of_id and sense.copy_of_id not in standing and not sense.changed:
-            sense.changed_by, sense.changed = (
-                user,
-                timezone.now(),
-            )  # It is no mere copy now, so it stays if empty.
+            # It is no mere copy now, so it stays if empty.
+            sense.changed_by, sense.changed = user, timezone.now()
     models.Sense.objects.bulk_update(senses.values(), ["position", "changed_by", "changed"])
     return senses
 
@@ -210,16 +218,9 @@ def _as_printed(places: Iterable[Place], senses: list[int]) -> list[Place]:
     return [place for sense in groups.values() for group in sense.values() for place in group]
 
 
-def _ids(layout: Layout) -> list[int]:
-    return [place.collocation for place in layout.places]
-
-
-def _same_order(first: list[int], second: list[int]) -> bool:
-    both = set(first) & set(second)
-    return [each for each in first if each in both] == [each for each in second if each in both]
-
-
-def _difference(entry: Entry, was: Layout, now: Layout) -> str:
+def _rearranged(entry: Entry, placed: list[models.Candidate], was: Layout) -> str:
+    last = max(placed, key=lambda row: row.placed.timestamp() if row.placed else 0, default=None)
+    actor, now = who(last.placed_by, last.placed) if last else "Someone", layout_of(entry)
     wordings = {each.id: each.wording for each in entry.collocations}
     senses = {
         sense.id: f"in the sense “{sense.label}”" if sense.id else "without a sense" for sense in entry.senses
@@ -230,8 +231,7 @@ def _difference(entry: Entry, was: Layout, now: Layout) -> str:
         for place in now.places
         if before.get(place.collocation, place) != place
     ]
-    if moved:
-        return "; ".join(moved[:3]) + (f"; and {len(moved) - 3} more have moved" if moved[3:] else "")
-    if not _same_order(was.senses, now.senses):
-        return "the senses are in another order"
-    return "" if _same_order(_ids(was), _ids(now)) else "the collocations are in another order"
+    if moved[3:]:
+        moved[3:] = [f"and {len(moved) - 3} more have moved"]
+    kind = "collocations" if was.within(now).senses == now.within(was).senses else "senses"
+    return f"{actor} rearranged the entry: {'; '.join(moved) or f'the {kind} are in another order'}."

@@ -212,7 +212,7 @@ def _entry(
     for row, collocation in sorted(accepted, key=lambda pair: _order(pair[0], pair[1], language)):
         senses.get(row.sense_id, senses[None]).add(row.group or row.heading, collocation)
     for key, item in drafted.items():
-        collocate = written_as(item["collocate"], item["key"][5:7], key[5:7])
+        collocate = written_as(item["collocate"], Key.of(item["key"]).partner, key.partner)
         decision = decided.get(key) or Decision()
         proposal = Collocation(
             None, key, collocate, item["wording"], item["cofreq"], proposed(key, item), decision
@@ -238,7 +238,7 @@ def _merged(
     return Collocation(
         rows[0].pk,
         key,
-        written_as(worded.collocate_shown, (worded.collocate, worded.collocate_pos), key[5:7]),
+        written_as(worded.collocate_shown, key_of(worded).partner, key.partner),
         worded.wording or worded.default_wording,
         worded.cofreq,
         [quote_of(example) for example in examples if not example.removed],

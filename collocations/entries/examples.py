@@ -6,7 +6,7 @@ from typing import Literal
 
 from django.contrib.auth.models import User
 
-from collocations.entries.changes import changing, save_as, who
+from collocations.entries.changes import changing, save_as, who_changed
 from collocations.entries.decisions import Decision
 from collocations.entries.entry import entry_of, key_of, standing_examples
 from collocations.entries.judging import decision_on, say
@@ -19,6 +19,7 @@ from collocations.queries.concordance.lines import Line
 from corpora.base.errors import NotFound, Stale, UserError
 from corpora.base.spelling import clean
 from corpora.library.corrections import Word
+from corpora.library.revisions import check_seen
 from corpora.models import Corpus
 
 MOST_EXAMPLES = 100  # per collocation
@@ -101,10 +102,9 @@ def _example(corpus: Corpus, example_id: int, of: Iterable[Word] = ()) -> Exampl
     return _standing(corpus, key_of(named.candidate))[named.original]
 
 
-def _check_seen(example: Example, *seen: str) -> None:
-    if example.text not in seen:
-        change = f"{who(example.changed_by, example.changed)} changed the example to “{example.text}”"
-        raise Stale(change, example.text)
+def _check_text(example: Example, was: str, wanted: str | None = None) -> None:
+    now = example.text
+    check_seen(was, now, wanted, lambda: f"{who_changed(example)} changed the example to “{now}”")
 
 
 def _save(corpus: Corpus, user: User, example: Example) -> Example:
@@ -120,8 +120,8 @@ def shorten(
     with changing(corpus):
         example = _example(corpus, example_id, of)
         if example.removed:
-            raise NotFound(f"{who(example.changed_by, example.changed)} removed this example.")
-        _check_seen(example, was, text)
+            raise NotFound(f"{who_changed(example)} removed this example.")
+        _check_text(example, was, text)
         example.text, example.marks = shortened(example.original, example.original_marks, text)
         return _save(corpus, user, example)
 
@@ -134,7 +134,7 @@ def remove(
         example = _example(corpus, example_id, of)
         if example.removed and not forget:
             return
-        _check_seen(example, was)
+        _check_text(example, was)
         if forget:
             example.delete()
         else:
@@ -150,7 +150,7 @@ def remove_drafted(corpus: Corpus, user: User, named: Named, text: str) -> Examp
         if known := _standing(corpus, key).get(text):
             if known.removed:
                 return known
-            raise Stale(f"{who(known.changed_by, known.changed)} has kept this example.", known.text)
+            raise Stale(f"{who_changed(known)} has kept this example.", known.text)
         own = (each for each in entry_of(corpus, key.headword).collocations if each.key == key)
         quote = next((quote for each in own for quote in each.examples if quote.original == text), None)
         if quote is None:
@@ -158,11 +158,8 @@ def remove_drafted(corpus: Corpus, user: User, named: Named, text: str) -> Examp
         example = Example(
             original=text, original_marks=quote.marks, text=text, marks=quote.marks, removed=True
         )
-        example.candidate, example.source, example.headword_mark = (
-            candidate,
-            quote.source,
-            quote.headword_mark,
-        )
+        example.candidate = candidate
+        example.source, example.headword_mark = quote.source, quote.headword_mark
         save_as(user, example)
         return example
 

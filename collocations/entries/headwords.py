@@ -12,12 +12,13 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from collocations.databases.tables import NotBuilt, open_tables
-from collocations.entries.changes import changing, who
+from collocations.entries.changes import changing, who_changed
 from collocations.entries.decisions import among
 from collocations.entries.dictionary import in_order
 from collocations.entries.entry import written_as
 from collocations.entries.models import Candidate, Draft, Headword, Sense
 from collocations.entries.tallies import tallies
+from collocations.entries.twins import check_words
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.options import Tag
 from collocations.queries.sketch.lookup import UnknownWord, describe, find_word, readings, spelled
@@ -29,6 +30,7 @@ from corpora.base.spelling import clean, fold
 from corpora.base.tags import TAG_NAMES, UPOS
 from corpora.library.access import role_of
 from corpora.library.corrections import Word, corrected
+from corpora.library.revisions import check_seen
 from corpora.models import Corpus, Role
 from corpora.store.vocabulary import Unit
 
@@ -51,8 +53,7 @@ _CELLS = re.compile(r"\t|[,;]")
 _TRAILING_TAG = re.compile(r"(.+?)(?: \((\w+)\.?\)|[ /_](\w+)\.?|-([nvjr]))")
 
 _LIST = """
-    SELECT headword.id, word, pos, shown, status, coalesce(username, '') FROM entries_headword headword
-    LEFT JOIN auth_user ON auth_user.id = assignee_id WHERE corpus_id = %s {} ORDER BY headword.id
+    SELECT id, word, pos, shown, status, assignee_id FROM entries_headword WHERE corpus_id = %s {} ORDER BY id
 """
 
 
@@ -92,16 +93,20 @@ def team(corpus: Corpus) -> QuerySet[User]:
     return User.objects.filter(owners | Q(pk__in=members), is_active=True).order_by("username")
 
 
+def _team_names(corpus: Corpus) -> defaultdict[int | None, str]:
+    """A headword is nobody's while its assignee is not on the team, however that came about."""
+    return defaultdict(str, team(corpus).values_list("pk", "username"))
+
+
 def headword_list(corpus: Corpus, only: Sequence[Word] | None = None) -> list[Listed]:
     """In the order in which they were added. Of merged words, the one that they merged into holds."""
-    correct = corrected(corpus)
+    correct, names = corrected(corpus), _team_names(corpus)
     found: dict[Word, Listed] = {}
     condition, words = among(correct, only)
-    rows = sql.execute(_LIST.format(condition), [corpus.pk, *words], prepare=True)
-    for number, word, pos, shown, status, assignee in rows:
+    for number, word, pos, shown, status, holder in sql.execute(_LIST.format(condition), [corpus.pk, *words]):
         now = correct((word, pos))
         if now == (word, pos) or now not in found:
-            found[now] = Listed(number, *now, written_as(shown, (word, pos), now), status, assignee)
+            found[now] = Listed(number, *now, written_as(shown, (word, pos), now), status, names[holder])
     return list(found.values())
 
 
@@ -261,6 +266,8 @@ class Seen:
     id: int
     status: Status | None = None
     assignee: Text | None = None
+    word: Text = ""  # with `pos`, what the id stood for
+    pos: Tag = ""
 
 
 def update_headwords(
@@ -272,26 +279,30 @@ def update_headwords(
     changes |= {} if assignee is None else {"assignee": _assignee(corpus, user, assignee)}
     reassigns = assignee is not None and not _is_editor(corpus, user)
     with changing(corpus):
-        found = _own_rows(corpus, [each.id for each in seen])
+        found, names = _own_rows(corpus, [each.id for each in seen]), _team_names(corpus)
         for each in seen:
             if (row := found.get(each.id)) is None:
                 raise Stale("Someone has taken this headword off the list.", None)
-            holder, actor = row.assignee.username if row.assignee else "", who(row.changed_by, row.changed)
-            if status and each.status not in (None, row.status) and status != row.status:
-                raise Stale(f"{actor} set “{row.shown}” to “{row.get_status_display()}”.", row.status)
-            if assignee is not None and each.assignee not in (None, holder):
-                raise Stale(f"{actor} gave “{row.shown}” to {holder or 'nobody'}.", holder)
+            if each.word:
+                check_words(corpus, [(row.word, row.pos)], [(each.word, each.pos)])
+            _check_listing(row, holder := names[row.assignee_id], each, status, assignee)
             if reassigns and holder not in ("", user.username):
                 raise Forbidden(f"“{row.shown}” is {holder}'s. Only an editor may reassign it.")
         return Headword.objects.filter(pk__in=[row.pk for row in found.values()]).update(**changes)
 
 
+def _check_listing(row: Headword, holder: str, seen: Seen, status: str | None, assignee: str | None) -> None:
+    if status:
+        did = f"set “{row.shown}” to “{row.get_status_display()}”."
+        check_seen(seen.status, row.status, status, lambda: f"{who_changed(row)} {did}")
+    if assignee is not None:
+        gave = f"gave “{row.shown}” to {holder or 'nobody'}."
+        check_seen(seen.assignee, holder, None, lambda: f"{who_changed(row)} {gave}")
+
+
 def _own_rows(corpus: Corpus, ids: list[int]) -> dict[int, Headword]:
     """For each id, the row to change. That of a corrected-away word gets a twin, as `twins` explains."""
-    correct, rows = (
-        corrected(corpus),
-        Headword.objects.filter(corpus=corpus).select_related("assignee", "changed_by"),
-    )
+    correct, rows = corrected(corpus), Headword.objects.filter(corpus=corpus)
     found = rows.in_bulk(ids)
     for number, row in found.items():
         if (now := correct((row.word, row.pos))) != (row.word, row.pos):

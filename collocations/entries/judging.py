@@ -13,6 +13,7 @@ from collocations.entries.signals import decided
 from collocations.entries.twins import twins_of
 from corpora.base.errors import NotFound, Stale, UserError
 from corpora.library.corrections import corrected
+from corpora.library.revisions import check_seen
 from corpora.models import Corpus
 
 _DID = {"accept": "accepts it", "reject": "rejects it", "": "has only commented"}
@@ -56,11 +57,16 @@ def judge(
     """`was` is the comment that the new one replaces. The user may have changed it on another page."""
     with changing(corpus):
         candidate = candidate_for(corpus, named)
-        if None not in (comment, was):
-            now = comments_of(decision_on(corpus, candidate).by(user.username))
-            if now not in (was, comment, ""):
-                raise Stale(f"On another page, you changed your comment to “{now}”.", now)
+        if comment is not None and (now := comments_of(decision_on(corpus, candidate).by(user.username))):
+            check_seen(was, now, comment, lambda: f"On another page, you changed your comment to “{now}”.")
         return say(corpus, user, candidate, verdict, comment), decision_on(corpus, candidate)
+
+
+def _judged_again(now: Decision) -> str:
+    views = [f"{each.user} {_DID[each.verdict]}" for each in now.judgements]
+    if now.settlement:
+        views.append(f"{now.settlement.user} has settled it as {now.settlement.verdict}ed")
+    return f"This was judged again meanwhile: {', '.join(views) or 'no verdict is left'}."
 
 
 def settle(
@@ -70,11 +76,7 @@ def settle(
     with changing(corpus):
         candidate = candidate_for(corpus, named)
         now = decision_on(corpus, candidate)
-        if now.revision != revision:
-            views = [f"{each.user} {_DID[each.verdict]}" for each in now.judgements]
-            if now.settlement:
-                views.append(f"{now.settlement.user} has settled it as {now.settlement.verdict}ed")
-            raise Stale(f"This was judged again meanwhile: {', '.join(views) or 'no verdict is left'}.", now)
+        check_seen(revision, now.revision, None, lambda: _judged_again(now), now)
         judgement = record(corpus, editor, candidate, verdict, comment, settles=True)
         return judgement, decision_on(corpus, candidate)
 

@@ -7,18 +7,8 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from collocations.queries.longer.chains import Pair
 from corpora.library.corrections import Corrected, Word
-
-
-class Link(NamedTuple):
-    """One pair of a collocation."""
-
-    base: str
-    base_pos: str
-    type: str
-    preposition: str
-    collocate: str
-    collocate_pos: str
 
 
 class Key(NamedTuple):
@@ -34,46 +24,48 @@ class Key(NamedTuple):
     preposition: str
     collocate: str
     collocate_pos: str
-    chain: tuple[Link, ...] = ()
+    chain: tuple[Pair, ...] = ()
 
     @classmethod
     def of(cls, fields: Sequence[Any]) -> "Key":
         """From its fields as JSON or the database gives them."""
-        return cls._make([*fields[:7], tuple(map(Link._make, fields[7]))])
+        *first, chain = fields
+        return cls._make([*first, tuple(map(Pair._make, chain))])
 
     @classmethod
-    def of_links(cls, headword: Word, links: Iterable[Link]) -> "Key":
+    def of_pairs(cls, headword: Word, pairs: Iterable[Pair]) -> "Key":
         """The same pairs give the same key, in whichever order they were followed."""
-        ordered = sorted(set(links))
-        first = next(link for link in ordered if headword in (link[:2], link[4:]))
-        role, other = ("base", first[4:]) if first[:2] == headword else ("collocate", first[:2])
-        ordered.remove(first)
-        return cls(*headword, first.type, role, first.preposition, *other, tuple(ordered))
+        ordered = sorted(set(pairs))
+        ordered.remove(first := next(pair for pair in ordered if headword in pair.words))
+        base, collocate = first.words
+        role, partner = ("base", collocate) if base == headword else ("collocate", base)
+        return cls(*headword, first.type, role, first.preposition, *partner, tuple(ordered))
 
     @property
     def headword(self) -> Word:
         return self.word, self.pos
 
     @property
-    def links(self) -> tuple[Link, ...]:
-        other = (self.collocate, self.collocate_pos)
-        base, collocate = (self.headword, other) if self.role == "base" else (other, self.headword)
-        return Link(*base, self.type, self.preposition, *collocate), *self.chain
+    def partner(self) -> Word:
+        return self.collocate, self.collocate_pos
+
+    @property
+    def pairs(self) -> tuple[Pair, ...]:
+        base, collocate = (self.headword, self.partner)[:: 1 if self.role == "base" else -1]
+        return Pair(*base, self.type, self.preposition, *collocate), *self.chain
 
     @property
     def words(self) -> list[Word]:
-        return list(dict.fromkeys(word for link in self.links for word in (link[:2], link[4:])))
+        return list(dict.fromkeys(word for pair in self.pairs for word in pair.words))
 
     def corrected(self, correct: Corrected, as_of: datetime | None = None) -> "Key":
         if not (self.chain or correct.mapping):
             return self
         word: Callable[[Word], Word] = partial(correct.as_of, as_of) if as_of else correct
         if self.chain:
-            links = (
-                Link(*word(link[:2]), link.type, link.preposition, *word(link[4:])) for link in self.links
-            )
-            return Key.of_links(word(self.headword), links)
-        return Key(*word(self[:2]), self.type, self.role, self.preposition, *word(self[5:7]))
+            pairs = (pair.with_words(*map(word, pair.words)) for pair in self.pairs)
+            return Key.of_pairs(word(self.headword), pairs)
+        return Key(*word(self.headword), self.type, self.role, self.preposition, *word(self.partner))
 
 
 def as_json(value: Any) -> bytes:
@@ -81,5 +73,5 @@ def as_json(value: Any) -> bytes:
     return orjson.dumps(value, default=_plain)
 
 
-def _plain(value: Key | Link) -> Any:
+def _plain(value: Key | Pair) -> Any:
     return value._asdict() if isinstance(value, Key) else list(value)

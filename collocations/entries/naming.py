@@ -11,7 +11,7 @@ from collocations.counting.pairs import BEFORE, COFREQ
 from collocations.databases.match_index import evenly
 from collocations.databases.tables import Tables, open_tables
 from collocations.entries.decisions import rows_of
-from collocations.entries.keys import Key, Link
+from collocations.entries.keys import Key
 from collocations.entries.models import Candidate, Draft
 from collocations.entries.twins import own_candidate, twins_of, under_key
 from collocations.grammar import CollocationType
@@ -55,24 +55,17 @@ class Named(BaseModel):
     unit: Unit = "lemma"
 
 
-def named_key(corpus: Corpus, named: Named) -> Key:
-    def lower(text: str) -> str:
-        return fold(text, corpus.language)
+def _in_lower_case(pair: Pair, language: str) -> Pair:
+    words = {name: fold(getattr(pair, name), language) for name in ("base", "preposition", "collocate")}
+    return pair._replace(**words)
 
-    chain = [
-        Link(lower(a), a_pos, kind, lower(via), lower(b), b_pos)
-        for a, a_pos, kind, via, b, b_pos in named.chain
-    ]
-    return Key(
-        lower(named.word),
-        named.pos,
-        named.type,
-        named.role,
-        lower(named.preposition),
-        lower(named.collocate),
-        named.collocate_pos,
-        tuple(chain),
+
+def named_key(corpus: Corpus, named: Named) -> Key:
+    word, preposition, collocate = (
+        fold(text, corpus.language) for text in (named.word, named.preposition, named.collocate)
     )
+    chain = tuple(_in_lower_case(Pair(*fields), corpus.language) for fields in named.chain)
+    return Key(word, named.pos, named.type, named.role, preposition, collocate, named.collocate_pos, chain)
 
 
 def row_key(tables: Tables, row: Row) -> Key:
@@ -161,12 +154,9 @@ def candidate_for(corpus: Corpus, named: Named) -> Candidate:
 
 
 def chain_key(chain: Chain, *further: Pair) -> Key:
-    lower = chain.tables.vocabulary.key
-    links = (
-        Link(lower(base), base_pos, kind, preposition, lower(collocate), collocate_pos)
-        for base, base_pos, kind, preposition, collocate, collocate_pos in (*chain.pairs, *further)
-    )
-    return Key.of_links((lower(chain.shown[0]), chain.tags[0]), links)
+    language = chain.tables.vocabulary.language
+    pairs = (_in_lower_case(pair, language) for pair in (*chain.pairs, *further))
+    return Key.of_pairs((fold(chain.shown[0], language), chain.tags[0]), pairs)
 
 
 def _longer(corpus: Corpus, found: FoundChain) -> Candidate:
@@ -177,7 +167,7 @@ def _longer(corpus: Corpus, found: FoundChain) -> Candidate:
     if not len(hits):
         raise NoSuchPair(f"{chain.title} never occur together in this way. Add the collocation by hand.")
     sample = hits[evenly(np.array([len(hits)]), SAMPLED_HITS)[0]]
-    samples = np.array([[step.column >> 1 for step in chain.steps]])
+    samples = np.array([[chain.tables.columns[step.column].sample for step in chain.steps]])
     (typical,) = wordings_of(chain.tables, sample, np.zeros(len(sample), np.int64), samples)
     order = np.argsort(np.median(sample - sample[:, :1], axis=0)).tolist()
     return _create(

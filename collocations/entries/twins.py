@@ -55,7 +55,7 @@ def under_key(row: Candidate, key: Key) -> Candidate:
         row,
         **key._asdict(),
         shown=written_as(row.shown, (row.word, row.pos), key.headword),
-        collocate_shown=written_as(row.collocate_shown, (row.collocate, row.collocate_pos), key[5:7]),
+        collocate_shown=written_as(row.collocate_shown, key_of(row).partner, key.partner),
         **dict.fromkeys(("wording", "group"), ""),
         **dict.fromkeys(("sense_id", "position", "placed_by_id", "placed")),
     )

@@ -1,10 +1,11 @@
 """The check that keeps an edit from overwriting one that its author has not seen.
 
-A revision holds a checksum of each named part of a thing. So a refusal can say what has changed, though
-no history is kept. Whoever calls the check holds a lock on the thing until the edit is stored.
+An edit of one value names that value as it was seen. An edit of several names their revision, which holds a
+checksum of each. So a refusal can say what has changed, though no history is kept. Whoever calls the check
+holds a lock on the thing until the edit is stored.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import orjson
@@ -39,11 +40,20 @@ def take_turn(corpus: Corpus) -> Corpus:
     raise Stale("Somebody has deleted this corpus meanwhile.")
 
 
+def check_seen(
+    seen: object, now: object, wanted: object, what_changed: Callable[[], str], current: object = None
+) -> None:
+    """Every edit passes here. It may replace what its author has seen, or what it would write anyway.
+
+    With None for `seen`, nothing is compared. A refusal carries `current`, which is `now` unless given.
+    """
+    if seen is not None and now not in (seen, wanted):
+        raise Stale(what_changed(), now if current is None else current)
+
+
 def check_revision(seen: str | None, what: str, now: Parts, wanted: Parts | None = None) -> None:
     """Refuses to turn `now` into `wanted`, or to delete it, unless `seen` is its revision or is not given."""
-    if seen is None or revision_of(now) in (seen, wanted is not None and revision_of(wanted)):
-        return
-    known = set(seen.split("-"))
+    known = set((seen or "").split("-"))
     changes = {name: _told(value) for name, value in now.items() if _checksum(name, value) not in known}
     for name, value in (wanted or {}).items():
         if name not in now and _checksum(name, value) in known:
@@ -51,9 +61,12 @@ def check_revision(seen: str | None, what: str, now: Parts, wanted: Parts | None
     told = [f"{name} {change}" for name, change in changes.items()] or ["a part of it is gone"]
     if len(told) > _MOST_TOLD:
         told[_MOST_TOLD:] = [f"and {len(told) - _MOST_TOLD} more"]
-    raise Stale(
-        f"Somebody has changed {what} since you opened it: {'; '.join(told)}.",
-        Current(revision_of(now), list(changes)),
+    check_seen(
+        seen,
+        revision := revision_of(now),
+        None if wanted is None else revision_of(wanted),
+        lambda: f"Somebody has changed {what} since you opened it: {'; '.join(told)}.",
+        Current(revision, list(changes)),
     )
 
 

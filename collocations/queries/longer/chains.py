@@ -16,6 +16,7 @@ from collocations.queries.sketch.rows import Row, find_row
 from corpora.base.arrays import Array, stable_order
 from corpora.base.errors import UserError
 from corpora.base.options import Text
+from corpora.library.corrections import Word
 from corpora.store.vocabulary import Unit
 
 MOST_LINKS = 12_000_000
@@ -31,6 +32,13 @@ class Pair(NamedTuple):
     preposition: Text
     collocate: Text
     collocate_pos: Tag
+
+    @property
+    def words(self) -> tuple[Word, Word]:
+        return (self.base, self.base_pos), (self.collocate, self.collocate_pos)
+
+    def with_words(self, base: Word, collocate: Word) -> "Pair":
+        return Pair(*base, self.type, self.preposition, *collocate)
 
 
 class Step(NamedTuple):

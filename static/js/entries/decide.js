@@ -1,7 +1,7 @@
 // <decide-buttons>: accepting, rejecting and commenting on one candidate, wherever it is listed.
 
-import { alertUser } from "../elements.js";
-import { announce, call, changed, element, failureOf, inTurn, me, setFailure } from "./saving.js";
+import { alertUser, h } from "../elements.js";
+import { announce, call, changed, failureOf, inTurn, me, setFailure } from "./saving.js";
 import { remember, rememberCall, shownWord } from "./undo.js";
 
 const FIELDS = ["word", "pos", "type", "role", "preposition", "collocate", "collocate_pos", "chain"];
@@ -79,7 +79,7 @@ function account({ judgements, settlement, reopened }) {
 }
 
 function button(action, text, label) {
-  const made = element("button", { type: "button", tabIndex: -1, title: label, ariaLabel: label }, text);
+  const made = h("button", { type: "button", tabIndex: -1, title: label, ariaLabel: label }, text);
   made.dataset.action = action;
   return made;
 }
@@ -117,13 +117,13 @@ class DecideButtons extends HTMLElement {
   }
 
   comment() {
-    const input = element("input", { type: "text", value: this.own.comment, maxLength: 2000, dir: "auto" });
-    const dialog = element("dialog", { ariaLabel: "Comment" }, element("form", { method: "dialog", className: "stack" },
-      element("h2", { className: "word", dir: "auto" }, this.label),
-      element("ul", { className: "said small" }, ...account(this.decision).map((line) => element("li", {}, line))),
-      element("label", { className: "field" }, element("span", {}, "Your comment"), input),
-      element("div", { className: "row" }, element("button", { className: "primary" }, "Save"),
-        element("button", { type: "button", onclick: () => dialog.close() }, "Cancel"))));
+    const input = h("input", { type: "text", value: this.own.comment, maxLength: 2000, dir: "auto" });
+    const dialog = h("dialog", { ariaLabel: "Comment" }, h("form", { method: "dialog", className: "stack" },
+      h("h2.word", { dir: "auto" }, this.label),
+      h("ul.said.small", {}, ...account(this.decision).map((line) => h("li", {}, line))),
+      h("label.field", {}, h("span", {}, "Your comment"), input),
+      h("div.row", {}, h("button.primary", {}, "Save"),
+        h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"))));
     dialog.addEventListener("submit", () => save(this.name, this.label, this.candidate, { comment: input.value }));
     dialog.addEventListener("close", () => dialog.remove());
     document.body.append(dialog);
@@ -146,8 +146,8 @@ class DecideButtons extends HTMLElement {
     this.classList.toggle("unsent", unsent.has(this.name));
     this.warning?.remove();
     if (!failure) return;
-    this.warning = element("span", { className: "not-saved", title: failure.message }, "Not saved ",
-      element("button", { type: "button", onclick: failure.retry }, "Retry"));
+    this.warning = h("span.not-saved", { title: failure.message }, "Not saved ",
+      h("button", { type: "button", onclick: failure.retry }, "Retry"));
     this.parentElement.append(this.warning);
   }
 }

@@ -1,14 +1,15 @@
 // The entry page: sorting collocations into senses and groups, by dragging, buttons or keys.
 
+import { byId } from "../elements.js";
 import { change, openDialog, refresh } from "./forms.js";
 import { current, KEYS } from "./keyboard.js";
 import { announce, call, inTurn } from "./saving.js";
 import { remember } from "./undo.js";
 
-const work = document.getElementById("work");
+const work = byId("result");
 const senseOf = (node) => Number(node.closest(".sense").dataset.sense) || null;
 const idsIn = (node) => [node, ...node.querySelectorAll("[data-id]")].map((each) => Number(each.dataset.id)).filter(Boolean);
-const shownLayout = () => JSON.parse(document.getElementById("editor").dataset.layout);
+const shownLayout = () => JSON.parse(byId("editor").dataset.layout);
 const together = (a, b) => a.sense === b.sense && a.group === b.group;
 
 function putLayout(was, layout) {
@@ -76,7 +77,7 @@ function askWhere(node) {
   const senses = [...work.querySelectorAll('.sense:not([data-sense=""])')];
   moveForm.elements.sense.replaceChildren(new Option("none", ""), ...senses.map((each) => new Option(each.querySelector("h2").textContent, each.dataset.sense)));
   const groups = new Set(shownLayout().places.map((place) => place.group));
-  document.getElementById("groups").replaceChildren(...[...groups].map((label) => new Option(label)));
+  byId("groups").replaceChildren(...[...groups].map((label) => new Option(label)));
   openDialog("move", { sense: senseOf(node) ?? "", group: node.closest(".group").dataset.group });
 }
 
@@ -113,7 +114,7 @@ const withId = (action) => (key) => {
 };
 
 KEYS.splice(-4, 0,
-  [["w"], "Reword", withId((id) => document.getElementById(`reword-${id}`).click())],
+  [["w"], "Reword", withId((id) => byId(`reword-${id}`).click())],
   [["m"], "Move to a sense or group", withId((id, key, row) => askWhere(row))],
   [[..."0123456789"], "Move to the sense with this number, or with 0 to none", withId((id, key, row) => arrange(row, (layout) => {
     const sense = key === "0" ? null : layout.senses[key - 1];
@@ -161,7 +162,7 @@ work.addEventListener("dragend", () => {
 
 const byHand = document.querySelector("#by-hand form");
 byHand.addEventListener("change", () => {
-  const { type, role, split } = document.getElementById("kind").selectedOptions[0].dataset;
+  const { type, role, split } = byId("kind").selectedOptions[0].dataset;
   byHand.elements.type.value = type;
   byHand.elements.role.value = role;
   for (const [name, needed] of [["collocate", type], ["preposition", split !== undefined]]) {

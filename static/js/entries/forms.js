@@ -3,43 +3,42 @@
 // data-call="METHOD path" names the call, and the nearest data-body holds its fixed fields.
 // data-dialog opens a form for the others, filled in from data-fill.
 
-import { alertUser } from "../elements.js";
+import { alertUser, byId } from "../elements.js";
+import { send } from "../requests.js";
 import { rows } from "./keyboard.js";
 import { announce, call, inTurn } from "./saving.js";
 import { rememberCall } from "./undo.js";
 
-const work = document.getElementById("work");
+const work = byId("result");
 const opened = new WeakMap();
 const conflicts = new WeakMap();
 
 // The focus stays on the same thing, or at the same place if that has gone.
 export async function refresh() {
-  const response = await fetch(location.href, { headers: { "HX-Request": "true" }, cache: "no-store" }).catch(() => null);
-  if (!response?.ok || response.redirected) return alertUser("The page could not be brought up to date. Reload it.");
+  const response = await send("GET", location.href, undefined, { headers: { "HX-Request": "true" } }).catch(() => null);
+  if (!response || response.redirected) return alertUser("The page could not be brought up to date. Reload it.");
   const html = await response.text();
   const active = work.contains(document.activeElement) ? document.activeElement : null;
   const row = active?.closest("li.collocation")?.querySelector("decide-buttons");
   const place = rows().indexOf(row);
   const open = [...work.querySelectorAll("details[id][open]")].map((each) => each.id);
   const status = work.querySelector(".saving")?.textContent;
-  work.innerHTML = html;
+  htmx.swap(work, html, { swapStyle: "innerHTML", settleDelay: 0 });
   if (status) announce(status);
-  htmx.process(work);
-  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
+  for (const id of open) byId(id)?.setAttribute("open", "");
   const now = rows();
   const sameRow = row && (now.find((each) => each.name === row.name) ?? now[Math.min(place, now.length - 1)]);
-  (document.getElementById(active?.id) ?? sameRow)?.focus({ preventScroll: true });
-  document.dispatchEvent(new Event("entries:drawn"));
+  (byId(active?.id) ?? sameRow)?.focus({ preventScroll: true });
 }
 
-// `send` runs in its turn. A failure shows in the dialog, which keeps what was typed, or else as an alert.
-export function change(send, form = null) {
+// `save` runs in its turn. A failure shows in the dialog, which keeps what was typed, or else as an alert.
+export function change(save, form = null) {
   return inTurn(async () => {
     // A second Enter finds the dialog closed, or showing a conflict.
     if (form && (!form.closest("dialog").open || conflicts.has(form))) return;
     announce("");
     try {
-      await send();
+      await save();
       form?.closest("dialog").close();
     } catch (error) {
       if (form) explain(form, error);
@@ -96,7 +95,7 @@ function requestOf(button, fallback) {
   return { method, path, body: button.name ? { ...body, [button.name]: button.value } : body };
 }
 
-async function send({ method, path, body: fixed }, fields = {}) {
+async function submit({ method, path, body: fixed }, fields = {}) {
   const body = { ...fixed, ...fields };
   const answer = await call(method, path, body);
   rememberCall({ method, path, body }, answer, refresh);
@@ -117,8 +116,8 @@ document.addEventListener("click", ({ target }) => {
     openDialog(dialog, JSON.parse(fill ?? "{}"), requestOf(button, document.querySelector(`#${dialog} form`).dataset.call));
   } else if (!ask || confirm(ask)) {
     const request = requestOf(button);
-    button.inert = !button.matches(":focus-visible"); // A double click must not send it twice.
-    change(() => send(request)).then(() => { button.inert = false; });
+    button.inert = !button.matches(":focus-visible"); // Nor may an impatient click send it again.
+    change(() => submit(request)).then(() => { button.inert = false; });
   }
 });
 
@@ -126,7 +125,7 @@ document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!opened.get(form)) return;
   event.preventDefault();
-  change(() => send(opened.get(form), Object.fromEntries(new FormData(form))), form);
+  change(() => submit(opened.get(form), Object.fromEntries(new FormData(form))), form);
 });
 
 document.addEventListener("keydown", (event) => {
@@ -141,7 +140,7 @@ work.addEventListener("change", ({ target }) => {
   if (!headword) return;
   const { id, value } = target;
   change(() => {
-    const seen = { id: Number(headword), [field]: (document.getElementById(id) ?? target).dataset.was };
-    return send({ method: "PATCH", path: "headwords", body: { headwords: [seen], [field]: value } });
+    const seen = { ...JSON.parse(headword), [field]: (byId(id) ?? target).dataset.was };
+    return submit({ method: "PATCH", path: "headwords", body: { headwords: [seen], [field]: value } });
   });
 });

@@ -1,12 +1,13 @@
 // The headword list: selections, what came of pasting, and the progress of drafts.
 
+import { byId, counted, h } from "../elements.js";
+import { apply } from "../frame.js";
 import { change, refresh } from "./forms.js";
-import { call, element, inTurn } from "./saving.js";
+import { call, inTurn } from "./saving.js";
 
-const work = document.getElementById("work");
+const work = byId("result");
 const boxes = () => [...work.querySelectorAll("[data-select]")];
 const selected = () => boxes().filter((box) => box.checked).map((box) => Number(box.dataset.select));
-const counted = (count) => `${count.toLocaleString("en")} headword${count === 1 ? "" : "s"}`;
 let lastBox = null;
 
 work.addEventListener("click", ({ target, shiftKey }) => {
@@ -16,20 +17,26 @@ work.addEventListener("click", ({ target, shiftKey }) => {
     if (shiftKey && first >= 0) for (const box of boxes().slice(first, last + 1)) box.checked = target.checked;
     lastBox = target;
   }
-  const bulk = document.getElementById("bulk");
+  const bulk = byId("bulk");
   const ids = selected();
   if (!bulk) return;
   bulk.hidden = !ids.length;
-  bulk.firstElementChild.textContent = `${counted(ids.length)} selected`;
+  bulk.firstElementChild.textContent = `${counted(ids.length, "headword")} selected`;
   if ("apply" in target.dataset) {
     const chosen = [...bulk.querySelectorAll("[data-bulk]")].filter((menu) => menu.value);
-    const was = (field, id) => document.getElementById(`${field}-${id}`).dataset.was;
-    const headwords = ids.map((id) => ({ id, status: was("status", id), assignee: was("assignee", id) }));
+    const seen = (status, assignee) => ({ ...JSON.parse(status.headword), status: status.was, assignee: assignee.was });
+    const headwords = ids.map((id) => seen(byId(`status-${id}`).dataset, byId(`assignee-${id}`).dataset));
     change(() => call("PATCH", "headwords", { headwords, ...Object.fromEntries(chosen.map((menu) => [menu.dataset.bulk, menu.value])) }));
   }
-  if ("remove" in target.dataset && confirm(`Take ${counted(ids.length)} off the list? The decisions about them stay.`)) {
+  if ("remove" in target.dataset && confirm(`Take ${counted(ids.length, "headword")} off the list? The decisions about them stay.`)) {
     change(() => call("POST", "headwords/removal", { ids }));
   }
+});
+
+let typing = null;
+work.addEventListener("input", ({ target }) => {
+  clearTimeout(typing);
+  if (target.id === "by-start") typing = setTimeout(apply, 300);
 });
 
 document.addEventListener("entries:answered", ({ detail: { path, answer } }) => {
@@ -37,12 +44,12 @@ document.addEventListener("entries:answered", ({ detail: { path, answer } }) => 
   const some = (words) => words.slice(0, 200).join(", ") + (words.length > 200 ? ` and ${words.length - 200} more` : "");
   const lemmas = Object.entries(answer.lemmatised).map(([form, lemma]) => `${form} as ${lemma}`);
   const lines = [
-    `Added ${counted(answer.added)}.${answer.already_listed ? ` Already on the list: ${answer.already_listed}.` : ""}`,
+    `Added ${counted(answer.added, "headword")}.${answer.already_listed ? ` Already on the list: ${answer.already_listed}.` : ""}`,
     lemmas.length && `Listed under their lemmas: ${some(lemmas)}.`,
     answer.unknown.length && `Left out, since the corpus lacks them: ${some(answer.unknown)}. To list one anyway, add its part of speech, as in “${answer.unknown[0]} noun”.`,
   ];
   const className = `notice ${answer.unknown.length ? "warning" : "success"}`;
-  document.getElementById("outcome").replaceChildren(element("div", { className }, ...lines.filter(Boolean).map((line) => element("p", {}, line))));
+  byId("outcome").replaceChildren(h("div", { className }, ...lines.filter(Boolean).map((line) => h("p", {}, line))));
 });
 
 setInterval(async () => {
@@ -50,6 +57,6 @@ setInterval(async () => {
   const status = bar && await call("GET", "drafting").catch(() => null);
   if (!status) return;
   bar.value = status.share;
-  if (!status.queued) document.getElementById("queued")?.remove();
+  if (!status.queued) byId("queued")?.remove();
   if (status.state !== "building") inTurn(refresh);
 }, 700);

@@ -1,12 +1,12 @@
 // Working through a sketch or an entry by keyboard alone.
 
 import { closePanel, openPanel } from "../base.js";
-import { alertUser } from "../elements.js";
+import { alertUser, byId, h } from "../elements.js";
 import "./decide.js";
-import { allSent, call, element, failureOf, inTurn } from "./saving.js";
+import { allSent, call, failureOf, inTurn } from "./saving.js";
 import { undo } from "./undo.js";
 
-const panel = () => document.getElementById("panel");
+const panel = () => byId("panel");
 const inPanel = () => panel()?.contains(document.activeElement);
 const visible = (selector, within = document) => [...within.querySelectorAll(selector)].filter((each) => each.checkVisibility());
 export const rows = () => visible("decide-buttons").filter((each) => !panel()?.contains(each));
@@ -92,11 +92,11 @@ export const KEYS = [
 const ARROWS = { ArrowDown: "↓", ArrowUp: "↑", ArrowRight: "→", ArrowLeft: "←" };
 
 function help() {
-  const names = (keys) => (keys.length > 3 ? [keys[0], "…", keys.at(-1)] : keys).flatMap((key) => [key === "…" ? key : element("kbd", {}, ARROWS[key] ?? key), " "]);
-  const lines = KEYS.map(([keys, meaning]) => element("tr", {}, element("th", {}, ...names(keys)), element("td", {}, meaning)));
-  const dialog = element("dialog", { className: "key-help", ariaLabel: "Keys" }, element("form", { method: "dialog", className: "stack" },
-    element("div", { className: "row spread" }, element("h2", {}, "Keys"), element("button", {}, "Close")),
-    element("table", { className: "data compact" }, element("tbody", {}, ...lines))));
+  const names = (keys) => (keys.length > 3 ? [keys[0], "…", keys.at(-1)] : keys).flatMap((key) => [key === "…" ? key : h("kbd", {}, ARROWS[key] ?? key), " "]);
+  const lines = KEYS.map(([keys, meaning]) => h("tr", {}, h("th", {}, ...names(keys)), h("td", {}, meaning)));
+  const dialog = h("dialog.key-help", { ariaLabel: "Keys" }, h("form", { method: "dialog", className: "stack" },
+    h("div.row.spread", {}, h("h2", {}, "Keys"), h("button", {}, "Close")),
+    h("table.data.compact", {}, h("tbody", {}, ...lines))));
   dialog.addEventListener("close", () => dialog.remove());
   document.body.append(dialog);
   dialog.showModal();

@@ -62,7 +62,7 @@ const REVERSALS = {
   "PATCH senses": (path, { was, label }) => [`renaming the sense “${was}”`, [["PATCH", path, { was: label, label: was }]]],
   "DELETE senses": (path) => ["deleting a sense", restoration(path)],
   "POST headwords": () => ["adding the word to the headword list"],
-  "PATCH headwords": (path, { headwords: [{ id, ...was }], ...now }) => [`changing the ${Object.keys(now)}`, [["PATCH", path, { headwords: [{ id, ...now }], ...was }]]],
+  "PATCH headwords": (path, { headwords: [{ id, word, pos, ...was }], ...now }) => [`changing the ${Object.keys(now)}`, [["PATCH", path, { headwords: [{ id, word, pos, ...now }], ...was }]]],
   "DELETE drafts": () => ["discarding the draft"],
 };
 

@@ -2,6 +2,7 @@
 
 import json
 from itertools import count
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
@@ -17,10 +18,14 @@ from django.contrib.auth.models import User
 from corpora.models import Membership, Role
 from tests.support.corpus import make_corpus
 colleague = User.objects.create_user("colleague", None, sys.argv[2])
-for number in range(6):
-    corpus = make_corpus(sys.argv[1], f"entries-{number}", public=False)
+for number in range(7):
+    corpus = make_corpus(sys.argv[1], f"Whose? #{number}", public=False)
     Membership.objects.create(corpus=corpus, user=colleague, role=Role.LEXICOGRAPHER)
 """
+
+
+def path_of(number):
+    return "/corpora/" + quote(f"Whose? #{number}")
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +34,7 @@ def colleague(server):
 
     server.collex.python(f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{SET_UP}", TEXTS, PASSWORD)
     visitor = server.sign_in("colleague")
-    wait_for(
-        lambda: all(visitor.get(f"/api/v1/corpora/entries-{n}/sketch?word=decision").ok for n in range(6))
-    )
+    wait_for(lambda: all(visitor.get(f"/api/v1{path_of(n)}/sketch?word=decision").ok for n in range(7)))
     return visitor
 
 
@@ -39,7 +42,7 @@ def colleague(server):
 def site(server, colleague, page):
     """The addresses of a fresh corpus's pages and of its API, with the administrator signed in."""
     server.sign_in_page(page)
-    path = f"/corpora/entries-{next(_numbers)}"
+    path = path_of(next(_numbers))
     return server.url + path, f"/api/v1{path}"
 
 
@@ -349,3 +352,54 @@ def test_work_on_a_rejected_collocation_says_that_it_is_not_in_the_entry(page, s
     press(page, "Enter")
     expect(page.locator("#alerts")).to_contain_text("not in the entry, since the verdicts on it differ")
     expect(page.locator("#left-out .example")).to_be_visible()
+
+
+def test_double_clicks_back_and_a_member_who_has_left(page, site, colleague):
+    url, api = site
+    colleague.post(f"{api}/headwords", json={"text": "decision\ncourt", "assignee": "colleague"})
+    for candidate in (MAKE, REACH):
+        colleague.post(f"{api}/judgements", json=candidate | {"verdict": "reject"}).raise_for_status()
+    sent = []
+    page.on("request", lambda request: request.method != "GET" and sent.append(request.url.split("/")[-1]))
+
+    page.goto(f"{url}/sketch?word=decision")
+    for word in ("make", "reach"):
+        row(page, word).get_by_role("button", name="Accept").dblclick()
+        expect(row(page, word).locator("decide-buttons")).to_have_attribute("data-verdict", "disputed")
+    page.goto(f"{url}/entries/decisions")
+    page.get_by_role("button", name="Accept").first.click()
+    expect(page.locator("#decisions tbody tr")).to_have_count(1)
+    # The second click comes when the next row has taken the place of the first.
+    page.get_by_role("button", name="Accept").dispatch_event("click", {"detail": 2})
+    all_sent(page)
+    assert sent == ["judgements", "judgements", "settlements"]
+
+    page.get_by_role("link", name="Headwords").click()
+    status = page.get_by_label("Status of decision")
+    status.select_option("in-progress")
+    expect(status).to_have_attribute("data-was", "in-progress")
+    page.get_by_role("link", name="Entry of decision").click()
+    status.select_option("done")
+    expect(status).to_have_attribute("data-was", "done")
+    page.go_back()
+    expect(status).to_have_value("done")
+    status.select_option("to-review")
+    expect(status).to_have_attribute("data-was", "to-review")
+    page.go_forward()
+    expect(status).to_have_value("to-review")
+    page.locator("#left-out summary").click()
+    page.locator("#left-out").get_by_role("button", name="Reject").click()
+    all_sent(page)
+    page.go_back()
+    page.go_back()
+    expect(page.get_by_text("Nothing is left to settle.")).to_be_visible()
+
+    colleague.delete(f"{api}/members/colleague").raise_for_status()
+    page.get_by_role("link", name="Headwords").click()
+    page.get_by_label("begins with").fill("co")
+    expect(page.locator(".headwords tbody th a")).to_have_text(["court"])
+    page.locator("#by-assignee").select_option(label="nobody")
+    page.wait_for_url("**/entries?assignee=%28nobody%29&starts=co")
+    expect(page.get_by_label("Assignee of court")).to_have_value("")
+    page.go_back()
+    expect(page.locator("#by-assignee")).to_have_value("")

@@ -5,8 +5,13 @@ import re
 from html import unescape
 
 from django.test import Client
+from lxml import html
 
 from corpora.library.corrections import correct_word, undo_correction
+from corpora.models import Role
+from corpora.sharing.members import remove_member, set_role
+from tests.collocations.entries.conftest import Member
+from tests.collocations.entries.texts import row
 
 
 def press_next(member, **query):
@@ -59,3 +64,36 @@ def test_a_status_that_is_set_during_a_merge_stays_with_the_word_that_it_was_set
     assert refusal.status_code == 409
     undo_correction(corpus, merge.id)
     assert statuses()[::2] == [("datum", "editor", "to-do"), ("data", "editor", "done")]
+
+
+def test_the_headwords_of_someone_who_is_off_the_team_are_free(corpus, ann, ben, editor):
+    gone = Member("gone", corpus, Role.LEXICOGRAPHER)
+    for text, name in (("decision", "ben"), ("court", "gone"), ("board", "editor"), ("team", "ann")):
+        editor.call("post", "headwords", text=text, assignee=name)
+    set_role(corpus, "ben", Role.READER)
+    remove_member(corpus, "editor")
+    gone.user.is_active = False
+    gone.user.save()
+
+    free = ann.call("get", "headwords", assignee="(nobody)")
+    assert [each["word"] for each in free] == ["decision", "court", "board"]
+    assert ann.call("get", "headwords/next", word="team", pos="NOUN")["word"] == "decision"
+    ann.call("patch", "headwords", headwords=[{"id": free[0]["id"], "assignee": ""}], assignee="ann")
+    set_role(corpus, "ben", Role.LEXICOGRAPHER)
+    assert [each["assignee"] for each in ben.call("get", "headwords")] == ["ann", "", "", "ann"]
+
+
+def test_a_page_from_before_an_unmerge_cannot_change_the_old_word(corpus, editor):
+    editor.call("post", "headwords", text="datum")
+    editor.judge(row("single", "adj-n", "datum"), "accept")
+    merge = correct_word(corpus, editor.user, "datum", "", "data")
+    page = html.fromstring(editor.page("entries/entry", word="data", pos="NOUN"))
+    seen, was = (json.loads(page.xpath(f"//@data-{name}")[0]) for name in ("headword", "layout"))
+    undo_correction(corpus, merge.id)
+
+    refusal = editor.call("patch", "headwords", 404, headwords=[seen], assignee="editor")
+    assert "now belongs to datum" in refusal["detail"]
+    assert editor.call("get", "headwords")[0]["assignee"] == ""
+    moved = was | {"places": [was["places"][0] | {"group": "number"}]}
+    refusal = editor.call("put", "entries/layout", 409, word="data", pos="NOUN", was=was, layout=moved)
+    assert "no longer in the entry" in refusal["detail"]

@@ -75,7 +75,7 @@ def read():
 
 
 def test_pages_read_their_own_rows_and_files_are_written_as_they_are_read(large, ann, read):
-    assert "101 to 200 of" in ann.page("entries/decisions", show="all", page=2)
+    assert "Page 2 of" in ann.page("entries/decisions", show="all", page=2)
     assert 100 <= len(read) < 150
     read.clear()
     ann.page("entries")

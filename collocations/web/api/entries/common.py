@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
-import orjson
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Schema
@@ -16,7 +15,7 @@ from collocations.web.streaming import streamed
 from corpora.library.access import corpus_for
 from corpora.library.corrections import Word
 from corpora.models import Corpus, Role
-from corpora.web.api.common import json_response, writer
+from corpora.web.api.common import writer
 
 _PIECE_BYTES = 1 << 16
 
@@ -51,7 +50,7 @@ def writing(request: HttpRequest, corpus: str, role: Role = Role.LEXICOGRAPHER) 
 
 
 def answer(value: Any, status: int = 200) -> HttpResponse:
-    return json_response(orjson.Fragment(as_json(value)), status)
+    return HttpResponse(as_json(value), "application/json", status)
 
 
 def answer_each(values: Iterable[Any]) -> HttpResponseBase:

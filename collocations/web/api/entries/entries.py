@@ -1,7 +1,5 @@
 """Entries: reading, editing and exporting them."""
 
-from typing import Literal
-
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Query, Router, Schema
 from pydantic import Field
@@ -9,7 +7,7 @@ from pydantic import Field
 from collocations.entries import editing
 from collocations.entries.editing import Layout
 from collocations.entries.entry import Entry, entry_of
-from collocations.entries.exports import Chosen, chosen_entries, export_download
+from collocations.entries.exports.formats import Chosen, chosen_entries
 from collocations.entries.naming import Spelling, find_headword
 from collocations.web.api.entries.common import (
     Id,
@@ -21,6 +19,7 @@ from collocations.web.api.entries.common import (
     reading,
     writing,
 )
+from collocations.web.entry_files import Exporting, entry_file
 
 router = Router(tags=["entries"])
 
@@ -48,10 +47,6 @@ class Created(Schema):
     id: Id
 
 
-class Exporting(Chosen):
-    format: Literal["dmlex-json", "dmlex-xml", "tei", "nvh", "csv", "xlsx"] = "dmlex-json"
-
-
 @router.get("/corpora/{corpus}/entries", response=list[Entry])
 def list_entries(request: HttpRequest, corpus: str, chosen: Query[Chosen]) -> HttpResponseBase:
     """All entries, or that of one headword."""
@@ -61,7 +56,7 @@ def list_entries(request: HttpRequest, corpus: str, chosen: Query[Chosen]) -> Ht
 @router.get("/corpora/{corpus}/entries/export")
 def export_entries(request: HttpRequest, corpus: str, chosen: Query[Exporting]) -> HttpResponseBase:
     """A file for a dictionary writing system or a spreadsheet."""
-    return export_download(reading(request, corpus), chosen, chosen.format)
+    return entry_file(reading(request, corpus), chosen)
 
 
 @router.get("/corpora/{corpus}/entries/layout", response=Layout)

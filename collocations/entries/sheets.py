@@ -1,6 +1,5 @@
-"""All of a team's decisions and entries at a glance, for pages, tables and the API."""
+"""A team's decisions, headwords and entries as rows for a spreadsheet."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple, fields
 from typing import Any
@@ -9,37 +8,20 @@ from collocations.entries.agreement import Agreement
 from collocations.entries.entry import Collocation, Entry
 from collocations.entries.headwords import Listed
 from collocations.entries.keys import Key
-from collocations.entries.models import Candidate, Draft, Example, Headword, Judgement, Sense
 from collocations.entries.review import JudgedCandidate
-from corpora.models import Corpus
-
-Table = tuple[list[str], Iterator[list[Any]]]
-
-
-def holdings(corpus: Corpus) -> Counter[str]:
-    """How much there is of each kind of work."""
-    counts = {
-        "judgement": Judgement.objects.filter(candidate__corpus=corpus).count(),
-        "example": Example.objects.filter(candidate__corpus=corpus).count(),
-    }
-    counts["listed headword"] = Headword.objects.filter(corpus=corpus).count()
-    counts["sense"] = Sense.objects.filter(corpus=corpus).count()
-    counts["edited wording"] = Candidate.objects.filter(corpus=corpus).exclude(wording="").count()
-    counts["draft"] = Draft.objects.filter(corpus=corpus).count()
-    return +Counter(counts)
-
+from corpora.base.sheets import Sheet
 
 _KEY_COLUMNS = ["pos", "type", "role", "preposition", "collocate", "collocate_pos", "further_pairs"]
 
 
 def _key_cells(key: Key) -> list[str]:
     pairs = (
-        " ".join(filter(None, (link.base, link.type, link.preposition, link.collocate))) for link in key.chain
+        " ".join(filter(None, (pair.base, pair.type, pair.preposition, pair.collocate))) for pair in key.chain
     )
-    return [*key[1:7], "; ".join(pairs)]
+    return [key.pos, key.type, key.role, key.preposition, *key.partner, "; ".join(pairs)]
 
 
-def decision_table(judged: Iterable[JudgedCandidate]) -> Table:
+def decision_sheet(name: str, judged: Iterable[JudgedCandidate]) -> Sheet:
     """One row for each person's judgement, and one for each settlement."""
     header = ["headword", *_KEY_COLUMNS, "wording", "outcome", "kind", "user", "verdict", "comment", "when"]
     rows = (
@@ -51,15 +33,15 @@ def decision_table(judged: Iterable[JudgedCandidate]) -> Table:
         for each in judged
         for said, settles in each.decision.statements
     )
-    return header, rows
+    return Sheet(name, header, rows)
 
 
-def headword_table(listed: list[Listed]) -> Table:
+def headword_sheet(name: str, listed: list[Listed]) -> Sheet:
     header = ["headword", "pos", "status", "assignee", "accepted", "rejected", "disputed"]
-    return header, ([getattr(each, name) for name in header] for each in listed)
+    return Sheet(name, header, ([getattr(each, column) for column in header] for each in listed))
 
 
-def entry_table(found: Iterable[Entry]) -> Table:
+def entry_sheet(name: str, found: Iterable[Entry]) -> Sheet:
     """One row for each example, or for a collocation without any."""
 
     def rows(start: list[str], each: Collocation) -> Iterator[list[Any]]:
@@ -70,18 +52,8 @@ def entry_table(found: Iterable[Entry]) -> Table:
         if not each.examples:
             yield [*start, each.cofreq, "", "", "yes" if each.unchecked else "no"]
 
-    header = [
-        "headword",
-        *_KEY_COLUMNS,
-        "sense",
-        "group",
-        "wording",
-        "cofreq",
-        "example",
-        "source",
-        "unchecked",
-    ]
-    return header, (
+    columns = ["sense", "group", "wording", "cofreq", "example", "source", "unchecked"]
+    all_rows = (
         row
         for entry in found
         for sense in entry.senses
@@ -89,7 +61,8 @@ def entry_table(found: Iterable[Entry]) -> Table:
         for each in group.collocations
         for row in rows([entry.headword, *_key_cells(each.key), sense.label, group.label], each)
     )
+    return Sheet(name, ["headword", *_KEY_COLUMNS, *columns], all_rows)
 
 
-def agreement_table(pairs: list[Agreement]) -> Table:
-    return [each.name for each in fields(Agreement)], (list(astuple(pair)) for pair in pairs)
+def agreement_sheet(name: str, pairs: list[Agreement]) -> Sheet:
+    return Sheet(name, [each.name for each in fields(Agreement)], map(astuple, pairs))
