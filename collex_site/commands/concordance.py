@@ -1,64 +1,46 @@
 """`collex concordance`."""
 
-import sys
+from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from collex_site import bootstrap
-from collex_site.commands.collocations import WordCommand, database_option, pos_option, unit_option
-from collex_site.commands.output import json_option, tell
+from collex_site.commands.output import LongList, print_long_json, tell
+from collex_site.commands.queries import QueryCommand
+from collocations.queries.catalogue import QUERIES
 
 if TYPE_CHECKING:
-    from collocations.queries.concordance.concordance import Concordance
     from collocations.queries.concordance.lines import Line
+    from collocations.queries.sources import Source
 
 
-@click.command(cls=WordCommand)
-@click.argument("corpus_name", metavar="CORPUS")
-@click.argument("word")
-@pos_option
-@click.option("--type", metavar="KEY", help="With --collocate: only one row of the word's sketch.")
-@click.option("--collocate", metavar="WORD", help="The word in that row.")
-@click.option("--collocate-pos", metavar="TAG", help="Its tag.")
-@click.option("--role", type=click.Choice(["base", "collocate"]), help="The role of WORD.  [default: base]")
-@click.option("--preposition", metavar="WORD", help="The column's preposition.")
-@database_option
-@unit_option
-@click.option("--search", is_flag=True, help="Take WORD as a phrase or a CQL query.")
-@click.option("--where", multiple=True, metavar="KEY=VALUE", help="Only texts with, say, genre=news.")
-@click.option(
-    "--order",
-    type=click.Choice(["examples", "corpus", "left", "hit", "right"]),
-    help="Good examples first, as in the corpus, or sorted by context.  [default: examples]",
-)
-@click.option("--top", type=int, metavar="N", help="How many lines.  [default: 20 examples, or all lines]")
-@click.option("--sample", type=int, metavar="N", help="Only so many hits, drawn at random.")
-@click.option("--seed", type=int, metavar="N", help="Another seed draws another sample.")
-@click.option("--exact", is_flag=True, help="Rank or sort every hit, where a sample would be quicker.")
-@click.option("--context", type=int, metavar="N", help="Sentences before and after each line.")
-@json_option
-def concordance(corpus_name: str, search: bool, as_json: bool, **given: Any) -> None:
-    """Show the sentences of a word, a pair or a search."""
-    bootstrap.start()
-    from collocations.databases.tables import open_tables
-    from collocations.queries.concordance.concordance import concordance
-    from collocations.queries.concordance.options import ConcordanceOptions
-    from corpora.library.catalogue import existing_corpus
+class ConcordanceCommand(QueryCommand):
+    """It prints lines while it reads them, since there may be millions."""
 
-    options = ConcordanceOptions.of(given | ({"q": given["word"], "word": None} if search else {}))
-    corpus = existing_corpus(corpus_name)
-    result = concordance(corpus, open_tables(corpus, options.database), options)
-    if as_json:
-        _print_json(result)
-        return
-    count = result.search.found.count
-    sampled = f", lines from a sample of {result.sample:,}" if result.sample else ""
-    tell(f"{result.search.title}: {count:,} hit{'s' * (count != 1)}{sampled}")
-    if result.hint:
-        tell(result.hint)
-    for lines in result.batches():
-        click.echo("\n".join(f"{line.source}\t{_bracketed(line)}" for line in lines))
+    @cached_property
+    def _parameters(self) -> list[click.Parameter]:
+        corpus, *options = (each for each in super()._parameters if each.name not in ("word", "q", "view"))
+        search = click.Option(["--search"], is_flag=True, help="Take WORD as a phrase or a CQL query.")
+        return [corpus, click.Argument(["word"]), search, *options]
+
+    def _run(self, corpus: str, as_json: bool, **given: Any) -> None:
+        if given.pop("search"):
+            given["q"] = given.pop("word")
+        super()._run(corpus, as_json, **given)
+
+    def show(self, source: "Source", options: Any, *, in_json: bool) -> None:
+        result = self.query.run(source, options)
+        if in_json:
+            print_long_json(result.as_json(LongList(chain.from_iterable(result.batches()), len(result.page))))
+            return
+        search, count = result.search, result.search.found.count
+        sampled = f", lines from a sample of {result.sample:,}" if result.sample else ""
+        tell(f"{search.title}: {count:,} hit{'s' * (count != 1)}{sampled}")
+        if search.hint:
+            tell(search.hint)
+        for lines in result.batches():
+            click.echo("\n".join(f"{line.source}\t{_bracketed(line)}" for line in lines))
 
 
 def _bracketed(line: "Line") -> str:
@@ -68,11 +50,4 @@ def _bracketed(line: "Line") -> str:
     return f"{line.before} {text} {line.after}".strip()
 
 
-def _print_json(result: "Concordance") -> None:
-    """In pieces, since there may be millions of lines."""
-    import orjson
-
-    sys.stdout.write(orjson.dumps(result.heading()).decode()[:-1] + ',"lines":[')
-    for number, lines in enumerate(result.batches()):
-        sys.stdout.write("," * bool(number) + orjson.dumps(lines).decode()[1:-1])
-    sys.stdout.write("]}\n")
+concordance = ConcordanceCommand(QUERIES["concordance"])

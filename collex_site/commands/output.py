@@ -1,5 +1,6 @@
 """How commands print: results to standard output, everything else to standard error."""
 
+import json
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,29 @@ def print_json(value: Any) -> None:
     import orjson
 
     click.echo(orjson.dumps(value).decode())
+
+
+class LongList(list[Any]):
+    """To `print_long_json` it is a list, but its items are made one by one, and only once."""
+
+    def __init__(self, items: Iterator[Any], length: int) -> None:
+        self._items, self._length = items, length
+
+    def __iter__(self) -> Iterator[Any]:
+        return self._items
+
+    def __len__(self) -> int:
+        return self._length
+
+
+def print_long_json(value: Any) -> None:
+    """As `print_json`, in bounded memory."""
+
+    def as_dict(each: Any) -> dict[str, Any]:
+        return {name: getattr(each, name) for name in each.__dataclass_fields__}
+
+    json.dump(value, sys.stdout, ensure_ascii=False, separators=(",", ":"), default=as_dict)
+    click.echo()
 
 
 def print_table(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "") -> None:

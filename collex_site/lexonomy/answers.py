@@ -22,6 +22,7 @@ from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_w
 from collocations.saved_views.reading import team_view
 from corpora.base.errors import UserError
 from corpora.base.options import Count, Options
+from corpora.library.access import Visitor
 from corpora.models import Corpus
 
 Answer = dict[str, Any]
@@ -50,12 +51,12 @@ def _line(line: Line, older: bool) -> Answer:
     return {name: [{"str": part}] if part else [] for name, part in named} | {"Refs": [harmless(line.source)]}
 
 
-def _lines(corpus: Corpus, query: str, given: QueryDict, bound: int | None, *, older: bool) -> Answer:
+def _lines(corpus: Corpus, query: str, given: QueryDict, visitor: Visitor, *, older: bool) -> Answer:
     stretch, database = _Stretch.of(given), team_view(corpus).options.database
     page, size = stretch.fromp or 1, min(stretch.pagesize or LINES, MOST_LINES)
     options = ConcordanceOptions.of({"q": query, "page": page, "top": size, "database": database})
     try:
-        found = concordance(corpus, open_tables(corpus, database), options, bound)
+        found = concordance(Source.open(corpus, database, visitor), options)
         lines, more, hits = list(found.lines()), found.more, found.search.found.count
     except UnknownWord:
         lines, more, hits = [], False, 0
@@ -67,13 +68,13 @@ def _lines(corpus: Corpus, query: str, given: QueryDict, bound: int | None, *, o
     return answer | {"error": EMPTY} if older and not lines else answer
 
 
-def first(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
+def first(corpus: Corpus, given: QueryDict, visitor: Visitor) -> Answer:
     """The older client's examples."""
     query = given.get("cql" if given.get("queryselector") == "cqlrow" else "iquery", "")
-    return _lines(corpus, without_suffix(corpus, query)[0], given, bound, older=True)
+    return _lines(corpus, without_suffix(corpus, query)[0], given, visitor, older=True)
 
 
-def view(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
+def view(corpus: Corpus, given: QueryDict, visitor: Visitor) -> Answer:
     """The current client's examples, and both clients' definitions. Lines always come best first."""
     steps = given.getlist("q")
     if not (steps and (query := _FIRST_QUERY.fullmatch(steps[0]))):
@@ -87,7 +88,7 @@ def view(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
             raise UserError(
                 "Collex cannot filter or sort lines in this way. Put the condition into the query."
             )
-    return _lines(corpus, wanted, given, bound, older=wanted != asked and "structs" not in given)
+    return _lines(corpus, wanted, given, visitor, older=wanted != asked and "structs" not in given)
 
 
 def _headword(corpus: Corpus, given: QueryDict) -> dict[str, Any]:
@@ -95,7 +96,7 @@ def _headword(corpus: Corpus, given: QueryDict) -> dict[str, Any]:
     return {"word": word, "pos": pos}
 
 
-def wsketch(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
+def wsketch(corpus: Corpus, given: QueryDict, visitor: Visitor) -> Answer:
     """The rows that the team's view shows, as one list with the best first."""
     saved = team_view(corpus)
     options = SketchOptions.of(saved.settings | _headword(corpus, given))
@@ -112,7 +113,7 @@ def wsketch(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
     return _listed("Items", list(items.values())[:COLLOCATES])
 
 
-def thes(corpus: Corpus, given: QueryDict, bound: int | None) -> Answer:
+def thes(corpus: Corpus, given: QueryDict, visitor: Visitor) -> Answer:
     source = Source.open(corpus, team_view(corpus).options.database)
     options = ThesaurusOptions.of(_headword(corpus, given) | {"top": SIMILAR_WORDS, "shared": 0})
     try:
@@ -127,6 +128,6 @@ def _listed(name: str, items: list[Answer]) -> Answer:
     return {name: items} if items else {name: items, "error": EMPTY}
 
 
-CALLS: dict[str, Callable[[Corpus, QueryDict, int | None], Answer]] = {
+CALLS: dict[str, Callable[[Corpus, QueryDict, Visitor], Answer]] = {
     call.__name__: call for call in (first, view, wsketch, thes)
 }

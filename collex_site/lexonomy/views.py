@@ -14,7 +14,7 @@ from collex_site.accounts import tokens
 from collex_site.lexonomy.answers import CALLS, harmless
 from collex_site.lexonomy.links import page_options
 from corpora.base.errors import NotFound, UserError
-from corpora.library.access import Visitor, corpus_for, line_bound, visible_corpora
+from corpora.library.access import Visitor, corpus_for, visible_corpora
 from corpora.parsers.language_codes import languages
 from corpora.web.addresses import address
 from corpora.web.api.common import json_response
@@ -42,7 +42,7 @@ def call(request: HttpRequest, name: str) -> HttpResponse:
         corpus = corpus_for(caller := _caller(request), request.GET.get("corpname", ""))
         if name not in CALLS:
             raise UserError(f"Collex answers only these calls: {', '.join(CALLS)}.")
-        return json_response(CALLS[name](corpus, request.GET, line_bound(caller, corpus)))
+        return json_response(CALLS[name](corpus, request.GET, caller))
     except (UserError, NotFound) as problem:
         return json_response({"error": harmless(str(problem))})
 

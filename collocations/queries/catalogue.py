@@ -5,7 +5,7 @@ Functions are only named, so that listing the commands imports none of them.
 
 import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, get_type_hints
 
@@ -48,8 +48,12 @@ def _resolved(function: str) -> Callable[..., Any]:
 
 
 def as_json(result: Any) -> Any:
-    """A result's fields are its JSON, unless it has more than programs should see."""
-    return result.as_json() if hasattr(result, "as_json") else result
+    """A result's fields are its JSON, unless it has a method `as_json`, or a class `Json` with fewer."""
+    if hasattr(result, "as_json"):
+        return result.as_json()
+    if hasattr(result, "Json"):
+        return {each.name: getattr(result, each.name) for each in fields(result.Json)}
+    return result
 
 
 QUERIES = {
@@ -57,6 +61,29 @@ QUERIES = {
     for query in (
         Query(
             "sketch", "sketch.assembly:full_sketch", "A word's collocates, in one column per type and role."
+        ),
+        Query(
+            "concordance",
+            "concordance.concordance:concordance",
+            "The sentences of a word, a sketch's row or a search. `hits` is always exact.",
+            whole="concordance.concordance:every_line",
+        ),
+        Query(
+            "concordance/collocates",
+            "concordance.collocates:live_collocates",
+            "The words in the hits' windows or sentences.",
+            whole="concordance.collocates:every_collocate",
+        ),
+        Query(
+            "concordance/spread",
+            "concordance.distribution:distribution",
+            "The hits per million tokens, for each value of a metadata field.",
+            whole="concordance.distribution:exact_distribution",
+        ),
+        Query(
+            "concordance/sentence",
+            "concordance.sentence:sentence_in_full",
+            "One line with its context, its text's metadata, its tree and the matched path.",
         ),
         Query("patterns", "patterns:word_patterns", "A word's own patterns, which the concordance takes."),
         Query(

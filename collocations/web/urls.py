@@ -19,6 +19,10 @@ from collocations.web.query_page import QueryPage
 
 # The queries whose page has more to it than a form and a result.
 _PAGES: dict[str, type[QueryPage]] = {
+    "concordance": concordance.LinesPage,
+    "concordance-collocates": concordance.HitsPage,
+    "concordance-spread": concordance.DistributionPage,
+    "concordance-sentence": concordance.SentencePage,
     "sketch": sketch.SketchPage,
     "longer": wordings.LongerPage,
 }
@@ -45,11 +49,7 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("sketch/wordings", wordings.of_rows, name="sketch-wordings"),
     path("sketch/usage", wordings.of_row, name="sketch-wording"),
     path("patterns/marked", wordings.marked_patterns, name="patterns-marked"),
-    path("concordance", concordance.lines, name="concordance"),
-    path("concordance/collocates", concordance.collocates, name="concordance-collocates"),
-    path("concordance/spread", concordance.spread_view, name="concordance-spread"),
     path("concordance/examples", concordance.examples, name="concordance-examples"),
-    path("concordance/sentence", concordance.sentence, name="concordance-sentence"),
     path("concordance/count", concordance.count, name="concordance-count"),
     path("concordance/filters", concordance.filters, name="concordance-filters"),
     path("concordance/settings", example_settings.example_settings, name="concordance-settings"),

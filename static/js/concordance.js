@@ -1,5 +1,13 @@
-// A line's source opens its context and its tree below the line.
+// The lines of a concordance, on its own page or in the panel.
 
+import { h } from "./elements.js";
+
+// The box shows the word that was looked up. Searching for it anew leaves its row and its filters behind.
+document.querySelector(".concordance-search")?.addEventListener("click", ({ target, currentTarget }) => {
+  if (target.matches("button") && currentTarget.contains(document.activeElement)) currentTarget.querySelector("[name=q]").dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+// A line's source opens its context and its tree below the line.
 document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[data-sentence]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -9,7 +17,7 @@ document.addEventListener("click", async (event) => {
   link.ariaExpanded = String(!open);
   line.querySelector(":scope > :is(.sentence-details, .notice)")?.remove();
   if (open) return;
-  const details = line.appendChild(Object.assign(document.createElement("div"), { className: "sentence-details" }));
+  const details = line.appendChild(h("div.sentence-details"));
   await htmx.ajax("get", link.href, { source: details, target: details, swap: "outerHTML" });
 });
 

@@ -10,9 +10,16 @@ from collocations.databases.tables import Tables
 from collocations.queries.concordance.hits import Hits, HitSet, KnownHits
 from collocations.queries.concordance.options import WIDEST_CONTEXT
 from collocations.queries.examples.ranking import RANKED_HITS
+from collocations.queries.sources import Source
 from corpora.base.arrays import Array
 from corpora.base.limits import READER_CONTEXT, SENTENCES_OF_ANY_TEXT
+from corpora.library.access import line_bound
 from corpora.library.postings import postings
+
+
+def bound_of(source: Source) -> int | None:
+    """The most lines that one query may give, or None for all."""
+    return None if source.visitor is None else line_bound(source.visitor, source.corpus)
 
 
 def widest_context(bound: int | None) -> int:

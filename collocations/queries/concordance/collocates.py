@@ -8,13 +8,15 @@ from collocations.counting.selection import blocks
 from collocations.databases.tables import Tables
 from collocations.queries.concordance.hits import HitSet
 from collocations.queries.concordance.options import CollocateOptions
-from collocations.queries.concordance.search import Search
+from collocations.queries.concordance.search import Hint, Search, search
 from collocations.queries.concordance.windows import PUNCT, surroundings
+from collocations.queries.sources import Source
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import SPREAD, find_measure
 from collocations.scoring.ranking import best_in_groups
 from corpora.base.arrays import Array, run_starts
 from corpora.base.errors import UserError
+from corpora.base.sheets import Sheet
 from corpora.store.cache import derived, stored
 from corpora.store.vocabulary import Unit
 
@@ -30,15 +32,32 @@ class Collocate:
 
 
 @dataclass(frozen=True)
-class Collocates:
+class CollocatesJson:
     hits: int
     sample: int | None  # If set, all counts come from so many of the hits.
+    hint: Hint
     span: str
     measure: str
     r1: int
     n: int
     candidates: int
     items: list[Collocate]
+
+
+@dataclass(frozen=True)
+class Collocates(CollocatesJson):
+    Json = CollocatesJson
+
+    search: Search
+
+    def sheet(self) -> Sheet:
+        header = ["word", "pos", "o11", "r1", "c1", "n", "expected", self.measure, "hits read", "hits"]
+        read = (self.sample or self.hits, self.hits)
+        rows = (
+            (item.word, item.pos, item.cofreq, self.r1, item.c1, self.n, item.expected, item.score, *read)
+            for item in self.items
+        )
+        return Sheet(f"collocates {self.search.title}", header, rows, self.search.sample_note(self.sample))
 
 
 class _Tally:
@@ -59,11 +78,16 @@ class _Tally:
         return np.where(np.append(self.words, -1)[at] == words, np.append(self.counts, 0)[at], 0)
 
 
-def live_collocates(search: Search, options: CollocateOptions) -> Collocates:
+def every_collocate(source: Source, options: CollocateOptions) -> Sheet:
+    return live_collocates(source, options.but(top=len(source.tables.vocabulary), exact=True)).sheet()
+
+
+def live_collocates(source: Source, options: CollocateOptions) -> Collocates:
+    searched, vocabulary = search(source.tables, options), source.tables.vocabulary
     measure, by_spread = find_measure(options.measure)
     if by_spread:
         raise UserError(f"Live collocates are not counted by spread. Leave out “{SPREAD}”.")
-    read, vocabulary = search.read(options, search.found.quick), search.found.tables.vocabulary
+    read = searched.read(options, searched.found.quick)
     words, o11, c1, r1, n = (_surface if options.span == "window" else _textual)(read, options)
     passes = o11 >= options.min_freq
     words, o11, c1 = words[passes], o11[passes], c1[passes]
@@ -74,8 +98,19 @@ def live_collocates(search: Search, options: CollocateOptions) -> Collocates:
     items = list(
         map(Collocate, vocabulary.shown(words[best], options.unit), vocabulary.tags(words[best]), *columns)
     )
-    sample = None if read is search.found else read.count
-    return Collocates(search.found.count, sample, options.span, options.measure, r1, n, len(words), items)
+    sample = None if read is searched.found else read.count
+    return Collocates(
+        searched.found.count,
+        sample,
+        searched.hint,
+        options.span,
+        options.measure,
+        r1,
+        n,
+        len(words),
+        items,
+        searched,
+    )
 
 
 def _surface(found: HitSet, options: CollocateOptions) -> tuple[Array, Array, Array, int, int]:

@@ -4,24 +4,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import Any
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from collocations.databases.tables import Tables
-from collocations.queries.concordance.bounds import held_context, within_bound
+from collocations.queries.concordance.bounds import bound_of, held_context, within_bound
 from collocations.queries.concordance.hits import Hits, HitSet
 from collocations.queries.concordance.lines import Line, add_context, lines_of, mark_near
 from collocations.queries.concordance.options import EXAMPLES_SHOWN, ConcordanceOptions, Order
-from collocations.queries.concordance.search import Search, search
-from collocations.queries.cql.misses import why_missed
+from collocations.queries.concordance.search import Hint, Search, search
 from collocations.queries.examples.preferences import preferences_of
 from collocations.queries.examples.ranking import RANKED_HITS, rank_examples
 from collocations.queries.options import MOST_ROWS
+from collocations.queries.sources import Source
 from corpora.base.arrays import Array, run_starts
 from corpora.base.errors import UserError
+from corpora.base.sheets import Sheet
 from corpora.library.postings import postings
-from corpora.models import Corpus
 
 MOST_SORTED = 5_000_000
 # A hit costs as much as its sentence is long, and a sentence may have thousands of tokens.
@@ -30,7 +31,20 @@ _TOKENS_AT_ONCE, _SORTED_WORDS = 150_000, 3
 
 
 @dataclass(frozen=True)
+class ConcordanceJson:
+    hits: int
+    sample: int | None
+    cut: Annotated[str | None, Field(description="What the limits for readers have kept back, if anything.")]
+    hint: Hint
+    more: bool
+    version: str
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
 class Concordance:
+    Json = ConcordanceJson
+
     search: Search
     options: ConcordanceOptions
     sample: int | None  # If set, the lines come from so many of the hits.
@@ -40,14 +54,13 @@ class Concordance:
     readable: int | None = None  # If set, the bound leaves only so many of the hits.
 
     @property
-    def node_is_base(self) -> bool:
-        return _node_is_base(self.search)
+    def version(self) -> str:
+        return version_of(self.search.found.tables)
 
-    @cached_property
-    def hint(self) -> str | None:
-        found = self.search.found
-        has_hits = bool(len(self.page) or found.count)
-        return why_missed(found.tables, self.options.q, has_hits=has_hits) if self.options.q else None
+    @property
+    def drawn(self) -> int | None:
+        """The size of a sample that is not merely a reader's share."""
+        return None if self.sample == self.readable else self.sample
 
     @cached_property
     def _lengths(self) -> Array:
@@ -66,7 +79,7 @@ class Concordance:
             lines = some if isinstance(some, list) else lines_of(found.tables, some, phrases=found.phrases)
             add_context(found.tables, lines, self.options.context)
             if self.search.near:
-                mark_near(found.tables, lines, *self.search.near)
+                mark_near(found.tables, lines, self.options.unit, self.search.near)
             yield lines
 
     def lines(self) -> Iterator[Line]:
@@ -78,35 +91,36 @@ class Concordance:
             )
         return chain.from_iterable(self.batches())
 
-    def heading(self) -> dict[str, Any]:
-        """The JSON, but for the lines."""
-        found = self.search.found
-        return {
-            "hits": found.count,
-            "sample": self.sample,
-            "cut": self.cut,
-            "hint": self.hint,
-            "more": self.more,
-            "version": version_of(found.tables),
-        }
+    def as_json(self, lines: list[Line] | None = None) -> ConcordanceJson:
+        """A command hands in `lines` that are read while they are written."""
+        search, lines = self.search, list(self.lines()) if lines is None else lines
+        return ConcordanceJson(
+            search.found.count, self.sample, self.cut, search.hint, self.more, self.version, lines
+        )
+
+    def sheet(self) -> Sheet:
+        search = self.search
+        header = ["source", "sentence", "left", "hit", "right", "text", "example score"]
+        node = search.found.phrases, search.node_is_base
+        rows = (
+            (line.source, line.sentence, *line.parts(*node), line.text, line.score) for line in self.lines()
+        )
+        note = " ".join(filter(None, [search.sample_note(self.drawn), self.cut]))
+        return Sheet(f"concordance {search.title}", header, rows, note)
 
 
 def version_of(tables: Tables) -> str:
     return tables.version_key.hex[:8]
 
 
-def concordance(
-    corpus: Corpus,
-    tables: Tables,
-    options: ConcordanceOptions,
-    bound: int | None = None,
-    *,
-    whole: bool = False,
-) -> Concordance:
-    """`bound` is a reader's. `whole` asks for a line for every hit, whatever the order and the page."""
-    if whole:
-        every = MOST_ROWS if options.order == "examples" else None
-        options = options.model_copy(update={"top": every, "page": 1, "exact": True})
+def every_line(source: Source, options: ConcordanceOptions) -> Sheet:
+    """A line for every hit, whatever the order and the page."""
+    top = MOST_ROWS if options.order == "examples" else None
+    return concordance(source, options.but(top=top, page=1, exact=True), duplicates=True).sheet()
+
+
+def concordance(source: Source, options: ConcordanceOptions, *, duplicates: bool = False) -> Concordance:
+    tables, bound = source.tables, bound_of(source)
     result = search(tables, options)
     top = options.top or (EXAMPLES_SHOWN if options.order == "examples" else 1 << 32)
     skip = min(top * (options.page - 1), 1 << 32)
@@ -122,14 +136,14 @@ def concordance(
         _at_most(read, MOST_ROWS, "ranked as examples")
         if _sentence_lengths(tables, read.all.base).sum() > MOST_TOKENS_RANKED:
             raise UserError("These sentences are too long to be ranked all at once. Take a smaller sample.")
-        best = rank_examples(read, preferences_of(corpus), top, skip, MOST_ROWS, duplicates=whole)
+        best = rank_examples(read, preferences_of(source.corpus), top, skip, MOST_ROWS, duplicates=duplicates)
         more, page = best.more, best.lines
     else:
         if options.order == "corpus":
             hits = read.first(skip + top + 1)
         else:
             _at_most(read, MOST_SORTED, "sorted")
-            hits = _sorted(read, options.order, _node_is_base(result))
+            hits = _sorted(read, options.order, result.node_is_base)
         more, page = len(hits) > skip + top, hits[skip : skip + top]
     sample = None if read is result.found else read.count
     left = found.count if cut and found is not result.found else None
@@ -152,12 +166,7 @@ def _bounded(
             "and at most half of a long text."
         )
     cut = " ".join([*notes, "The corpus's owner can lift this limit."]) if notes else None
-    return hits, options.model_copy(update={"context": context}), cut
-
-
-def _node_is_base(result: Search) -> bool:
-    """A pair is centred on the word that was looked up."""
-    return result.row is None or result.row.role == "base"
+    return hits, options.but(context=context), cut
 
 
 def _sentence_lengths(tables: Tables, positions: Array) -> Array:

@@ -1,5 +1,6 @@
 """Hits as lines that a person can read."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -43,7 +44,17 @@ class Line:
         """The span on which the line is centred: from the first mark to the last, or one word of a pair."""
         if phrase:
             return self.marks[0][0], self.marks[-1][1]
-        return self.marks[self.base_mark if base else -1 - self.base_mark]
+        return self.marks[self.base_mark if base else self.collocate_mark]
+
+    def pieces(self, phrase: bool, start: int = 0, end: int | None = None) -> Iterator[tuple[str, str]]:
+        """A stretch of the sentence, cut at the marks. A piece is a "hit", "near", or neither."""
+        at, end = max(start, 0), len(self.text) if end is None else end
+        for first, last in sorted(([self.node()] if phrase else self.marks) + self.near):
+            if at <= first and last <= end:
+                yield self.text[at:first], ""
+                yield self.text[first:last], "near" if (first, last) in self.near else "hit"
+                at = last
+        yield self.text[at:end], ""
 
     def parts(self, phrase: bool = True, base: bool = True) -> tuple[str, str, str]:
         """What stands before, in and after the node."""
@@ -94,10 +105,10 @@ def add_context(tables: Tables, lines: list[Line], width: int) -> None:
         line.before, line.after = " ".join(islice(sentences, left)), " ".join(islice(sentences, 1, right + 1))
 
 
-def mark_near(tables: Tables, lines: list[Line], unit: Unit, word: int) -> None:
+def mark_near(tables: Tables, lines: list[Line], unit: Unit, words: tuple[int, ...]) -> None:
     tokens = tables.index.tokens
     sentences = tokens.sentence_of(np.array([line.positions[0] for line in lines]))
     for line, sentence in zip(lines, written(tables.index, sentences), strict=True):
         entries = tokens.entry[sentence.first : sentence.first + len(sentence.starts)]
-        found = sentence.first + np.flatnonzero(tokens.lexicon.words(unit).take(entries) == word)
+        found = sentence.first + np.flatnonzero(np.isin(tokens.lexicon.words(unit).take(entries), words))
         line.near = [span for span in sentence.marks(found.tolist()) if span not in line.marks]

@@ -4,8 +4,7 @@ import numpy as np
 
 from collocations.databases.tables import Tables
 from collocations.queries.concordance.hits import Hits, HitSet, KnownHits
-from collocations.queries.longer.chains import find_chain
-from collocations.queries.options import RowOptions
+from collocations.queries.longer.chains import FoundChain
 from collocations.queries.patterns import pattern_tokens
 from corpora.store.vocabulary import Unit
 
@@ -18,7 +17,6 @@ def pattern_hits(tables: Tables, word: int, pattern: str, unit: Unit) -> tuple[s
     return title, KnownHits(tables, Hits(own, marker))
 
 
-def chain_hits(tables: Tables, first: RowOptions, then: str) -> tuple[str, HitSet]:
-    found = find_chain(tables, first, then)
-    hits, base = found.hits(), found.chain.steps[0].column & 1
-    return found.chain.title, KnownHits(tables, Hits(hits[:, base], hits[:, 1 - base], hits[:, 2:]))
+def chain_hits(found: FoundChain) -> HitSet:
+    hits, base = found.hits(), int(found.rows[0].role != "base")
+    return KnownHits(found.chain.tables, Hits(hits[:, base], hits[:, 1 - base], hits[:, 2:]))

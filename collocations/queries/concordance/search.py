@@ -1,9 +1,12 @@
 """From a request's options to its hits."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from collocations.databases.tables import Tables
 from collocations.queries.concordance.hits import Hits, HitSet, HitsWithin, KnownHits, PairHits, WordHits
@@ -13,19 +16,26 @@ from collocations.queries.concordance.removed import without_removed
 from collocations.queries.concordance.searched_texts import texts_meeting
 from collocations.queries.concordance.windows import hits_near
 from collocations.queries.cql.matching import QueryHits, query_hits
+from collocations.queries.cql.misses import why_missed
 from collocations.queries.cql.parser import is_cql, parse_query
 from collocations.queries.cql.phrases import phrase_query, verbatim_query
 from collocations.queries.cql.syntax import ANY_TOKEN, BadQuery
+from collocations.queries.longer.chains import Chain, find_chain
 from collocations.queries.options import RowOptions
 from collocations.queries.sketch.lookup import absent, find_word
 from collocations.queries.sketch.rows import Row, find_row
 from corpora.base.arrays import Array, offsets
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
+from corpora.base.tags import TAG_NAMES
 from corpora.library.metadata import check_where, parse_where, passing_texts
 from corpora.store.cache import derived
 from corpora.store.chunks import among
 from corpora.store.vocabulary import Unit
+
+Hint = Annotated[
+    str | None, Field(description="Why a query in CQL misses hits, if its tokens or tags show that.")
+]
 
 # People put a phrase in quotation marks, as they would for a search engine.
 _QUOTED_PHRASE = re.compile(r"""(?:["“„]|'(?=[^']*'$))( ?[^"“”„ ]+(?: [^"“”„ ]+)+ ?)["”“']""")
@@ -37,9 +47,29 @@ _FOREIGN_SYNTAX = re.compile(r"""\.[*+]|\\[^*?|\\-]|[][(){}<>=~^_"+]|\b(?:AND|OR
 class Search:
     title: str
     found: HitSet  # after the filters
-    row: Row | None
-    texts: Array | None  # which of the index's texts pass the filter
-    near: tuple[Unit, int] | None  # the word that has to be near
+    about: str = ""  # what kind of hits they are
+    typed: str = ""  # the search, if they come from one
+    row: Row | None = None  # of a longer collocation, its first pair
+    chain: Chain | None = None
+    texts: Array | None = None  # which of the index's texts pass the filter
+    near: tuple[int, ...] = ()  # the words that have to be near
+
+    @cached_property
+    def hint(self) -> str | None:
+        found = self.found
+        return why_missed(found.tables, self.typed, has_hits=bool(found.first(1))) if self.typed else None
+
+    @property
+    def node_is_base(self) -> bool:
+        """A collocation is centred on the word that was looked up."""
+        return self.row is None or self.row.role == "base"
+
+    @property
+    def per_million(self) -> float:
+        return 1e6 * self.found.count / max(int(self.tokens().sum()), 1)
+
+    def sample_note(self, sample: int | None) -> str | None:
+        return f"From a random sample of {sample:,} of the {self.found.count:,} hits." if sample else None
 
     def tokens(self) -> Array:
         """Per text, how many tokens were searched."""
@@ -55,18 +85,17 @@ class Search:
 
 
 def search(tables: Tables, options: HitOptions) -> Search:
-    title, found = _subject(tables, options)
-    row, texts = found.row if isinstance(found, PairHits) else None, None
-    found = without_removed(found)
+    subject, texts = _subject(tables, options), None
+    found = without_removed(subject.found)
     if where := parse_where(options.where):
         texts = among(tables.index.text_ids, passing_texts(tables.corpus_id, where))
         if not texts.any():
             check_where(tables.corpus_id, where)
         found = _in_texts(found, texts)
-    if not options.near:
-        return Search(title, found, row, texts, None)
-    word = find_word(tables, options.near, options.near_pos, options.unit)
-    return Search(title, hits_near(found, word, options), row, texts, (options.unit, word))
+    near = tuple(find_word(tables, word, pos, options.unit) for word, pos in options.near_words.values())
+    for word in near:
+        found = hits_near(found, word, options)
+    return replace(subject, found=found, texts=texts, near=near)
 
 
 @derived
@@ -82,29 +111,40 @@ def counted_tokens(tables: Tables) -> Array:
     return np.diff(offsets(lengths)[tables.index.text_starts])
 
 
-def _subject(tables: Tables, options: HitOptions) -> tuple[str, HitSet]:
+def _subject(tables: Tables, options: HitOptions) -> Search:
     unit, vocabulary = options.unit, tables.vocabulary
     if options.pattern:
-        return pattern_hits(tables, find_word(tables, options.word, options.pos, unit), options.pattern, unit)
+        word = find_word(tables, options.word, options.pos, unit)
+        return Search(*pattern_hits(tables, word, options.pattern, unit))
     if options.type or options.collocate or options.then:
         if not (options.word and options.type and options.collocate):
             raise UserError("A row of a sketch takes a word, a type and a collocate. Name all three.")
         named = RowOptions.of({name: getattr(options, name) for name in _ROW_FIELDS})
         if options.then:
-            return chain_hits(tables, named, options.then)
+            longer = find_chain(tables, named, options.then)
+            return Search(longer.chain.title, chain_hits(longer), row=longer.rows[0], chain=longer.chain)
         row = find_row(tables, named)
-        words = vocabulary.shown(np.array([row.base, row.collocate]), unit)[
-            :: -1 if row.role != "base" else 1
-        ]
-        return " + ".join(words), PairHits(tables, row, unit)
+        pair = vocabulary.shown(np.array([row.base, row.collocate]), unit)
+        own, other = pair if row.role == "base" else reversed(pair)
+        about = row.type.heading(row.role, own, row.preposition)
+        return Search(f"{own} + {other}", PairHits(tables, row, unit), about, row=row)
     if options.word and clean(options.q):
         raise UserError("Name a word or a search, not both.")
     if options.word:
-        word = np.array([find_word(tables, options.word, options.pos, unit)])
-        return vocabulary.shown(word, unit)[0], WordHits(tables, word, unit)
+        words = np.array([find_word(tables, options.word, options.pos, unit)])
+        found: HitSet = WordHits(tables, words, unit)
+        return Search(vocabulary.shown(words, unit)[0], found, _word_classes(found))
     if not (typed := clean(options.q)):
         raise UserError("Name a word, a phrase or a query to search for.")
-    return _searched(tables, typed, unit)
+    title, found = _searched(tables, typed, unit)
+    return Search(title, found, _word_classes(found), typed)
+
+
+def _word_classes(found: HitSet) -> str:
+    if not isinstance(found, WordHits):
+        return ""
+    tags = dict.fromkeys(found.tables.vocabulary.tags(found.words))
+    return f"{found.unit}: {', '.join(TAG_NAMES[tag] for tag in tags)}"
 
 
 _ROW_FIELDS = RowOptions.model_fields.keys() & HitOptions.model_fields.keys()

@@ -1,18 +1,19 @@
 """One line of a concordance in full: its source, the sentences around it and its tree."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, fields
 
 import numpy as np
 
-from collocations.databases.tables import Tables
-from collocations.queries.concordance.bounds import held_context
+from collocations.queries.concordance.bounds import bound_of, held_context
 from collocations.queries.concordance.concordance import version_of
 from collocations.queries.concordance.hits import Hits
 from collocations.queries.concordance.lines import Line, add_context, lines_of
 from collocations.queries.concordance.options import SentenceOptions
+from collocations.queries.sources import Source
 from collocations.queries.trees import Node, nodes_of
 from corpora.base import limits, sql
 from corpora.base.errors import UserError
+from corpora.base.sheets import Sheet
 from corpora.library import budget
 
 
@@ -25,9 +26,13 @@ class Sentence:
     path: list[int]  # from the base to the collocate, as the type's rules lead
     cut: str | None  # what a reader's bound has kept back, in words
 
+    def sheet(self) -> Sheet:
+        header = [each.name for each in fields(Node)]
+        return Sheet(f"{self.line.source} {self.line.sentence}", header, map(astuple, self.tokens))
 
-def sentence_in_full(tables: Tables, options: SentenceOptions, bound: int | None = None) -> Sentence:
-    """`bound` is a reader's."""
+
+def sentence_in_full(source: Source, options: SentenceOptions) -> Sentence:
+    tables, bound = source.tables, bound_of(source)
     tokens, base, other = tables.index.tokens, options.base, options.other
     if options.version not in ("", version_of(tables)):
         raise UserError("The corpus has changed since this line was found. Search again.")

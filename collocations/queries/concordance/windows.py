@@ -28,11 +28,11 @@ class Surroundings:
         self.is_word = tokens.upos != PUNCT
         self.sentence = np.arange(len(firsts)).repeat(np.diff(firsts, append=len(hits)))  # per hit
         shift = self.bounds[self.sentence] - whole.sentence_starts[sentence]
-        first, last = hits.first + shift, hits.last + shift
-        # The two words of a pair each have a span of their own.
-        self._nodes = (
-            [(first, last)] if phrases or hits.base is hits.collocate else [(first, first), (last, last)]
-        )
+        # Each word of a collocation has a span of its own.
+        if phrases or hits.base is hits.collocate:
+            self._nodes = [(hits.first + shift, hits.last + shift)]
+        else:
+            self._nodes = [(at + shift, at + shift) for at in hits.tokens]
         self.is_node = np.zeros(len(tokens), bool)
         for start, end in self._nodes:
             self.is_node[spans(start, end - start + 1)] = True

@@ -10,12 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from collocations.counting.blocks import partners
 from collocations.entries.decisions import Decision, decisions
-from collocations.entries.examples import examples_of, headword_mark
 from collocations.entries.keys import Key, as_json
-from collocations.entries.naming import chain_key, row_key
-from collocations.entries.quotes import writable
-from collocations.queries.longer.chains import find_chain
-from collocations.web.pages.concordance_additions import PairView
 from collocations.web.pages.sketch_view import RowView, SketchView
 from corpora.library.access import role_of
 from corpora.library.corrections import Word, corrected
@@ -75,31 +70,3 @@ def add_to_sketch(view: SketchView) -> None:
         start = (word, sketch.pos, column.type, column.role, column.preposition or "")
         controls.add_to_rows(start, shown.rows, others)
     view.parts_above.append("entries/sketch_bar.html")
-
-
-def add_to_concordance(view: PairView) -> None:
-    if not view.request.user.is_authenticated:
-        return
-    key = row_key(view.tables, view.row)
-    if view.then:
-        key = chain_key(find_chain(view.tables, view.options, view.then).chain)
-    if (controls := Controls.of(view.request, view.corpus, key.headword)) is None:
-        return
-    more = {"database": view.options.database, "unit": view.options.unit}
-    ticked = {example.original: example for example in examples_of(view.corpus, key)}
-    for shown in view.lines:
-        line = shown.line
-        sentence = {"text": line.text, "marks": line.marks, "source": line.source}
-        body = key._asdict() | more | sentence | {"headword_mark": headword_mark(line, view.row.role)}
-        example = ticked.get(writable(line.text))
-        state = (
-            f" checked data-example='{_attribute({'id': example.pk, 'text': example.text})}'"
-            if example
-            else ""
-        )
-        shown.before += (
-            f'<input type="checkbox" class="tick" aria-label="Use as an example" title="Use as an example" '
-            f"data-sentence-of='{_attribute(body)}'{state}>"
-        )
-    view.context["decide_buttons"] = controls.buttons(key, **more)
-    view.parts_above.append("entries/panel_bar.html")

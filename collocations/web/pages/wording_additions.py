@@ -1,6 +1,5 @@
 """What the sketch and a row's sentences gain. All of it is fetched once they are on the screen."""
 
-from collocations.web.pages.concordance_additions import PairView
 from collocations.web.pages.sketch_view import SketchView
 from collocations.web.pages.wordings import row_numbers
 
@@ -12,8 +11,3 @@ def add_to_sketch(view: SketchView) -> None:
     for shown in view.columns:
         for row, number in zip(shown.rows, row_numbers(view.tables, shown.column.cells), strict=True):
             row.after += f'<span class="wording" data-row="{number}"></span>'
-
-
-def add_to_concordance(view: PairView) -> None:
-    if not view.then:
-        view.parts_above.append("usage/above_sentences.html")

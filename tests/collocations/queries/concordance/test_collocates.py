@@ -2,11 +2,11 @@
 
 import pytest
 
-from collocations.databases.tables import open_tables
 from collocations.queries.concordance import windows
 from collocations.queries.concordance.collocates import live_collocates
 from collocations.queries.concordance.options import CollocateOptions
 from collocations.queries.concordance.search import search
+from collocations.queries.sources import Source
 from collocations.scoring.measures import MEASURES
 from corpora.base.errors import UserError
 from tests.collocations.queries.concordance.texts import ROW, TEXTS, untagged
@@ -24,7 +24,7 @@ PICKWICK = [
 
 @pytest.fixture(scope="module")
 def pickwick(build):
-    return open_tables(build(untagged(*PICKWICK), "pickwick"), "default")
+    return Source.open(build(untagged(*PICKWICK), "pickwick"), "default")
 
 
 @pytest.fixture(autouse=True)
@@ -32,10 +32,10 @@ def small_parts(monkeypatch):
     monkeypatch.setattr(windows, "_HITS_AT_ONCE", 1)
 
 
-def tables_of(tables, **given):
+def tables_of(source, **given):
     """O11, R1, C1 and N of each collocate."""
     options = CollocateOptions(min_freq=1, top=1000, **given)
-    result = live_collocates(search(tables, options), options)
+    result = live_collocates(source, options)
     return {item.word: (item.cofreq, result.r1, item.c1, result.n) for item in result.items}
 
 
@@ -61,16 +61,21 @@ def test_a_phrase_is_one_node_and_a_pair_is_two(pickwick, build):
         "over": (1, 2, 3, 107),
         "y": (1, 2, 1, 107),
     }
-    found = tables_of(open_tables(build(TEXTS, "pairs"), "default"), **ROW, left=0, right=1)
+    found = tables_of(Source.open(build(TEXTS, "pairs"), "default"), **ROW, left=0, right=1)
     assert {word: table[0] for word, table in found.items()} == {"a": 2, "about": 2, "be": 1, "by": 1}
 
 
 def test_a_collocate_leads_to_its_hits(pickwick):
     def count(**given):
-        return search(pickwick, CollocateOptions(word="hat", **given)).found.count
+        return search(pickwick.tables, CollocateOptions(word="hat", **given)).found.count
 
     assert [count(near="roll"), count(near="wind"), count(near="wind", left=3)] == [2, 1, 0]
     assert count(near="wind", span="sentence") == 2
+    assert [count(near=["roll", "over"]), count(near=["X:over", "wind"]), count(near=["", "X:y"])] == [
+        1,
+        0,
+        1,
+    ]
 
 
 def test_every_measure_scores_and_a_sample_is_declared(pickwick):
@@ -79,6 +84,6 @@ def test_every_measure_scores_and_a_sample_is_declared(pickwick):
     with pytest.raises(UserError, match="not counted by spread"):
         tables_of(pickwick, word="hat", measure="mi-spread")
     options = CollocateOptions(word="hat", sample=2, span="sentence")
-    result = live_collocates(search(pickwick, options), options)
+    result = live_collocates(pickwick, options)
     assert (result.hits, result.sample, result.r1) == (3, 2, 2)
     assert tables_of(pickwick, q="no such words") == tables_of(pickwick, q="no such", span="sentence") == {}

@@ -9,6 +9,7 @@ from collocations.queries.examples.preferences import preferences_of, save_prefe
 from collocations.queries.examples.ranking import best_examples
 from collocations.queries.options import RowOptions
 from collocations.queries.sketch.rows import find_row
+from collocations.queries.sources import Source
 from corpora.base.errors import UserError
 from tests.collocations.queries.concordance.texts import FINITE, GOOD, ROW, SHORT, TEXTS, untagged
 from tests.support.corpus import conllu
@@ -38,7 +39,7 @@ def flawed(build):
 
 
 def ranked(corpus, **given):
-    return list(concordance(corpus, open_tables(corpus, "default"), ConcordanceOptions(**given)).lines())
+    return list(concordance(Source.open(corpus, "default"), ConcordanceOptions(**given)).lines())
 
 
 def test_a_good_sentence_comes_first_and_near_duplicates_appear_once(flawed):

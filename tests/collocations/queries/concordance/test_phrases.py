@@ -7,9 +7,8 @@ from itertools import product
 import pytest
 
 from collocations.databases.tables import open_tables
-from collocations.queries.concordance.concordance import concordance
 from collocations.queries.concordance.lines import lines_of
-from collocations.queries.concordance.options import ConcordanceOptions, HitOptions
+from collocations.queries.concordance.options import HitOptions
 from collocations.queries.concordance.search import search
 from collocations.queries.sketch.lookup import find_word
 from corpora.base.errors import UserError
@@ -141,8 +140,7 @@ def test_phrases_are_found_however_they_were_cut_into_tokens(found):
 
 def test_cql_says_why_it_misses_hits(tables, found):
     def hint(query):
-        options = ConcordanceOptions(q=query, order="corpus")
-        return concordance(None, tables, options).heading()["hint"]
+        return search(tables, HitOptions(q=query)).hint
 
     assert 'several tokens: "de" "le"' in hint('"du" "monde"') == hint('"du" | "work"')
     assert 'several tokens: "do" "n’t"' in hint('[lc="don\'t"]')

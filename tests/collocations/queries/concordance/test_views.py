@@ -141,6 +141,18 @@ def test_a_costly_search_is_counted_after_its_first_lines(monkeypatch):
     assert get(f"{PAGE}/count", q='[upos="DET"] [upos="NOUN"]').startswith("6 hits")
 
 
+def test_every_view_says_why_a_query_misses_hits():
+    for view in VIEWS:
+        assert "No token has the deprel “dobj”" in get(API + view, q='[deprel="dobj"]')["hint"]
+        assert "No token has the deprel “dobj”" in get(PAGE + view, q='[deprel="dobj"]')
+
+
+def test_a_single_near_takes_its_tag_and_several_all_hold():
+    assert get(word="decision", near="make", near_pos="VERB")["hits"] == 4
+    both = get(word="decision", near=["VERB:make", "work"], order="corpus")
+    assert (both["hits"], [len(line["near"]) for line in both["lines"]]) == (2, [2, 2])
+
+
 def test_the_sketch_leads_to_the_examples():
     link = re.search(
         r'href="([^"]+collocate=make[^"]+)"[^>]*>make<', get("/corpora/views/sketch", word="decision")

@@ -1,4 +1,4 @@
-"""How a set of hits is spread over the values of a metadata field."""
+"""How a set of hits is distributed over the values of a metadata field."""
 
 import re
 from dataclasses import dataclass
@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from collocations.queries.concordance.hits import PairHits
-from collocations.queries.concordance.options import SpreadOptions
-from collocations.queries.concordance.search import Search, text_bounds
+from collocations.queries.concordance.options import DistributionOptions
+from collocations.queries.concordance.search import Hint, Search, search, text_bounds
 from collocations.queries.concordance.searched_texts import BY_TEXT, text_values
-from collocations.web.charts.charts import Bar, bar_chart
-from collocations.web.charts.marks import Drawing
+from collocations.queries.sources import Source
 from corpora.base import sql
+from corpora.base.sheets import Sheet
 
 MOST_BARS = 40
 _PROBED_TEXTS = 200
@@ -27,20 +27,43 @@ class Share:
 
 
 @dataclass(frozen=True)
-class Spread:
+class DistributionJson:
     hits: int
     sample: int | None  # If set, the values' hits are estimated from so many.
+    hint: Hint
     field: str
     per_million: float
     values: list[Share]
 
 
-def spread(search: Search, options: SpreadOptions) -> Spread:
-    found, tables = search.found, search.found.tables
-    read = search.read(options, found.quick if isinstance(found, PairHits) else None)
+@dataclass(frozen=True)
+class Distribution(DistributionJson):
+    Json = DistributionJson
+
+    search: Search
+
+    def main_values(self) -> list[Share]:
+        """As many as a picture holds: those with the most hits, in their order."""
+        most = {share.value for share in sorted(self.values, key=lambda share: -share.hits)[:MOST_BARS]}
+        return [share for share in self.values if share.value in most]
+
+    def sheet(self) -> Sheet:
+        header = [self.field, "hits", "tokens", "texts", "per million"]
+        rows = ((each.value, each.hits, each.tokens, each.texts, each.per_million) for each in self.values)
+        return Sheet(f"spread {self.search.title}", header, rows, self.search.sample_note(self.sample))
+
+
+def exact_distribution(source: Source, options: DistributionOptions) -> Sheet:
+    return distribution(source, options.but(exact=True)).sheet()
+
+
+def distribution(source: Source, options: DistributionOptions) -> Distribution:
+    searched = search(source.tables, options)
+    found, tables = searched.found, source.tables
+    read = searched.read(options, found.quick if isinstance(found, PairHits) else None)
     field = options.field or _telling_field(tables.corpus_id)
     names, value = text_values(tables, field)
-    tokens = search.tokens()
+    tokens = searched.tokens()
     hits = np.diff(read.before(text_bounds(tables))) * (found.count / max(read.count, 1))
     totals = (np.bincount(value, each, len(names)).tolist() for each in (hits, tokens, tokens > 0))
     shares = [
@@ -53,8 +76,8 @@ def spread(search: Search, options: SpreadOptions) -> Spread:
         shares.sort(key=lambda share: (not share.value, _number(share.value), share.value))
     else:
         shares.sort(key=lambda share: (-share.per_million, share.value))
-    overall = 1e6 * found.count / max(int(tokens.sum()), 1)
-    return Spread(found.count, None if read is found else read.count, field, overall, shares)
+    sample = None if read is found else read.count
+    return Distribution(found.count, sample, searched.hint, field, searched.per_million, shares, searched)
 
 
 def _number(value: str) -> float:
@@ -72,23 +95,3 @@ def _telling_field(corpus_id: int) -> str:
         prepare=True,
     )
     return rows[0][0] if rows else BY_TEXT
-
-
-def main_values(result: Spread) -> list[Share]:
-    """As many as a picture holds: those with the most hits, in their order."""
-    most = {id(share) for share in sorted(result.values, key=lambda share: -share.hits)[:MOST_BARS]}
-    return [share for share in result.values if id(share) in most]
-
-
-def spread_picture(result: Spread, title: str) -> Drawing:
-    bars = [
-        Bar(
-            share.value or "(none)",
-            share.per_million,
-            f"{share.per_million:,.1f}",
-            f"{share.value or '(none)'}: {share.hits:,} hits in {share.tokens:,} tokens",
-        )
-        for share in main_values(result)
-    ]
-    description = f"{title} by {result.field}"
-    return bar_chart(bars, "hits per million tokens", description, 620, (result.per_million, "overall"))
