@@ -78,6 +78,12 @@ function closeMenus(except) {
   for (const menu of document.querySelectorAll(".menu[open]")) if (!menu.contains(except)) menu.open = false;
 }
 
+// A menu opens to the left, unless it has no room there.
+document.addEventListener("toggle", ({ target }) => {
+  const items = target.querySelector(":scope > .menu-items");
+  if (items?.getBoundingClientRect().left < 0) items.classList.add("start");
+}, true);
+
 document.addEventListener("click", (event) => {
   closeMenus(event.target);
   // Scripts may have changed the address since the link was written.

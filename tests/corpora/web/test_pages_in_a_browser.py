@@ -1,6 +1,7 @@
 """A corpus's own pages under odd names, reloads, double clicks, signing out."""
 
 import os
+import re
 import signal
 from urllib.parse import quote
 
@@ -45,6 +46,8 @@ def test_an_odd_name_works_on_every_page_and_ticks_outlast_a_build(server, owner
         page.goto(home + path)
         expect(page.locator(".corpus-name")).to_have_text(ODD)
         links.update(page.eval_on_selector_all("a[href]", "links => links.map((link) => link.href)"))
+    page.goto(home + "corrections")
+    expect(page.locator("[aria-current=page]")).to_have_text(["Team", "Corrections"])
     assert len(links) > 20
     assert [link for link in links if not page.request.get(link).ok] == []
 
@@ -74,26 +77,28 @@ def test_an_odd_name_works_on_every_page_and_ticks_outlast_a_build(server, owner
 def test_signing_out_loses_no_chosen_file(server, owner_page, browser_errors):
     page, other = owner_page, owner_page.context.new_page()
 
-    def sign_out():
-        other.goto(server.url)
-        other.click(".account summary")
-        other.click("text=Sign out")
-        expect(other.locator("#sign-in")).to_be_visible()
+    def sign_out_once_begun(route):
+        begun = route.fetch()
+        page.context.clear_cookies(name="sessionid")
+        route.fulfill(response=begun)
 
     page.goto(f"{server.url}/new")
-    sign_out()
-    page.set_input_files("#files", upload("signed out.conllu", TWO_TEXTS))
+    page.route("**/uploads", sign_out_once_begun, times=1)
+    # It is larger than what a visitor may send.
+    page.set_input_files("#files", upload("signed out.conllu", TWO_TEXTS + conllu(*[RAIN] * 10_000)))
     expect(page.locator("#sending")).to_contain_text("You have been signed out")
     server.sign_in_page(other)
     expect(page.locator("#sending")).to_have_text("1 file received", timeout=60_000)
 
-    sign_out()
+    other.click(".account summary")
+    other.click("text=Sign out")
+    expect(other.locator("#sign-in")).to_be_visible()
     page.click("text=Create corpus")
     expect(page.locator("#error")).to_contain_text("You have been signed out")
     server.sign_in_page(other)
     page.click("text=Create corpus")
     expect_ready(page, 2)
-    assert all("401" in error for error in browser_errors)
+    assert all(re.search("401|413|net::ERR_", error) for error in browser_errors)
     browser_errors.clear()
 
 
@@ -112,6 +117,10 @@ def test_a_form_acts_once_and_keeps_what_it_refuses(server, owner_page, browser_
     page.goto(f"{server.url}/corpora/once/team")
     page.click("text=Make a link")
     link = page.input_value("#secret")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.click("button:text-is('Copy')")
+    expect(page.locator("[data-copy]")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == link
     page.reload()
     expect(page.locator("#secret")).to_have_count(0)
     assert len(owner.get("/api/v1/corpora/once/invitations").json()) == 1
