@@ -1,32 +1,50 @@
 """The sketch difference: the collocates of two words, or of one word in two databases, side by side."""
 
-from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 from itertools import pairwise
-from typing import Any
+from statistics import mode
 
 import numpy as np
+from pydantic import Field
 
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
 from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, scores, usable
-from collocations.queries.comparing_options import DifferenceOptions
-from collocations.queries.options import ROLES, Role
+from collocations.counting.columns import PairRole
+from collocations.queries.options import MoreRows, Rows, Scoring, Tag
 from collocations.queries.sketch.lookup import UnknownWord, describe, find_word, readings
-from collocations.queries.sketch.sketch import named_columns, shown_columns, suitable_min_freq
-from collocations.queries.sources import Source, same_words
+from collocations.queries.sketch.sketch import column_id, named_columns, shown_columns, suitable_min_freq
+from collocations.queries.sources import Source, same_words, source_name
 from collocations.scoring.contingency import Table
-from collocations.scoring.measures import MEASURES
+from collocations.scoring.measures import MEASURES, TYPICAL_MEASURE
 from collocations.scoring.ranking import best_in_groups, ranks_in_groups
 from corpora.base.arrays import Array, positions_in, run_starts
 from corpora.base.errors import UserError
-from corpora.base.tags import UPOS
+from corpora.base.tags import UPOS, tag_name
+from corpora.base.options import Count, Text
+from corpora.base.sheets import Sheet
 from corpora.store.cache import derived
 
 # For each degree of preference, the least lean in bits, and the least chi-squared: p < 0.05 and p < 0.001.
 _DEGREES = ((1.0, -np.inf), (1.5, 3.84), (2.5, 10.83))
 _IMAGINED = 3.0
+
+
+class DifferenceOptions(Scoring, MoreRows):
+    """A row must pass the thresholds on one side. It shows the counts of both."""
+
+    word: Text
+    pos: Tag = ""
+    other: Text = Field(default="", description="The second word. With `against`, the default is `word`.")
+    other_pos: Tag = Field(default="", description="The default is the first word's tag, if it occurs so.")
+    against: Text = Field(default="", title="in", description="The CORPUS or CORPUS/DATABASE of the second word.")
+    measure: Text = TYPICAL_MEASURE
+    top: Rows = Field(default=14, title="show", description="Rows per column.")
+    prepositional: Count = Field(default=8, description="The most columns with a preposition.")
+    type: Text = Field(default="", description="Only the column of this type, with `role` and `preposition`.")
+    role: PairRole = "base"
+    preposition: Text = ""
 
 
 @dataclass(slots=True)
@@ -54,11 +72,19 @@ class DifferenceItem:
 @dataclass(slots=True)
 class DifferenceColumn:
     type: str
-    role: Role
+    role: PairRole
     preposition: str | None
     label: str
     more: bool  # whether more rows pass the thresholds
     items: list[DifferenceItem]
+
+    @property
+    def id(self) -> str:
+        return column_id(self.type, self.role, self.preposition)
+
+    @property
+    def usual_pos(self) -> str:
+        return mode(item.pos for item in self.items)
 
 
 @dataclass(slots=True)
@@ -70,11 +96,30 @@ class Difference:
     columns: list[DifferenceColumn]
     omitted_columns: int  # prepositional ones
 
-    def table(self) -> Iterator[list[Any]]:
-        yield ["type", "role", "preposition", "column", *DifferenceItem.__slots__]
-        for column in self.columns:
-            for item in column.items:
-                yield [column.type, column.role, column.preposition, column.label, *astuple(item)]
+    @property
+    def names(self) -> list[str]:
+        """The sides are named by what tells them apart."""
+        sides = first, other = self.first, self.other
+        one_corpus = first.corpus == other.corpus
+        names = [
+            [side.word for side in sides],
+            [tag_name(side.pos) if first.word == other.word else "" for side in sides],
+            [side.database if one_corpus else source_name(side.corpus, side.database) for side in sides],
+        ]
+        telling = [pair for pair in names if pair[0] != pair[1]] or names[:1]
+        return [", ".join(parts) for parts in zip(*telling, strict=True)]
+
+    def sheet(self) -> Sheet:
+        names = self.names
+        header = ["type", "role", "preposition", "column", "word", "pos"]
+        header += [f"{figure} ({name})" for figure in ("cofreq", "score") for name in names]
+        header += [f"lean towards {names[0]}", f"preference for {names[0]}"]
+        rows = (
+            [column.type, column.role, column.preposition, column.label, *astuple(item)]
+            for column in self.columns
+            for item in column.items
+        )
+        return Sheet(" and ".join(names), header, rows)
 
 
 class _Word:
@@ -90,8 +135,7 @@ class _Word:
         self.facing_columns = _same_columns(tables, facing)
 
         # A type that only one grammar has cannot be compared.
-        comparable = np.array([key in facing.types for key in tables.types])
-        wanted = shown_columns(tables) & comparable[tables.sample_type].repeat(2)
+        wanted = np.array([each.is_shown and each.type.key in facing.types for each in tables.columns], bool)
         if options.type:
             wanted &= named_columns(tables, options.type, options.role, options.preposition)
         least = (
@@ -105,7 +149,7 @@ class _Word:
         self.totals = np.bincount(column, cells[:, COFREQ], len(wanted)) * wanted
         self._candidates = cells, score
 
-    def best(self, columns: Array) -> tuple[Cells, Array]:
+    def best(self, columns: Array, most: int) -> tuple[Cells, Array]:
         """The best cells in these columns, with one to spare, and their ranks."""
         cells, score = self._candidates
         wanted = np.zeros(len(self.totals), dtype=bool)
@@ -113,7 +157,7 @@ class _Word:
         rows = np.flatnonzero(wanted[cells[:, COLUMN]])
         cells, score = cells.take(rows, axis=0), score[rows]
         rows = best_in_groups(
-            cells[:, COLUMN], score, cells[:, COFREQ], partners(cells), self.options.top + 1
+            cells[:, COLUMN], score, cells[:, COFREQ], partners(cells), most + 1
         )
         return cells[rows], ranks_in_groups(cells[rows, COLUMN])
 
@@ -134,22 +178,13 @@ class _Word:
 @derived
 def _same_columns(here: Tables, there: Tables) -> Array:
     """The number that each column has there, or -1."""
-
-    def samples(tables: Tables) -> Iterator[tuple[str, str | None]]:
-        return zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
-
-    numbers = {sample: 2 * number for number, sample in enumerate(samples(there))}
-    return np.array(
-        [numbers[sample] + role if sample in numbers else -1 for sample in samples(here) for role in (0, 1)],
-        np.int64,
-    )
+    facing = (there.column_named.get(column.name) for column in here.columns)
+    return np.array([column.number if column else -1 for column in facing], np.int64)
 
 
-def sketch_difference(
-    source: Source, options: DifferenceOptions, against: Source | None = None
-) -> Difference:
-    there = against or source
-    if not options.other and there.tables is source.tables:
+def sketch_difference(source: Source, options: DifferenceOptions) -> Difference:
+    there = source.other(options.against) or source
+    if not has_two_sides(source, options):
         raise UserError("Name a second word, or another database or corpus in which to look this one up.")
     if not source.tables.types.keys() & there.tables.types.keys():
         raise UserError("These databases have no collocation type in common. Build both from one grammar.")
@@ -159,7 +194,12 @@ def sketch_difference(
     second = _Word(there, _second_word(there, options, first.side), options, source.tables)
 
     columns, omitted = _chosen_columns(first, second, options.prepositional)
-    place, words, more = _chosen_rows(first, second, columns, options.top)
+    named = [
+        first.tables.columns[own] if own >= 0 else second.tables.columns[theirs]
+        for own, theirs in columns.tolist()
+    ]
+    lengths = np.array([options.lengths.get(column_id(*each.name), options.top) for each in named], np.int64)
+    place, words, more = _chosen_rows(first, second, columns, lengths)
     cofreq, score = first.look_up(columns[place, 0], words[:, 0])
     other_cofreq, other_score = second.look_up(columns[place, 1], words[:, 1])
     lean, preference = _preferences(cofreq, first.side.frequency, other_cofreq, second.side.frequency)
@@ -173,15 +213,16 @@ def sketch_difference(
     items = list(map(DifferenceItem, *(each[order].tolist() for each in values)))
 
     heading = "/".join(dict.fromkeys((first.side.word, second.side.word)))
-    shown = []
-    for at, (start, end) in enumerate(pairwise([*run_starts(place).tolist(), len(place)])):
-        tables, number = (
-            (first.tables, columns[at, 0]) if columns[at, 0] >= 0 else (second.tables, columns[at, 1])
-        )
-        key, split = tables.summary.sample_types[number >> 1], tables.summary.sample_splits[number >> 1]
-        label = tables.types[key].heading(ROLES[number & 1], heading, split)
-        shown.append(DifferenceColumn(key, ROLES[number & 1], split, label, bool(more[at]), items[start:end]))
+    spans = pairwise([*run_starts(place).tolist(), len(place)])
+    shown = [
+        DifferenceColumn(*column.name, column.heading(heading), has_more, items[start:end])
+        for column, has_more, (start, end) in zip(named, more.tolist(), spans, strict=True)
+    ]
     return Difference(first.side, second.side, options.measure, options.unit, shown, omitted)
+
+
+def has_two_sides(source: Source, options: DifferenceOptions) -> bool:
+    return bool(options.other) or (source.other(options.against) or source).tables is not source.tables
 
 
 def _second_word(there: Source, options: DifferenceOptions, first: Side) -> int:
@@ -201,6 +242,8 @@ def _second_word(there: Source, options: DifferenceOptions, first: Side) -> int:
 class UnknownOtherWord(UnknownWord):
     """The second word is the unknown one."""
 
+    fields = ("other", "other_pos")
+
 
 def _chosen_columns(first: _Word, second: _Word, prepositional: int) -> tuple[Array, int]:
     """Rows of a column's numbers on both sides, in the order shown, and how many columns are left out."""
@@ -209,25 +252,25 @@ def _chosen_columns(first: _Word, second: _Word, prepositional: int) -> tuple[Ar
     positions = {key: position for position, key in enumerate(first.tables.types)}
     for side in (first, second):
         for own in np.flatnonzero(side.totals).tolist():
-            facing, summary = int(side.facing_columns[own]), side.tables.summary
+            facing, column = int(side.facing_columns[own]), side.tables.columns[own]
             numbers = (own, facing) if side is first else (facing, own)
             weights[numbers] = weights.get(numbers, 0) + side.totals[own] / side.side.frequency
-            plain = summary.sample_splits[own >> 1] is None
-            places[numbers] = (positions[summary.sample_types[own >> 1]], own & 1) if plain else None
+            plain = column.preposition is None
+            places[numbers] = (positions[column.type.key], column.side) if plain else None
     whole = sorted((place, numbers) for numbers, place in places.items() if place)
     split = sorted((-weights[numbers], numbers) for numbers, place in places.items() if not place)
     chosen = [each[1] for each in (*whole, *split[:prepositional])]
     return np.array(chosen, np.int64).reshape(-1, 2), len(split[prepositional:])
 
 
-def _chosen_rows(first: _Word, second: _Word, columns: Array, top: int) -> tuple[Array, Array, Array]:
+def _chosen_rows(first: _Word, second: _Word, columns: Array, lengths: Array) -> tuple[Array, Array, Array]:
     """Each row's column, its collocate's ids on both sides, and per column whether rows are left out.
 
     The sides take turns, best first. Ranks are fair where scores would favour the larger side.
     """
     found = []
     for number, (side, facing) in enumerate(((first, second), (second, first))):
-        cells, rank = side.best(columns[:, number])
+        cells, rank = side.best(columns[:, number], int(lengths.max(initial=1)))
         place = np.zeros(len(side.totals) + 1, np.int64)
         place[columns[:, number]] = np.arange(len(columns))
         own = partners(cells).astype(np.int64)
@@ -237,8 +280,8 @@ def _chosen_rows(first: _Word, second: _Word, columns: Array, top: int) -> tuple
     rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
     identity = np.where(rows[:, 2] >= 0, rows[:, 2], rows[:, 3] + (1 << 32)) | rows[:, 0] << 33
     rows = rows[np.sort(np.unique(identity, return_index=True)[1])]
-    more = np.bincount(rows[:, 0], minlength=len(columns)) > top
-    rows = rows[ranks_in_groups(rows[:, 0]) < top]
+    more = np.bincount(rows[:, 0], minlength=len(columns)) > lengths
+    rows = rows[ranks_in_groups(rows[:, 0]) < lengths[rows[:, 0]]]
     return rows[:, 0], rows[:, 2:], more
 
 
@@ -247,7 +290,7 @@ def _preferences(
 ) -> tuple[Array, Array]:
     """Compares each collocate's share of the two words' uses, so neither word's frequency matters."""
     both = frequency + other_frequency
-    # A few imagined pairs, shared out in proportion, pull thin evidence towards the middle.
+    # A few imagined pairs, shared out in proportion, pull small counts towards the middle.
     lean = np.log2(
         (cofreq / frequency + _IMAGINED / both) / (other_cofreq / other_frequency + _IMAGINED / both)
     )
@@ -256,6 +299,6 @@ def _preferences(
     table = Table.of(
         np.where(lean > 0, own, others), own + others, np.where(lean > 0, frequency, other_frequency), both
     )
-    evidence = MEASURES["chi-squared"].formula(table)
-    degree = np.sum([(abs(lean) >= bits) & (evidence >= least) for bits, least in _DEGREES], axis=0)
+    significance = MEASURES["chi-squared"].formula(table)
+    degree = np.sum([(abs(lean) >= bits) & (significance >= least) for bits, least in _DEGREES], axis=0)
     return lean, degree * np.sign(lean).astype(np.int64)

@@ -10,12 +10,19 @@ from collocations.databases.tables import Tables, open_tables
 from collocations.models import DEFAULT_DATABASE, Database
 from corpora.base.arrays import Array, positions_in, to_numpy
 from corpora.base.errors import NotFound, UserError
+from corpora.base.options import Options, Text
 from corpora.base.tags import UPOS
 from corpora.library import versions
 from corpora.library.access import Visitor, corpus_for, visible_corpora
 from corpora.library.catalogue import existing_corpus
 from corpora.models import Corpus
 from corpora.store.cache import derived
+
+
+class SourceOptions(Options):
+    """The least that a query's options hold."""
+
+    database: Text = DEFAULT_DATABASE
 
 
 class UnknownSource(NotFound, UserError):
@@ -59,6 +66,11 @@ def comparable_sources(user: Visitor, corpus: Corpus) -> list[tuple[str, str]]:
     alike = visible_corpora(user).filter(language=corpus.language)
     built = Database.objects.filter(corpus__in=alike, build__isnull=False).order_by("corpus__name", "id")
     return sorted(built.values_list("corpus__name", "name"), key=lambda each: each[0] != corpus.name)
+
+
+def comparable_names(user: Visitor, corpus: Corpus) -> list[str]:
+    """What `against` can be."""
+    return [source_name(*each) for each in comparable_sources(user, corpus)]
 
 
 def same_words(words: Array, here: Tables, there: Tables) -> Array:

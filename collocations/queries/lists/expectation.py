@@ -1,7 +1,7 @@
 """Observed against expected frequency, with the region that a measure accepts. The plot is Evert's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -9,11 +9,14 @@ import numpy as np
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import usable
-from collocations.queries.comparing_options import PairOptions
+from collocations.counting.columns import PairRole
+from collocations.queries.sketch.rows import NoSuchPair
+from collocations.queries.sources import Source
+from corpora.base.sheets import Sheet
 from collocations.queries.lists.shortlist import shortlist, spots
-from collocations.queries.lists.strongest import strongest_pairs
-from collocations.queries.options import Role, Scoring, SketchOptions
-from collocations.queries.sketch.sketch import Column, Sketch, in_column
+from collocations.queries.lists.strongest import PairOptions, page_with_cells
+from collocations.queries.options import Scoring, SketchOptions
+from collocations.queries.sketch.sketch import in_column, word_sketch
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, SPREAD, Measure
 from corpora.base.arrays import Array
@@ -39,22 +42,16 @@ class Expectation:
     accepted: list[Point]
     others: list[tuple[float, float]]  # E and O of all pairs, without those that would hide behind another
 
-    def table(self) -> Iterator[list[Any]]:
-        yield ["pair", "observed", "expected", "score"]
-        yield from ([each.name, each.observed, each.expected, each.score] for each in self.accepted)
+    def sheet(self) -> Sheet:
+        return Sheet(self.label, ["pair", "observed", "expected", "score"], map(astuple, self.accepted))
 
 
-def first_column(sketch: Sketch, options: SketchOptions) -> Column | None:
-    """The first that the options name."""
-    for column in sketch.columns:
-        named = (column.type, column.role) == (options.type, options.role)
-        if named and options.preposition in ("", column.preposition):
-            return column
-    return None
-
-
-def column_expectation(tables: Tables, sketch: Sketch, column: Column) -> Expectation:
-    options: SketchOptions = sketch.options
+def column_expectation(source: Source, options: SketchOptions) -> Expectation:
+    """Of the largest column that the options leave."""
+    tables, sketch = source.tables, word_sketch(source.tables, options)
+    if not sketch.columns:
+        raise NoSuchPair(f"No collocate of “{sketch.word}” passes. Lower the thresholds, or check the type.")
+    options, column = sketch.options, max(sketch.columns, key=lambda each: each.cofreq)
     cells = tables.cells(sketch.word_id, options.unit)
     cells = cells.take(np.flatnonzero(cells[:, COLUMN] == column.cells[0, COLUMN]), axis=0)
     named = [(item.word, item.score) for item in column.items]
@@ -64,9 +61,9 @@ def column_expectation(tables: Tables, sketch: Sketch, column: Column) -> Expect
     )
 
 
-def type_expectation(tables: Tables, options: PairOptions) -> Expectation:
-    options = usable(options, tables)
-    best, chosen = strongest_pairs(tables, options.model_copy(update={"page": 1}))
+def type_expectation(source: Source, options: PairOptions) -> Expectation:
+    tables, options = source.tables, usable(options, source.tables)
+    best, chosen = page_with_cells(tables, options.but(page=1))
     cells = in_column(tables, shortlist(tables, options.unit).outline, best.type, "base", "")
     named = [
         (" ".join(filter(None, (each.collocate, each.preposition, each.base))), each.score)
@@ -84,7 +81,7 @@ def _expectation(
     named: list[tuple[str, float]],
     more: bool,
     min_freq: int,
-    role: Role | None,
+    role: PairRole | None,
 ) -> Expectation:
     key = options.measure_for(tables.tokens)
     spread = key.endswith(SPREAD)
@@ -110,7 +107,7 @@ def _expectation(
 
 
 def _boundary(
-    measure: Measure, cutoff: float, observed: Array, chosen: Table, role: Role | None
+    measure: Measure, cutoff: float, observed: Array, chosen: Table, role: PairRole | None
 ) -> list[tuple[float, float]]:
     """For each O, the highest E that reaches the cut-off.
 

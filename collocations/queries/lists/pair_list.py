@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from collocations.counting.blocks import COLUMN, Cells
+from collocations.counting.blocks import Cells, samples
+from corpora.base.sheets import Sheet
 from collocations.counting.pairs import BASE, C1, COFREQ, COLLOCATE, FIELDS, R1, TEXTS
 from collocations.databases.tables import Tables
 from collocations.grammar import CollocationType
@@ -29,15 +30,14 @@ class PairList:
     cells: Cells
     scores: Array
 
-    @property
-    def header(self) -> list[str]:
-        return [*_HEADER, "preposition"] if self.type.split else _HEADER
+    def sheet(self, corpus: str) -> Sheet:
+        return Sheet(f"{corpus} {self.type.key}", _HEADER + ["preposition"] * self.type.split, self.rows())
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         vocabulary, summary = self.tables.vocabulary, self.tables.summary
         for start in range(0, len(self.cells), _ROWS_AT_ONCE):
             cells = self.cells[start : start + _ROWS_AT_ONCE]
-            sample = cells[:, COLUMN] >> 1
+            sample = samples(cells)
             columns: list[list[Any]] = []
             for side in (BASE, COLLOCATE):
                 columns += [vocabulary.shown(cells[:, side], self.unit), vocabulary.tags(cells[:, side])]
@@ -45,16 +45,16 @@ class PairList:
             columns += [summary.sizes[UNITS.index(self.unit), 0][sample].tolist(), cells[:, TEXTS].tolist()]
             columns.append(self.scores[start : start + _ROWS_AT_ONCE].tolist())
             if self.type.split:
-                columns.append([summary.sample_splits[number] for number in sample.tolist()])
+                columns.append([column.preposition for column in self.tables.columns_of(cells)])
             yield from zip(*columns, strict=True)
 
 
-def pair_list(tables: Tables, key: str, options: Scoring) -> PairList:
+def pair_list(tables: Tables, key: str, options: Scoring, preposition: str = "") -> PairList:
     """No threshold applies unless `options` gives one."""
     kind, min_freq = tables.type(key), options.min_freq or 1
     found = [candidates(tables, np.zeros((0, FIELDS), np.uint32), options, min_freq)]
     for cells in tables.scan(options.unit, min_freq):
-        found.append(candidates(tables, in_column(tables, cells, key, "base", ""), options, min_freq))
+        found.append(candidates(tables, in_column(tables, cells, key, "base", preposition), options, min_freq))
     cells, scores = (np.concatenate(parts) for parts in zip(*found, strict=True))
     order = overall_order(
         scores, cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], tables.vocabulary.spelling_id

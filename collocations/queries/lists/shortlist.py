@@ -12,7 +12,7 @@ from math import isqrt
 import numpy as np
 from django.conf import settings
 
-from collocations.counting.blocks import COLUMN, Cells
+from collocations.counting.blocks import Cells, samples, sides
 from collocations.counting.pairs import C1, C1_SPREAD, COFREQ, FIELDS, R1, R1_SPREAD
 from collocations.counting.spill import Spill
 from collocations.databases.tables import Tables
@@ -66,17 +66,17 @@ def shortlist(tables: Tables, unit: Unit) -> Shortlist:
     taken = np.zeros((2, len(tables.types), (_STEPS * _DECADES) ** 2 // 2), dtype=bool)
     with closing(Spill(settings.CACHE_DIR, FIELDS)) as spill:
         for cells in tables.scan(unit):
-            cells = cells.take(np.flatnonzero(cells[:, COLUMN] & 1 == 0), axis=0)
+            cells = cells.take(np.flatnonzero(sides(cells) == 0), axis=0)
             marginal = np.maximum(cells[:, R1_SPREAD], cells[:, C1_SPREAD])
             spill.append(cells[(cells[:, COFREQ] > 1) | (marginal < _rare_below(tables))])
-            kind = tables.sample_type[cells[:, COLUMN] >> 1]
+            kind = tables.sample_type[samples(cells)]
             for spread, grid in enumerate(taken):
                 spot = kind * grid.shape[1] + spots(tables.contingency(cells, unit, spread=bool(spread)))
                 new = np.flatnonzero(~grid.take(spot))
                 outline.append(cells[new[np.unique(spot[new], return_index=True)[1]]])
                 grid.put(spot[new], True)
         found = spill.finish()
-    kind = tables.sample_type.astype(np.uint8)[found[:, COLUMN] >> 1]
+    kind = tables.sample_type.astype(np.uint8)[samples(found)]
     starts = offsets(np.bincount(kind, minlength=len(tables.types)))
     values = allocate("values", np.uint32, found.size)
     for position, (first, end) in enumerate(pairwise(starts)):

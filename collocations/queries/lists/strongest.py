@@ -6,12 +6,16 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
+from pydantic import Field
 
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, usable
-from collocations.queries.comparing_options import PairOptions
+from collocations.queries.options import Rows, Scoring
+from collocations.queries.sources import Source
+from corpora.base.options import PageNumber, Text
+from corpora.base.sheets import Sheet
 from collocations.queries.learned.serving import served_key
 from collocations.queries.lists.pair_list import PairList, pair_list
 from collocations.queries.lists.shortlist import BLOCK, ceiling_of_the_rest, ceilings, shortlist
@@ -24,6 +28,15 @@ from corpora.base.tags import UPOS
 from corpora.store.cache import derived
 
 DEEPEST_RANK = 20_000
+
+
+class PairOptions(Scoring):
+    """`min_word_freq` and `hide_names` hold for both words of a pair."""
+
+    type: Text = Field(default="", description="The default is the grammar's first.")
+    preposition: Text = ""
+    top: Rows = Field(default=50, title="show", description="Rows per page.")
+    page: PageNumber = 1
 
 
 @dataclass(slots=True)
@@ -58,11 +71,14 @@ def _settled(tables: Tables, options: PairOptions) -> PairOptions:
     )
     kind = tables.type(options.type or next(iter(tables.types)))
     filled = {"type": kind.key, "measure": options.measure_for(tables.tokens), "min_freq": max(min_freq, 1)}
-    return options.model_copy(update=filled | {"top": 1, "page": 1})
+    return options.but(**filled, top=1, page=1)
 
 
-def strongest_pairs(tables: Tables, options: PairOptions) -> tuple[StrongestPairs, Cells]:
-    """One page, and its pairs' cells."""
+def strongest_pairs(source: Source, options: PairOptions) -> StrongestPairs:
+    return page_with_cells(source.tables, options)[0]
+
+
+def page_with_cells(tables: Tables, options: PairOptions) -> tuple[StrongestPairs, Cells]:
     first, end = (options.page - 1) * options.top, options.page * options.top
     if end > DEEPEST_RANK:
         raise UserError(f"Pages reach down to rank {DEEPEST_RANK:,}. Download the list to see the rest.")
@@ -78,7 +94,7 @@ def strongest_pairs(tables: Tables, options: PairOptions) -> tuple[StrongestPair
         vocabulary.tags(cells[:, BASE]),
         vocabulary.shown(cells[:, COLLOCATE], options.unit),
         vocabulary.tags(cells[:, COLLOCATE]),
-        [tables.summary.sample_splits[column >> 1] for column in cells[:, COLUMN].tolist()],
+        [column.preposition for column in tables.columns_of(cells)],
         cells[:, COFREQ].tolist(),
         cells[:, TEXTS].tolist(),
         scores[first:end].tolist(),
@@ -99,10 +115,8 @@ def all_pairs(tables: Tables, options: PairOptions) -> PairList:
     return replace(found, cells=found.cells[rows], scores=found.scores[rows])
 
 
-def pair_table(tables: Tables, options: PairOptions) -> Iterator[Any]:
-    found = all_pairs(tables, options)
-    yield found.header
-    yield from found.rows()
+def whole_list(source: Source, options: PairOptions) -> Sheet:
+    return all_pairs(source.tables, options).sheet(source.corpus.title)
 
 
 @derived

@@ -3,16 +3,20 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pydantic import AfterValidator, Field
 
 from collocations.counting import selection
 from collocations.databases.tables import Tables
-from collocations.queries.comparing_options import WordListOptions
-from collocations.queries.sources import same_words
+from collocations.queries.options import Rows, checked_tag
+from collocations.models import DEFAULT_DATABASE
+from corpora.base.options import Count, Options, PageNumber, Text
+from corpora.base.sheets import Sheet
+from collocations.queries.sources import SourceOptions, Source, same_words
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
 from corpora.base.arrays import Array, run_starts, stable_order, to_numpy
@@ -25,6 +29,26 @@ from corpora.store.vocabulary import Unit, Vocabulary
 
 _ROWS_AT_ONCE = 20_000
 _SIGNIFICANT = 3.84  # G² at p = 0.05
+
+Tags = Annotated[
+    Text, AfterValidator(lambda text: ",".join(map(checked_tag, text.replace(",", " ").split())))
+]
+
+
+class WordListOptions(SourceOptions):
+    unit: Unit = "lemma"
+    pos: Tags = Field(default="", title="part of speech", description="UPOS tags, with commas. The default is all but punctuation.")
+    pattern: Text = Field(default="", description="A prefix, a word with * and ?, or a /regular expression/.")
+    min_freq: Count = Field(default=1, title="frequency from")
+    max_freq: Count | None = Field(default=None, title="to")
+    min_texts: Count = Field(default=1, title="texts ≥")
+    against: Text = Field(default="", title="keywords against", description="List the keywords against CORPUS or CORPUS/DATABASE.")
+    keyness: Literal["log-likelihood", "ratio"] = Field(default="log-likelihood", title="by")
+    sort: Literal["best", "frequency", "texts", "word"] = Field(
+        default="best", title="sort by", description="`best` is by keyness with `against`, and else by frequency."
+    )
+    top: Rows = Field(default=50, title="show", description="Rows per page.")
+    page: PageNumber = 1
 
 
 @dataclass(slots=True)
@@ -60,8 +84,9 @@ class _Ranking:
     texts: Array
 
 
-def word_list(tables: Tables, options: WordListOptions, other: Tables | None = None) -> WordList:
-    words = listed_words(tables, options, other)
+def word_list(source: Source, options: WordListOptions) -> WordList:
+    tables, other = _compared(source, options)
+    words = _listed(tables, options, other)
     first, end = (options.page - 1) * options.top, options.page * options.top
     items = _describe(tables, options, other, words[first:end], first)
     return WordList(
@@ -69,17 +94,29 @@ def word_list(tables: Tables, options: WordListOptions, other: Tables | None = N
     )
 
 
-def word_table(tables: Tables, options: WordListOptions, other: Tables | None = None) -> Iterator[Any]:
-    """All pages."""
-    words, names = listed_words(tables, options, other), ListedWord.__slots__[: None if other else -3]
-    yield names
-    for first in range(0, len(words), _ROWS_AT_ONCE):
-        for item in _describe(tables, options, other, words[first : first + _ROWS_AT_ONCE], first):
-            yield [getattr(item, name) for name in names]
+def whole_list(source: Source, options: WordListOptions) -> Sheet:
+    tables, other = _compared(source, options)
+    words, header = _listed(tables, options, other), ListedWord.__slots__[: None if other else -3]
+    rows = (
+        [getattr(item, name) for name in header]
+        for first in range(0, len(words), _ROWS_AT_ONCE)
+        for item in _describe(tables, options, other, words[first : first + _ROWS_AT_ONCE], first)
+    )
+    return Sheet(f"{source.corpus.title} {'keywords' if other else 'words'}", header, rows)
 
 
-def listed_words(tables: Tables, options: WordListOptions, other: Tables | None = None) -> Array:
+def listed_words(source: Source, options: WordListOptions) -> Array:
     """The ids of the words on all pages, in order."""
+    tables, other = _compared(source, options)
+    return _listed(tables, options, other)
+
+
+def _compared(source: Source, options: WordListOptions) -> tuple[Tables, Tables | None]:
+    other = source.other(options.against)
+    return source.tables, other.tables if other else None
+
+
+def _listed(tables: Tables, options: WordListOptions, other: Tables | None) -> Array:
     sort = "frequency" if options.sort == "best" and other is None else options.sort
     ranking = _ranking(tables, options.unit, sort, other, options.keyness)
     tags = options.pos.split(",") if options.pos else set(UPOS) - {"PUNCT"}

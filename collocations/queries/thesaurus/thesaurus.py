@@ -8,10 +8,10 @@ from pydantic import Field
 
 from collocations.databases.tables import Tables
 from collocations.models import DEFAULT_DATABASE
-from collocations.queries.comparing_options import Rows
-from collocations.queries.options import ROLES, Role, Tag
+from collocations.queries.options import Rows, Tag
+from collocations.counting.columns import PairRole
 from collocations.queries.sketch.lookup import describe, find_word
-from collocations.queries.sources import Source
+from collocations.queries.sources import SourceOptions, Source
 from collocations.queries.thesaurus.profiles import Profiles, profile_of, word_profiles
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.base.arrays import Array
@@ -19,8 +19,7 @@ from corpora.base.options import Options, Text
 from corpora.base.sheets import Sheet
 
 
-class ThesaurusOptions(Options):
-    database: Text = DEFAULT_DATABASE
+class ThesaurusOptions(SourceOptions):
     word: Text = Field(description="A lemma, or one of its forms.")
     pos: Tag = ""
     top: Rows = Field(default=25, title="show", description="How many words.")
@@ -34,7 +33,7 @@ class SharedCollocate:
     word: str
     pos: str
     type: str
-    role: Role  # of the two similar words
+    role: PairRole  # of the two similar words
     preposition: str | None
     label: str  # with ~ for the similar words
 
@@ -112,21 +111,7 @@ def _common_contexts(profiles: Profiles, rows: Array, contexts: Array, weights: 
 
 
 def _describe_contexts(tables: Tables, keys: Array) -> list[SharedCollocate]:
-    vocabulary, summary = tables.vocabulary, tables.summary
-    words, columns = keys >> 32, (keys & 0xFFFFFFFF).tolist()
-
-    def names(column: int) -> tuple[str, Role, str | None, str]:
-        key, role, split = (
-            summary.sample_types[column >> 1],
-            ROLES[column & 1],
-            summary.sample_splits[column >> 1],
-        )
-        return key, role, split, tables.types[key].heading(role, "~", split)
-
-    named = {column: names(column) for column in set(columns)}
-    return [
-        SharedCollocate(word, pos, *named[column])
-        for word, pos, column in zip(
-            vocabulary.shown(words, "lemma"), vocabulary.tags(words), columns, strict=True
-        )
-    ]
+    vocabulary, words = tables.vocabulary, keys >> 32
+    columns = (tables.columns[number] for number in (keys & 0xFFFFFFFF).tolist())
+    named = zip(vocabulary.shown(words, "lemma"), vocabulary.tags(words), columns, strict=True)
+    return [SharedCollocate(word, pos, *column.name, column.heading()) for word, pos, column in named]

@@ -1,9 +1,12 @@
+import csv
+import io
 import re
 from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
-from tests.collocations.queries.comparing.texts import TEXTS
+from tests.collocations.queries.comparing.texts import TEXTS, does
+from tests.support.corpus import conllu
 
 OVERLAPS = """() => {
   const boxes = [...document.querySelectorAll(".chart text")].map((text) => text.getBoundingClientRect());
@@ -95,3 +98,65 @@ def test_walking_through_every_view(server, page, tmp_path):
     expect(stir).to_contain_text("stir")
     stir.get_by_role("link", name="20").click()
     expect(page.locator("#panel")).to_contain_text("stir soup")
+
+
+def test_the_address_holds_what_is_on_screen(server, page, tmp_path):
+    many = [sentence for number in range(30) for sentence in does(f"verb{number}", "soup")]
+    (tmp_path / "texts.conllu").write_text(TEXTS + conllu(*many, text="many", genre="kitchen"), "utf-8")
+    server.collex.run("add", "Menus #2", tmp_path / "texts.conllu", "--language", "en", "--public")
+    server.collex.run("build", "Menus #2", "road", "--grammar", "classic", "--where", "genre=road")
+    start = f"{server.url}/corpora/Menus%20%232"
+
+    def follow(name):
+        page.get_by_role("link", name=name, exact=True).first.click()
+
+    page.goto(f"{start}/difference?word=soup&min_freq=1")
+    page.locator("[name=other]").press_sequentially("ca")
+    page.get_by_role("option", name="car").click()
+    rows = page.locator(".column[data-type=v-n] tbody tr")
+    expect(rows).to_have_count(14)
+    follow("more")
+    expect(rows).to_have_count(40)
+    page.reload()
+    expect(rows).to_have_count(40)
+    page.get_by_text("Download").click()
+    name, content = saved(page, page.get_by_role("link", name="As CSV"))
+    table = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+    assert name == "soup and car.csv"
+    assert [row["word"] for row in table] == page.locator(".column td:first-child a").all_inner_texts()
+    assert [(row["cofreq (soup)"], row["cofreq (car)"]) for row in table if row["word"] == "buy"] == [("6", "4")]
+    page.go_back()
+    expect(rows).to_have_count(14)
+
+    # A typed number and the click that ends it both count, and a wrong one keeps the form.
+    page.fill("[name=min_freq]", "6")
+    rows.get_by_role("link", name="20").click(delay=200)
+    expect(rows).to_have_count(2)
+    expect(page.locator("#panel")).to_contain_text("stir soup")
+    expect(page.locator("#panel")).to_be_visible()
+    page.fill("[name=min_freq]", "1 x")
+    page.press("[name=min_freq]", "Enter")
+    expect(page.locator("#result")).to_have_text("“cofreq ≥” must be a whole number, not “1 x”.")
+    page.reload()
+    expect(page.locator("[name=min_freq]")).to_have_value("1 x")
+    expect(page.locator("[name=other]")).to_have_value("car")
+
+    page.goto(f"{start}/thesaurus?word=bus")
+    for view in ("Diagram", "Observed and expected"):
+        follow(view)
+        expect(page).to_have_title(re.compile(f"bus · {view}"))
+        page.select_option("[name=measure]", "mi")
+        expect(page).to_have_url(re.compile("%232/.*measure=mi"))
+        expect(page.locator(".chart")).to_contain_text("drive")
+
+    follow("Word lists")
+    page.select_option("[name=database]", "road")
+    page.get_by_label("form", exact=True).check()
+    expect(page.locator("h1")).to_have_text("11 forms")
+    for kind in ("Strongest pairs", "Words"):
+        follow(kind)
+        expect(page.get_by_role("link", name=kind, exact=True)).to_have_attribute("aria-current", "true")
+        expect(page.locator("[name=database]")).to_have_value("road")
+        expect(page.get_by_label("form", exact=True)).to_be_checked()
+        page.locator(".listing [data-panel]").first.click()
+        expect(page.locator("#panel mark").first).to_be_visible()

@@ -8,7 +8,6 @@ import pytest
 from collocations.counting import selection
 from collocations.databases.definitions import preset_for, save_database
 from collocations.databases.tables import open_tables
-from collocations.queries.comparing_options import PairOptions
 from collocations.queries.lists import strongest
 from collocations.queries.lists.word_list import text_counts
 from collocations.queries.sketch.lookup import find_word
@@ -92,17 +91,14 @@ def test_bad_options_are_explained(world, client):
         {"min_freq": 0},
     ]
     for view in views:
-        paths = [f"/corpora/test/{view}"] * ("/" not in view) + [f"/api/v1/corpora/test/{view}"] * (
-            view != "diagram"
-        )
-        for path in paths:
+        for path in (f"/corpora/test/{view}", f"/api/v1/corpora/test/{view}"):
             for given in odd:
-                assert client.get(path, {"word": "soup", "other": "car"} | given).status_code == 400, (
+                assert client.get(path, {"word": "soup", "other": "car"} | given, follow=True).status_code == 400, (
                     path,
                     given,
                 )
             for given in harmless:
-                assert client.get(path, {"word": "soup", "other": "car"} | given).status_code in (200, 404)
+                assert client.get(path, {"word": "soup", "other": "car"} | given, follow=True).status_code in (200, 404)
 
 
 def test_on_real_text_the_shortcuts_change_nothing(transactional_db, shared, monkeypatch):
@@ -118,8 +114,8 @@ def test_on_real_text_the_shortcuts_change_nothing(transactional_db, shared, mon
         {"type": "adj-n", "measure": "mi", "min_score": 11, "min_freq": 1},
     ]
     for case in cases:
-        options = PairOptions(**case, top=20, page=2)
-        page, cells = strongest.strongest_pairs(tables, options)
+        options = strongest.PairOptions(**case, top=20, page=2)
+        page, cells = strongest.page_with_cells(tables, options)
         whole = strongest.all_pairs(tables, options)
         assert cells.tolist() == whole.cells[20:40].tolist(), case
         assert [item.score for item in page.items] == pytest.approx(whole.scores[20:40])
