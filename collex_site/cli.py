@@ -25,7 +25,7 @@ COMMANDS = {
     "export": "collex_site.commands.export:export",
     "build": "collex_site.commands.build:build",
     "sketch": "collex_site.commands.sketch:sketch",
-    "pairs": "collex_site.commands.collocations:pairs",
+    "pairs": "collex_site.commands.pairs:pairs",
     "concordance": "collex_site.commands.concordance:concordance",
     "evaluate": "collex_site.commands.evaluation:evaluate",
     "learn": "collex_site.commands.evaluation:learn",

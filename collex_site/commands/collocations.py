@@ -1,14 +1,11 @@
 """`collex pairs` and `collex measures`."""
 
-import csv
-import sys
 from collections.abc import Callable
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from collex_site import bootstrap
 from collex_site.commands.output import print_table
 
 if TYPE_CHECKING:
@@ -57,23 +54,6 @@ def tables_named(corpus: str, database: str) -> "Tables":
     from corpora.library.catalogue import existing_corpus
 
     return open_tables(existing_corpus(corpus), database)
-
-
-@click.command()
-@click.argument("corpus")
-@click.option("--type", "key", required=True, metavar="KEY", help="The collocation type, such as v-n.")
-@scoring_options
-def pairs(corpus: str, key: str, **given: Any) -> None:
-    """Write all pairs of a type as CSV, the best first."""
-    bootstrap.start()
-    from collocations.queries.lists.pair_list import pair_list
-    from collocations.queries.options import Scoring
-
-    options = Scoring.of(given)
-    found = pair_list(tables_named(corpus, options.database), key, options)
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(found.header)
-    writer.writerows(found.rows())
 
 
 @click.command()

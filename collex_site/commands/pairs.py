@@ -19,7 +19,9 @@ class PairsCommand(QueryCommand):
             super().show(source, options.but(min_freq=options.min_freq or 1), in_json=True)
         else:
             key = options.type or next(iter(source.tables.types))
-            print_sheet(pair_list(source.tables, key, options, options.preposition).sheet(source.corpus.title))
+            print_sheet(
+                pair_list(source.tables, key, options, options.preposition).sheet(source.corpus.title)
+            )
 
 
 pairs = PairsCommand(QUERIES["pairs"])

@@ -11,6 +11,7 @@ import click
 from collex_site import bootstrap
 from collex_site.commands.output import print_json, tell
 from collocations.queries.catalogue import Query, as_json
+from corpora.base.sheets import Sheet
 
 if TYPE_CHECKING:
     from collocations.queries.sources import Source
@@ -59,12 +60,16 @@ class QueryCommand(click.Command):
     def show(self, source: "Source", options: Any, *, in_json: bool) -> None:
         if in_json:
             print_json(as_json(self.query.run(source, options)))
-            return
-        sheet, writer = self.query.sheet(source, options), csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(sheet.header)
-        writer.writerows(sheet.rows)
-        if sheet.note:
-            tell(sheet.note)
+        else:
+            print_sheet(self.query.sheet(source, options))
+
+
+def print_sheet(sheet: Sheet) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(sheet.header)
+    writer.writerows(sheet.rows)
+    if sheet.note:
+        tell(sheet.note)
 
 
 def _parameter(name: str, field: Any) -> click.Parameter:

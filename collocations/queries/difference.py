@@ -8,22 +8,22 @@ import numpy as np
 from pydantic import Field
 
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
+from collocations.counting.columns import PairRole
 from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, scores, usable
-from collocations.counting.columns import PairRole
 from collocations.queries.options import MoreRows, Rows, Scoring, Tag
 from collocations.queries.sketch.lookup import UnknownWord, describe, find_word, readings
-from collocations.queries.sketch.sketch import column_id, named_columns, shown_columns, suitable_min_freq
+from collocations.queries.sketch.sketch import column_id, named_columns, suitable_min_freq
 from collocations.queries.sources import Source, same_words, source_name
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, TYPICAL_MEASURE
 from collocations.scoring.ranking import best_in_groups, ranks_in_groups
 from corpora.base.arrays import Array, positions_in, run_starts
 from corpora.base.errors import UserError
-from corpora.base.tags import UPOS, tag_name
 from corpora.base.options import Count, Text
 from corpora.base.sheets import Sheet
+from corpora.base.tags import UPOS, tag_name
 from corpora.store.cache import derived
 
 # For each degree of preference, the least lean in bits, and the least chi-squared: p < 0.05 and p < 0.001.
@@ -38,7 +38,9 @@ class DifferenceOptions(Scoring, MoreRows):
     pos: Tag = ""
     other: Text = Field(default="", description="The second word. With `against`, the default is `word`.")
     other_pos: Tag = Field(default="", description="The default is the first word's tag, if it occurs so.")
-    against: Text = Field(default="", title="in", description="The CORPUS or CORPUS/DATABASE of the second word.")
+    against: Text = Field(
+        default="", title="in", description="The CORPUS or CORPUS/DATABASE of the second word."
+    )
     measure: Text = TYPICAL_MEASURE
     top: Rows = Field(default=14, title="show", description="Rows per column.")
     prepositional: Count = Field(default=8, description="The most columns with a preposition.")
@@ -156,9 +158,7 @@ class _Word:
         wanted[columns[columns >= 0]] = True
         rows = np.flatnonzero(wanted[cells[:, COLUMN]])
         cells, score = cells.take(rows, axis=0), score[rows]
-        rows = best_in_groups(
-            cells[:, COLUMN], score, cells[:, COFREQ], partners(cells), most + 1
-        )
+        rows = best_in_groups(cells[:, COLUMN], score, cells[:, COFREQ], partners(cells), most + 1)
         return cells[rows], ranks_in_groups(cells[rows, COLUMN])
 
     def look_up(self, columns: Array, words: Array) -> tuple[Array, Array]:

@@ -44,6 +44,7 @@ Then = Annotated[
         '[["role","NOUN","adj-n","","important","ADJ"]].',
     ),
 ]
+Rows = Annotated[int, Field(ge=1, le=MOST_ROWS_SHOWN)]
 Score = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number)]
 
 
@@ -97,10 +98,9 @@ def _column_length(text: str) -> str:
     return text
 
 
-class Unfolding(Options):
-    """What a page of columns shows beyond its start. Columns go by their `id`."""
+class MoreRows(Options):
+    """Columns that a click has made longer. They go by their `id`."""
 
-    open: list[Text] = Field(default=[], max_length=200, description="Folded columns that are opened.")
     more: list[Annotated[Text, AfterValidator(_column_length)]] = Field(
         default=[], max_length=200, description="Longer columns, each as ID:ROWS."
     )
@@ -115,6 +115,12 @@ class Unfolding(Options):
             return None
         lengths = self.lengths | {column: min(MOST_ROWS_SHOWN, max(2 * shown, 50))}
         return [f"{each}:{rows}" for each, rows in lengths.items()]
+
+
+class Unfolding(MoreRows):
+    """What a page of columns shows beyond its start. Columns go by their `id`."""
+
+    open: list[Text] = Field(default=[], max_length=200, description="Folded columns that are opened.")
 
     def toggled(self, column: str) -> list[str]:
         """`open` after a click that opens a column or folds it again."""
@@ -149,7 +155,7 @@ class SketchOptions(Scoring):
 class SketchPageOptions(SketchOptions, Unfolding):
     """A page has room for more rows than a program gets unasked."""
 
-    top: Annotated[int, Field(ge=1, le=MOST_ROWS_SHOWN)] = Field(default=20, title="show")
+    top: Rows = Field(default=20, title="show")
 
 
 class RowOptions(Scoring):

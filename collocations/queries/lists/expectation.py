@@ -1,25 +1,23 @@
 """Observed against expected frequency, with the region that a measure accepts. The plot is Evert's."""
 
-from collections.abc import Iterator
 from dataclasses import astuple, dataclass
-from typing import Any
 
 import numpy as np
 
 from collocations.counting.blocks import COLUMN, Cells
+from collocations.counting.columns import PairRole
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import usable
-from collocations.counting.columns import PairRole
-from collocations.queries.sketch.rows import NoSuchPair
-from collocations.queries.sources import Source
-from corpora.base.sheets import Sheet
 from collocations.queries.lists.shortlist import shortlist, spots
 from collocations.queries.lists.strongest import PairOptions, page_with_cells
 from collocations.queries.options import Scoring, SketchOptions
+from collocations.queries.sketch.rows import NoSuchPair
 from collocations.queries.sketch.sketch import in_column, word_sketch
+from collocations.queries.sources import Source
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, SPREAD, Measure
 from corpora.base.arrays import Array
+from corpora.base.sheets import Sheet
 
 _CURVE_POINTS, _GUESSES, _ROUNDS = 40, 12, 3
 _ALL_DRAWN = 1000

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from collocations.counting.blocks import Cells, samples
-from corpora.base.sheets import Sheet
 from collocations.counting.pairs import BASE, C1, COFREQ, COLLOCATE, FIELDS, R1, TEXTS
 from collocations.databases.tables import Tables
 from collocations.grammar import CollocationType
@@ -16,6 +15,7 @@ from collocations.queries.options import Scoring
 from collocations.queries.sketch.sketch import in_column
 from collocations.scoring.ranking import overall_order
 from corpora.base.arrays import Array
+from corpora.base.sheets import Sheet
 from corpora.store.vocabulary import UNITS, Unit
 
 _HEADER = ["base", "base_pos", "collocate", "collocate_pos", "o11", "r1", "c1", "n", "texts", "score"]
@@ -54,7 +54,9 @@ def pair_list(tables: Tables, key: str, options: Scoring, preposition: str = "")
     kind, min_freq = tables.type(key), options.min_freq or 1
     found = [candidates(tables, np.zeros((0, FIELDS), np.uint32), options, min_freq)]
     for cells in tables.scan(options.unit, min_freq):
-        found.append(candidates(tables, in_column(tables, cells, key, "base", preposition), options, min_freq))
+        found.append(
+            candidates(tables, in_column(tables, cells, key, "base", preposition), options, min_freq)
+        )
     cells, scores = (np.concatenate(parts) for parts in zip(*found, strict=True))
     order = overall_order(
         scores, cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], tables.vocabulary.spelling_id

@@ -1,8 +1,6 @@
 """A type's strongest pairs in the whole corpus, a page at a time."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 from uuid import UUID
 
 import numpy as np
@@ -12,18 +10,18 @@ from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, usable
-from collocations.queries.options import Rows, Scoring
-from collocations.queries.sources import Source
-from corpora.base.options import PageNumber, Text
-from corpora.base.sheets import Sheet
 from collocations.queries.learned.serving import served_key
 from collocations.queries.lists.pair_list import PairList, pair_list
 from collocations.queries.lists.shortlist import BLOCK, ceiling_of_the_rest, ceilings, shortlist
+from collocations.queries.options import Rows, Scoring
 from collocations.queries.sketch.sketch import named_columns, suitable_min_freq
+from collocations.queries.sources import Source
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
 from collocations.scoring.ranking import overall_order
 from corpora.base.arrays import Array, spans
 from corpora.base.errors import UserError
+from corpora.base.options import PageNumber, Text
+from corpora.base.sheets import Sheet
 from corpora.base.tags import UPOS
 from corpora.store.cache import derived
 

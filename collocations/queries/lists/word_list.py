@@ -1,9 +1,8 @@
 """The words of a database by frequency or texts, and its keywords against another."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -13,15 +12,14 @@ from pydantic import AfterValidator, Field
 from collocations.counting import selection
 from collocations.databases.tables import Tables
 from collocations.queries.options import Rows, checked_tag
-from collocations.models import DEFAULT_DATABASE
-from corpora.base.options import Count, Options, PageNumber, Text
-from corpora.base.sheets import Sheet
-from collocations.queries.sources import SourceOptions, Source, same_words
+from collocations.queries.sources import Source, SourceOptions, same_words
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
 from corpora.base.arrays import Array, run_starts, stable_order, to_numpy
 from corpora.base.collation import alphabetical
 from corpora.base.errors import UserError
+from corpora.base.options import Count, PageNumber, Text
+from corpora.base.sheets import Sheet
 from corpora.base.tags import UPOS
 from corpora.library.postings import postings
 from corpora.store.cache import derived, stored
@@ -37,15 +35,25 @@ Tags = Annotated[
 
 class WordListOptions(SourceOptions):
     unit: Unit = "lemma"
-    pos: Tags = Field(default="", title="part of speech", description="UPOS tags, with commas. The default is all but punctuation.")
+    pos: Tags = Field(
+        default="",
+        title="part of speech",
+        description="UPOS tags, with commas. The default is all but punctuation.",
+    )
     pattern: Text = Field(default="", description="A prefix, a word with * and ?, or a /regular expression/.")
     min_freq: Count = Field(default=1, title="frequency from")
     max_freq: Count | None = Field(default=None, title="to")
     min_texts: Count = Field(default=1, title="texts ≥")
-    against: Text = Field(default="", title="keywords against", description="List the keywords against CORPUS or CORPUS/DATABASE.")
+    against: Text = Field(
+        default="",
+        title="keywords against",
+        description="List the keywords against CORPUS or CORPUS/DATABASE.",
+    )
     keyness: Literal["log-likelihood", "ratio"] = Field(default="log-likelihood", title="by")
     sort: Literal["best", "frequency", "texts", "word"] = Field(
-        default="best", title="sort by", description="`best` is by keyness with `against`, and else by frequency."
+        default="best",
+        title="sort by",
+        description="`best` is by keyness with `against`, and else by frequency.",
     )
     top: Rows = Field(default=50, title="show", description="Rows per page.")
     page: PageNumber = 1

@@ -6,16 +6,15 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from collocations.databases.tables import Tables
-from collocations.models import DEFAULT_DATABASE
-from collocations.queries.options import Rows, Tag
 from collocations.counting.columns import PairRole
+from collocations.databases.tables import Tables
+from collocations.queries.options import Rows, Tag
 from collocations.queries.sketch.lookup import describe, find_word
-from collocations.queries.sources import SourceOptions, Source
+from collocations.queries.sources import Source, SourceOptions
 from collocations.queries.thesaurus.profiles import Profiles, profile_of, word_profiles
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.base.arrays import Array
-from corpora.base.options import Options, Text
+from corpora.base.options import Text
 from corpora.base.sheets import Sheet
 
 

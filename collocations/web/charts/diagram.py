@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 
 from collocations.queries.diagram import Branch, Diagram
-from corpora.web.addresses import Address
 from collocations.web.charts.marks import COLOURS, Box, Dot, Drawing, Group, Mark, Path, Text, text_width
 from corpora.base.spelling import shortened
+from corpora.web.addresses import Address
 
 _LINE, _HEADING, _GAP = 22, 22, 14
 _BRANCH, _FAN, _STALK = 70, 60, 110  # from the middle outwards

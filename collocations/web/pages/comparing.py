@@ -1,6 +1,5 @@
 """What the pages of the difference, the lists and the pictures add to their queries."""
 
-from collections.abc import Mapping
 from typing import Any, Literal
 
 from django.http import HttpResponseBase

@@ -124,7 +124,9 @@ def test_the_address_holds_what_is_on_screen(server, page, tmp_path):
     table = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
     assert name == "soup and car.csv"
     assert [row["word"] for row in table] == page.locator(".column td:first-child a").all_inner_texts()
-    assert [(row["cofreq (soup)"], row["cofreq (car)"]) for row in table if row["word"] == "buy"] == [("6", "4")]
+    assert [(row["cofreq (soup)"], row["cofreq (car)"]) for row in table if row["word"] == "buy"] == [
+        ("6", "4")
+    ]
     page.go_back()
     expect(rows).to_have_count(14)
 

@@ -93,12 +93,16 @@ def test_bad_options_are_explained(world, client):
     for view in views:
         for path in (f"/corpora/test/{view}", f"/api/v1/corpora/test/{view}"):
             for given in odd:
-                assert client.get(path, {"word": "soup", "other": "car"} | given, follow=True).status_code == 400, (
+                assert (
+                    client.get(path, {"word": "soup", "other": "car"} | given, follow=True).status_code == 400
+                ), (
                     path,
                     given,
                 )
             for given in harmless:
-                assert client.get(path, {"word": "soup", "other": "car"} | given, follow=True).status_code in (200, 404)
+                assert client.get(
+                    path, {"word": "soup", "other": "car"} | given, follow=True
+                ).status_code in (200, 404)
 
 
 def test_on_real_text_the_shortcuts_change_nothing(transactional_db, shared, monkeypatch):
