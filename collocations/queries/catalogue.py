@@ -5,20 +5,21 @@ Functions are only named, so that listing the commands imports none of them.
 
 import pkgutil
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass, fields
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, get_type_hints
+from typing import TYPE_CHECKING, Any, get_args, get_type_hints
+
+from corpora.base.sheets import Sheet
 
 if TYPE_CHECKING:
     from collocations.queries.sources import Source
     from corpora.base.options import Options
-    from corpora.base.sheets import Sheet
 
 
 @dataclass(frozen=True)
 class Query:
     path: str  # below the corpus, for the page and in the API
-    function: str  # of a `Source` and `options`. Its result is a dataclass with the method `sheet`.
+    function: str  # of a `Source` and `options`. Its result is a dataclass.
     summary: str
     whole: str = ""  # a function of the same arguments, where a download holds more than a result can
 
@@ -39,8 +40,15 @@ class Query:
     def result(self) -> type:
         return get_type_hints(self.run)["return"]
 
-    def sheet(self, source: "Source", options: "Options") -> "Sheet":
-        return _resolved(self.whole)(source, options) if self.whole else self.run(source, options).sheet()
+    def sheet(self, source: "Source", options: "Options") -> Sheet:
+        """A result's `items` are its rows, unless it has the method `sheet`."""
+        if self.whole:
+            return _resolved(self.whole)(source, options)
+        result = self.run(source, options)
+        if hasattr(result, "sheet"):
+            return result.sheet()
+        (item,) = get_args(get_type_hints(self.result)["items"])
+        return Sheet(self.name, [field.name for field in fields(item)], map(astuple, result.items))
 
 
 def _resolved(function: str) -> Callable[..., Any]:
@@ -91,6 +99,34 @@ QUERIES = {
             "longer.longer:longer_sketch",
             "A collocation's wording and habits, and the words that make it longer.",
             whole="longer.longer:all_rows",
+        ),
+        Query(
+            "difference",
+            "difference:sketch_difference",
+            "The collocates of two words, or of one word in two databases, and which side each prefers.",
+        ),
+        Query("diagram", "diagram:sketch_diagram", "The best collocates in a word's largest columns."),
+        Query(
+            "expectation",
+            "lists.expectation:column_expectation",
+            "Observed and expected frequencies in a column of a sketch. Without `type`, it is the largest.",
+        ),
+        Query(
+            "words",
+            "lists.word_list:word_list",
+            "The word list, or the keywords against another database. JSON holds one page.",
+            whole="lists.word_list:whole_list",
+        ),
+        Query(
+            "pairs",
+            "lists.strongest:strongest_pairs",
+            "A page of a type's strongest pairs.",
+            whole="lists.strongest:whole_list",
+        ),
+        Query(
+            "pairs/expectation",
+            "lists.expectation:type_expectation",
+            "Observed and expected frequencies in a whole type, and the cut-off below its best pairs.",
         ),
         Query(
             "thesaurus",

@@ -2,15 +2,13 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from collocations.queries.catalogue import QUERIES
 from collocations.web.pages import (
+    comparing,
     concordance,
     databases,
-    difference,
     entries,
     example_settings,
     lab,
     lab_runs,
-    lists,
-    pictures,
     saved_views,
     sketch,
     wordings,
@@ -19,6 +17,10 @@ from collocations.web.query_page import QueryPage
 
 # The queries whose page has more to it than a form and a result.
 _PAGES: dict[str, type[QueryPage]] = {
+    "difference": comparing.DifferencePage,
+    "expectation": comparing.ExpectationPage,
+    "pairs": comparing.PairsPage,
+    "pairs-expectation": comparing.PairPlotPage,
     "concordance": concordance.LinesPage,
     "concordance-collocates": concordance.HitsPage,
     "concordance-spread": concordance.DistributionPage,
@@ -41,11 +43,6 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("databases/<str:name>/act", databases.act, name="databases-act"),
     path("databases/<str:name>/grammar.toml", databases.export, name="databases-export"),
     path("sketch/download", sketch.all_columns, name="sketch-download"),
-    path("difference", difference.difference, name="difference"),
-    path("diagram", pictures.diagram, name="diagram"),
-    path("expectation", pictures.plot, name="expectation"),
-    path("words", lists.words, name="words"),
-    path("pairs", lists.pairs, name="pairs"),
     path("sketch/wordings", wordings.of_rows, name="sketch-wordings"),
     path("sketch/usage", wordings.of_row, name="sketch-wording"),
     path("patterns/marked", wordings.marked_patterns, name="patterns-marked"),

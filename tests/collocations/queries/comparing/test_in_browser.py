@@ -32,6 +32,7 @@ def test_walking_through_every_view(server, page, tmp_path):
         page.wait_for_load_state()
 
     page.goto(f"{server.url}/corpora/compared/sketch?word=buy")
+    page.get_by_role("button", name="Settings").click()
     page.get_by_label("group by meaning").check()
     expect(page.locator(".column .group-start")).to_have_count(2)
     expect(page).to_have_url(re.compile("group=1"))
@@ -112,7 +113,7 @@ def test_the_address_holds_what_is_on_screen(server, page, tmp_path):
 
     page.goto(f"{start}/difference?word=soup&min_freq=1")
     page.locator("[name=other]").press_sequentially("ca")
-    page.get_by_role("option", name="car").click()
+    page.get_by_role("option", name="car noun").click()
     rows = page.locator(".column[data-type=v-n] tbody tr")
     expect(rows).to_have_count(14)
     follow("more")
