@@ -20,8 +20,7 @@ from collocations.entries.naming import find_headword
 from collocations.entries.review import SELECTIONS, judged_candidates, summary
 from collocations.grammar import CollocationType
 from collocations.models import DEFAULT_DATABASE
-from collocations.queries.comparing_options import WordListOptions
-from collocations.queries.lists.word_list import listed_words
+from collocations.queries.lists.word_list import WordListOptions, listed_words
 from collocations.queries.options import Tag
 from collocations.queries.sources import Source
 from collocations.web.entry_files import Exporting, entry_file
@@ -125,8 +124,8 @@ def from_word_list(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     with telling_failure(request):
         options = WordListOptions.of(request.GET).but(unit="lemma")
         source = Source.open(corpus, options.database, request.user)
-        against, vocabulary = source.other(options.against), source.tables.vocabulary
-        words = listed_words(source.tables, options, against.tables if against else None)
+        vocabulary = source.tables.vocabulary
+        words = listed_words(source, options)
         words = words[: _Taken.of(request.POST).count]
         named = zip(vocabulary.shown(words, "lemma"), vocabulary.tags(words), strict=True)
         result = headwords.add_headwords(corpus, writer(request), list(named))
