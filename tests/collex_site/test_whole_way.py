@@ -40,6 +40,7 @@ def walk_the_whole_way(server, page, file, seconds=120):
 
     page.fill("[name=word]", "decision")
     verbs_after("word=decision", lambda: page.press("[name=word]", "Enter"))
+    page.get_by_role("button", name="Settings").click()
     by_log_dice = verbs_after("measure=log-dice", lambda: page.select_option("[name=measure]", "log-dice"))
     page.fill("[name=min_freq]", "4")
     return by_log_dice, verbs_after("min_freq=4", lambda: page.press("[name=min_freq]", "Tab"))

@@ -6,7 +6,8 @@ from itertools import groupby
 from collocations.queries.sketch.sketch import Column
 
 _ALWAYS_OPEN = 4  # They fill the screen's width.
-_LEAST_HITS, _LEAST_SHARE = 10, 0.02
+_FEW_HITS = 3
+_LEAST_SHARE, _LEAST_SHARE_OF_FEW_HITS = 0.01, 0.05
 _PREPOSITIONS_WITH_WORDS, _PREPOSITIONS_NAMED = 10, 70
 
 
@@ -16,10 +17,6 @@ class Frame:
 
     common: list[Column]
     rare: list[Column]
-
-    @property
-    def first(self) -> Column:
-        return (self.common or self.rare)[0]
 
 
 @dataclass(frozen=True)
@@ -34,8 +31,8 @@ def fold(columns: list[Column], opened: list[str], *, weak_too: bool) -> tuple[l
     if len(columns) <= _ALWAYS_OPEN:
         return columns, Folds()
     plain = _largest([each for each in columns if each.preposition is None])
-    least = max(_LEAST_HITS, _LEAST_SHARE * sum(each.cofreq for each in plain)) if weak_too else 0
-    weak = {each.id for each in plain[_ALWAYS_OPEN:] if each.cofreq < least}
+    total = sum(each.cofreq for each in plain)
+    weak = {each.id for each in plain[_ALWAYS_OPEN:] if weak_too and _is_weak(each, total)}
     kept = [each for each in columns if each.id not in weak]
     split = [each for each in kept if each.preposition is not None]
     place = next((at for at, each in enumerate(kept) if each.preposition is not None), len(kept))
@@ -44,6 +41,12 @@ def fold(columns: list[Column], opened: list[str], *, weak_too: bool) -> tuple[l
     shown += [each for each in columns if each.id in weak and each.id in opened]
     closed = [each for each in columns if each.id in weak and each.id not in opened]
     return shown, Folds(_frames(split), place, closed)
+
+
+def _is_weak(column: Column, total: int) -> bool:
+    """It holds little of the word's use, and may hold somewhat more if its rows have few hits each."""
+    has_few_hits = column.cofreq <= _FEW_HITS * column.candidates
+    return column.cofreq < total * (_LEAST_SHARE_OF_FEW_HITS if has_few_hits else _LEAST_SHARE)
 
 
 def _largest(columns: list[Column]) -> list[Column]:
@@ -56,6 +59,6 @@ def _frames(columns: list[Column]) -> list[Frame]:
     frames = []
     for _, run in groupby(columns, lambda column: (column.type, column.role)):
         if named := [column for column in run if rank[column.id] < _PREPOSITIONS_NAMED]:
-            common = sum(rank[column.id] < _PREPOSITIONS_WITH_WORDS for column in named)
+            common = max(1, sum(rank[column.id] < _PREPOSITIONS_WITH_WORDS for column in named))
             frames.append(Frame(named[:common], named[common:]))
-    return sorted(frames, key=lambda frame: rank[frame.first.id])
+    return sorted(frames, key=lambda frame: rank[frame.common[0].id])

@@ -115,7 +115,7 @@ def test_a_score_opens_its_table_and_ranks(api):
 
 def test_the_page_shows_words_as_text_and_links_particle_verbs(api, client):
     page = client.get("/corpora/test/sketch", {"word": "decision"}).text
-    assert "&lt;b&gt;&amp;&quot;=x&#x27;\\|" in page
+    assert "&lt;b&gt;&amp;&#34;=x&#39;\\|" in page
     assert "<b>&" not in page
     assert rows(api("<b>&\"=x'\\|"), "adj-n") == ["decision"]
     assert "word=give%20up" in client.get("/corpora/test/sketch", {"word": "give"}).text
