@@ -26,7 +26,7 @@ function follow() {
 }
 
 form.addEventListener("change", follow);
-byId("result").addEventListener("htmx:afterSwap", ({ target, currentTarget }) => {
+byId("result").addEventListener("htmx:afterSettle", ({ target, currentTarget }) => {
   if (target !== currentTarget) return;
   follow();
   // The focus has gone from a folded column's link to that column.

@@ -1,6 +1,6 @@
 // Fills in the wordings and habits of a sketch's rows, once the rows are on the screen.
 
-import { h } from "./elements.js";
+import { fill, h } from "./elements.js";
 import { call } from "./requests.js";
 
 const ROWS_AT_ONCE = 120; // The first screenful comes first.
@@ -12,16 +12,26 @@ function show(place, { wording, habits, url }) {
   place.append(...habits.map(([label, title]) => h("span.habit", { title }, label)));
 }
 
-// A row has one line, so a dash stands for the word that the row has just given, or nothing if it comes first.
+// A row has one line. A wording that begins with the row's word goes on from it, and ~ is the headword.
+// Elsewhere a dash takes the place of the row's word. The text itself stays whole.
 function shorten(link) {
-  const word = link.closest("td").querySelector(".collocate").textContent;
+  if (link.children.length || !link.isConnected) return;
+  link.parentElement.dir = link.matches(":dir(rtl)") ? "rtl" : "ltr";
   const text = link.textContent;
+  const [word, headword] = [link.closest("td").querySelector(".collocate"), document.querySelector("h1")].map((each) => each.textContent);
+  const sign = (kind, words) => h(`span.repeated.${kind}`, {}, words);
+  const withTilde = (rest) => rest.split(/( )/).map((each) => {
+    const ending = each.slice(headword.length);
+    return each.startsWith(headword) && ending.length < 2 ? [sign("tilde", headword), ending] : each;
+  });
   const at = ` ${text} `.indexOf(` ${word} `);
-  if (at < 0 || link.children.length) return;
-  link.replaceChildren(text.slice(0, at), h(at ? "span.repeated.dash" : "span.repeated", {}, word), text.slice(at + word.length));
+  const rest = text.slice(at + word.length);
+  if (at < 0) fill(link, withTilde(text));
+  else if (at || link.parentElement.dir === "rtl") fill(link, text.slice(0, at), sign("dash", word), rest);
+  else fill(link, sign("", `${word} `), withTilde(rest.trimStart()));
 }
 
-async function fill() {
+async function fetchWordings() {
   document.querySelectorAll(".column .wording a").forEach(shorten);
   const source = document.querySelector("[data-wordings]")?.dataset;
   const waiting = source ? [...document.querySelectorAll(".wording[data-row]:not([aria-busy])")] : [];
@@ -37,5 +47,5 @@ async function fill() {
   }
 }
 
-document.addEventListener("htmx:load", fill);
-fill();
+document.addEventListener("htmx:load", fetchWordings);
+fetchWordings();

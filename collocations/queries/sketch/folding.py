@@ -1,7 +1,9 @@
 """Which columns a page shows at first. A common word has a hundred, and most hold little."""
 
 from dataclasses import dataclass, field
+from heapq import nlargest
 from itertools import groupby
+from statistics import median
 
 from collocations.queries.sketch.sketch import Column
 
@@ -44,8 +46,8 @@ def fold(columns: list[Column], opened: list[str], *, weak_too: bool) -> tuple[l
 
 
 def _is_weak(column: Column, total: int) -> bool:
-    """It holds little of the word's use, and may hold somewhat more if its rows have few hits each."""
-    has_few_hits = column.cofreq <= _FEW_HITS * column.candidates
+    """It holds little of the word's use, and may hold somewhat more if even its commonest rows are rare."""
+    has_few_hits = median(nlargest(10, (item.cofreq for item in column.items))) <= _FEW_HITS
     return column.cofreq < total * (_LEAST_SHARE_OF_FEW_HITS if has_few_hits else _LEAST_SHARE)
 
 

@@ -98,6 +98,7 @@ def test_three_accounts_from_invitation_to_exported_entry(server, page, browser,
     expect(lexicographer.locator(".column").first).to_have_attribute("data-type", "v-n")
     expect(lexicographer.locator(".column[data-type=adj-n]")).to_have_count(0)
     expect(lexicographer.get_by_role("link", name="Correct", exact=True)).to_have_count(0)
+    lexicographer.get_by_role("button", name="Settings").click()
     lexicographer.fill("[name=top]", "15")
     lexicographer.press("[name=top]", "Tab")
     lexicographer.wait_for_url("**top=15")

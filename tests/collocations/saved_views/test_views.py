@@ -6,12 +6,12 @@ from urllib.parse import parse_qs
 import pytest
 
 from collocations.databases.definitions import delete_database, preset_for, save_database
-from collocations.queries.options import SketchOptions
+from collocations.queries.options import SketchOptions, SketchPageOptions
 from collocations.saved_views.reading import saved_views, team_view
 from collocations.saved_views.saving import make_team_view, save_view
 from corpora.base.errors import UserError
 from tests.support.corpus import run_jobs
-from tests.support.pages import get_with_context
+from tests.support.pages import found, get_with_context
 
 LAYOUT = {"NOUN": [("adj-n", "base")]}
 
@@ -27,8 +27,11 @@ def sketch(client, corpus, query):
 
 
 def rows(response):
-    columns = response.context["view"].columns
-    return [(each.column.type, [item.word for item in each.column.items]) for each in columns]
+    return [(each.type, [item.word for item in each.items]) for each in response.context["result"].columns]
+
+
+def query_of(response, xpath):
+    return found(response, f"{xpath}/@href")[0].partition("?")[2]
 
 
 def database(corpus, name, preset="default", replacing=None):
@@ -61,13 +64,13 @@ def test_columns_come_in_the_views_order_for_its_part_of_speech_only(corpus, as_
 
 def test_a_form_that_returns_to_collexs_defaults_gets_an_address_that_says_so(corpus, as_owner):
     save(corpus, measure="mi", min_freq=2, hide_names=True, top=5)
-    sent = sketch(as_owner, corpus, "word=rain&whole=1&top=5")
+    sent = sketch(as_owner, corpus, "word=rain&measure=&min_freq=&hide_names=&top=5")
     query = sent["HX-Push-Url"].partition("?")[2]
     assert parse_qs(query, keep_blank_values=True).keys() == {"word", "measure", "min_freq", "hide_names"}
     shared = sketch(as_owner, corpus, query)
-    assert shared.context["options"] == sent.context["options"] == SketchOptions(word="rain", top=5)
+    assert shared.context["options"] == sent.context["options"] == SketchPageOptions(word="rain", top=5)
 
-    back = unescape(re.search(r'departed" href="\?([^"]+)', shared.text)[1])
+    back = query_of(shared, "//a[@class='chip departed']")
     returned = sketch(as_owner, corpus, back)
     assert returned.context["options"].measure == "mi"
     assert "departed" not in returned.text
@@ -76,9 +79,10 @@ def test_a_form_that_returns_to_collexs_defaults_gets_an_address_that_says_so(co
 def test_links_to_other_pages_carry_the_views_settings(corpus, as_owner):
     database(corpus, "second")
     save(corpus, database="second", measure="mi")
-    view = sketch(as_owner, corpus, "word=rain").context["view"]
-    assert parse_qs(view.query).items() >= {"database": ["second"], "measure": ["mi"]}.items()
-    assert view.word_query("snow", "NOUN") == "word=snow&pos=NOUN"
+    page = sketch(as_owner, corpus, "word=rain")
+    for link in ("//a[.='Compare']", "//a[@class='collocate']"):
+        assert parse_qs(query_of(page, link)).items() >= {"database": ["second"], "measure": ["mi"]}.items()
+    assert query_of(page, "//a[@class='onward']") == "word=heavy&pos=ADJ"
 
 
 def test_a_view_follows_its_database_and_outlives_it(corpus, as_owner):
@@ -143,8 +147,8 @@ def test_a_download_has_the_rows_of_a_sketch_that_departs_from_the_view(corpus, 
     save(corpus, layout={}, database="second", measure="mi", min_freq=2)
     for column in ("", "&type=v-n"):
         page = sketch(as_owner, corpus, f"word=rain&{departure}{column}")
-        link = unescape(re.search(r'href="(sketch/download\?[^"]+csv)"', page.text)[1])
-        download = as_owner.get(f"/corpora/{corpus.name}/{link}").getvalue().decode("utf-8-sig")
+        (link,) = found(page, "//a[.='These rows, as CSV']/@href")
+        download = as_owner.get(link).getvalue().decode("utf-8-sig")
         table = list(csv.DictReader(download.splitlines()))
         shown = [(key, word) for key, words in rows(page) for word in words]
         assert [(row["type"], row["collocate"]) for row in table] == shown

@@ -77,7 +77,7 @@ def rain(server, tmp_path_factory):
 
 def on_screen(page):
     return page.locator(".column .collocate").evaluate_all(
-        "links => links.map((link) => [link.closest('.column').querySelector('h2').textContent, link.textContent])"
+        "all => all.map((a) => [a.closest('.column').querySelector('h2').textContent, a.textContent])"
     )
 
 
@@ -118,7 +118,7 @@ def test_a_link_and_a_download_hold_what_is_on_the_screen(server, page, rain):
     expect(page.locator(".column tbody tr")).to_have_count(20)
 
 
-def test_thresholds_scores_and_mistakes(page, rain):
+def test_thresholds_scores_and_mistakes(page, rain, browser_errors):
     page.goto(f"{rain}&top=abc")
     expect(page.locator("#result")).to_contain_text("“show” must be a whole number, not “abc”.")
     expect(page.locator("[name=word]")).to_have_value("rain")
@@ -127,6 +127,7 @@ def test_thresholds_scores_and_mistakes(page, rain):
     page.press("[name=min_freq]", "Enter")
     expect(page.locator("#result")).to_contain_text("“cofreq ≥” must be a whole number, not “1 x”.")
     expect(page.locator("[name=min_freq]")).to_have_value("1 x")
+    browser_errors[:] = [each for each in browser_errors if "status of 400" not in each]
 
     page.goto(f"{rain}&measure=t-score-spread")
     page.get_by_role("button", name="Settings").click()
@@ -140,14 +141,14 @@ def test_thresholds_scores_and_mistakes(page, rain):
     page.get_by_role("link", name="cofreq ≥ 5").click()
     expect(page.locator(".departures .chip")).to_have_count(1)
 
-    exact = page.request.get(rain.replace("/corpora", "/api/v1/corpora") + "&measure=log-dice").json()
-    best = next(column for column in exact["columns"] if column["type"] == "v-n")["items"][0]["score"]
-    rounded = f"{best:.1f}"
-    assert best < float(rounded)
-    query = f"&measure=log-dice&type=v-n&min_score={rounded}"
-    page.goto(rain + query)
-    expect(page.locator(".score").first).to_have_text(rounded)
-    assert page.request.get(rain.replace("/corpora", "/api/v1/corpora") + query).json()["columns"] == []
+    query = "&measure=log-dice&type=adj-n"
+    api = rain.replace("/corpora", "/api/v1/corpora") + query
+    exact = [item["score"] for item in page.request.get(f"{api}&top=60").json()["columns"][0]["items"]]
+    rounded = next(f"{score:.1f}" for score in exact if round(score, 1) > score)
+    page.goto(f"{rain}{query}&top=60&min_score={rounded}")
+    expect(page.locator(".score").last).to_have_text(rounded)
+    passing = page.request.get(f"{api}&min_score={rounded}").json()["columns"]
+    assert sum(column["candidates"] for column in passing) < page.locator(".score").count()
 
 
 def test_a_lexicographer_sees_eighteen_rows_and_the_verdicts_after_going_back(server, page, rain):

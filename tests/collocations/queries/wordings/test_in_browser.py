@@ -14,6 +14,7 @@ def test_from_the_sketch_through_every_view(server, page, tmp_path):
     expect(page.locator(".wording a")).to_contain_text(["levy taxes", "buy a tax"])
     page.locator("a.collocate", has_text="levy").click()
     expect(panel.locator(".habits")).to_contain_text("100% of 24 hits")
+    page.get_by_role("button", name="Settings").click()
     page.check("[name=hide_wordings]")
     expect(page.locator(".wording")).to_have_count(0)
     assert "hide_wordings=1" in page.url
