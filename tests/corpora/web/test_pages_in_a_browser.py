@@ -53,6 +53,9 @@ def test_an_odd_name_works_on_every_page_and_ticks_outlast_a_build(server, owner
 
     page.goto(f"{server.url}/#wordsketch?corpname={ODD.replace('%', '%25')}&lemma=rain&showresults=1")
     expect(page.locator("main")).to_contain_text("heavy")
+    page.fill("[name=word]", "decision")
+    page.press("[name=word]", "Enter")
+    expect(page.locator("main")).to_contain_text("make")
 
     worker = server.collex.pid("worker")
     os.killpg(worker, signal.SIGSTOP)
