@@ -40,7 +40,7 @@ work.addEventListener("input", ({ target }) => {
 });
 
 document.addEventListener("entries:answered", ({ detail: { path, answer } }) => {
-  if (path !== "headwords") return;
+  if (path !== "headwords" || !answer) return;
   const some = (words) => words.slice(0, 200).join(", ") + (words.length > 200 ? ` and ${words.length - 200} more` : "");
   const lemmas = Object.entries(answer.lemmatised).map(([form, lemma]) => `${form} as ${lemma}`);
   const lines = [
