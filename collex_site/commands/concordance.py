@@ -21,7 +21,7 @@ class ConcordanceCommand(QueryCommand):
     @cached_property
     def _parameters(self) -> list[click.Parameter]:
         corpus, *options = (each for each in super()._parameters if each.name not in ("word", "q", "view"))
-        search = click.Option(["--search"], is_flag=True, help="Take WORD as a phrase or a CQL query.")
+        search = click.Option(["--search"], is_flag=True, help="Take WORD as a phrase, a CQL query or a rule.")
         return [corpus, click.Argument(["word"]), search, *options]
 
     def _run(self, corpus: str, as_json: bool, **given: Any) -> None:

@@ -89,6 +89,11 @@ QUERIES = {
             whole="concordance.distribution:exact_distribution",
         ),
         Query(
+            "concordance/rules",
+            "concordance.rule_choices:rules_for_words",
+            "Rules that lead from one word of a line to another, to be searched in the concordance.",
+        ),
+        Query(
             "concordance/sentence",
             "concordance.sentence:sentence_in_full",
             "One line with its context, its text's metadata, its tree and the matched path.",

@@ -81,6 +81,12 @@ def proposals(sentence: Tokens, base: int, collocate: int) -> list[Proposal]:
     return [plain]
 
 
+def for_lemmas(rule: str, base: str | None, collocate: str | None) -> str:
+    """A proposed rule, held to these lemmas."""
+    first, last = ("" if lemma is None else f"[lemma={_value(lemma)}]" for lemma in (base, collocate))
+    return re.sub("^[A-Z|]+", lambda tags: tags[0] + first, rule) + last
+
+
 def _path(heads: list[int], base: int, collocate: int) -> list[int]:
     """Up from the base and down to the collocate. Empty if no edges join them."""
 

@@ -1,6 +1,7 @@
 // The lines of a concordance, on its own page or in the panel.
 
 import { h } from "./elements.js";
+import "./tree_search.js";
 
 // The box shows the word that was looked up. Searching for it anew leaves its row and its filters behind.
 document.querySelector(".concordance-search")?.addEventListener("click", ({ target, currentTarget }) => {

@@ -41,7 +41,7 @@ class HitOptions(Options):
         default="",
         title="search",
         max_length=MOST_CHARACTERS,
-        description="A word, a phrase or a CQL query, in place of `word`.",
+        description="A word, a phrase, a CQL query or a rule, in place of `word`.",
     )
     where: Annotated[list[Text], Field(max_length=200)] = Field(
         default=[], description="Only texts with, say, genre=news or year=1990..1999."
@@ -110,5 +110,6 @@ class SentenceOptions(Options):
         default="", description="The concordance's `version`. Positions hold only within it."
     )
     type: Text = Field(default="", description="The collocation type whose path is marked.")
+    rule: str = Field(default="", max_length=MOST_CHARACTERS, description="Or a rule, as it was searched.")
     phrase: bool = Field(default=False, description="Whether the tokens between the two belong to the hit.")
     context: Annotated[int, Field(ge=0, le=WIDEST_CONTEXT)] = 1

@@ -1,6 +1,7 @@
 """From a request's options to its hits."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated
@@ -9,10 +10,12 @@ import numpy as np
 from pydantic import Field
 
 from collocations.databases.tables import Tables
+from collocations.grammar.searches import BadRule, resembles_rule
 from collocations.queries.concordance.hits import Hits, HitSet, HitsWithin, KnownHits, PairHits, WordHits
 from collocations.queries.concordance.longer_hits import chain_hits, pattern_hits
 from collocations.queries.concordance.options import HitOptions
 from collocations.queries.concordance.removed import without_removed
+from collocations.queries.concordance.rule_hits import RuleHits
 from collocations.queries.concordance.searched_texts import texts_meeting
 from collocations.queries.concordance.windows import hits_near
 from collocations.queries.cql.matching import QueryHits, query_hits
@@ -49,6 +52,7 @@ class Search:
     found: HitSet  # after the filters
     about: str = ""  # what kind of hits they are
     typed: str = ""  # the search, if they come from one
+    rule: str = ""  # or the rule
     row: Row | None = None  # of a longer collocation, its first pair
     chain: Chain | None = None
     texts: Array | None = None  # which of the index's texts pass the filter
@@ -135,7 +139,19 @@ def _subject(tables: Tables, options: HitOptions) -> Search:
         found: HitSet = WordHits(tables, words, unit)
         return Search(vocabulary.shown(words, unit)[0], found, _word_classes(found))
     if not (typed := clean(options.q)):
-        raise UserError("Name a word, a phrase or a query to search for.")
+        raise UserError("Name a word, a phrase, a query or a rule to search for.")
+    if not resembles_rule(typed):
+        return _plain_search(tables, typed, unit)
+    try:
+        return Search(typed, RuleHits(tables, typed), rule=typed)
+    except BadRule:
+        with suppress(UserError):  # It may stand in some text just so.
+            if (plain := _plain_search(tables, typed, unit)).found.first(1):
+                return plain
+        raise
+
+
+def _plain_search(tables: Tables, typed: str, unit: Unit) -> Search:
     title, found = _searched(tables, typed, unit)
     return Search(title, found, _word_classes(found), typed)
 

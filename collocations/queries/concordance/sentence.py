@@ -9,6 +9,7 @@ from collocations.queries.concordance.concordance import version_of
 from collocations.queries.concordance.hits import Hits
 from collocations.queries.concordance.lines import Line, add_context, lines_of
 from collocations.queries.concordance.options import SentenceOptions
+from collocations.queries.concordance.rule_hits import RuleHits
 from collocations.queries.sources import Source
 from collocations.queries.trees import Node, nodes_of
 from corpora.base import limits, sql
@@ -45,11 +46,12 @@ def sentence_in_full(source: Source, options: SentenceOptions) -> Sentence:
     if bound is not None:
         budget.surcharge(limits.OPENED_SENTENCE_SECONDS)
     rows = sql.execute("SELECT metadata FROM corpora_text WHERE id = %s", [line.text_id], prepare=True)
+    path = tables.matcher.paths(tables.type(options.type).key, tokens, base, other) if options.type else []
     return Sentence(
         line,
         rows[0][0] if rows else {},
         nodes_of(tokens, sentence),
         list(range(base, other + 1)) if options.phrase else sorted({base, other}),
-        tables.matcher.paths(tables.type(options.type).key, tokens, base, other) if options.type else [],
+        RuleHits(tables, options.rule).path(base, other) if options.rule else path,
         cut,
     )

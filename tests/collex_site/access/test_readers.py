@@ -71,6 +71,7 @@ def test_a_query_has_the_same_few_lines_by_every_route(books):
             call = {"corpname": books.name, "q": "q" + ROOTS["q"], "pagesize": 300, "fromp": page}
             found |= seen("/bonito/run.cgi/view", **call)
         assert len(found) == bound
+        assert len(seen(f"{API}/concordance", q="NOUN <nsubj VERB", order="corpus")) == bound
 
     assert 0 < len(seen(f"{API}/concordance", **ROOTS, order="corpus", context=20)) <= 30
     for path in (API, PAGE):

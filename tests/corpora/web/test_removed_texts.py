@@ -25,6 +25,7 @@ def test_no_route_quotes_a_removed_text(client, owner):
     run_jobs()
     lexonomy = f"corpname=news&username=owner&api_key={create_token(owner, 'Lexonomy')}&format=json"
     searches = ["word=rain", "q=heavy+rain", 'q=[lemma="rain"][]', ROW, f"{ROW}&order=examples"]
+    searches.append("q=NOUN+amod>+ADJ")
     concordances = [f"{API}/concordance?{search}&context=1" for search in searches]
     routes = [
         *concordances,
