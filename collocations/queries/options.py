@@ -1,13 +1,13 @@
 """What a request may choose. Pages, the API and commands all fill in these options."""
 
 import math
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
-    model_validator,
 )
 
 from collocations.models import DEFAULT_DATABASE
@@ -70,13 +70,13 @@ class Scoring(Options):
         default=False, title="hide names", description="Leave out collocates that are proper nouns."
     )
 
-    @model_validator(mode="before")
     @classmethod
-    def _by_spread(cls, given: Any) -> Any:
+    def _filled(cls, given: Mapping[str, Any]) -> dict[str, Any]:
         """A form has a menu for the measure, and a box for spread."""
-        if isinstance(given, dict) and given.get("spread") and given.get("measure") in MEASURES:
-            return given | {"measure": given["measure"] + SPREAD}
-        return given
+        filled = super()._filled(given)
+        if filled.get("spread") and filled.get("measure") in MEASURES:
+            filled["measure"] += SPREAD
+        return filled
 
     def measure_for(self, tokens: int) -> str:
         """The measure's key in a database of this size."""

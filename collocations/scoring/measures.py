@@ -217,8 +217,3 @@ def find_measure(key: str) -> tuple[Measure, bool]:
         f"There is no measure “{key}”. The measures are: {', '.join(MEASURES)}. "
         f"Add {SPREAD} to any of them to count by spread. A trained database also has {LEARNED.key}."
     )
-
-
-def with_spread(key: str) -> str:
-    """For a form's box. The default and the learned measure choose how to count by themselves."""
-    return key + SPREAD if key in MEASURES else key
