@@ -12,7 +12,7 @@ from django.db import OperationalError, connection
 from collocations.counting import pairs as fields
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, cells_of, samples, unpack_cells
 from collocations.counting.building import Summary
-from collocations.counting.columns import ROLES, PairRole, TableColumn, column_of
+from collocations.counting.columns import ROLES, PairRole, TableColumn, column_of, sample_of
 from collocations.grammar import CollocationType, Grammar, Matcher, parse_grammar
 from collocations.models import Build
 from collocations.scoring.contingency import Table
@@ -85,6 +85,12 @@ class Tables:
     @cached_property
     def column_named(self) -> dict[tuple[str, PairRole, str | None], TableColumn]:
         return {column.name: column for column in self.columns}
+
+    @cached_property
+    def facing(self) -> Array:
+        """Per column, the one in which the other word has the same pairs."""
+        opposite = [each.side if each.type.symmetric else 1 - each.side for each in self.columns]
+        return column_of(sample_of(np.arange(len(opposite))), np.array(opposite, np.int64))
 
     def columns_of(self, cells: Cells) -> list[TableColumn]:
         return [self.columns[number] for number in cells[:, COLUMN].tolist()]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from django.utils import timezone
 
-from collocations.counting.blocks import COLUMN
+from collocations.counting.blocks import sides
 from collocations.counting.pairs import BASE, COLLOCATE
 from collocations.evaluation.figures import Outcome, wilcoxon
 from collocations.evaluation.lists import Lists
@@ -19,7 +19,7 @@ from corpora.base.errors import UserError
 
 FOLDS = 10
 FEWEST_LISTS = 10
-_MOST_ROWS = 5_000_000
+_MOST_CANDIDATES = 5_000_000
 
 
 class CannotLearn(UserError):
@@ -37,16 +37,16 @@ class Lesson:
                 f"there {'is' if usable == 1 else 'are'} {usable}. "
                 "Accept more pairs, or use a longer gold list."
             )
-        if len(lists.cells) > _MOST_ROWS:
-            raise CannotLearn(f"Learning takes up to {_MOST_ROWS:,} candidates. Use a shorter gold list.")
+        if len(lists.cells) > _MOST_CANDIDATES:
+            raise CannotLearn(
+                f"Learning takes up to {_MOST_CANDIDATES:,} candidates. Use a shorter gold list."
+            )
         self.lists, words = lists, lists.cells[:, [BASE, COLLOCATE]]
         self.terms = terms_of(lists.tables, lists.unit, np.unique(words))
         describer = Describer(lists.tables, lists.unit, self.terms)
         self.vectors = describer.vectors
         rejected = np.isin(lists.item, lists.rejected_items) & ~lists.is_gold
-        self.examples = Examples(
-            describer.pairs(lists.cells), lists.cells[:, COLUMN] & 1, lists.is_gold, rejected
-        )
+        self.examples = Examples(describer.pairs(lists.cells), sides(lists.cells), lists.is_gold, rejected)
         # A verdict on a spelling is about its commonest row, and not about stray tags or types.
         self._labelled = ~(lists.is_gold | rejected)
         self._labelled[np.unique(lists.item, return_index=True)[1]] = True

@@ -11,7 +11,6 @@ from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, FIELDS
 from collocations.databases.tables import Tables
 from collocations.evaluation.gold import Gold, GoldRow, ListKey, lists_of
-from collocations.queries.options import ROLES
 from collocations.queries.sketch.lookup import spelled
 from collocations.scoring.ranking import best_first, overall_order
 from corpora.base.arrays import Array, offsets, stable_order
@@ -73,13 +72,14 @@ class Lists:
 
 def wanted_columns(tables: Tables, kind: str, role: str, preposition: str) -> Array:
     """Per column of a sketch, whether a list of this type, role and preposition draws on it."""
-    wanted = np.zeros((len(tables.sample_type), 2), dtype=bool)
-    samples = zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
-    for sample, (key, split) in enumerate(samples):
-        if kind in ("", key.lower()) and (split is None or preposition in ("", split)):
-            symmetric = tables.types[key].symmetric
-            wanted[sample] = (True, False) if symmetric else [role in ("", each) for each in ROLES]
-    return wanted.reshape(-1)
+    wanted = [
+        column.is_shown
+        and kind in ("", column.type.key.lower())
+        and (column.type.symmetric or role in ("", column.role))
+        and (column.preposition is None or preposition in ("", column.preposition))
+        for column in tables.columns
+    ]
+    return np.array(wanted, bool)
 
 
 def gather(

@@ -9,7 +9,6 @@ from collocations.counting.blocks import COLUMN, partners
 from collocations.counting.pairs import COFREQ
 from collocations.evaluation.gold import GoldRow
 from collocations.evaluation.lists import Lists
-from collocations.queries.options import ROLES
 from collocations.queries.sketch.lookup import spelled
 from corpora.base.arrays import Array
 from corpora.library.postings import postings
@@ -79,11 +78,7 @@ class Explainer:
         cells = cells[np.isin(partners(cells), collocates)]
         if len(cells):
             column, cofreq = cells[cells[:, COFREQ].argmax(), [COLUMN, COFREQ]].tolist()
-            kind, split = (
-                tables.types[tables.summary.sample_types[column >> 1]],
-                tables.summary.sample_splits[column >> 1],
-            )
-            label = kind.heading(ROLES[column & 1], row.headword, split)
+            label = tables.columns[column].heading(row.headword)
             return Reason(UNCOVERED, f"found in another column, “{label}” ({cofreq:,}×)")
 
         first, second = (places.positions_of_any(words).astype(np.int64) for words in (headwords, collocates))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from collocations.counting.blocks import COLUMN, Cells
+from collocations.counting.blocks import Cells, samples
 from collocations.counting.pairs import BASE, BEFORE, COLLOCATE, DISTANCE, TEXTS
 from collocations.databases.tables import Tables
 from collocations.scoring.learned import Pairs
@@ -38,9 +38,7 @@ class Describer:
         rows[to_numpy(found.is_valid())] = to_numpy(found.drop_null())
         self._row = rows[vocabulary.spelling_id]
         numbers = {key: number for number, key in enumerate(terms.types)}
-        self._kind = np.array(
-            [numbers.get(key, len(numbers)) for key in tables.summary.sample_types], np.int64
-        )
+        self._kind = np.array([numbers.get(each.type.key, len(numbers)) for each in tables.samples], np.int64)
         self._length = np.diff(buffers_of(vocabulary.spellings)[0]).clip(1)[vocabulary.spelling_id]
         self.vectors = np.pad(terms.vectors, ((0, 1), (0, 0))).astype(np.float32) / VECTOR_STEPS
 
@@ -80,5 +78,5 @@ class Describer:
                 np.einsum("ij,ij->i", self.vectors[rows[0]], self.vectors[rows[1]]),
             ]
         )
-        kind = self._kind[cells[:, COLUMN] >> 1]
+        kind = self._kind[samples(cells)]
         return Pairs(features.T, kind, rows, np.array([spread.r1, spread.c1]), spread.o11, default)

@@ -9,6 +9,7 @@ import orjson
 from pydantic import TypeAdapter, ValidationError
 
 from collocations.counting.blocks import COLUMN
+from collocations.counting.columns import side_of
 from collocations.databases.match_index import follow, links, pair_hits
 from collocations.databases.tables import Tables
 from collocations.queries.options import RowOptions, Tag
@@ -130,12 +131,14 @@ class FoundChain:
         rarest = min(range(len(self.rows)), key=lambda number: self.rows[number].cofreq)
         found, _ = pair_hits(tables, self.rows[rarest].cell, chain.unit)
         step = chain.steps[rarest]
-        filled = {step.slot: found[:, step.column & 1], rarest + 1: found[:, ~step.column & 1]}
+        filled = dict(
+            zip(tables.columns[step.column].base_first(step.slot, rarest + 1), found.T, strict=True)
+        )
         while len(filled) <= len(chain.steps):
             for slot, step in enumerate(chain.steps, start=1):
                 if (slot in filled) == (step.slot in filled):
                     continue
-                back = step.column ^ (not self.rows[slot - 1].type.symmetric)
+                back = int(tables.facing[step.column])
                 known, new, column = (
                     (slot, step.slot, back) if slot in filled else (step.slot, slot, step.column)
                 )
@@ -164,7 +167,7 @@ def _read_pairs(then: str) -> list[Pair]:
 def find_chain(tables: Tables, options: RowOptions, then: str) -> FoundChain:
     row = find_row(tables, options)
     column = int(row.cell[0, COLUMN])
-    words = [row.collocate, row.base] if column & 1 else [row.base, row.collocate]
+    words = [row.collocate, row.base] if side_of(column) else [row.base, row.collocate]
     rows, steps = [row], [Step(0, column, words[1])]
     fields = ("word", "pos", "type", "preposition", "collocate", "collocate_pos")
     waiting = [

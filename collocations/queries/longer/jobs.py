@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from collocations.counting.blocks import COLUMN, FREQUENT, owners, partners
+from collocations.counting.columns import side_of
 from collocations.counting.pairs import COFREQ
 from collocations.databases.match_index import follow, pair_hits
 from collocations.databases.tables import Tables
@@ -33,7 +34,9 @@ def store_extensions(tables: Tables, unit: Unit) -> None:
     for cell in cells[np.argsort(~cells[:, COFREQ], kind="stable"), None]:
         column = int(cell[0, COLUMN])
         chain = Chain(tables, unit, int(owners(cell)[0]), (Step(0, column, int(partners(cell)[0])),))
-        for name, data in _counted(chain, pair_hits(tables, cell, unit)[0][:, :: -1 if column & 1 else 1]):
+        for name, data in _counted(
+            chain, pair_hits(tables, cell, unit)[0][:, :: -1 if side_of(column) else 1]
+        ):
             if (room := room - len(data)) < 0:
                 return
             row = StoredExtensions(build_id=tables.build_id, chain=name, extensions=data)

@@ -17,7 +17,6 @@ from collocations.queries.options import MOST_ROWS, RowOptions, SketchOptions, T
 from collocations.queries.sketch.sketch import Column, Item, best_columns, suitable_min_freq
 from collocations.queries.sources import Source
 from collocations.queries.wordings.habits import Habit, Sample, habits_of
-from collocations.queries.wordings.rows import facing
 from collocations.queries.wordings.wordings import wordings_of
 from collocations.scoring.measures import LEARNED
 from corpora.base.arrays import Array, run_starts
@@ -194,7 +193,7 @@ def longer_sketch(source: Source, options: LongerOptions) -> LongerSketch:
 
     steps, group = np.array([step.column for step in chain.steps]), np.zeros(len(extensions.sample), np.int64)
     (wording,) = wordings_of(tables, extensions.sample, group, sample_of(steps[None]))
-    own = np.append(steps[0], facing(tables, steps))
+    own = np.append(steps[0], tables.facing[steps])
     sample = Sample(extensions.sample, group, np.array([chain.words]), own[None], np.array([extensions.hits]))
     return LongerSketch(
         chain, options, extensions, min_freq, wording, habits_of(tables, sample, chain.unit)[0], columns

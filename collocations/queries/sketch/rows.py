@@ -9,7 +9,7 @@ from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
 from collocations.databases.tables import Tables
 from collocations.grammar import CollocationType
 from collocations.queries.candidates import scores
-from collocations.queries.options import ROLES, Role, RowOptions, Scoring
+from collocations.queries.options import Role, RowOptions, Scoring
 from collocations.queries.sketch.lookup import find_word, readings
 from collocations.queries.sketch.sketch import in_column
 from collocations.scoring.contingency import Table
@@ -66,13 +66,15 @@ def find_row(tables: Tables, options: RowOptions) -> Row:
         )
     spelled = np.isin(partners(cells), tables.vocabulary.find(options.collocate))
     cells = cells[spelled] if spelled.any() else cells
-    splits = sorted({tables.summary.sample_splits[column >> 1] or "" for column in cells[:, COLUMN]})
+    splits = sorted({column.preposition or "" for column in tables.columns_of(cells)})
     if len(splits) > 1:
         raise UserError(f"These words meet with several prepositions. Name one of: {', '.join(splits)}.")
     cell = cells[[cells[:, COFREQ].argmax()]]
-    base, collocate, column, cofreq = cell[0, [BASE, COLLOCATE, COLUMN, COFREQ]].tolist()
-    split = tables.summary.sample_splits[column >> 1]
-    return Row(tables.type(options.type), ROLES[column & 1], split, base, collocate, cofreq, cell)
+    (column,), (base, collocate, cofreq) = (
+        tables.columns_of(cell),
+        cell[0, [BASE, COLLOCATE, COFREQ]].tolist(),
+    )
+    return Row(column.type, column.role, column.preposition, base, collocate, cofreq, cell)
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from collocations.counting.blocks import COLUMN, Cells, partners
+from collocations.counting.columns import sample_of, side_of
 from collocations.counting.pairs import COFREQ, TEXTS
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, usable
-from collocations.queries.options import ROLES, Role, SketchOptions, Sort, Unfolding
+from collocations.queries.options import Role, SketchOptions, Sort, Unfolding
 from collocations.queries.sketch.lookup import find_word
 from collocations.scoring.ranking import best_in_groups, ranks_in_groups
 from corpora.base.arrays import Array, run_starts
@@ -109,10 +110,7 @@ def suitable_min_freq(tokens: int, frequency: int) -> int:
 
 @derived
 def shown_columns(tables: Tables) -> Array:
-    """A symmetric type has every pair in both roles, and shows one."""
-    shown = np.ones((len(tables.sample_type), 2), dtype=bool)
-    shown[:, 1] = [not tables.types[key].symmetric for key in tables.summary.sample_types]
-    return shown.reshape(-1)
+    return np.array([column.is_shown for column in tables.columns], bool)
 
 
 def in_column(tables: Tables, cells: Cells, key: str, role: Role, preposition: str) -> Cells:
@@ -122,11 +120,13 @@ def in_column(tables: Tables, cells: Cells, key: str, role: Role, preposition: s
 def named_columns(tables: Tables, key: str, role: Role, preposition: str) -> Array:
     """Per column, whether it is meant. Without a preposition, all the type's columns in this role are."""
     split = tables.vocabulary.key(preposition) if tables.type(key).split else ""
-    samples = zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
-    wanted = np.zeros((len(tables.sample_type), 2), dtype=bool)
-    side = 0 if tables.type(key).symmetric else ROLES.index(role)
-    wanted[:, side] = [kind == key and split in ("", each) for kind, each in samples]
-    return wanted.reshape(-1)
+    wanted = [
+        column.type.key == key
+        and split in ("", column.preposition)
+        and (column.is_shown if column.type.symmetric else column.role == role)
+        for column in tables.columns
+    ]
+    return np.array(wanted, bool)
 
 
 def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
@@ -157,7 +157,7 @@ def best_columns(
     counts, totals = np.bincount(column), np.bincount(column, cofreq)
     rows = best_in_groups(column, score, cofreq, partner, max([options.top, *lengths.values()]))
     if lengths:
-        most = np.array([lengths.get(column_id(*each[:3]), options.top) for each in _headings(tables)])
+        most = np.array([lengths.get(column_id(*each.name), options.top) for each in tables.columns])
         rows = rows[ranks_in_groups(column[rows]) < most[column[rows]]]
     rows = rows[shown_columns(tables)[column[rows]]]
     if options.sort != "score":
@@ -179,13 +179,13 @@ def best_columns(
     numbers = column[rows[starts]]
     spans = list(pairwise([*starts.tolist(), len(rows)]))
     # Types keep the grammar's order. Within a type, the commonest preposition comes first.
-    order = np.lexsort((-totals[numbers], numbers & 1, tables.sample_type[numbers >> 1]))
-    numbers, headings, columns = numbers[order], _headings(tables), []
+    order = np.lexsort((-totals[numbers], side_of(numbers), tables.sample_type[sample_of(numbers)]))
+    numbers, columns = numbers[order], []
     sizes = zip(counts[numbers].tolist(), totals[numbers].astype(np.int64).tolist(), strict=True)
     for at, number, (count, total) in zip(order.tolist(), numbers.tolist(), sizes, strict=True):
-        (key, role, preposition, label), (first, end) = headings[number], spans[at]
+        named, (first, end) = tables.columns[number], spans[at]
         columns.append(
-            Column(key, role, preposition, word.join(label), count, total, items[first:end], best[first:end])
+            Column(*named.name, named.heading(word), count, total, items[first:end], best[first:end])
         )
     return columns
 
@@ -194,14 +194,3 @@ def _order(tables: Tables, cells: Cells, sort: Sort) -> Array:
     if sort == "word":
         return alphabetical(tables.vocabulary.keys(partners(cells)), tables.vocabulary.language)
     return np.argsort(~cells[:, COFREQ if sort == "cofreq" else TEXTS], kind="stable")
-
-
-@derived
-def _headings(tables: Tables) -> list[tuple[str, Role, str | None, list[str]]]:
-    """Per column: its type, role and preposition, and its label's pieces around the word."""
-    samples = zip(tables.summary.sample_types, tables.summary.sample_splits, strict=True)
-    return [
-        (key, role, split, tables.types[key].heading(role, "\0", split).split("\0"))
-        for key, split in samples
-        for role in ROLES
-    ]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from collocations.counting.blocks import COLUMN, Cells, owners, partners
+from collocations.counting.blocks import COLUMN, Cells, owners, partners, sides
 from collocations.counting.pairs import C1_SPREAD, R1_SPREAD, SPREAD
 from collocations.databases.tables import Tables
 from collocations.queries.sketch.sketch import shown_columns
@@ -143,9 +143,7 @@ def _telling_contexts(tables: Tables, cells: Cells) -> tuple[Array, Array, Array
     """Words, contexts and weights, by word. `cells` holds all the cells of its words."""
     # Counting by spread keeps one passage from making two words look alike.
     together = cells[:, SPREAD].astype(np.float32)
-    context_total = np.where(cells[:, COLUMN] & 1, cells[:, R1_SPREAD], cells[:, C1_SPREAD]).astype(
-        np.float32
-    )
+    context_total = np.where(sides(cells), cells[:, R1_SPREAD], cells[:, C1_SPREAD]).astype(np.float32)
     word = owners(cells)
     local = word - word.min(initial=2**32 - 1)
     word_total = np.bincount(local, together).astype(np.float32)[local]

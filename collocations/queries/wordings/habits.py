@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from collocations.counting.columns import column_of, sample_of
 from collocations.databases.match_index import evenly, links
 from collocations.databases.tables import Tables
 from collocations.queries.patterns import FEATURES, SIGNIFICANT, pattern_matches
@@ -87,13 +88,13 @@ def habits_of(tables: Tables, sample: Sample, unit: Unit) -> list[list[Habit]]:
 def norms(tables: Tables) -> Norms:
     index, positions = links(tables), evenly(np.array([len(tables.index.tokens)]), _CORPUS_TOKENS)[0]
     link, origin = index.of(positions)
-    kind = np.stack([2 * tables.sample_type, 2 * tables.sample_type + 1], axis=1).reshape(-1)
+    kind = column_of(tables.sample_type[:, None], np.arange(2)).reshape(-1)  # as if no type were split
     kinds, features = kind.take(index.column.take(link)), _features_at(tables, positions.take(origin))
     counts = [
         np.bincount(kinds, each, 2 * len(tables.types)) for each in (*features, index.offset.take(link) > 0)
     ]
     shares = (np.array(counts) + 0.5) / (np.bincount(kinds, minlength=2 * len(tables.types)) + 1)
-    pairs = np.bincount(tables.sample_type, tables.summary.sizes[0, 0]).take(kind >> 1)
+    pairs = np.bincount(tables.sample_type, tables.summary.sizes[0, 0]).take(sample_of(kind))
     return Norms(shares[:-1, kind], shares[-1, kind], pairs, (features.sum(axis=1) + 0.5) / (len(link) + 1))
 
 

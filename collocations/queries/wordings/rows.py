@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from collocations.counting.blocks import COLUMN, Cells, owners, partners
+from collocations.counting.columns import sample_of, side_of
 from collocations.counting.pairs import COFREQ
 from collocations.databases.match_index import pair_hits
 from collocations.databases.tables import Tables
-from collocations.queries.sketch.sketch import shown_columns
 from collocations.queries.wordings.habits import Habit, Sample, habits_of
 from collocations.queries.wordings.wordings import CELLS_AT_ONCE, SAMPLED_HITS, wordings_of
-from corpora.base.arrays import Array
 from corpora.store.vocabulary import Unit
 
 
@@ -25,11 +24,6 @@ class Phrasing:
         return "; ".join(habit.label for habit in self.habits)
 
 
-def facing(tables: Tables, columns: Array) -> Array:
-    """The same links' columns as their other words have them."""
-    return columns ^ shown_columns(tables).take(columns | 1)
-
-
 def phrasings_of(tables: Tables, cells: Cells, unit: Unit) -> list[Phrasing]:
     """For each of these cells of one word."""
     found: list[Phrasing] = []
@@ -38,13 +32,15 @@ def phrasings_of(tables: Tables, cells: Cells, unit: Unit) -> list[Phrasing]:
         hits, group = pair_hits(tables, some, unit, SAMPLED_HITS)
         column = some[:, COLUMN].astype(np.int64)
         sample = Sample(
-            np.where(column.take(group)[:, None] & 1, hits[:, ::-1], hits),
+            np.where(side_of(column).take(group)[:, None], hits[:, ::-1], hits),
             group,
             np.stack([owners(some), partners(some)], axis=1),
-            np.stack([column, facing(tables, column)], axis=1),
+            np.stack([column, tables.facing[column]], axis=1),
             some[:, COFREQ].astype(np.int64),
         )
         found += map(
-            Phrasing, wordings_of(tables, hits, group, column[:, None] >> 1), habits_of(tables, sample, unit)
+            Phrasing,
+            wordings_of(tables, hits, group, sample_of(column)[:, None]),
+            habits_of(tables, sample, unit),
         )
     return found

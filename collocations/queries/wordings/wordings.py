@@ -7,7 +7,7 @@ from uuid import UUID
 
 import numpy as np
 
-from collocations.counting.blocks import COLUMN, Cells
+from collocations.counting.blocks import Cells, samples
 from collocations.databases.match_index import pair_hits
 from collocations.databases.tables import Tables
 from collocations.queries.sketch.rows import Row
@@ -72,7 +72,7 @@ def typical_wordings(tables: Tables, cells: Cells, unit: Unit) -> list[str | Non
     found = []
     for at in range(0, len(cells), CELLS_AT_ONCE):
         some = cells[at : at + CELLS_AT_ONCE]
-        found += wordings_of(tables, *pair_hits(tables, some, unit, SAMPLED_HITS), some[:, [COLUMN]] >> 1)
+        found += wordings_of(tables, *pair_hits(tables, some, unit, SAMPLED_HITS), samples(some)[:, None])
     return found
 
 
@@ -229,7 +229,7 @@ def _with_fringes(
 def _split_spellings(tables: Tables) -> Array:
     """Per sample, the spelling of its preposition's first word. Without one, as for a case, -1."""
     vocabulary, frequency = tables.vocabulary, tables.vocabulary.frequency[0]
-    found = (vocabulary.find((split or "").partition(" ")[0]) for split in tables.summary.sample_splits)
+    found = (vocabulary.find((each.preposition or "").partition(" ")[0]) for each in tables.samples)
     spellings = [vocabulary.spelling_id[words.start] if frequency[words].any() else -1 for words in found]
     return np.array(spellings, np.int64)
 
