@@ -13,7 +13,7 @@ import click
 )
 def serve(host: str, port: int, workers: int | None) -> None:
     """Start Collex, with its database and workers. Ctrl-C stops it."""
-    from collex_site.servers import running
+    from collex_site import running
 
     running.serve(host, port, workers)
 
@@ -26,6 +26,6 @@ def serve(host: str, port: int, workers: int | None) -> None:
 )
 def worker(workers: int | None) -> None:
     """Parse and build for a Collex that runs here or on another machine."""
-    from collex_site.servers import running
+    from collex_site import running
 
     running.work(workers)
