@@ -1,6 +1,6 @@
 """Filters and globals that all templates may use.
 
-A macro sees `request`, `user`, `messages` and `csrf_input`, and can call `querystring` and `role_in`,
+A macro sees `request`, `user`, `messages` and `csrf_input`, and can call `role_in`,
 if it is imported `with context`.
 """
 
@@ -38,18 +38,6 @@ def url(name: str, *args: object) -> str:
 
 def static(path: str) -> str:
     return f"{settings.STATIC_URL}{path}"
-
-
-@pass_context
-def querystring(context: Context, /, **changes: object) -> str:
-    """This page's query with some values changed. None removes one."""
-    query = context["request"].GET.copy()
-    for name, value in changes.items():
-        if value is None:
-            query.pop(name, None)
-        else:
-            query[name] = value
-    return f"?{query.urlencode()}" if query or context["request"].GET else ""
 
 
 @pass_context
@@ -97,7 +85,7 @@ def grouped(environment: Environment, things: Iterable[Any], field: str) -> list
     return [(value, list(members)) for value, members in runs]
 
 
-GLOBALS: list[Callable[..., Any]] = [address, requested, url, static, querystring, role_in]
+GLOBALS: list[Callable[..., Any]] = [address, requested, url, static, role_in]
 FILTERS: list[Callable[..., Any]] = [
     capfirst,
     counted,
