@@ -1,5 +1,6 @@
 """What the pages of the difference, the lists and the pictures add to their queries."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from django.http import HttpResponseBase
@@ -99,3 +100,9 @@ class ExpectationPage(QueryPage):
         options = options.but(type=column.type, role=column.role, preposition=column.preposition or "")
         shown = {"sketch": sketch, "column": column, "columns": largest(sketch.columns)}
         return super().answer(source, options) | shown | {"here": self.address_of(options)}
+
+    def sheet(self, source: Source, options: PlotOptions) -> Sheet:
+        shown = self.answer(source, options)
+        if "result" not in shown:
+            return super().sheet(source, options)  # It says what is lacking.
+        return replace(shown["result"].sheet(), name=f"{shown['sketch'].word} {shown['column'].type}")
