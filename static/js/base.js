@@ -7,16 +7,9 @@ import { NO_ANSWER, csrfToken, failureOf } from "./requests.js";
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (detail.verb !== "get") {
-    detail.headers["X-CSRFToken"] = csrfToken();
-    detail.formData.delete("csrfmiddlewaretoken"); // It may date from an earlier sign-in.
-    return;
-  }
-  // Addresses are for sharing, so they leave out what is empty or the default anyway.
-  for (const [name, value] of [...detail.formData]) {
-    const usual = detail.elt.querySelector?.(`[name="${CSS.escape(name)}"][data-default]`)?.dataset.default;
-    if (detail.formData.getAll(name).length === 1 && (value === "" || value === usual)) detail.formData.delete(name);
-  }
+  if (detail.verb === "get") return;
+  detail.headers["X-CSRFToken"] = csrfToken();
+  detail.formData.delete("csrfmiddlewaretoken"); // It may date from an earlier sign-in.
 });
 document.addEventListener("htmx:sendError", () => alertUser(NO_ANSWER));
 document.addEventListener("htmx:responseError", ({ detail }) => alertUser(failureOf(detail.xhr)));

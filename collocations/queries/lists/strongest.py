@@ -33,7 +33,7 @@ class PairOptions(Scoring):
 
     type: Text = Field(default="", description="The default is the grammar's first.")
     preposition: Text = ""
-    top: Rows = Field(default=50, title="show", description="Rows per page.")
+    top: Rows = Field(default=50, title="show", description="Rows per page. CSV holds all pages.")
     page: PageNumber = 1
 
 

@@ -41,8 +41,8 @@ class WordListOptions(SourceOptions):
         description="UPOS tags, with commas. The default is all but punctuation.",
     )
     pattern: Text = Field(default="", description="A prefix, a word with * and ?, or a /regular expression/.")
-    min_freq: Count = Field(default=1, title="frequency from")
-    max_freq: Count | None = Field(default=None, title="to")
+    min_freq: Count = Field(default=1, title="frequency ≥")
+    max_freq: Count | None = Field(default=None, title="frequency ≤")
     min_texts: Count = Field(default=1, title="texts ≥")
     against: Text = Field(
         default="",
@@ -55,7 +55,7 @@ class WordListOptions(SourceOptions):
         title="sort by",
         description="`best` is by keyness with `against`, and else by frequency.",
     )
-    top: Rows = Field(default=50, title="show", description="Rows per page.")
+    top: Rows = Field(default=50, title="show", description="Rows per page. CSV holds all pages.")
     page: PageNumber = 1
 
 
