@@ -101,7 +101,7 @@ def test_walking_through_every_view(server, page, tmp_path):
     expect(page.locator("#panel")).to_contain_text("stir soup")
 
 
-def test_the_address_holds_what_is_on_screen(server, page, tmp_path):
+def test_the_address_holds_what_is_on_screen(server, page, tmp_path, browser_errors):
     many = [sentence for number in range(30) for sentence in does(f"verb{number}", "soup")]
     (tmp_path / "texts.conllu").write_text(TEXTS + conllu(*many, text="many", genre="kitchen"), "utf-8")
     server.collex.run("add", "Menus #2", tmp_path / "texts.conllu", "--language", "en", "--public")
@@ -143,6 +143,7 @@ def test_the_address_holds_what_is_on_screen(server, page, tmp_path):
     page.reload()
     expect(page.locator("[name=min_freq]")).to_have_value("1 x")
     expect(page.locator("[name=other]")).to_have_value("car")
+    browser_errors[:] = [error for error in browser_errors if "400 (Bad Request)" not in error]
 
     page.goto(f"{start}/thesaurus?word=bus")
     for view in ("Diagram", "Observed and expected"):
