@@ -11,9 +11,9 @@ from corpora.web.api.common import json_response
 
 
 def _page(
-    request: HttpRequest, status: int, heading: str, advice: str, *, bare: bool = False
+    request: HttpRequest, status: int, heading: str, advice: str, *, bare: bool = False, hint: bool = True
 ) -> HttpResponse:
-    """A `bare` page does not look up who is signed in."""
+    """A `bare` page does not look up who is signed in. The `hint` is that signing in may help."""
     if request.path.startswith("/api/"):
         return json_response({"detail": f"{heading}. {advice}"}, status)
     if "HX-Request" in request.headers and status in (401, 413, 414, 429):  # The page shows it as an alert.
@@ -22,7 +22,7 @@ def _page(
         "user": None,  # The request brings the real one.
         "heading": heading,
         "advice": advice,
-        "signing_in_may_help": not bare and status in (403, 404, 413, 429),
+        "signing_in_may_help": hint and not bare and status in (403, 404, 413, 429),
     }
     page = render_to_string("error.html", context, None if bare else request)
     return HttpResponse(page, status=status)
@@ -96,6 +96,11 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
     # One wording for all, so that a private corpus looks like one that does not exist.
     advice = "The address may be mistyped, or what it showed was renamed, deleted or not shared with you."
     return _page(request, 404, "Page not found", advice)
+
+
+def dead_link(request: HttpRequest, remedy: str) -> HttpResponse:
+    advice = f"It has been used, has expired, or was not copied whole. {remedy}"
+    return _page(request, 404, "This link does not work", advice, hint=False)
 
 
 def form_expired(request: HttpRequest, reason: str = "") -> HttpResponse:

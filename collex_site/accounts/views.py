@@ -8,10 +8,10 @@ from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
-from django.views.decorators.cache import never_cache
 
 from collex_site.accounts import first_administrator, rate_limit
 from collex_site.accounts.models import Token
+from collex_site.error_pages import dead_link
 from corpora.models import Corpus
 from corpora.sharing import invitations
 from corpora.sharing.members import owns
@@ -77,7 +77,6 @@ class NewAccountForm(forms.UserCreationForm):
         self.fields["password2"].help_text = ""
 
 
-@never_cache
 def set_up(request: HttpRequest, token: str) -> HttpResponse:
     if first_administrator.is_valid(token):
         form = NewAccountForm(request.POST or None)
@@ -87,21 +86,14 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
         if first_administrator.appoint(user, token):
             login(request, user)
             return redirect("home")
-    return _dead_link(request, "Until there is an administrator, Collex prints the link each time it starts.")
+    return dead_link(request, "Until there is an administrator, Collex prints the link each time it starts.")
 
 
-def _dead_link(request: HttpRequest, remedy: str) -> HttpResponse:
-    advice = f"It has been used, has expired, or was not copied whole. {remedy}"
-    context = {"heading": "This link does not work", "advice": advice, "signing_in_may_help": False}
-    return render(request, "error.html", context, status=404)
-
-
-@never_cache
 def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     """Only a POST uses the link up, so a mail program's preview does no harm."""
     remedy = "Ask the person who sent it for a new one."
     if (found := invitations.find(secret)) is None:
-        return _dead_link(request, remedy)
+        return dead_link(request, remedy)
     corpus, user = found.corpus, request.user
     if user.is_authenticated and (corpus is None or _holds(user, corpus, found.role)):
         messages.info(request, "You do not need this invitation, so it stays open for someone else.")
@@ -114,7 +106,7 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     joiner = form.save(commit=False) if form else writer(request)
     try:
         if not invitations.accept(found, joiner):
-            return _dead_link(request, remedy)
+            return dead_link(request, remedy)
     except IntegrityError:
         messages.error(request, "Someone has just taken this name. Choose another.")
         return redirect("invitation", secret)
@@ -147,5 +139,5 @@ class ResetPassword(views.PasswordResetConfirmView):
 
     def render_to_response(self, context: dict[str, Any], **arguments: Any) -> HttpResponse:
         if not context["validlink"]:
-            return _dead_link(self.request, "Ask an administrator for a new one.")
+            return dead_link(self.request, "Ask an administrator for a new one.")
         return super().render_to_response(context, **arguments)

@@ -20,19 +20,11 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def download(kind: str, sheet: Sheet) -> HttpResponseBase:
-    return table_download(kind, sheet.name, sheet.header, sheet.rows, sheet.note)
-
-
-def table_download(
-    kind: str, name: str, header: Sequence[str], rows: Iterable[Sequence[Any]], note: str | None = None
-) -> HttpResponseBase:
-    """`kind` is csv or xlsx. Numbers stay numbers, and None is an empty cell.
-
-    A table that is a sample or is cut short says so in `note`, which stands at the top of a last column.
-    """
-    if note:
+    """`kind` is csv or xlsx. The sheet's note stands at the top of a last column."""
+    name, header, rows = sheet.name, sheet.header, sheet.rows
+    if sheet.note:
         header = [*header, "note"]
-        rows = ([*row, None if number else note] for number, row in enumerate(rows))
+        rows = ([*row, None if number else sheet.note] for number, row in enumerate(sheet.rows))
     if kind == "xlsx":
         return FileResponse(_xlsx(chain([header], rows)), as_attachment=True, filename=f"{_safe(name)}.xlsx")
     if kind == "csv":

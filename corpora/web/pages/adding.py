@@ -60,7 +60,7 @@ def add(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return _respond(request, corpus)
 
 
-class AddingForm(Options):
+class AddingForm(Options, Reading):
     """The form's fields. `arrivals` lists, in JSON, the files that have been sent ahead."""
 
     arrivals: str = "[]"
@@ -70,21 +70,10 @@ class AddingForm(Options):
     language: str = ""
     model: str = ""
     visibility: str = "private"
-    format: str = ""
-    encoding: str = ""
-    paragraphs: str = ""
-    text_column: str = ""
     column: Sequence[str] = ()
     found_columns: str = ""
-    keep_tags: bool = False
-    bring_back: bool = False
     warned: str = ""  # the language of which the user has been warned
     preview: bool = False
-
-    def reading(self) -> Reading:
-        # The lists show the columns as they were found. Unless they are changed, each file keeps its own.
-        columns = [] if self.column == self.found_columns.split() else list(self.column)
-        return Reading.model_construct(**vars(self), columns=columns)
 
 
 class _Adding:
@@ -96,7 +85,9 @@ class _Adding:
         self.language = corpus.language if corpus else latest.language if latest else "en"
         self.arrivals: list[Arrival] = []
         self.files: Files = [pasted(self.typed.text, self.typed.text_name)] if self.typed.text.strip() else []
-        self.reading = self.typed.reading()
+        # The lists show the columns as they were found. Unless they are changed, each file keeps its own.
+        as_found = self.typed.column == self.typed.found_columns.split()
+        self.reading = self.typed.but(columns=[] if as_found else self.typed.column)
 
     def take(self, request: HttpRequest) -> None:
         try:
