@@ -7,7 +7,6 @@ if it is imported `with context`.
 from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import Any
-from urllib.parse import quote
 
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import naturaltime
@@ -73,11 +72,6 @@ def language_name(code: str) -> str:
     return languages().get(code, code)
 
 
-def quoted(value: object) -> str:
-    """For one value in an address. Unlike `urlencode`, it spares no slash."""
-    return quote(str(value), safe="")
-
-
 @pass_environment
 def grouped(environment: Environment, things: Iterable[Any], field: str) -> list[tuple[Any, list[Any]]]:
     """Neighbours that agree in a field. Unlike `groupby`, it keeps their order."""
@@ -97,7 +91,6 @@ FILTERS: list[Callable[..., Any]] = [
     language_name,
     naturaltime,
     pluralize,
-    quoted,
     roughly,
     slugify,
     tag_name,
