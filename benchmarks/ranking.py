@@ -86,6 +86,8 @@ def lesson_of(gold: Path, lists: int | None = None, seed: int = 0) -> "Lesson":
 def learned(gold: Path) -> None:
     from collocations.queries.options import SketchOptions
     from collocations.queries.sketch.sketch import word_sketch
+    from collocations.queries.sources import Source
+    from corpora.library.catalogue import existing_corpus
 
     lesson = lesson_of(gold)
     for folds, seed in ((10, 0), (10, 1), (10, 2), (5, 0)):
@@ -95,12 +97,13 @@ def learned(gold: Path) -> None:
             f"{figures.recall_at_20:.1f} at 20, AP50 {figures.ap50:.1f}"
         )
     collex("learn", "academic", gold)
+    source = Source.open(existing_corpus("academic"), "default")
     threadpool_limits(1)  # as in the web server
     for word in WORDS:
         seconds: dict[str, list[float]] = {"": [], "learned": []}
         for measure in [*seconds] * 30:
             started = time.perf_counter()
-            word_sketch(lesson.lists.tables, SketchOptions(word=word, measure=measure))
+            word_sketch(source, SketchOptions(word=word, measure=measure))
             seconds[measure].append(time.perf_counter() - started)
         default, own = (1000 * statistics.median(each) for each in seconds.values())
         print(

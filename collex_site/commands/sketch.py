@@ -10,7 +10,7 @@ from collex_site.commands.queries import QueryCommand
 from collocations.queries.catalogue import QUERIES
 
 if TYPE_CHECKING:
-    from collocations.queries.sketch.sketch import Column
+    from collocations.queries.sketch.columns import Column
 
 
 class SketchCommand(QueryCommand):

@@ -99,10 +99,9 @@ def _headword(corpus: Corpus, given: QueryDict) -> dict[str, Any]:
 def wsketch(corpus: Corpus, given: QueryDict, visitor: Visitor) -> Answer:
     """The rows that the team's view shows, as one list with the best first."""
     saved = team_view(corpus)
-    options = SketchOptions.of(saved.settings | _headword(corpus, given))
-    tables = open_tables(corpus, options.database)
+    options = SketchOptions.of(saved.settings | _headword(corpus, given) | {"group": False})
     try:
-        columns = saved.columns(word_sketch(tables, options), tables)
+        columns = word_sketch(Source.open(corpus, options.database), options, saved.layout).columns
     except UnknownWord:
         columns = []
     items: dict[str, Answer] = {}

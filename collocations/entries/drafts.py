@@ -23,8 +23,8 @@ from collocations.entries.quotes import writable
 from collocations.queries.concordance.hits import Hits
 from collocations.queries.concordance.lines import Line, lines_of
 from collocations.queries.examples.ranking import RANKED_HITS, Preferences, merits, preferences_of
-from collocations.queries.sketch.assembly import full_sketch
-from collocations.queries.sketch.sketch import Column
+from collocations.queries.sketch.columns import Column
+from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from collocations.queries.wordings.wordings import typical_wordings
 from collocations.saved_views.reading import View, team_view
@@ -115,7 +115,7 @@ def _proposals(source: Source, view: View, headword: Listed, top: int) -> Iterat
     if headword.pos not in vocabulary.tags(spelled[tables.frequency(view.options.unit)[spelled] > 0]):
         return
     chosen = {"word": headword.word, "pos": headword.pos, "top": min(top, view.options.top)}
-    sketch = full_sketch(source, view.options.but(**chosen, group=False, wordings=False), view.layout)
+    sketch = word_sketch(source, view.options.but(**chosen, group=False, wordings=False), view.layout)
     for column in _main_columns(sketch.columns):
         kind, items = tables.types[column.type], []
         start = [headword.word, headword.pos, column.type, column.role, column.preposition or ""]

@@ -18,9 +18,9 @@ from collocations.grammar import CollocationType
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.longer.chains import Chain, FoundChain, Pair, find_chain
 from collocations.queries.options import Role, RowOptions, Tag
+from collocations.queries.sketch.columns import in_column
 from collocations.queries.sketch.lookup import find_word, readings
 from collocations.queries.sketch.rows import NoSuchPair, Row, find_row
-from collocations.queries.sketch.sketch import in_column
 from collocations.queries.wordings.wordings import SAMPLED_HITS, typical_wording, wordings_of
 from corpora.base.errors import UserError
 from corpora.base.options import Text

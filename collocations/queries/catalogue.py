@@ -67,9 +67,7 @@ def as_json(result: Any) -> Any:
 QUERIES = {
     query.name: query
     for query in (
-        Query(
-            "sketch", "sketch.assembly:full_sketch", "A word's collocates, in one column per type and role."
-        ),
+        Query("sketch", "sketch.sketch:word_sketch", "A word's collocates, in one column per type and role."),
         Query(
             "concordance",
             "concordance.concordance:concordance",

@@ -6,7 +6,8 @@ from pydantic import Field
 
 from collocations.counting.columns import PairRole
 from collocations.queries.options import SketchOptions
-from collocations.queries.sketch.sketch import Column, word_sketch
+from collocations.queries.sketch.columns import Column
+from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from corpora.base.options import Text
 from corpora.base.sheets import Sheet
@@ -55,7 +56,7 @@ class Diagram:
 
 
 def sketch_diagram(source: Source, options: DiagramOptions) -> Diagram:
-    sketch = word_sketch(source.tables, options)
+    sketch = word_sketch(source, options)
     offered = largest(sketch.columns)
     drawn = set(map(_key, offered)) & set(options.column) or set(map(_key, largest(offered, _DRAWN)))
     branches = []

@@ -13,8 +13,8 @@ from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, scores, usable
 from collocations.queries.options import MoreRows, Rows, Scoring, Tag
+from collocations.queries.sketch.columns import column_id, named_columns, suitable_min_freq
 from collocations.queries.sketch.lookup import UnknownWord, describe, find_word, readings
-from collocations.queries.sketch.sketch import column_id, named_columns, suitable_min_freq
 from collocations.queries.sources import Source, same_words, source_name
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, TYPICAL_MEASURE

@@ -5,10 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from collocations.databases.tables import Tables
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.options import Scoring, SketchOptions, Unfolding
-from collocations.queries.sketch.sketch import Column, Sketch
 from corpora.base import sql
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
@@ -68,14 +66,6 @@ class View:
             {key: given.getlist(key) for key in Unfolding.model_fields} if hasattr(given, "getlist") else {}
         )
         return self.settings | dict(given.items()) | lists | {"word": given.get("word") or " "}
-
-    def columns(self, sketch: Sketch, tables: Tables) -> list[Column]:
-        """Those that the view shows, in its order. A grammar with none of its types shows all its own."""
-        place = {pair: at for at, pair in enumerate(self.layout.get(sketch.pos, []))}
-        if sketch.options.type or not any(key in tables.types for key, _ in place):
-            return sketch.columns
-        shown = [column for column in sketch.columns if (column.type, column.role) in place]
-        return sorted(shown, key=lambda column: place[column.type, column.role])
 
 
 def saved_views(corpus: Corpus) -> list[View]:

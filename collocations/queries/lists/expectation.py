@@ -11,8 +11,9 @@ from collocations.queries.candidates import usable
 from collocations.queries.lists.shortlist import shortlist, spots
 from collocations.queries.lists.strongest import PairOptions, page_with_cells
 from collocations.queries.options import Scoring, SketchOptions
+from collocations.queries.sketch.columns import in_column
 from collocations.queries.sketch.rows import NoSuchPair
-from collocations.queries.sketch.sketch import in_column, word_sketch
+from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, SPREAD, Measure
@@ -46,7 +47,7 @@ class Expectation:
 
 def column_expectation(source: Source, options: SketchOptions) -> Expectation:
     """Of the largest column that the options leave."""
-    tables, sketch = source.tables, word_sketch(source.tables, options)
+    tables, sketch = source.tables, word_sketch(source, options)
     if not sketch.columns:
         raise NoSuchPair(f"No collocate of “{sketch.word}” passes. Lower the thresholds, or check the type.")
     options, column = sketch.options, max(sketch.columns, key=lambda each: each.cofreq)

@@ -14,7 +14,7 @@ from collocations.queries.longer import extensions as counted
 from collocations.queries.longer.chains import Chain, Pair, find_chain
 from collocations.queries.longer.extensions import Extensions, extensions_of
 from collocations.queries.options import MOST_ROWS, RowOptions, SketchOptions, Then, Unfolding
-from collocations.queries.sketch.sketch import Column, Item, best_columns, suitable_min_freq
+from collocations.queries.sketch.columns import Column, Item, best_columns, suitable_min_freq
 from collocations.queries.sources import Source
 from collocations.queries.wordings.habits import Habit, Sample, habits_of
 from collocations.queries.wordings.wordings import wordings_of

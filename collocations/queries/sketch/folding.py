@@ -5,7 +5,7 @@ from heapq import nlargest
 from itertools import groupby
 from statistics import median
 
-from collocations.queries.sketch.sketch import Column
+from collocations.queries.sketch.columns import Column
 
 _ALWAYS_OPEN = 4  # They fill the screen's width.
 _FEW_HITS = 3

@@ -4,7 +4,7 @@ import numpy as np
 
 from collocations.counting.blocks import partners
 from collocations.databases.tables import Tables
-from collocations.queries.sketch.sketch import Column, Sketch
+from collocations.queries.sketch.columns import Column
 from collocations.queries.thesaurus.profiles import Profiles, word_profiles
 from corpora.base.arrays import Array, spans
 from corpora.store.vocabulary import Unit
@@ -16,12 +16,12 @@ _BOND_TO_FORM, _BOND_TO_JOIN, _CLEAR_LEAD = 0.55, 0.4, 1.25
 _LARGEST_CORE = 5
 
 
-def group_column(tables: Tables, sketch: Sketch, column: Column) -> None:
+def group_column(tables: Tables, headword: int, unit: Unit, column: Column) -> None:
     """Reorders the column. Groups follow their first members' order, and words in no group come last."""
     group = np.zeros(len(column.items), np.int64)
     if len(group) > 1:
-        words = np.append(sketch.word_id, partners(column.cells[:MOST_GROUPED]))
-        lemmas = _lemmas(tables, words, sketch.options.unit)
+        words = np.append(headword, partners(column.cells[:MOST_GROUPED]))
+        lemmas = _lemmas(tables, words, unit)
         similarity = _similarities(word_profiles(tables), lemmas[1:], int(lemmas[0]))
         group[: len(similarity)] = find_groups(similarity, lemmas[1:, None] == lemmas[1:])
     order = np.argsort(np.where(group, group, len(group) + 1), kind="stable").tolist()

@@ -11,7 +11,7 @@ from collocations.grammar import CollocationType
 from collocations.queries.candidates import scores
 from collocations.queries.options import Role, RowOptions, Scoring
 from collocations.queries.sketch.lookup import find_word, readings
-from collocations.queries.sketch.sketch import in_column
+from collocations.queries.sketch.columns import in_column
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
 from collocations.scoring.ranking import best_in_groups

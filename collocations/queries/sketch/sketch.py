@@ -1,76 +1,23 @@
-"""The word sketch: a word's best collocates, in one column per type and role."""
+"""The word sketch, as the page, the API, files, commands and drafts all get it."""
 
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from collocations.counting.blocks import COLUMN, Cells, partners
-from collocations.counting.columns import sample_of, side_of
-from collocations.counting.pairs import COFREQ, TEXTS
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, usable
-from collocations.queries.options import Role, SketchOptions, Sort, Unfolding
-from collocations.queries.sketch.lookup import find_word
-from collocations.scoring.ranking import best_in_groups, ranks_in_groups
-from corpora.base.arrays import Array, run_starts
-from corpora.base.collation import alphabetical
-from corpora.store.cache import derived
+from collocations.queries.options import MOST_ROWS, SketchOptions, Unfolding
+from collocations.queries.sketch.columns import Column, best_columns, in_column, suitable_min_freq
+from collocations.queries.sketch.folding import Folds, fold
+from collocations.queries.sketch.grouping import group_column
+from collocations.queries.sketch.lookup import describe, find_word
+from collocations.queries.sources import Source
+from collocations.queries.wordings.rows import phrasings_of
+from corpora.base.sheets import Sheet
 
-
-@dataclass  # orjson is three times as slow on slots
-class Item:
-    word: str
-    pos: str
-    cofreq: int
-    texts: int
-    score: float
-
-
-@dataclass(slots=True)
-class Column:
-    type: str
-    role: Role
-    preposition: str | None
-    label: str
-    candidates: int  # the rows that pass the thresholds
-    cofreq: int  # their sum
-    items: list[Item]
-    cells: Cells = field(repr=False)  # one for each item
-    groups: list[int] | None = None  # once grouped by meaning: each item's group, or 0
-    phrasings: list[Any] | None = None  # once added: each item's wording and habits
-
-    @property
-    def id(self) -> str:
-        return column_id(self.type, self.role, self.preposition)
-
-    @property
-    def best_score(self) -> float:
-        return max(item.score for item in self.items)
-
-    @property
-    def usual_pos(self) -> str:
-        return Counter(item.pos for item in self.items).most_common(1)[0][0]
-
-    def as_json(self) -> dict[str, Any]:
-        data = {
-            "type": self.type,
-            "role": self.role,
-            "label": self.label,
-            "candidates": self.candidates,
-            "items": self.items,
-        }
-        if self.groups is not None or self.phrasings is not None:
-            data["items"] = [
-                asdict(item)
-                | ({} if self.groups is None else {"group": self.groups[row]})
-                | ({} if self.phrasings is None else asdict(self.phrasings[row]))
-                for row, item in enumerate(self.items)
-            ]
-        return data if self.preposition is None else data | {"preposition": self.preposition}
+Kinds = Sequence[tuple[str, str]]  # of columns: their types and roles
 
 
 @dataclass
@@ -83,6 +30,8 @@ class Sketch:
     measure: str
     min_freq: int
     columns: list[Column]
+    left_out: int = 0  # columns that the order does not name
+    folds: Folds = field(default_factory=Folds)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -96,101 +45,70 @@ class Sketch:
             "columns": [column.as_json() for column in self.columns],
         }
 
+    def sheet(self) -> Sheet:
+        header = ["headword", "headword_pos", "type", "role", "preposition", "column"]
+        header += ["collocate", "collocate_pos", "cofreq", "texts", self.measure]
+        header += ["group"] * self.options.group + ["wording", "habits"] * self.options.wordings
+        cut = any(len(column.items) == MOST_ROWS < column.candidates for column in self.columns)
+        note = f"A column ends after its best {MOST_ROWS:,} rows. Raise a threshold." if cut else None
+        return Sheet(f"{self.word} sketch", header, self._rows(), note)
 
-def column_id(key: str, role: Role, preposition: str | None) -> str:
-    return f"{key}:{role}:{preposition}" if preposition else f"{key}:{role}"
-
-
-def suitable_min_freq(tokens: int, frequency: int) -> int:
-    """Chance pairs multiply with the corpus. But a rare word has few pairs, and none to spare."""
-    by_corpus = 1 if tokens < 100_000 else 2 if tokens < 5_000_000 else 3 if tokens < 50_000_000 else 5
-    by_word = 1 if frequency < 50 else 2 if frequency < 500 else 3 if frequency < 5_000 else 5
-    return min(by_corpus, by_word)
-
-
-@derived
-def shown_columns(tables: Tables) -> Array:
-    return np.array([column.is_shown for column in tables.columns], bool)
-
-
-def in_column(tables: Tables, cells: Cells, key: str, role: Role, preposition: str) -> Cells:
-    return cells[named_columns(tables, key, role, preposition)[cells[:, COLUMN]]]
-
-
-def named_columns(tables: Tables, key: str, role: Role, preposition: str) -> Array:
-    """Per column, whether it is meant. Without a preposition, all the type's columns in this role are."""
-    split = tables.vocabulary.key(preposition) if tables.type(key).split else ""
-    wanted = [
-        column.type.key == key
-        and split in ("", column.preposition)
-        and (column.is_shown if column.type.symmetric else column.role == role)
-        for column in tables.columns
-    ]
-    return np.array(wanted, bool)
+    def _rows(self) -> Iterator[list[Any]]:
+        for column in self.columns:
+            names = [self.word, self.pos, column.type, column.role, column.preposition, column.label]
+            for row, item in enumerate(column.items):
+                yield [
+                    *names,
+                    item.word,
+                    item.pos,
+                    item.cofreq,
+                    item.texts,
+                    item.score,
+                    *column.additions(row),
+                ]
 
 
-def word_sketch(tables: Tables, options: SketchOptions) -> Sketch:
-    options = usable(options, tables)
+def word_sketch(source: Source, options: SketchOptions, order: Mapping[str, Kinds] = {}) -> Sketch:
+    """`order` has the columns to show for some tags. A page's options fold some away."""
+    tables = source.tables
+    sketch = _counted(tables, usable(options, tables))
+    if not options.type:
+        # A grammar with none of the types shows all its own.
+        chosen = order.get(sketch.pos, ())
+        if ordered := any(key in tables.types for key, _ in chosen):
+            _arrange(sketch, chosen)
+        if isinstance(options, Unfolding):
+            sketch.columns, sketch.folds = fold(sketch.columns, options.open, weak_too=not ordered)
+    for column in sketch.columns if options.group else ():
+        group_column(tables, sketch.word_id, options.unit, column)
+    if options.wordings and sketch.columns:
+        _add_wordings(tables, sketch.columns, options)
+    return sketch
+
+
+def _counted(tables: Tables, options: SketchOptions) -> Sketch:
     word = find_word(tables, options.word, options.pos, options.unit)
-    vocabulary, frequency = tables.vocabulary, int(tables.frequency(options.unit)[word])
-    min_freq = suitable_min_freq(tables.tokens, frequency) if options.min_freq is None else options.min_freq
+    (head,) = describe(tables, np.array([word]), options.unit)
+    min_freq = (
+        suitable_min_freq(tables.tokens, head.frequency) if options.min_freq is None else options.min_freq
+    )
     cells = tables.cells(word, options.unit, min_freq)
     if options.type:
         cells = in_column(tables, cells, options.type, options.role, options.preposition)
-    cells, score = candidates(tables, cells, options, min_freq)
-    (shown,), (pos,) = vocabulary.shown(np.array([word]), options.unit), vocabulary.tags(np.array([word]))
     lengths = options.lengths if isinstance(options, Unfolding) else {}
-    columns = best_columns(tables, options, shown, cells, score, lengths)
-    return Sketch(word, shown, pos, frequency, options, options.measure_for(tables.tokens), min_freq, columns)
+    columns = best_columns(tables, options, head.word, *candidates(tables, cells, options, min_freq), lengths)
+    measure = options.measure_for(tables.tokens)
+    return Sketch(word, head.word, head.pos, head.frequency, options, measure, min_freq, columns)
 
 
-def best_columns(
-    tables: Tables,
-    options: SketchOptions,
-    word: str,
-    cells: Cells,
-    score: Array,
-    lengths: Mapping[str, int] = {},
-) -> list[Column]:
-    """`lengths` names the columns that have another number of rows than `top`."""
-    column, cofreq, partner = cells[:, COLUMN].astype(np.intp), cells[:, COFREQ], partners(cells)
-    counts, totals = np.bincount(column), np.bincount(column, cofreq)
-    rows = best_in_groups(column, score, cofreq, partner, max([options.top, *lengths.values()]))
-    if lengths:
-        most = np.array([lengths.get(column_id(*each.name), options.top) for each in tables.columns])
-        rows = rows[ranks_in_groups(column[rows]) < most[column[rows]]]
-    rows = rows[shown_columns(tables)[column[rows]]]
-    if options.sort != "score":
-        rows = rows[_order(tables, cells[rows], options.sort)]
-        rows = rows[np.argsort(column[rows], kind="stable")]
-
-    best, words = cells.take(rows, axis=0), partner[rows]
-    items = list(
-        map(
-            Item,
-            tables.vocabulary.shown(words, options.unit),
-            tables.vocabulary.tags(words),
-            best[:, COFREQ].tolist(),
-            best[:, TEXTS].tolist(),
-            score[rows].tolist(),
-        )
-    )
-    starts = run_starts(column[rows])
-    numbers = column[rows[starts]]
-    spans = list(pairwise([*starts.tolist(), len(rows)]))
-    # Types keep the grammar's order. Within a type, the commonest preposition comes first.
-    order = np.lexsort((-totals[numbers], side_of(numbers), tables.sample_type[sample_of(numbers)]))
-    numbers, columns = numbers[order], []
-    sizes = zip(counts[numbers].tolist(), totals[numbers].astype(np.int64).tolist(), strict=True)
-    for at, number, (count, total) in zip(order.tolist(), numbers.tolist(), sizes, strict=True):
-        named, (first, end) = tables.columns[number], spans[at]
-        columns.append(
-            Column(*named.name, named.heading(word), count, total, items[first:end], best[first:end])
-        )
-    return columns
+def _arrange(sketch: Sketch, chosen: Kinds) -> None:
+    place = {pair: at for at, pair in enumerate(chosen)}
+    shown = [column for column in sketch.columns if (column.type, column.role) in place]
+    sketch.left_out = len(sketch.columns) - len(shown)
+    sketch.columns = sorted(shown, key=lambda column: place[column.type, column.role])
 
 
-def _order(tables: Tables, cells: Cells, sort: Sort) -> Array:
-    if sort == "word":
-        return alphabetical(tables.vocabulary.keys(partners(cells)), tables.vocabulary.language)
-    return np.argsort(~cells[:, COFREQ if sort == "cofreq" else TEXTS], kind="stable")
+def _add_wordings(tables: Tables, columns: list[Column], options: SketchOptions) -> None:
+    found = iter(phrasings_of(tables, np.concatenate([column.cells for column in columns]), options.unit))
+    for column in columns:
+        column.phrasings = [next(found) for _ in column.items]

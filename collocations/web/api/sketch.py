@@ -5,9 +5,9 @@ from ninja import Field, Query, Router, Schema
 
 from collocations.databases.tables import open_tables
 from collocations.queries.options import Role, RowOptions, SketchOptions
-from collocations.queries.sketch.assembly import full_sketch
 from collocations.queries.sketch.lookup import Word, completions
 from collocations.queries.sketch.rows import PairScores, pair_scores
+from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from collocations.queries.wordings.habits import Habit
 from collocations.saved_views.reading import View, Viewing
@@ -54,7 +54,7 @@ def sketch(request: HttpRequest, corpus: str, options: Query[SketchOptions]) -> 
     found = corpus_for(request.user, corpus)
     viewing = Viewing.of(found, request.GET) if options.view else Viewing(View(), options)
     source = Source.open(found, viewing.options.database)
-    return json_response(full_sketch(source, viewing.options, viewing.column_order).as_json())
+    return json_response(word_sketch(source, viewing.options, viewing.column_order).as_json())
 
 
 @router.get("/corpora/{corpus}/scores", response=PairScores)

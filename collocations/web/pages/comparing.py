@@ -87,7 +87,7 @@ class ExpectationPage(QueryPage):
 
     def answer(self, source: Source, options: PlotOptions) -> dict[str, Any]:
         """The chosen column stays from word to word. Where it is lacking, the largest stands in."""
-        sketch = word_sketch(source.tables, as_shown(options).but(type=""))
+        sketch = word_sketch(source, as_shown(options).but(type=""))
         if not sketch.columns:
             return {"sketch": sketch}
         named = [

@@ -10,10 +10,10 @@ from django.views.decorators.http import require_safe
 from collocations.databases.tables import open_tables
 from collocations.queries.candidates import usable
 from collocations.queries.options import RowOptions, Scoring, SketchOptions, SketchPageOptions
-from collocations.queries.sketch.assembly import full_sketch
 from collocations.queries.sketch.lookup import completions, frequent_words, has_collocates
 from collocations.queries.sketch.related import related_words
 from collocations.queries.sketch.rows import pair_scores
+from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from collocations.saved_views.reading import Viewing
 from collocations.scoring.measures import TYPICAL_MEASURE, find_measure
@@ -59,7 +59,7 @@ class SketchPage(QueryPage):
         tables, viewing = source.tables, self.viewing
         if not options.word:
             return {"frequent_words": frequent_words(tables, options.unit)}
-        sketch = full_sketch(source, options.as_shown().but(wordings=False), viewing.column_order)
+        sketch = word_sketch(source, options.as_shown().but(wordings=False), viewing.column_order)
         word = address("sketch", self.corpus.name, word=sketch.word, pos=sketch.pos)
         unfiltered = replace(viewing, options=options.but(**_NO_THRESHOLDS, columns="all"))
         return {
@@ -80,7 +80,7 @@ class SketchPage(QueryPage):
 
 def _sheet(source: Source, viewing: Viewing) -> Sheet:
     options = viewing.options.as_shown().but(wordings=not viewing.options.hide_wordings)
-    return full_sketch(source, options, viewing.column_order).sheet()
+    return word_sketch(source, options, viewing.column_order).sheet()
 
 
 class _File(SketchOptions):

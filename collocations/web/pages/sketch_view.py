@@ -12,8 +12,9 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from collocations.databases.tables import Tables
+from collocations.queries.sketch.columns import Column, Item
 from collocations.queries.sketch.lookup import Word, describe, has_collocates, particle_verbs, parts, readings
-from collocations.queries.sketch.sketch import Column, Item, Sketch
+from collocations.queries.sketch.sketch import Sketch
 from collocations.saved_views.reading import Viewing
 from collocations.scoring.measures import find_measure
 from corpora.base.tags import TAG_NAMES

@@ -11,6 +11,7 @@ from collocations.grammar import grammar_from_data
 from collocations.models import Block, Build
 from collocations.queries.options import SketchOptions
 from collocations.queries.sketch.sketch import word_sketch
+from collocations.queries.sources import Source
 from corpora.base.errors import UserError
 from corpora.jobs.running import run_next
 from corpora.jobs.status import corpus_status
@@ -25,7 +26,7 @@ ADJECTIVES = grammar_from_data({"types": {"own": {"rules": ["NOUN amod> ADJ"]}}}
 
 
 def collocates(name="mine"):
-    sketch = word_sketch(open_tables(named("test"), name), SketchOptions(word="decision", min_freq=1))
+    sketch = word_sketch(Source.open(named("test"), name), SketchOptions(word="decision", min_freq=1))
     return {item.word: item.cofreq for column in sketch.as_json()["columns"] for item in column["items"]}
 
 

@@ -18,6 +18,7 @@ from collocations.evaluation.settings import Grid
 from collocations.queries.lists.pair_list import pair_list
 from collocations.queries.options import SketchOptions
 from collocations.queries.sketch.sketch import word_sketch
+from collocations.queries.sources import Source
 from collocations.scoring.ranking import best_first
 from tests.collocations.evaluation.texts import TAKEOVER, TAKEOVER_GOLD, phrase
 from tests.support.corpus import conllu, make_corpus
@@ -145,7 +146,7 @@ def test_a_short_text_is_not_counted_by_spread_by_default():
     )
 
     def first(**options):
-        sketch = word_sketch(open_tables(corpus, "default"), SketchOptions(word="rain", **options))
+        sketch = word_sketch(Source.open(corpus, "default"), SketchOptions(word="rain", **options))
         return sketch.measure, sketch.columns[0].items[0].word
 
     assert first() == ("t-score", "heavy")

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from collocations.databases.tables import open_tables
 from collocations.entries.decisions import verdicts
 from collocations.entries.models import Candidate, Judgement
 from collocations.queries.options import SketchOptions
 from collocations.queries.sketch.lookup import UnknownWord
 from collocations.queries.sketch.sketch import word_sketch
+from collocations.queries.sources import Source
 from corpora.base.errors import UserError
 from corpora.library import versions
 from corpora.library.corrections import correct_word, undo_correction
@@ -19,7 +19,7 @@ from tests.support.corpus import add_files, conllu, run_jobs
 def adjectives(corpus, word):
     run_jobs()
     corpus.refresh_from_db()
-    sketch = word_sketch(open_tables(corpus, "default"), SketchOptions(word=word, type="adj-n"))
+    sketch = word_sketch(Source.open(corpus, "default"), SketchOptions(word=word, type="adj-n"))
     return sketch.word, {item.word: item.cofreq for column in sketch.columns for item in column.items}
 
 

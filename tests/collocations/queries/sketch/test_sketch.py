@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from collocations.databases.definitions import preset_for, save_database
-from collocations.queries.sketch.sketch import suitable_min_freq
+from collocations.queries.sketch.columns import suitable_min_freq
 from corpora.models import Membership, Role
 from tests.support.corpus import conllu, make_corpus, run_jobs
 

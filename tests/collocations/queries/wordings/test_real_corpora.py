@@ -190,7 +190,7 @@ def test_a_pattern_has_as_many_sentences_as_hits(corpus, database):
     tables = open_tables(corpus, database)
     found, word = (
         word_patterns(source_of(tables), PatternOptions(word="want")),
-        word_sketch(tables, SketchOptions(word="want")),
+        word_sketch(source_of(tables), SketchOptions(word="want")),
     )
     assert found.patterns[0].label == "want to + infinitive"
     assert found.frequency == word.frequency
