@@ -8,9 +8,11 @@ from jinja2 import Environment
 from collocations.web import templating as of_collocations
 from corpora.web import templating as of_corpora
 
+_FUNCTIONS = (MethodType, BuiltinMethodType, FunctionType)
+
 
 def _printable(value: object) -> object:
-    if isinstance(value, MethodType | BuiltinMethodType | FunctionType):
+    if isinstance(value, _FUNCTIONS):
         raise TypeError(f"A template prints {value.__qualname__} without calling it.")
     return value
 

@@ -39,6 +39,8 @@ class Address:
 
 
 def _encoded(name: str, value: Any) -> str:
+    if isinstance(value, str) and value.isalnum() and value.isascii():  # as most are
+        return f"{name}={value}"
     if isinstance(value, list | tuple):
         return "&".join(_encoded(name, each) for each in value)
     return f"{name}={quote(str(int(value) if isinstance(value, bool) else value), safe='')}"

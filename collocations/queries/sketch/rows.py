@@ -10,8 +10,8 @@ from collocations.databases.tables import Tables
 from collocations.grammar import CollocationType
 from collocations.queries.candidates import scores
 from collocations.queries.options import Role, RowOptions, Scoring
-from collocations.queries.sketch.lookup import find_word, readings
 from collocations.queries.sketch.columns import in_column
+from collocations.queries.sketch.lookup import find_word, readings
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
 from collocations.scoring.ranking import best_in_groups

@@ -66,7 +66,6 @@ class SketchPage(QueryPage):
             "result": sketch,
             "viewing": viewing,
             "related": related_words(tables, sketch),
-            "decimals": find_measure(sketch.measure)[0].decimals,
             "has_collocates": bool(sketch.columns) or has_collocates(tables, sketch.word_id, options.unit),
             "word_alone": word,
             "word_in_full": word.but(**viewing.in_full),
