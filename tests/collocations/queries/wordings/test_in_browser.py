@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.collocations.queries.wordings.texts import TEXTS
@@ -5,8 +7,8 @@ from tests.collocations.queries.wordings.texts import TEXTS
 
 def test_from_the_sketch_through_every_view(server, page, tmp_path):
     (tmp_path / "texts.conllu").write_text(TEXTS, "utf-8")
-    server.collex.run("add", "usage", tmp_path / "texts.conllu", "--language", "en", "--public")
-    sketch, panel = f"{server.url}/corpora/usage/sketch", page.locator("#panel")
+    server.collex.run("add", "worded", tmp_path / "texts.conllu", "--language", "en", "--public")
+    sketch, panel = f"{server.url}/corpora/worded/sketch", page.locator("#panel")
 
     page.goto(f"{sketch}?word=tax&top=1")
     expect(page.locator(".wording")).to_have_text(["levy taxesusually plural"])
@@ -22,7 +24,7 @@ def test_from_the_sketch_through_every_view(server, page, tmp_path):
     page.goto(f"{sketch}?word=decision&min_freq=1")
     expect(page.locator(".wording a").first).to_have_text("a <b> decision")
     page.locator(".patterns .chip", has_text="decision to + infinitive").click()
-    expect(panel.locator("mark").first).to_have_text("decision to")
+    expect(panel.locator(".line").first.locator("mark")).to_have_text(["decision", "to"])
     page.get_by_role("link", name="Patterns", exact=True).click()
     panel.get_by_text("Download").click()
     assert "/sketch?" in page.url
@@ -38,11 +40,18 @@ def test_from_the_sketch_through_every_view(server, page, tmp_path):
     panel.get_by_role("link", name="Longer collocations").click()
     expect(page.locator("h1")).to_have_text("play a role")
     expect(page.locator(".wording")).to_have_text(["play an important role", "play a key role"])
+    page.goto(f"{page.url}&top=1")
+    page.locator(".column .more").click()
+    expect(page.locator(".wording")).to_have_count(2)
+    page.reload()
+    expect(page.locator(".wording")).to_have_count(2)
+    page.select_option("[name=measure]", "mi")
+    expect(page.locator(".trail a")).to_have_attribute("href", re.compile("measure=mi"))
     page.fill("[name=min_freq]", "3")
     page.press("[name=min_freq]", "Tab")
     expect(page.locator(".wording")).to_have_text(["play an important role"])
     page.locator("a.collocate").click()
-    expect(panel.locator(".line").first.locator("mark")).to_have_text(["play", "important role"])
+    expect(panel.locator(".line").first.locator("mark")).to_have_text(["play", "important", "role"])
     page.get_by_role("link", name="play an important role").click()
     page.reload()
     expect(page.locator("h1")).to_have_text("play an important role")
