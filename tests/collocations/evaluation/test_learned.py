@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from collex_site.commands.collocations import sketch as sketch_command
+from collex_site.commands.sketch import sketch as sketch_command
 from collocations.databases.definitions import preset_for, save_database
 from collocations.databases.tables import open_tables
 from collocations.entries.models import Candidate, Judgement
