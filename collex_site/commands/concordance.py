@@ -21,7 +21,9 @@ class ConcordanceCommand(QueryCommand):
     @cached_property
     def _parameters(self) -> list[click.Parameter]:
         corpus, *options = (each for each in super()._parameters if each.name not in ("word", "q", "view"))
-        search = click.Option(["--search"], is_flag=True, help="Take WORD as a phrase, a CQL query or a rule.")
+        search = click.Option(
+            ["--search"], is_flag=True, help="Take WORD as a phrase, a CQL query or a rule."
+        )
         return [corpus, click.Argument(["word"]), search, *options]
 
     def _run(self, corpus: str, as_json: bool, **given: Any) -> None:
@@ -37,8 +39,8 @@ class ConcordanceCommand(QueryCommand):
         search, count = result.search, result.search.found.count
         sampled = f", lines from a sample of {result.sample:,}" if result.sample else ""
         tell(f"{search.title}: {count:,} hit{'s' * (count != 1)}{sampled}")
-        if search.hint:
-            tell(search.hint)
+        if result.hint:
+            tell(result.hint)
         for lines in result.batches():
             click.echo("\n".join(f"{line.source}\t{_bracketed(line)}" for line in lines))
 

@@ -102,7 +102,7 @@ def live_collocates(source: Source, options: CollocateOptions) -> Collocates:
     return Collocates(
         searched.found.count,
         sample,
-        searched.hint,
+        searched.hint(),
         options.span,
         options.measure,
         r1,

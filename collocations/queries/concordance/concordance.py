@@ -50,6 +50,7 @@ class Concordance:
     sample: int | None  # If set, the lines come from so many of the hits.
     more: bool  # whether another page follows
     page: Hits | list[Line]  # Examples are lines already, with their reasons.
+    hint: str | None
     cut: str | None = None  # what a reader's bound has kept back, in words
     readable: int | None = None  # If set, the bound leaves only so many of the hits.
 
@@ -95,7 +96,7 @@ class Concordance:
         """A command hands in `lines` that are read while they are written."""
         search, lines = self.search, list(self.lines()) if lines is None else lines
         return ConcordanceJson(
-            search.found.count, self.sample, self.cut, search.hint, self.more, self.version, lines
+            search.found.count, self.sample, self.cut, self.hint, self.more, self.version, lines
         )
 
     def sheet(self) -> Sheet:
@@ -147,7 +148,7 @@ def concordance(source: Source, options: ConcordanceOptions, *, duplicates: bool
         more, page = len(hits) > skip + top, hits[skip : skip + top]
     sample = None if read is result.found else read.count
     left = found.count if cut and found is not result.found else None
-    return Concordance(result, options, sample, more, page, cut, left)
+    return Concordance(result, options, sample, more, page, result.hint(has_hits=len(page) > 0), cut, left)
 
 
 def _bounded(

@@ -77,7 +77,7 @@ def distribution(source: Source, options: DistributionOptions) -> Distribution:
     else:
         shares.sort(key=lambda share: (-share.per_million, share.value))
     sample = None if read is found else read.count
-    return Distribution(found.count, sample, searched.hint, field, searched.per_million, shares, searched)
+    return Distribution(found.count, sample, searched.hint(), field, searched.per_million, shares, searched)
 
 
 def _number(value: str) -> float:

@@ -63,6 +63,11 @@ class Line:
         return left.strip(), self.text[start:end], right.strip()
 
 
+@dataclass(slots=True)
+class LongerLine(Line):
+    further: list[int] = field(default_factory=list)  # the positions of the collocation's other words
+
+
 def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]:
     if not len(hits):
         return []
@@ -80,14 +85,20 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
     for sentence, base, collocate, text_id, number in zip(
         written(index, sentences), hits.base.tolist(), hits.collocate.tolist(), text_ids, numbers, strict=True
     ):
-        marks = sentence.marks(
-            range(base, collocate + 1) if phrases else (base, collocate, *next(others, ()))
-        )
+        further = next(others, [])
+        marks = sentence.marks(range(base, collocate + 1) if phrases else (base, collocate, *further))
         base_mark, other_mark = (marks.index(sentence.marks([token])[0]) for token in (base, collocate))
-        source = names[text_id]
-        lines.append(
-            Line(sentence.text, marks, source, text_id, number, base_mark, other_mark, (base, collocate))
+        known = (
+            sentence.text,
+            marks,
+            names[text_id],
+            text_id,
+            number,
+            base_mark,
+            other_mark,
+            (base, collocate),
         )
+        lines.append(LongerLine(*known, further=further) if further else Line(*known))
     return lines
 
 

@@ -106,6 +106,9 @@ class SentenceOptions(Options):
     database: Text = DEFAULT_DATABASE
     base: Count = Field(description="The first of the line's `positions`.")
     other: Count = Field(description="The second of them.")
+    further: Annotated[list[Count], Field(max_length=200)] = Field(
+        default=[], description="The line's `further`, if it is a longer collocation's."
+    )
     version: Text = Field(
         default="", description="The concordance's `version`. Positions hold only within it."
     )

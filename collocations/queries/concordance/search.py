@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -58,10 +57,11 @@ class Search:
     texts: Array | None = None  # which of the index's texts pass the filter
     near: tuple[int, ...] = ()  # the words that have to be near
 
-    @cached_property
-    def hint(self) -> str | None:
-        found = self.found
-        return why_missed(found.tables, self.typed, has_hits=bool(found.first(1))) if self.typed else None
+    def hint(self, *, has_hits: bool = False) -> str | None:
+        """`has_hits` spares the wait for the count."""
+        if not self.typed:
+            return None
+        return why_missed(self.found.tables, self.typed, has_hits=has_hits or self.found.count > 0)
 
     @property
     def node_is_base(self) -> bool:

@@ -37,10 +37,11 @@ def sentence_in_full(source: Source, options: SentenceOptions) -> Sentence:
     tokens, base, other = tables.index.tokens, options.base, options.other
     if options.version not in ("", version_of(tables)):
         raise UserError("The corpus has changed since this line was found. Search again.")
-    sentence, second = tokens.sentence_of(np.array([base, other])).tolist()
-    if sentence != second or base >= len(tokens) or (options.phrase and other < base):
+    words = np.array([[base, other, *options.further]])
+    sentence, *others = tokens.sentence_of(words[0]).tolist()
+    if {*others} != {sentence} or base >= len(tokens) or (options.phrase and other < base):
         raise UserError("These positions are no hit within one sentence. Search again.")
-    [line] = lines_of(tables, Hits(np.array([base]), np.array([other])), phrases=options.phrase)
+    [line] = lines_of(tables, Hits(words[:, 0], words[:, 1], words[:, 2:]), phrases=options.phrase)
     context, cut = held_context(options.context, bound)
     add_context(tables, [line], context)
     if bound is not None:
@@ -51,7 +52,7 @@ def sentence_in_full(source: Source, options: SentenceOptions) -> Sentence:
         line,
         rows[0][0] if rows else {},
         nodes_of(tokens, sentence),
-        list(range(base, other + 1)) if options.phrase else sorted({base, other}),
+        list(range(base, other + 1)) if options.phrase else sorted({base, other, *options.further}),
         RuleHits(tables, options.rule).path(base, other) if options.rule else path,
         cut,
     )

@@ -6,17 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from collocations.databases.tables import Tables
-from collocations.queries.concordance.hits import Hits, HitSet, PairHits
+from collocations.queries.concordance.hits import Hits, HitSet
 from collocations.queries.concordance.lines import Line, Reason, lines_of
-from collocations.queries.concordance.removed import without_removed
 from collocations.queries.examples import token_flags
 from collocations.queries.examples.criteria import CRITERIA, Sentences, costs
-from collocations.queries.examples.preferences import Preferences, preferences_of
-from collocations.queries.sketch.rows import Row
+from collocations.queries.examples.preferences import Preferences
 from corpora.base.arrays import Array
-from corpora.models import Corpus
 from corpora.store.cache import derived
-from corpora.store.vocabulary import Unit
 
 RANKED_HITS = 400  # Of more hits, a seeded sample is ranked.
 _SAME_SHARE = 0.7  # Near-duplicates share this much of all the lemmas that either has.
@@ -27,14 +23,6 @@ _LEAST_COST, _CULPRITS = 0.02, 4  # of a reason that is shown
 class Examples:
     lines: list[Line]
     more: bool  # whether further lines follow
-
-
-def best_examples(corpus: Corpus, tables: Tables, row: Row, unit: Unit, top: int) -> list[Line]:
-    """Fewer than `top` if the others are near-duplicates, or are ruled out by the blocklist."""
-    lines = rank_examples(without_removed(PairHits(tables, row, unit)), preferences_of(corpus), top).lines
-    return [
-        line for line in lines if all(why.criterion != "blocklist" or why.cost < 1 for why in line.reasons)
-    ]
 
 
 def rank_examples(

@@ -2,13 +2,9 @@
 
 import pytest
 
-from collocations.databases.tables import open_tables
 from collocations.queries.concordance.concordance import concordance
 from collocations.queries.concordance.options import ConcordanceOptions
 from collocations.queries.examples.preferences import preferences_of, save_preferences
-from collocations.queries.examples.ranking import best_examples
-from collocations.queries.options import RowOptions
-from collocations.queries.sketch.rows import find_row
 from collocations.queries.sources import Source
 from corpora.base.errors import UserError
 from tests.collocations.queries.concordance.texts import FINITE, GOOD, ROW, SHORT, TEXTS, untagged
@@ -58,9 +54,7 @@ def test_each_flaw_costs_and_is_named(flawed, monkeypatch):
 
 def test_weights_and_the_blocklist_belong_to_a_corpus(build, flawed):
     corpus = build(TEXTS, "tastes")
-    tables = open_tables(corpus, "default")
-    row = find_row(tables, RowOptions(**ROW))
-    best = best_examples(corpus, tables, row, "lemma", 1)[0]
+    best = ranked(corpus, **ROW)[0]
     assert (best.source, best.sentence, best.marks[best.base_mark]) == ("report", 1, (19, 27))
 
     save_preferences(corpus, {"length": 0, "common": 0}, "\ufeffMORNING\r\n\r\n decision, unheard-of")
@@ -68,7 +62,6 @@ def test_weights_and_the_blocklist_belong_to_a_corpus(build, flawed):
     lines = ranked(corpus, **ROW)
     assert (lines[0].text, lines[0].score) == ("We made decisions.", 1)
     assert (lines[-1].score, lines[-1].reasons[0].text) == (0, "blocked: morning")
-    assert best_examples(corpus, tables, row, "lemma", 10) == lines[:-1]
     assert preferences_of(flawed).weights["length"] > 0
     for weights in ({"length": 101}, {"colour": 1}):
         with pytest.raises(UserError):

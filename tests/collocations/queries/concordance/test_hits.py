@@ -12,11 +12,10 @@ from collocations.counting.blocks import COLUMN
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE
 from collocations.counting.selection import blocks
 from collocations.databases.definitions import preset_for, save_database
-from collocations.databases.match_index import pair_hits
 from collocations.databases.tables import open_tables
 from collocations.grammar import PRESETS
 from collocations.queries.concordance import hits as module
-from collocations.queries.concordance.hits import Hits, PairHits, WordHits
+from collocations.queries.concordance.hits import PairHits, WordHits
 from collocations.queries.concordance.options import HitOptions
 from collocations.queries.concordance.search import search
 from collocations.queries.options import RowOptions
@@ -33,10 +32,7 @@ def corpus(build, shared):
 
 
 @pytest.fixture(autouse=True)
-def small_batches(monkeypatch):
-    """So that a small corpus takes the paths of a large one."""
-    monkeypatch.setattr(module, "_FIRST_BATCH", 4)
-    monkeypatch.setattr(module, "_LARGEST_BATCH", 64)
+def nothing_found_yet():
     module._found.clear()
 
 
@@ -88,6 +84,9 @@ def check_rows(tables, unit):
             own &= split == tables.matcher.split_id(row.preposition)
         found = pairs_of(PairHits(tables, row, unit).all)
         assert len(found) == row.cofreq
+        module._found.clear()
+        assert pairs_of(PairHits(tables, row, unit).first(2)) == found[:2]
+        assert set(pairs_of(PairHits(tables, row, unit).sample(1, 3))) <= set(found)
         assert sorted(found) == sorted(zip(base[own].tolist(), collocate[own].tolist(), strict=True))
         checked.add(row.type.key)
     assert checked == set(matched) != set()
@@ -111,15 +110,6 @@ def test_hits_of_forms_in_a_database_over_some_texts(corpus):
     assert len(set(WordHits(tables, words, "form").sample(20).base.tolist()) & set(expected)) == 20
     assert WordHits(tables, words, "form").all.base.tolist() == expected
     assert WordHits(tables, words, "form").count == len(expected)
-
-
-@pytest.mark.parametrize("preset", ["default", "window-2"])
-def test_the_index_of_matches_has_the_hits_that_the_concordance_shows(corpus, preset):
-    tables = database(corpus, preset, f"indexed-{preset}")
-    for row in rows_to_check(tables, "lemma"):
-        indexed = Hits(*pair_hits(tables, row.cell, "lemma")[0].T).in_corpus_order()
-        assert pairs_of(PairHits(tables, row, "lemma").first(2)) == pairs_of(indexed[:2])
-        assert pairs_of(PairHits(tables, row, "lemma").all) == pairs_of(indexed)
 
 
 def test_both_words_lead_to_the_same_hits(corpus):

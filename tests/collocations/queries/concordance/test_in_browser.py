@@ -157,6 +157,9 @@ def test_the_hits_of_a_longer_collocation_have_all_its_words(url, page):
     then = '[["role","NOUN","adj-n","","important","ADJ"]]'
     page.goto(f"{url}/concordance/examples?word=play&type=v-n&role=collocate&collocate=role&then={then}")
     expect(page.locator(".line").first.locator("mark")).to_have_text(["play", "important", "role"])
+    page.locator(".source").first.click()
+    for marked in (".passage mark", ".tree .marked .form"):
+        expect(page.locator(marked)).to_have_text(["play", "important", "role"])
     page.get_by_role("link", name="Words nearby").click()
     expect(page.locator(".live-collocates .word")).to_have_text(["an", "dogs", "cats"])
     page.get_by_role("link", name="Lines", exact=True).click()

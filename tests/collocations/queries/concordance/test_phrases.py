@@ -140,7 +140,7 @@ def test_phrases_are_found_however_they_were_cut_into_tokens(found):
 
 def test_cql_says_why_it_misses_hits(tables, found):
     def hint(query):
-        return search(tables, HitOptions(q=query)).hint
+        return search(tables, HitOptions(q=query)).hint()
 
     assert 'several tokens: "de" "le"' in hint('"du" "monde"') == hint('"du" | "work"')
     assert 'several tokens: "do" "n’t"' in hint('[lc="don\'t"]')
