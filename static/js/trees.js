@@ -40,4 +40,4 @@ document.addEventListener("keydown", (event) => {
   const row = wordsOf(word.ownerSVGElement).sort((a, b) => left(a) - left(b));
   if (by) row[row.indexOf(word) + by]?.focus();
   else press(word);
-});
+}, true); // Beside a sketch, the arrows would move between its rows.
