@@ -215,7 +215,7 @@ def sketch_difference(source: Source, options: DifferenceOptions) -> Difference:
     heading = "/".join(dict.fromkeys((first.side.word, second.side.word)))
     spans = pairwise([*run_starts(place).tolist(), len(place)])
     shown = [
-        DifferenceColumn(*column.name, column.heading(heading), has_more, items[start:end])
+        DifferenceColumn(*column.name, label=column.heading(heading), more=has_more, items=items[start:end])
         for column, has_more, (start, end) in zip(named, more.tolist(), spans, strict=True)
     ]
     return Difference(first.side, second.side, options.measure, options.unit, shown, omitted)

@@ -113,4 +113,4 @@ def _describe_contexts(tables: Tables, keys: Array) -> list[SharedCollocate]:
     vocabulary, words = tables.vocabulary, keys >> 32
     columns = (tables.columns[number] for number in (keys & 0xFFFFFFFF).tolist())
     named = zip(vocabulary.shown(words, "lemma"), vocabulary.tags(words), columns, strict=True)
-    return [SharedCollocate(word, pos, *column.name, column.heading()) for word, pos, column in named]
+    return [SharedCollocate(word, pos, *column.name, label=column.heading()) for word, pos, column in named]

@@ -211,7 +211,7 @@ def bar_chart(
     for row, (bar, label, value) in enumerate(zip(bars, labels, values, strict=True)):
         y, (start, end) = top + 22 * row, sorted((place(0), place(bar.value)))
         box = Box(start, y + 3, end - start, 16, 2, f"bar {bar.colour}")
-        marks = [Text(left - 6, y + 15, label, "end"), box, Text(end + 5, y + 15, value, "tick")]
+        marks: list[Mark] = [Text(left - 6, y + 15, label, "end"), box, Text(end + 5, y + 15, value, "tick")]
         parts.append(Group(marks, title=bar.title or f"{bar.label}: {value}"))
     if reference:
         parts.append(Path(f"M{place(reference[0]):.1f} {top - 4}V{bottom}", "line dashed c2"))
