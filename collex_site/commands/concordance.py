@@ -22,7 +22,7 @@ class ConcordanceCommand(QueryCommand):
     def _parameters(self) -> list[click.Parameter]:
         corpus, *options = (each for each in super()._parameters if each.name not in ("word", "q", "view"))
         search = click.Option(
-            ["--search"], is_flag=True, help="Take WORD as a phrase, a CQL query or a rule."
+            ["--search"], is_flag=True, help="Take WORD as a phrase, CQL or a rule."
         )
         return [corpus, click.Argument(["word"]), search, *options]
 
