@@ -11,8 +11,8 @@ from ninja.openapi.schema import OpenAPISchema
 from collex_site import error_pages
 from collex_site.accounts.api_callers import unauthorized
 from collocations.databases.tables import NotBuilt
-from collocations.queries.sketch.lookup import UnknownWord
-from collocations.queries.sketch.rows import NoSuchPair
+from collocations.queries.words.lookup import UnknownWord
+from collocations.queries.words.pairs import NoSuchPair
 from corpora.base.errors import Forbidden, NotFound, Stale, UserError
 from corpora.base.options import in_words
 from corpora.library.budget import OverBudget

@@ -9,7 +9,8 @@ from collex_site.accounts import people
 from collex_site.accounts.models import Token
 from corpora.base.errors import UserError
 from corpora.sharing import invitations
-from corpora.web.api.common import json_response, writer
+from corpora.web.access import writer
+from corpora.web.api.common import json_response
 from corpora.web.invitations import NewInvitation, new_invitation
 
 router = Router(tags=["accounts"])

@@ -9,8 +9,8 @@ from collex_site.accounts.models import Token
 from collex_site.accounts.tokens import create_token
 from corpora.base.options import Count, Options
 from corpora.sharing.invitations import DAYS, open_invitations
+from corpora.web.access import writer
 from corpora.web.addresses import public_address
-from corpora.web.api.common import writer
 from corpora.web.frame import show_once, take_form
 from corpora.web.invitations import PeopleForm, make_link, revoke_link
 

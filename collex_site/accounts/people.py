@@ -13,8 +13,8 @@ from django.utils.http import urlsafe_base64_encode
 from corpora.base.errors import Forbidden, UserError
 from corpora.models import Corpus, Membership
 from corpora.sharing.members import account_named
+from corpora.web.access import writer
 from corpora.web.addresses import address, public_address
-from corpora.web.api.common import writer
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from collex_site.error_pages import dead_link
 from corpora.models import Corpus
 from corpora.sharing import invitations
 from corpora.sharing.members import owns
-from corpora.web.api.common import writer
+from corpora.web.access import writer
 
 
 class SignInForm(forms.AuthenticationForm):

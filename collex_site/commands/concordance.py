@@ -11,7 +11,7 @@ from collex_site.commands.queries import QueryCommand
 from collocations.queries.catalogue import QUERIES
 
 if TYPE_CHECKING:
-    from collocations.queries.concordance.lines import Line
+    from collocations.queries.hits.lines import Line
     from collocations.queries.sources import Source
 
 
@@ -21,9 +21,7 @@ class ConcordanceCommand(QueryCommand):
     @cached_property
     def _parameters(self) -> list[click.Parameter]:
         corpus, *options = (each for each in super()._parameters if each.name not in ("word", "q", "view"))
-        search = click.Option(
-            ["--search"], is_flag=True, help="Take WORD as a phrase, CQL or a rule."
-        )
+        search = click.Option(["--search"], is_flag=True, help="Take WORD as a phrase, CQL or a rule.")
         return [corpus, click.Argument(["word"]), search, *options]
 
     def _run(self, corpus: str, as_json: bool, **given: Any) -> None:

@@ -12,13 +12,13 @@ from collex_site.lexonomy.entry_names import without_suffix
 from collex_site.lexonomy.terms import in_tokens
 from collocations.databases.tables import open_tables
 from collocations.queries.concordance.concordance import concordance
-from collocations.queries.concordance.lines import Line
 from collocations.queries.concordance.options import ConcordanceOptions
+from collocations.queries.hits.lines import Line
 from collocations.queries.options import SketchOptions
-from collocations.queries.sketch.lookup import UnknownWord
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_words
+from collocations.queries.words.lookup import UnknownWord
 from collocations.saved_views.reading import team_view
 from corpora.base.errors import UserError
 from corpora.base.options import Count, Options

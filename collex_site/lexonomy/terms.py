@@ -3,7 +3,7 @@
 import re
 
 from collocations.databases.tables import Tables
-from collocations.queries.sketch.lookup import several_tokens, spelled
+from collocations.queries.words.lookup import several_tokens, spelled
 
 # For definitions, it writes each word as it stands, brackets, stars and quotation marks included.
 _DEFINED = re.compile(r'\[lc="(\S+?)"\|lemma_lc="\1"\]')

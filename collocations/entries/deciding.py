@@ -8,7 +8,7 @@ from collocations.entries.keys import Key
 from collocations.entries.models import Example
 from collocations.entries.naming import chain_key
 from collocations.entries.quotes import writable
-from collocations.queries.concordance.lines import Line
+from collocations.queries.hits.lines import Line
 from collocations.queries.longer.chains import Chain, Pair
 from corpora.base.spelling import fold
 from corpora.library.access import Visitor, role_of

@@ -20,10 +20,10 @@ from collocations.entries.keys import Key
 from collocations.entries.models import Draft
 from collocations.entries.naming import heading, plain_wording
 from collocations.entries.quotes import writable
-from collocations.queries.concordance.hits import Hits
-from collocations.queries.concordance.lines import Line, lines_of
 from collocations.queries.examples.preferences import Preferences, preferences_of
 from collocations.queries.examples.ranking import RANKED_HITS, merits
+from collocations.queries.hits.hits import Hits
+from collocations.queries.hits.lines import Line, lines_of
 from collocations.queries.sketch.columns import Column
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source

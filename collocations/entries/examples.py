@@ -15,7 +15,7 @@ from collocations.entries.models import Example
 from collocations.entries.naming import Named, candidate_for
 from collocations.entries.quotes import Span, check_marks, find_marks, likest_mark, shortened, writable
 from collocations.entries.twins import check_words, own_candidate, own_example, twins_of
-from collocations.queries.concordance.lines import Line
+from collocations.queries.hits.lines import Line
 from corpora.base.errors import NotFound, Stale, UserError
 from corpora.base.spelling import clean
 from corpora.library.corrections import Word

@@ -21,7 +21,7 @@ from collocations.entries.tallies import tallies
 from collocations.entries.twins import check_words
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.options import Tag
-from collocations.queries.sketch.lookup import UnknownWord, describe, find_word, readings, spelled
+from collocations.queries.words.lookup import UnknownWord, describe, find_word, readings, spelled
 from collocations.saved_views.reading import team_view
 from corpora.base import sql
 from corpora.base.errors import Forbidden, Stale, UserError

@@ -7,6 +7,7 @@ import orjson
 from pydantic import BaseModel, Field
 
 from collocations.counting.blocks import Cells
+from collocations.counting.columns import PairRole
 from collocations.counting.pairs import BEFORE, COFREQ
 from collocations.databases.match_index import evenly
 from collocations.databases.tables import Tables, open_tables
@@ -17,11 +18,11 @@ from collocations.entries.twins import own_candidate, twins_of, under_key
 from collocations.grammar import CollocationType
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.longer.chains import Chain, FoundChain, Pair, find_chain
-from collocations.queries.options import Role, RowOptions, Tag
-from collocations.queries.sketch.columns import in_column
-from collocations.queries.sketch.lookup import find_word, readings
-from collocations.queries.sketch.rows import NoSuchPair, Row, find_row
+from collocations.queries.options import RowOptions, Tag
 from collocations.queries.wordings.wordings import SAMPLED_HITS, typical_wording, wordings_of
+from collocations.queries.words.lookup import find_word, readings
+from collocations.queries.words.pairs import NoSuchPair, Row, find_row
+from collocations.queries.words.wanted_columns import in_column
 from corpora.base.errors import UserError
 from corpora.base.options import Text
 from corpora.base.spelling import clean, fold
@@ -41,7 +42,7 @@ class Named(BaseModel):
     word: Spelling
     pos: Tag = ""
     type: Text
-    role: Role = "base"
+    role: PairRole = "base"
     preposition: Text = ""
     collocate: Spelling
     collocate_pos: Tag = ""
@@ -74,7 +75,7 @@ def row_key(tables: Tables, row: Row) -> Key:
     return Key(word, pos, row.type.key, row.role, row.preposition or "", other, other_pos)
 
 
-def heading(kind: CollocationType, role: Role, preposition: str | None) -> str:
+def heading(kind: CollocationType, role: PairRole, preposition: str | None) -> str:
     return kind.heading(role, "~", preposition)
 
 
@@ -190,7 +191,7 @@ class Typed(BaseModel):
     wording: Spelling
     collocate: Text = Field("", max_length=200, description="The partner word, as a lemma.")
     type: Text = ""
-    role: Role = "base"
+    role: PairRole = "base"
     preposition: Text = Field("", max_length=200)
 
 
@@ -207,7 +208,7 @@ def typed_candidate(corpus: Corpus, typed: Typed) -> Candidate:
         kind = tables.type(typed.type)
         if not typed.collocate or (kind.split and not typed.preposition):
             raise UserError(f"For this kind, name the collocate{' and the preposition' * kind.split} too.")
-        role: Role = "base" if kind.symmetric else typed.role
+        role: PairRole = "base" if kind.symmetric else typed.role
         preposition = fold(typed.preposition, corpus.language) * kind.split
         key = key._replace(type=kind.key, role=role, preposition=preposition)
         details = {"heading": heading(kind, role, preposition), "rank": list(tables.types).index(kind.key)}
@@ -232,6 +233,6 @@ def _likely_tag(tables: Tables, key: Key) -> str:
     """Of the collocate's tags, the one under which it most often takes this place."""
     words = readings(tables, key.collocate, "lemma")
     words = words[np.isin(words, tables.vocabulary.find(key.collocate))]
-    role: Role = "collocate" if key.role == "base" else "base"
+    role: PairRole = "collocate" if key.role == "base" else "base"
     uses = [in_column(tables, tables.cells(w, "lemma"), key.type, role, "")[:, COFREQ].sum() for w in words]
     return tables.vocabulary.tags(words)[int(np.argmax(uses))] if uses else ""

@@ -7,8 +7,8 @@ from typing import IO, NamedTuple
 
 import orjson
 
+from collocations.counting.columns import ROLES
 from collocations.entries.decisions import verdicts
-from collocations.queries.options import ROLES
 from corpora.base.errors import UserError
 from corpora.base.spelling import fold
 from corpora.models import Corpus

@@ -11,7 +11,7 @@ from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, FIELDS
 from collocations.databases.tables import Tables
 from collocations.evaluation.gold import Gold, GoldRow, ListKey, lists_of
-from collocations.queries.sketch.lookup import spelled
+from collocations.queries.words.lookup import spelled
 from collocations.scoring.ranking import best_first, overall_order
 from corpora.base.arrays import Array, offsets, stable_order
 from corpora.store.vocabulary import Unit

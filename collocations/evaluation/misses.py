@@ -9,7 +9,7 @@ from collocations.counting.blocks import COLUMN, partners
 from collocations.counting.pairs import COFREQ
 from collocations.evaluation.gold import GoldRow
 from collocations.evaluation.lists import Lists
-from collocations.queries.sketch.lookup import spelled
+from collocations.queries.words.lookup import spelled
 from corpora.base.arrays import Array
 from corpora.library.postings import postings
 

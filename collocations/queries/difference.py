@@ -13,9 +13,10 @@ from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, scores, usable
 from collocations.queries.options import MoreRows, Rows, Scoring, Tag
-from collocations.queries.sketch.columns import column_id, named_columns, suitable_min_freq
-from collocations.queries.sketch.lookup import UnknownWord, describe, find_word, readings
+from collocations.queries.sketch.columns import column_id, suitable_min_freq
 from collocations.queries.sources import Source, same_words, source_name
+from collocations.queries.words.lookup import UnknownWord, describe, find_word, readings
+from collocations.queries.words.wanted_columns import named_columns
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, TYPICAL_MEASURE
 from collocations.scoring.ranking import best_in_groups, ranks_in_groups

@@ -10,6 +10,7 @@ from pydantic import (
     Field,
 )
 
+from collocations.counting.columns import PairRole
 from collocations.models import DEFAULT_DATABASE
 from collocations.scoring.measures import MEASURES, SPREAD, default_measure, find_measure
 from corpora.base.options import Count, Options, Text
@@ -20,8 +21,6 @@ MOST_ROWS = 100_000
 MOST_ROWS_SHOWN = 1000  # in a column of a page
 DEFAULT_TOP = 15
 
-Role = Literal["base", "collocate"]
-ROLES: tuple[Role, Role] = ("base", "collocate")
 Sort = Literal["score", "cofreq", "texts", "word"]
 
 
@@ -148,7 +147,7 @@ class SketchOptions(Scoring):
     )
     columns: Text = Field(default="", description="With `all`, also the columns that the view leaves out.")
     type: Text = Field(default="", description="Only the column of this type, with `role` and `preposition`.")
-    role: Role = "base"
+    role: PairRole = "base"
     preposition: Text = ""
 
 
@@ -166,5 +165,5 @@ class RowOptions(Scoring):
     type: Text
     collocate: Text
     collocate_pos: Tag = ""
-    role: Role = "base"
+    role: PairRole = "base"
     preposition: Text = ""

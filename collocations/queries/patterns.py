@@ -11,8 +11,8 @@ from collocations.grammar import Matcher
 from collocations.grammar.catalogue import pattern_grammar
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.options import Tag
-from collocations.queries.sketch.lookup import find_word
 from collocations.queries.sources import Source
+from collocations.queries.words.lookup import find_word
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
 from corpora.base.arrays import Array, run_starts

@@ -9,7 +9,7 @@ from collocations.models import Build
 from collocations.queries.concordance.collocates import sentence_frequency
 from collocations.queries.examples.token_flags import entry_flags
 from collocations.queries.lists.shortlist import prepare_ceilings
-from collocations.queries.longer.jobs import store_extensions
+from collocations.queries.longer.storing import store_extensions
 from collocations.queries.patterns import pattern_postings
 from collocations.queries.thesaurus.profiles import word_profiles
 from collocations.queries.wordings.habits import norms

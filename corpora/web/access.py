@@ -1,9 +1,10 @@
-"""Lets only those who hold a role open a corpus's page."""
+"""Lets a request through only with an account, or with a role in a corpus."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponseBase
 
@@ -11,6 +12,13 @@ from corpora.base.errors import Forbidden
 from corpora.library.access import corpus_for
 from corpora.models import Role
 from corpora.web.frame import View
+
+
+def writer(request: HttpRequest) -> User:
+    """Who asks for something that takes an account."""
+    if not request.user.is_authenticated:
+        raise Forbidden
+    return request.user
 
 
 def corpus_view(role: Role = Role.READER) -> Callable[[View], View]:

@@ -10,8 +10,8 @@ from pydantic import Field
 from corpora.base.options import Count, Options, Text
 from corpora.models import Corpus, Role
 from corpora.sharing.invitations import OpenInvitation, invite, revoke
+from corpora.web.access import writer
 from corpora.web.addresses import address, public_address
-from corpora.web.api.common import writer
 from corpora.web.frame import show_once
 
 

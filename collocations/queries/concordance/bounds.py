@@ -7,9 +7,9 @@ random, since the first thousand sentences of a corpus would be whole texts.
 import numpy as np
 
 from collocations.databases.tables import Tables
-from collocations.queries.concordance.hits import Hits, HitSet, KnownHits
 from collocations.queries.concordance.options import WIDEST_CONTEXT
 from collocations.queries.examples.ranking import RANKED_HITS
+from collocations.queries.hits.hits import Hits, HitSet, KnownHits
 from collocations.queries.sources import Source
 from corpora.base.arrays import Array
 from corpora.base.limits import READER_CONTEXT, SENTENCES_OF_ANY_TEXT

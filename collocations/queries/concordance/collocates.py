@@ -6,10 +6,10 @@ import numpy as np
 
 from collocations.counting.selection import blocks
 from collocations.databases.tables import Tables
-from collocations.queries.concordance.hits import HitSet
 from collocations.queries.concordance.options import CollocateOptions
 from collocations.queries.concordance.search import Hint, Search, search
 from collocations.queries.concordance.windows import PUNCT, surroundings
+from collocations.queries.hits.hits import HitSet
 from collocations.queries.sources import Source
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import SPREAD, find_measure

@@ -11,12 +11,12 @@ from pydantic import Field
 
 from collocations.databases.tables import Tables
 from collocations.queries.concordance.bounds import bound_of, held_context, within_bound
-from collocations.queries.concordance.hits import Hits, HitSet
-from collocations.queries.concordance.lines import Line, add_context, lines_of, mark_near
 from collocations.queries.concordance.options import EXAMPLES_SHOWN, ConcordanceOptions, Order
 from collocations.queries.concordance.search import Hint, Search, search
 from collocations.queries.examples.preferences import preferences_of
 from collocations.queries.examples.ranking import RANKED_HITS, rank_examples
+from collocations.queries.hits.hits import Hits, HitSet
+from collocations.queries.hits.lines import Line, add_context, lines_of, mark_near
 from collocations.queries.options import MOST_ROWS
 from collocations.queries.sources import Source
 from corpora.base.arrays import Array, run_starts

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from collocations.queries.concordance.hits import PairHits
 from collocations.queries.concordance.options import DistributionOptions
-from collocations.queries.concordance.search import Hint, Search, search, text_bounds
-from collocations.queries.concordance.searched_texts import BY_TEXT, text_values
+from collocations.queries.concordance.search import Hint, Search, search
+from collocations.queries.hits.hits import PairHits
+from collocations.queries.hits.texts import BY_TEXT, text_bounds, text_values
 from collocations.queries.sources import Source
 from corpora.base import sql
 from corpora.base.sheets import Sheet

@@ -3,7 +3,7 @@
 import numpy as np
 
 from collocations.databases.tables import Tables
-from collocations.queries.concordance.hits import Hits, HitSet, KnownHits
+from collocations.queries.hits.hits import Hits, HitSet, KnownHits
 from collocations.queries.longer.chains import FoundChain
 from collocations.queries.patterns import pattern_tokens
 from corpora.store.vocabulary import Unit

@@ -4,9 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from collocations.counting.columns import PairRole
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.cql.parser import MOST_CHARACTERS
-from collocations.queries.options import MOST_ROWS, Role, Tag, Then
+from collocations.queries.options import MOST_ROWS, Tag, Then
 from corpora.base.options import Count, Options, Text
 from corpora.base.tags import UPOS
 from corpora.store.vocabulary import Unit
@@ -33,7 +34,7 @@ class HitOptions(Options):
     type: Text = Field(default="", description="With `collocate`: only one row of the word's sketch.")
     collocate: Text = Field(default="", description="The word in that row.")
     collocate_pos: Tag = Field(default="", description="Its tag.")
-    role: Role = Field(default="base", description="The role of `word` in the pair.")
+    role: PairRole = Field(default="base", description="The role of `word` in the pair.")
     preposition: Text = Field(default="", description="The column's preposition.")
     then: Then = ""
     pattern: Text = Field(default="", description="One of the word's own patterns, such as `infinitive:to`.")

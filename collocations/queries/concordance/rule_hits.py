@@ -11,9 +11,9 @@ from collocations.databases.tables import Tables
 from collocations.grammar import Matcher
 from collocations.grammar.searches import SEARCHED, read_search
 from collocations.grammar.watch import watched
-from collocations.queries.concordance.hits import Hits, HitSet
 from collocations.queries.cql.expressions import Budget
 from collocations.queries.cql.matching import within_limit
+from collocations.queries.hits.hits import Hits, HitSet
 from corpora.models import Corpus
 
 _QUICK_TOKENS = 1_000_000

@@ -10,10 +10,8 @@ from pydantic import Field
 
 from collocations.databases.tables import Tables
 from collocations.grammar.searches import BadRule, resembles_rule
-from collocations.queries.concordance.hits import Hits, HitSet, HitsWithin, KnownHits, PairHits, WordHits
 from collocations.queries.concordance.longer_hits import chain_hits, pattern_hits
 from collocations.queries.concordance.options import HitOptions
-from collocations.queries.concordance.removed import without_removed
 from collocations.queries.concordance.rule_hits import RuleHits
 from collocations.queries.concordance.searched_texts import texts_meeting
 from collocations.queries.concordance.windows import hits_near
@@ -22,16 +20,18 @@ from collocations.queries.cql.misses import why_missed
 from collocations.queries.cql.parser import is_cql, parse_query
 from collocations.queries.cql.phrases import phrase_query, verbatim_query
 from collocations.queries.cql.syntax import ANY_TOKEN, BadQuery
+from collocations.queries.hits.hits import Hits, HitSet, HitsWithin, KnownHits, PairHits, WordHits
+from collocations.queries.hits.removed import without_removed
+from collocations.queries.hits.texts import counted_tokens, text_bounds
 from collocations.queries.longer.chains import Chain, find_chain
 from collocations.queries.options import RowOptions
-from collocations.queries.sketch.lookup import absent, find_word
-from collocations.queries.sketch.rows import Row, find_row
-from corpora.base.arrays import Array, offsets
+from collocations.queries.words.lookup import absent, find_word
+from collocations.queries.words.pairs import Row, find_row
+from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.base.tags import TAG_NAMES
 from corpora.library.metadata import check_where, parse_where, passing_texts
-from corpora.store.cache import derived
 from corpora.store.chunks import among
 from corpora.store.vocabulary import Unit
 
@@ -100,19 +100,6 @@ def search(tables: Tables, options: HitOptions) -> Search:
     for word in near:
         found = hits_near(found, word, options)
     return replace(subject, found=found, texts=texts, near=near)
-
-
-@derived
-def text_bounds(tables: Tables) -> Array:
-    return tables.index.tokens.sentence_starts[tables.index.text_starts]
-
-
-@derived
-def counted_tokens(tables: Tables) -> Array:
-    if tables.chosen is None:
-        return np.diff(text_bounds(tables))
-    lengths = np.diff(tables.index.tokens.sentence_starts) * tables.chosen
-    return np.diff(offsets(lengths)[tables.index.text_starts])
 
 
 def _subject(tables: Tables, options: HitOptions) -> Search:

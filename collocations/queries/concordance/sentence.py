@@ -6,10 +6,10 @@ import numpy as np
 
 from collocations.queries.concordance.bounds import bound_of, held_context
 from collocations.queries.concordance.concordance import version_of
-from collocations.queries.concordance.hits import Hits
-from collocations.queries.concordance.lines import Line, add_context, lines_of
 from collocations.queries.concordance.options import SentenceOptions
 from collocations.queries.concordance.rule_hits import RuleHits
+from collocations.queries.hits.hits import Hits
+from collocations.queries.hits.lines import Line, add_context, lines_of
 from collocations.queries.sources import Source
 from collocations.queries.trees import Node, nodes_of
 from corpora.base import limits, sql

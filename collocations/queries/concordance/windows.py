@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from collocations.queries.concordance.hits import Hits, HitSet, HitsWithin, KnownHits
 from collocations.queries.concordance.options import HitOptions
+from collocations.queries.hits.hits import Hits, HitSet, HitsWithin, KnownHits
 from corpora.base.arrays import Array, run_starts, spans
 from corpora.base.tags import UPOS
 from corpora.library.postings import Postings, postings

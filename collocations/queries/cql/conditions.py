@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from collocations.databases.tables import Tables
 from collocations.queries.cql.expressions import Budget, matching
 from collocations.queries.cql.syntax import All, Begins, Condition, Either, Glued, Not, OneOf, Same, Test
-from collocations.queries.sketch.multiword import multiword_spellings
+from collocations.queries.words.multiword import multiword_spellings
 from corpora.base.arrays import Array, positions_in, spans, strings_of, to_numpy
 from corpora.base.spelling import clean
 from corpora.base.tags import UPOS

@@ -8,7 +8,6 @@ from itertools import takewhile
 import numpy as np
 
 from collocations.databases.tables import Tables
-from collocations.queries.concordance.hits import Hits, HitSet, WordHits
 from collocations.queries.cql.conditions import Conditions, Words
 from collocations.queries.cql.expressions import Budget
 from collocations.queries.cql.syntax import (
@@ -27,6 +26,7 @@ from collocations.queries.cql.syntax import (
     last_place,
     lattice,
 )
+from collocations.queries.hits.hits import Hits, HitSet, WordHits
 from corpora.base.arrays import Array, run_starts
 from corpora.library.postings import postings
 

@@ -7,7 +7,7 @@ from collocations.queries.cql.conditions import Conditions
 from collocations.queries.cql.expressions import Budget
 from collocations.queries.cql.parser import is_cql, parse_query
 from collocations.queries.cql.syntax import All, BadQuery, Condition, Either, Test
-from collocations.queries.sketch.lookup import parts, several_tokens
+from collocations.queries.words.lookup import parts, several_tokens
 from corpora.base.spelling import clean, shortened
 from corpora.base.tags import UPOS
 

@@ -39,7 +39,7 @@ from collocations.queries.cql.syntax import (
     Test,
     lattice,
 )
-from collocations.queries.sketch.multiword import multiword_tokens
+from collocations.queries.words.multiword import multiword_tokens
 from corpora.base.arrays import pick, to_numpy
 from corpora.base.limits import WORD_CHARACTERS
 from corpora.base.spelling import fold

@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from collocations.queries.concordance.hits import Hits
 from collocations.queries.examples import token_flags
+from collocations.queries.hits.hits import Hits
 from corpora.base.arrays import Array, pick
 from corpora.store.tokens import Tokens
 

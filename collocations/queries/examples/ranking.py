@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from collocations.databases.tables import Tables
-from collocations.queries.concordance.hits import Hits, HitSet
-from collocations.queries.concordance.lines import Line, Reason, lines_of
 from collocations.queries.examples import token_flags
 from collocations.queries.examples.criteria import CRITERIA, Sentences, costs
 from collocations.queries.examples.preferences import Preferences
+from collocations.queries.hits.hits import Hits, HitSet
+from collocations.queries.hits.lines import Line, Reason, lines_of
 from corpora.base.arrays import Array
 from corpora.store.cache import derived
 

@@ -11,10 +11,10 @@ from collocations.queries.candidates import usable
 from collocations.queries.lists.shortlist import shortlist, spots
 from collocations.queries.lists.strongest import PairOptions, page_with_cells
 from collocations.queries.options import Scoring, SketchOptions
-from collocations.queries.sketch.columns import in_column
-from collocations.queries.sketch.rows import NoSuchPair
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
+from collocations.queries.words.pairs import NoSuchPair
+from collocations.queries.words.wanted_columns import in_column
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, SPREAD, Measure
 from corpora.base.arrays import Array

@@ -12,7 +12,7 @@ from collocations.databases.tables import Tables
 from collocations.grammar import CollocationType
 from collocations.queries.candidates import candidates
 from collocations.queries.options import Scoring
-from collocations.queries.sketch.columns import in_column
+from collocations.queries.words.wanted_columns import in_column
 from collocations.scoring.ranking import overall_order
 from corpora.base.arrays import Array
 from corpora.base.sheets import Sheet

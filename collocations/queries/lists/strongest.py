@@ -14,8 +14,9 @@ from collocations.queries.learned.serving import served_key
 from collocations.queries.lists.pair_list import PairList, pair_list
 from collocations.queries.lists.shortlist import BLOCK, ceiling_of_the_rest, ceilings, shortlist
 from collocations.queries.options import Rows, Scoring
-from collocations.queries.sketch.columns import named_columns, suitable_min_freq
+from collocations.queries.sketch.columns import suitable_min_freq
 from collocations.queries.sources import Source
+from collocations.queries.words.wanted_columns import named_columns
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
 from collocations.scoring.ranking import overall_order
 from corpora.base.arrays import Array, spans

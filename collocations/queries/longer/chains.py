@@ -13,7 +13,7 @@ from collocations.counting.columns import side_of
 from collocations.databases.match_index import follow, links, pair_hits
 from collocations.databases.tables import Tables
 from collocations.queries.options import RowOptions, Tag
-from collocations.queries.sketch.rows import Row, find_row
+from collocations.queries.words.pairs import Row, find_row
 from corpora.base.arrays import Array, stable_order
 from corpora.base.errors import UserError
 from corpora.base.options import Text

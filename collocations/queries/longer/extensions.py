@@ -6,7 +6,7 @@ import numpy as np
 
 from collocations.counting.selection import STRETCH_TOKENS
 from collocations.databases.match_index import evenly, links, words_at
-from collocations.queries.concordance.search import text_bounds
+from collocations.queries.hits.texts import text_bounds
 from collocations.queries.longer.chains import Chain, FoundChain, check_size
 from collocations.queries.longer.models import StoredExtensions
 from collocations.queries.wordings.genres import texts_at

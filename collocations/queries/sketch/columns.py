@@ -13,10 +13,10 @@ from collocations.counting.columns import PairRole, sample_of, side_of
 from collocations.counting.pairs import COFREQ, TEXTS
 from collocations.databases.tables import Tables
 from collocations.queries.options import SketchOptions, Sort
+from collocations.queries.words.wanted_columns import shown_columns
 from collocations.scoring.ranking import best_in_groups, ranks_in_groups
 from corpora.base.arrays import Array, run_starts
 from corpora.base.collation import alphabetical
-from corpora.store.cache import derived
 
 
 @dataclass  # orjson is three times as slow on slots
@@ -87,26 +87,6 @@ def suitable_min_freq(tokens: int, frequency: int) -> int:
     by_corpus = 1 if tokens < 100_000 else 2 if tokens < 5_000_000 else 3 if tokens < 50_000_000 else 5
     by_word = 1 if frequency < 50 else 2 if frequency < 500 else 3 if frequency < 5_000 else 5
     return min(by_corpus, by_word)
-
-
-@derived
-def shown_columns(tables: Tables) -> Array:
-    """A symmetric type has every pair in both roles, and shows one."""
-    return np.array([column.is_shown for column in tables.columns], bool)
-
-
-def in_column(tables: Tables, cells: Cells, key: str, role: PairRole, preposition: str) -> Cells:
-    return cells[named_columns(tables, key, role, preposition)[cells[:, COLUMN]]]
-
-
-def named_columns(tables: Tables, key: str, role: PairRole, preposition: str) -> Array:
-    """Per column, whether it is meant. Without a preposition, all the type's columns in this role are."""
-    split = tables.vocabulary.key(preposition) if tables.type(key).split else ""
-    meant = (key, "base" if tables.type(key).symmetric else role)
-    return np.array(
-        [(each.type.key, each.role) == meant and split in ("", each.preposition) for each in tables.columns],
-        bool,
-    )
 
 
 def best_columns(

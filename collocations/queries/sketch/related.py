@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from collocations.databases.tables import Tables
-from collocations.queries.sketch.lookup import Word, describe, particle_verbs, parts, readings
 from collocations.queries.sketch.sketch import Sketch
+from collocations.queries.words.lookup import Word, describe, particle_verbs, parts, readings
 
 _READINGS, _PARTICLE_VERBS = 6, 24
 

@@ -9,12 +9,13 @@ import numpy as np
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, usable
 from collocations.queries.options import MOST_ROWS, SketchOptions, Unfolding
-from collocations.queries.sketch.columns import Column, best_columns, in_column, suitable_min_freq
+from collocations.queries.sketch.columns import Column, best_columns, suitable_min_freq
 from collocations.queries.sketch.folding import Folds, fold
 from collocations.queries.sketch.grouping import group_column
-from collocations.queries.sketch.lookup import describe, find_word
 from collocations.queries.sources import Source
 from collocations.queries.wordings.rows import phrasings_of
+from collocations.queries.words.lookup import describe, find_word
+from collocations.queries.words.wanted_columns import in_column
 from corpora.base.sheets import Sheet
 
 Kinds = Sequence[tuple[str, str]]  # of columns: their types and roles

@@ -12,7 +12,7 @@ import numpy as np
 from collocations.counting.blocks import COLUMN, Cells, owners, partners, sides
 from collocations.counting.pairs import C1_SPREAD, R1_SPREAD, SPREAD
 from collocations.databases.tables import Tables
-from collocations.queries.sketch.columns import shown_columns
+from collocations.queries.words.wanted_columns import shown_columns
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.base import sql
 from corpora.base.arrays import Array, offsets, positions_in, stable_order

@@ -9,9 +9,9 @@ from pydantic import Field
 from collocations.counting.columns import PairRole
 from collocations.databases.tables import Tables
 from collocations.queries.options import Rows, Tag
-from collocations.queries.sketch.lookup import describe, find_word
 from collocations.queries.sources import Source, SourceOptions
 from collocations.queries.thesaurus.profiles import Profiles, profile_of, word_profiles
+from collocations.queries.words.lookup import describe, find_word
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.base.arrays import Array
 from corpora.base.options import Text

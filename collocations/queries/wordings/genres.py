@@ -6,8 +6,7 @@ from uuid import UUID
 import numpy as np
 
 from collocations.databases.tables import Tables
-from collocations.queries.concordance.search import counted_tokens, text_bounds
-from collocations.queries.concordance.searched_texts import text_values
+from collocations.queries.hits.texts import counted_tokens, text_bounds, text_values
 from corpora.base import sql
 from corpora.base.arrays import Array
 from corpora.library import metadata

@@ -10,7 +10,7 @@ import numpy as np
 from collocations.counting.blocks import Cells, samples
 from collocations.databases.match_index import pair_hits
 from collocations.databases.tables import Tables
-from collocations.queries.sketch.rows import Row
+from collocations.queries.words.pairs import Row
 from corpora.base.arrays import Array, run_starts
 from corpora.base.tags import UPOS
 from corpora.library.postings import postings

@@ -30,8 +30,9 @@ from corpora.library.revisions import REVISION_HELP
 from corpora.models import Corpus, Role
 from corpora.store.sentences import written
 from corpora.web import downloads
+from corpora.web.access import writer
 from corpora.web.addresses import address
-from corpora.web.api.common import json_response, writer
+from corpora.web.api.common import json_response
 
 router = Router(tags=["databases"])
 Count = Annotated[int, Field(ge=0, lt=2**62)]

@@ -3,13 +3,14 @@
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 
+from collocations.counting.columns import PairRole
 from collocations.databases.tables import open_tables
-from collocations.queries.options import Role, RowOptions, SketchOptions
-from collocations.queries.sketch.lookup import Word, completions
-from collocations.queries.sketch.rows import PairScores, pair_scores
+from collocations.queries.options import RowOptions, SketchOptions
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from collocations.queries.wordings.habits import Habit
+from collocations.queries.words.lookup import Word, completions
+from collocations.queries.words.pairs import PairScores, pair_scores
 from collocations.saved_views.reading import View, Viewing
 from corpora.library.access import corpus_for
 from corpora.web.api.common import json_response
@@ -30,7 +31,7 @@ class SketchItem(Schema):
 
 class SketchColumn(Schema):
     type: str
-    role: Role
+    role: PairRole
     label: str
     candidates: int
     items: list[SketchItem]

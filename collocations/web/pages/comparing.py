@@ -14,10 +14,10 @@ from collocations.queries.diagram import largest
 from collocations.queries.difference import DifferenceOptions, has_two_sides
 from collocations.queries.lists.strongest import PairOptions
 from collocations.queries.options import DEFAULT_TOP, Rows, SketchOptions
-from collocations.queries.sketch.lookup import UnknownWord
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_words
+from collocations.queries.words.lookup import UnknownWord
 from collocations.web.query_page import QueryPage, as_shown
 from corpora.base.errors import UserError
 from corpora.base.sheets import Sheet

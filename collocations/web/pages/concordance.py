@@ -19,8 +19,8 @@ from collocations.queries.concordance.options import (
     SentenceOptions,
 )
 from collocations.queries.concordance.search import search
-from collocations.queries.concordance.searched_texts import BY_TEXT, field_names
 from collocations.queries.concordance.sentence import sentence_in_full
+from collocations.queries.hits.texts import BY_TEXT, field_names
 from collocations.queries.options import MOST_ROWS_SHOWN
 from collocations.queries.sources import Source
 from collocations.web.charts.charts import Bar, bar_chart

@@ -28,9 +28,8 @@ from collocations.web.streaming import streamed_page
 from corpora.base.errors import UserError
 from corpora.base.options import Count, Options, PageNumber, Text
 from corpora.models import Corpus, Role
-from corpora.web.access import corpus_view
+from corpora.web.access import corpus_view, writer
 from corpora.web.addresses import address
-from corpora.web.api.common import writer
 from corpora.web.downloads import download
 from corpora.web.frame import View, explains_problems, show, telling_failure
 from corpora.web.paging import page_of

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_safe
 from collocations.databases.tables import open_tables
 from collocations.queries.candidates import usable
 from collocations.queries.options import RowOptions, Scoring, SketchOptions, SketchPageOptions
-from collocations.queries.sketch.lookup import completions, frequent_words, has_collocates
 from collocations.queries.sketch.related import related_words
-from collocations.queries.sketch.rows import pair_scores
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
+from collocations.queries.words.lookup import completions, frequent_words, has_collocates
+from collocations.queries.words.pairs import pair_scores
 from collocations.saved_views.reading import Viewing
 from collocations.scoring.measures import TYPICAL_MEASURE, find_measure
 from collocations.web.query_page import QueryPage

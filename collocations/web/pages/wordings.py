@@ -13,9 +13,9 @@ from collocations.queries.longer.chains import column_naming
 from collocations.queries.longer.longer import LongerOptions, longer_sketch
 from collocations.queries.options import MOST_ROWS_SHOWN, Scoring, Tag
 from collocations.queries.patterns import PatternOptions, word_patterns
-from collocations.queries.sketch.lookup import find_word
 from collocations.queries.sources import Source
 from collocations.queries.wordings.rows import phrasings_of
+from collocations.queries.words.lookup import find_word
 from collocations.web.query_page import QueryPage
 from corpora.base.arrays import Array
 from corpora.base.options import Count, Text

@@ -6,7 +6,8 @@ from ninja import Field, Router, Schema
 from corpora.library.access import corpus_for
 from corpora.library.corrections import ListedCorrection, correct_word, listed_for, undo_correction
 from corpora.models import Role
-from corpora.web.api.common import json_response, writer
+from corpora.web.access import writer
+from corpora.web.api.common import json_response
 
 router = Router(tags=["corrections"])
 

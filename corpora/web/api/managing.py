@@ -19,8 +19,9 @@ from corpora.library.reports import Details, details
 from corpora.models import Corpus, Role
 from corpora.parsers import language_code
 from corpora.readers import Preview
+from corpora.web.access import writer
 from corpora.web.api import resumable
-from corpora.web.api.common import json_response, writer
+from corpora.web.api.common import json_response
 from corpora.web.downloads import conllu_download
 
 router = Router(tags=["corpora"])

@@ -18,7 +18,8 @@ from corpora.sharing.members import (
     role_named,
     set_role,
 )
-from corpora.web.api.common import json_response, writer
+from corpora.web.access import writer
+from corpora.web.api.common import json_response
 from corpora.web.invitations import NewInvitation, new_invitation
 
 router = Router(tags=["team"])

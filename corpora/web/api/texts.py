@@ -26,7 +26,8 @@ from corpora.library.texts import (
     text_row,
 )
 from corpora.models import Role
-from corpora.web.api.common import json_response, writer
+from corpora.web.access import writer
+from corpora.web.api.common import json_response
 from corpora.web.api.managing import TAKES_FILES, FileOptions, sent_files
 
 router = Router(tags=["texts"])

@@ -21,8 +21,7 @@ from corpora.library.catalogue import create_corpus
 from corpora.models import Corpus, Role
 from corpora.parsers import language_code, languages
 from corpora.readers import COLUMN_ROLES, FORMATS, PARAGRAPH_STYLES, Preview
-from corpora.web.access import corpus_view
-from corpora.web.api.common import writer
+from corpora.web.access import corpus_view, writer
 from corpora.web.frame import show, wants_part
 
 ENCODINGS = {

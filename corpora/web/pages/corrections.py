@@ -12,9 +12,8 @@ from corpora.base.tags import TAG_NAMES
 from corpora.jobs.status import corpus_status
 from corpora.library.corrections import correct_word, listed_for, undo_correction
 from corpora.models import Corpus, Role
-from corpora.web.access import corpus_view
+from corpora.web.access import corpus_view, writer
 from corpora.web.addresses import Address, address
-from corpora.web.api.common import writer
 from corpora.web.downloads import download
 from corpora.web.frame import explains_problems, take_form
 from corpora.web.paging import Listing

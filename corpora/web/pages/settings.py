@@ -16,9 +16,8 @@ from corpora.library.texts import matching
 from corpora.models import Corpus, Role
 from corpora.sharing.invitations import open_invitations
 from corpora.sharing.members import members
-from corpora.web.access import corpus_view
+from corpora.web.access import corpus_view, writer
 from corpora.web.addresses import Address, address
-from corpora.web.api.common import writer
 from corpora.web.frame import take_form
 
 

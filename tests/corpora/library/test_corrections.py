@@ -4,9 +4,9 @@ import pytest
 from collocations.entries.decisions import verdicts
 from collocations.entries.models import Candidate, Judgement
 from collocations.queries.options import SketchOptions
-from collocations.queries.sketch.lookup import UnknownWord
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
+from collocations.queries.words.lookup import UnknownWord
 from corpora.base.errors import UserError
 from corpora.library import versions
 from corpora.library.corrections import correct_word, undo_correction

@@ -15,7 +15,7 @@ from collocations.web.streaming import streamed
 from corpora.library.access import corpus_for
 from corpora.library.corrections import Word
 from corpora.models import Corpus, Role
-from corpora.web.api.common import writer
+from corpora.web.access import writer
 
 _PIECE_BYTES = 1 << 16
 

@@ -10,7 +10,7 @@ from collocations.databases.definitions import preset_for, save_database
 from collocations.databases.tables import open_tables
 from collocations.queries.lists import strongest
 from collocations.queries.lists.word_list import text_counts
-from collocations.queries.sketch.lookup import find_word
+from collocations.queries.words.lookup import find_word
 from collocations.scoring.measures import MEASURES, SPREAD
 from tests.support.corpus import make_corpus, run_jobs
 

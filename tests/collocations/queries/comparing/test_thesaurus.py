@@ -6,9 +6,9 @@ import pytest
 from collocations.databases.definitions import existing_database, preset_for, save_database
 from collocations.databases.tables import open_tables
 from collocations.queries.sketch.grouping import find_groups
-from collocations.queries.sketch.lookup import find_word
 from collocations.queries.thesaurus import profiles
 from collocations.queries.thesaurus.models import Thesaurus
+from collocations.queries.words.lookup import find_word
 from corpora.store import cache
 from tests.collocations.queries.comparing.texts import FOOD, VEHICLES
 from tests.support.corpus import conllu, make_corpus, run_jobs

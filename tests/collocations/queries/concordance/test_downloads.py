@@ -7,7 +7,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from collocations.queries.concordance.hits import HitSet
+from collocations.queries.hits.hits import HitSet
 from corpora.models import Corpus
 from tests.collocations.queries.concordance.texts import ROW, TEXTS
 from tests.support.corpus import conllu

@@ -15,11 +15,11 @@ from collocations.databases.definitions import preset_for, save_database
 from collocations.databases.tables import open_tables
 from collocations.grammar import PRESETS
 from collocations.queries.concordance import hits as module
-from collocations.queries.concordance.hits import PairHits, WordHits
 from collocations.queries.concordance.options import HitOptions
 from collocations.queries.concordance.search import search
+from collocations.queries.hits.hits import PairHits, WordHits
 from collocations.queries.options import RowOptions
-from collocations.queries.sketch.rows import Row, find_row
+from collocations.queries.words.pairs import Row, find_row
 from corpora.library.postings import build_postings
 from corpora.store.vocabulary import UNITS
 from tests.support.corpus import run_jobs

@@ -7,10 +7,10 @@ from itertools import product
 import pytest
 
 from collocations.databases.tables import open_tables
-from collocations.queries.concordance.lines import lines_of
 from collocations.queries.concordance.options import HitOptions
 from collocations.queries.concordance.search import search
-from collocations.queries.sketch.lookup import find_word
+from collocations.queries.hits.lines import lines_of
+from collocations.queries.words.lookup import find_word
 from corpora.base.errors import UserError
 from corpora.base.schemes import SCHEMES
 from tests.support.corpus import conllu

@@ -10,7 +10,6 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from collocations.databases.tables import open_tables
-from collocations.queries.concordance import hits
 from collocations.queries.concordance.options import HitOptions
 from collocations.queries.concordance.search import search
 from collocations.queries.cql import expressions
@@ -18,6 +17,7 @@ from collocations.queries.cql import matching as queries
 from collocations.queries.cql.matching import QueryHits
 from collocations.queries.cql.parser import parse_query
 from collocations.queries.cql.syntax import BadQuery
+from collocations.queries.hits import hits
 from corpora.base.errors import UserError
 from tests.collocations.queries.concordance.test_phrases import found_text
 from tests.support.corpus import conllu

@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.template.loader import render_to_string
 from django.test import Client
 
-from collocations.queries.concordance.hits import PairHits
+from collocations.queries.hits.hits import PairHits
 from collocations.queries.trees import nodes_of
 from collocations.web.charts.trees import placed_tree
 from corpora.models import Membership, Role

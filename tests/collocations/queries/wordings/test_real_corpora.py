@@ -14,9 +14,9 @@ from collocations.databases.tables import open_tables
 from collocations.grammar.catalogue import pattern_grammar
 from collocations.queries.longer import chains, extensions
 from collocations.queries.longer.chains import find_chain
-from collocations.queries.longer.jobs import store_extensions
 from collocations.queries.longer.longer import LongerOptions, longer_sketch
 from collocations.queries.longer.models import StoredExtensions
+from collocations.queries.longer.storing import store_extensions
 from collocations.queries.options import SketchOptions
 from collocations.queries.patterns import PatternOptions, pattern_tokens, word_patterns
 from collocations.queries.sketch.sketch import word_sketch

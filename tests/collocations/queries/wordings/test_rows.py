@@ -8,8 +8,8 @@ from django.test import Client
 from collocations.databases.definitions import existing_database, preset_for, save_database
 from collocations.databases.tables import open_tables
 from collocations.queries.options import RowOptions
-from collocations.queries.sketch.rows import find_row
 from collocations.queries.wordings.rows import phrasings_of
+from collocations.queries.words.pairs import find_row
 from corpora.jobs.running import run_next
 from corpora.library.metadata_edits import set_metadata
 from corpora.models import Job

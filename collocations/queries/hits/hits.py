@@ -11,7 +11,7 @@ from collocations.counting.blocks import samples
 from collocations.counting.columns import column_of
 from collocations.databases.match_index import follow, pair_hits
 from collocations.databases.tables import Tables
-from collocations.queries.sketch.rows import Row
+from collocations.queries.words.pairs import Row
 from corpora.base.arrays import Array, spans
 from corpora.library.postings import postings
 from corpora.store.cache import derived

@@ -8,7 +8,7 @@ import numpy as np
 
 from collocations.counting.blocks import FREQUENT
 from collocations.databases.tables import Tables
-from collocations.queries.sketch.multiword import multiword_tokens
+from collocations.queries.words.multiword import multiword_tokens
 from corpora.base.arrays import Array, pick
 from corpora.base.errors import UserError
 from corpora.base.spelling import shortened

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
+from collocations.counting.columns import PairRole
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
 from collocations.databases.tables import Tables
 from collocations.grammar import CollocationType
 from collocations.queries.candidates import scores
-from collocations.queries.options import Role, RowOptions, Scoring
-from collocations.queries.sketch.columns import in_column
-from collocations.queries.sketch.lookup import find_word, readings
+from collocations.queries.options import RowOptions, Scoring
+from collocations.queries.words.lookup import find_word, readings
+from collocations.queries.words.wanted_columns import in_column
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
 from collocations.scoring.ranking import best_in_groups
@@ -27,7 +28,7 @@ class NoSuchPair(UserError):
 @dataclass(frozen=True)
 class Row:
     type: CollocationType
-    role: Role  # of the word that was looked up
+    role: PairRole  # of the word that was looked up
     preposition: str | None
     base: int  # word ids
     collocate: int

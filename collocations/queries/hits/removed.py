@@ -1,6 +1,6 @@
 """A database serves its old tables until it is rebuilt, but no line from a text that has been removed."""
 
-from collocations.queries.concordance.hits import HitSet, HitsWithin
+from collocations.queries.hits.hits import HitSet, HitsWithin
 from corpora.library.withheld import withheld_texts
 
 

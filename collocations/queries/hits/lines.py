@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from collocations.databases.tables import Tables
-from collocations.queries.concordance.hits import Hits
+from collocations.queries.hits.hits import Hits
 from corpora.base import sql
 from corpora.base.arrays import spans
 from corpora.base.errors import UserError

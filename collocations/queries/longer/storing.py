@@ -13,7 +13,7 @@ from collocations.queries.longer import extensions
 from collocations.queries.longer.chains import Chain, Step
 from collocations.queries.longer.extensions import count_extensions, storage_key
 from collocations.queries.longer.models import StoredExtensions
-from collocations.queries.sketch.columns import shown_columns
+from collocations.queries.words.wanted_columns import shown_columns
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.store.packing import pack

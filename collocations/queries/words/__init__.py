@@ -1,0 +1,1 @@
+"""Finds the word or the pair that a query is about."""
