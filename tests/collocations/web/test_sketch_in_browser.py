@@ -123,6 +123,8 @@ def test_thresholds_scores_and_mistakes(page, rain, browser_errors):
     expect(page.locator("#result")).to_contain_text("“show” must be a whole number, not “abc”.")
     expect(page.locator("[name=word]")).to_have_value("rain")
     page.fill("[name=top]", "")
+    page.press("[name=top]", "Enter")
+    expect(page.locator("h1")).to_have_text("rain")
     page.fill("[name=min_freq]", "1 x")
     page.press("[name=min_freq]", "Enter")
     expect(page.locator("#result")).to_contain_text("“cofreq ≥” must be a whole number, not “1 x”.")
