@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
-from collocations.counting.columns import PairRole
+from collocations.counting.columns import PairRole, TableColumn
 from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, scores, usable
@@ -195,7 +195,7 @@ def sketch_difference(source: Source, options: DifferenceOptions) -> Difference:
     second = _Word(there, _second_word(there, options, first.side), options, source.tables)
 
     columns, omitted = _chosen_columns(first, second, options.prepositional)
-    named = [
+    named: list[TableColumn] = [
         first.tables.columns[own] if own >= 0 else second.tables.columns[theirs]
         for own, theirs in columns.tolist()
     ]
@@ -216,7 +216,7 @@ def sketch_difference(source: Source, options: DifferenceOptions) -> Difference:
     heading = "/".join(dict.fromkeys((first.side.word, second.side.word)))
     spans = pairwise([*run_starts(place).tolist(), len(place)])
     shown = [
-        DifferenceColumn(*column.name, label=column.heading(heading), more=has_more, items=items[start:end])
+        DifferenceColumn(*column.name, column.heading(heading), has_more, items[start:end])
         for column, has_more, (start, end) in zip(named, more.tolist(), spans, strict=True)
     ]
     return Difference(first.side, second.side, options.measure, options.unit, shown, omitted)

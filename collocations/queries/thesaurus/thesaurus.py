@@ -111,6 +111,6 @@ def _common_contexts(profiles: Profiles, rows: Array, contexts: Array, weights: 
 
 def _describe_contexts(tables: Tables, keys: Array) -> list[SharedCollocate]:
     vocabulary, words = tables.vocabulary, keys >> 32
-    columns = (tables.columns[number] for number in (keys & 0xFFFFFFFF).tolist())
+    columns = (tables.columns[int(number)] for number in keys & 0xFFFFFFFF)
     named = zip(vocabulary.shown(words, "lemma"), vocabulary.tags(words), columns, strict=True)
-    return [SharedCollocate(word, pos, *column.name, label=column.heading()) for word, pos, column in named]
+    return [SharedCollocate(word, pos, *column.name, column.heading()) for word, pos, column in named]
