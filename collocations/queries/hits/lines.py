@@ -85,7 +85,7 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
     for sentence, base, collocate, text_id, number in zip(
         written(index, sentences), hits.base.tolist(), hits.collocate.tolist(), text_ids, numbers, strict=True
     ):
-        further = next(others, [])
+        further: list[int] = next(others, [])
         marks = sentence.marks(range(base, collocate + 1) if phrases else (base, collocate, *further))
         base_mark, other_mark = (marks.index(sentence.marks([token])[0]) for token in (base, collocate))
         known = (

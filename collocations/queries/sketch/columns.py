@@ -128,7 +128,7 @@ def best_columns(
     numbers, columns = numbers[order], []
     sizes = zip(counts[numbers].tolist(), totals[numbers].astype(np.int64).tolist(), strict=True)
     for at, number, (count, total) in zip(order.tolist(), numbers.tolist(), sizes, strict=True):
-        named, (first, end) = tables.columns[number], spans[at]
+        named, (first, end) = tables.columns[int(number)], spans[at]
         columns.append(
             Column(*named.name, named.heading(word), count, total, items[first:end], best[first:end])
         )

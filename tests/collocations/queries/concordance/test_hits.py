@@ -14,9 +14,9 @@ from collocations.counting.selection import blocks
 from collocations.databases.definitions import preset_for, save_database
 from collocations.databases.tables import open_tables
 from collocations.grammar import PRESETS
-from collocations.queries.concordance import hits as module
 from collocations.queries.concordance.options import HitOptions
 from collocations.queries.concordance.search import search
+from collocations.queries.hits import hits as module
 from collocations.queries.hits.hits import PairHits, WordHits
 from collocations.queries.options import RowOptions
 from collocations.queries.words.pairs import Row, find_row
