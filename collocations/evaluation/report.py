@@ -1,9 +1,10 @@
 """Reads a comparison's results. Pages, downloads, the API and the command all show what this gives."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 from typing import Any, Literal
+from uuid import UUID
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from collocations.evaluation.runs import Results
 from collocations.evaluation.settings import Setting, labels
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
+from corpora.store.cache import derived
 from corpora.store.packing import unpack
 
 Length = Literal["n", "10", "20"]
@@ -164,12 +166,17 @@ def pair_row(row: GoldRow, rank: int, size: int, reason: Reason | None) -> PairR
 def report_of(run: Run) -> Report:
     if run.finished is None:
         raise UserError("This comparison has not finished. Try again when it has.")
-    return _report(run.pk, run.created)
+    version = run.corpus.version
+    return _kept(version.key, run.pk, run.created) if version else _read(run.pk)
 
 
-@lru_cache(4)
-def _report(number: int, created: object) -> Report:
+@derived
+def _kept(version: UUID, number: int, created: object) -> Report:
     """A restored backup can reuse a number, but not with the same time."""
+    return _read(number)
+
+
+def _read(number: int) -> Report:
     run = Run.objects.select_related("corpus").get(pk=number)
     settings = [Setting(**each) for each in run.settings]
     return Report(Gold.unpacked(run.gold), run.corpus.language, settings, unpack(Results, run.results or b""))

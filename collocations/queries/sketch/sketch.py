@@ -96,7 +96,7 @@ def _counted(tables: Tables, options: SketchOptions) -> Sketch:
     cells = tables.cells(word, options.unit, min_freq)
     if options.type:
         cells = in_column(tables, cells, options.type, options.role, options.preposition)
-    lengths = options.lengths if isinstance(options, Unfolding) else {}
+    lengths: dict[str, int] = options.lengths if isinstance(options, Unfolding) else {}
     columns = best_columns(tables, options, head.word, *candidates(tables, cells, options, min_freq), lengths)
     measure = options.measure_for(tables.tokens)
     return Sketch(word, head.word, head.pos, head.frequency, options, measure, min_freq, columns)
