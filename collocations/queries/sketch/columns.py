@@ -129,7 +129,9 @@ def best_columns(
     sizes = zip(counts[numbers].tolist(), totals[numbers].astype(np.int64).tolist(), strict=True)
     for at, number, (count, total) in zip(order.tolist(), numbers.tolist(), sizes, strict=True):
         named, (first, end) = tables.columns[int(number)], spans[at]
-        columns.append(Column(key, role, preposition, label, count, total, items[first:end], best[first:end]))
+        columns.append(
+            Column(*named.name, named.heading(word), count, total, items[first:end], best[first:end])
+        )
     return columns
 
 
