@@ -19,6 +19,7 @@ class SketchCommand(QueryCommand):
     def _run(self, corpus: str, as_json: bool, **given: Any) -> None:
         bootstrap.start()
         from collocations.queries.sketch.related import related_words
+        from collocations.queries.sketch.sketch import word_sketch
         from collocations.queries.sources import Source
         from collocations.saved_views.reading import NONE, Viewing
         from corpora.library.catalogue import existing_corpus
@@ -26,7 +27,7 @@ class SketchCommand(QueryCommand):
         found = existing_corpus(corpus)
         viewing = Viewing.of(found, {"view": NONE} | {key: value for key, value in given.items() if value})
         options, source = viewing.options, Source.open(found, viewing.options.database)
-        result = self.query.run(source, options, viewing.column_order)
+        result = word_sketch(source, options, viewing.column_order)
         if result.options.measure != options.measure:
             tell(
                 f"Ranked by {result.measure}. "
