@@ -1,10 +1,12 @@
 from django.urls import include, path
 
-from collex_site import api_reference, error_pages, health
+from collex_site import api_reference, error_pages, health, manual
 from collex_site.api import api
 
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
+    path("manual/", manual.page, name="manual"),
+    path("manual/<str:name>", manual.page, name="manual"),
     path("api/v1/docs", api_reference.reference, name="api-reference"),
     path("api/v1/", api.urls),
     path("accounts/", include("collex_site.accounts.urls")),

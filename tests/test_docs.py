@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from collex_site.cli import COMMANDS
+from collocations.queries.catalogue import QUERIES
 from collocations.saved_views.reading import SETTINGS
 
 ROOT = Path(__file__).parents[1]
@@ -26,9 +27,12 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_page_command_and_setting_is_listed():
-    readme, commands, sketches = (
-        (ROOT / name).read_text("utf-8") for name in ("README.md", "docs/commands.md", "docs/sketches.md")
+    readme, contents, commands, api, sketches = (
+        (ROOT / f"{name}.md").read_text("utf-8")
+        for name in ("README", "docs/contents", "docs/commands", "docs/api", "docs/sketches")
     )
-    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in readme] == []
-    assert [name for name in COMMANDS if f"`collex {name}" not in commands] == []
+    pages = [page.name for page in MANUAL if page.stem != "contents"]
+    assert [name for name in pages if f"(docs/{name})" not in readme or f"({name})" not in contents] == []
+    assert {*COMMANDS, *QUERIES} - set(re.findall(r"`collex ([\w-]+)", commands)) == set()
+    assert [query.path for query in QUERIES.values() if f"`{query.path}`" not in api] == []
     assert [name for name in SETTINGS if f"| `{name}` |" not in sketches] == []

@@ -1,4 +1,4 @@
-"""The stated limits. docs/formats.md lists those on input, and docs/team.md those for readers."""
+"""The stated limits. docs/limits.md lists them, and docs/team.md those for readers."""
 
 MB = 1024**2
 GB = 1024**3

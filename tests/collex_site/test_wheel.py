@@ -24,7 +24,7 @@ def test_wheel_holds_everything_and_serves(tmp_path):
         packed = {name.removeprefix("collex_site/") for name in archive.namelist()}
     needed = {
         str(path.relative_to(ROOT))
-        for folder in ("corpora", "collocations", "templates", "static")
+        for folder in ("corpora", "collocations", "templates", "static", "docs")
         for path in (ROOT / folder).rglob("*")
         if path.is_file() and path.suffix != ".pyc"
     }
@@ -45,3 +45,5 @@ def test_wheel_holds_everything_and_serves(tmp_path):
         for file in files:
             response = server.get(file)
             assert response.ok and "max-age" in response.headers["Cache-Control"]
+        assert "Your first entry" in server.get("/manual/").text
+        assert server.get("/manual/collex-demo.conllu").text.startswith("# ")

@@ -14,6 +14,8 @@ KEY = "whoever may read the corpus named in the query"
 SITE = {
     "": ANYONE,
     "healthz": ANYONE,
+    "manual/": ANYONE,
+    "manual/<name>": ANYONE,
     "new": SIGNED_IN,
     "accounts/login/": ANYONE,
     "accounts/logout/": ANYONE,
