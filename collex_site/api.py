@@ -9,14 +9,18 @@ from ninja.errors import ValidationError
 from ninja.openapi.schema import OpenAPISchema
 
 from collex_site import error_pages
+from collex_site.accounts import api as accounts
 from collex_site.accounts.api_callers import unauthorized
 from collocations.databases.tables import NotBuilt
 from collocations.queries.words.lookup import UnknownWord
 from collocations.queries.words.pairs import NoSuchPair
+from collocations.web.api import databases, example_settings, lab, queries, saved_views, sketch
+from collocations.web.api.entries import deciding, entries, headwords
 from corpora.base.errors import Forbidden, NotFound, Stale, UserError
 from corpora.base.options import in_words
 from corpora.library.budget import OverBudget
-from corpora.web.api.common import json_response
+from corpora.web.api import corrections, managing, sharing, texts
+from corpora.web.api.routes import json_response
 
 
 class Api(NinjaAPI):
@@ -49,20 +53,11 @@ class Api(NinjaAPI):
 
 
 api = Api(title="Collex", version="1", urls_namespace="api", docs_url=None)
-api.add_router("", "collocations.web.api.queries.router")
-api.add_router(
-    "", "collocations.web.api.sketch.router"
-)  # Routes are tried in order, and the sketch is asked most.
-api.add_router("", "corpora.web.api.managing.router")
-api.add_router("", "corpora.web.api.texts.router")
-api.add_router("", "collocations.web.api.saved_views.router")
-api.add_router("", "collocations.web.api.databases.router")
-api.add_router("", "collocations.web.api.example_settings.router")
-api.add_router("", "collocations.web.api.lab.router")
-api.add_router("", "corpora.web.api.corrections.router")
-api.add_router("", "corpora.web.api.sharing.router")
-api.add_router("", "collex_site.accounts.api.router")
-api.add_router("", "collocations.web.api.entries.router")
+api.add_router("", queries.router)
+# Routes are tried in order, and the sketch is asked most.
+_SECTIONS = (sketch, managing, texts, saved_views, databases, example_settings, lab, corrections, sharing)
+for _section in (*_SECTIONS, accounts, deciding, entries, headwords):
+    api.add_router("", _section.routes.router)
 
 _STATUS = {
     Http404: 404,

@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 
 from corpora.base import limits
 from corpora.library.budget import OverBudget
-from corpora.web.api.common import json_response
+from corpora.web.api.routes import json_response
 
 
 def _page(

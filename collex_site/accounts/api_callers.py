@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja.utils import check_csrf
 
 from collex_site.accounts import tokens
-from corpora.web.api.common import json_response
+from corpora.web.api.routes import json_response
 
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 

@@ -17,7 +17,7 @@ from corpora.base.errors import NotFound, UserError
 from corpora.library.access import Visitor, corpus_for, visible_corpora
 from corpora.parsers.language_codes import languages
 from corpora.web.addresses import address
-from corpora.web.api.common import json_response
+from corpora.web.api.routes import json_response
 
 _PAGES = {"wordsketch": "sketch", "thesaurus": "thesaurus", "concordance": "concordance"}
 

@@ -9,8 +9,8 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponseBase
 
 from corpora.base.errors import Forbidden
-from corpora.library.access import corpus_for
-from corpora.models import Role
+from corpora.library.access import corpus_for, role_of
+from corpora.models import Corpus, Role
 from corpora.web.frame import View
 
 
@@ -19,6 +19,10 @@ def writer(request: HttpRequest) -> User:
     if not request.user.is_authenticated:
         raise Forbidden
     return request.user
+
+
+def may_edit(request: HttpRequest, corpus: Corpus) -> bool:
+    return (role_of(request.user, corpus) or 0) >= Role.EDITOR
 
 
 def corpus_view(role: Role = Role.READER) -> Callable[[View], View]:

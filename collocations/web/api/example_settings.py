@@ -1,15 +1,13 @@
 """What makes a good example, in the API."""
 
-from django.http import HttpRequest, HttpResponse
-from ninja import Field, Router, Schema
+from ninja import Field, Schema
 
 from collocations.queries.examples.preferences import preferences_of, save_preferences
-from corpora.library.access import corpus_for
 from corpora.library.revisions import REVISION_HELP, revision_of
 from corpora.models import Corpus, Role
-from corpora.web.api.common import json_response
+from corpora.web.api.routes import Routes
 
-router = Router(tags=["concordances"])
+routes = Routes("concordances")
 
 
 class ExampleSettings(Schema):
@@ -18,20 +16,19 @@ class ExampleSettings(Schema):
     revision: str | None = Field(None, description=REVISION_HELP)
 
 
-def _settings_of(corpus: Corpus) -> HttpResponse:
+def _settings_of(corpus: Corpus) -> ExampleSettings:
     preferences = preferences_of(corpus)
-    return json_response(vars(preferences) | {"revision": revision_of(preferences.parts)})
+    return ExampleSettings(**vars(preferences), revision=revision_of(preferences.parts))
 
 
-@router.get("/corpora/{corpus}/example-settings", response=ExampleSettings)
-def example_settings(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get("/corpora/{corpus}/example-settings")
+def example_settings(corpus: Corpus) -> ExampleSettings:
     """The weights and the blocklist by which examples are ranked."""
-    return _settings_of(corpus_for(request.user, corpus))
+    return _settings_of(corpus)
 
 
-@router.put("/corpora/{corpus}/example-settings", response=ExampleSettings)
-def set_example_settings(request: HttpRequest, corpus: str, settings: ExampleSettings) -> HttpResponse:
+@routes.put("/corpora/{corpus}/example-settings", Role.EDITOR)
+def set_example_settings(corpus: Corpus, settings: ExampleSettings) -> ExampleSettings:
     """For editors. A weight that is left out returns to its default."""
-    found = corpus_for(request.user, corpus, Role.EDITOR)
-    save_preferences(found, settings.weights, "\n".join(settings.blocklist), settings.revision)
-    return _settings_of(found)
+    save_preferences(corpus, settings.weights, "\n".join(settings.blocklist), settings.revision)
+    return _settings_of(corpus)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from django.http import HttpRequest, HttpResponse
+from django.contrib.auth.models import User
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Query, Router
+from ninja import Query
 
 from collocations.evaluation import gold_lists, rankers, runs
 from collocations.evaluation.adopting import adopt
@@ -17,12 +18,11 @@ from collocations.evaluation.report import HeadwordRow, PairRow, Scored, report_
 from collocations.evaluation.settings import Grid
 from corpora.base.errors import UserError
 from corpora.jobs.status import Status
-from corpora.library.access import corpus_for
 from corpora.models import Corpus, Role
-from corpora.web.api.common import json_response
 from corpora.web.api.managing import TAKES_FILES
+from corpora.web.api.routes import Routes
 
-router = Router(tags=["lab"])
+routes = Routes("lab", Role.LEXICOGRAPHER)
 _LAB = "/corpora/{corpus}/lab"
 _SETTING = _LAB + "/runs/{number}/settings/{setting}"
 
@@ -63,14 +63,6 @@ class SettingDetails:
     unmatched: list[PairRow]
 
 
-def _corpus(request: HttpRequest, name: str, role: Role = Role.LEXICOGRAPHER) -> Corpus:
-    return corpus_for(request.user, name, role)
-
-
-def _run(request: HttpRequest, corpus: str, number: int, role: Role = Role.LEXICOGRAPHER) -> Run:
-    return runs.readable_run(request.user, _corpus(request, corpus, role), number)
-
-
 def _gold_summary(gold: GoldList) -> GoldListSummary:
     return GoldListSummary(gold.pk, gold.name, gold.pairs)
 
@@ -84,110 +76,100 @@ def _run_summary(run: Run, options: Reading | None = None) -> RunSummary:
     return RunSummary(run.pk, run.gold_name, run.created, status, settings)
 
 
-@router.get(_LAB + "/gold", response=list[GoldListSummary])
-def list_gold_lists(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get(_LAB + "/gold")
+def list_gold_lists(corpus: Corpus) -> list[GoldListSummary]:
     """The uploaded gold lists."""
-    return json_response(list(map(_gold_summary, gold_lists.gold_lists_of(_corpus(request, corpus)))))
+    return list(map(_gold_summary, gold_lists.gold_lists_of(corpus)))
 
 
-@router.post(_LAB + "/gold", response={201: NewGoldList}, openapi_extra=TAKES_FILES)
-def upload_gold_list(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.post(_LAB + "/gold", status=201, openapi_extra=TAKES_FILES)
+def upload_gold_list(request: HttpRequest, corpus: Corpus) -> NewGoldList:
     """One CSV or XLSX file. It replaces a gold list of the same name, which is kept as `kept_as`."""
-    found, files = _corpus(request, corpus), [file for _, some in request.FILES.lists() for file in some]
+    files = [file for _, some in request.FILES.lists() for file in some]
     if len(files) != 1:
         raise UserError("Send one CSV or XLSX file, as multipart/form-data.")
-    saved, kept_as = gold_lists.save_gold_list(found, files[0].name or "", files[0])
-    return json_response(NewGoldList(saved.pk, saved.name, saved.pairs, kept_as), 201)
+    saved, kept_as = gold_lists.save_gold_list(corpus, files[0].name or "", files[0])
+    return NewGoldList(saved.pk, saved.name, saved.pairs, kept_as)
 
 
-@router.delete(_LAB + "/gold/{number}", response={204: None})
-def delete_gold_list(request: HttpRequest, corpus: str, number: int) -> HttpResponse:
+@routes.delete(_LAB + "/gold/{number}", Role.EDITOR)
+def delete_gold_list(corpus: Corpus, number: int) -> None:
     """For editors."""
-    kept = gold_lists.gold_lists_of(_corpus(request, corpus, Role.EDITOR))
+    kept = gold_lists.gold_lists_of(corpus)
     gold_lists.delete_gold_list(get_object_or_404(kept, pk=number))
-    return HttpResponse(status=204)
 
 
-@router.get(_LAB + "/runs", response=list[RunSummary])
-def list_runs(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get(_LAB + "/runs")
+def list_runs(corpus: Corpus, user: User) -> list[RunSummary]:
     """The comparisons, the latest first."""
-    return json_response(list(map(_run_summary, runs.readable_runs(request.user, _corpus(request, corpus)))))
+    return list(map(_run_summary, runs.readable_runs(user, corpus)))
 
 
-@router.post(_LAB + "/runs", response={202: RunSummary})
-def start_run(request: HttpRequest, corpus: str, choices: NewRun) -> HttpResponse:
+@routes.post(_LAB + "/runs", status=202)
+def start_run(corpus: Corpus, user: User, choices: NewRun) -> RunSummary:
     """Compares every combination of the choices, in a worker."""
-    found = _corpus(request, corpus)
-    run = runs.start_run(found, request.user, gold_lists.existing_gold_list(found, choices.gold), choices)
-    return json_response(_run_summary(run), 202)
+    run = runs.start_run(corpus, user, gold_lists.existing_gold_list(corpus, choices.gold), choices)
+    return _run_summary(run)
 
 
-@router.get(_LAB + "/runs/{number}", response=RunSummary)
-def read_run(request: HttpRequest, corpus: str, number: int, options: Query[Reading]) -> HttpResponse:
+@routes.get(_LAB + "/runs/{number}")
+def read_run(corpus: Corpus, user: User, number: int, options: Query[Reading]) -> RunSummary:
     """A comparison's progress, and then its figures in percent."""
-    return json_response(_run_summary(_run(request, corpus, number), options))
+    return _run_summary(runs.readable_run(user, corpus, number), options)
 
 
-@router.delete(_LAB + "/runs/{number}", response={204: None})
-def delete_run(request: HttpRequest, corpus: str, number: int) -> HttpResponse:
+@routes.delete(_LAB + "/runs/{number}")
+def delete_run(corpus: Corpus, user: User, number: int) -> None:
     """For editors, and for whoever started it."""
-    runs.delete_run(request.user, _run(request, corpus, number))
-    return HttpResponse(status=204)
+    runs.delete_run(user, runs.readable_run(user, corpus, number))
 
 
-@router.get(_LAB + "/runs/{number}/test", response=Significance)
-def compare_two(request: HttpRequest, corpus: str, number: int, options: Query[Testing]) -> HttpResponse:
+@routes.get(_LAB + "/runs/{number}/test")
+def compare_two(corpus: Corpus, user: User, number: int, options: Query[Testing]) -> Significance:
     """Wilcoxon's signed-rank test between two settings, over headwords."""
-    report = report_of(_run(request, corpus, number))
-    return json_response(report.significance(options.first, options.second, options.type, options.at))
+    report = report_of(runs.readable_run(user, corpus, number))
+    return report.significance(options.first, options.second, options.type, options.at)
 
 
-@router.get(_SETTING, response=SettingDetails)
-def read_setting(
-    request: HttpRequest, corpus: str, number: int, setting: int, type: str = ""
-) -> HttpResponse:
+@routes.get(_SETTING)
+def read_setting(corpus: Corpus, user: User, number: int, setting: int, type: str = "") -> SettingDetails:
     """One setting's curves, and its results by type, by headword and by gold pair."""
-    report = report_of(_run(request, corpus, number))
+    report = report_of(runs.readable_run(user, corpus, number))
     outcome = report.outcome(setting, type)
     parts = report.by_type(setting), report.by_headword(setting, type), report.by_pair(setting, type)
-    return json_response(
-        SettingDetails(
-            report.labels[setting], outcome.figures(), outcome.curves(), *parts, report.unmatched(setting)
-        )
+    return SettingDetails(
+        report.labels[setting], outcome.figures(), outcome.curves(), *parts, report.unmatched(setting)
     )
 
 
-@router.get(_SETTING + "/headword", response=Headword)
-def read_headword(request: HttpRequest, corpus: str, number: int, setting: int, word: str) -> HttpResponse:
+@routes.get(_SETTING + "/headword")
+def read_headword(corpus: Corpus, user: User, number: int, setting: int, word: str) -> Headword:
     """A headword's hits, false alarms and misses."""
-    return json_response(headword_in(request.user, _run(request, corpus, number), setting, word))
+    return headword_in(user, runs.readable_run(user, corpus, number), setting, word)
 
 
-@router.post(_SETTING + "/adopt", response={204: None})
-def adopt_setting(request: HttpRequest, corpus: str, number: int, setting: int) -> HttpResponse:
+@routes.post(_SETTING + "/adopt", Role.EDITOR)
+def adopt_setting(corpus: Corpus, user: User, number: int, setting: int) -> None:
     """For editors: make this setting the team's view. `learned` is trained first, if need be."""
-    adopt(_run(request, corpus, number, Role.EDITOR), setting)
-    return HttpResponse(status=204)
+    adopt(runs.readable_run(user, corpus, number), setting)
 
 
-@router.get(_LAB + "/rankers", response=list[rankers.RankerState])
-def list_rankers(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get(_LAB + "/rankers")
+def list_rankers(corpus: Corpus) -> list[rankers.RankerState]:
     """Where the measure `learned` is offered, and by how much it beats the default."""
-    return json_response(rankers.states_of(_corpus(request, corpus)))
+    return rankers.states_of(corpus)
 
 
-@router.post(_LAB + "/rankers", response={202: rankers.RankerState})
-def train_ranker(request: HttpRequest, corpus: str, choices: Teaching) -> HttpResponse:
+@routes.post(_LAB + "/rankers", Role.EDITOR, status=202)
+def train_ranker(corpus: Corpus, choices: Teaching) -> rankers.RankerState:
     """For editors: train `learned` in a worker, now and whenever its source or the database changes."""
-    found = _corpus(request, corpus, Role.EDITOR)
     ranker = rankers.teach(
-        found, choices.database, choices.unit, gold_lists.existing_gold_list(found, choices.gold)
+        corpus, choices.database, choices.unit, gold_lists.existing_gold_list(corpus, choices.gold)
     )
-    return json_response(rankers.state_of(ranker), 202)
+    return rankers.state_of(ranker)
 
 
-@router.delete(_LAB + "/rankers/{number}", response={204: None})
-def delete_ranker(request: HttpRequest, corpus: str, number: int) -> HttpResponse:
+@routes.delete(_LAB + "/rankers/{number}", Role.EDITOR)
+def delete_ranker(corpus: Corpus, number: int) -> None:
     """For editors."""
-    rankers.forget(get_object_or_404(rankers.rankers_of(_corpus(request, corpus, Role.EDITOR)), pk=number))
-    return HttpResponse(status=204)
+    rankers.forget(get_object_or_404(rankers.rankers_of(corpus), pk=number))

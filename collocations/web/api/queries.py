@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from collocations.queries.catalogue import QUERIES, Query, as_json
 from collocations.queries.sources import Source
 from corpora.library.access import corpus_for
-from corpora.web.api.common import json_response
+from corpora.web.api.routes import json_response
 
 _OWN_ROUTES = {"sketch"}  # A saved view may choose its database.
 

@@ -3,8 +3,6 @@
 from typing import Annotated, Any
 
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from ninja import Router
 from pydantic import BaseModel, Field
 
 from collocations.counting.columns import PairRole
@@ -15,12 +13,11 @@ from corpora.base.errors import UserError
 from corpora.base.options import Text
 from corpora.base.spelling import clean
 from corpora.base.tags import UPOS
-from corpora.library.access import corpus_for
 from corpora.library.revisions import REVISION_HELP
-from corpora.models import Role
-from corpora.web.api.common import json_response
+from corpora.models import Corpus, Role
+from corpora.web.api.routes import Routes
 
-router = Router(tags=["views"])
+routes = Routes("views")
 
 
 class ViewColumn(BaseModel):
@@ -56,24 +53,23 @@ def _as_json(view: View) -> dict[str, Any]:
     }
 
 
-@router.get("/corpora/{corpus}/views", response=list[NamedView])
-def list_views(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get("/corpora/{corpus}/views", response=list[NamedView])
+def list_views(corpus: Corpus) -> list[dict[str, Any]]:
     """The saved views, the team's default first."""
-    return json_response(list(map(_as_json, saved_views(corpus_for(request.user, corpus)))))
+    return list(map(_as_json, saved_views(corpus)))
 
 
-@router.put("/corpora/{corpus}/views/{name}", response=NamedView)
+@routes.put("/corpora/{corpus}/views/{name}", Role.EDITOR, response=NamedView)
 @transaction.atomic
-def put_view(request: HttpRequest, corpus: str, name: str, settings: ViewSettings) -> HttpResponse:
+def put_view(corpus: Corpus, name: str, settings: ViewSettings) -> dict[str, Any]:
     """For editors: save a view, or replace the one of this name."""
-    found = corpus_for(request.user, corpus, Role.EDITOR)
     if settings.columns.keys() - set(UPOS):
         raise UserError(f"columns: each key should be one of {', '.join(UPOS)}.")
     layout = {tag: [(each.type, str(each.role)) for each in some] for tag, some in settings.columns.items()}
     options = SketchOptions(word="", **settings.model_dump(include=set(SETTINGS), exclude_unset=True))
-    replacing = name if any(view.name == clean(name) for view in saved_views(found)) else ""
+    replacing = name if any(view.name == clean(name) for view in saved_views(corpus)) else ""
     view = save_view(
-        found,
+        corpus,
         name,
         options,
         layout,
@@ -81,11 +77,10 @@ def put_view(request: HttpRequest, corpus: str, name: str, settings: ViewSetting
         replacing=replacing,
         revision=settings.revision,
     )
-    return json_response(_as_json(view))
+    return _as_json(view)
 
 
-@router.delete("/corpora/{corpus}/views/{name}", response={204: None})
-def remove_view(request: HttpRequest, corpus: str, name: str, revision: str | None = None) -> HttpResponse:
+@routes.delete("/corpora/{corpus}/views/{name}", Role.EDITOR)
+def remove_view(corpus: Corpus, name: str, revision: str | None = None) -> None:
     """For editors. With `revision`, only if nobody has changed it since."""
-    delete_view(corpus_for(request.user, corpus, Role.EDITOR), name, revision)
-    return HttpResponse(status=204)
+    delete_view(corpus, name, revision)

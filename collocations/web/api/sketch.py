@@ -1,7 +1,9 @@
 """Word sketches in the API."""
 
-from django.http import HttpRequest, HttpResponse
-from ninja import Field, Query, Router, Schema
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Query, Schema
 
 from collocations.counting.columns import PairRole
 from collocations.databases.tables import open_tables
@@ -12,10 +14,10 @@ from collocations.queries.wordings.habits import Habit
 from collocations.queries.words.lookup import Word, completions
 from collocations.queries.words.pairs import PairScores, pair_scores
 from collocations.saved_views.reading import View, Viewing
-from corpora.library.access import corpus_for
-from corpora.web.api.common import json_response
+from corpora.models import Corpus
+from corpora.web.api.routes import Routes
 
-router = Router(tags=["sketches"])
+routes = Routes("sketches")
 
 
 class SketchItem(Schema):
@@ -49,25 +51,22 @@ class WordSketch(Schema):
     columns: list[SketchColumn]
 
 
-@router.get("/corpora/{corpus}/sketch", response=WordSketch)
-def sketch(request: HttpRequest, corpus: str, options: Query[SketchOptions]) -> HttpResponse:
+@routes.get("/corpora/{corpus}/sketch", response=WordSketch)
+def sketch(request: HttpRequest, corpus: Corpus, options: Query[SketchOptions]) -> dict[str, Any]:
     """A word's collocates, in one column per type and role."""
-    found = corpus_for(request.user, corpus)
-    viewing = Viewing.of(found, request.GET) if options.view else Viewing(View(), options)
-    source = Source.open(found, viewing.options.database)
-    return json_response(word_sketch(source, viewing.options, viewing.column_order).as_json())
+    viewing = Viewing.of(corpus, request.GET) if options.view else Viewing(View(), options)
+    source = Source.open(corpus, viewing.options.database)
+    return word_sketch(source, viewing.options, viewing.column_order).as_json()
 
 
-@router.get("/corpora/{corpus}/scores", response=PairScores)
-def scores(request: HttpRequest, corpus: str, options: Query[RowOptions]) -> HttpResponse:
+@routes.get("/corpora/{corpus}/scores")
+def scores(corpus: Corpus, options: Query[RowOptions]) -> PairScores:
     """One pair's contingency table, its scores under all measures, and its ranks."""
-    return json_response(
-        pair_scores(open_tables(corpus_for(request.user, corpus), options.database), options)
-    )
+    return pair_scores(open_tables(corpus, options.database), options)
 
 
-@router.get("/corpora/{corpus}/completions", response=list[Word])
-def complete(request: HttpRequest, corpus: str, options: Query[SketchOptions]) -> HttpResponse:
+@routes.get("/corpora/{corpus}/completions")
+def complete(corpus: Corpus, options: Query[SketchOptions]) -> list[Word]:
     """Words that begin with `word`, have it as a form, or are spelled nearly like it."""
-    tables = open_tables(corpus_for(request.user, corpus), options.database)
-    return json_response(completions(tables, options.word, options.unit))
+    tables = open_tables(corpus, options.database)
+    return completions(tables, options.word, options.unit)

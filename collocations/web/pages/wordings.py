@@ -22,7 +22,7 @@ from corpora.base.options import Count, Text
 from corpora.models import Corpus
 from corpora.web.access import corpus_view
 from corpora.web.addresses import address, requested
-from corpora.web.api.common import json_response
+from corpora.web.api.routes import json_response
 from corpora.web.frame import explains_problems, show
 
 _LONGER_SHOWN = 6

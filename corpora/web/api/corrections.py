@@ -1,15 +1,14 @@
 """Corrections of the parser in the API."""
 
-from django.http import HttpRequest, HttpResponse
-from ninja import Field, Router, Schema
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+from ninja import Field, Schema
 
-from corpora.library.access import corpus_for
 from corpora.library.corrections import ListedCorrection, correct_word, listed_for, undo_correction
-from corpora.models import Role
-from corpora.web.access import writer
-from corpora.web.api.common import json_response
+from corpora.models import Corpus, Role
+from corpora.web.api.routes import Routes
 
-router = Router(tags=["corrections"])
+routes = Routes("corrections")
 
 
 class NewCorrection(Schema):
@@ -19,21 +18,19 @@ class NewCorrection(Schema):
     to_pos: str = Field("", description="The right tag. The default is the same.")
 
 
-@router.get("/corpora/{corpus}/corrections", response=list[ListedCorrection])
-def list_corrections(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get("/corpora/{corpus}/corrections")
+def list_corrections(request: HttpRequest, corpus: Corpus) -> list[ListedCorrection]:
     """The corrections, oldest first."""
-    return json_response(listed_for(corpus_for(request.user, corpus), request.user))
+    return listed_for(corpus, request.user)
 
 
-@router.post("/corpora/{corpus}/corrections", response={201: ListedCorrection})
-def add_correction(request: HttpRequest, corpus: str, new: NewCorrection) -> HttpResponse:
+@routes.post("/corpora/{corpus}/corrections", Role.EDITOR, status=201)
+def add_correction(corpus: Corpus, user: User, new: NewCorrection) -> ListedCorrection:
     """For editors: merge or change a lemma or its tag. It holds once the corpus is `ready` again."""
-    found = corpus_for(request.user, corpus, Role.EDITOR)
-    return json_response(correct_word(found, writer(request), **new.model_dump()), 201)
+    return correct_word(corpus, user, **new.model_dump())
 
 
-@router.delete("/corpora/{corpus}/corrections/{number}", response={204: None})
-def delete_correction(request: HttpRequest, corpus: str, number: int) -> HttpResponse:
+@routes.delete("/corpora/{corpus}/corrections/{number}", Role.EDITOR)
+def delete_correction(corpus: Corpus, number: int) -> None:
     """For editors: undo a correction."""
-    undo_correction(corpus_for(request.user, corpus, Role.EDITOR), number)
-    return HttpResponse(status=204)
+    undo_correction(corpus, number)

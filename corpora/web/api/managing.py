@@ -3,28 +3,29 @@
 from typing import IO, Any
 from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from ninja import Field, Query, Router, Schema
+from ninja import Field, Query, Schema
 
 from corpora.base.errors import UserError
 from corpora.intake import menu
 from corpora.intake.adding import Reading, add_texts, first_look, go_on
 from corpora.intake.originals import check_disk
 from corpora.intake.uploads import cancel_intake
-from corpora.library.access import corpus_for, role_of, visible_corpora
+from corpora.library.access import role_of, visible_corpora
 from corpora.library.catalogue import Summary, create_corpus, rename_corpus, set_limits, set_public, summaries
 from corpora.library.removal import delete_corpus, discard_unfinished
 from corpora.library.reports import Details, details
 from corpora.models import Corpus, Role
 from corpora.parsers import language_code
 from corpora.readers import Preview
-from corpora.web.access import writer
+from corpora.web.access import may_edit, writer
 from corpora.web.api import resumable
-from corpora.web.api.common import json_response
+from corpora.web.api.routes import Routes
 from corpora.web.downloads import conllu_download
 
-router = Router(tags=["corpora"])
+routes = Routes("corpora", sign_in_first=True)
 
 # Declared by hand, since a parameter would be read and written to disk before anyone asks who sent it.
 _FILES = {
@@ -57,9 +58,8 @@ class FileOptions(Reading):
     model: str = _MODEL
 
 
-def _details(request: HttpRequest, corpus: Corpus, status: int = 200) -> HttpResponse:
-    for_editor = (role_of(request.user, corpus) or 0) >= Role.EDITOR
-    return json_response(details(corpus, for_editor=for_editor), status)
+def _details(request: HttpRequest, corpus: Corpus) -> Details:
+    return details(corpus, for_editor=may_edit(request, corpus))
 
 
 def sent_files(request: HttpRequest) -> list[tuple[str, IO[bytes]]]:
@@ -72,108 +72,104 @@ def sent_files(request: HttpRequest) -> list[tuple[str, IO[bytes]]]:
     return files  # type: ignore[return-value]
 
 
-@router.get("/models", response=list[menu.MenuItem])
-def list_models(request: HttpRequest, language: str) -> HttpResponse:
+@routes.get("/models")
+def list_models(request: HttpRequest, language: str) -> list[menu.MenuItem]:
     """The parsers' models for a language. The first is the default."""
     writer(request)
-    return json_response(menu.menu(language_code(language)))
+    return menu.menu(language_code(language))
 
 
-@router.get("/corpora", response=list[Summary])
-def list_corpora(request: HttpRequest) -> HttpResponse:
+@routes.get("/corpora")
+def list_corpora(request: HttpRequest) -> list[Summary]:
     """The corpora that you may read."""
-    return json_response(summaries(visible_corpora(request.user)))
+    return summaries(visible_corpora(request.user))
 
 
-@router.post("/corpora", response={201: Details})
-def create(request: HttpRequest, new: NewCorpus) -> HttpResponse:
+@routes.post("/corpora", status=201)
+def create(request: HttpRequest, user: User, new: NewCorpus) -> Details:
     """Create an empty corpus. Use the name in the answer: it may end in ~ and your own."""
-    owner = writer(request)
     choice = menu.chosen(new.model, language_code(new.language))
-    return _details(request, create_corpus(new.name, choice, owner, public=new.public), 201)
+    return _details(request, create_corpus(new.name, choice, user, public=new.public))
 
 
-@router.get("/corpora/{corpus}", response=Details)
-def describe(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get("/corpora/{corpus}")
+def describe(request: HttpRequest, corpus: Corpus) -> Details:
     """A corpus's size, and what it is doing."""
-    return _details(request, corpus_for(request.user, corpus))
+    return _details(request, corpus)
 
 
-@router.patch("/corpora/{corpus}", response=Details)
-def change(request: HttpRequest, corpus: str, changes: Changes) -> HttpResponse:
+@routes.patch("/corpora/{corpus}", Role.OWNER)
+def change(request: HttpRequest, corpus: Corpus, user: User, changes: Changes) -> Details:
     """Rename a corpus, make it public or private, or change its limits for readers."""
-    found = corpus_for(user := writer(request), corpus, Role.OWNER)
     with transaction.atomic():
         if changes.name is not None:
-            rename_corpus(found, changes.name, user)
+            rename_corpus(corpus, changes.name, user)
         if changes.public is not None:
-            set_public(found, changes.public)
+            set_public(corpus, changes.public)
         if changes.model_fields_set & {"reader_lines", "visitor_budget"}:
-            lines = changes.reader_lines if "reader_lines" in changes.model_fields_set else found.reader_lines
-            budget = found.visitor_budget if changes.visitor_budget is None else changes.visitor_budget
-            set_limits(found, lines, budget)
-    return _details(request, found)
+            lines = (
+                changes.reader_lines if "reader_lines" in changes.model_fields_set else corpus.reader_lines
+            )
+            budget = corpus.visitor_budget if changes.visitor_budget is None else changes.visitor_budget
+            set_limits(corpus, lines, budget)
+    return _details(request, corpus)
 
 
-@router.delete("/corpora/{corpus}", response={204: None})
-def delete(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.delete("/corpora/{corpus}", Role.OWNER)
+def delete(corpus: Corpus) -> None:
     """Delete a corpus for good, with its databases and decisions."""
-    delete_corpus(corpus_for(writer(request), corpus, Role.OWNER))
-    return HttpResponse(status=204)
+    delete_corpus(corpus)
 
 
-@router.post("/corpora/{corpus}/files", response={202: Details}, openapi_extra=TAKES_FILES)
-def add_files(request: HttpRequest, corpus: str, options: Query[FileOptions]) -> HttpResponse:
+@routes.post("/corpora/{corpus}/files", Role.EDITOR, status=202, openapi_extra=TAKES_FILES)
+def add_files(request: HttpRequest, corpus: Corpus, user: User, options: Query[FileOptions]) -> Details:
     """Add files in one request. Ask for the corpus until its state is `ready`, then read its report."""
-    found = corpus_for(sender := writer(request), corpus, Role.EDITOR)
     add_texts(
-        found, sender, [], sent_files(request), options, menu.chosen(options.model, found.language, found)
+        corpus, user, [], sent_files(request), options, menu.chosen(options.model, corpus.language, corpus)
     )
-    return _details(request, found, 202)
+    return _details(request, corpus)
 
 
-@router.post("/preview", response=Preview, openapi_extra=TAKES_FILES)
-def preview(request: HttpRequest, language: str, reading: Query[Reading]) -> HttpResponse:
+@routes.post("/preview", openapi_extra=TAKES_FILES)
+def preview(request: HttpRequest, user: User, language: str, reading: Query[Reading]) -> Preview:
     """How the start of a file would be read. Nothing is kept."""
-    sender = writer(request)
-    return json_response(
-        first_look(sender, [], sent_files(request), reading.options(language_code(language)))
-    )
+    return first_look(user, [], sent_files(request), reading.options(language_code(language)))
 
 
-@router.api_operation(["POST", "OPTIONS"], "/uploads", url_name="uploads", include_in_schema=False)
+@routes.router.api_operation(["POST", "OPTIONS"], "/uploads", url_name="uploads", include_in_schema=False)
 def begin_upload(request: HttpRequest) -> HttpResponse:
     return resumable.respond(request, writer(request), request.path)
 
 
-@router.api_operation(["HEAD", "PATCH", "POST", "DELETE"], "/uploads/{uuid:key}", include_in_schema=False)
+@routes.router.api_operation(
+    ["HEAD", "PATCH", "POST", "DELETE"], "/uploads/{uuid:key}", include_in_schema=False
+)
 def continue_upload(request: HttpRequest, key: UUID) -> HttpResponse:
     return resumable.respond(request, writer(request), request.path.rpartition("/")[0])
 
 
-@router.post("/corpora/{corpus}/cancel", response=Details)
-def cancel(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.post("/corpora/{corpus}/cancel", Role.EDITOR)
+def cancel(request: HttpRequest, corpus: Corpus) -> Details:
     """Stop reading and parsing. The finished texts join the corpus; the others wait."""
-    cancel_intake(found := corpus_for(writer(request), corpus, Role.EDITOR))
-    return _details(request, found)
+    cancel_intake(corpus)
+    return _details(request, corpus)
 
 
-@router.post("/corpora/{corpus}/retry", response=Details)
-def resume(request: HttpRequest, corpus: str, choice: Query[ModelChoice]) -> HttpResponse:
+@routes.post("/corpora/{corpus}/retry", Role.EDITOR)
+def resume(request: HttpRequest, corpus: Corpus, choice: Query[ModelChoice]) -> Details:
     """Go on with whatever was cancelled, has failed or is waiting, if need be with another model."""
-    found = corpus_for(writer(request), corpus, Role.EDITOR)
-    go_on(found, choice.model)
-    return _details(request, found)
+    go_on(corpus, choice.model)
+    return _details(request, corpus)
 
 
-@router.post("/corpora/{corpus}/discard", response=Details)
-def discard(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.post("/corpora/{corpus}/discard", Role.EDITOR)
+def discard(request: HttpRequest, corpus: Corpus) -> Details:
     """Give up the files and texts whose reading or parsing has halted."""
-    discard_unfinished(found := corpus_for(writer(request), corpus, Role.EDITOR))
-    return _details(request, found)
+    discard_unfinished(corpus)
+    return _details(request, corpus)
 
 
-@router.get("/corpora/{corpus}/export")
-def export(request: HttpRequest, corpus: str) -> HttpResponseBase:
+@routes.get("/corpora/{corpus}/export", Role.EDITOR)
+def export(corpus: Corpus) -> HttpResponseBase:
     """The whole corpus as CoNLL-U."""
-    return conllu_download(corpus_for(request.user, corpus, Role.EDITOR))
+    return conllu_download(corpus)

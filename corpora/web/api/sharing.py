@@ -1,10 +1,11 @@
 """Members and invitations in the API."""
 
-from django.http import HttpRequest, HttpResponse
-from ninja import Router, Schema
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+from ninja import Schema
 
 from corpora.library.access import corpus_for
-from corpora.models import Role
+from corpora.models import Corpus, Role
 from corpora.sharing import invitations
 from corpora.sharing.invitations import OpenInvitation
 from corpora.sharing.members import (
@@ -18,11 +19,10 @@ from corpora.sharing.members import (
     role_named,
     set_role,
 )
-from corpora.web.access import writer
-from corpora.web.api.common import json_response
+from corpora.web.api.routes import Routes
 from corpora.web.invitations import NewInvitation, new_invitation
 
-router = Router(tags=["team"])
+routes = Routes("team")
 
 
 class GivenRole(Schema):
@@ -41,59 +41,53 @@ class Heir(Schema):
     username: str
 
 
-@router.get("/corpora/{corpus}/members", response=list[Member])
-def list_members(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get("/corpora/{corpus}/members")
+def list_members(request: HttpRequest, corpus: Corpus) -> list[Member]:
     """The team. For someone outside it, the list is empty."""
-    return json_response(members(corpus_for(request.user, corpus), request.user))
+    return members(corpus, request.user)
 
 
-@router.post("/corpora/{corpus}/members", response=list[Member])
-def add_member(request: HttpRequest, corpus: str, new: NewMember) -> HttpResponse:
+@routes.post("/corpora/{corpus}/members", Role.OWNER)
+def add_member(request: HttpRequest, corpus: Corpus, new: NewMember) -> list[Member]:
     """For the owner: share the corpus with an account. A higher role that it holds already stays."""
-    found = corpus_for(request.user, corpus, Role.OWNER)
-    admit(found, account_named(new.username), role_named(new.role))
-    return json_response(members(found, request.user))
+    admit(corpus, account_named(new.username), role_named(new.role))
+    return members(corpus, request.user)
 
 
-@router.put("/corpora/{corpus}/members/{username}", response=list[Member])
-def put_member(request: HttpRequest, corpus: str, username: str, given: GivenRole) -> HttpResponse:
+@routes.put("/corpora/{corpus}/members/{username}", Role.OWNER)
+def put_member(request: HttpRequest, corpus: Corpus, username: str, given: GivenRole) -> list[Member]:
     """For the owner: give an account exactly this role, even if it had a higher one."""
-    set_role(found := corpus_for(request.user, corpus, Role.OWNER), username, role_named(given.role))
-    return json_response(members(found, request.user))
+    set_role(corpus, username, role_named(given.role))
+    return members(corpus, request.user)
 
 
-@router.delete("/corpora/{corpus}/members/{username}", response={204: None})
-def delete_member(request: HttpRequest, corpus: str, username: str) -> HttpResponse:
+@routes.delete("/corpora/{corpus}/members/{username}")
+def delete_member(corpus: str, user: User, username: str) -> None:
     """The owner may remove anyone, and anyone may leave."""
-    user = writer(request)
     remove_member(
         corpus_for(user, corpus, Role.READER if username == user.username else Role.OWNER), username
     )
-    return HttpResponse(status=204)
 
 
-@router.put("/corpora/{corpus}/owner", response={204: None})
-def put_owner(request: HttpRequest, corpus: str, heir: Heir) -> HttpResponse:
+@routes.put("/corpora/{corpus}/owner", Role.OWNER)
+def put_owner(corpus: Corpus, heir: Heir) -> None:
     """For the owner: hand the corpus over to a member, and stay as an editor."""
-    hand_over(corpus_for(request.user, corpus, Role.OWNER), heir.username)
-    return HttpResponse(status=204)
+    hand_over(corpus, heir.username)
 
 
-@router.get("/corpora/{corpus}/invitations", response=list[OpenInvitation])
-def list_invitations(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get("/corpora/{corpus}/invitations", Role.OWNER)
+def list_invitations(corpus: Corpus) -> list[OpenInvitation]:
     """For the owner: the links that can still be used."""
-    return json_response(invitations.open_invitations(corpus_for(request.user, corpus, Role.OWNER)))
+    return invitations.open_invitations(corpus)
 
 
-@router.post("/corpora/{corpus}/invitations", response={201: NewInvitation})
-def invite(request: HttpRequest, corpus: str, invitee: Invitee) -> HttpResponse:
+@routes.post("/corpora/{corpus}/invitations", Role.OWNER, status=201)
+def invite(request: HttpRequest, corpus: Corpus, invitee: Invitee) -> NewInvitation:
     """For the owner: make a link for one person. It is shown only in this answer."""
-    found = corpus_for(request.user, corpus, Role.OWNER)
-    return json_response(new_invitation(request, found, invitee.note, role_named(invitee.role)), 201)
+    return new_invitation(request, corpus, invitee.note, role_named(invitee.role))
 
 
-@router.delete("/corpora/{corpus}/invitations/{number}", response={204: None})
-def revoke_invitation(request: HttpRequest, corpus: str, number: int) -> HttpResponse:
+@routes.delete("/corpora/{corpus}/invitations/{number}", Role.OWNER)
+def revoke_invitation(corpus: Corpus, number: int) -> None:
     """For the owner."""
-    invitations.revoke(corpus_for(request.user, corpus, Role.OWNER), number)
-    return HttpResponse(status=204)
+    invitations.revoke(corpus, number)

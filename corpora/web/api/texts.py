@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
-from ninja import Field, Query, Router, Schema
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+from ninja import Field, Query, Schema
 
 from corpora.base.errors import UserError
 from corpora.intake import menu
 from corpora.intake.adding import add_texts, pasted
 from corpora.intake.arrivals import whole
 from corpora.library import reports
-from corpora.library.access import corpus_for
 from corpora.library.metadata_edits import TableResult, apply_table, set_metadata
 from corpora.library.removal import remove_texts
 from corpora.library.revisions import REVISION_HELP, revision_of
@@ -25,12 +25,11 @@ from corpora.library.texts import (
     text_page,
     text_row,
 )
-from corpora.models import Role
-from corpora.web.access import writer
-from corpora.web.api.common import json_response
+from corpora.models import Corpus, Role
 from corpora.web.api.managing import TAKES_FILES, FileOptions, sent_files
+from corpora.web.api.routes import Routes
 
-router = Router(tags=["texts"])
+routes = Routes("texts", sign_in_first=True)
 
 
 class Search(Schema):
@@ -65,8 +64,8 @@ class TextDetails(TextRow):
     revision: str
 
 
-def _details(text: TextRow) -> HttpResponse:
-    return json_response(TextDetails(**vars(text), revision=revision_of(text.metadata)))
+def _details(text: TextRow) -> TextDetails:
+    return TextDetails(**vars(text), revision=revision_of(text.metadata))
 
 
 class Removal(Schema):
@@ -79,69 +78,61 @@ class Removed:
     removed: int
 
 
-@router.get("/corpora/{corpus}/texts", response=TextPage)
-def list_texts(request: HttpRequest, corpus: str, search: Query[Search]) -> HttpResponse:
+@routes.get("/corpora/{corpus}/texts")
+def list_texts(corpus: Corpus, search: Query[Search]) -> TextPage:
     """A page of texts. Pass its `after` on to get the next."""
-    found = corpus_for(request.user, corpus)
-    return json_response(text_page(found, search.q, search.after, search.before, search.top))
+    return text_page(corpus, search.q, search.after, search.before, search.top)
 
 
-@router.post("/corpora/{corpus}/texts", response={202: reports.Details})
-def add(request: HttpRequest, corpus: str, new: NewTexts) -> HttpResponse:
+@routes.post("/corpora/{corpus}/texts", Role.EDITOR, status=202)
+def add(corpus: Corpus, user: User, new: NewTexts) -> reports.Details:
     """Add texts that stand in the request, or files that were sent to /uploads."""
-    found = corpus_for(sender := writer(request), corpus, Role.EDITOR)
-    arrivals, files = [whole(sender, key) for key in new.uploads], [pasted(t.text, t.name) for t in new.texts]
-    add_texts(found, sender, arrivals, files, new, menu.chosen(new.model, found.language, found))
-    return json_response(reports.details(found, for_editor=True), 202)
+    arrivals, files = [whole(user, key) for key in new.uploads], [pasted(t.text, t.name) for t in new.texts]
+    add_texts(corpus, user, arrivals, files, new, menu.chosen(new.model, corpus.language, corpus))
+    return reports.details(corpus, for_editor=True)
 
 
-@router.post("/corpora/{corpus}/texts/remove", response=Removed)
-def remove(request: HttpRequest, corpus: str, removal: Removal) -> HttpResponse:
+@routes.post("/corpora/{corpus}/texts/remove", Role.EDITOR)
+def remove(corpus: Corpus, removal: Removal) -> Removed:
     """Remove texts. The databases rebuild themselves."""
-    found = corpus_for(writer(request), corpus, Role.EDITOR)
     if bool(removal.file) == ("ids" in removal.model_fields_set):
         raise UserError("Say which texts should go: give either their `ids` or their `file`.")
-    texts = from_file(found, removal.file) if removal.file else matching(found).filter(pk__in=removal.ids)
-    return json_response(Removed(remove_texts(found, texts)))
+    texts = from_file(corpus, removal.file) if removal.file else matching(corpus).filter(pk__in=removal.ids)
+    return Removed(remove_texts(corpus, texts))
 
 
-@router.get("/corpora/{corpus}/texts/{int:text_id}", response=TextDetails)
-def get_text(request: HttpRequest, corpus: str, text_id: int) -> HttpResponse:
+@routes.get("/corpora/{corpus}/texts/{int:text_id}")
+def get_text(corpus: Corpus, text_id: int) -> TextDetails:
     """A text's name, size and metadata."""
-    return _details(text_row(corpus_for(request.user, corpus), text_id))
+    return _details(text_row(corpus, text_id))
 
 
-@router.patch("/corpora/{corpus}/texts/{int:text_id}", response=TextDetails)
-def change_text(request: HttpRequest, corpus: str, text_id: int, new: Metadata) -> HttpResponse:
+@routes.patch("/corpora/{corpus}/texts/{int:text_id}", Role.EDITOR)
+def change_text(corpus: Corpus, text_id: int, new: Metadata) -> TextDetails:
     """Replace a text's metadata."""
-    found = corpus_for(writer(request), corpus, Role.EDITOR)
-    set_metadata(found, text_id, new.metadata.items(), new.revision)
-    return _details(text_row(found, text_id))
+    set_metadata(corpus, text_id, new.metadata.items(), new.revision)
+    return _details(text_row(corpus, text_id))
 
 
-@router.get("/corpora/{corpus}/texts/{int:text_id}/sentences", response=list[str])
-def list_sentences(request: HttpRequest, corpus: str, text_id: int, stretch: Query[Stretch]) -> HttpResponse:
+@routes.get("/corpora/{corpus}/texts/{int:text_id}/sentences", Role.EDITOR)
+def list_sentences(corpus: Corpus, text_id: int, stretch: Query[Stretch]) -> list[str]:
     """A text's sentences, as they were written."""
-    found = corpus_for(request.user, corpus, Role.EDITOR)
-    return json_response(sentences_of(found, text_row(found, text_id), stretch.start, stretch.top))
+    return sentences_of(corpus, text_row(corpus, text_id), stretch.start, stretch.top)
 
 
-@router.post("/corpora/{corpus}/metadata", response=TableResult, openapi_extra=TAKES_FILES)
-def upload_metadata(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.post("/corpora/{corpus}/metadata", Role.EDITOR, openapi_extra=TAKES_FILES)
+def upload_metadata(request: HttpRequest, corpus: Corpus) -> TableResult:
     """Add metadata from one CSV or XLSX table, with a row for each text or file."""
-    found = corpus_for(writer(request), corpus, Role.EDITOR)
-    return json_response(apply_table(found, *sent_files(request)[0]))
+    return apply_table(corpus, *sent_files(request)[0])
 
 
-@router.get("/corpora/{corpus}/report", response=reports.Report)
-def report(request: HttpRequest, corpus: str, stretch: Query[Stretch]) -> HttpResponse:
+@routes.get("/corpora/{corpus}/report", Role.EDITOR)
+def report(corpus: Corpus, stretch: Query[Stretch]) -> reports.Report:
     """What was skipped and why, by file and line."""
-    return json_response(
-        reports.report(corpus_for(request.user, corpus, Role.EDITOR), stretch.start, stretch.top)
-    )
+    return reports.report(corpus, stretch.start, stretch.top)
 
 
-@router.get("/corpora/{corpus}/repeats", response=reports.Repeats)
-def repeats(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get("/corpora/{corpus}/repeats", Role.EDITOR)
+def repeats(corpus: Corpus) -> reports.Repeats:
     """Sentences that stand in the corpus more than once, such as boilerplate."""
-    return json_response(reports.repeats(corpus_for(request.user, corpus, Role.EDITOR)))
+    return reports.repeats(corpus)

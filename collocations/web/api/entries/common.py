@@ -1,10 +1,9 @@
-"""Access and answers, the same for all of these routes."""
+"""What all of these routes share."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
-from django.contrib.auth.models import User
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpResponseBase
 from ninja import Schema
 from pydantic import Field
 
@@ -12,10 +11,7 @@ from collocations.entries.keys import as_json
 from collocations.entries.naming import Spelling
 from collocations.queries.options import Tag
 from collocations.web.streaming import streamed
-from corpora.library.access import corpus_for
 from corpora.library.corrections import Word
-from corpora.models import Corpus, Role
-from corpora.web.access import writer
 
 _PIECE_BYTES = 1 << 16
 
@@ -40,19 +36,6 @@ class SeenUnder(Schema):
         return [(word, pos) for pos, _, word in (each.partition(":") for each in self.of)]
 
 
-def reading(request: HttpRequest, corpus: str) -> Corpus:
-    """Decisions, comments and names are for the team, even where the corpus is public."""
-    return corpus_for(request.user, corpus, Role.LEXICOGRAPHER)
-
-
-def writing(request: HttpRequest, corpus: str, role: Role = Role.LEXICOGRAPHER) -> tuple[Corpus, User]:
-    return corpus_for(request.user, corpus, role), writer(request)
-
-
-def answer(value: Any, status: int = 200) -> HttpResponse:
-    return HttpResponse(as_json(value), "application/json", status)
-
-
 def answer_each(values: Iterable[Any]) -> HttpResponseBase:
     """An array, which is never in memory as a whole."""
 
@@ -66,7 +49,3 @@ def answer_each(values: Iterable[Any]) -> HttpResponseBase:
         yield bytes(piece + b"]")
 
     return streamed(pieces(), "application/json")
-
-
-def done() -> HttpResponse:
-    return HttpResponse(status=204)

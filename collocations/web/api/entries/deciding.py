@@ -3,24 +3,27 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from ninja import Query, Router, Schema
+from django.contrib.auth.models import User
+from django.http import HttpResponseBase
+from ninja import Query, Schema
 from pydantic import AfterValidator, Field
 
 from collocations.entries import examples, judging
 from collocations.entries.agreement import Agreement
 from collocations.entries.decisions import Decision, Verdict
 from collocations.entries.entry import quote_of
+from collocations.entries.keys import as_json
 from collocations.entries.naming import Named, Typed, find_headword
 from collocations.entries.quotes import Quote
 from collocations.entries.review import JudgedCandidate, judged_candidates, summary
 from collocations.queries.options import Tag
-from collocations.web.api.entries.common import SeenUnder, answer, answer_each, done, reading, writing
+from collocations.web.api.entries.common import SeenUnder, answer_each
 from corpora.base.options import Text
 from corpora.base.spelling import clean
-from corpora.models import Role
+from corpora.models import Corpus, Role
+from corpora.web.api.routes import Routes
 
-router = Router(tags=["decisions"])
+routes = Routes("decisions", Role.LEXICOGRAPHER, encode=as_json)
 
 Comment = Annotated[str, Field(max_length=2000), AfterValidator(clean)]
 Sentence = Annotated[str, Field(max_length=5000)]
@@ -73,90 +76,76 @@ class Saved:
     reworded: judging.Reworded | None = None
 
 
-@router.get("/corpora/{corpus}/decisions", response=list[JudgedCandidate])
+@routes.get("/corpora/{corpus}/decisions", response=list[JudgedCandidate])
 def list_decisions(
-    request: HttpRequest, corpus: str, word: Text = "", pos: Tag = "", differing: bool = False
+    corpus: Corpus, word: Text = "", pos: Tag = "", differing: bool = False
 ) -> HttpResponseBase:
     """Every judged candidate, or those of one headword, or those on which people differ."""
-    found = reading(request, corpus)
-    judged = judged_candidates(found, find_headword(found, word, pos)[0] if word else None)
+    judged = judged_candidates(corpus, find_headword(corpus, word, pos)[0] if word else None)
     return answer_each(each for each in judged if each.decision.differs or not differing)
 
 
-@router.get("/corpora/{corpus}/agreement", response=list[Agreement])
-def agreement(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get("/corpora/{corpus}/agreement")
+def agreement(corpus: Corpus) -> list[Agreement]:
     """Raw agreement and Cohen's kappa, for each two people who have judged the same candidates."""
-    return answer(summary(reading(request, corpus))[1])
+    return summary(corpus)[1]
 
 
-@router.post("/corpora/{corpus}/judgements", response=Saved)
-def judge(request: HttpRequest, corpus: str, body: Judging) -> HttpResponse:
+@routes.post("/corpora/{corpus}/judgements")
+def judge(corpus: Corpus, user: User, body: Judging) -> Saved:
     """Accepts, rejects or comments on a candidate. Other people's judgements stay as they are."""
-    judgement, decision = judging.judge(*writing(request, corpus), body, body.verdict, body.comment, body.was)
-    return answer(Saved(judgement, decision, judging.why_left_out(decision) * (body.verdict == "accept")))
+    judgement, decision = judging.judge(corpus, user, body, body.verdict, body.comment, body.was)
+    return Saved(judgement, decision, judging.why_left_out(decision) * (body.verdict == "accept"))
 
 
-@router.delete("/corpora/{corpus}/judgements/{int:judgement}", response=Saved)
-def undo(request: HttpRequest, corpus: str, judgement: int) -> HttpResponse:
+@routes.delete("/corpora/{corpus}/judgements/{int:judgement}")
+def undo(corpus: Corpus, user: User, judgement: int) -> Saved:
     """Undoes a judgement or settlement of your own."""
-    return answer(Saved(None, judging.undo(*writing(request, corpus), judgement)))
+    return Saved(None, judging.undo(corpus, user, judgement))
 
 
-@router.post("/corpora/{corpus}/settlements", response=Saved)
-def settle(request: HttpRequest, corpus: str, body: Settling) -> HttpResponse:
+@routes.post("/corpora/{corpus}/settlements", Role.EDITOR)
+def settle(corpus: Corpus, user: User, body: Settling) -> Saved:
     """An editor's last word. It is refused with 409 if someone has judged the candidate meanwhile."""
-    found, editor = writing(request, corpus, Role.EDITOR)
-    return answer(Saved(*judging.settle(found, editor, body, body.verdict, body.comment, body.revision)))
+    return Saved(*judging.settle(corpus, user, body, body.verdict, body.comment, body.revision))
 
 
-@router.post("/corpora/{corpus}/collocations", response=Saved)
-def add_by_hand(request: HttpRequest, corpus: str, body: Typed) -> HttpResponse:
+@routes.post("/corpora/{corpus}/collocations")
+def add_by_hand(corpus: Corpus, user: User, body: Typed) -> Saved:
     """Adds and accepts a collocation that the corpus need not have."""
-    judgement, decision, reworded = judging.add_by_hand(*writing(request, corpus), body)
-    return answer(Saved(judgement, decision, judging.why_left_out(decision), reworded=reworded))
+    judgement, decision, reworded = judging.add_by_hand(corpus, user, body)
+    return Saved(judgement, decision, judging.why_left_out(decision), reworded=reworded)
 
 
-@router.post("/corpora/{corpus}/examples", response=Saved)
-def tick(request: HttpRequest, corpus: str, body: Ticking) -> HttpResponse:
+@routes.post("/corpora/{corpus}/examples")
+def tick(corpus: Corpus, user: User, body: Ticking) -> Saved:
     """Keeps a sentence as an example. If nobody has judged the candidate, this accepts it."""
-    ticked = examples.tick(
-        *writing(request, corpus), body, body.text, body.marks, body.headword_mark, body.source
-    )
+    ticked = examples.tick(corpus, user, body, body.text, body.marks, body.headword_mark, body.source)
     notice = judging.why_left_out(ticked.decision)
-    return answer(Saved(ticked.judgement, ticked.decision, notice, quote_of(ticked.example), ticked.before))
+    return Saved(ticked.judgement, ticked.decision, notice, quote_of(ticked.example), ticked.before)
 
 
-@router.patch("/corpora/{corpus}/examples/{int:example}", response=Quote)
-def shorten(
-    request: HttpRequest, corpus: str, example: int, body: Shortening, seen: Query[SeenUnder]
-) -> HttpResponse:
+@routes.patch("/corpora/{corpus}/examples/{int:example}")
+def shorten(corpus: Corpus, user: User, example: int, body: Shortening, seen: Query[SeenUnder]) -> Quote:
     """Leaves words of the original out. The marks and the source stay."""
-    return answer(
-        quote_of(examples.shorten(*writing(request, corpus), example, body.was, body.text, seen.words))
-    )
+    return quote_of(examples.shorten(corpus, user, example, body.was, body.text, seen.words))
 
 
-@router.delete("/corpora/{corpus}/examples/{int:example}", response={204: None})
+@routes.delete("/corpora/{corpus}/examples/{int:example}")
 def remove_example(
-    request: HttpRequest,
-    corpus: str,
-    example: int,
-    was: Query[str],
-    seen: Query[SeenUnder],
-    forget: bool = False,
-) -> HttpResponse:
+    corpus: Corpus, user: User, example: int, was: Query[str], seen: Query[SeenUnder], forget: bool = False
+) -> None:
     """`was` is the text that you have seen. With `forget`, it is as if it had never been ticked."""
-    examples.remove(*writing(request, corpus), example, was, seen.words, forget=forget)
-    return done()
+    examples.remove(corpus, user, example, was, seen.words, forget=forget)
 
 
-@router.post("/corpora/{corpus}/examples/{int:example}/restoration", response=Quote)
-def restore_example(request: HttpRequest, corpus: str, example: int) -> HttpResponse:
+@routes.post("/corpora/{corpus}/examples/{int:example}/restoration")
+def restore_example(corpus: Corpus, user: User, example: int) -> Quote:
     """Brings a removed example back, as it was shortened."""
-    return answer(quote_of(examples.restore(*writing(request, corpus), example)))
+    return quote_of(examples.restore(corpus, user, example))
 
 
-@router.post("/corpora/{corpus}/drafts/examples/removal", response=Quote)
-def remove_drafted_example(request: HttpRequest, corpus: str, body: Quoting) -> HttpResponse:
+@routes.post("/corpora/{corpus}/drafts/examples/removal")
+def remove_drafted_example(corpus: Corpus, user: User, body: Quoting) -> Quote:
     """No draft proposes this sentence for the collocation again. The collocation is not judged by this."""
-    return answer(quote_of(examples.remove_drafted(*writing(request, corpus), body, body.text)))
+    return quote_of(examples.remove_drafted(corpus, user, body, body.text))

@@ -1,27 +1,29 @@
 """Entries: reading, editing and exporting them."""
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from ninja import Query, Router, Schema
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+from django.http import HttpResponseBase
+from ninja import Query, Schema
 from pydantic import Field
 
 from collocations.entries import editing
 from collocations.entries.editing import Layout
 from collocations.entries.entry import Entry, entry_of
 from collocations.entries.exports.formats import Chosen, chosen_entries
+from collocations.entries.keys import as_json
 from collocations.entries.naming import Spelling, find_headword
 from collocations.web.api.entries.common import (
     Id,
     OfWord,
     SeenUnder,
-    answer,
     answer_each,
-    done,
-    reading,
-    writing,
 )
 from collocations.web.entry_files import Exporting, entry_file
+from corpora.models import Corpus, Role
+from corpora.web.api.routes import Routes
 
-router = Router(tags=["entries"])
+routes = Routes("entries", Role.LEXICOGRAPHER, encode=as_json)
 
 
 class Rewording(Schema):
@@ -43,74 +45,61 @@ class Arranging(OfWord):
     layout: Layout
 
 
-class Created(Schema):
+@dataclass(frozen=True)
+class Created:
     id: Id
 
 
-@router.get("/corpora/{corpus}/entries", response=list[Entry])
-def list_entries(request: HttpRequest, corpus: str, chosen: Query[Chosen]) -> HttpResponseBase:
+@routes.get("/corpora/{corpus}/entries", response=list[Entry])
+def list_entries(corpus: Corpus, chosen: Query[Chosen]) -> HttpResponseBase:
     """All entries, or that of one headword."""
-    return answer_each(chosen_entries(reading(request, corpus), chosen)[1])
+    return answer_each(chosen_entries(corpus, chosen)[1])
 
 
-@router.get("/corpora/{corpus}/entries/export")
-def export_entries(request: HttpRequest, corpus: str, chosen: Query[Exporting]) -> HttpResponseBase:
+@routes.get("/corpora/{corpus}/entries/export")
+def export_entries(corpus: Corpus, chosen: Query[Exporting]) -> HttpResponseBase:
     """A file for a dictionary writing system or a spreadsheet."""
-    return entry_file(reading(request, corpus), chosen)
+    return entry_file(corpus, chosen)
 
 
-@router.get("/corpora/{corpus}/entries/layout", response=Layout)
-def layout(request: HttpRequest, corpus: str, headword: Query[OfWord]) -> HttpResponse:
+@routes.get("/corpora/{corpus}/entries/layout")
+def layout(corpus: Corpus, headword: Query[OfWord]) -> Layout:
     """The order of an entry's senses, and the order, sense and group of its collocations."""
-    found = reading(request, corpus)
-    return answer(editing.layout_of(entry_of(found, *find_headword(found, headword.word, headword.pos))))
+    return editing.layout_of(entry_of(corpus, *find_headword(corpus, headword.word, headword.pos)))
 
 
-@router.put("/corpora/{corpus}/entries/layout", response={204: None})
-def arrange(request: HttpRequest, corpus: str, body: Arranging) -> HttpResponse:
+@routes.put("/corpora/{corpus}/entries/layout")
+def arrange(corpus: Corpus, user: User, body: Arranging) -> None:
     """Sorts collocations into senses and groups. A group exists as long as a collocation names it."""
-    found, user = writing(request, corpus)
-    editing.arrange(found, user, find_headword(found, body.word, body.pos)[0], body.was, body.layout)
-    return done()
+    editing.arrange(corpus, user, find_headword(corpus, body.word, body.pos)[0], body.was, body.layout)
 
 
-@router.patch("/corpora/{corpus}/collocations/{int:collocation}", response={204: None})
-def reword(
-    request: HttpRequest, corpus: str, collocation: int, body: Rewording, seen: Query[SeenUnder]
-) -> HttpResponse:
+@routes.patch("/corpora/{corpus}/collocations/{int:collocation}")
+def reword(corpus: Corpus, user: User, collocation: int, body: Rewording, seen: Query[SeenUnder]) -> None:
     """Changes how a collocation is printed."""
-    editing.reword(*writing(request, corpus), collocation, body.was, body.wording, seen.words)
-    return done()
+    editing.reword(corpus, user, collocation, body.was, body.wording, seen.words)
 
 
-@router.post("/corpora/{corpus}/senses", response=Created)
-def add_sense(request: HttpRequest, corpus: str, body: NewSense) -> HttpResponse:
+@routes.post("/corpora/{corpus}/senses")
+def add_sense(corpus: Corpus, user: User, body: NewSense) -> Created:
     """Adds a sense after the entry's others."""
-    found, user = writing(request, corpus)
-    sense = editing.add_sense(found, user, *find_headword(found, body.word, body.pos), body.label)
-    return answer({"id": sense.pk})
+    sense = editing.add_sense(corpus, user, *find_headword(corpus, body.word, body.pos), body.label)
+    return Created(sense.pk)
 
 
-@router.patch("/corpora/{corpus}/senses/{int:sense}", response={204: None})
-def rename_sense(
-    request: HttpRequest, corpus: str, sense: int, body: Renaming, seen: Query[SeenUnder]
-) -> HttpResponse:
+@routes.patch("/corpora/{corpus}/senses/{int:sense}")
+def rename_sense(corpus: Corpus, user: User, sense: int, body: Renaming, seen: Query[SeenUnder]) -> None:
     """Changes a sense's label."""
-    editing.rename_sense(*writing(request, corpus), sense, body.was, body.label, seen.words)
-    return done()
+    editing.rename_sense(corpus, user, sense, body.was, body.label, seen.words)
 
 
-@router.delete("/corpora/{corpus}/senses/{int:sense}", response={204: None})
-def delete_sense(
-    request: HttpRequest, corpus: str, sense: int, was: Query[str], seen: Query[SeenUnder]
-) -> HttpResponse:
+@routes.delete("/corpora/{corpus}/senses/{int:sense}")
+def delete_sense(corpus: Corpus, user: User, sense: int, was: Query[str], seen: Query[SeenUnder]) -> None:
     """Deletes a sense without collocations. `was` is the label that you have seen."""
-    editing.delete_sense(*writing(request, corpus), sense, was, seen.words)
-    return done()
+    editing.delete_sense(corpus, user, sense, was, seen.words)
 
 
-@router.post("/corpora/{corpus}/senses/{int:sense}/restoration", response={204: None})
-def restore_sense(request: HttpRequest, corpus: str, sense: int) -> HttpResponse:
+@routes.post("/corpora/{corpus}/senses/{int:sense}/restoration")
+def restore_sense(corpus: Corpus, user: User, sense: int) -> None:
     """Brings a deleted sense back."""
-    editing.restore_sense(*writing(request, corpus), sense)
-    return done()
+    editing.restore_sense(corpus, user, sense)

@@ -1,19 +1,23 @@
 """The headword list and its drafts."""
 
-from django.http import HttpRequest, HttpResponse
-from ninja import Query, Router, Schema
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+from ninja import Query, Schema
 from pydantic import Field
 
 from collocations.entries import drafts, headwords
 from collocations.entries.headwords import MOST_HEADWORDS, Added, Filter, Listed, Seen, Status
+from collocations.entries.keys import as_json
 from collocations.entries.naming import find_headword
 from collocations.queries.options import Tag
-from collocations.web.api.entries.common import Id, OfWord, answer, done, reading, writing
+from collocations.web.api.entries.common import Id, OfWord
 from corpora.base.options import Text
 from corpora.jobs import status
-from corpora.models import Role
+from corpora.library.access import corpus_for
+from corpora.models import Corpus, Role
+from corpora.web.api.routes import Routes
 
-router = Router(tags=["headwords"])
+routes = Routes("headwords", Role.LEXICOGRAPHER, encode=as_json)
 
 
 class Adding(Schema):
@@ -38,77 +42,65 @@ class Drafting(Schema):
     per_column: int = Field(drafts.PER_COLUMN, ge=1, le=drafts.MOST_PER_COLUMN)
 
 
-@router.get("/corpora/{corpus}/headwords", response=list[Listed])
-def list_headwords(request: HttpRequest, corpus: str, wanted: Query[Filter]) -> HttpResponse:
+@routes.get("/corpora/{corpus}/headwords")
+def list_headwords(corpus: Corpus, wanted: Query[Filter]) -> list[Listed]:
     """The team's list, in its order."""
-    found = reading(request, corpus)
-    return answer(
-        headwords.with_counts(found, headwords.filtered(found, headwords.headword_list(found), wanted))
-    )
+    return headwords.with_counts(corpus, headwords.filtered(corpus, headwords.headword_list(corpus), wanted))
 
 
-@router.post("/corpora/{corpus}/headwords", response=Added)
-def add_headwords(request: HttpRequest, corpus: str, body: Adding) -> HttpResponse:
+@routes.post("/corpora/{corpus}/headwords")
+def add_headwords(corpus: Corpus, user: User, body: Adding) -> Added:
     """Adds words to the end of the list."""
-    found, user = writing(request, corpus)
     named = [(each.word, each.pos) for each in body.words]
-    return answer(headwords.add_headwords(found, user, named, body.text, body.assignee))
+    return headwords.add_headwords(corpus, user, named, body.text, body.assignee)
 
 
-@router.patch("/corpora/{corpus}/headwords", response={204: None})
-def update_headwords(request: HttpRequest, corpus: str, body: Updating) -> HttpResponse:
+@routes.patch("/corpora/{corpus}/headwords")
+def update_headwords(corpus: Corpus, user: User, body: Updating) -> None:
     """Sets the status or the assignee of some headwords."""
-    headwords.update_headwords(*writing(request, corpus), body.headwords, body.status, body.assignee)
-    return done()
+    headwords.update_headwords(corpus, user, body.headwords, body.status, body.assignee)
 
 
-@router.post("/corpora/{corpus}/headwords/removal", response={204: None})
-def remove_headwords(request: HttpRequest, corpus: str, body: Removing) -> HttpResponse:
+@routes.post("/corpora/{corpus}/headwords/removal", Role.EDITOR)
+def remove_headwords(corpus: Corpus, body: Removing) -> None:
     """Takes headwords off the list. The decisions about them stay."""
-    headwords.remove_headwords(writing(request, corpus, Role.EDITOR)[0], body.ids)
-    return done()
+    headwords.remove_headwords(corpus, body.ids)
 
 
-@router.get("/corpora/{corpus}/headwords/next", response=Listed | None)
-def next_headword(request: HttpRequest, corpus: str, word: Text = "", pos: Tag = "") -> HttpResponse:
+@routes.get("/corpora/{corpus}/headwords/next")
+def next_headword(request: HttpRequest, corpus: Corpus, word: Text = "", pos: Tag = "") -> Listed | None:
     """Your next open headword after `word`, or else the next that is nobody's."""
-    found = reading(request, corpus)
-    after = find_headword(found, word, pos)[0] if word else None
-    return answer(headwords.next_headword(found, request.user.get_username(), after))
+    after = find_headword(corpus, word, pos)[0] if word else None
+    return headwords.next_headword(corpus, request.user.get_username(), after)
 
 
-@router.post("/corpora/{corpus}/headwords/finished", response={204: None})
-def finish_headword(request: HttpRequest, corpus: str, body: OfWord) -> HttpResponse:
+@routes.post("/corpora/{corpus}/headwords/finished")
+def finish_headword(corpus: Corpus, user: User, body: OfWord) -> None:
     """Sets an open headword to "to-review", or for an editor to "done"."""
-    found, user = writing(request, corpus)
-    headwords.finish(found, user, find_headword(found, body.word, body.pos)[0])
-    return done()
+    headwords.finish(corpus, user, find_headword(corpus, body.word, body.pos)[0])
 
 
-@router.get("/corpora/{corpus}/drafting", response=status.Status)
-def drafting_status(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.get("/corpora/{corpus}/drafting")
+def drafting_status(corpus: Corpus) -> status.Status:
     """The state is `ready` when no drafting is under way."""
-    return answer(drafts.drafting_status(reading(request, corpus)))
+    return drafts.drafting_status(corpus)
 
 
-@router.post("/corpora/{corpus}/drafting", response={202: status.Status})
-def start_drafting(request: HttpRequest, corpus: str, body: Drafting) -> HttpResponse:
+@routes.post("/corpora/{corpus}/drafting", Role.EDITOR, status=202)
+def start_drafting(corpus: Corpus, body: Drafting) -> status.Status:
     """Has a worker draft every open headword. The new drafts replace all earlier ones."""
-    found, _ = writing(request, corpus, Role.EDITOR)
-    drafts.start_drafting(found, body.per_column)
-    return answer(drafts.drafting_status(found), 202)
+    drafts.start_drafting(corpus, body.per_column)
+    return drafts.drafting_status(corpus)
 
 
-@router.delete("/corpora/{corpus}/drafting", response={204: None})
-def stop_drafting(request: HttpRequest, corpus: str) -> HttpResponse:
+@routes.delete("/corpora/{corpus}/drafting", Role.EDITOR)
+def stop_drafting(corpus: Corpus) -> None:
     """Stops the drafting. The earlier drafts stay."""
-    drafts.stop_drafting(writing(request, corpus, Role.EDITOR)[0])
-    return done()
+    drafts.stop_drafting(corpus)
 
 
-@router.delete("/corpora/{corpus}/drafts", response={204: None})
-def discard_drafts(request: HttpRequest, corpus: str, word: Text = "", pos: Tag = "") -> HttpResponse:
+@routes.delete("/corpora/{corpus}/drafts")
+def discard_drafts(request: HttpRequest, corpus: str, word: Text = "", pos: Tag = "") -> None:
     """Discards what is unchecked of one headword or, for an editor, of all."""
-    found, _ = writing(request, corpus, Role.LEXICOGRAPHER if word else Role.EDITOR)
+    found = corpus_for(request.user, corpus, Role.LEXICOGRAPHER if word else Role.EDITOR)
     drafts.discard_drafts(found, find_headword(found, word, pos)[0] if word else None)
-    return done()
