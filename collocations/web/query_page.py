@@ -5,8 +5,9 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern, path
-from django.views.decorators.http import require_safe
 
+from collocations.databases.tables import open_tables
+from collocations.grammar import CollocationType
 from collocations.queries.catalogue import Query
 from collocations.queries.options import Scoring
 from collocations.queries.sources import Source
@@ -18,6 +19,7 @@ from corpora.web.access import corpus_view
 from corpora.web.addresses import Address, address, requested
 from corpora.web.downloads import download
 from corpora.web.frame import show
+from corpora.web.paging import Download
 
 
 class QueryPage:
@@ -31,7 +33,6 @@ class QueryPage:
 
     @classmethod
     def route(cls, query: Query) -> URLPattern:
-        @require_safe
         @corpus_view()
         def view(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
             return cls(query, request, corpus).respond()
@@ -43,19 +44,19 @@ class QueryPage:
         given: Mapping[str, Any] = self.request.GET
         context: dict[str, Any] = {"here": requested(self.request), "source": None, "result": None}
         try:
-            if self.is_asked(given := self.given()):
+            if self.is_filled_in(given := self.given()):
                 options: Any = kind.of(given)
                 context["options"] = options
                 context["here"] = self.address_of(options)
                 context["source"] = source = Source.open(self.corpus, options.database, self.request.user)
-                if file_type := self.request.GET.get("download"):
+                if file_type := Download.of(self.request.GET).download:
                     return download(file_type, self.sheet(source, options))
                 context |= self.answer(source, options)
         except UserError as error:
             problem = error
         if "options" not in context:
             context["options"] = kind.as_typed(given)
-        context |= {"corpus": self.corpus, "defaults": kind.as_typed({}), "page": self}
+        context |= {"defaults": kind.as_typed({}), "page": self}
         response = show(self.request, f"queries/{self.query.name}.html", context, problem)
         if self.request.headers.get("HX-Target") != "panel-content":
             response["HX-Push-Url"] = str(context["here"])
@@ -69,7 +70,7 @@ class QueryPage:
         """What the options are read from."""
         return self.request.GET
 
-    def is_asked(self, given: Mapping[str, Any]) -> bool:
+    def is_filled_in(self, given: Mapping[str, Any]) -> bool:
         """Until then, the page shows only its form."""
         return all(str(given.get(name, "")).strip() for name in self.options_class.required())
 
@@ -82,6 +83,14 @@ class QueryPage:
 
     def sheet(self, source: Source, options: Any) -> Sheet:
         return self.query.sheet(source, as_shown(options))
+
+
+def types_in(corpus: Corpus, database: str) -> list[CollocationType]:
+    """For a form, which needs them even where there is no result."""
+    try:
+        return list(open_tables(corpus, database).types.values())
+    except UserError:
+        return []
 
 
 def as_shown(options: Any) -> Any:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
 from typing import Any, TypeVar
 
 from django.contrib import messages
@@ -12,7 +11,6 @@ from django.utils.cache import patch_vary_headers
 
 from corpora.base.errors import UserError
 from corpora.base.options import Options
-from corpora.models import Corpus
 from corpora.web.addresses import Address, requested
 
 View = Callable[..., HttpResponseBase]
@@ -26,24 +24,15 @@ def wants_part(request: HttpRequest) -> bool:
 def show(
     request: HttpRequest, template: str, context: dict[str, Any], problem: UserError | None = None
 ) -> HttpResponse:
-    """A script gets only the template's block `result`, and a browser the whole page, at the same address."""
-    context = context | {"problem": problem, "in_part": wants_part(request)}
+    """A script gets only the template's block `result`, and a browser the whole page, at the same address.
+
+    The template gets the request's `corpus`, and its address as `here`, unless the context has others.
+    """
+    given = {"corpus": vars(request).get("corpus"), "here": requested(request)}
+    context = given | context | {"problem": problem, "in_part": wants_part(request)}
     response = render(request, template, context, status=problem.page_status if problem else 200)
     patch_vary_headers(response, ["HX-Request"])
     return response
-
-
-def explains_problems(view: View) -> View:
-    """Shows a `UserError` in place of the view's answer. It goes below `corpus_view`."""
-
-    @wraps(view)
-    def explained(request: HttpRequest, corpus: Corpus, **arguments: Any) -> HttpResponseBase:
-        try:
-            return view(request, corpus, **arguments)
-        except UserError as problem:
-            return show(request, "not_possible.html", {"corpus": corpus}, problem)
-
-    return explained
 
 
 def take_form(

@@ -10,11 +10,14 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 
-class Listing(Options):
+class Download(Options):
+    download: str = ""
+
+
+class Listing(Download):
     """What a plain list is asked for: one of its pages, or all of it as a file."""
 
     page: PageNumber = 1
-    download: str = ""
 
 
 class Rows(Protocol[T_co]):

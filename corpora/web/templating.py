@@ -28,7 +28,7 @@ from corpora.base.tags import tag_name
 from corpora.library.access import role_of
 from corpora.models import Corpus, Role
 from corpora.parsers import languages
-from corpora.web.addresses import address, requested
+from corpora.web.addresses import address
 
 
 def url(name: str, *args: object) -> str:
@@ -79,7 +79,7 @@ def grouped(environment: Environment, things: Iterable[Any], field: str) -> list
     return [(value, list(members)) for value, members in runs]
 
 
-GLOBALS: list[Callable[..., Any]] = [address, requested, url, static, role_in]
+GLOBALS: list[Callable[..., Any]] = [address, url, static, role_in]
 FILTERS: list[Callable[..., Any]] = [
     capfirst,
     counted,

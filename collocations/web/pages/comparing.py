@@ -7,8 +7,6 @@ from django.http import HttpResponseBase
 from django.shortcuts import redirect
 from pydantic import Field
 
-from collocations.databases.tables import open_tables
-from collocations.grammar import CollocationType
 from collocations.queries.catalogue import QUERIES
 from collocations.queries.diagram import largest
 from collocations.queries.difference import DifferenceOptions, has_two_sides
@@ -18,8 +16,7 @@ from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_words
 from collocations.queries.words.lookup import UnknownWord
-from collocations.web.query_page import QueryPage, as_shown
-from corpora.base.errors import UserError
+from collocations.web.query_page import QueryPage, as_shown, types_in
 from corpora.base.sheets import Sheet
 from corpora.base.tags import TAG_NAMES
 from corpora.web.addresses import requested
@@ -53,12 +50,7 @@ class PairsPage(QueryPage):
 
     options_class = PairsPageOptions
 
-    def types(self, database: str) -> list[CollocationType]:
-        """The form needs them even where there is no result."""
-        try:
-            return list(open_tables(self.corpus, database).types.values())
-        except UserError:
-            return []
+    types_in = staticmethod(types_in)
 
     def answer(self, source: Source, options: PairsPageOptions) -> dict[str, Any]:
         if wants_part(self.request) and options.type not in source.tables.types:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.views.decorators.http import require_safe
 
 from collocations.entries.naming import chain_key, row_key
 from collocations.queries.concordance.bounds import bound_of, widest_context
@@ -32,7 +31,7 @@ from corpora.library import metadata
 from corpora.models import Corpus
 from corpora.web.access import corpus_view
 from corpora.web.addresses import Address, requested
-from corpora.web.frame import explains_problems, show
+from corpora.web.frame import show
 
 
 def same_hits(here: Address) -> Address:
@@ -50,7 +49,7 @@ class HitsPage(QueryPage):
             given["q"] = ""
         return given
 
-    def is_asked(self, given: Mapping[str, Any]) -> bool:
+    def is_filled_in(self, given: Mapping[str, Any]) -> bool:
         return bool(given.get("word") or given.get("q"))
 
     def answer(self, source: Source, options: Any) -> dict[str, Any]:
@@ -120,7 +119,7 @@ class SentencePage(QueryPage):
         del response["HX-Push-Url"]
         return response
 
-    def is_asked(self, given: Mapping[str, Any]) -> bool:
+    def is_filled_in(self, given: Mapping[str, Any]) -> bool:
         return True
 
     def answer(self, source: Source, options: SentenceOptions) -> dict[str, Any]:
@@ -128,18 +127,14 @@ class SentencePage(QueryPage):
         return {"result": result, "placed": placed_tree(result.tokens), "widest": widest}
 
 
-@require_safe
 @corpus_view()
-@explains_problems
 def examples(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     options = ExampleOptions.of(request.GET)
-    here = requested(request)
-    context = {"corpus": corpus, "options": options, "here": here, "hits": same_hits(here)}
+    context = {"options": options, "hits": same_hits(requested(request))}
     source, best = Source.open(corpus, options.database, request.user), ConcordanceOptions(**vars(options))
     return show(request, "concordance/examples.html", context | _with_lines(source, best))
 
 
-@require_safe
 @corpus_view()
 def count(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     try:
@@ -150,7 +145,6 @@ def count(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         return show(request, "concordance/count.html", {}, problem)
 
 
-@require_safe
 @corpus_view()
 def filters(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return show(request, "concordance/filters.html", {"fields": metadata.fields(corpus.pk)})

@@ -7,8 +7,6 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from pydantic import Field
 
 from collocations.databases import definitions
@@ -23,12 +21,14 @@ from corpora.base.schemes import SCHEMES
 from corpora.base.sheets import Sheet
 from corpora.base.tags import TAG_NAMES
 from corpora.library import metadata
-from corpora.library.access import role_of, visible_corpora
+from corpora.library.access import visible_corpora
 from corpora.library.revisions import revision_of
 from corpora.models import Corpus, Role
-from corpora.web.access import corpus_view
+from corpora.web.access import SENDING, WITH_FORM, corpus_view, may_edit
+from corpora.web.addresses import address
 from corpora.web.downloads import attachment, download
-from corpora.web.frame import explains_problems, show, wants_part
+from corpora.web.frame import show, wants_part
+from corpora.web.paging import Listing
 
 
 class Action(Options):
@@ -42,11 +42,9 @@ class Origin(Options):
     copy_of: Text = Field("", alias="copy")
 
 
-@require_safe
 @corpus_view()
-@explains_problems
 def listing(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
-    if kind := request.GET.get("download"):
+    if kind := Listing.of(request.GET).download:
         header = ["database", "state", "preset", "types", "texts", "skip_repeats", "tokens", "pairs"]
         rows = (
             [
@@ -62,12 +60,11 @@ def listing(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
 def _listing(request: HttpRequest, corpus: Corpus, problem: UserError | None = None) -> HttpResponse:
     found = workbench.summaries(corpus)
     context: dict[str, Any] = {
-        "corpus": corpus,
         "databases": [(each, metadata.describe(each.where)) for each in found],
         "busy": any(each.status.busy for each in found)
         or corpus.jobs.filter(essential=True, state="open").exists(),
     }
-    if found and not wants_part(request) and _may_edit(request, corpus):
+    if found and not wants_part(request) and may_edit(request, corpus):
         others = visible_corpora(request.user).exclude(pk=corpus.pk)
         context["presets"] = workbench.fitting_presets(corpus)
         context["earlier"] = corpus.earlier_versions.order_by("-replaced").values("name", "replaced")
@@ -79,8 +76,7 @@ def _listing(request: HttpRequest, corpus: Corpus, problem: UserError | None = N
     return show(request, "editor/databases.html", context, problem)
 
 
-@require_POST
-@corpus_view(Role.EDITOR)
+@corpus_view(Role.EDITOR, SENDING)
 def act(request: HttpRequest, corpus: Corpus, name: str) -> HttpResponse:
     try:
         database, form = definitions.existing_database(corpus, name), Action.of(request.POST)
@@ -99,8 +95,7 @@ def act(request: HttpRequest, corpus: Corpus, name: str) -> HttpResponse:
     return redirect("databases", corpus.name)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@corpus_view(Role.EDITOR)
+@corpus_view(Role.EDITOR, WITH_FORM)
 def new(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """Opens the editor on a preset, a copy or a file. Nothing is made until that is saved."""
     try:
@@ -121,9 +116,7 @@ def new(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         return _listing(request, corpus, problem)
 
 
-@require_safe
 @corpus_view()
-@explains_problems
 def edit(request: HttpRequest, corpus: Corpus, name: str) -> HttpResponse:
     database = definitions.existing_database(corpus, name)
     return _editor(request, corpus, Draft.stored(database), database)
@@ -132,10 +125,6 @@ def edit(request: HttpRequest, corpus: Corpus, name: str) -> HttpResponse:
 def _judged_by_type(corpus: Corpus) -> dict[str, int]:
     judged = Candidate.objects.filter(corpus=corpus, judgements__isnull=False)
     return dict(judged.values_list("type").annotate(Count("pk", distinct=True)))
-
-
-def _may_edit(request: HttpRequest, corpus: Corpus) -> bool:
-    return (role_of(request.user, corpus) or 0) >= Role.EDITOR
 
 
 def _editor(request: HttpRequest, corpus: Corpus, draft: Draft, database: Database | None) -> HttpResponse:
@@ -148,18 +137,16 @@ def _editor(request: HttpRequest, corpus: Corpus, draft: Draft, database: Databa
         "fields": [asdict(field) for field in metadata.fields(corpus.pk)],
         "tags": TAG_NAMES,
         "language": corpus.language,
-        "mayEdit": _may_edit(request, corpus),
-        "judged": _judged_by_type(corpus) if database and _may_edit(request, corpus) else {},
+        "mayEdit": may_edit(request, corpus),
+        "judged": _judged_by_type(corpus) if database and may_edit(request, corpus) else {},
         "user": request.user.pk,
-        "api": reverse("api:list_databases", args=[corpus.name]).removesuffix("/databases"),
-        "list": reverse("databases", args=[corpus.name]),
+        "api": address("api:describe", corpus.name).path,
+        "list": address("databases", corpus.name).path,
     }
-    return show(request, "editor/editor.html", {"corpus": corpus, "database": database, "start": start})
+    return show(request, "editor/editor.html", {"database": database, "start": start})
 
 
-@require_safe
 @corpus_view()
-@explains_problems
 def export(request: HttpRequest, corpus: Corpus, name: str) -> HttpResponseBase:
     database = definitions.existing_database(corpus, name)
     return attachment(
@@ -167,17 +154,14 @@ def export(request: HttpRequest, corpus: Corpus, name: str) -> HttpResponseBase:
     )
 
 
-@require_safe
 @corpus_view()
-@explains_problems
 def relations(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     found = workbench.relations_of(corpus)
-    if kind := request.GET.get("download"):
+    if kind := Listing.of(request.GET).download:
         rows = [[each.label, each.description, each.frequency, each.example.text] for each in found]
         header = ["label", "description", "frequency", "example"]
         return download(kind, Sheet(f"{corpus.title} relations", header, rows))
     context = {
-        "corpus": corpus,
         "scheme": SCHEMES[corpus.scheme].name,
         "relations": [(each, _marked(each.example)) for each in found],
     }

@@ -6,11 +6,8 @@ from typing import Any, Literal
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
-from django.views.decorators.http import require_POST, require_safe
 from pydantic import Field
 
-from collocations.databases.tables import open_tables
 from collocations.entries import drafts, headwords, sheets
 from collocations.entries.editing import layout_of
 from collocations.entries.entry import entry_of
@@ -18,21 +15,21 @@ from collocations.entries.exports.formats import Chosen, chosen_entries
 from collocations.entries.models import Draft, Headword
 from collocations.entries.naming import find_headword
 from collocations.entries.review import SELECTIONS, judged_candidates, summary
-from collocations.grammar import CollocationType
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.lists.word_list import WordListOptions, listed_words
 from collocations.queries.options import Tag
 from collocations.queries.sources import Source
 from collocations.web.entry_files import Exporting, entry_file
+from collocations.web.query_page import types_in
 from collocations.web.streaming import streamed_page
-from corpora.base.errors import UserError
-from corpora.base.options import Count, Options, PageNumber, Text
+from corpora.base.options import Count, Options, Text
 from corpora.models import Corpus, Role
-from corpora.web.access import corpus_view, writer
+from corpora.web.access import corpus_button, corpus_view, writer
 from corpora.web.addresses import address
 from corpora.web.downloads import download
-from corpora.web.frame import View, explains_problems, show, telling_failure
-from corpora.web.paging import page_of
+from corpora.web.frame import show
+from corpora.web.paging import Listing, page_of
+from corpora.web.templating import counted
 
 _PAGE_ROWS, _MOST_UNLISTED = 100, 500
 
@@ -46,16 +43,11 @@ class _Onward(_OfHeadword):
     to: Literal["sketch", "entry"] = "sketch"
 
 
-class _Paged(Options):
-    page: PageNumber = 1
-    download: Text = ""
-
-
-class _ListOptions(_Paged, headwords.Filter):
+class _ListOptions(Listing, headwords.Filter):
     pass
 
 
-class _DecisionOptions(_Paged, _OfHeadword):
+class _DecisionOptions(Listing, _OfHeadword):
     show: Literal["open", "settled", "comments", "all"] = "open"
     table: Literal["decisions", "agreement"] = "decisions"
 
@@ -64,15 +56,11 @@ class _Taken(Options):
     count: Count = Field(title="the first")
 
 
-def _for_the_team(view: View) -> View:
-    return require_safe(corpus_view(Role.LEXICOGRAPHER)(explains_problems(view)))
-
-
 def _menus(corpus: Corpus) -> dict[str, Any]:
     return {"team": [user.username for user in headwords.team(corpus)], "statuses": Headword.Status.choices}
 
 
-@_for_the_team
+@corpus_view(Role.LEXICOGRAPHER)
 def headword_list(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     wanted, listed = _ListOptions.of(request.GET), headwords.headword_list(corpus)
     found = headwords.filtered(corpus, listed, wanted)
@@ -82,7 +70,6 @@ def headword_list(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     paged, others = page_of(found, wanted.page, _PAGE_ROWS), headwords.unlisted(corpus)
     in_scope = headwords.filtered(corpus, listed, wanted.but(status=None))
     context = {
-        "corpus": corpus,
         "here": address("entries", corpus.name, **wanted.changed()),
         "wanted": wanted,
         "paged": paged,
@@ -103,7 +90,7 @@ def headword_list(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     return response
 
 
-@_for_the_team
+@corpus_view(Role.LEXICOGRAPHER)
 def next_headword(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """Stays with the kind of page that it was asked from: the sketch, or the entry."""
     onward = _Onward.of(request.GET)
@@ -117,45 +104,32 @@ def next_headword(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return redirect(str(address(page, corpus.name, word=found.headword, pos=found.pos, **settings or {})))
 
 
-@require_POST
+@corpus_button(Role.LEXICOGRAPHER, then="entries")
+def from_word_list(request: HttpRequest, corpus: Corpus) -> str:
+    options = WordListOptions.of(request.GET).but(unit="lemma")
+    source = Source.open(corpus, options.database, request.user)
+    vocabulary = source.tables.vocabulary
+    words = listed_words(source, options)[: _Taken.of(request.POST).count]
+    named = zip(vocabulary.shown(words, "lemma"), vocabulary.tags(words), strict=True)
+    result = headwords.add_headwords(corpus, writer(request), list(named))
+    known = f" Already on the list: {result.already_listed:,}." if result.already_listed else ""
+    return f"Added {counted(result.added, 'headword')}.{known}"
+
+
 @corpus_view(Role.LEXICOGRAPHER)
-def from_word_list(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    with telling_failure(request):
-        options = WordListOptions.of(request.GET).but(unit="lemma")
-        source = Source.open(corpus, options.database, request.user)
-        vocabulary = source.tables.vocabulary
-        words = listed_words(source, options)
-        words = words[: _Taken.of(request.POST).count]
-        named = zip(vocabulary.shown(words, "lemma"), vocabulary.tags(words), strict=True)
-        result = headwords.add_headwords(corpus, writer(request), list(named))
-        known = f" Already on the list: {result.already_listed:,}." if result.already_listed else ""
-        messages.success(request, f"Added {result.added:,} headword{pluralize(result.added)}.{known}")
-    return redirect("entries", corpus.name)
-
-
-def _types(corpus: Corpus) -> list[CollocationType]:
-    """Those of which a collocation can be added by hand."""
-    try:
-        return list(open_tables(corpus, DEFAULT_DATABASE).types.values())
-    except UserError:
-        return []
-
-
-@_for_the_team
 def entry(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     named = _OfHeadword.of(request.GET)
     found = entry_of(corpus, *find_headword(corpus, named.word, named.pos))
     context = {
-        "corpus": corpus,
         "entry": found,
         "layout": layout_of(found),
         "listed": headwords.listing(corpus, found.word, found.pos),
-        "types": _types(corpus),
+        "types": types_in(corpus, DEFAULT_DATABASE),
     }
     return show(request, "entries/entry.html", context | _menus(corpus))
 
 
-@_for_the_team
+@corpus_view(Role.LEXICOGRAPHER)
 def review(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     wanted = _DecisionOptions.of(request.GET)
     headword, shown = find_headword(corpus, wanted.word, wanted.pos) if wanted.word else (None, "")
@@ -167,7 +141,6 @@ def review(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     if wanted.download:
         return download(wanted.download, sheets.agreement_sheet(name, pairs))
     context = {
-        "corpus": corpus,
         "here": address("entries-review", corpus.name, **wanted.but(table="decisions").changed()),
         "pairs": pairs,
         "show": wanted.show,
@@ -178,12 +151,12 @@ def review(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     return show(request, "entries/decisions.html", context)
 
 
-@_for_the_team
+@corpus_view(Role.LEXICOGRAPHER)
 def export(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     return entry_file(corpus, Exporting.of(request.GET))
 
 
-@_for_the_team
+@corpus_view(Role.LEXICOGRAPHER)
 def printable(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     name, found = chosen_entries(corpus, chosen := Chosen.of(request.GET))
     context = {"corpus": corpus, "chosen": chosen, "name": name, "entries": found}

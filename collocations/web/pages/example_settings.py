@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_http_methods
 from pydantic import Field, create_model, model_validator
 
 from collocations.queries.examples.criteria import CRITERIA
@@ -12,7 +11,7 @@ from collocations.queries.examples.preferences import DEFAULT_WEIGHTS, preferenc
 from corpora.base.options import Options
 from corpora.library.revisions import revision_of
 from corpora.models import Corpus, Role
-from corpora.web.access import corpus_view
+from corpora.web.access import WITH_FORM, corpus_view
 from corpora.web.frame import take_form
 
 
@@ -33,14 +32,13 @@ _WEIGHTS: dict[str, Any] = {
 SettingsForm = create_model("SettingsForm", __base__=_BlocklistForm, **_WEIGHTS)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@corpus_view(Role.EDITOR)
+@corpus_view(Role.EDITOR, WITH_FORM)
 def example_settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     def save(form: _BlocklistForm) -> None:
         save_preferences(corpus, form.model_dump(include=set(DEFAULT_WEIGHTS)), form.words, form.revision)
         messages.success(request, "Saved. Examples are now ranked by these settings.")
 
     saved = preferences_of(corpus)
-    context = {"corpus": corpus, "criteria": CRITERIA, "revision": revision_of(saved.parts)}
-    context["saved"] = saved.weights | {"words": "\n".join(saved.blocklist)}
+    shown = saved.weights | {"words": "\n".join(saved.blocklist)}
+    context = {"criteria": CRITERIA, "revision": revision_of(saved.parts), "saved": shown}
     return take_form(request, SettingsForm, save, "concordance/example_settings.html", context)

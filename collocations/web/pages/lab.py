@@ -1,13 +1,7 @@
 """The lab's front page: gold lists, starting a comparison, and the learned ranking."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
-
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.shortcuts import get_object_or_404
 
 from collocations.evaluation import gold_lists, rankers, runs
 from collocations.evaluation.gold import Gold
@@ -17,10 +11,11 @@ from collocations.models import DEFAULT_DATABASE
 from collocations.queries.sources import comparable_sources
 from corpora.base.errors import UserError
 from corpora.models import Corpus, Role
-from corpora.web.access import corpus_view
+from corpora.web.access import WITH_FORM, corpus_button, corpus_view
 from corpora.web.addresses import Address, address
 from corpora.web.downloads import download
-from corpora.web.frame import explains_problems, show, take_form, telling_failure
+from corpora.web.frame import show, take_form
+from corpora.web.paging import Listing
 
 _FIRST_CHOICE = {
     "databases": [DEFAULT_DATABASE],
@@ -30,20 +25,7 @@ _FIRST_CHOICE = {
 }
 
 
-def then_the_lab(view: Callable[..., str]) -> Callable[..., HttpResponse]:
-    """For a form that changes something, and answers with a sentence on the front page."""
-
-    @wraps(view)
-    def posted(request: HttpRequest, corpus: Corpus, **arguments: Any) -> HttpResponse:
-        with telling_failure(request):
-            messages.success(request, view(request, corpus, **arguments))
-        return redirect("lab", corpus.name)
-
-    return require_POST(posted)
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-@corpus_view(Role.LEXICOGRAPHER)
+@corpus_view(Role.LEXICOGRAPHER, WITH_FORM)
 def lab(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     def start(form: ComparisonForm) -> Address:
         gold_list = gold_lists.existing_gold_list(corpus, form.gold)
@@ -53,7 +35,6 @@ def lab(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 
     uploaded, sources = list(gold_lists.gold_lists_of(corpus)), comparable_sources(request.user, corpus)
     context = {
-        "corpus": corpus,
         "gold_lists": uploaded,
         "runs": [(run, runs.run_status(run)) for run in runs.readable_runs(request.user, corpus)],
         "sources": [database if name == corpus.name else f"{name}/{database}" for name, database in sources],
@@ -66,14 +47,12 @@ def lab(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return take_form(request, ComparisonForm, start, "lab/lab.html", context)
 
 
-@require_safe
 @corpus_view(Role.LEXICOGRAPHER)
 def ranker_list(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    return show(request, "lab/rankers.html", {"corpus": corpus, "rankers": rankers.states_of(corpus)})
+    return show(request, "lab/rankers.html", {"rankers": rankers.states_of(corpus)})
 
 
-@corpus_view(Role.LEXICOGRAPHER)
-@then_the_lab
+@corpus_button(Role.LEXICOGRAPHER, then="lab")
 def upload(request: HttpRequest, corpus: Corpus) -> str:
     if not (file := request.FILES.get("file")):
         raise UserError("No file was chosen. Choose a CSV or XLSX file.")
@@ -85,38 +64,32 @@ def upload(request: HttpRequest, corpus: Corpus) -> str:
     return f"{saved.name} has {saved.pairs:,} pair{'s' * (saved.pairs > 1)}.{kept}{first}{more}"
 
 
-@require_safe
 @corpus_view(Role.LEXICOGRAPHER)
-@explains_problems
 def download_gold_list(request: HttpRequest, corpus: Corpus, number: int) -> HttpResponseBase:
     found = get_object_or_404(gold_lists.gold_lists_of(corpus), pk=number)
-    return download(request.GET.get("download", "xlsx"), gold_lists.gold_sheet(found))
+    return download(Listing.of(request.GET).download or "xlsx", gold_lists.gold_sheet(found))
 
 
-@corpus_view(Role.EDITOR)
-@then_the_lab
+@corpus_button(Role.EDITOR, then="lab")
 def delete_gold_list(request: HttpRequest, corpus: Corpus, number: int) -> str:
     gold_lists.delete_gold_list(get_object_or_404(gold_lists.gold_lists_of(corpus), pk=number))
     return "The gold list is deleted."
 
 
-@corpus_view(Role.LEXICOGRAPHER)
-@then_the_lab
+@corpus_button(Role.LEXICOGRAPHER, then="lab")
 def delete_run(request: HttpRequest, corpus: Corpus, number: int) -> str:
     runs.delete_run(request.user, runs.readable_run(request.user, corpus, number))
     return "The comparison is deleted."
 
 
-@corpus_view(Role.EDITOR)
-@then_the_lab
+@corpus_button(Role.EDITOR, then="lab")
 def train(request: HttpRequest, corpus: Corpus) -> str:
     options = Teaching.of(request.POST)
     rankers.teach(corpus, options.database, options.unit, gold_lists.existing_gold_list(corpus, options.gold))
     return "Training has begun. You may leave this page."
 
 
-@corpus_view(Role.EDITOR)
-@then_the_lab
+@corpus_button(Role.EDITOR, then="lab")
 def forget(request: HttpRequest, corpus: Corpus, number: int) -> str:
     rankers.forget(get_object_or_404(rankers.rankers_of(corpus), pk=number))
     return "The learned ranking is removed."

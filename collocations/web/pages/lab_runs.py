@@ -6,7 +6,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST, require_safe
 
 from collocations.evaluation import downloads, misses, rankers, runs
 from collocations.evaluation.adopting import adopt
@@ -20,10 +19,10 @@ from collocations.web.charts.marks import COLOURS
 from corpora.base.errors import UserError
 from corpora.base.spelling import fold
 from corpora.models import Corpus, Role
-from corpora.web.access import corpus_view
+from corpora.web.access import SENDING, corpus_view
 from corpora.web.addresses import address, requested
 from corpora.web.downloads import download
-from corpora.web.frame import explains_problems, show, telling_failure
+from corpora.web.frame import show, telling_failure
 from corpora.web.paging import Page, page_of
 
 _HEADWORDS_PER_PAGE = 20
@@ -91,12 +90,10 @@ def _findings(report: Report, options: RunView, language: str) -> dict[str, Any]
     }
 
 
-@require_safe
 @corpus_view(Role.LEXICOGRAPHER)
 def run_page(request: HttpRequest, corpus: Corpus, number: int) -> HttpResponseBase:
     run, problem = runs.readable_run(request.user, corpus, number), None
-    context: dict[str, Any] = {"corpus": corpus, "run": run, "here": requested(request)}
-    context["status"] = runs.run_status(run)
+    context: dict[str, Any] = {"run": run, "status": runs.run_status(run), "here": requested(request)}
     if run.finished is None:
         return show(request, "lab/waiting.html", context)
     if request.headers.get("HX-Trigger") == "waiting":
@@ -117,20 +114,17 @@ def run_page(request: HttpRequest, corpus: Corpus, number: int) -> HttpResponseB
     return response
 
 
-@require_safe
 @corpus_view(Role.LEXICOGRAPHER)
-@explains_problems
 def headword(request: HttpRequest, corpus: Corpus, number: int) -> HttpResponse:
     run, options = runs.readable_run(request.user, corpus, number), RunView.of(request.GET)
     found = headword_in(request.user, run, options.first or 0, options.headword)
     setting = report_of(run).settings[options.first or 0]
     source = {"word": found.headword, "database": setting.database, "unit": setting.unit}
     sketch = address("sketch", runs.corpus_in(run, setting.corpus).name, **source)
-    return show(request, "lab/headword.html", {"corpus": corpus, "found": found, "sketch": sketch})
+    return show(request, "lab/headword.html", {"found": found, "sketch": sketch})
 
 
-@require_POST
-@corpus_view(Role.EDITOR)
+@corpus_view(Role.EDITOR, SENDING)
 def make_team_view(request: HttpRequest, corpus: Corpus, number: int) -> HttpResponse:
     run = runs.readable_run(request.user, corpus, number)
     with telling_failure(request):

@@ -6,7 +6,6 @@ import numpy as np
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from collocations.counting.blocks import COLUMN
 from collocations.counting.columns import ROLES
@@ -19,8 +18,8 @@ from corpora.base.options import Options, Text
 from corpora.base.tags import UPOS
 from corpora.models import Corpus, Role
 from corpora.store.cache import derived
-from corpora.web.access import corpus_view
-from corpora.web.frame import explains_problems, show, telling_failure
+from corpora.web.access import WITH_FORM, corpus_button, corpus_view
+from corpora.web.frame import show
 
 _USUAL_TAGS = ("NOUN", "VERB", "ADJ", "ADV")
 _WORDS_SAMPLED = 30
@@ -44,6 +43,10 @@ class ViewForm(SketchPageOptions):
         return {
             tag: pairs for tag, pairs in chosen.items() if pairs != _possible_columns(tables).get(tag, [])
         }
+
+
+class _Opening(Options):
+    new: bool = False
 
 
 class _ViewToDelete(Options):
@@ -95,19 +98,16 @@ def _choices(tables: Tables, layout: Layout) -> dict[str, list[Choice]]:
     return choices
 
 
-@require_safe
 @corpus_view()
 def listing(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    return show(request, "team/views.html", {"corpus": corpus, "views": saved_views(corpus)})
+    return show(request, "team/views.html", {"views": saved_views(corpus)})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@corpus_view(Role.EDITOR)
-@explains_problems
+@corpus_view(Role.EDITOR, WITH_FORM)
 def edit(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """The address holds the settings to start from, as a sketch's does. With `new`, the view is a copy."""
     viewing = Viewing.of(corpus, request.GET, SketchPageOptions)
-    old = View() if "new" in request.GET else viewing.view
+    old = View() if _Opening.of(request.GET).new else viewing.view
     replacing, layout, problem = "" if old.name == NONE else old.name, viewing.view.layout, None
     if request.method == "POST":
         form = ViewForm.as_typed(request.POST)
@@ -135,7 +135,6 @@ def edit(request: HttpRequest, corpus: Corpus) -> HttpResponse:
             **viewing.options.model_dump(include=set(SETTINGS)),
         )
     context = {
-        "corpus": corpus,
         "replacing": replacing,
         "revision": old.revision,
         "options": form,
@@ -145,11 +144,8 @@ def edit(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return show(request, "team/view_form.html", context, problem)
 
 
-@require_POST
-@corpus_view(Role.EDITOR)
-def delete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    with telling_failure(request):
-        seen = _ViewToDelete.of(request.POST)
-        delete_view(corpus, seen.name, seen.revision)
-        messages.success(request, "The view is deleted.")
-    return redirect("team-views", corpus.name)
+@corpus_button(Role.EDITOR, then="team-views")
+def delete(request: HttpRequest, corpus: Corpus) -> str:
+    seen = _ViewToDelete.of(request.POST)
+    delete_view(corpus, seen.name, seen.revision)
+    return "The view is deleted."

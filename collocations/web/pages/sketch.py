@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
-from django.views.decorators.http import require_safe
 
 from collocations.databases.tables import open_tables
 from collocations.queries.candidates import usable
@@ -25,7 +24,7 @@ from corpora.models import Corpus
 from corpora.web.access import corpus_view
 from corpora.web.addresses import Address, address
 from corpora.web.downloads import download
-from corpora.web.frame import explains_problems, show
+from corpora.web.frame import show
 
 _NOT_SETTINGS = ("type", "role", "preposition", "open", "more")
 _NO_THRESHOLDS = {"min_freq": 1, "min_texts": 1, "min_score": None, "min_word_freq": 0, "hide_names": False}
@@ -46,7 +45,7 @@ class SketchPage(QueryPage):
         self.viewing = Viewing.of(self.corpus, {"view": typed.view}, SketchPageOptions)
         return self.viewing.view.beneath(self.request.GET)
 
-    def is_asked(self, given: Mapping[str, Any]) -> bool:
+    def is_filled_in(self, given: Mapping[str, Any]) -> bool:
         return True  # Without a word, the page suggests some.
 
     def address_of(self, options: SketchPageOptions) -> Address:
@@ -86,9 +85,7 @@ class _File(SketchOptions):
     download: str = "csv"
 
 
-@require_safe
 @corpus_view()
-@explains_problems
 def all_columns(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     """A file with the folded columns too, and with more rows than a page can show."""
     viewing = Viewing.of(corpus, request.GET, _File)
@@ -96,7 +93,6 @@ def all_columns(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     return download(_File.as_typed(request.GET).download, _sheet(source, viewing))
 
 
-@require_safe
 @corpus_view()
 def complete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     try:
@@ -107,13 +103,11 @@ def complete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return JsonResponse([asdict(each) | {"tag": tag_name(each.pos)} for each in words], safe=False)
 
 
-@require_safe
 @corpus_view()
-@explains_problems
 def scores(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     options = RowOptions.of(request.GET)
     tables = open_tables(corpus, options.database)
     options = usable(options, tables)
     measure, by_spread = find_measure(options.measure_for(tables.tokens))
     context = {"scores": pair_scores(tables, options), "measure": measure, "by_spread": by_spread}
-    return show(request, "sketch/scores.html", context | {"corpus": corpus})
+    return show(request, "sketch/scores.html", context)

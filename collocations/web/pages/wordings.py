@@ -4,7 +4,6 @@ from typing import Annotated
 
 import numpy as np
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_safe
 from pydantic import Field
 
 from collocations.counting.blocks import COLUMN, Cells, partners
@@ -21,9 +20,9 @@ from corpora.base.arrays import Array
 from corpora.base.options import Count, Text
 from corpora.models import Corpus
 from corpora.web.access import corpus_view
-from corpora.web.addresses import address, requested
+from corpora.web.addresses import address
 from corpora.web.api.routes import json_response
-from corpora.web.frame import explains_problems, show
+from corpora.web.frame import show
 
 _LONGER_SHOWN = 6
 
@@ -53,9 +52,7 @@ class LongerPage(QueryPage):
     options_class = LongerPageOptions
 
 
-@require_safe
 @corpus_view()
-@explains_problems
 def of_rows(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """By row: its wording, its habits, and the address of its own sketch."""
     options = _RowsOnScreen.of(request.GET)
@@ -88,23 +85,18 @@ def of_rows(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     )
 
 
-@require_safe
 @corpus_view()
-@explains_problems
 def of_row(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """Above a row's sentences: its wording, its habits and its commonest longer wordings."""
     options = LongerOptions.of(request.GET).but(top=_LONGER_SHOWN)
     sketch = longer_sketch(Source.open(corpus, options.database, request.user), options)
     context = {"sketch": sketch, "longer": sketch.commonest(_LONGER_SHOWN)}
-    return show(request, "wordings/row.html", context | {"corpus": corpus, "here": requested(request)})
+    return show(request, "wordings/row.html", context)
 
 
-@require_safe
 @corpus_view()
-@explains_problems
 def marked_patterns(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """For the strip above the sketch."""
     options = PatternOptions.of(request.GET)
     result = word_patterns(Source.open(corpus, options.database, request.user), options)
-    context = {"corpus": corpus, "here": requested(request), "result": result}
-    return show(request, "wordings/marked_patterns.html", context)
+    return show(request, "wordings/marked_patterns.html", {"result": result})

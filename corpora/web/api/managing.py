@@ -13,7 +13,7 @@ from corpora.intake import menu
 from corpora.intake.adding import Reading, add_texts, first_look, go_on
 from corpora.intake.originals import check_disk
 from corpora.intake.uploads import cancel_intake
-from corpora.library.access import role_of, visible_corpora
+from corpora.library.access import visible_corpora
 from corpora.library.catalogue import Summary, create_corpus, rename_corpus, set_limits, set_public, summaries
 from corpora.library.removal import delete_corpus, discard_unfinished
 from corpora.library.reports import Details, details
@@ -131,7 +131,7 @@ def add_files(request: HttpRequest, corpus: Corpus, user: User, options: Query[F
 
 
 @routes.post("/preview", openapi_extra=TAKES_FILES)
-def preview(request: HttpRequest, user: User, language: str, reading: Query[Reading]) -> Preview:
+def preview(request: HttpRequest, user: User, language: str, reading: Query[Reading]) -> Preview | None:
     """How the start of a file would be read. Nothing is kept."""
     return first_look(user, [], sent_files(request), reading.options(language_code(language)))
 

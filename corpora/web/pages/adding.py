@@ -21,7 +21,7 @@ from corpora.library.catalogue import create_corpus
 from corpora.models import Corpus, Role
 from corpora.parsers import language_code, languages
 from corpora.readers import COLUMN_ROLES, FORMATS, PARAGRAPH_STYLES, Preview
-from corpora.web.access import corpus_view, writer
+from corpora.web.access import WITH_FORM, corpus_view, writer
 from corpora.web.frame import show, wants_part
 
 ENCODINGS = {
@@ -54,7 +54,7 @@ def new(request: HttpRequest) -> HttpResponse:
     return _respond(request, None)
 
 
-@corpus_view(Role.EDITOR)
+@corpus_view(Role.EDITOR, WITH_FORM)
 def add(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return _respond(request, corpus)
 
@@ -128,7 +128,6 @@ class _Adding:
         )
         items = menu.menu(self.language, self.corpus)
         return {
-            "corpus": self.corpus,
             "typed": self.typed,
             "language": self.language,
             "arrivals": self.arrivals,

@@ -4,7 +4,6 @@ from dataclasses import astuple
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.views.decorators.http import require_POST, require_safe
 
 from corpora.base.options import Count, Options
 from corpora.base.sheets import Sheet
@@ -12,10 +11,10 @@ from corpora.base.tags import TAG_NAMES
 from corpora.jobs.status import corpus_status
 from corpora.library.corrections import correct_word, listed_for, undo_correction
 from corpora.models import Corpus, Role
-from corpora.web.access import corpus_view, writer
+from corpora.web.access import SENDING, corpus_view, writer
 from corpora.web.addresses import Address, address
 from corpora.web.downloads import download
-from corpora.web.frame import explains_problems, take_form
+from corpora.web.frame import take_form
 from corpora.web.paging import Listing
 
 
@@ -42,7 +41,6 @@ def _page(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         return address("team-corrections", corpus.name)
 
     context = {
-        "corpus": corpus,
         "corrections": listed_for(corpus, request.user)[::-1],
         "status": corpus_status(corpus),
         "typed": CorrectionForm.as_typed(request.POST or request.GET),  # A sketch's link names its word.
@@ -51,9 +49,7 @@ def _page(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return take_form(request, CorrectionForm, act, "team/corrections.html", context)
 
 
-@require_safe
 @corpus_view()
-@explains_problems
 def listing(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     if kind := Listing.of(request.GET).download:
         rows = ([*astuple(each)[1:-1], f"{each.created:%F}"] for each in listed_for(corpus, request.user))
@@ -62,4 +58,4 @@ def listing(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     return _page(request, corpus)
 
 
-change = require_POST(corpus_view(Role.EDITOR)(_page))
+change = corpus_view(Role.EDITOR, SENDING)(_page)

@@ -3,8 +3,7 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
+from django.shortcuts import redirect
 from django_htmx.http import trigger_client_event
 
 from corpora.base.options import Options
@@ -15,14 +14,12 @@ from corpora.intake.adding import go_on
 from corpora.intake.uploads import cancel_intake
 from corpora.jobs.queue import INTAKE
 from corpora.library import reports
-from corpora.library.access import role_of
 from corpora.library.removal import discard_unfinished
 from corpora.library.texts import MOST_COUNTED, text_page
 from corpora.models import Corpus, Job, Role
-from corpora.web.access import corpus_view
-from corpora.web.addresses import requested
+from corpora.web.access import corpus_button, corpus_view, may_edit
 from corpora.web.downloads import conllu_download, download
-from corpora.web.frame import explains_problems, show, telling_failure
+from corpora.web.frame import show, telling_failure
 from corpora.web.pages.texts import TextSearch
 from corpora.web.paging import Listing, page_of
 
@@ -38,9 +35,9 @@ class Work(Options):
 
 
 def _status(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
-    editor = (role_of(request.user, corpus) or 0) >= Role.EDITOR
+    editor = may_edit(request, corpus)
     details = reports.details(corpus, for_editor=editor)
-    context = {"corpus": corpus, "details": details, "status": details.status, "editor": editor}
+    context = {"details": details, "status": details.status, "editor": editor}
     if editor and details.status.halted:
         halted = set(corpus.jobs.exclude(state=Job.State.OPEN).values_list("kind", flat=True).distinct())
         context["unfinished"] = bool(halted.intersection(INTAKE))
@@ -50,7 +47,6 @@ def _status(request: HttpRequest, corpus: Corpus) -> dict[str, Any]:
 
 
 @corpus_view()
-@explains_problems
 def overview(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     context, search = _status(request, corpus), TextSearch.of(request.GET)
     page = text_page(corpus, search.q, search.after, search.before)
@@ -70,25 +66,21 @@ def status(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     # The whole page is fetched again. Until it has come, the old status stays and keeps asking.
     if Work.as_typed(request.GET).stage != context["stage"]:
         return trigger_client_event(HttpResponse(status=204), "corpus-changed")
-    return render(request, "corpora/status.html", context)
+    return show(request, "corpora/status.html", context)
+
+
+@corpus_button(Role.EDITOR, then="corpus")
+def steer(request: HttpRequest, corpus: Corpus) -> None:
+    match (form := Work.of(request.POST)).action:
+        case "cancel":
+            cancel_intake(corpus)
+        case "discard":
+            discard_unfinished(corpus)
+        case "retry":
+            go_on(corpus, form.model)
 
 
 @corpus_view(Role.EDITOR)
-@require_POST
-def steer(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    with telling_failure(request):
-        match (form := Work.of(request.POST)).action:
-            case "cancel":
-                cancel_intake(corpus)
-            case "discard":
-                discard_unfinished(corpus)
-            case "retry":
-                go_on(corpus, form.model)
-    return redirect(corpus)
-
-
-@corpus_view(Role.EDITOR)
-@explains_problems
 def report(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     if (wanted := Listing.of(request.GET)).download:
         sheet = Sheet(f"{corpus.title} report", ["file", "problem"], reports.all_problems(corpus))
@@ -96,12 +88,10 @@ def report(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     totals, size = reports.report(corpus, size=0), reports.FILES_PER_PAGE
     paged = page_of(range(max(totals.count, totals.noted_files)), wanted.page, size)
     found = reports.report(corpus, (paged.page - 1) * size)
-    context = {"corpus": corpus, "report": found, "paged": paged, "here": requested(request)}
-    return show(request, "corpora/report.html", context)
+    return show(request, "corpora/report.html", {"report": found, "paged": paged})
 
 
 @corpus_view(Role.EDITOR)
-@explains_problems
 def repeats(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     found = reports.repeats(corpus)
     if kind := Listing.of(request.GET).download:
@@ -110,7 +100,7 @@ def repeats(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
         if sum(each.times - 1 for each in found.repeats) < found.sentences:
             note = f"These are only the {len(found.repeats)} sentences whose copies take the most room."
         return download(kind, Sheet(f"{corpus.title} repeats", header, rows, note))
-    return show(request, "corpora/repeats.html", {"corpus": corpus, "found": found})
+    return show(request, "corpora/repeats.html", {"found": found})
 
 
 @corpus_view(Role.EDITOR)

@@ -16,7 +16,7 @@ from corpora.library.texts import matching
 from corpora.models import Corpus, Role
 from corpora.sharing.invitations import open_invitations
 from corpora.sharing.members import members
-from corpora.web.access import corpus_view, writer
+from corpora.web.access import WITH_FORM, corpus_view, writer
 from corpora.web.addresses import Address, address
 from corpora.web.frame import take_form
 
@@ -32,7 +32,7 @@ class SettingsForm(Options):
     revision: str | None = None
 
 
-@corpus_view(Role.OWNER)
+@corpus_view(Role.OWNER, WITH_FORM)
 def settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     def save(form: SettingsForm) -> Address:
         if form.visibility:
@@ -47,7 +47,6 @@ def settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         return address("corpus-settings", corpus.name)
 
     context = {
-        "corpus": corpus,
         "saved": SettingsForm(
             name=corpus.title,
             visibility="public" if corpus.public else "private",
@@ -63,7 +62,7 @@ def settings(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return take_form(request, SettingsForm, save, "corpora/settings.html", context)
 
 
-@corpus_view(Role.OWNER)
+@corpus_view(Role.OWNER, WITH_FORM)
 def delete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     def confirm(form: SettingsForm) -> Address:
         if form.name != corpus.title:
@@ -72,5 +71,5 @@ def delete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         messages.success(request, f"The corpus “{corpus.title}” is deleted.")
         return address("home")
 
-    context = {"corpus": corpus, "texts": matching(corpus).count()}
+    context = {"texts": matching(corpus).count()}
     return take_form(request, SettingsForm, confirm, "corpora/delete.html", context)

@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST, require_safe
 
 from corpora.models import Corpus, Role
 from corpora.sharing import invitations
@@ -18,7 +17,7 @@ from corpora.sharing.members import (
     role_named,
     set_role,
 )
-from corpora.web.access import corpus_view
+from corpora.web.access import SENDING, corpus_view
 from corpora.web.addresses import Address, address
 from corpora.web.frame import take_form, telling_failure
 from corpora.web.invitations import PeopleForm, make_link, revoke_link
@@ -50,7 +49,6 @@ def _page(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 
     is_owner = owns(request.user, corpus)
     context = {
-        "corpus": corpus,
         "members": members(corpus, request.user),
         "is_owner": is_owner,
         "roles": GIVEN_ROLES,
@@ -60,12 +58,11 @@ def _page(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     return take_form(request, PeopleForm, act, "team/people.html", context)
 
 
-people = require_safe(corpus_view()(_page))
-change = require_POST(corpus_view(Role.OWNER)(_page))
+people = corpus_view()(_page)
+change = corpus_view(Role.OWNER, SENDING)(_page)
 
 
-@require_POST
-@corpus_view()
+@corpus_view(methods=SENDING)
 def leave(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     if request.user.is_authenticated:
         with telling_failure(request):

@@ -5,8 +5,6 @@ from typing import Annotated
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 from pydantic import Field
 
 from corpora.base.errors import UserError
@@ -18,10 +16,9 @@ from corpora.library.removal import remove_texts
 from corpora.library.revisions import revision_of
 from corpora.library.texts import REVISION_COLUMN, matching, sentences_of, text_row, texts_sheet
 from corpora.models import Corpus, Role
-from corpora.web.access import corpus_view
-from corpora.web.addresses import requested
+from corpora.web.access import WITH_FORM, corpus_button, corpus_view
 from corpora.web.downloads import download
-from corpora.web.frame import explains_problems, take_form, telling_failure
+from corpora.web.frame import take_form
 from corpora.web.paging import Listing, page_of
 from corpora.web.templating import counted
 
@@ -52,27 +49,22 @@ class MetadataForm(Options):
 
 
 @corpus_view()
-@explains_problems
 def listing(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     search = TextSearch.of(request.GET)
     return download(search.download, texts_sheet(corpus, search.q))
 
 
-@corpus_view(Role.EDITOR)
-@require_POST
-def remove(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    with telling_failure(request):
-        query = clean((form := RemovalForm.of(request.POST)).matching)
-        texts = matching(corpus, query) if query else matching(corpus).filter(pk__in=form.text)
-        if count := remove_texts(corpus, texts):
-            messages.success(request, f"Removed {counted(count, 'text')}.")
-        else:
-            messages.warning(request, "Nothing was removed. Tick the texts that should go.")
-    return redirect(corpus)
+@corpus_button(Role.EDITOR, then="corpus")
+def remove(request: HttpRequest, corpus: Corpus) -> None:
+    query = clean((form := RemovalForm.of(request.POST)).matching)
+    texts = matching(corpus, query) if query else matching(corpus).filter(pk__in=form.text)
+    if count := remove_texts(corpus, texts):
+        messages.success(request, f"Removed {counted(count, 'text')}.")
+    else:
+        messages.warning(request, "Nothing was removed. Tick the texts that should go.")
 
 
-@corpus_view(Role.EDITOR)
-@explains_problems
+@corpus_view(Role.EDITOR, WITH_FORM)
 def text(request: HttpRequest, corpus: Corpus, text_id: int) -> HttpResponse:
     def save(form: MetadataForm) -> None:
         set_metadata(corpus, text_id, form.pairs, form.revision)
@@ -81,18 +73,16 @@ def text(request: HttpRequest, corpus: Corpus, text_id: int) -> HttpResponse:
     found = text_row(corpus, text_id)
     paged = page_of(range(found.sentences or 0), Listing.of(request.GET).page, _SENTENCES_PER_PAGE)
     context = {
-        "corpus": corpus,
         "text": found,
         "file": corpus.texts.filter(pk=text_id).values_list("file__name", flat=True).first(),
         "revision": revision_of(found.metadata),
         "sentences": paged.items and sentences_of(corpus, found, paged.items[0], _SENTENCES_PER_PAGE),
         "paged": paged,
-        "here": requested(request),
     }
     return take_form(request, MetadataForm, save, "corpora/text.html", context)
 
 
-@corpus_view(Role.EDITOR)
+@corpus_view(Role.EDITOR, WITH_FORM)
 def metadata(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     def apply(_: Options) -> None:
         if not (files := request.FILES.getlist("table")):
@@ -111,5 +101,4 @@ def metadata(request: HttpRequest, corpus: Corpus) -> HttpResponse:
                 f"column “{REVISION_COLUMN}” and upload the table again.",
             )
 
-    context = {"corpus": corpus, "fields": fields(corpus.pk, 12)}
-    return take_form(request, Options, apply, "corpora/metadata.html", context)
+    return take_form(request, Options, apply, "corpora/metadata.html", {"fields": fields(corpus.pk, 12)})
