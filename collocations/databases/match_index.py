@@ -36,15 +36,6 @@ class Links:
         return spans(starts, sizes), np.arange(len(positions)).repeat(sizes)
 
 
-@dataclass(frozen=True)
-class PairPostings:
-    keys: Array  # sorted: a pair's hash << 32 | the position of its base
-
-
-def match_count(tables: Tables) -> int:
-    return int(tables.summary.sizes[0, 0].sum())
-
-
 def words_at(tables: Tables, positions: Array, unit: Unit) -> Array:
     tokens = tables.index.tokens
     return tokens.lexicon.words(unit).take(tokens.entry.take(positions))
@@ -78,7 +69,7 @@ def pair_hits(tables: Tables, cells: Cells, unit: Unit, most: int = 1 << 30) -> 
 
     A cell with more than `most` hits gives about so many, from all over the corpus.
     """
-    keys, column = pair_postings(tables, unit).keys, cells[:, COLUMN] & ~np.uint32(1)
+    keys, column = pair_postings(tables, unit), cells[:, COLUMN] & ~np.uint32(1)
     hashes = _hashes(cells[:, BASE], cells[:, COLLOCATE], column)
     first = keys.searchsorted(hashes)
     sizes = keys.searchsorted(hashes | _LOW, "right") - first
@@ -141,12 +132,8 @@ def _block_links(tables: Tables, sentences: tuple[int, int]) -> tuple[slice, Arr
     if len(tokens) < end - start:
         token = whole.positions(numbers).take(token) - start
     order = stable_order(token)
-    return (
-        slice(start, end),
-        np.bincount(token, minlength=end - start),
-        column.take(order),
-        offset.take(order),
-    )
+    sizes = np.bincount(token, minlength=end - start)
+    return slice(start, end), sizes, column.take(order), offset.take(order)
 
 
 @stored("links", format=1)
@@ -170,8 +157,9 @@ def links(tables: Tables) -> Links:
     return index
 
 
-@stored("pair-postings", format=1)
-def pair_postings(tables: Tables, unit: Unit) -> PairPostings:
+@stored("pair-postings", format=2)
+def pair_postings(tables: Tables, unit: Unit) -> Array:
+    """Sorted keys: a pair's hash << 32 | the position of its base."""
     index, size = links(tables), len(tables.index.tokens)
 
     def block_keys(first: int) -> Array:
@@ -182,9 +170,9 @@ def pair_postings(tables: Tables, unit: Unit) -> PairPostings:
         collocates = words_at(tables, base + offset.take(forward), unit)
         return _hashes(words_at(tables, base, unit), collocates, column.take(forward)) | base.view(np.uint64)
 
-    keys, at = allocate("keys", np.uint64, int(tables.summary.sizes[UNITS.index(unit), 0].sum())), 0
+    keys, at = allocate("array", np.uint64, int(tables.summary.sizes[UNITS.index(unit), 0].sum())), 0
     for some in in_threads(block_keys, range(0, size, _TOKENS_AT_ONCE)):
         keys[at : at + len(some)] = some
         at += len(some)
     keys.sort()
-    return PairPostings(keys)
+    return keys

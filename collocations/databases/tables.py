@@ -9,7 +9,7 @@ from uuid import UUID
 import numpy as np
 from django.db import OperationalError, connection
 
-from collocations.counting import pairs as fields
+from collocations.counting import pairs
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, cells_of, samples, unpack_cells
 from collocations.counting.building import Summary
 from collocations.counting.columns import ROLES, PairRole, TableColumn, column_of, sample_of
@@ -22,6 +22,7 @@ from corpora.base.errors import UserError
 from corpora.base.parallel import in_threads
 from corpora.base.spelling import clean
 from corpora.library import versions
+from corpora.library.postings import postings
 from corpora.models import Corpus
 from corpora.store.cache import derived, keep_in_memory
 from corpora.store.cache_folders import Scope
@@ -31,6 +32,8 @@ from corpora.store.tokens import TokenIndex
 from corpora.store.vocabulary import UNITS, Unit, Vocabulary
 
 _BLOCKS_AT_ONCE = 500
+# Where a cell has O11, R1 and C1: counted by tokens, and by spread.
+TABLE_FIELDS = (pairs.COFREQ, pairs.R1, pairs.C1), (pairs.SPREAD, pairs.R1_SPREAD, pairs.C1_SPREAD)
 
 
 class NotBuilt(UserError):
@@ -116,6 +119,9 @@ class Tables:
         """Which sentences were counted. None stands for all."""
         return self.summary.chosen if len(self.summary.chosen) else None
 
+    def sentence_of(self, positions: Array) -> Array:
+        return postings(self.version_key, "lemma").sentence_of(positions)
+
     def frequency(self, unit: Unit) -> Array:
         """Per word, in the sentences that were counted."""
         return (self.vocabulary if self.chosen is None else self.summary).frequency[UNITS.index(unit)]
@@ -140,10 +146,9 @@ class Tables:
     def scan(self, unit: Unit, min_freq: int = 1) -> Iterator[Cells]:
         """The cells of all words, a few megabytes at a time. A word's cells come in one piece."""
 
-        def unpacked(blocks: list[bytes]) -> Cells:
-            return np.concatenate(list(map(unpack_cells, blocks)))
-
-        return in_threads(unpacked, self._packed(unit, min_freq))
+        return in_threads(
+            lambda blocks: np.concatenate([*map(unpack_cells, blocks)]), self._packed(unit, min_freq)
+        )
 
     def _packed(self, unit: Unit, min_freq: int) -> Iterator[list[bytes]]:
         after = -1
@@ -167,13 +172,9 @@ class Tables:
             sql.execute(query, [self.build_id])
 
     def contingency(self, cells: Cells, unit: Unit, *, spread: bool = False) -> Table:
-        columns = (
-            (fields.SPREAD, fields.R1_SPREAD, fields.C1_SPREAD)
-            if spread
-            else (fields.COFREQ, fields.R1, fields.C1)
-        )
+
         sizes = self.summary.sizes[UNITS.index(unit), int(spread)]
-        o11, r1, c1 = (cells[:, column] for column in columns)
+        o11, r1, c1 = (cells[:, column] for column in TABLE_FIELDS[spread])
         return Table.of(o11, r1, c1, sizes[samples(cells)])
 
 
@@ -227,14 +228,7 @@ def _tables(scope: Scope) -> Tables:
     query = "SELECT id, key, corpus_id, tokens, grammar, summary FROM collocations_build WHERE key = %s"
     if not (rows := sql.execute(query, [scope.build])):
         raise _replaced()
-    build_id, key, corpus_id, tokens, grammar, summary = rows[0]
-    return Tables(
-        build_id,
-        key,
-        corpus_id,
-        scope.version,
-        tokens,
-        parse_grammar(grammar),
-        unpack(Summary, summary),
-        versions.vocabulary(scope.version),
-    )
+    build_id, key, corpus_id, tokens, toml, packed = rows[0]
+    grammar, summary = parse_grammar(toml), unpack(Summary, packed)
+    vocabulary = versions.vocabulary(scope.version)
+    return Tables(build_id, key, corpus_id, scope.version, tokens, grammar, summary, vocabulary)

@@ -47,7 +47,7 @@ def coverage(
     index: TokenIndex, grammar: Grammar, scheme: str, ranges: tuple[Array, Array] | None
 ) -> Coverage:
     tokens = index.tokens
-    seen = sample(tokens, partial(_links, sample_matcher(grammar, tokens), tokens), MOST_TOKENS, ranges)
+    seen = sample(tokens, partial(_links, sample_matcher(grammar, tokens)), MOST_TOKENS, ranges)
     links = np.concatenate([np.zeros((5, 0), np.int64), *seen.results], axis=1)
     cost = awkwardness(tokens, links[_BASE], links[_COLLOCATE])
     links = links[:, np.lexsort((cost, links[_COVERED], links[_KIND]))]
@@ -78,9 +78,9 @@ def _proposal(tokens: Tokens, base: int, collocate: int) -> Proposal:
     return proposals(tokens.sentences(number, number + 1), base - first, collocate - first)[0]
 
 
-def _links(matcher: Matcher, whole: Tokens, part: Part) -> Array:
+def _links(matcher: Matcher, part: Part) -> Array:
     """One column per pair of content words that an edge joins, directly or through a preposition."""
-    tokens, names = part.tokens, whole.lexicon.deprels
+    tokens, names = part.tokens, part.tokens.lexicon.deprels
     useful = np.array(
         [name.partition(":")[0] not in NO_COLLOCATIONS and name not in _PARTICLES for name in names]
     )
@@ -90,10 +90,8 @@ def _links(matcher: Matcher, whole: Tokens, part: Part) -> Array:
     through = (tokens.upos[via] == _ADP) & (tokens.head[via] != 0)
     head = np.where(through, heads[via], via)
 
-    has_case = np.zeros(len(tokens), bool)
-    has_case[heads[(tokens.upos == _ADP) & np.array([name == "case" for name in names])[tokens.deprel]]] = (
-        True
-    )
+    has_case, is_case = np.zeros(len(tokens), bool), np.array([name == "case" for name in names])
+    has_case[heads[(tokens.upos == _ADP) & is_case[tokens.deprel]]] = True
     # Collapsed labels such as prep_in and prep_on are one relation, split by its preposition.
     stems = [name.partition("_")[0] + "_" if name.startswith(("prep_", "prepc_")) else name for name in names]
     label = np.unique(stems, return_inverse=True)[1][tokens.deprel]
@@ -115,5 +113,5 @@ def _links(matcher: Matcher, whole: Tokens, part: Part) -> Array:
     head_is_base = (head_rank < dependent_rank) | ((head_rank == dependent_rank) & ~prepositional)
     base, collocate = np.where(head_is_base, head, dependent), np.where(head_is_base, dependent, head)
     links = np.stack([kind, covered[dependent], base, collocate, dependent])
-    links[_BASE:] += part.in_corpus(whole, dependent) - dependent
+    links[_BASE:] = part.positions[links[_BASE:]]
     return links[:, IS_CONTENT[tokens.upos[head]] & (head != dependent)]

@@ -123,9 +123,9 @@ class Draft(Restriction):
             ) from None
         return cls.of(grammar_from_data(data, labels), **texts.model_dump())
 
-    def as_file(self, labels: Collection[str] | None = None) -> str:
+    def as_file(self) -> str:
         texts = self.model_dump(include=set(_FileTexts.model_fields), exclude_defaults=True)
-        return tomli_w.dumps(self.grammar(labels).to_data() | ({"texts": texts} if texts else {}))
+        return tomli_w.dumps(self.grammar(None).to_data() | ({"texts": texts} if texts else {}))
 
     def rules(self) -> list[str]:
         return [rule for kind in self.types for rule in kind.rules]
@@ -136,9 +136,8 @@ class Draft(Restriction):
         for kind in self.types:
             if kind.provisional:
                 words = re.findall(r"[^\W_]+", (kind.label or " ".join(kind.rules[:1])).lower())
-                kind = kind.model_copy(
-                    update={"key": unused("-".join(words)[:40].rstrip("-") or "type", taken)}
-                )
+                key = unused("-".join(words)[:40].rstrip("-") or "type", taken)
+                kind = kind.model_copy(update={"key": key})
                 taken.add(kind.key)
             types.append(kind)
         return self.model_copy(update={"types": types})
@@ -146,13 +145,9 @@ class Draft(Restriction):
     def grammar(self, labels: Collection[str] | None) -> Grammar:
         keys, names = [kind.key for kind in self.types], [each.name for each in self.definitions]
         # A table would keep only the last of two namesakes.
-        problems = [
-            *(GrammarProblem("Two types have this key. Change one.", type=key) for key in _repeated(keys)),
-            *(
-                GrammarProblem("This name is defined twice. Change one.", name=name)
-                for name in _repeated(names)
-            ),
-        ]
+        problems = [GrammarProblem("Two types have this key. Change one.", type=k) for k in _repeated(keys)]
+        for name in _repeated(names):
+            problems.append(GrammarProblem("This name is defined twice. Change one.", name=name))
         if problems:
             raise GrammarError(problems)
         types = {kind.key: kind.model_dump(exclude={"key"}) for kind in self.types}

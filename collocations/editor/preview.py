@@ -42,27 +42,21 @@ def preview(index: TokenIndex, rules: Grammar, ranges: tuple[Array, Array] | Non
     """`rules` has one type. `ranges` are the first sentences of the texts to count, and their ends."""
     tokens = index.tokens
     matcher = sample_matcher(rules, tokens)
-    seen = sample(tokens, partial(_tally_part, matcher, tokens), MOST_TOKENS, ranges)
+    seen = sample(tokens, partial(_tally_part, matcher), MOST_TOKENS, ranges)
     tally = _merged(seen.results)
     matches = int(tally[_COFREQ].sum())
     top = tally[:, np.argsort(-tally[_COFREQ], kind="stable")[:TOP_PAIRS]]
     shown = partial(tokens.lexicon.vocabulary.shown, unit="lemma")
-    pairs = [
-        TopPair(base, collocate, matcher.split_name(split) if rules.types[0].split else None, cofreq)
-        for base, collocate, split, cofreq in zip(
-            shown(top[_WORDS] >> 32),
-            shown(top[_WORDS] & 0xFFFFFFFF),
-            *top[[_SPLIT, _COFREQ]].tolist(),
-            strict=True,
-        )
-    ]
+    words = shown(top[_WORDS] >> 32), shown(top[_WORDS] & 0xFFFFFFFF)
+    splits = (matcher.split_name(each) if rules.types[0].split else None for each in top[_SPLIT].tolist())
+    pairs = list(map(TopPair, *words, splits, top[_COFREQ].tolist()))
     examples = pair_examples(index, *_varied(tokens, top, tally)[[_BASE, _COLLOCATE]])
     sampled = seen.tokens < seen.of_tokens
     return Preview(matches, seen.estimate(matches), sampled, seen.tokens, seen.of_tokens, pairs, examples)
 
 
-def _tally_part(matcher: Matcher, whole: Tokens, part: Part) -> Array:
-    lemmas, tallies = whole.lexicon.lemma, []
+def _tally_part(matcher: Matcher, part: Part) -> Array:
+    lemmas, tallies = part.tokens.lexicon.lemma, []
     for found in matcher.match(part.tokens):
         base, collocate = (
             lemmas[part.tokens.entry[at]].astype(np.int64) for at in (found.base, found.collocate)
@@ -71,8 +65,7 @@ def _tally_part(matcher: Matcher, whole: Tokens, part: Part) -> Array:
         rows = [base << 32 | collocate, split, np.ones_like(base), found.base, found.collocate]
         tallies.append(_merged([np.stack(rows)]))
     tally = _merged(tallies) if len(tallies) != 1 else tallies[0]
-    shift = part.in_corpus(whole, tally[_BASE]) - tally[_BASE]
-    tally[_BASE:] += shift
+    tally[_BASE:] = part.positions[tally[_BASE:]]
     return tally
 
 

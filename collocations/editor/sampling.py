@@ -29,15 +29,7 @@ _BATCH_PAIRS = 200_000
 @dataclass(frozen=True)
 class Part:
     tokens: Tokens
-    sentences: Array  # their numbers in the corpus
-
-    def in_corpus(self, whole: Tokens, positions: Array) -> Array:
-        sentence = self.tokens.sentence_of(positions)
-        return (
-            positions
-            + whole.sentence_starts[self.sentences[sentence]]
-            - self.tokens.sentence_starts[sentence]
-        )
+    positions: Array  # of its tokens in the corpus
 
 
 @dataclass(frozen=True)
@@ -83,7 +75,7 @@ def sample(
             end = min(int(reached.searchsorted(reached[done] + size)), len(firsts))
             part_began = time.monotonic()
             sentences = np.sort(spans(firsts[done:end], ends[done:end] - firsts[done:end]))
-            results.append(look(Part(tokens.take(sentences), sentences)))
+            results.append(look(Part(tokens.take(sentences), tokens.positions(sentences))))
             now = time.monotonic()
             affordable = (
                 (reached[end] - reached[done]) * (began + SECONDS - now) / max(now - part_began, 1e-6)

@@ -39,12 +39,8 @@ def agreements(decided: Iterable[tuple[Decision, int]]) -> list[Agreement]:
 
 
 def _agreement(first: str, second: str, table: Counter[tuple[bool, bool]]) -> Agreement:
-    yes, no, only_first, only_second = (
-        table[True, True],
-        table[False, False],
-        table[True, False],
-        table[False, True],
-    )
+    yes, no = table[True, True], table[False, False]
+    only_first, only_second = table[True, False], table[False, True]
     judged = table.total()
     by_chance = (yes + only_first) * (yes + only_second) + (no + only_first) * (no + only_second)
     kappa = (judged * (yes + no) - by_chance) / (judged**2 - by_chance) if by_chance < judged**2 else None

@@ -18,7 +18,7 @@ from collocations.entries.examples import headword_mark
 from collocations.entries.headwords import OPEN, Listed, headword_list
 from collocations.entries.keys import Key
 from collocations.entries.models import Draft
-from collocations.entries.naming import heading, plain_wording
+from collocations.entries.naming import grouping, plain_wording
 from collocations.entries.quotes import writable
 from collocations.queries.examples.preferences import Preferences, preferences_of
 from collocations.queries.examples.ranking import RANKED_HITS, merits
@@ -120,10 +120,7 @@ def _proposals(source: Source, view: View, headword: Listed, top: int) -> Iterat
     for column in _main_columns(sketch.columns):
         kind, items = tables.types[column.type], []
         start = [headword.word, headword.pos, column.type, column.role, column.preposition or ""]
-        about = {
-            "heading": heading(kind, column.role, column.preposition),
-            "rank": list(tables.types).index(kind.key),
-        }
+        about = grouping(tables, kind, column.role, column.preposition)
         others = vocabulary.keys(partners(column.cells))
         for item, other, cell in zip(column.items, others, column.cells, strict=True):
             base, collocate = (sketch.word, item.word) if column.role == "base" else (item.word, sketch.word)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, count
-from typing import Annotated
+from typing import Annotated, Any
 
 from django.contrib.auth.models import User
 from django.utils import timezone
@@ -187,16 +187,11 @@ def arrange(corpus: Corpus, user: User, headword: Word, was: Layout, wanted: Lay
         models.Candidate.objects.bulk_update(rows, fields, batch_size=200)
 
 
-def _order_senses(
-    corpus: Corpus, user: User, headword: Word, order: list[int]
-) -> dict[int | None, models.Sense]:
+def _order_senses(corpus: Corpus, user: User, headword: Word, order: list[int]) -> dict[Any, models.Sense]:
     standing = _senses(corpus, headword)
-    senses: dict[int | None, models.Sense] = {
-        number: own_sense(headword, standing[number]) for number in order
-    }
-    for sense, position in zip(
-        senses.values(), _positions(s.position for s in senses.values()), strict=False
-    ):
+    senses = {number: own_sense(headword, standing[number]) for number in order}
+    positions = _positions(sense.position for sense in senses.values())
+    for sense, position in zip(senses.values(), positions, strict=False):
         sense.position = position
         if sense.copy_of_id and sense.copy_of_id not in standing and not sense.changed:
             # It is no mere copy now, so it stays if empty.

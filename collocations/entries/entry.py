@@ -194,10 +194,8 @@ def _entry(
     for key, rows in stored.candidates.items():
         examples = standing_examples(example for row in rows for example in quotes.get(row.pk, ()))
         unwanted.update((key, example.original) for example in examples if example.removed)
-        collocation, row = (
-            _merged(key, rows, decided.get(key) or Decision(), examples),
-            placed_twin(key, rows),
-        )
+        collocation = _merged(key, rows, decided.get(key) or Decision(), examples)
+        row = placed_twin(key, rows)
         verdict = collocation.decision.verdict
         item = drafted.pop(key, None) if verdict else None
         if verdict == "accept":

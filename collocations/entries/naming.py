@@ -19,7 +19,7 @@ from collocations.grammar import CollocationType
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.longer.chains import Chain, FoundChain, Pair, find_chain
 from collocations.queries.options import RowOptions, Tag
-from collocations.queries.wordings.wordings import SAMPLED_HITS, typical_wording, wordings_of
+from collocations.queries.wordings.wordings import SAMPLED_HITS, typical_wordings, wordings_of
 from collocations.queries.words.lookup import find_word, readings
 from collocations.queries.words.pairs import NoSuchPair, Row, find_row
 from collocations.queries.words.wanted_columns import in_column
@@ -75,8 +75,9 @@ def row_key(tables: Tables, row: Row) -> Key:
     return Key(word, pos, row.type.key, row.role, row.preposition or "", other, other_pos)
 
 
-def heading(kind: CollocationType, role: PairRole, preposition: str | None) -> str:
-    return kind.heading(role, "~", preposition)
+def grouping(tables: Tables, kind: CollocationType, role: PairRole, split: str | None) -> dict[str, Any]:
+    """The heading under which an entry lists a column's collocations, and that group's place."""
+    return {"heading": kind.heading(role, "~", split), "rank": list(tables.types).index(kind.key)}
 
 
 def plain_wording(
@@ -147,9 +148,8 @@ def candidate_for(corpus: Corpus, named: Named) -> Candidate:
         key,
         shown=shown_word,
         collocate_shown=other,
-        heading=heading(row.type, row.role, row.preposition),
-        rank=list(tables.types).index(row.type.key),
-        default_wording=clean(typical_wording(tables, row, named.unit) or plain),
+        **grouping(tables, row.type, row.role, row.preposition),
+        default_wording=clean(typical_wordings(tables, row.cell, named.unit)[0] or plain),
         cofreq=row.cofreq,
     )
 
@@ -211,7 +211,7 @@ def typed_candidate(corpus: Corpus, typed: Typed) -> Candidate:
         role: PairRole = "base" if kind.symmetric else typed.role
         preposition = fold(typed.preposition, corpus.language) * kind.split
         key = key._replace(type=kind.key, role=role, preposition=preposition)
-        details = {"heading": heading(kind, role, preposition), "rank": list(tables.types).index(kind.key)}
+        details = grouping(tables, kind, role, preposition)
         try:
             row = find_row(tables, RowOptions.of(key._asdict()))
         except UserError:

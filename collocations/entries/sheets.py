@@ -1,13 +1,12 @@
 """A team's decisions, headwords and entries as rows for a spreadsheet."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import astuple, fields
-from typing import Any
+from collections.abc import Iterable
 
 from collocations.entries.agreement import Agreement
-from collocations.entries.entry import Collocation, Entry
+from collocations.entries.entry import Entry
 from collocations.entries.headwords import Listed
 from collocations.entries.keys import Key
+from collocations.entries.quotes import Quote
 from collocations.entries.review import JudgedCandidate
 from corpora.base.sheets import Sheet
 
@@ -44,25 +43,20 @@ def headword_sheet(name: str, listed: list[Listed]) -> Sheet:
 def entry_sheet(name: str, found: Iterable[Entry]) -> Sheet:
     """One row for each example, or for a collocation without any."""
 
-    def rows(start: list[str], each: Collocation) -> Iterator[list[Any]]:
-        start = [*start, each.wording]
-        for quote in each.examples:
-            unchecked = "yes" if each.unchecked or quote.unchecked else "no"
-            yield [*start, each.cofreq, quote.text, quote.source, unchecked]
-        if not each.examples:
-            yield [*start, each.cofreq, "", "", "yes" if each.unchecked else "no"]
-
     columns = ["sense", "group", "wording", "cofreq", "example", "source", "unchecked"]
     all_rows = (
-        row
+        [
+            *(entry.headword, *_key_cells(each.key), sense.label, group.label, each.wording, each.cofreq),
+            *(quote.text, quote.source, "yes" if each.unchecked or quote.unchecked else "no"),
+        ]
         for entry in found
         for sense in entry.senses
         for group in sense.groups
         for each in group.collocations
-        for row in rows([entry.headword, *_key_cells(each.key), sense.label, group.label], each)
+        for quote in each.examples or [Quote("", [], None, "")]
     )
     return Sheet(name, ["headword", *_KEY_COLUMNS, *columns], all_rows)
 
 
 def agreement_sheet(name: str, pairs: list[Agreement]) -> Sheet:
-    return Sheet(name, [each.name for each in fields(Agreement)], map(astuple, pairs))
+    return Sheet.of(name, Agreement, pairs)

@@ -19,6 +19,7 @@ def _names(kind: type) -> list[str]:
 
 def sheet(report: Report, corpus: str, table: Name, number: int, kind: str = "") -> Sheet:
     """The last three tables are about the setting `number`, and the others about all."""
+    name = f"{corpus}-{table}"
     rows: Iterable[Any]
     if table == "settings":
         header = [*_OF_A_SETTING, *_names(Figures)]
@@ -41,8 +42,8 @@ def sheet(report: Report, corpus: str, table: Name, number: int, kind: str = "")
             for length, point in enumerate(zip_longest(*astuple(report.outcome(at, kind).curves())), start=1)
         )
     elif table == "headwords":
-        header, rows = _names(HeadwordRow), map(astuple, report.by_headword(number, kind))
+        return Sheet.of(name, HeadwordRow, report.by_headword(number, kind))
     else:
         pairs = report.by_pair(number, kind) if table == "pairs" else report.unmatched(number)
-        header, rows = _names(PairRow), map(astuple, pairs)
-    return Sheet(f"{corpus}-{table}", header, rows)
+        return Sheet.of(name, PairRow, pairs)
+    return Sheet(name, header, rows)

@@ -68,10 +68,8 @@ def save_gold_list(corpus: Corpus, name: str, file: IO[bytes]) -> tuple[GoldList
 
 def _keep(old: GoldList) -> GoldList:
     """Stores a copy, under a name of its own."""
-    taken, suffix = (
-        set(gold_lists_of(old.corpus).values_list("name", flat=True)),
-        PurePosixPath(old.name).suffix,
-    )
+    taken = set(gold_lists_of(old.corpus).values_list("name", flat=True))
+    suffix = PurePosixPath(old.name).suffix
     names = (f"{old.name.removesuffix(suffix)} (version {number}){suffix}" for number in count(1))
     name = next(name for name in chain([old.name], names) if name not in taken)
     return GoldList.objects.create(

@@ -67,11 +67,9 @@ class Lesson:
 
     def scores(self, model: Model | None, rows: Array) -> Array:
         pairs = self.examples.pairs[rows]
-        return (
-            learned_scores(model, Precedents.of(model.accepted, self.vectors), pairs)
-            if model
-            else pairs.default
-        )
+        if model is None:
+            return pairs.default
+        return learned_scores(model, Precedents.of(model.accepted, self.vectors), pairs)
 
     def outcome(self, scores: Array) -> Outcome:
         """Without thresholds."""

@@ -8,12 +8,13 @@ from itertools import groupby
 import numpy as np
 
 from collocations.counting.blocks import COLUMN, Cells, partners
-from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, FIELDS
+from collocations.counting.pairs import FIELDS
 from collocations.databases.tables import Tables
 from collocations.evaluation.gold import Gold, GoldRow, ListKey, lists_of
+from collocations.queries.candidates import pair_order
 from collocations.queries.words.lookup import spelled
-from collocations.scoring.ranking import best_first, overall_order
-from corpora.base.arrays import Array, offsets, stable_order
+from collocations.scoring.ranking import best_first
+from corpora.base.arrays import Array, offsets, positions_in, stable_order
 from corpora.store.vocabulary import Unit
 
 
@@ -98,13 +99,9 @@ def gather(
         readings = [tables.cells(word, unit) for word in words_of(headword) if frequency[word]]
         cells = readings[0] if len(readings) == 1 else np.concatenate([nothing, *readings])
         parts += (cells.compress(columns_of(*key[1:4]).take(cells[:, COLUMN]), axis=0) for key in own_keys)
-    cells, list_of = (
-        np.concatenate([nothing, *parts]),
-        np.repeat(np.arange(len(keys)), [*map(len, parts)] or 0),
-    )
-    order = overall_order(
-        np.zeros(len(cells)), cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], vocabulary.spelling_id
-    )
+    cells = np.concatenate([nothing, *parts])
+    list_of = np.repeat(np.arange(len(keys)), [*map(len, parts)] or 0)
+    order = pair_order(tables, cells, np.zeros(len(cells)))
     cells, list_of = cells.take(order, axis=0), list_of[order]
     named, item = np.unique(list_of << 32 | vocabulary.spelling_id[partners(cells)], return_inverse=True)
 
@@ -113,20 +110,11 @@ def gather(
         names = [
             number << 32 | int(vocabulary.spelling_id[words[0]]) if words else -2 for number, words in found
         ]
-        at = np.searchsorted(named, names)
-        return np.where(np.append(named, -1)[at] == names, at, -1)
+        return positions_in(named, np.array(names, np.int64))
 
     pairs = [(number, spelling) for number, key in enumerate(keys) for spelling in accepted[key]]
     refused = [(number, spelling) for number, key in enumerate(keys) for spelling in rejected.get(key, ())]
-    return Lists(
-        tables,
-        unit,
-        keys,
-        [row for rows in accepted.values() for row in rows.values()],
-        np.array([number for number, _ in pairs], np.int64),
-        items_of(pairs),
-        items_of(refused),
-        cells,
-        list_of,
-        item,
-    )
+    gold_rows = [row for rows in accepted.values() for row in rows.values()]
+    pair_list = np.array([number for number, _ in pairs], np.int64)
+    gold_items = items_of(pairs), items_of(refused)
+    return Lists(tables, unit, keys, gold_rows, pair_list, *gold_items, cells, list_of, item)

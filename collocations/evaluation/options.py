@@ -9,7 +9,7 @@ from collocations.evaluation.downloads import Name
 from collocations.evaluation.figures import LONGEST_LIST
 from collocations.evaluation.report import Length
 from collocations.evaluation.settings import Grid
-from collocations.models import DEFAULT_DATABASE
+from collocations.queries.options import SourceOptions
 from collocations.scoring.measures import MEASURES, SPREAD
 from corpora.base.errors import UserError
 from corpora.base.options import Count, Options, PageNumber, Text
@@ -58,8 +58,7 @@ class ComparisonForm(GoldChoice):
         return Grid.of(self.model_dump() | given)
 
 
-class Teaching(GoldChoice):
-    database: Text = DEFAULT_DATABASE
+class Teaching(SourceOptions, GoldChoice):
     unit: Unit = "lemma"
 
 

@@ -118,11 +118,8 @@ class Report:
         def count(pairs: Array | None) -> Array:
             return np.bincount(headword[outcome.pair_list], pairs)
 
-        columns = [
-            count(None),
-            count(outcome.ranks.in_list > 0),
-            np.bincount(headword, outcome.ranks.lengths),
-        ]
+        candidates = np.bincount(headword, outcome.ranks.lengths)
+        columns = [count(None), count(outcome.ranks.in_list > 0), candidates]
         columns += [count(outcome.within(length)) for length in (None, 10, 20)]
         rows = np.column_stack(columns).astype(int).tolist()
         return [HeadwordRow(self.shown[at], *row) for at, row in zip(present.tolist(), rows, strict=True)]
@@ -151,12 +148,10 @@ class Report:
 
 
 def pair_row(row: GoldRow, rank: int, size: int, reason: Reason | None) -> PairRow:
-    if rank:
-        reason = (
-            Reason(misses.HIT, "")
-            if rank <= size
-            else Reason(misses.TOO_LOW, f"rank {rank:,}, and n is {size:,}")
-        )
+    if rank > size:
+        reason = Reason(misses.TOO_LOW, f"rank {rank:,}, and n is {size:,}")
+    elif rank:
+        reason = Reason(misses.HIT, "")
     result, detail = reason or Reason(misses.THRESHOLD, "a candidate without the thresholds")
     return PairRow(
         row.headword, row.collocate, row.type, row.role, row.line or None, rank or None, result, detail

@@ -77,12 +77,8 @@ def top_candidates(lists: Lists, score: Array, passes: Array) -> list[list[Any]]
     vocabulary, words = lists.tables.vocabulary, partners(lists.cells[rows])
     columns = (lists.list_of[rows], lists.cells[rows, COFREQ], score[rows], lists.is_gold[rows])
     found: list[list[Any]] = [[] for _ in lists.keys]
-    for word, tag, number, *rest in zip(
-        vocabulary.shown(words, lists.unit),
-        vocabulary.tags(words),
-        *(each.tolist() for each in columns),
-        strict=True,
-    ):
+    named, figures = vocabulary.named(words, lists.unit), (each.tolist() for each in columns)
+    for word, tag, number, *rest in zip(*named, *figures, strict=True):
         found[number].append([word, tag, *rest])
     return found
 

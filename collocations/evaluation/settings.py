@@ -8,7 +8,6 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from collocations.evaluation.figures import Outcome
 from collocations.evaluation.learning import Lesson
 from collocations.evaluation.lists import Lists
 from collocations.models import DEFAULT_DATABASE
@@ -75,18 +74,9 @@ class Grid(Options):
         for key in axes[2]:
             find_measure(key)
         common = self.model_dump(include={"min_score", "min_word_freq", "hide_names"})
-        return [
-            Setting(
-                corpus=name,
-                database=database,
-                unit=unit,
-                measure=key,
-                min_freq=freq,
-                min_texts=texts,
-                **common,
-            )
-            for (name, database), unit, key, freq, texts in product(*axes)
-        ]
+        varied = ("corpus", "database", "unit", "measure", "min_freq", "min_texts")
+        combinations = (dict(zip(varied, (*source, *rest), strict=True)) for source, *rest in product(*axes))
+        return [Setting(**each, **common) for each in combinations]
 
 
 def thresholds(setting: Scoring) -> dict[str, str]:
@@ -133,6 +123,3 @@ class Scorer:
         score = self._learned if setting.measure == LEARNED.key else scores(tables, cells, setting)
         passes = passing(tables, cells, setting, setting.min_freq or 1)
         return score, passes if setting.min_score is None else passes & (score >= setting.min_score)
-
-    def outcome(self, setting: Scoring) -> Outcome:
-        return Outcome(self.lists.pair_list, self.lists.ranks(*self.scored(setting)))

@@ -39,10 +39,7 @@ def terms_of(tables: Tables, unit: Unit, candidates: Array) -> Terms:
         vectors = vectors[np.searchsorted(lemmas, lemma)]
     spellings = np.union1d(vocabulary.spelling_id[words], vocabulary.spelling_id[candidates])
     sums = np.zeros((len(spellings), _DIMENSIONS), np.float32)
-    np.add.at(
-        sums,
-        np.searchsorted(spellings, vocabulary.spelling_id[words]),
-        vectors * weights[:, None].astype("f"),
-    )
+    rows = np.searchsorted(spellings, vocabulary.spelling_id[words])
+    np.add.at(sums, rows, vectors * weights[:, None].astype("f"))
     steps = np.rint(_unit_length(sums) * VECTOR_STEPS).astype(np.int8)
     return Terms(list(tables.types), pick(vocabulary.spellings, spellings), steps)

@@ -5,11 +5,12 @@ from typing import TypeVar
 import numpy as np
 
 from collocations.counting.blocks import Cells, partners
-from collocations.counting.pairs import COFREQ, TEXTS
+from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
 from collocations.databases.tables import Tables
 from collocations.queries.learned.serving import is_served, served_scores
 from collocations.queries.options import Scoring
 from collocations.scoring.measures import LEARNED, find_measure
+from collocations.scoring.ranking import overall_order
 from corpora.base.arrays import Array
 from corpora.base.tags import UPOS
 
@@ -61,3 +62,9 @@ def candidates(tables: Tables, cells: Cells, options: Scoring, min_freq: int) ->
         return cells, score
     passes = score >= options.min_score
     return cells[passes], score[passes]
+
+
+def pair_order(tables: Tables, cells: Cells, score: Array) -> Array:
+    """The best first, where both words vary."""
+    spelling = tables.vocabulary.spelling_id
+    return overall_order(score, cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], spelling)

@@ -5,7 +5,7 @@ Functions are only named, so that listing the commands imports none of them.
 
 import pkgutil
 from collections.abc import Callable
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, get_args, get_type_hints
 
@@ -48,7 +48,7 @@ class Query:
         if hasattr(result, "sheet"):
             return result.sheet()
         (item,) = get_args(get_type_hints(self.result)["items"])
-        return Sheet(self.name, [field.name for field in fields(item)], map(astuple, result.items))
+        return Sheet.of(self.name, item, result.items)
 
 
 def _resolved(function: str) -> Callable[..., Any]:

@@ -13,7 +13,7 @@ from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, scores, usable
 from collocations.queries.options import MoreRows, Rows, Scoring, Tag
-from collocations.queries.sketch.columns import column_id, suitable_min_freq
+from collocations.queries.sketch.columns import column_id
 from collocations.queries.sources import Source, same_words, source_name
 from collocations.queries.words.lookup import UnknownWord, describe, find_word, readings
 from collocations.queries.words.wanted_columns import named_columns
@@ -141,11 +141,7 @@ class _Word:
         wanted = np.array([each.is_shown and each.type.key in facing.types for each in tables.columns], bool)
         if options.type:
             wanted &= named_columns(tables, options.type, options.role, options.preposition)
-        least = (
-            suitable_min_freq(tables.tokens, found.frequency)
-            if options.min_freq is None
-            else options.min_freq
-        )
+        least = options.min_freq_for(tables.tokens, found.frequency)
         cells = self._parts[0] if least >= FREQUENT else np.concatenate(self._parts)
         cells, score = candidates(tables, cells, options, least)
         column = cells[:, COLUMN].astype(np.intp)
@@ -207,8 +203,7 @@ def sketch_difference(source: Source, options: DifferenceOptions) -> Difference:
 
     names = np.empty((2, len(place)), object)
     for number, (side, rows) in enumerate(((first, cofreq > 0), (second, cofreq == 0))):
-        vocabulary, own = side.tables.vocabulary, words[rows, number]
-        names[0, rows], names[1, rows] = vocabulary.shown(own, options.unit), vocabulary.tags(own)
+        names[0, rows], names[1, rows] = side.tables.vocabulary.named(words[rows, number], options.unit)
     order = np.lexsort((-lean, -preference, place))
     values = (*names, cofreq, other_cofreq, score, other_score, lean, preference)
     items = list(map(DifferenceItem, *(each[order].tolist() for each in values)))

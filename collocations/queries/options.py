@@ -4,11 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-)
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from collocations.counting.columns import PairRole
 from collocations.models import DEFAULT_DATABASE
@@ -47,8 +43,13 @@ Rows = Annotated[int, Field(ge=1, le=MOST_ROWS_SHOWN)]
 Score = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number)]
 
 
-class Scoring(Options):
+class SourceOptions(Options):
+    """The least that a query's options hold."""
+
     database: Text = DEFAULT_DATABASE
+
+
+class Scoring(SourceOptions):
     unit: Unit = Field(default="lemma", description="Count a word's forms together, or each by itself.")
     measure: Text = Field(
         default="", description="The default is `t-score-spread`, or `t-score` in a small database."
@@ -80,6 +81,12 @@ class Scoring(Options):
     def measure_for(self, tokens: int) -> str:
         """The measure's key in a database of this size."""
         return self.measure or default_measure(tokens)
+
+    def min_freq_for(self, tokens: int, frequency: int) -> int:
+        """Chance pairs multiply with the corpus. But a rare word has few pairs, and none to spare."""
+        by_corpus = 1 if tokens < 100_000 else 2 if tokens < 5_000_000 else 3 if tokens < 50_000_000 else 5
+        by_word = 1 if frequency < 50 else 2 if frequency < 500 else 3 if frequency < 5_000 else 5
+        return min(by_corpus, by_word) if self.min_freq is None else self.min_freq
 
     def as_shown(self) -> Self:
         """For a page, which rounds its scores: a row that reads 12.1 passes "score ≥ 12.1"."""
@@ -129,9 +136,7 @@ class Unfolding(MoreRows):
 class SketchOptions(Scoring):
     word: Text
     pos: Tag = Field(default="", description="A UPOS tag. The default is the word's commonest.")
-    top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = Field(
-        default=DEFAULT_TOP, title="show", description="Rows per column."
-    )
+    top: int = Field(default=DEFAULT_TOP, ge=1, le=MOST_ROWS, title="show", description="Rows per column.")
     sort: Sort = Field(
         default="score", title="sort by", description="The order of the rows that the measure has chosen."
     )

@@ -9,19 +9,17 @@ from collocations.counting import selection
 from collocations.databases.tables import Tables
 from collocations.grammar import Matcher
 from collocations.grammar.catalogue import pattern_grammar
-from collocations.models import DEFAULT_DATABASE
-from collocations.queries.options import Tag
+from collocations.queries.options import SourceOptions, Tag
 from collocations.queries.sources import Source
 from collocations.queries.words.lookup import find_word
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
 from corpora.base.arrays import Array, run_starts
 from corpora.base.errors import UserError
-from corpora.base.options import Options, Text
+from corpora.base.options import Text
 from corpora.base.parallel import in_threads
 from corpora.base.sheets import Sheet
 from corpora.base.tags import UPOS
-from corpora.library.postings import postings
 from corpora.library.versions import token_index
 from corpora.models import Version
 from corpora.store.cache import stored
@@ -56,8 +54,7 @@ class PatternPostings:
     patterns: int
 
 
-class PatternOptions(Options):
-    database: Text = DEFAULT_DATABASE
+class PatternOptions(SourceOptions):
     unit: Unit = "lemma"
     word: Text
     pos: Tag = ""
@@ -101,18 +98,17 @@ def word_patterns(source: Source, options: PatternOptions) -> WordPatterns:
     everywhere, tag = np.diff(bounds), tables.vocabulary.tag[word]
     counts = everywhere
     if tables.chosen is not None:
-        counted = _counted(tables, matches.position.take(_rows(matches, keys[bounds[0] : bounds[-1]])))
+        positions = matches.position.take(_rows(matches, keys[bounds[0] : bounds[-1]]))
+        counted = tables.chosen[tables.sentence_of(positions)]
         counts = np.bincount(np.arange(len(counts)).repeat(counts), counted, len(counts)).astype(np.int64)
     found = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     counts, frequency = counts[found], int(tables.frequency(unit)[word])
     others = matches.by_tag[tag, found] - everywhere[found]
     other_tokens = int(matches.tag_sizes[tag] - tables.vocabulary.frequency[int(unit == "form"), word])
     table = Table.of(counts, frequency, counts + others, frequency + other_tokens)
-    score, share, usual = (
-        MEASURES["log-likelihood"].formula(table),
-        counts / frequency,
-        others / max(other_tokens, 1),
-    )
+    score = MEASURES["log-likelihood"].formula(table)
+    share = counts / frequency
+    usual = others / max(other_tokens, 1)
     patterns = map(
         Pattern,
         [matches.keys[number] for number in found.tolist()],
@@ -132,14 +128,9 @@ def pattern_tokens(tables: Tables, word: int, key: str, unit: Unit) -> tuple[str
     (keys, bounds), number = _word_keys(tables, word, unit), matches.keys.index(key)
     rows = _rows(matches, keys[slice(*bounds[number : number + 2])] if number + 1 < len(bounds) else keys[:0])
     if tables.chosen is not None:
-        rows = rows[_counted(tables, matches.position.take(rows))]
+        rows = rows[tables.chosen[tables.sentence_of(matches.position.take(rows))]]
     position = matches.position.take(rows).astype(np.int64)
     return matches.labels[number], position, position + matches.offset.take(rows)
-
-
-def _counted(tables: Tables, positions: Array) -> Array:
-    assert tables.chosen is not None
-    return tables.chosen.take(postings(tables.version_key, "lemma").sentence_of(positions))
 
 
 def _word_keys(tables: Tables, word: int, unit: Unit) -> tuple[Array, Array]:
@@ -162,11 +153,9 @@ def pattern_matches(version_key: UUID) -> PatternMatches:
     whole = token_index(version_key).tokens
     scheme, language = Version.objects.values_list("corpus__scheme", "corpus__language").get(key=version_key)
     grammar = pattern_grammar(scheme, language)
-    matcher, features, types = (
-        Matcher(grammar, whole.lexicon),
-        allocate("features", np.uint8, len(whole)),
-        len(grammar.types),
-    )
+    matcher = Matcher(grammar, whole.lexicon)
+    features = allocate("features", np.uint8, len(whole))
+    types = len(grammar.types)
 
     def match_block(sentences: tuple[int, int]) -> list[tuple[Array, Array, Array]]:
         parts, start = [], whole.sentence_starts[sentences[0]]
@@ -212,11 +201,9 @@ def pattern_matches(version_key: UUID) -> PatternMatches:
     )
     for position, offset, code in parts:
         rows, at = slice(at, at + len(code)), at + len(code)
-        matches.position[rows], matches.offset[rows], matches.pattern[rows] = (
-            position,
-            offset,
-            number.take(code),
-        )
+        matches.position[rows] = position
+        matches.offset[rows] = offset
+        matches.pattern[rows] = number.take(code)
         cells = whole.upos.take(position).astype(np.int64) * len(named) + matches.pattern[rows]
         np.add.at(matches.by_tag.reshape(-1), cells, 1)
     return matches
@@ -232,10 +219,8 @@ def pattern_postings(version_key: UUID, unit: Unit) -> PatternPostings:
     for first in range(0, len(keys), _ROWS_AT_ONCE):
         rows = slice(first, first + _ROWS_AT_ONCE)
         pattern = matches.pattern[rows]
-        code = (
-            words.take(tokens.entry.take(matches.position[rows])).astype(np.uint64) * np.uint64(patterns)
-            + pattern
-        )
+        word = words.take(tokens.entry.take(matches.position[rows])).astype(np.uint64)
+        code = word * np.uint64(patterns) + pattern
         numbers = np.arange(first, first + len(code), dtype=np.uint64)
         keys[rows] = np.where(pattern < patterns, code << bits | numbers, ~np.uint64(0))
     keys.sort()

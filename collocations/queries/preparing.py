@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from collocations.databases.match_index import links, match_count, pair_postings
+from collocations.databases.match_index import links, pair_postings
 from collocations.databases.tables import Tables, tables_of
 from collocations.models import Build
 from collocations.queries.concordance.collocates import sentence_frequency
@@ -29,7 +29,7 @@ def _steps(tables: Tables) -> Iterator[Callable[[], object]]:
     for unit in UNITS:
         yield from (partial(make, version, unit) for make in (postings, pattern_postings))
         yield from (partial(make, tables, unit) for make in (sentence_frequency, prepare_ceilings))
-    if match_count(tables) <= _MOST_MATCHES_PER_TOKEN * tables.tokens:
+    if tables.summary.sizes[0, 0].sum() <= _MOST_MATCHES_PER_TOKEN * tables.tokens:
         yield from (partial(make, tables) for make in (links, norms))
         for unit in UNITS:
             yield from (partial(make, tables, unit) for make in (pair_postings, store_extensions))

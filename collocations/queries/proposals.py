@@ -42,11 +42,8 @@ def proposals(sentence: Tokens, base: int, collocate: int) -> list[Proposal]:
         return Proposal(" ".join(parts), meaning, key, f"{names[0]} + {names[1]} ({link[:60]})", split)
 
     if not (path := _path(heads, base, collocate)):
-        return [
-            proposal(
-                [tags[base], _window(tags, base, collocate), tags[collocate]], "at this distance", "near"
-            )
-        ]
+        window = _window(tags, base, collocate)
+        return [proposal([tags[base], window, tags[collocate]], "at this distance", "near")]
     parts, dependents = [tags[base]], []
     for here, there in pairwise(path):
         dependents.append(here if heads[here] == there else there)

@@ -10,19 +10,12 @@ from collocations.databases.tables import Tables, open_tables
 from collocations.models import DEFAULT_DATABASE, Database
 from corpora.base.arrays import Array, positions_in, to_numpy
 from corpora.base.errors import NotFound, UserError
-from corpora.base.options import Options, Text
 from corpora.base.tags import UPOS
 from corpora.library import versions
 from corpora.library.access import Visitor, corpus_for, visible_corpora
 from corpora.library.catalogue import existing_corpus
 from corpora.models import Corpus
 from corpora.store.cache import derived
-
-
-class SourceOptions(Options):
-    """The least that a query's options hold."""
-
-    database: Text = DEFAULT_DATABASE
 
 
 class UnknownSource(NotFound, UserError):

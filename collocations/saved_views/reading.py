@@ -95,11 +95,6 @@ def team_view(corpus: Corpus) -> View:
     return among(saved_views(corpus), TEAM)
 
 
-def sketch_source(database: str, unit: str) -> dict[str, str]:
-    """A link to a sketch names these even where they are Collex's defaults, or the team's view would."""
-    return {"database": database, "unit": unit}
-
-
 @dataclass(frozen=True)
 class Viewing:
     """A view, and how one request departs from it."""
@@ -125,17 +120,14 @@ class Viewing:
         return {} if self.all_columns else self.view.layout
 
     @cached_property
-    def is_team_view(self) -> bool:
-        return self.view == among(self.views, TEAM)
-
-    @cached_property
     def departures(self) -> dict[str, Any]:
         return self._differing(self.view.settings) | ({"columns": "all"} if self.all_columns else {})
 
     @cached_property
     def short(self) -> dict[str, Any]:
         """The fewest parameters that give these settings on the sketch page."""
-        return self.departures if self.is_team_view else {"view": self.view.name} | self.departures
+        is_team_view = self.view == among(self.views, TEAM)
+        return self.departures if is_team_view else {"view": self.view.name} | self.departures
 
     @cached_property
     def in_full(self) -> dict[str, Any]:

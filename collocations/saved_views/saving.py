@@ -10,7 +10,16 @@ from collocations.databases.tables import open_tables
 from collocations.queries.learned.serving import NotOffered, is_taught
 from collocations.queries.options import MOST_ROWS_SHOWN, SketchOptions
 from collocations.saved_views.models import SavedView
-from collocations.saved_views.reading import NONE, SETTINGS, TEAM, Layout, View, among, saved_views, team_view
+from collocations.saved_views.reading import (
+    NONE,
+    SETTINGS,
+    TEAM,
+    Layout,
+    View,
+    among,
+    saved_views,
+    team_view,
+)
 from collocations.scoring.measures import LEARNED, find_measure
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean

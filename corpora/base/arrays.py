@@ -19,6 +19,12 @@ def run_starts(values: Array) -> Array:
     return np.flatnonzero(begins)
 
 
+def distinct(values: Array) -> Array:
+    """As `np.unique`, which takes several times as long."""
+    values = np.sort(values)
+    return values[run_starts(values)]
+
+
 def offsets(lengths: Array) -> Array:
     """Where each of some consecutive pieces begins, and where the last one ends."""
     bounds = np.zeros(len(lengths) + 1, dtype=np.int64)

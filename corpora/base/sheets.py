@@ -1,7 +1,7 @@
 """A result as rows, for a spreadsheet or a command."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, fields
 from typing import Any
 
 
@@ -13,3 +13,8 @@ class Sheet:
     header: Sequence[str]
     rows: Iterable[Sequence[Any]]
     note: str | None = None  # says so if the rows are a sample, or are cut short
+
+    @classmethod
+    def of(cls, name: str, kind: type, items: Iterable[Any]) -> "Sheet":
+        """A column for each field of the dataclass `kind`."""
+        return cls(name, [field.name for field in fields(kind)], map(astuple, items))

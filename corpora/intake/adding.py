@@ -52,17 +52,9 @@ class Reading(BaseModel):
                 b" ".decode(encoding, "ignore")
             except (LookupError, UnicodeError):
                 raise UserError(f"There is no encoding “{encoding}”. Try utf-8 or cp1252.") from None
-        columns, text_column = tuple(map(clean, self.columns)), clean(self.text_column)
-        return ReadOptions(
-            language,
-            self.format,
-            encoding,
-            columns,
-            self.paragraphs,
-            text_column,
-            self.keep_tags,
-            self.bring_back,
-        )
+        given = {name: getattr(self, name) for name in Reading.model_fields} | {"encoding": encoding}
+        given |= {"columns": tuple(map(clean, self.columns)), "text_column": clean(self.text_column)}
+        return ReadOptions(language, **given)
 
 
 def pasted(text: str, name: str = "") -> tuple[str, IO[bytes]]:

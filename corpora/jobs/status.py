@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
@@ -77,11 +78,7 @@ def _parsing_progress(corpus_id: int) -> tuple[float, float | None]:
     share = 1 - sums["left"] / sums["all"] if sums["all"] else 0
     # The latest chunks give the pace of all workers together.
     latest = chunks.filter(parse_ended__gt=timezone.now() - _RECENT).order_by("-parse_ended")
-    times = [
-        (c, s, e)
-        for c, s, e in latest.values_list("characters", "parse_started", "parse_ended")[:64]
-        if s and e
-    ]
+    times: list[Any] = list(latest.values_list("characters", "parse_started", "parse_ended")[:64])
     if not times:
         return share, None
     seconds = (times[0][2] - min(started for _, started, _ in times)).total_seconds()

@@ -146,7 +146,7 @@ def correct_word(
     made = corpus.corrections.create(
         word=key, pos=wrong[1], to_word=right[0], to_pos=tag, spelling=spelling, user=user
     )
-    _rebuild(corpus)
+    enqueue_publishing(corpus.pk, after_intake=False)
     return ListedCorrection(made.pk, *wrong, spelling, tag, user.username, made.created)
 
 
@@ -154,7 +154,7 @@ def correct_word(
 def undo_correction(corpus: Corpus, number: int) -> None:
     if not corpus.corrections.filter(pk=number).delete()[0]:
         raise UserError("This correction has been undone already.")
-    _rebuild(corpus)
+    enqueue_publishing(corpus.pk, after_intake=False)
 
 
 def _vocabulary(corpus: Corpus) -> Vocabulary:
@@ -174,7 +174,3 @@ def _lemmas(vocabulary: Vocabulary, spelling: str) -> dict[str, str]:
 
 def _named(word: Word) -> str:
     return f"“{word[0]}” ({word[1]})"
-
-
-def _rebuild(corpus: Corpus) -> None:
-    enqueue_publishing(corpus.pk, after_intake=False)

@@ -16,11 +16,8 @@ from corpora.store.packing import pack
 
 
 def publish_job(job: Job, progress: Progress) -> None:
-    publish(job.corpus, progress)
-
-
-def publish(corpus: Corpus, progress: Progress) -> None:
-    """Call it under the corpus's lease."""
+    """It runs under the corpus's lease."""
+    corpus = job.corpus
     # Unparsed chunks are listed first: one that is parsed in between then holds its text back.
     unparsed = chunk_parts(corpus.pk, parsed=False)
     replacing = successions(corpus.pk, _texts_of(unparsed.values()))

@@ -56,10 +56,8 @@ def matching(corpus: Corpus, query: str = "") -> QuerySet[Text]:
     if not query:
         return texts
     test, pattern = _whatever_the_case(query, whole=False)
-    in_values, parameters = (
-        f"EXISTS (SELECT FROM jsonb_each_text(metadata) WHERE value {test} %s)",
-        [pattern] * 2,
-    )
+    in_values = f"EXISTS (SELECT FROM jsonb_each_text(metadata) WHERE value {test} %s)"
+    parameters = [pattern] * 2
     if not set(query) & set('"\\'):  # What JSON does not escape is ruled out three times as fast in its text.
         in_values, parameters = f"metadata::text {test} %s AND {in_values}", [pattern] * 3
     of_file, named = _of_file(corpus, query, anywhere=True)
@@ -67,10 +65,8 @@ def matching(corpus: Corpus, query: str = "") -> QuerySet[Text]:
     key, _, value = (part.strip() for part in query.partition("="))
     if key and value:
         value_test, value_pattern = _whatever_the_case(value, whole=True)
-        condition, parameters = (
-            f"name {test} %s OR metadata ->> %s {value_test} %s",
-            [pattern, key, value_pattern],
-        )
+        condition = f"name {test} %s OR metadata ->> %s {value_test} %s"
+        parameters = [pattern, key, value_pattern]
         if key == "file":
             of_file, named = _of_file(corpus, value)
             condition, parameters = f"{condition} OR {of_file}", [*parameters, *named]
@@ -122,10 +118,8 @@ def text_page(corpus: Corpus, query: str = "", after: int = 0, before: int = 0, 
 
 
 def text_row(corpus: Corpus, text_id: int) -> TextRow:
-    for row in _with_sizes(
-        corpus, list(matching(corpus).filter(pk=text_id).values_list("pk", "name", "metadata"))
-    ):
-        return row
+    if found := list(matching(corpus).filter(pk=text_id).values_list("pk", "name", "metadata")):
+        return _with_sizes(corpus, found)[0]
     raise NotFound("This corpus has no such text.")
 
 

@@ -37,8 +37,8 @@ def kept_text_ids(corpus_id: int) -> Array:
     return np.array(sql.execute(query, [corpus_id])[0][0], np.int64)
 
 
-def enqueue_tidying(corpus_id: int, delay: float = 0) -> None:
-    enqueue("tidy", corpus_id, lease=corpus_lease(corpus_id), essential=False, delay=delay)
+def enqueue_tidying(corpus_id: int) -> None:
+    enqueue("tidy", corpus_id, lease=corpus_lease(corpus_id), essential=False)
 
 
 def _replaced() -> UserError:

@@ -61,6 +61,10 @@ class Vocabulary:
     def tags(self, words: Array) -> list[str]:
         return [UPOS[tag] for tag in self.tag[words].tolist()]
 
+    def named(self, words: Array, unit: Unit) -> tuple[list[str], list[str]]:
+        """How the words are shown, and their tags."""
+        return self.shown(words, unit), self.tags(words)
+
     def lemma_counts(self, forms: range) -> Counter[int]:
         """The lemmas under which these forms occur, and how often."""
         first, end = np.searchsorted(

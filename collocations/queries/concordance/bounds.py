@@ -14,7 +14,6 @@ from collocations.queries.sources import Source
 from corpora.base.arrays import Array
 from corpora.base.limits import READER_CONTEXT, SENTENCES_OF_ANY_TEXT
 from corpora.library.access import line_bound
-from corpora.library.postings import postings
 
 
 def bound_of(source: Source) -> int | None:
@@ -62,7 +61,7 @@ def _keys(hits: Hits) -> Array:
 
 def _within_shares(tables: Tables, hits: Hits, width: int) -> Array:
     """Which of the hits come before half of their text's sentences are given away."""
-    own = postings(tables.version_key, "lemma").sentence_of(hits.base)
+    own = tables.sentence_of(hits.base)
     sentences, turn, slot = np.unique(own, return_index=True, return_inverse=True)
     texts, starts = tables.index.text_of(sentences), tables.index.text_starts
     place = np.empty(len(sentences), np.int64)

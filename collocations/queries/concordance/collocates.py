@@ -7,14 +7,14 @@ import numpy as np
 from collocations.counting.selection import blocks
 from collocations.databases.tables import Tables
 from collocations.queries.concordance.options import CollocateOptions
-from collocations.queries.concordance.search import Hint, Search, search
+from collocations.queries.concordance.search import Extent, Search, search
 from collocations.queries.concordance.windows import PUNCT, surroundings
 from collocations.queries.hits.hits import HitSet
 from collocations.queries.sources import Source
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import SPREAD, find_measure
 from collocations.scoring.ranking import best_in_groups
-from corpora.base.arrays import Array, run_starts
+from corpora.base.arrays import Array, distinct, positions_in
 from corpora.base.errors import UserError
 from corpora.base.sheets import Sheet
 from corpora.store.cache import derived, stored
@@ -32,10 +32,7 @@ class Collocate:
 
 
 @dataclass(frozen=True)
-class CollocatesJson:
-    hits: int
-    sample: int | None  # If set, all counts come from so many of the hits.
-    hint: Hint
+class CollocatesJson(Extent):
     span: str
     measure: str
     r1: int
@@ -74,8 +71,7 @@ class _Tally:
         self.words, self.counts = words, counts
 
     def of(self, words: Array) -> Array:
-        at = self.words.searchsorted(words)
-        return np.where(np.append(self.words, -1)[at] == words, np.append(self.counts, 0)[at], 0)
+        return np.append(self.counts, 0)[positions_in(self.words, words)]
 
 
 def every_collocate(source: Source, options: CollocateOptions) -> Sheet:
@@ -95,21 +91,9 @@ def live_collocates(source: Source, options: CollocateOptions) -> Collocates:
     score = measure.formula(table)
     best = best_in_groups(np.zeros(len(words), np.int64), score, o11, words, options.top)
     columns = (column[best].tolist() for column in (o11, c1, table.e11, score))
-    items = list(
-        map(Collocate, vocabulary.shown(words[best], options.unit), vocabulary.tags(words[best]), *columns)
-    )
-    sample = None if read is searched.found else read.count
+    items = list(map(Collocate, *vocabulary.named(words[best], options.unit), *columns))
     return Collocates(
-        searched.found.count,
-        sample,
-        searched.hint(),
-        options.span,
-        options.measure,
-        r1,
-        n,
-        len(words),
-        items,
-        searched,
+        *searched.extent(read), options.span, options.measure, r1, n, len(words), items, searched
     )
 
 
@@ -140,8 +124,7 @@ def _textual(found: HitSet, options: CollocateOptions) -> tuple[Array, Array, Ar
 
 def _once_per_sentence(words: Array, bounds: Array) -> Array:
     keys = (np.arange(len(bounds) - 1) << 32).repeat(np.diff(bounds)) | words
-    keys.sort()
-    return keys[run_starts(keys)].astype(np.int32)
+    return distinct(keys).astype(np.int32)
 
 
 @derived

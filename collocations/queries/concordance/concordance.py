@@ -12,7 +12,7 @@ from pydantic import Field
 from collocations.databases.tables import Tables
 from collocations.queries.concordance.bounds import bound_of, held_context, within_bound
 from collocations.queries.concordance.options import EXAMPLES_SHOWN, ConcordanceOptions, Order
-from collocations.queries.concordance.search import Hint, Search, search
+from collocations.queries.concordance.search import Extent, Search, search
 from collocations.queries.examples.preferences import preferences_of
 from collocations.queries.examples.ranking import RANKED_HITS, rank_examples
 from collocations.queries.hits.hits import Hits, HitSet
@@ -22,7 +22,6 @@ from collocations.queries.sources import Source
 from corpora.base.arrays import Array, run_starts
 from corpora.base.errors import UserError
 from corpora.base.sheets import Sheet
-from corpora.library.postings import postings
 
 MOST_SORTED = 5_000_000
 # A hit costs as much as its sentence is long, and a sentence may have thousands of tokens.
@@ -31,11 +30,9 @@ _TOKENS_AT_ONCE, _SORTED_WORDS = 150_000, 3
 
 
 @dataclass(frozen=True)
-class ConcordanceJson:
-    hits: int
-    sample: int | None
+class ConcordanceJson(Extent):
     cut: Annotated[str | None, Field(description="What the limits for readers have kept back, if anything.")]
-    hint: Hint
+
     more: bool
     version: str
     lines: list[Line]
@@ -94,10 +91,9 @@ class Concordance:
 
     def as_json(self, lines: list[Line] | None = None) -> ConcordanceJson:
         """A command hands in `lines` that are read while they are written."""
-        search, lines = self.search, list(self.lines()) if lines is None else lines
-        return ConcordanceJson(
-            search.found.count, self.sample, self.cut, self.hint, self.more, self.version, lines
-        )
+        lines = list(self.lines()) if lines is None else lines
+        extent = self.search.found.count, self.sample, self.hint
+        return ConcordanceJson(*extent, self.cut, self.more, self.version, lines)
 
     def sheet(self) -> Sheet:
         search = self.search
@@ -171,10 +167,7 @@ def _bounded(
 
 
 def _sentence_lengths(tables: Tables, positions: Array) -> Array:
-    sentences, starts = (
-        postings(tables.version_key, "lemma").sentence_of(positions),
-        tables.index.tokens.sentence_starts,
-    )
+    sentences, starts = tables.sentence_of(positions), tables.index.tokens.sentence_starts
     return starts[sentences + 1] - starts[sentences]
 
 
@@ -188,7 +181,7 @@ def _sorted(found: HitSet, order: Order, node_is_base: bool) -> Hits:
     hits, tokens = found.all, found.tables.index.tokens
     first = (hits.base if node_is_base else hits.collocate).astype(np.int64)
     last = hits.last if found.phrases else first
-    sentences = postings(found.tables.version_key, "lemma").sentence_of(first)
+    sentences = found.tables.sentence_of(first)
     low, high = tokens.sentence_starts[sentences], tokens.sentence_starts[sentences + 1]
     start, step = {"left": (first - 1, -1), "hit": (first, 1), "right": (last + 1, 1)}[order]
     keys = []

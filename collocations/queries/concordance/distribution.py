@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from collocations.queries.concordance.options import DistributionOptions
-from collocations.queries.concordance.search import Hint, Search, search
+from collocations.queries.concordance.search import Extent, Search, search
 from collocations.queries.hits.hits import PairHits
 from collocations.queries.hits.texts import BY_TEXT, text_bounds, text_values
 from collocations.queries.sources import Source
@@ -27,10 +27,7 @@ class Share:
 
 
 @dataclass(frozen=True)
-class DistributionJson:
-    hits: int
-    sample: int | None  # If set, the values' hits are estimated from so many.
-    hint: Hint
+class DistributionJson(Extent):
     field: str
     per_million: float
     values: list[Share]
@@ -76,8 +73,7 @@ def distribution(source: Source, options: DistributionOptions) -> Distribution:
         shares.sort(key=lambda share: (not share.value, _number(share.value), share.value))
     else:
         shares.sort(key=lambda share: (-share.per_million, share.value))
-    sample = None if read is found else read.count
-    return Distribution(found.count, sample, searched.hint(), field, searched.per_million, shares, searched)
+    return Distribution(*searched.extent(read), field, searched.per_million, shares, searched)
 
 
 def _number(value: str) -> float:

@@ -5,10 +5,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from collocations.counting.columns import PairRole
-from collocations.models import DEFAULT_DATABASE
 from collocations.queries.cql.parser import MOST_CHARACTERS
-from collocations.queries.options import MOST_ROWS, Tag, Then
-from corpora.base.options import Count, Options, Text
+from collocations.queries.options import MOST_ROWS, SourceOptions, Tag, Then
+from corpora.base.options import Count, Text
 from corpora.base.tags import UPOS
 from corpora.store.vocabulary import Unit
 
@@ -24,10 +23,9 @@ def _listed(given: Any) -> Any:
     return [each for each in ([given] if isinstance(given, str) else given) if each.strip()]
 
 
-class HitOptions(Options):
+class HitOptions(SourceOptions):
     """The hits of `word`, of its row with `type` and `collocate`, or of the search `q`."""
 
-    database: Text = DEFAULT_DATABASE
     unit: Unit = "lemma"
     word: Text = ""
     pos: Tag = Field(default="", description="A UPOS tag. The default is the word's commonest.")
@@ -101,10 +99,9 @@ class DistributionOptions(HitOptions):
     )
 
 
-class SentenceOptions(Options):
+class SentenceOptions(SourceOptions):
     """One line of a concordance."""
 
-    database: Text = DEFAULT_DATABASE
     base: Count = Field(description="The first of the line's `positions`.")
     other: Count = Field(description="The second of them.")
     further: Annotated[list[Count], Field(max_length=200)] = Field(

@@ -1,6 +1,6 @@
 """The rules that can be searched for two words of a line's tree."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from collocations.queries.concordance.options import SentenceOptions
 from collocations.queries.concordance.sentence import sentence_in_full
@@ -21,7 +21,7 @@ class RuleChoices:
     rules: list[RuleChoice]  # the narrowest first
 
     def sheet(self) -> Sheet:
-        return Sheet("rules", ["rule", "finds"], map(astuple, self.rules))
+        return Sheet.of("rules", RuleChoice, self.rules)
 
 
 def rules_for_words(source: Source, options: SentenceOptions) -> RuleChoices:

@@ -3,8 +3,6 @@
 import tomllib
 from collections.abc import Iterator
 
-import numpy as np
-
 from collocations.counting import selection
 from collocations.databases.definitions import corpus_labels, preset_for
 from collocations.databases.tables import Tables
@@ -49,7 +47,7 @@ class RuleHits(HitSet):
         if self.is_counted:
             return super().first(size)
         with watched(self._budget.check):
-            return Hits.collected(self._batches(), size)[:size]
+            return Hits.collected(self._batches(), size)
 
     def path(self, base: int, collocate: int) -> list[int]:
         with watched(self._budget.check):
@@ -66,6 +64,5 @@ class RuleHits(HitSet):
             found = within_limit(Hits(each.base, each.collocate) for each in self._matcher.match(tokens))
             if blank is not None:
                 found = found[~(blank[tokens.entry[found.base]] | blank[tokens.entry[found.collocate]])]
-            shifts = whole.sentence_starts[sentences].astype(np.int64) - tokens.sentence_starts[:-1]
-            shift = shifts[tokens.sentence_of(found.base)]
-            yield Hits(found.base + shift, found.collocate + shift).in_corpus_order()
+            in_corpus = whole.positions(sentences)
+            yield Hits(in_corpus[found.base], in_corpus[found.collocate]).in_corpus_order()

@@ -10,7 +10,6 @@ from pydantic import Field
 
 from collocations.databases.tables import Tables
 from collocations.grammar.searches import BadRule, resembles_rule
-from collocations.queries.concordance.longer_hits import chain_hits, pattern_hits
 from collocations.queries.concordance.options import HitOptions
 from collocations.queries.concordance.rule_hits import RuleHits
 from collocations.queries.concordance.searched_texts import texts_meeting
@@ -21,10 +20,10 @@ from collocations.queries.cql.parser import is_cql, parse_query
 from collocations.queries.cql.phrases import phrase_query, verbatim_query
 from collocations.queries.cql.syntax import ANY_TOKEN, BadQuery
 from collocations.queries.hits.hits import Hits, HitSet, HitsWithin, KnownHits, PairHits, WordHits
-from collocations.queries.hits.removed import without_removed
 from collocations.queries.hits.texts import counted_tokens, text_bounds
 from collocations.queries.longer.chains import Chain, find_chain
 from collocations.queries.options import RowOptions
+from collocations.queries.patterns import pattern_tokens
 from collocations.queries.words.lookup import absent, find_word
 from collocations.queries.words.pairs import Row, find_row
 from corpora.base.arrays import Array
@@ -32,6 +31,7 @@ from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.base.tags import TAG_NAMES
 from corpora.library.metadata import check_where, parse_where, passing_texts
+from corpora.library.withheld import withheld_texts
 from corpora.store.chunks import among
 from corpora.store.vocabulary import Unit
 
@@ -43,6 +43,15 @@ Hint = Annotated[
 _QUOTED_PHRASE = re.compile(r"""(?:["“„]|'(?=[^']*'$))( ?[^"“”„ ]+(?: [^"“”„ ]+)+ ?)["”“']""")
 # From CQL, regular expressions and other tools' simple searches.
 _FOREIGN_SYNTAX = re.compile(r"""\.[*+]|\\[^*?|\\-]|[][(){}<>=~^_"+]|\b(?:AND|OR|NOT|NEAR)\b""")
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How many hits an answer rests on."""
+
+    hits: int
+    sample: int | None  # If set, the answer comes from so many of the hits.
+    hint: Hint
 
 
 @dataclass(frozen=True)
@@ -87,10 +96,17 @@ class Search:
             return self.found
         return KnownHits(self.found.tables, self.found.sample(size, options.seed), phrases=self.found.phrases)
 
+    def extent(self, read: HitSet) -> tuple[int, int | None, str | None]:
+        """The fields of an `Extent`."""
+        return self.found.count, None if read is self.found else read.count, self.hint()
+
 
 def search(tables: Tables, options: HitOptions) -> Search:
     subject, texts = _subject(tables, options), None
-    found = without_removed(subject.found)
+    found = subject.found
+    # A database serves its old tables until it is rebuilt, but no line from a text that has been removed.
+    if (withheld := withheld_texts(tables.corpus_id, tables.index)) is not None:
+        found = _in_texts(found, ~withheld)
     if where := parse_where(options.where):
         texts = among(tables.index.text_ids, passing_texts(tables.corpus_id, where))
         if not texts.any():
@@ -106,14 +122,19 @@ def _subject(tables: Tables, options: HitOptions) -> Search:
     unit, vocabulary = options.unit, tables.vocabulary
     if options.pattern:
         word = find_word(tables, options.word, options.pos, unit)
-        return Search(*pattern_hits(tables, word, options.pattern, unit))
+        label, positions, markers = pattern_tokens(tables, word, options.pattern, unit)
+        (shown,) = vocabulary.shown(np.array([word]), unit)
+        title = label.replace("~", shown, 1) if "~" in label else f"{shown}, {label}"
+        return Search(title, KnownHits(tables, Hits(positions, markers)))
     if options.type or options.collocate or options.then:
         if not (options.word and options.type and options.collocate):
             raise UserError("A row of a sketch takes a word, a type and a collocate. Name all three.")
         named = RowOptions.of({name: getattr(options, name) for name in _ROW_FIELDS})
         if options.then:
             longer = find_chain(tables, named, options.then)
-            return Search(longer.chain.title, chain_hits(longer), row=longer.rows[0], chain=longer.chain)
+            slots, base = longer.hits(), int(longer.rows[0].role != "base")
+            hits = KnownHits(tables, Hits(slots[:, base], slots[:, 1 - base], slots[:, 2:]))
+            return Search(longer.chain.title, hits, row=longer.rows[0], chain=longer.chain)
         row = find_row(tables, named)
         pair = vocabulary.shown(np.array([row.base, row.collocate]), unit)
         own, other = pair if row.role == "base" else reversed(pair)

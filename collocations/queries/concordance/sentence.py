@@ -1,6 +1,6 @@
 """One line of a concordance in full: its source, the sentences around it and its tree."""
 
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -28,8 +28,7 @@ class Sentence:
     cut: str | None  # what a reader's bound has kept back, in words
 
     def sheet(self) -> Sheet:
-        header = [each.name for each in fields(Node)]
-        return Sheet(f"{self.line.source} {self.line.sentence}", header, map(astuple, self.tokens))
+        return Sheet.of(f"{self.line.source} {self.line.sentence}", Node, self.tokens)
 
 
 def sentence_in_full(source: Source, options: SentenceOptions) -> Sentence:

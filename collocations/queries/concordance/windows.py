@@ -70,10 +70,8 @@ def surroundings(found: HitSet, unit: Unit) -> Iterator[Surroundings]:
 
 def hits_near(found: HitSet, word: int, options: HitOptions) -> HitSet:
     tables = found.tables
-    sentences, starts = (
-        postings(tables.version_key, options.unit).sentences(word),
-        tables.index.tokens.sentence_starts,
-    )
+    sentences = postings(tables.version_key, options.unit).sentences(word)
+    starts = tables.index.tokens.sentence_starts
     together = HitsWithin(found, starts[sentences], starts[sentences + 1])
     if options.span == "sentence":
         return together

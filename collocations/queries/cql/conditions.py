@@ -14,7 +14,6 @@ from collocations.queries.words.multiword import multiword_spellings
 from corpora.base.arrays import Array, positions_in, spans, strings_of, to_numpy
 from corpora.base.spelling import clean
 from corpora.base.tags import UPOS
-from corpora.library.postings import postings
 from corpora.store.sentences import cut_off
 from corpora.store.vocabulary import UNITS, Unit, Vocabulary
 
@@ -72,7 +71,7 @@ class Conditions:
     def _begins(self, what: str, at: Array) -> Array:
         if what == "word":
             return cut_off(self._index, at)[0] == 0
-        sentences = postings(self._tables.version_key, "lemma").sentence_of(at)
+        sentences = self._tables.sentence_of(at)
         begins = self._tokens.sentence_starts.take(sentences) == at
         if what == "text":
             begins[begins] = positions_in(self._index.text_starts, sentences[begins]) >= 0

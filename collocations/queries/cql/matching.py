@@ -27,7 +27,7 @@ from collocations.queries.cql.syntax import (
     lattice,
 )
 from collocations.queries.hits.hits import Hits, HitSet, WordHits
-from corpora.base.arrays import Array, run_starts
+from corpora.base.arrays import Array, distinct, run_starts
 from corpora.library.postings import postings
 
 MOST_HITS = 30_000_000
@@ -85,14 +85,13 @@ class QueryHits(HitSet):
         super().__init__(tables, query)
         self._query, self._tokens, self._budget = query, tables.index.tokens, Budget()
         self._conditions = Conditions(tables, self._budget)
-        self._sentence_of = postings(tables.version_key, "lemma").sentence_of
 
     @property
     def is_counted(self) -> bool:
         return self.is_found or sum(plan.size for plan in self._all_plans) <= _QUICK_ANCHORS
 
     def first(self, size: int) -> Hits:
-        return super().first(size) if self.is_counted else Hits.collected(self._blocks(2000), size)[:size]
+        return super().first(size) if self.is_counted else Hits.collected(self._blocks(2000), size)
 
     def _find_all(self) -> Hits:
         return within_limit(self._blocks(_ANCHORS_AT_ONCE))
@@ -172,7 +171,7 @@ class QueryHits(HitSet):
             anchors = np.arange(*bounds, dtype=np.int64)
         else:
             lists = [each[slice(*each.searchsorted(bounds))] for each in plan.positions]
-            anchors = _distinct(np.concatenate([np.zeros(0, np.uint32), *lists])).astype(np.int64)
+            anchors = distinct(np.concatenate([np.zeros(0, np.uint32), *lists])).astype(np.int64)
             # Of two common words that seldom meet, nearly all anchors fail at the next token.
             for side, steps in ((-1, plan.left), (1, plan.right)):
                 if len(anchors) > 1000 and (beside := _next_token(steps)):
@@ -185,10 +184,10 @@ class QueryHits(HitSet):
     def _matches(self, plans: list[_Plan], bounds: Array, *, longest: bool) -> Array:
         """Each as start << 32 | end, ascending."""
         found = (self._match(plan, self._anchors_within(plan, bounds), longest) for plan in plans)
-        return _distinct(np.concatenate([np.zeros(0, np.int64), *found]))
+        return distinct(np.concatenate([np.zeros(0, np.int64), *found]))
 
     def _match(self, plan: _Plan, anchors: Array, longest: bool) -> Array:
-        sentences, starts = self._sentence_of(anchors), self._tokens.sentence_starts
+        sentences, starts = self.tables.sentence_of(anchors), self._tokens.sentence_starts
         if self.tables.chosen is not None:
             counted = self.tables.chosen[sentences]
             anchors, sentences = anchors[counted], sentences[counted]
@@ -203,11 +202,11 @@ class QueryHits(HitSet):
     def _follow(self, front: Array, steps: Lattice, limits: Array, side: int) -> Array:
         fronts = {steps[0].start: front}
         for step in steps:
-            if step.start in fronts and len(
-                found := self._walk(fronts[step.start], step.items, limits, side)
-            ):
+            if step.start not in fronts:
+                continue
+            if len(found := self._walk(fronts[step.start], step.items, limits, side)):
                 earlier = fronts.get(step.end)
-                fronts[step.end] = found if earlier is None else _distinct(np.append(earlier, found))
+                fronts[step.end] = found if earlier is None else distinct(np.append(earlier, found))
         return fronts.get(last_place(steps), front[:0])
 
     def _walk(self, front: Array, items: Sequence, limits: Array, side: int) -> Array:
@@ -227,7 +226,7 @@ class QueryHits(HitSet):
                     reached.append(front)
                     if (size := size + len(front)) > _MOST_PARTIAL_MATCHES:
                         raise BadQuery("This query's gaps allow too many matches. Bound them, as in []{0,5}.")
-            front = reached[0] if len(reached) == 1 else _distinct(np.concatenate([front[:0], *reached]))
+            front = reached[0] if len(reached) == 1 else distinct(np.concatenate([front[:0], *reached]))
         return front
 
 
@@ -244,11 +243,6 @@ def _inside(keys: Array, regions: Array) -> Array:
     """Which of the matches lie in one of the ascending regions."""
     reach = np.append(-1, np.maximum.accumulate(regions & _LOW))
     return reach[np.searchsorted(regions >> 32, keys >> 32, "right")] >= keys & _LOW
-
-
-def _distinct(keys: Array) -> Array:
-    keys = np.sort(keys)
-    return keys[run_starts(keys)]
 
 
 def _one_each(keys: Array, *, highest: bool = False) -> Array:

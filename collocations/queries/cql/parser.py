@@ -169,11 +169,8 @@ class _Parser:
         """Nothing but parentheses and further restrictions may stand around the pieces since `first`."""
         after = (text if kind == "sign" else kind for kind, text, _ in self._pieces[self._at :])
         following = next(each for each in after if each != ")")
-        if any(text != "(" for _, text, _ in self._pieces[:first]) or following in (
-            *_OPENINGS,
-            "|",
-            "repeat",
-        ):
+        is_inside = any(text != "(" for _, text, _ in self._pieces[:first])
+        if is_inside or following in (*_OPENINGS, "|", "repeat"):
             raise _lacks(f"“{feature}” on a part of a query", "Put it at the query's end.")
 
     def _restriction(self, depth: int) -> None:

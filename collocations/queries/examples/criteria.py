@@ -90,14 +90,11 @@ class Sentences:
     @cached_property
     def dangling(self) -> Array:
         """Pronouns with no noun before them, and demonstratives, which mostly point to another sentence."""
-        nouns = self.has(token_flags.NOUN).cumsum()
-        earlier = (nouns[self.starts] - self.has(token_flags.NOUN)[self.starts]).repeat(
-            self.ends - self.starts + 1
-        )
-        pointing = (self.other(token_flags.POINTS) & (nouns == earlier)) | self.other(
-            token_flags.DEMONSTRATIVE
-        )
-        return pointing & ~self.labelled(_NO_REFERENCE)
+        is_noun = self.has(token_flags.NOUN)
+        nouns = is_noun.cumsum()
+        earlier = (nouns[self.starts] - is_noun[self.starts]).repeat(self.ends - self.starts + 1)
+        pronoun = self.other(token_flags.POINTS) & (nouns == earlier)
+        return (pronoun | self.other(token_flags.DEMONSTRATIVE)) & ~self.labelled(_NO_REFERENCE)
 
     @cached_property
     def linking(self) -> Array:

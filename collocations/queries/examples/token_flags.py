@@ -25,10 +25,8 @@ _FINITE_TAGS = r"^(VB[DPZ]|MD|V[ABDHV][BDPZ]|VM0|V[AMV]FIN)$"
 
 @stored("entry-traits", format=2)
 def entry_flags(version_key: UUID) -> Array:
-    return flags_of(token_index(version_key).tokens.lexicon)
+    lexicon = token_index(version_key).tokens.lexicon
 
-
-def flags_of(lexicon: Lexicon) -> Array:
     def spelled(pattern: str) -> Array:
         return to_numpy(pc.match_substring_regex(lexicon.originals, pattern))[lexicon.written]
 

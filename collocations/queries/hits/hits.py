@@ -62,15 +62,14 @@ class Hits:
         )
 
     @classmethod
-    def collected(cls, batches: Iterator["Hits"], wanted: int) -> "Hits":
-        """No more batches are drawn than it takes to reach `wanted`."""
-        parts = []
+    def collected(cls, batches: Iterator["Hits"], size: int) -> "Hits":
+        """The first `size` of them. No more batches are drawn than that takes."""
+        parts, count = [], 0
         for batch in batches:
             parts.append(batch)
-            wanted -= len(batch)
-            if wanted <= 0:
+            if (count := count + len(batch)) >= size:
                 break
-        return cls.joined(parts).in_corpus_order()
+        return cls.joined(parts).in_corpus_order()[:size]
 
 
 @derived

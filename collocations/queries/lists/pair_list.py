@@ -10,10 +10,9 @@ from collocations.counting.blocks import Cells, samples
 from collocations.counting.pairs import BASE, C1, COFREQ, COLLOCATE, FIELDS, R1, TEXTS
 from collocations.databases.tables import Tables
 from collocations.grammar import CollocationType
-from collocations.queries.candidates import candidates
+from collocations.queries.candidates import candidates, pair_order
 from collocations.queries.options import Scoring
 from collocations.queries.words.wanted_columns import in_column
-from collocations.scoring.ranking import overall_order
 from corpora.base.arrays import Array
 from corpora.base.sheets import Sheet
 from corpora.store.vocabulary import UNITS, Unit
@@ -40,7 +39,7 @@ class PairList:
             sample = samples(cells)
             columns: list[list[Any]] = []
             for side in (BASE, COLLOCATE):
-                columns += [vocabulary.shown(cells[:, side], self.unit), vocabulary.tags(cells[:, side])]
+                columns += vocabulary.named(cells[:, side], self.unit)
             columns += [cells[:, field].tolist() for field in (COFREQ, R1, C1)]
             columns += [summary.sizes[UNITS.index(self.unit), 0][sample].tolist(), cells[:, TEXTS].tolist()]
             columns.append(self.scores[start : start + _ROWS_AT_ONCE].tolist())
@@ -54,11 +53,8 @@ def pair_list(tables: Tables, key: str, options: Scoring, preposition: str = "")
     kind, min_freq = tables.type(key), options.min_freq or 1
     found = [candidates(tables, np.zeros((0, FIELDS), np.uint32), options, min_freq)]
     for cells in tables.scan(options.unit, min_freq):
-        found.append(
-            candidates(tables, in_column(tables, cells, key, "base", preposition), options, min_freq)
-        )
+        of_type = in_column(tables, cells, key, "base", preposition)
+        found.append(candidates(tables, of_type, options, min_freq))
     cells, scores = (np.concatenate(parts) for parts in zip(*found, strict=True))
-    order = overall_order(
-        scores, cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], tables.vocabulary.spelling_id
-    )
+    order = pair_order(tables, cells, scores)
     return PairList(tables, kind, options.unit, cells.take(order, axis=0), scores[order])

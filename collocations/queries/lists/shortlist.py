@@ -55,9 +55,8 @@ def _rare_below(tables: Tables) -> int:
 def spots(table: Table) -> Array:
     """Pairs with the same number would hide each other on a plot."""
     observed, expected = (np.log10(count.astype(np.float32)) * _STEPS for count in (table.o11, table.e11))
-    return observed.astype(np.int64) * _STEPS * _DECADES + (expected + _STEPS * _DECADES // 2).astype(
-        np.int64
-    )
+    width = _STEPS * _DECADES
+    return observed.astype(np.int64) * width + (expected + width // 2).astype(np.int64)
 
 
 @stored("pairs", format=1)
@@ -111,9 +110,8 @@ def ceilings(tables: Tables, unit: Unit, position: int, measure: str) -> Array:
     if prepare_ceilings.is_ready(tables, unit):
         prepared = prepare_ceilings(tables, unit)
         if measure in prepared.keys:
-            return prepared.scores[
-                prepared.keys.index(measure), slice(*prepared.starts[position : position + 2])
-            ]
+            first, end = prepared.starts[position : position + 2]
+            return prepared.scores[prepared.keys.index(measure), first:end]
     return _score_blocks(tables, unit, position, [measure])[0]
 
 

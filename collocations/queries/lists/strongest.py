@@ -9,16 +9,14 @@ from pydantic import Field
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
 from collocations.databases.tables import Tables
-from collocations.queries.candidates import candidates, usable
+from collocations.queries.candidates import candidates, pair_order, usable
 from collocations.queries.learned.serving import served_key
 from collocations.queries.lists.pair_list import PairList, pair_list
 from collocations.queries.lists.shortlist import BLOCK, ceiling_of_the_rest, ceilings, shortlist
 from collocations.queries.options import Rows, Scoring
-from collocations.queries.sketch.columns import suitable_min_freq
 from collocations.queries.sources import Source
 from collocations.queries.words.wanted_columns import named_columns
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
-from collocations.scoring.ranking import overall_order
 from corpora.base.arrays import Array, spans
 from corpora.base.errors import UserError
 from corpora.base.options import PageNumber, Text
@@ -65,9 +63,7 @@ class StrongestPairs:
 def _settled(tables: Tables, options: PairOptions) -> PairOptions:
     """Without paging, and with the defaults that depend on the database filled in."""
     options = usable(options, tables)
-    min_freq = (
-        suitable_min_freq(tables.tokens, tables.tokens) if options.min_freq is None else options.min_freq
-    )
+    min_freq = options.min_freq_for(tables.tokens, tables.tokens)
     kind = tables.type(options.type or next(iter(tables.types)))
     filled = {"type": kind.key, "measure": options.measure_for(tables.tokens), "min_freq": max(min_freq, 1)}
     return options.but(**filled, top=1, page=1)
@@ -89,10 +85,8 @@ def page_with_cells(tables: Tables, options: PairOptions) -> tuple[StrongestPair
     items = map(
         Pair,
         range(first + 1, end + 1),
-        vocabulary.shown(cells[:, BASE], options.unit),
-        vocabulary.tags(cells[:, BASE]),
-        vocabulary.shown(cells[:, COLLOCATE], options.unit),
-        vocabulary.tags(cells[:, COLLOCATE]),
+        *vocabulary.named(cells[:, BASE], options.unit),
+        *vocabulary.named(cells[:, COLLOCATE], options.unit),
         [column.preposition for column in tables.columns_of(cells)],
         cells[:, COFREQ].tolist(),
         cells[:, TEXTS].tolist(),
@@ -166,8 +160,6 @@ def _from_shortlist(tables: Tables, options: PairOptions, count: int) -> tuple[C
             blocks = blocks[ceiling[blocks] >= lowest]
     if least == 1 and ceiling_of_the_rest(tables, options.unit, position, options.measure) >= lowest:
         return None
-    order = overall_order(
-        scores, cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], tables.vocabulary.spelling_id
-    )[:needed]
+    order = pair_order(tables, cells, scores)[:needed]
     order = order[_without_mirrors(tables, options, cells[order])]
     return cells[order], scores[order]

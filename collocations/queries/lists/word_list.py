@@ -11,11 +11,11 @@ from pydantic import AfterValidator, Field
 
 from collocations.counting import selection
 from collocations.databases.tables import Tables
-from collocations.queries.options import Rows, checked_tag
-from collocations.queries.sources import Source, SourceOptions, same_words
+from collocations.queries.options import Rows, SourceOptions, checked_tag
+from collocations.queries.sources import Source, same_words
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
-from corpora.base.arrays import Array, run_starts, stable_order, to_numpy
+from corpora.base.arrays import Array, distinct, stable_order, to_numpy
 from corpora.base.collation import alphabetical
 from corpora.base.errors import UserError
 from corpora.base.options import Count, PageNumber, Text
@@ -93,7 +93,7 @@ class _Ranking:
 
 
 def word_list(source: Source, options: WordListOptions) -> WordList:
-    tables, other = _compared(source, options)
+    tables, other = source.tables, _other(source, options)
     words = _listed(tables, options, other)
     first, end = (options.page - 1) * options.top, options.page * options.top
     items = _describe(tables, options, other, words[first:end], first)
@@ -103,7 +103,7 @@ def word_list(source: Source, options: WordListOptions) -> WordList:
 
 
 def whole_list(source: Source, options: WordListOptions) -> Sheet:
-    tables, other = _compared(source, options)
+    tables, other = source.tables, _other(source, options)
     words, header = _listed(tables, options, other), ListedWord.__slots__[: None if other else -3]
     rows = (
         [getattr(item, name) for name in header]
@@ -115,13 +115,11 @@ def whole_list(source: Source, options: WordListOptions) -> Sheet:
 
 def listed_words(source: Source, options: WordListOptions) -> Array:
     """The ids of the words on all pages, in order."""
-    tables, other = _compared(source, options)
-    return _listed(tables, options, other)
+    return _listed(source.tables, options, _other(source, options))
 
 
-def _compared(source: Source, options: WordListOptions) -> tuple[Tables, Tables | None]:
-    other = source.other(options.against)
-    return source.tables, other.tables if other else None
+def _other(source: Source, options: WordListOptions) -> Tables | None:
+    return other.tables if (other := source.other(options.against)) else None
 
 
 def _listed(tables: Tables, options: WordListOptions, other: Tables | None) -> Array:
@@ -209,12 +207,8 @@ def _describe(
         theirs = _frequency_in(other, tables, words, options.unit)
         keyness = _keyness(options.keyness, frequency, tables.tokens, theirs, other.tokens)
         compared = [theirs.tolist(), _per_million(theirs, other.tokens).tolist(), keyness.tolist()]
-    names = (
-        range(first + 1, first + len(words) + 1),
-        vocabulary.shown(words, options.unit),
-        vocabulary.tags(words),
-    )
-    return list(map(ListedWord, *names, *(column.tolist() for column in own), *compared))
+    ranks, names = range(first + 1, first + len(words) + 1), vocabulary.named(words, options.unit)
+    return list(map(ListedWord, ranks, *names, *(column.tolist() for column in own), *compared))
 
 
 def text_counts(tables: Tables, unit: Unit) -> Array:
@@ -230,10 +224,8 @@ def _count_texts(tables: Tables, unit: Unit) -> Array:
     words = index.tokens.lexicon.words(unit).astype(np.int64) << 32
     texts, last_text = np.zeros(size, np.int64), np.full(size, -1)
     for tokens, sentences in selection.blocks(index.tokens, tables.chosen):
-        keys = np.sort(
-            words[tokens.entry] | np.repeat(index.text_of(sentences), np.diff(tokens.sentence_starts))
-        )
-        keys = keys[run_starts(keys)]
+        text = np.repeat(index.text_of(sentences), np.diff(tokens.sentence_starts))
+        keys = distinct(words[tokens.entry] | text)
         word, text = keys >> 32, keys & 0xFFFFFFFF
         np.add.at(texts, word[last_text[word] != text], 1)  # A text may go on from the block before.
         np.maximum.at(last_text, word, text)

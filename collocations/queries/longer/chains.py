@@ -1,7 +1,7 @@
 """Longer collocations: pairs that share a token. They are named by spelling and tag, as rows are."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -131,9 +131,8 @@ class FoundChain:
         rarest = min(range(len(self.rows)), key=lambda number: self.rows[number].cofreq)
         found, _ = pair_hits(tables, self.rows[rarest].cell, chain.unit)
         step = chain.steps[rarest]
-        filled = dict(
-            zip(tables.columns[step.column].base_first(step.slot, rarest + 1), found.T, strict=True)
-        )
+        slots = tables.columns[step.column].base_first(step.slot, rarest + 1)
+        filled = dict(zip(slots, found.T, strict=True))
         while len(filled) <= len(chain.steps):
             for slot, step in enumerate(chain.steps, start=1):
                 if (slot in filled) == (step.slot in filled):
@@ -149,14 +148,12 @@ class FoundChain:
         return hits if len(filled) == 2 else hits.take(stable_order(hits[:, 0]), axis=0)
 
 
-@cache
-def _pair_list() -> TypeAdapter[list[Pair]]:
-    return TypeAdapter(list[Pair])
+_PAIRS = TypeAdapter(list[Pair], config={"defer_build": True})
 
 
 def _read_pairs(then: str) -> list[Pair]:
     try:
-        return _pair_list().validate_json(then or "[]")
+        return _PAIRS.validate_json(then or "[]")
     except ValidationError:
         raise UserError(
             "`then` should list pairs in JSON, each a base, its tag, a type, a preposition, a collocate "

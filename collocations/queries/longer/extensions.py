@@ -12,7 +12,6 @@ from collocations.queries.longer.models import StoredExtensions
 from collocations.queries.wordings.genres import texts_at
 from collocations.queries.wordings.wordings import SAMPLED_HITS
 from corpora.base.arrays import Array, offsets, run_starts, stable_order
-from corpora.library.postings import postings
 from corpora.store.packing import unpack
 
 MANY_HITS = 1500  # With more, a worker counts ahead.
@@ -56,9 +55,7 @@ def extensions_of(found: FoundChain) -> Extensions:
 def count_extensions(chain: Chain, hits: Array) -> Extensions:
     """`hits` are in the order of their sentences."""
     tables, index = chain.tables, links(chain.tables)
-    start = tables.index.tokens.sentence_starts.take(
-        postings(tables.version_key, "lemma").sentence_of(hits[:, 0])
-    )
+    start = tables.index.tokens.sentence_starts.take(tables.sentence_of(hits[:, 0]))
     text = text_bounds(tables).take(texts_at(tables, start))
     stretch = text + (start - text) // STRETCH_TOKENS
 
@@ -83,13 +80,8 @@ def count_extensions(chain: Chain, hits: Array) -> Extensions:
         changes[run_starts(values.take(hit))] = changes[starts] = True
         return np.diff(offsets(changes).take(np.append(starts, len(hit))))
 
-    rows = [
-        *np.divmod(place.take(starts), columns),
-        word.take(starts),
-        sizes,
-        distinct(text),
-        distinct(stretch),
-    ]
+    counts = sizes, distinct(text), distinct(stretch)
+    rows = [*np.divmod(place.take(starts), columns), word.take(starts), *counts]
     rank, group = evenly(sizes, SAMPLED_HITS)
     kept = starts.take(group) + rank
     longer = np.column_stack([hits.take(hit.take(kept), axis=0), other.take(new.take(order.take(kept)))])

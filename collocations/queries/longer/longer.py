@@ -1,7 +1,7 @@
 """The sketch of a collocation: the words that make it longer, in columns as for a single word."""
 
 from dataclasses import asdict, dataclass
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -9,12 +9,13 @@ from pydantic import BaseModel, Field
 from collocations.counting import pairs
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners, samples, sides
 from collocations.counting.columns import PairRole, sample_of
+from collocations.databases.tables import TABLE_FIELDS
 from collocations.queries.candidates import by_default_measure, candidates
 from collocations.queries.longer import extensions as counted
 from collocations.queries.longer.chains import Chain, Pair, find_chain
 from collocations.queries.longer.extensions import Extensions, extensions_of
 from collocations.queries.options import MOST_ROWS, RowOptions, SketchOptions, Then, Unfolding
-from collocations.queries.sketch.columns import Column, Item, best_columns, suitable_min_freq
+from collocations.queries.sketch.columns import Column, Item, best_columns
 from collocations.queries.sources import Source
 from collocations.queries.wordings.habits import Habit, Sample, habits_of
 from collocations.queries.wordings.wordings import wordings_of
@@ -29,9 +30,7 @@ _OPEN_PREPOSITIONS, _OFFERED_PREPOSITIONS = 4, 30  # per word
 
 class LongerOptions(RowOptions, Unfolding):
     then: Then = ""
-    top: Annotated[int, Field(ge=1, le=MOST_ROWS)] = Field(
-        default=10, title="show", description="Rows per column."
-    )
+    top: int = Field(default=10, ge=1, le=MOST_ROWS, title="show", description="Rows per column.")
     column: Text = Field(default="", description="Only the column with this `id`.")
 
 
@@ -181,9 +180,7 @@ def longer_sketch(source: Source, options: LongerOptions) -> LongerSketch:
         options = by_default_measure(options)
     found = find_chain(tables, options, options.then)
     chain, extensions = found.chain, extensions_of(found)
-    min_freq = (
-        suitable_min_freq(tables.tokens, extensions.hits) if options.min_freq is None else options.min_freq
-    )
+    min_freq = options.min_freq_for(tables.tokens, extensions.hits)
     columns = [
         each
         for slot in range(len(chain.words))
@@ -242,12 +239,8 @@ def _contingent(chain: Chain, rows: Array, numbers: Array, cells: Cells) -> Cell
     starts, cells = run_starts(column), cells.astype(np.int64)
     run = starts.searchsorted(numbers, "right") - 1
     cells[:, pairs.TEXTS] = rows[counted.TEXTS, numbers]
-    for by_spread, (count, (o11, r1, c1)) in enumerate(
-        (
-            (counted.COFREQ, (pairs.COFREQ, pairs.R1, pairs.C1)),
-            (counted.SPREAD, (pairs.SPREAD, pairs.R1_SPREAD, pairs.C1_SPREAD)),
-        )
-    ):
+    for by_spread, count in enumerate((counted.COFREQ, counted.SPREAD)):
+        o11, r1, c1 = TABLE_FIELDS[by_spread]
         size = chain.tables.summary.sizes[UNITS.index(chain.unit), by_spread].take(samples(cells))
         partner = np.where(is_collocate, cells[:, r1], cells[:, c1])
         # The bounds matter only where hits share tokens.

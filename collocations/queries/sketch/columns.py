@@ -82,13 +82,6 @@ def column_id(key: str, role: PairRole, preposition: str | None) -> str:
     return f"{key}:{role}:{preposition}" if preposition else f"{key}:{role}"
 
 
-def suitable_min_freq(tokens: int, frequency: int) -> int:
-    """Chance pairs multiply with the corpus. But a rare word has few pairs, and none to spare."""
-    by_corpus = 1 if tokens < 100_000 else 2 if tokens < 5_000_000 else 3 if tokens < 50_000_000 else 5
-    by_word = 1 if frequency < 50 else 2 if frequency < 500 else 3 if frequency < 5_000 else 5
-    return min(by_corpus, by_word)
-
-
 def best_columns(
     tables: Tables,
     options: SketchOptions,
@@ -109,17 +102,9 @@ def best_columns(
         rows = rows[_order(tables, cells[rows], options.sort)]
         rows = rows[np.argsort(column[rows], kind="stable")]
 
-    best, words = cells.take(rows, axis=0), partner[rows]
-    items = list(
-        map(
-            Item,
-            tables.vocabulary.shown(words, options.unit),
-            tables.vocabulary.tags(words),
-            best[:, COFREQ].tolist(),
-            best[:, TEXTS].tolist(),
-            score[rows].tolist(),
-        )
-    )
+    best = cells.take(rows, axis=0)
+    figures = best[:, COFREQ].tolist(), best[:, TEXTS].tolist(), score[rows].tolist()
+    items = list(map(Item, *tables.vocabulary.named(partner[rows], options.unit), *figures))
     starts = run_starts(column[rows])
     numbers = column[rows[starts]]
     spans = list(pairwise([*starts.tolist(), len(rows)]))

@@ -9,7 +9,7 @@ import numpy as np
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, usable
 from collocations.queries.options import MOST_ROWS, SketchOptions, Unfolding
-from collocations.queries.sketch.columns import Column, best_columns, suitable_min_freq
+from collocations.queries.sketch.columns import Column, best_columns
 from collocations.queries.sketch.folding import Folds, fold
 from collocations.queries.sketch.grouping import group_column
 from collocations.queries.sources import Source
@@ -58,15 +58,7 @@ class Sketch:
         for column in self.columns:
             names = [self.word, self.pos, column.type, column.role, column.preposition, column.label]
             for row, item in enumerate(column.items):
-                yield [
-                    *names,
-                    item.word,
-                    item.pos,
-                    item.cofreq,
-                    item.texts,
-                    item.score,
-                    *column.additions(row),
-                ]
+                yield [*names, *vars(item).values(), *column.additions(row)]
 
 
 def word_sketch(source: Source, options: SketchOptions, order: Mapping[str, Kinds] = {}) -> Sketch:
@@ -90,9 +82,7 @@ def word_sketch(source: Source, options: SketchOptions, order: Mapping[str, Kind
 def _counted(tables: Tables, options: SketchOptions) -> Sketch:
     word = find_word(tables, options.word, options.pos, options.unit)
     (head,) = describe(tables, np.array([word]), options.unit)
-    min_freq = (
-        suitable_min_freq(tables.tokens, head.frequency) if options.min_freq is None else options.min_freq
-    )
+    min_freq = options.min_freq_for(tables.tokens, head.frequency)
     cells = tables.cells(word, options.unit, min_freq)
     if options.type:
         cells = in_column(tables, cells, options.type, options.role, options.preposition)

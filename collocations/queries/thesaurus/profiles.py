@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MOST_CONTEXTS = 600  # per word
 _LEAST_FREQUENCY = 3
 _STEPS = 8  # per bit of a weight
-# Each word's length is padded by this, so a word with little evidence is not very similar to anything.
+# Each word's length is padded by this, so a word with few contexts is not very similar to anything.
 _DOUBT = (12.0 * _STEPS) ** 2
 # An entry takes under three bytes in PostgreSQL.
 _TOKENS_PER_ENTRY, _FEWEST_ENTRIES, _MOST_ENTRIES = 3, 50_000, 12_000_000
@@ -50,11 +50,6 @@ class Sparse:
     indices: Array
     indptr: Array
     width: int
-
-    @classmethod
-    def of(cls, matrix: "csr_array") -> "Sparse":
-        indices, indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
-        return cls(matrix.data, indices, indptr, matrix.shape[1])
 
     def matrix(self) -> "csr_array":
         from scipy.sparse import csr_array
@@ -81,25 +76,17 @@ class Profiles:
         """-1 for a lemma without a profile."""
         return positions_in(self.words, lemmas.astype(self.words.dtype))
 
-    def vectors(self, lemmas: Array) -> "csr_array":
-        """A row for each lemma, empty without a profile. The product of two rows is their similarity."""
-        from scipy.sparse import csr_array
-
-        rows = self.rows(lemmas)
-        known = np.flatnonzero(rows >= 0)
-        choice = csr_array(
-            (np.ones(len(known), np.float32), (known, rows[known])), (len(rows), len(self.words))
-        )
-        return choice @ self.by_word
-
-    def similarities(self, some: Array, others: Array) -> Array:
-        """From 0 to 1, for each of some lemmas and each of the others."""
-        return (self.vectors(some) @ self.vectors(others).T).toarray()
-
 
 @stored("profiles", format=1)
 def _mapped(tables: Tables) -> _Mapped:
-    return _expand(_stored(tables))
+    packed = _stored(tables)
+    starts, weights = offsets(packed.lengths).astype(np.int32), packed.weights.astype(np.float32)
+    weights /= np.repeat(np.sqrt(np.add.reduceat(weights**2, starts[:-1]) + _DOUBT), packed.lengths)
+    contexts = np.cumsum(packed.context_steps)
+    by_word = Sparse(weights, np.cumsum(packed.entry_steps, dtype=np.int32), starts, len(contexts))
+    turned = by_word.matrix().T.tocsr()
+    indices, indptr = turned.indices.astype(np.int32), turned.indptr.astype(np.int32)
+    return _Mapped(packed.words, contexts, by_word, Sparse(turned.data, indices, indptr, len(packed.words)))
 
 
 @derived
@@ -190,15 +177,4 @@ def _compute(tables: Tables) -> _Packed:
     words, lengths = np.unique(word[rows], return_counts=True)
     return _Packed(
         words, lengths, np.diff(contexts, prepend=0), np.diff(entries, prepend=np.int32(0)), weights[rows]
-    )
-
-
-def _expand(packed: _Packed) -> _Mapped:
-    starts, weights = offsets(packed.lengths).astype(np.int32), packed.weights.astype(np.float32)
-    weights /= np.repeat(np.sqrt(np.add.reduceat(weights**2, starts[:-1]) + _DOUBT), packed.lengths)
-    by_word = Sparse(
-        weights, np.cumsum(packed.entry_steps, dtype=np.int32), starts, len(packed.context_steps)
-    )
-    return _Mapped(
-        packed.words, np.cumsum(packed.context_steps), by_word, Sparse.of(by_word.matrix().T.tocsr())
     )

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from collocations.counting.columns import PairRole
 from collocations.databases.tables import Tables
-from collocations.queries.options import Rows, Tag
-from collocations.queries.sources import Source, SourceOptions
+from collocations.queries.options import Rows, SourceOptions, Tag
+from collocations.queries.sources import Source
 from collocations.queries.thesaurus.profiles import Profiles, profile_of, word_profiles
 from collocations.queries.words.lookup import describe, find_word
 from collocations.scoring.ranking import ranks_in_groups

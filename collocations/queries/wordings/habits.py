@@ -100,11 +100,8 @@ def norms(tables: Tables) -> Norms:
 
 def _features_at(tables: Tables, positions: Array) -> Array:
     """One row for each feature."""
-    return (
-        pattern_matches(tables.version_key).features.take(positions)
-        >> np.arange(len(FEATURES), dtype=np.uint8)[:, None]
-        & 1
-    )
+    bits = pattern_matches(tables.version_key).features.take(positions)
+    return bits >> np.arange(len(FEATURES), dtype=np.uint8)[:, None] & 1
 
 
 def _marked(share: Array, expected: Array, trials: Array, least: float) -> Array:

@@ -1,7 +1,7 @@
 """The typical wording of a collocation: the commonest stretch of the corpus that joins its words."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from uuid import UUID
 
@@ -10,14 +10,11 @@ import numpy as np
 from collocations.counting.blocks import Cells, samples
 from collocations.databases.match_index import pair_hits
 from collocations.databases.tables import Tables
-from collocations.queries.words.pairs import Row
 from corpora.base.arrays import Array, run_starts
 from corpora.base.tags import UPOS
-from corpora.library.postings import postings
 from corpora.library.versions import token_index
 from corpora.store.cache import derived, stored
 from corpora.store.sentences import cut_off, written_stretches
-from corpora.store.tokens import Lexicon
 from corpora.store.vocabulary import Unit
 
 SAMPLED_HITS = 100
@@ -61,10 +58,6 @@ class Stretches:
 
     def __getitem__(self, rows: Array) -> "Stretches":
         return Stretches(*(each[rows] for each in vars(self).values()))
-
-
-def typical_wording(tables: Tables, row: Row, unit: Unit) -> str | None:
-    return typical_wordings(tables, row.cell, unit)[0]
 
 
 def typical_wordings(tables: Tables, cells: Cells, unit: Unit) -> list[str | None]:
@@ -161,7 +154,7 @@ def _stretches(
     first, last = own.min(axis=0), own.max(axis=0)
     rows = np.flatnonzero(last - first < longest)
     first, last, group, own = first.take(rows), last.take(rows), group.take(rows), own.take(rows, axis=1)
-    sentence = postings(tables.version_key, "lemma").sentence_of(first)
+    sentence = tables.sentence_of(first)
     low, high = tokens.sentence_starts.take(sentence), tokens.sentence_starts.take(sentence + 1)
     extra, spelling = np.zeros(len(rows), np.int64), tokens.lexicon.vocabulary.spelling_id
 
@@ -218,9 +211,7 @@ def _with_fringes(
         added[found.group[best]] = word[best]
         added = added.take(found.group)
         grows = added >= 0
-        found = Stretches(
-            found.group, found.first - grows * (side < 0), found.length + grows, found.low, found.high
-        )
+        found = replace(found, first=found.first - grows * (side < 0), length=found.length + grows)
         found = found[np.flatnonzero(~grows | (word == added))]
     return found
 
@@ -241,10 +232,8 @@ def _labelled(version_key: UUID, labels: tuple[str, ...]) -> Array:
 
 @stored("word-kinds", format=1)
 def kinds_of(version_key: UUID) -> Kinds:
-    return _kinds(token_index(version_key).tokens.lexicon)
+    lexicon = token_index(version_key).tokens.lexicon
 
-
-def _kinds(lexicon: Lexicon) -> Kinds:
     def tagged(*tags: str) -> Array:
         return np.isin(lexicon.upos, [UPOS.index(tag) for tag in tags])
 

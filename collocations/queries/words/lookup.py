@@ -45,15 +45,7 @@ class SeveralWords(UnknownWord):
 
 
 def describe(tables: Tables, words: Array, unit: Unit) -> list[Word]:
-    vocabulary = tables.vocabulary
-    return list(
-        map(
-            Word,
-            vocabulary.shown(words, unit),
-            vocabulary.tags(words),
-            tables.frequency(unit)[words].tolist(),
-        )
-    )
+    return list(map(Word, *tables.vocabulary.named(words, unit), tables.frequency(unit)[words].tolist()))
 
 
 def _commonest(tables: Tables, words: Array, unit: Unit, most: int | None = None) -> Array:
@@ -183,12 +175,8 @@ def completions(tables: Tables, typed: str, unit: Unit, most: int = 10) -> list[
     if not key:
         return []
     begun = tables.vocabulary.starting_with(key)
-    words = np.concatenate(
-        [
-            readings(tables, typed, unit)[:3],
-            _commonest(tables, np.arange(begun.start, begun.stop), unit, most),
-        ]
-    )
+    commonest = _commonest(tables, np.arange(begun.start, begun.stop), unit, most)
+    words = np.append(readings(tables, typed, unit)[:3], commonest)
     distinct = np.array(list(dict.fromkeys(words.tolist()))[:most], np.int64)
     return describe(tables, distinct, unit) or near_spellings(tables, typed, unit)
 
@@ -223,12 +211,6 @@ def particle_verbs(tables: Tables, lemma: int) -> Array:
 @derived
 def frequent_words(tables: Tables, unit: Unit, most: int = 14) -> dict[str, list[Word]]:
     """Places to start from, per open word class."""
-    found = {
-        tag: describe(
-            tables,
-            _commonest(tables, np.flatnonzero(tables.vocabulary.tag == UPOS.index(tag)), unit, most),
-            unit,
-        )
-        for tag in ("NOUN", "VERB", "ADJ", "ADV")
-    }
-    return {tag: words for tag, words in found.items() if words}
+    tagged = {tag: tables.vocabulary.tag == UPOS.index(tag) for tag in ("NOUN", "VERB", "ADJ", "ADV")}
+    found = {tag: _commonest(tables, np.flatnonzero(words), unit, most) for tag, words in tagged.items()}
+    return {tag: describe(tables, words, unit) for tag, words in found.items() if len(words)}

@@ -18,7 +18,6 @@ from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
 from collocations.scoring.ranking import best_in_groups
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
-from corpora.base.tags import UPOS
 
 
 class NoSuchPair(UserError):
@@ -71,10 +70,8 @@ def find_row(tables: Tables, options: RowOptions) -> Row:
     if len(splits) > 1:
         raise UserError(f"These words meet with several prepositions. Name one of: {', '.join(splits)}.")
     cell = cells[[cells[:, COFREQ].argmax()]]
-    (column,), (base, collocate, cofreq) = (
-        tables.columns_of(cell),
-        cell[0, [BASE, COLLOCATE, COFREQ]].tolist(),
-    )
+    (column,) = tables.columns_of(cell)
+    (base, collocate, cofreq) = cell[0, [BASE, COLLOCATE, COFREQ]].tolist()
     return Row(column.type, column.role, column.preposition, base, collocate, cofreq, cell)
 
 
@@ -107,12 +104,19 @@ def pair_scores(tables: Tables, options: RowOptions) -> PairScores:
     by_tokens, by_spread = (
         tables.contingency(row.cell, options.unit, spread=spread) for spread in (False, True)
     )
-    base, collocate = tables.vocabulary.shown(np.array([row.base, row.collocate]), options.unit)
+    (base, collocate), tags = tables.vocabulary.named(np.array([row.base, row.collocate]), options.unit)
+    by_measure = {
+        key + suffix: float(measure.formula(table)[0])
+        for key, measure in MEASURES.items()
+        for suffix, table in (("", by_tokens), (SPREAD, by_spread))
+    }
+    if options.measure == LEARNED.key:
+        by_measure[LEARNED.key] = float(scores(tables, row.cell, options)[0])
     return PairScores(
         base=base,
-        base_pos=UPOS[tables.vocabulary.tag[row.base]],
+        base_pos=tags[0],
         collocate=collocate,
-        collocate_pos=UPOS[tables.vocabulary.tag[row.collocate]],
+        collocate_pos=tags[1],
         label=row.type.heading(row.role, base if row.role == "base" else collocate, row.preposition),
         cofreq=row.cofreq,
         texts=int(row.cell[0, TEXTS]),
@@ -120,16 +124,7 @@ def pair_scores(tables: Tables, options: RowOptions) -> PairScores:
         expected=_expected(by_tokens),
         observed_by_spread=_observed(by_spread),
         expected_by_spread=_expected(by_spread),
-        scores={
-            key + suffix: float(measure.formula(table)[0])
-            for key, measure in MEASURES.items()
-            for suffix, table in (("", by_tokens), (SPREAD, by_spread))
-        }
-        | (
-            {LEARNED.key: float(scores(tables, row.cell, options)[0])}
-            if options.measure == LEARNED.key
-            else {}
-        ),
+        scores=by_measure,
         forward=_rank(tables, options, row.base, row.collocate, int(row.cell[0, COLUMN]) & ~1),
         backward=_rank(tables, options, row.collocate, row.base, int(row.cell[0, COLUMN]) | 1),
     )

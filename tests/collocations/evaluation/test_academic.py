@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from collocations.databases.tables import open_tables
+from collocations.evaluation.figures import Outcome
 from collocations.evaluation.learning import Lesson
 from collocations.evaluation.lists import gather
 from collocations.evaluation.settings import Scorer
@@ -19,6 +20,10 @@ def lists(academic):
     return gather(open_tables(corpus, "default"), gold, "lemma")
 
 
+def recall(lists, measure):
+    return Outcome(lists.pair_list, lists.ranks(*Scorer(lists).scored(Scoring(measure=measure)))).recall()
+
+
 def test_downloads_have_every_hit(academic):
     assert len(table("academic/concordance", word="decision", type="v-n", collocate="make")) == 594
     rows = table("academic/concordance/collocates", word="government")
@@ -26,13 +31,13 @@ def test_downloads_have_every_hit(academic):
 
 
 def test_the_default_ranking_is_well_ahead_of_log_dice(lists):
-    default, log_dice = (Scorer(lists).outcome(Scoring(measure=key)).recall() for key in ("", "log-dice"))
+    default, log_dice = (recall(lists, key) for key in ("", "log-dice"))
     assert default >= 38
     assert default / log_dice > 1.3
 
 
 def test_the_learned_ranking_reaches_45(lists):
-    assert Scorer(lists).outcome(Scoring(measure="learned")).recall() >= 45
+    assert recall(lists, "learned") >= 45
 
 
 def test_with_shuffled_labels_it_falls_to_chance(lists):

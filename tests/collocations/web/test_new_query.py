@@ -14,7 +14,8 @@ from pydantic import Field
 from collex_site import bootstrap, cli, urls
 from collocations import queries
 from collocations.queries.catalogue import QUERIES, Query
-from collocations.queries.sources import Source, SourceOptions
+from collocations.queries.options import SourceOptions
+from collocations.queries.sources import Source
 from tests.support.corpus import conllu, make_corpus
 
 

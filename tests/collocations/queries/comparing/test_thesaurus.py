@@ -27,8 +27,10 @@ def test_similar_words_and_what_they_share(world, api):
     assert {("drive", "verbs with ~ as object"), ("rusty", "adjectives with ~")} <= shared
     tables = open_tables(world, "default")
     car, bus, never = (find_word(tables, word, "", "lemma") for word in ("car", items[0]["word"], "=1+1"))
-    similarities = profiles.word_profiles(tables).similarities(np.array([car]), np.array([bus, never]))
-    assert similarities.tolist() == [[pytest.approx(items[0]["similarity"]), 0]]
+    found = profiles.word_profiles(tables)
+    own, other, none = found.rows(np.array([car, bus, never]))
+    assert (found.by_word[[own]] * found.by_word[[other]]).sum() == pytest.approx(items[0]["similarity"])
+    assert none == -1
 
 
 def test_a_word_too_rare_for_a_profile_is_looked_up_all_the_same(world, api):

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from collocations.databases.definitions import preset_for, save_database
-from collocations.queries.sketch.columns import suitable_min_freq
+from collocations.queries.options import Scoring
 from corpora.models import Membership, Role
 from tests.support.corpus import conllu, make_corpus, run_jobs
 
@@ -164,8 +164,8 @@ def test_a_private_corpus_looks_like_none(client):
 
 
 def test_the_default_threshold_grows_with_the_corpus_but_spares_rare_words():
-    assert [suitable_min_freq(10**power, 10**4) for power in (4, 6, 7, 8)] == [1, 2, 3, 5]
-    assert suitable_min_freq(10**8, 20) == 1
+    assert [Scoring().min_freq_for(10**power, 10**4) for power in (4, 6, 7, 8)] == [1, 2, 3, 5]
+    assert Scoring().min_freq_for(10**8, 20) == 1
 
 
 def test_a_corpus_is_found_under_decomposed_accents(client):
