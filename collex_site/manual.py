@@ -91,6 +91,9 @@ def page(request: HttpRequest, name: str = "tutorial") -> HttpResponseBase:
     if path.suffix != ".md":
         return FileResponse(path.open("rb"))
     tokens = _MARKDOWN.parse(path.read_text("utf-8"))
+    for token in tokens:
+        if token.attrs.pop("style", "") == "text-align:right":  # The security policy forbids inline styles.
+            token.attrs["class"] = "number"
     context = {
         "title": next(iter(_headings(tokens, "h1").values()), name),
         "sections": _headings(tokens, "h2"),

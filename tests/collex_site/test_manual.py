@@ -21,7 +21,7 @@ def test_a_stranger_reaches_every_page_picture_and_section(client, db):
             if not response.streaming:
                 page = lxml.html.fromstring(response.text)
                 ids[path] = page.xpath("//@id")
-                assert len(ids[path]) == len(set(ids[path])), link
+                assert len(ids[path]) == len(set(ids[path])) and not page.xpath("//@style"), link
                 links = (urljoin(path, each) for each in page.xpath("//main//@href | //main//@src"))
                 waiting += [each for each in links if each.startswith("/")]
         assert not anchor or anchor in ids[path], link
