@@ -73,7 +73,7 @@ def test_three_accounts_from_invitation_to_exported_entry(server, page, browser,
         own = browser.new_page()
         own.set_default_timeout(60_000)
         own.on("pageerror", lambda error: browser_errors.append(str(error)))
-        own.goto(page.get_by_label("The invitation link").input_value())
+        own.goto(page.get_by_label("To copy").input_value())
         for field, value in {"username": name, "password1": PASSWORD, "password2": PASSWORD}.items():
             own.fill(f"[name={field}]", value)
         own.get_by_role("button", name="Create account").click()
