@@ -87,9 +87,9 @@ def test_three_accounts_from_invitation_to_exported_entry(server, page, browser,
     editor.locator(".view-menu summary").click()
     editor.get_by_role("link", name="Save as a new view").click()
     nouns = editor.locator("[data-tag=NOUN] li")
-    nouns.locator("[value='base:adj-n']").uncheck()
+    nouns.locator("[value='NOUN:base:adj-n']").uncheck()
     for _ in range(3):
-        nouns.filter(has=editor.locator("[value='base:v-n']")).locator("[data-move=up]").press("Enter")
+        nouns.filter(has=editor.locator("[value='NOUN:base:v-n']")).locator("[data-move=up]").press("Enter")
     editor.get_by_role("button", name="Save view").click()
     expect(editor.get_by_text("team's default", exact=True)).to_be_visible()
 
