@@ -139,7 +139,7 @@ def _joined(judgements: list[Judged]) -> list[Judged]:
     return [replace(judgements[-1], verdict=next(iter(given), ""), comment=comments_of(judgements), under="")]
 
 
-def among(correct: Corrected, headwords: Sequence[Word] | None) -> tuple[str, list[Any]]:
+def headword_condition(correct: Corrected, headwords: Sequence[Word] | None) -> tuple[str, list[Any]]:
     """SQL to append to a condition, and its parameters: the rows of these headwords, or of all."""
     if headwords is None:
         return "", []
@@ -154,7 +154,7 @@ def rows_of(
     model: type[Row], corpus: Corpus, correct: Corrected, headwords: Sequence[Word] | None
 ) -> list[Row]:
     """The rows that are stored under these headwords or their corrected spellings, oldest first."""
-    condition, words = among(correct, headwords)
+    condition, words = headword_condition(correct, headwords)
     query = f"SELECT * FROM {model._meta.db_table} WHERE corpus_id = %s {condition} ORDER BY id"
     return list(model._default_manager.raw(query, [corpus.pk, *words]))
 
@@ -164,7 +164,7 @@ def decisions(
 ) -> dict[Key, Decision]:
     """Under the corrected words. Where two candidates have merged, their judgements count together."""
     correct = correct or corrected(corpus)
-    condition, words = among(correct, headwords)
+    condition, words = headword_condition(correct, headwords)
     found: defaultdict[Key, Decision] = defaultdict(Decision)
     histories: defaultdict[Key, list[_Said]] = defaultdict(list)
     rows = sql.execute(_JUDGEMENTS.format(condition), [corpus.pk, *words])

@@ -194,7 +194,8 @@ def _entry(
     for key, rows in stored.candidates.items():
         examples = standing_examples(example for row in rows for example in quotes.get(row.pk, ()))
         unwanted.update((key, example.original) for example in examples if example.removed)
-        collocation = _merged(key, rows, decided.get(key) or Decision(), examples)
+        kept = [quote_of(example) for example in examples if not example.removed]
+        collocation = _merged(key, rows, decided.get(key) or Decision(), kept)
         row = placed_twin(key, rows)
         verdict = collocation.decision.verdict
         item = drafted.pop(key, None) if verdict else None
@@ -228,21 +229,12 @@ def _entry(
     return entry
 
 
-def _merged(
-    key: Key, rows: list[models.Candidate], decision: Decision, examples: list[models.Example]
-) -> Collocation:
+def _merged(key: Key, rows: list[models.Candidate], decision: Decision, kept: list[Quote]) -> Collocation:
     """Corrections may make one candidate of several. It goes by the oldest id and the latest wording."""
     worded = worded_twin(key, rows)
-    return Collocation(
-        rows[0].pk,
-        key,
-        written_as(worded.collocate_shown, key_of(worded).partner, key.partner),
-        worded.wording or worded.default_wording,
-        worded.cofreq,
-        [quote_of(example) for example in examples if not example.removed],
-        decision,
-        worded.by_hand,
-    )
+    collocate = written_as(worded.collocate_shown, key_of(worded).partner, key.partner)
+    wording = worded.wording or worded.default_wording
+    return Collocation(rows[0].pk, key, collocate, wording, worded.cofreq, kept, decision, worded.by_hand)
 
 
 def _order(row: models.Candidate, collocation: Collocation, language: str) -> tuple[Any, ...]:

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from collocations.databases.tables import NotBuilt, open_tables
 from collocations.entries.changes import changing, who_changed
-from collocations.entries.decisions import among
+from collocations.entries.decisions import headword_condition
 from collocations.entries.dictionary import in_order
 from collocations.entries.entry import written_as
 from collocations.entries.models import Candidate, Draft, Headword, Sense
@@ -102,7 +102,7 @@ def headword_list(corpus: Corpus, only: Sequence[Word] | None = None) -> list[Li
     """In the order in which they were added. Of merged words, the one that they merged into holds."""
     correct, names = corrected(corpus), _team_names(corpus)
     found: dict[Word, Listed] = {}
-    condition, words = among(correct, only)
+    condition, words = headword_condition(correct, only)
     for number, word, pos, shown, status, holder in sql.execute(_LIST.format(condition), [corpus.pk, *words]):
         now = correct((word, pos))
         if now == (word, pos) or now not in found:
@@ -145,9 +145,8 @@ def unlisted(corpus: Corpus) -> list[Listed]:
     correct, listed = corrected(corpus), {(each.word, each.pos) for each in headword_list(corpus)}
     found = {}
     for model in (Sense, Candidate):
-        for word, pos, shown in (
-            model.objects.filter(corpus=corpus).values_list("word", "pos", "shown").distinct()
-        ):
+        rows = model.objects.filter(corpus=corpus).values_list("word", "pos", "shown")
+        for word, pos, shown in rows.distinct():
             if (now := correct((word, pos))) not in listed:
                 found[now] = Listed(0, *now, written_as(shown, (word, pos), now), "in-progress", "")
     return [found[word] for word in in_order(corpus, found)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from collocations.entries.decisions import Decision, Judged, among, decisions
+from collocations.entries.decisions import Decision, Judged, decisions, headword_condition
 from collocations.entries.dictionary import batches, entry_sizes
 from corpora.base import sql
 from corpora.library.corrections import Corrected, Word, corrected
@@ -46,7 +46,7 @@ class Tally(NamedTuple):
 def tallies(corpus: Corpus, headwords: Sequence[Word] | None = None) -> Iterator[Tally]:
     correct, now = corrected(corpus), timezone.now()
     merged = _with_corrected_words(corpus, headwords, correct)
-    condition, words = among(correct, headwords)
+    condition, words = headword_condition(correct, headwords)
     for history, *columns in sql.execute(_HISTORIES.format(condition), [corpus.pk, *words]):
         decision = Decision()
         for user, verdict, commented, settles in history:
@@ -64,7 +64,7 @@ def tallies(corpus: Corpus, headwords: Sequence[Word] | None = None) -> Iterator
 def _with_corrected_words(corpus: Corpus, headwords: Sequence[Word] | None, correct: Corrected) -> set[Word]:
     if not correct.mapping:
         return set()
-    condition, words = among(correct, headwords)
+    condition, words = headword_condition(correct, headwords)
     wrong = map(list, zip(*correct.mapping, strict=True))
     return set(
         map(correct, sql.execute(_WITH_CORRECTED_WORDS.format(condition), [*wrong, corpus.pk, *words]))

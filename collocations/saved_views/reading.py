@@ -16,7 +16,7 @@ from corpora.models import Corpus
 SETTINGS = (*Scoring.model_fields, "top", "sort", "group", "hide_wordings")
 TEAM, NONE = "team", "none"  # In place of a name: the default view, and Collex's own settings.
 
-Layout = dict[str, list[tuple[str, str]]]  # per tag, the types and roles of the columns in their order
+ColumnOrder = dict[str, list[tuple[str, str]]]  # per tag, the types and roles of the columns in their order
 
 _CALLED = {
     "min_freq": "cofreq ≥",
@@ -41,7 +41,7 @@ _LISTED = """
 class View:
     name: str = NONE
     settings: dict[str, Any] = field(default_factory=dict)  # those that differ from Collex's own
-    layout: Layout = field(default_factory=dict)
+    layout: ColumnOrder = field(default_factory=dict)
     is_default: bool = False
 
     @cached_property
@@ -81,7 +81,7 @@ def saved_views(corpus: Corpus) -> list[View]:
     ]
 
 
-def among(views: list[View], name: str) -> View:
+def view_named(views: list[View], name: str) -> View:
     if name in ("", TEAM):
         return views[0] if views and views[0].is_default else View()
     for view in (View(), *views):
@@ -92,7 +92,7 @@ def among(views: list[View], name: str) -> View:
 
 def team_view(corpus: Corpus) -> View:
     """The team's default. Until there is one, Collex's own settings."""
-    return among(saved_views(corpus), TEAM)
+    return view_named(saved_views(corpus), TEAM)
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Viewing:
         cls, corpus: Corpus, given: Mapping[str, Any], kind: type[SketchOptions] = SketchOptions
     ) -> "Viewing":
         views = saved_views(corpus)
-        view = among(views, given.get("view", ""))
+        view = view_named(views, given.get("view", ""))
         return cls(view, kind.of(view.beneath(given)), views)
 
     @property
@@ -116,7 +116,7 @@ class Viewing:
         return bool(self.view.layout) and self.options.columns == "all"
 
     @property
-    def column_order(self) -> Layout:
+    def column_order(self) -> ColumnOrder:
         return {} if self.all_columns else self.view.layout
 
     @cached_property
@@ -126,7 +126,7 @@ class Viewing:
     @cached_property
     def short(self) -> dict[str, Any]:
         """The fewest parameters that give these settings on the sketch page."""
-        is_team_view = self.view == among(self.views, TEAM)
+        is_team_view = self.view == view_named(self.views, TEAM)
         return self.departures if is_team_view else {"view": self.view.name} | self.departures
 
     @cached_property

@@ -14,11 +14,11 @@ from collocations.saved_views.reading import (
     NONE,
     SETTINGS,
     TEAM,
-    Layout,
+    ColumnOrder,
     View,
-    among,
     saved_views,
     team_view,
+    view_named,
 )
 from collocations.scoring.measures import LEARNED, find_measure
 from corpora.base.errors import UserError
@@ -36,7 +36,7 @@ def save_view(
     corpus: Corpus,
     name: str,
     options: SketchOptions,
-    layout: Layout,
+    layout: ColumnOrder,
     *,
     default: bool,
     replacing: str = "",
@@ -76,7 +76,7 @@ def save_view(
         saved.settings["top"] = options.top
     saved.columns = {tag: list(dict.fromkeys(pairs)) for tag, pairs in layout.items()}
     saved.save()
-    return among(saved_views(corpus), name)
+    return view_named(saved_views(corpus), name)
 
 
 @transaction.atomic
@@ -93,7 +93,7 @@ def make_team_view(corpus: Corpus, settings: Mapping[str, Any]) -> View:
     return save_view(corpus, next(name for name in names if name not in taken), options, {}, default=True)
 
 
-def fitting(layout: Layout, corpus: Corpus, database: str) -> Layout:
+def fitting(layout: ColumnOrder, corpus: Corpus, database: str) -> ColumnOrder:
     """Without the columns of types that the database lacks."""
     types = open_tables(corpus, database).types
     kept = {tag: [pair for pair in pairs if pair[0] in types] for tag, pairs in layout.items()}
@@ -108,7 +108,7 @@ def delete_view(corpus: Corpus, name: str, revision: str | None = None) -> None:
 
 def _unchanged(corpus: Corpus, name: str, revision: str | None, wanted: View | None = None) -> SavedView:
     if saved := SavedView.objects.filter(corpus=corpus, name=clean(name)).first():
-        now = among(saved_views(corpus), saved.name)
+        now = view_named(saved_views(corpus), saved.name)
         check_revision(revision, f"the view “{now.name}”", now.parts, wanted.parts if wanted else None)
         return saved
     raise UserError(f"This corpus has no view “{clean(name)}”. It may have been renamed or deleted.")

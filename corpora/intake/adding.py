@@ -3,6 +3,7 @@
 import io
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import IO
 
@@ -52,9 +53,9 @@ class Reading(BaseModel):
                 b" ".decode(encoding, "ignore")
             except (LookupError, UnicodeError):
                 raise UserError(f"There is no encoding “{encoding}”. Try utf-8 or cp1252.") from None
-        given = {name: getattr(self, name) for name in Reading.model_fields} | {"encoding": encoding}
+        given = {name: getattr(self, name) for name in Reading.model_fields}
         given |= {"columns": tuple(map(clean, self.columns)), "text_column": clean(self.text_column)}
-        return ReadOptions(language, **given)
+        return replace(ReadOptions(language, **given), encoding=encoding)
 
 
 def pasted(text: str, name: str = "") -> tuple[str, IO[bytes]]:

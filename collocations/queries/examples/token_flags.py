@@ -23,7 +23,7 @@ _JUNK = r"[\pN\pS\pC@#*_/\\|%&§•\[\]{}()]|\p{Lu}{3}|\pL\.\pL|\pP{2}|…|\p{Ll
 _FINITE_TAGS = r"^(VB[DPZ]|MD|V[ABDHV][BDPZ]|VM0|V[AMV]FIN)$"
 
 
-@stored("entry-traits", format=2)
+@stored("entry-flags", format=2)
 def entry_flags(version_key: UUID) -> Array:
     lexicon = token_index(version_key).tokens.lexicon
 

@@ -17,7 +17,7 @@ from collocations.queries.longer.extensions import Extensions, extensions_of
 from collocations.queries.options import MOST_ROWS, RowOptions, SketchOptions, Then, Unfolding
 from collocations.queries.sketch.columns import Column, Item, best_columns
 from collocations.queries.sources import Source
-from collocations.queries.wordings.habits import Habit, Sample, habits_of
+from collocations.queries.wordings.habits import Habit, SampledHits, habits_of
 from collocations.queries.wordings.wordings import wordings_of
 from collocations.scoring.measures import LEARNED
 from corpora.base.arrays import Array, run_starts
@@ -191,7 +191,9 @@ def longer_sketch(source: Source, options: LongerOptions) -> LongerSketch:
     steps, group = np.array([step.column for step in chain.steps]), np.zeros(len(extensions.sample), np.int64)
     (wording,) = wordings_of(tables, extensions.sample, group, sample_of(steps[None]))
     own = np.append(steps[0], tables.facing[steps])
-    sample = Sample(extensions.sample, group, np.array([chain.words]), own[None], np.array([extensions.hits]))
+    sample = SampledHits(
+        extensions.sample, group, np.array([chain.words]), own[None], np.array([extensions.hits])
+    )
     return LongerSketch(
         chain, options, extensions, min_freq, wording, habits_of(tables, sample, chain.unit)[0], columns
     )

@@ -18,7 +18,7 @@ from collocations.queries.words.lookup import describe, find_word
 from collocations.queries.words.wanted_columns import in_column
 from corpora.base.sheets import Sheet
 
-Kinds = Sequence[tuple[str, str]]  # of columns: their types and roles
+TypesAndRoles = Sequence[tuple[str, str]]  # of columns
 
 
 @dataclass
@@ -61,7 +61,7 @@ class Sketch:
                 yield [*names, *vars(item).values(), *column.additions(row)]
 
 
-def word_sketch(source: Source, options: SketchOptions, order: Mapping[str, Kinds] = {}) -> Sketch:
+def word_sketch(source: Source, options: SketchOptions, order: Mapping[str, TypesAndRoles] = {}) -> Sketch:
     """`order` has the columns to show for some tags. A page's options fold some away."""
     tables = source.tables
     sketch = _counted(tables, usable(options, tables))
@@ -92,7 +92,7 @@ def _counted(tables: Tables, options: SketchOptions) -> Sketch:
     return Sketch(word, head.word, head.pos, head.frequency, options, measure, min_freq, columns)
 
 
-def _arrange(sketch: Sketch, chosen: Kinds) -> None:
+def _arrange(sketch: Sketch, chosen: TypesAndRoles) -> None:
     place = {pair: at for at, pair in enumerate(chosen)}
     shown = [column for column in sketch.columns if (column.type, column.role) in place]
     sketch.left_out = len(sketch.columns) - len(shown)

@@ -60,7 +60,7 @@ class Norms:
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampledHits:
     """Some hits of several collocations of one headword, which has the first slot."""
 
     hits: Array  # rows of token positions, by slot, in the order of collocations and then of sentences
@@ -71,7 +71,7 @@ class Sample:
     cofreq: Array
 
 
-def habits_of(tables: Tables, sample: Sample, unit: Unit) -> list[list[Habit]]:
+def habits_of(tables: Tables, sample: SampledHits, unit: Unit) -> list[list[Habit]]:
     """For each collocation."""
     habits: list[list[Habit]] = [[] for _ in sample.cofreq]
     if not len(sample.hits):
@@ -113,7 +113,7 @@ def _marked(share: Array, expected: Array, trials: Array, least: float) -> Array
 
 
 class _Finder:
-    def __init__(self, tables: Tables, sample: Sample, unit: Unit) -> None:
+    def __init__(self, tables: Tables, sample: SampledHits, unit: Unit) -> None:
         self._tables, self._sample, self._unit, self._norms = tables, sample, unit, norms(tables)
         self._read = np.bincount(sample.group, minlength=len(sample.cofreq))
         headword = postings(tables.version_key, unit).positions(sample.words[0, 0])

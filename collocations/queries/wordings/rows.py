@@ -9,7 +9,7 @@ from collocations.counting.columns import sample_of, side_of
 from collocations.counting.pairs import COFREQ
 from collocations.databases.match_index import pair_hits
 from collocations.databases.tables import Tables
-from collocations.queries.wordings.habits import Habit, Sample, habits_of
+from collocations.queries.wordings.habits import Habit, SampledHits, habits_of
 from collocations.queries.wordings.wordings import CELLS_AT_ONCE, SAMPLED_HITS, wordings_of
 from corpora.store.vocabulary import Unit
 
@@ -31,7 +31,7 @@ def phrasings_of(tables: Tables, cells: Cells, unit: Unit) -> list[Phrasing]:
         some = cells[at : at + CELLS_AT_ONCE]
         hits, group = pair_hits(tables, some, unit, SAMPLED_HITS)
         column = some[:, COLUMN].astype(np.int64)
-        sample = Sample(
+        sample = SampledHits(
             np.where(side_of(column).take(group)[:, None], hits[:, ::-1], hits),
             group,
             np.stack([owners(some), partners(some)], axis=1),

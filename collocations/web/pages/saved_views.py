@@ -11,7 +11,7 @@ from collocations.counting.blocks import COLUMN
 from collocations.counting.columns import ROLES
 from collocations.databases.tables import Tables, open_tables
 from collocations.queries.options import SketchPageOptions, Tag
-from collocations.saved_views.reading import NONE, SETTINGS, Layout, View, Viewing, saved_views
+from collocations.saved_views.reading import NONE, SETTINGS, ColumnOrder, View, Viewing, saved_views
 from collocations.saved_views.saving import FIRST_NAME, delete_view, fitting, save_view
 from corpora.base.errors import UserError
 from corpora.base.options import Options, Text
@@ -34,9 +34,9 @@ class ViewForm(SketchPageOptions):
     shown: list[Text] = []  # the ticked columns in their order, each as TAG:role:type
     refresh: bool = False  # Only show the form again, for another database.
 
-    def layout(self, tables: Tables) -> Layout:
+    def layout(self, tables: Tables) -> ColumnOrder:
         """A list that was left as offered is not kept, so that it takes in a grammar's new types."""
-        chosen: Layout = {tag: [] for tag in self.tags if tag in UPOS}
+        chosen: ColumnOrder = {tag: [] for tag in self.tags if tag in UPOS}
         for tag, role, key in (each.split(":", 2) for each in self.shown if each.count(":") > 1):
             if tag in chosen and role in ROLES and key in tables.types:
                 chosen[tag].append((key, role))
@@ -62,7 +62,7 @@ class Choice:
 
 
 @derived
-def _possible_columns(tables: Tables) -> Layout:
+def _possible_columns(tables: Tables) -> ColumnOrder:
     """The columns that the commonest words of each tag have, in the order of a sketch's page."""
     frequency, keys, possible = tables.frequency("lemma"), list(tables.types), {}
     for tag in dict.fromkeys([*_USUAL_TAGS, *UPOS]):
@@ -83,7 +83,7 @@ def _possible_columns(tables: Tables) -> Layout:
     return possible
 
 
-def _choices(tables: Tables, layout: Layout) -> dict[str, list[Choice]]:
+def _choices(tables: Tables, layout: ColumnOrder) -> dict[str, list[Choice]]:
     possible, choices = _possible_columns(tables), {}
     for tag in possible | layout:
         shown = layout.get(tag) or possible[tag]
