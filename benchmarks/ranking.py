@@ -71,16 +71,17 @@ def grammars(gold: Path) -> None:
 
 def lesson_of(gold: Path, lists: int | None = None, seed: int = 0) -> "Lesson":
     """On the whole gold list, or on some of its lists."""
-    from collex_site.commands.collocations import tables_named
+    from collocations.databases.tables import open_tables
     from collocations.evaluation.gold import Gold, lists_of, read_gold
     from collocations.evaluation.learning import Lesson
     from collocations.evaluation.lists import gather
+    from corpora.library.catalogue import existing_corpus
 
     with gold.open("rb") as file:
         every = list(lists_of(read_gold(gold.name, file, "en").rows, "en").values())
     chosen = np.random.default_rng(seed).permutation(len(every))[:lists]
     rows = [row for at in chosen for row in every[at].values()]
-    return Lesson(gather(tables_named("academic", "default"), Gold(rows), "lemma"))
+    return Lesson(gather(open_tables(existing_corpus("academic"), "default"), Gold(rows), "lemma"))
 
 
 def learned(gold: Path) -> None:

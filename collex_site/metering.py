@@ -2,7 +2,7 @@
 
 import ipaddress
 from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -17,7 +17,6 @@ def address_of(request: HttpRequest) -> str:
     return _network((forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", ""))[:64])
 
 
-@lru_cache(1024)
 def _network(address: str) -> str:
     """With IPv6, one machine may choose among all the addresses of its /64."""
     try:

@@ -1,22 +1,18 @@
 """Personal tokens for the API and for Lexonomy."""
 
+from datetime import timedelta
+
 from django.contrib.auth.models import User
 from django.utils import timezone
 
 from collex_site.accounts.models import Token
-from corpora.base import sql
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.sharing.secrets import digest, new_secret
 
 MOST_TOKENS, LONGEST_NAME = 100, 80
 
-_FIELDS = [field.attname for field in User._meta.fields]
-_HOLDER = f"""
-    SELECT token.id, coalesce(last_used < now() - interval '5 minutes', true),
-        {", ".join(f"holder.{name}" for name in _FIELDS)}
-    FROM accounts_token token JOIN auth_user holder ON holder.id = user_id WHERE digest = %s AND is_active
-"""
+_BETWEEN_NOTES = timedelta(minutes=5)
 
 
 def create_token(user: User, name: str) -> str:
@@ -30,9 +26,10 @@ def create_token(user: User, name: str) -> str:
 
 
 def holder(secret: str) -> User | None:
-    """Every request with a token asks this, so it is one query, and notes the use only now and then."""
-    for token_id, is_due, *fields in sql.execute(_HOLDER, [digest(secret.strip())], prepare=True):
-        if is_due:
-            Token.objects.filter(pk=token_id).update(last_used=timezone.now())
-        return User.from_db("default", _FIELDS, fields)
-    return None
+    """Every request with a token asks this, so the use is noted only now and then."""
+    valid = Token.objects.filter(digest=digest(secret.strip()), user__is_active=True)
+    if (token := valid.select_related("user").first()) is None:
+        return None
+    if token.last_used is None or timezone.now() - token.last_used > _BETWEEN_NOTES:
+        valid.update(last_used=timezone.now())
+    return token.user

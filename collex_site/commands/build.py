@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from collex_site import bootstrap
-from collex_site.commands import foreground
+from collex_site.commands import foreground, open_corpus
 from collex_site.commands.output import tell
 from corpora.base.errors import UserError
 
@@ -32,12 +31,11 @@ if TYPE_CHECKING:
 @click.option("--skip-repeats", is_flag=True, help="Count a repeated sentence once.")
 def build(corpus_name: str, name: str, source: str, where: tuple[str, ...], skip_repeats: bool) -> None:
     """Make a collocation database, or replace one."""
-    bootstrap.start()
+    corpus = open_corpus(corpus_name)
     from collocations.databases.definitions import earlier_version, save_database
-    from corpora.library.catalogue import checked_name, existing_corpus
+    from corpora.library.catalogue import checked_name
     from corpora.library.metadata import describe, parse_where
 
-    corpus = existing_corpus(corpus_name)
     if corpus.version_id is None:
         raise UserError(f"The corpus “{corpus.name}” has no parsed texts yet. Add some with `collex add`.")
     old = corpus.databases.filter(name=checked_name(name)).first()

@@ -1,16 +1,17 @@
-"""`collex add` and `collex corpora`."""
+"""`collex add`, `corpora`, `limits` and `export`."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from collex_site import bootstrap
-from collex_site.commands import foreground
+from collex_site.commands import foreground, open_corpus
 from collex_site.commands.output import json_option, print_json, print_table, progress_bar, tell
 from corpora.base.errors import UserError
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
 )
 @click.option("--language", help="A code or a name, such as en or German. A new corpus needs one.")
-@click.option("--format", "file_format", default="", help="The files' format, if their names mislead.")
+@click.option("--format", default="", help="The files' format, if their names mislead.")
 @click.option("--encoding", default="", help="The files' encoding, if Collex misreads it.")
 @click.option("--columns", default="", help="The columns of vertical text, such as word,tag,lemma.")
 @click.option("--paragraphs", default="", help="How plain text marks its paragraphs.")
@@ -40,16 +41,11 @@ def add(
     name: str,
     paths: tuple[Path, ...],
     language: str | None,
-    file_format: str,
-    encoding: str,
     columns: str,
-    paragraphs: str,
-    text_column: str,
-    keep_tags: bool,
-    bring_back: bool,
     parser: str | None,
     model: str | None,
     public: bool,
+    **reading: Any,
 ) -> None:
     """Create a corpus, or add texts to one.
 
@@ -71,19 +67,11 @@ def add(
 
     existing = named(name := " ".join(clean(name).split()))
     choice = _parser_choice(existing, language, parser, model)
-    options = ReadOptions(
-        choice.language,
-        file_format,
-        encoding,
-        tuple(columns.replace(",", " ").split()),
-        paragraphs,
-        text_column,
-        keep_tags,
-        bring_back,
-    )
+    options = ReadOptions(choice.language, columns=tuple(columns.replace(",", " ").split()), **reading)
     inputs = list(_inputs(paths))
     notice = missing_parser(choice, settings.MODELS_DIR)
-    if notice and words_to_parse(((each.name, each.size) for each in inputs), file_format, keep_tags):
+    sizes = [(each.name, each.size) for each in inputs]
+    if notice and words_to_parse(sizes, options.format, options.keep_tags):
         tell(notice)
     try:
         corpus = existing or create_corpus(name, choice, None)
@@ -206,3 +194,36 @@ def list_corpora(as_json: bool) -> None:
             (c.name, c.language, c.state, f"{c.texts:,}", f"{c.sentences:,}", f"{c.tokens:,}") for c in found
         ]
         print_table([("name", "language", "state", "texts", "sentences", "tokens"), *rows], left=3)
+
+
+@click.command()
+@click.argument("name", metavar="CORPUS")
+@click.option("--lines", metavar="N|all", help="The most lines that a reader gets from one query.")
+@click.option(
+    "--budget/--no-budget", default=None, help="Whether visitors who are not signed in have a budget of work."
+)
+def limits(name: str, lines: str | None, budget: bool | None) -> None:
+    """Show or change a corpus's limits for readers."""
+    corpus = open_corpus(name)
+    from corpora.library.catalogue import set_limits, typed_lines
+
+    set_limits(
+        corpus,
+        corpus.reader_lines if lines is None else typed_lines(lines),
+        corpus.visitor_budget if budget is None else budget,
+    )
+    bound = "all" if corpus.reader_lines is None else f"up to {corpus.reader_lines:,}"
+    click.echo(f"Readers get {bound} lines from a query.")
+    click.echo(
+        f"Visitors who are not signed in have {'a' if corpus.visitor_budget else 'no'} budget of work."
+    )
+
+
+@click.command()
+@click.argument("name", metavar="CORPUS")
+def export(name: str) -> None:
+    """Write a corpus as CoNLL-U, with its texts' names and metadata."""
+    corpus = open_corpus(name)
+    from corpora.library.export import export_conllu
+
+    sys.stdout.buffer.writelines(export_conllu(corpus))

@@ -1,7 +1,5 @@
 """`collex evaluate` and `collex learn`."""
 
-import csv
-import sys
 from collections import Counter
 from dataclasses import asdict, astuple
 from pathlib import Path
@@ -9,10 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from collex_site import bootstrap
-from collex_site.commands import foreground
-from collex_site.commands.collocations import database_option, unit_option
-from collex_site.commands.output import json_option, print_json, print_table, progress_bar, tell
+from collex_site.commands import foreground, open_corpus
+from collex_site.commands.output import json_option, print_json, print_sheet, print_table, progress_bar, tell
 from corpora.base.errors import UserError
 
 if TYPE_CHECKING:
@@ -61,7 +57,7 @@ def evaluate(
 
     Repeat any of the first five options to compare settings. `learned` is cross-validated on GOLD.csv.
     """
-    bootstrap.start()
+    corpus = open_corpus(corpus_name)
     from collocations.evaluation import downloads
     from collocations.evaluation.gold import read_gold
     from collocations.evaluation.report import Report
@@ -69,8 +65,7 @@ def evaluate(
     from collocations.evaluation.settings import Grid
     from corpora.library.catalogue import existing_corpus
 
-    grid = Grid.of({key: value for key, value in given.items() if value != ()})
-    corpus = existing_corpus(corpus_name)
+    grid = Grid.of(given)
     with path.open("rb") as file:
         gold = read_gold(path.name, file, corpus.language)
     gold = gold.untyped() if grid.ignore_types else gold
@@ -82,8 +77,7 @@ def evaluate(
     ranked = report.scored()
     best = ranked[0].number
     if pairs:
-        sheet = downloads.sheet(report, corpus.name, "pairs", best)
-        csv.writer(sys.stdout, lineterminator="\n").writerows([sheet.header, *sheet.rows])
+        print_sheet(downloads.sheet(report, corpus.name, "pairs", best))
     elif as_json:
         found = [
             asdict(each.figures)
@@ -125,18 +119,17 @@ def _tell_unmatched(report: "Report", number: int) -> None:
 @click.command()
 @click.argument("corpus_name", metavar="CORPUS")
 @click.argument("path", metavar="[GOLD.csv]", type=_GOLD, required=False)
-@database_option
-@unit_option
+@click.option("--database", help="The collocation database.  [default: default]")
+@click.option("--unit", type=click.Choice(["lemma", "form"]), help="[default: lemma]")
 @json_option
 def learn(corpus_name: str, path: Path | None, as_json: bool, **given: Any) -> None:
     """Train the measure `learned` on a gold list, or else on the team's decisions."""
-    bootstrap.start()
+    corpus = open_corpus(corpus_name)
     from collocations.evaluation import rankers
     from collocations.evaluation.gold_lists import save_gold_list
     from collocations.evaluation.options import Teaching
-    from corpora.library.catalogue import existing_corpus
 
-    corpus, options, gold_list = existing_corpus(corpus_name), Teaching.of(given), None
+    options, gold_list = Teaching.of(given), None
     if path:
         with path.open("rb") as file:
             gold_list, kept_as = save_gold_list(corpus, path.name, file)

@@ -1,5 +1,6 @@
 """How commands print: results to standard output, everything else to standard error."""
 
+import csv
 import json
 import sys
 from collections.abc import Iterator, Sequence
@@ -7,6 +8,8 @@ from contextlib import contextmanager
 from typing import Any, Protocol
 
 import click
+
+from corpora.base.sheets import Sheet
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -48,6 +51,14 @@ def print_table(rows: Sequence[Sequence[str]], left: int = 1, indent: str = "") 
             cell.ljust(widths[at]) if at < left else cell.rjust(widths[at]) for at, cell in enumerate(row)
         )
         click.echo(indent + "  ".join(cells).rstrip())
+
+
+def print_sheet(sheet: Sheet) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(sheet.header)
+    writer.writerows(sheet.rows)
+    if sheet.note:
+        tell(sheet.note)
 
 
 def tell(message: str) -> None:

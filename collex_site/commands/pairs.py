@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Any
 
-from collex_site.commands.queries import QueryCommand, print_sheet
+from collex_site.commands.output import print_sheet
+from collex_site.commands.queries import QueryCommand
 from collocations.queries.catalogue import QUERIES
 
 if TYPE_CHECKING:

@@ -1,7 +1,5 @@
 """A command for each kind of query, with an option for each field of its options."""
 
-import csv
-import sys
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
@@ -9,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal, get_args, get_origin
 import click
 
 from collex_site import bootstrap
-from collex_site.commands.output import print_json, tell
+from collex_site.commands import open_corpus
+from collex_site.commands.output import print_json, print_sheet
 from collocations.queries.catalogue import Query, as_json
-from corpora.base.sheets import Sheet
 
 if TYPE_CHECKING:
     from collocations.queries.sources import Source
@@ -27,13 +25,9 @@ class QueryCommand(click.Command):
     @cached_property
     def _parameters(self) -> list[click.Parameter]:
         bootstrap.configure()
-        fields = self.query.options.model_fields.items()
-        own = [_parameter(name, field) for name, field in fields]
-        return [
-            click.Argument(["corpus"]),
-            *own,
-            click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."),
-        ]
+        own = [_parameter(name, field) for name, field in self.query.options.model_fields.items()]
+        in_json = click.Option(["--json", "as_json"], is_flag=True, help="Print JSON.")
+        return [click.Argument(["corpus"]), *own, in_json]
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         self.params = self._parameters
@@ -50,12 +44,11 @@ class QueryCommand(click.Command):
         return super().parse_args(ctx, args)
 
     def _run(self, corpus: str, as_json: bool, **given: Any) -> None:
-        bootstrap.start()
+        found = open_corpus(corpus)
         from collocations.queries.sources import Source
-        from corpora.library.catalogue import existing_corpus
 
         options: Any = self.query.options.of(given)
-        self.show(Source.open(existing_corpus(corpus), options.database), options, in_json=as_json)
+        self.show(Source.open(found, options.database), options, in_json=as_json)
 
     def show(self, source: "Source", options: Any, *, in_json: bool) -> None:
         if in_json:
@@ -64,28 +57,17 @@ class QueryCommand(click.Command):
             print_sheet(self.query.sheet(source, options))
 
 
-def print_sheet(sheet: Sheet) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(sheet.header)
-    writer.writerows(sheet.rows)
-    if sheet.note:
-        tell(sheet.note)
-
-
 def _parameter(name: str, field: Any) -> click.Parameter:
     """Values stay text, so that the options judge them as they judge a form's."""
     if field.is_required():
         return click.Argument([name])
     kind, default = field.annotation, field.default
+    number = "N" if kind in (int, int | None) else None
     return click.Option(
         [f"--{name.replace('_', '-')}"],
         default=None,
         is_flag=kind is bool or None,
         multiple=get_origin(kind) is list,
-        metavar="|".join(get_args(kind))
-        if get_origin(kind) is Literal
-        else "N"
-        if kind in (int, int | None)
-        else None,
+        metavar="|".join(get_args(kind)) if get_origin(kind) is Literal else number,
         help=f"{field.description or ''}{f'  [default: {default}]' if default else ''}",
     )

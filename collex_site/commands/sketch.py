@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from collex_site import bootstrap
+from collex_site.commands import open_corpus
 from collex_site.commands.output import print_json, print_table, tell
 from collex_site.commands.queries import QueryCommand
 from collocations.queries.catalogue import QUERIES
@@ -17,14 +17,12 @@ class SketchCommand(QueryCommand):
     """A saved view counts only when it is named."""
 
     def _run(self, corpus: str, as_json: bool, **given: Any) -> None:
-        bootstrap.start()
+        found = open_corpus(corpus)
         from collocations.queries.sketch.related import related_words
         from collocations.queries.sketch.sketch import word_sketch
         from collocations.queries.sources import Source
         from collocations.saved_views.reading import NONE, Viewing
-        from corpora.library.catalogue import existing_corpus
 
-        found = existing_corpus(corpus)
         viewing = Viewing.of(found, {"view": NONE} | {key: value for key, value in given.items() if value})
         options, source = viewing.options, Source.open(found, viewing.options.database)
         result = word_sketch(source, options, viewing.column_order)

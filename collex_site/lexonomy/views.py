@@ -14,6 +14,7 @@ from collex_site.accounts import tokens
 from collex_site.lexonomy.answers import CALLS, harmless
 from collex_site.lexonomy.links import page_options
 from corpora.base.errors import NotFound, UserError
+from corpora.base.options import Options
 from corpora.library.access import Visitor, corpus_for, visible_corpora
 from corpora.parsers.language_codes import languages
 from corpora.web.addresses import address
@@ -22,13 +23,19 @@ from corpora.web.api.routes import json_response
 _PAGES = {"wordsketch": "sketch", "thesaurus": "thesaurus", "concordance": "concordance"}
 
 
+class _Call(Options):
+    api_key: str = ""
+    corpname: str = ""
+    page: str = ""
+
+
 def _caller(request: HttpRequest) -> Visitor:
     """The key alone says who calls. Without one, public corpora can be read."""
     scheme, _, key = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "basic":
         with suppress(ValueError):
             key = base64.b64decode(key).decode().rpartition(":")[2]
-    if not (key := request.GET.get("api_key") or key.strip()):
+    if not (key := _Call.of(request.GET).api_key or key.strip()):
         return AnonymousUser()
     if user := tokens.holder(key):
         return user
@@ -39,7 +46,7 @@ def _caller(request: HttpRequest) -> Visitor:
 @never_cache
 def call(request: HttpRequest, name: str) -> HttpResponse:
     try:
-        corpus = corpus_for(caller := _caller(request), request.GET.get("corpname", ""))
+        corpus = corpus_for(caller := _caller(request), _Call.of(request.GET).corpname)
         if name not in CALLS:
             raise UserError(f"Collex answers only these calls: {', '.join(CALLS)}.")
         return json_response(CALLS[name](corpus, request.GET, caller))
@@ -70,10 +77,10 @@ def corpora(request: HttpRequest) -> HttpResponse:
 @require_safe
 def open_page(request: HttpRequest) -> HttpResponse:
     """Where js/lexonomy.js sends a link such as /#wordsketch?corpname=news&lemma=rain."""
-    if (page := _PAGES.get(request.GET.get("page", ""))) is None:
+    if (page := _PAGES.get(_Call.of(request.GET).page)) is None:
         raise NotFound
     try:
-        corpus = corpus_for(request.user, request.GET.get("corpname", ""))
+        corpus = corpus_for(request.user, _Call.of(request.GET).corpname)
     except NotFound:
         if request.user.is_authenticated:
             raise

@@ -16,7 +16,7 @@ from corpora.base.options import Options
 from corpora.base.sheets import Sheet
 from corpora.models import Corpus
 from corpora.web.access import corpus_view
-from corpora.web.addresses import Address, address, requested
+from corpora.web.addresses import Address, address
 from corpora.web.downloads import download
 from corpora.web.frame import show
 from corpora.web.paging import Download
@@ -27,6 +27,8 @@ class QueryPage:
 
     The template, `queries/NAME.html`, gets `corpus`, `options`, `defaults`, `here`, `source` and `result`.
     """
+
+    moves = True  # Its result takes the browser to its address.
 
     def __init__(self, query: Query, request: HttpRequest, corpus: Corpus) -> None:
         self.query, self.request, self.corpus = query, request, corpus
@@ -42,7 +44,7 @@ class QueryPage:
     def respond(self) -> HttpResponseBase:
         kind, problem = self.options_class, None
         given: Mapping[str, Any] = self.request.GET
-        context: dict[str, Any] = {"here": requested(self.request), "source": None, "result": None}
+        context: dict[str, Any] = {"source": None, "result": None}
         try:
             if self.is_filled_in(given := self.given()):
                 options: Any = kind.of(given)
@@ -57,10 +59,8 @@ class QueryPage:
         if "options" not in context:
             context["options"] = kind.as_typed(given)
         context |= {"defaults": kind.as_typed({}), "page": self}
-        response = show(self.request, f"queries/{self.query.name}.html", context, problem)
-        if self.request.headers.get("HX-Target") != "panel-content":
-            response["HX-Push-Url"] = str(context["here"])
-        return response
+        moves = self.moves and self.request.headers.get("HX-Target") != "panel-content"
+        return show(self.request, f"queries/{self.query.name}.html", context, problem, moves)
 
     @property
     def options_class(self) -> type[Options]:

@@ -1,6 +1,6 @@
 """Filters and globals for the templates of collocations."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from collocations.databases.tables import built_databases
@@ -8,19 +8,37 @@ from collocations.entries import headwords
 from collocations.entries.deciding import deciding
 from collocations.entries.dictionary import holdings
 from collocations.entries.exports.formats import FORMATS
+from collocations.entries.keys import Key, as_json
 from collocations.queries.learned.serving import served_trials
 from collocations.queries.sources import comparable_names
 from collocations.queries.wordings.habits import percent
 from collocations.scoring.measures import FAMILIES, LEARNED, MEASURES, find_measure
 from collocations.web.charts.diagram import draw_diagram
 from collocations.web.charts.expectation import draw_expectation
-from collocations.web.entry_templating import api_path, json, sentences_address
 from collocations.web.pages.comparing import PARTS_OF_SPEECH
 from collocations.web.pages.wordings import row_numbers
+from corpora.library.corrections import Word
+from corpora.models import Corpus
+from corpora.web.addresses import Address, address
 
 
 def decimals(measure: str) -> int:
     return find_measure(measure)[0].decimals
+
+
+def json(value: Any = None, /, **fields: Any) -> str:
+    """For an attribute, from which a script makes a request. `fields` are added to a key."""
+    return as_json((value._asdict() if value else {}) | fields if fields else value).decode()
+
+
+def sentences_address(corpus: Corpus, key: Key) -> Address:
+    named = {name: value or None for name, value in key._asdict().items() if name != "chain"}
+    return address("concordance-examples", corpus.name, **named, then=json(key.chain) if key.chain else None)
+
+
+def api_path(path: str, seen_under: Iterable[Word] = (), /, **parameters: Any) -> Address:
+    """Within the corpus's API. An edit by id names the words under which the page shows the thing."""
+    return Address(path).but(of=[f"{pos}:{word}" for word, pos in seen_under], **parameters)
 
 
 CONSTANTS = {
@@ -44,8 +62,4 @@ GLOBALS: list[Callable[..., Any]] = [
     headwords.listing,
     holdings,
 ]
-FILTERS: list[Callable[..., Any]] = [
-    decimals,
-    percent,
-    json,
-]
+FILTERS: list[Callable[..., Any]] = [decimals, percent, json]

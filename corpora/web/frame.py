@@ -22,15 +22,22 @@ def wants_part(request: HttpRequest) -> bool:
 
 
 def show(
-    request: HttpRequest, template: str, context: dict[str, Any], problem: UserError | None = None
+    request: HttpRequest,
+    template: str,
+    context: dict[str, Any],
+    problem: UserError | None = None,
+    moves: bool = False,
 ) -> HttpResponse:
     """A script gets only the template's block `result`, and a browser the whole page, at the same address.
 
     The template gets the request's `corpus`, and its address as `here`, unless the context has others.
+    A part that `moves` the page makes `here` the browser's address.
     """
     given = {"corpus": vars(request).get("corpus"), "here": requested(request)}
     context = given | context | {"problem": problem, "in_part": wants_part(request)}
     response = render(request, template, context, status=problem.page_status if problem else 200)
+    if moves:
+        response["HX-Push-Url"] = str(context["here"])
     patch_vary_headers(response, ["HX-Request"])
     return response
 

@@ -18,7 +18,6 @@ from django.template.defaultfilters import (
     pluralize,
     truncatechars,
 )
-from django.urls import reverse
 from django.utils.html import json_script
 from django.utils.text import slugify
 from jinja2 import Environment, pass_context, pass_environment
@@ -29,10 +28,6 @@ from corpora.library.access import role_of
 from corpora.models import Corpus, Role
 from corpora.parsers import languages
 from corpora.web.addresses import address
-
-
-def url(name: str, *args: object) -> str:
-    return reverse(name, args=args)
 
 
 def static(path: str) -> str:
@@ -79,7 +74,7 @@ def grouped(environment: Environment, things: Iterable[Any], field: str) -> list
     return [(value, list(members)) for value, members in runs]
 
 
-GLOBALS: list[Callable[..., Any]] = [address, url, static, role_in]
+GLOBALS: list[Callable[..., Any]] = [address, static, role_in]
 FILTERS: list[Callable[..., Any]] = [
     capfirst,
     counted,

@@ -1,6 +1,6 @@
 // What every page does: safe requests, visible failures, menus, confirmations and the side panel.
 
-import { alertUser } from "./elements.js";
+import { alertUser, byId } from "./elements.js";
 import { NO_ANSWER, csrfToken, failureOf } from "./requests.js";
 
 // Back must show the present state, and not the page as it was left.
@@ -14,7 +14,7 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 document.addEventListener("htmx:sendError", () => alertUser(NO_ANSWER));
 document.addEventListener("htmx:responseError", ({ detail }) => alertUser(failureOf(detail.xhr)));
 
-function swallow(event) {
+export function swallow(event) {
   event.preventDefault();
   event.stopPropagation();
 }
@@ -40,6 +40,16 @@ addEventListener("submit", ({ target, defaultPrevented }) => {
 });
 addEventListener("input", ({ target }) => sentAt.delete(target.form));
 
+// With a key held down, a click opens the link elsewhere, as any other does.
+export function onLink(selector, follow) {
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest(selector);
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    follow(link, event);
+  });
+}
+
 // A link with data-panel opens beside the page. Opened in a new tab, it is a page of its own.
 let opener = null;
 
@@ -50,7 +60,7 @@ function markOpener(link) {
 }
 
 export async function openPanel(link) {
-  const panel = document.getElementById("panel");
+  const panel = byId("panel");
   if (!panel.contains(link)) markOpener(link);
   const request = htmx.ajax("get", link.getAttribute("href"), { source: panel, target: "#panel-content", swap: "innerHTML" });
   if (!await request.then(() => true, () => false)) return; // It failed, or a later click overtook it.
@@ -60,7 +70,7 @@ export async function openPanel(link) {
 }
 
 export function closePanel() {
-  const panel = document.getElementById("panel");
+  const panel = byId("panel");
   if (!panel || panel.hidden) return;
   if (panel.contains(document.activeElement)) opener?.focus();
   panel.hidden = true;
@@ -82,13 +92,11 @@ document.addEventListener("click", (event) => {
   // Scripts may have changed the address since the link was written.
   if (event.target.matches(".corpus-name ~ .account #sign-in")) event.target.search = new URLSearchParams({ next: location.pathname + location.search });
   if (event.target.closest(".panel-close")) closePanel();
-  const link = event.target.closest("a[data-panel]");
-  if (link && document.getElementById("panel") && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
-    event.preventDefault();
-    // From the keyboard, the next Tab should lead into the panel.
-    openPanel(link).then(() => event.detail === 0 && document.getElementById("panel").focus());
-  }
+  event.target.closest("[data-close]")?.closest("dialog").close();
 });
+
+// From the keyboard, the next Tab should lead into the panel.
+onLink("body:has(#panel) a[data-panel]", (link, { detail }) => openPanel(link).then(() => detail === 0 && byId("panel").focus()));
 
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || event.defaultPrevented) return;

@@ -1,5 +1,6 @@
 // The lines of a concordance, on its own page or in the panel.
 
+import { onLink } from "./base.js";
 import { h } from "./elements.js";
 import "./tree_search.js";
 
@@ -9,10 +10,7 @@ document.querySelector(".concordance-search")?.addEventListener("click", ({ targ
 });
 
 // A line's source opens its context and its tree below the line.
-document.addEventListener("click", async (event) => {
-  const link = event.target.closest("a[data-sentence]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
+onLink("a[data-sentence]", async (link) => {
   const line = link.closest(".line");
   const open = link.ariaExpanded === "true";
   link.ariaExpanded = String(!open);

@@ -36,6 +36,13 @@ export function alertUser(message) {
   setTimeout(() => notice.remove(), 10_000);
 }
 
+// It is gone once it is closed, as submitting does.
+export function showDialog(label, ...children) {
+  const dialog = h("dialog", { ariaLabel: label, onclose: () => dialog.remove() }, h("form.stack", { method: "dialog" }, children));
+  document.body.appendChild(dialog).showModal();
+  return dialog;
+}
+
 export function saveFile(name, blob) {
   const href = URL.createObjectURL(blob);
   h("a", { href, download: name }).click();

@@ -1,6 +1,6 @@
 // A form above a result. The address holds the whole state: the form and the links only change parts of it.
 
-import { closePanel } from "./base.js";
+import { closePanel, onLink } from "./base.js";
 import { byId } from "./elements.js";
 
 const form = byId("options");
@@ -9,7 +9,7 @@ let wanted = new URL(location); // The latest that was asked for, which may not 
 const outdated = new Set(); // Parameters that the next request leaves out.
 
 // Shows the result at this address. It gives false if the request fails, or a later one overtakes it.
-export function go(address) {
+function go(address) {
   wanted = new URL(address, location);
   return htmx.ajax("get", wanted.pathname + wanted.search, { source: result, target: result }).then(() => true, () => false);
 }
@@ -78,10 +78,7 @@ form.addEventListener("submit", (event) => {
 });
 
 // A link with data-view changes only what the form does not show, such as the page.
-document.addEventListener("click", async (event) => {
-  const link = event.target.closest("a[data-view]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
+onLink("a[data-view]", async (link) => {
   if (await go(withLink(link)) && link.dataset.view === "top") scrollTo(0, 0);
 });
 

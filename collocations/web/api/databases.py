@@ -213,8 +213,8 @@ def draft_selection(corpus: Corpus, restriction: Restriction) -> Selection:
     return workbench.selection(corpus, restriction.where)
 
 
-@routes.get("/corpora/{corpus}/drafts/sentence", response=ParsedSentence)
-def find_sentence(request: HttpRequest, corpus: Corpus, query: Query[SentenceQuery]) -> dict[str, Any]:
+@routes.get("/corpora/{corpus}/drafts/sentence")
+def find_sentence(request: HttpRequest, corpus: Corpus, query: Query[SentenceQuery]) -> ParsedSentence:
     """A short sentence with all these words, or with any, drawn as a tree."""
     index = workbench.quotable_index(corpus)
     seed = secrets.randbits(32) if query.seed is None else query.seed
@@ -222,12 +222,9 @@ def find_sentence(request: HttpRequest, corpus: Corpus, query: Query[SentenceQue
         seed %= bound  # One search has only so many sentences for a reader.
     number = sentences.find_sentence(index.tokens, query.words, seed)
     tree = placed_tree(nodes_of(index.tokens.sentences(number, number + 1), 0))
-    return {
-        "version": corpus.version_id,
-        "sentence": number,
-        "text": written(index, np.array([number]))[0].text,
-        "svg": render_to_string("editor/tree.html", {"placed": tree, "language": corpus.language}),
-    }
+    text = written(index, np.array([number]))[0].text
+    svg = render_to_string("editor/tree.html", {"placed": tree, "language": corpus.language})
+    return ParsedSentence(version=corpus.version_id, sentence=number, text=text, svg=svg)
 
 
 @routes.get("/corpora/{corpus}/drafts/rules")

@@ -134,14 +134,9 @@ class Plot:
                 box = taken[max(top, 0) : top + 14, max(left, 0) : left + width]
                 if box.shape == (14, width) and not box.any():
                     box[:] = True
-                    anchor = (
-                        (0, "")
-                        if across > 0
-                        else (width, "end")
-                        if across < -width
-                        else (width / 2, "middle")
-                    )
-                    self.marks.append(Text(left + anchor[0], top + 11, name, f"name {anchor[1]}"))
+                    anchor = "" if across > 0 else "end" if across < -width else "middle"
+                    start = left + {"": 0, "middle": width / 2, "end": width}[anchor]
+                    self.marks.append(Text(start, top + 11, name, f"name {anchor}"))
                     break
 
     def drawing(self, description: str) -> Drawing:

@@ -12,10 +12,8 @@ _MOST_NAMES = 60
 
 
 def draw_expectation(found: Expectation) -> Drawing:
-    expected, observed = (
-        [each.expected for each in found.accepted],
-        [each.observed for each in found.accepted],
-    )
+    expected = [each.expected for each in found.accepted]
+    observed = [each.observed for each in found.accepted]
     xs, ys = np.array([*found.others, *zip(expected, observed, strict=True), (1, 1)]).T
     spread, measure = found.measure.endswith(SPREAD), MEASURES.get(found.measure.removesuffix(SPREAD))
     unit = " in stretches" * spread

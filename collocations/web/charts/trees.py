@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from collocations.queries.trees import Node
-from collocations.web.charts.charts import text_width
+from collocations.web.charts.marks import text_width
 
 # In pixels.
 _FONT, _SMALL_FONT, _PADDING, _LEVEL, _WORD_HEIGHT, _CORNER = 14, 9.5, 14, 19, 38, 6

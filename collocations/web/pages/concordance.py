@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 
 from collocations.entries.naming import chain_key, row_key
 from collocations.queries.concordance.bounds import bound_of, widest_context
@@ -113,11 +113,7 @@ class DistributionPage(HitsPage):
 
 
 class SentencePage(QueryPage):
-    def respond(self) -> HttpResponseBase:
-        """It opens below its line, and the page keeps its address."""
-        response = super().respond()
-        del response["HX-Push-Url"]
-        return response
+    moves = False  # It opens below its line.
 
     def is_filled_in(self, given: Mapping[str, Any]) -> bool:
         return True

@@ -85,9 +85,7 @@ def headword_list(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
         "drafted": Draft.objects.filter(corpus=corpus).count(),
         "per_column": (drafts.PER_COLUMN, drafts.MOST_PER_COLUMN),
     }
-    response = show(request, "entries/headwords.html", context | _menus(corpus))
-    response["HX-Push-Url"] = str(context["here"])
-    return response
+    return show(request, "entries/headwords.html", context | _menus(corpus), moves=True)
 
 
 @corpus_view(Role.LEXICOGRAPHER)

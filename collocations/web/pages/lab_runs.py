@@ -79,7 +79,7 @@ def _findings(report: Report, options: RunView, language: str) -> dict[str, Any]
         "ranked": report.scored(options.type, options.sort),
         "plotted": plotted,
         "all_colours_used": len(plotted) == len(COLOURS),
-        "charts": curve_charts(report, plotted, options.type, options.longest),
+        "curves": curve_charts(report, plotted, options.type, options.longest),
         "first": first,
         "second": second,
         "test": first != second and report.significance(first, second, options.type, options.at),
@@ -109,9 +109,7 @@ def run_page(request: HttpRequest, corpus: Corpus, number: int) -> HttpResponseB
         context |= _findings(report, options, corpus.language) | {"rankers": rankers.states_of(corpus)}
     except UserError as error:
         problem = error
-    response = show(request, "lab/run.html", context, problem)
-    response["HX-Push-Url"] = str(context["here"])
-    return response
+    return show(request, "lab/run.html", context, problem, moves=True)
 
 
 @corpus_view(Role.LEXICOGRAPHER)

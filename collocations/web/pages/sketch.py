@@ -25,6 +25,7 @@ from corpora.web.access import corpus_view
 from corpora.web.addresses import Address, address
 from corpora.web.downloads import download
 from corpora.web.frame import show
+from corpora.web.paging import Download
 
 _NOT_SETTINGS = ("type", "role", "preposition", "open", "more")
 _NO_THRESHOLDS = {"min_freq": 1, "min_texts": 1, "min_score": None, "min_word_freq": 0, "hide_names": False}
@@ -34,11 +35,8 @@ class SketchPage(QueryPage):
     """A saved view fills in whatever the address leaves open."""
 
     viewing: Viewing
+    options_class = SketchPageOptions
     typical_measure = TYPICAL_MEASURE
-
-    @property
-    def options_class(self) -> type[SketchPageOptions]:
-        return SketchPageOptions
 
     def given(self) -> Mapping[str, Any]:
         typed = SketchPageOptions.as_typed(self.request.GET)
@@ -81,16 +79,12 @@ def _sheet(source: Source, viewing: Viewing) -> Sheet:
     return word_sketch(source, options, viewing.column_order).sheet()
 
 
-class _File(SketchOptions):
-    download: str = "csv"
-
-
 @corpus_view()
 def all_columns(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     """A file with the folded columns too, and with more rows than a page can show."""
-    viewing = Viewing.of(corpus, request.GET, _File)
+    viewing = Viewing.of(corpus, request.GET, SketchOptions)
     source = Source.open(corpus, viewing.options.database)
-    return download(_File.as_typed(request.GET).download, _sheet(source, viewing))
+    return download(Download.of(request.GET).download or "csv", _sheet(source, viewing))
 
 
 @corpus_view()

@@ -133,7 +133,6 @@ class _Adding:
             "arrivals": self.arrivals,
             "arrivals_json": _ARRIVALS.dump_json(self.arrivals).decode(),
             "preview": self.preview,
-            "found_format": FORMATS[found.format].label if found and found.format in FORMATS else "",
             "found_columns": self.typed.found_columns
             if self.reading.columns
             else " ".join(found.columns if found else ()),
@@ -142,7 +141,7 @@ class _Adding:
             "no_parser": items[0].notice,
             "model": self.typed.model if self.typed.model in (item.key for item in items) else items[0].key,
             "languages": sorted(languages().items(), key=lambda language: language[1]),
-            "formats": FORMATS.values(),
+            "formats": {each.key: each.label for each in FORMATS.values()},
             "encodings": ENCODINGS,
             "paragraph_styles": PARAGRAPH_STYLES,
             "column_roles": COLUMN_ROLES,

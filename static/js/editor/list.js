@@ -15,7 +15,6 @@ if (preset) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.matches("[data-close]")) dialog.close();
   if (!target.matches("[data-rename]")) return;
   dialog.querySelector("form").setAttribute("action", target.form.getAttribute("action"));
   dialog.querySelector("#new-name").value = target.dataset.rename;

@@ -1,6 +1,6 @@
 // <decide-buttons>: accepting, rejecting and commenting on one candidate, wherever it is listed.
 
-import { alertUser, h } from "../elements.js";
+import { alertUser, h, showDialog } from "../elements.js";
 import { announce, call, changed, failureOf, inTurn, me, setFailure } from "./saving.js";
 import { remember, rememberCall, shownWord } from "./undo.js";
 
@@ -118,17 +118,14 @@ class DecideButtons extends HTMLElement {
 
   comment() {
     const input = h("input", { type: "text", value: this.own.comment, maxLength: 2000, dir: "auto" });
-    const dialog = h("dialog", { ariaLabel: "Comment" }, h("form", { method: "dialog", className: "stack" },
+    this.focus();
+    const dialog = showDialog("Comment",
       h("h2.word", { dir: "auto" }, this.label),
       h("ul.said.small", {}, ...account(this.decision).map((line) => h("li", {}, line))),
       h("label.field", {}, h("span", {}, "Your comment"), input),
       h("div.row", {}, h("button.primary", {}, "Save"),
-        h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"))));
+        h("button", { type: "button", onclick: () => dialog.close() }, "Cancel")));
     dialog.addEventListener("submit", () => save(this.name, this.label, this.candidate, { comment: input.value }));
-    dialog.addEventListener("close", () => dialog.remove());
-    document.body.append(dialog);
-    this.focus();
-    dialog.showModal();
   }
 
   draw() {

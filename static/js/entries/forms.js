@@ -1,4 +1,4 @@
-// Buttons and dialogs that call the API, after which #work is drawn again.
+// Buttons and dialogs that call the API, after which #result is drawn again.
 //
 // data-call="METHOD path" names the call, and the nearest data-body holds its fixed fields.
 // data-dialog opens a form for the others, filled in from data-fill.
@@ -107,7 +107,6 @@ async function submit({ method, path, body: fixed }, fields = {}) {
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("[data-close]")) target.closest("dialog").close();
   if (target.closest("[data-replace]")) replaceTheirs(target.form);
   const button = target.closest("button[data-dialog], button[data-call]");
   if (!button) return;

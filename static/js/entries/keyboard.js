@@ -1,7 +1,7 @@
 // Working through a sketch or an entry by keyboard alone.
 
-import { closePanel, openPanel } from "../base.js";
-import { alertUser, byId, h } from "../elements.js";
+import { closePanel, onLink, openPanel } from "../base.js";
+import { alertUser, byId, h, showDialog } from "../elements.js";
 import "./decide.js";
 import { allSent, call, failureOf, inTurn } from "./saving.js";
 import { undo } from "./undo.js";
@@ -94,12 +94,9 @@ const ARROWS = { ArrowDown: "↓", ArrowUp: "↑", ArrowRight: "→", ArrowLeft:
 function help() {
   const names = (keys) => (keys.length > 3 ? [keys[0], "…", keys.at(-1)] : keys).flatMap((key) => [key === "…" ? key : h("kbd", {}, ARROWS[key] ?? key), " "]);
   const lines = KEYS.map(([keys, meaning]) => h("tr", {}, h("th", {}, ...names(keys)), h("td", {}, meaning)));
-  const dialog = h("dialog.key-help", { ariaLabel: "Keys" }, h("form", { method: "dialog", className: "stack" },
+  showDialog("Keys",
     h("div.row.spread", {}, h("h2", {}, "Keys"), h("button", {}, "Close")),
-    h("table.data.compact", {}, h("tbody", {}, ...lines))));
-  dialog.addEventListener("close", () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
+    h("table.data.compact.key-help", {}, h("tbody", {}, lines)));
 }
 
 // On a Greek, Cyrillic or Arabic keyboard, the key in the same place serves.
@@ -127,14 +124,9 @@ document.addEventListener("focusin", () => {
   if (!inPanel()) lastRow = current() ?? lastRow;
 });
 
-document.addEventListener("click", (event) => {
-  const { target } = event;
+document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-undo]")) undo();
   if (target.closest("[data-help]")) help();
   if (target.closest("[data-print]")) print();
-  const link = target.closest("a[data-shortcut]");
-  if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
-    event.preventDefault();
-    follow(link);
-  }
 });
+onLink("a[data-shortcut]", follow);

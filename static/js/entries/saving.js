@@ -1,5 +1,6 @@
 // Every change goes to the API at once, one after the other, so that they arrive in the order they were made.
 
+import { swallow } from "../base.js";
 import { byId, h } from "../elements.js";
 import { call as callServer } from "../requests.js";
 
@@ -15,9 +16,7 @@ export function call(method, path, body = {}) {
 
 // The second click of a double click would undo the first, or hit what has been drawn in its place.
 addEventListener("click", (event) => {
-  if (event.detail < 2 || !event.target.closest("decide-buttons, .tick, .decide-bar, [data-call]:not(form), [data-step], #bulk button")) return;
-  event.preventDefault();
-  event.stopPropagation();
+  if (event.detail > 1 && event.target.closest("decide-buttons, .tick, .decide-bar, [data-call]:not(form), [data-step], #bulk button")) swallow(event);
 }, true);
 
 let last = Promise.resolve();
