@@ -2,8 +2,6 @@
 
 import { byId, h, svg as drawn } from "./elements.js";
 
-const enlivened = new WeakSet();
-
 function switchByLegend(svg, paths) {
   svg.querySelectorAll("path.line").forEach((key, at) => {
     const entry = drawn("g");
@@ -70,12 +68,7 @@ function enliven(box) {
   });
 }
 
-function enlivenAll() {
-  for (const box of document.querySelectorAll("[data-curves]")) {
-    if (!enlivened.has(box)) enliven(box);
-    enlivened.add(box);
-  }
-}
+const enlivenAll = () => document.querySelectorAll("[data-curves]:not(:has(.readout))").forEach(enliven);
 
 // A tick far down the table must not send it back to its top.
 let scrolled = 0;

@@ -224,7 +224,7 @@ def find_sentence(request: HttpRequest, corpus: Corpus, query: Query[SentenceQue
     tree = placed_tree(nodes_of(index.tokens.sentences(number, number + 1), 0))
     text = written(index, np.array([number]))[0].text
     svg = render_to_string("editor/tree.html", {"placed": tree, "language": corpus.language})
-    return ParsedSentence(version=corpus.version_id, sentence=number, text=text, svg=svg)
+    return ParsedSentence(version=corpus.version_id or 0, sentence=number, text=text, svg=svg)
 
 
 @routes.get("/corpora/{corpus}/drafts/rules")
