@@ -5,7 +5,6 @@ from django.test import Client
 
 from collex_site.accounts.models import Token
 from collex_site.accounts.tokens import create_token, holder
-from corpora.base import sql
 
 
 def bearing(secret):
@@ -40,15 +39,11 @@ def test_a_token_opens_no_page_and_dies_with_its_account(owner):
     assert client.get("/api/v1/account").status_code == 401
 
 
-def test_a_token_in_use_costs_one_read(owner, monkeypatch, django_assert_num_queries):
-    secret, queries, execute = create_token(owner, "script"), [], sql.execute
-    holder(secret)
-    monkeypatch.setattr(
-        sql, "execute", lambda query, *a, **k: queries.append(query) or execute(query, *a, **k)
-    )
-    with django_assert_num_queries(0):
+def test_a_token_in_use_costs_one_read(owner, django_assert_num_queries):
+    holder(secret := create_token(owner, "script"))
+    with django_assert_num_queries(1) as queries:
         assert holder(secret) == owner
-    assert [query.split()[0] for query in queries] == ["SELECT"]
+    assert queries[0]["sql"].startswith("SELECT")
 
 
 def test_a_cookie_alone_changes_nothing(owner):

@@ -76,6 +76,7 @@ def test_raw_text_from_paste_to_deletion(site, models, form):
     long = "".join(f"{n}. {TEXT}\n\n" for n in range(10_000)).encode()
     form.set_input_files("#files", {"name": "long.txt", "mimeType": "text/plain", "buffer": long})
     form.click("#start")
+    expect(form.locator("#status h2")).to_contain_text("Parsing")
     expect(form.locator("#status")).to_contain_text(" left")
     form.click("#status >> text=Cancel")
     expect(form.locator("#status h2")).to_contain_text("Parsing was cancelled")
