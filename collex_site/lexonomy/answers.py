@@ -2,10 +2,8 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
-
-from django.http import QueryDict
 
 from collex_site.lexonomy.definitions import definition_query
 from collex_site.lexonomy.entry_names import without_suffix
@@ -32,7 +30,17 @@ LINES, MOST_LINES, COLLOCATES, SIMILAR_WORDS = 20, 500, 100, 60
 _FIRST_QUERY = re.compile(r"(?:q|a\w*,)(.*)", re.DOTALL)
 
 
-class _Stretch(Options):
+class Call(Options):
+    """The parameters of both clients, by Sketch Engine's names."""
+
+    api_key: str = ""
+    corpname: str = ""
+    lemma: str = " "
+    queryselector: str = ""
+    cql: str = ""
+    iquery: str = ""
+    q: Sequence[str] = ()
+    structs: Sequence[str] = ()  # Only the current client sends it.
     fromp: Count = 1
     pagesize: Count = LINES
 
@@ -51,9 +59,9 @@ def _line(line: Line, older: bool) -> Answer:
     return {name: [{"str": part}] if part else [] for name, part in named} | {"Refs": [harmless(line.source)]}
 
 
-def _lines(corpus: Corpus, query: str, given: QueryDict, visitor: Visitor, *, older: bool) -> Answer:
-    stretch, database = _Stretch.of(given), team_view(corpus).options.database
-    page, size = stretch.fromp or 1, min(stretch.pagesize or LINES, MOST_LINES)
+def _lines(corpus: Corpus, query: str, given: Call, visitor: Visitor, *, older: bool) -> Answer:
+    database = team_view(corpus).options.database
+    page, size = given.fromp or 1, min(given.pagesize or LINES, MOST_LINES)
     options = ConcordanceOptions.of({"q": query, "page": page, "top": size, "database": database})
     try:
         found = concordance(Source.open(corpus, database, visitor), options)
@@ -68,35 +76,34 @@ def _lines(corpus: Corpus, query: str, given: QueryDict, visitor: Visitor, *, ol
     return answer | {"error": EMPTY} if older and not lines else answer
 
 
-def first(corpus: Corpus, given: QueryDict, visitor: Visitor) -> Answer:
+def first(corpus: Corpus, given: Call, visitor: Visitor) -> Answer:
     """The older client's examples."""
-    query = given.get("cql" if given.get("queryselector") == "cqlrow" else "iquery", "")
+    query = given.cql if given.queryselector == "cqlrow" else given.iquery
     return _lines(corpus, without_suffix(corpus, query)[0], given, visitor, older=True)
 
 
-def view(corpus: Corpus, given: QueryDict, visitor: Visitor) -> Answer:
+def view(corpus: Corpus, given: Call, visitor: Visitor) -> Answer:
     """The current client's examples, and both clients' definitions. Lines always come best first."""
-    steps = given.getlist("q")
-    if not (steps and (query := _FIRST_QUERY.fullmatch(steps[0]))):
+    if not (given.q and (query := _FIRST_QUERY.fullmatch(given.q[0]))):
         raise UserError('The first q must hold a query, as in q[lemma="rain"].')
     tables = open_tables(corpus, team_view(corpus).options.database)
     wanted = asked = in_tokens(tables, without_suffix(corpus, query[1])[0])
-    for step in steps[1:]:
+    for step in given.q[1:]:
         if '"definitions"' in step:
             wanted = definition_query(asked, corpus.language)
         elif not re.fullmatch(r"[eE][0-9]*", step):
             raise UserError(
                 "Collex cannot filter or sort lines in this way. Put the condition into the query."
             )
-    return _lines(corpus, wanted, given, visitor, older=wanted != asked and "structs" not in given)
+    return _lines(corpus, wanted, given, visitor, older=wanted != asked and not given.structs)
 
 
-def _headword(corpus: Corpus, given: QueryDict) -> dict[str, Any]:
-    word, pos = without_suffix(corpus, given.get("lemma") or " ")
+def _headword(corpus: Corpus, given: Call) -> dict[str, Any]:
+    word, pos = without_suffix(corpus, given.lemma)
     return {"word": word, "pos": pos}
 
 
-def wsketch(corpus: Corpus, given: QueryDict, visitor: Visitor) -> Answer:
+def wsketch(corpus: Corpus, given: Call, visitor: Visitor) -> Answer:
     """The rows that the team's view shows, as one list with the best first."""
     saved = team_view(corpus)
     options = SketchOptions.of(saved.settings | _headword(corpus, given) | {"group": False})
@@ -112,7 +119,7 @@ def wsketch(corpus: Corpus, given: QueryDict, visitor: Visitor) -> Answer:
     return _listed("Items", list(items.values())[:COLLOCATES])
 
 
-def thes(corpus: Corpus, given: QueryDict, visitor: Visitor) -> Answer:
+def thes(corpus: Corpus, given: Call, visitor: Visitor) -> Answer:
     source = Source.open(corpus, team_view(corpus).options.database)
     options = ThesaurusOptions.of(_headword(corpus, given) | {"top": SIMILAR_WORDS, "shared": 0})
     try:
@@ -127,6 +134,6 @@ def _listed(name: str, items: list[Answer]) -> Answer:
     return {name: items} if items else {name: items, "error": EMPTY}
 
 
-CALLS: dict[str, Callable[[Corpus, QueryDict, Visitor], Answer]] = {
+CALLS: dict[str, Callable[[Corpus, Call, Visitor], Answer]] = {
     call.__name__: call for call in (first, view, wsketch, thes)
 }

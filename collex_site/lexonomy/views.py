@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from collex_site.accounts import tokens
-from collex_site.lexonomy.answers import CALLS, harmless
+from collex_site.lexonomy.answers import CALLS, Call, harmless
 from collex_site.lexonomy.links import page_options
 from corpora.base.errors import NotFound, UserError
 from corpora.base.options import Options
@@ -23,19 +23,18 @@ from corpora.web.api.routes import json_response
 _PAGES = {"wordsketch": "sketch", "thesaurus": "thesaurus", "concordance": "concordance"}
 
 
-class _Call(Options):
-    api_key: str = ""
+class _Link(Options):
     corpname: str = ""
     page: str = ""
 
 
-def _caller(request: HttpRequest) -> Visitor:
+def _caller(request: HttpRequest, given: Call) -> Visitor:
     """The key alone says who calls. Without one, public corpora can be read."""
     scheme, _, key = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "basic":
         with suppress(ValueError):
             key = base64.b64decode(key).decode().rpartition(":")[2]
-    if not (key := _Call.of(request.GET).api_key or key.strip()):
+    if not (key := given.api_key or key.strip()):
         return AnonymousUser()
     if user := tokens.holder(key):
         return user
@@ -46,10 +45,11 @@ def _caller(request: HttpRequest) -> Visitor:
 @never_cache
 def call(request: HttpRequest, name: str) -> HttpResponse:
     try:
-        corpus = corpus_for(caller := _caller(request), _Call.of(request.GET).corpname)
+        given = Call.of(request.GET)
+        corpus = corpus_for(caller := _caller(request, given), given.corpname)
         if name not in CALLS:
             raise UserError(f"Collex answers only these calls: {', '.join(CALLS)}.")
-        return json_response(CALLS[name](corpus, request.GET, caller))
+        return json_response(CALLS[name](corpus, given, caller))
     except (UserError, NotFound) as problem:
         return json_response({"error": harmless(str(problem))})
 
@@ -58,7 +58,7 @@ def call(request: HttpRequest, name: str) -> HttpResponse:
 @never_cache
 def corpora(request: HttpRequest) -> HttpResponse:
     try:
-        visible = visible_corpora(_caller(request)).order_by("name")
+        visible = visible_corpora(_caller(request, Call.of(request.GET))).order_by("name")
     except UserError as problem:
         return json_response({"error": str(problem), "data": []})
     listed = [
@@ -77,10 +77,11 @@ def corpora(request: HttpRequest) -> HttpResponse:
 @require_safe
 def open_page(request: HttpRequest) -> HttpResponse:
     """Where js/lexonomy.js sends a link such as /#wordsketch?corpname=news&lemma=rain."""
-    if (page := _PAGES.get(_Call.of(request.GET).page)) is None:
+    link = _Link.of(request.GET)
+    if (page := _PAGES.get(link.page)) is None:
         raise NotFound
     try:
-        corpus = corpus_for(request.user, _Call.of(request.GET).corpname)
+        corpus = corpus_for(request.user, link.corpname)
     except NotFound:
         if request.user.is_authenticated:
             raise
