@@ -4,14 +4,13 @@ from pathlib import Path
 
 import click
 
+from collex_site import bootstrap
 from corpora import parsers
 from corpora.parsers import spacy_pipelines, stanza_downloads, stanza_folders
 
 
 def _models_dir() -> Path:
     from django.conf import settings
-
-    from collex_site import bootstrap
 
     bootstrap.configure()
     return settings.MODELS_DIR

@@ -9,6 +9,8 @@ from django.middleware.csrf import get_token
 from django.template.backends.utils import csrf_input
 from django.template.loader import get_template
 
+from collocations.entries.keys import as_json
+
 WHOLE_BYTES = 1 << 20
 
 
@@ -20,6 +22,11 @@ def streamed(pieces: Iterable[bytes], content_type: str | None = None) -> HttpRe
         if len(start) > WHOLE_BYTES:
             return StreamingHttpResponse(chain([bytes(start)], rest), content_type)
     return HttpResponse(bytes(start), content_type)
+
+
+def streamed_array(values: Iterable[Any]) -> HttpResponseBase:
+    items = (b"," * bool(number) + as_json(value) for number, value in enumerate(values))
+    return streamed(chain([b"["], items, [b"]"]), "application/json")
 
 
 def streamed_page(request: HttpRequest, name: str, context: dict[str, Any]) -> HttpResponseBase:

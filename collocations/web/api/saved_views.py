@@ -1,12 +1,12 @@
 """Saved views in the API."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from django.db import transaction
 from pydantic import BaseModel, Field
 
 from collocations.counting.columns import PairRole
-from collocations.queries.options import DEFAULT_TOP, MOST_ROWS_SHOWN, Scoring, SketchOptions, Sort
+from collocations.queries.options import DEFAULT_TOP, Rows, Scoring, SketchOptions, Sort
 from collocations.saved_views.reading import SETTINGS, View, saved_views
 from collocations.saved_views.saving import delete_view, save_view
 from corpora.base.errors import UserError
@@ -26,7 +26,7 @@ class ViewColumn(BaseModel):
 
 
 class ViewSettings(Scoring):
-    top: Annotated[int, Field(ge=1, le=MOST_ROWS_SHOWN)] = DEFAULT_TOP
+    top: Rows = DEFAULT_TOP
     sort: Sort = "score"
     group: bool = False
     hide_wordings: bool = False
@@ -44,13 +44,8 @@ class NamedView(ViewSettings):
 def _as_json(view: View) -> dict[str, Any]:
     columns = {tag: [{"type": key, "role": role} for key, role in each] for tag, each in view.layout.items()}
     settings = view.options.model_dump(include=set(SETTINGS))
-    return {
-        "name": view.name,
-        "default": view.is_default,
-        **settings,
-        "columns": columns,
-        "revision": view.revision,
-    }
+    named = {"name": view.name, "default": view.is_default, "revision": view.revision}
+    return named | settings | {"columns": columns}
 
 
 @routes.get("/corpora/{corpus}/views", response=list[NamedView])

@@ -28,7 +28,7 @@ from corpora.web.access import SENDING, WITH_FORM, corpus_view, may_edit
 from corpora.web.addresses import address
 from corpora.web.downloads import attachment, download
 from corpora.web.frame import show, wants_part
-from corpora.web.paging import Listing
+from corpora.web.paging import Download
 
 
 class Action(Options):
@@ -44,7 +44,7 @@ class Origin(Options):
 
 @corpus_view()
 def listing(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
-    if kind := Listing.of(request.GET).download:
+    if kind := Download.of(request.GET).download:
         header = ["database", "state", "preset", "types", "texts", "skip_repeats", "tokens", "pairs"]
         rows = (
             [
@@ -157,7 +157,7 @@ def export(request: HttpRequest, corpus: Corpus, name: str) -> HttpResponseBase:
 @corpus_view()
 def relations(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     found = workbench.relations_of(corpus)
-    if kind := Listing.of(request.GET).download:
+    if kind := Download.of(request.GET).download:
         rows = [[each.label, each.description, each.frequency, each.example.text] for each in found]
         header = ["label", "description", "frequency", "example"]
         return download(kind, Sheet(f"{corpus.title} relations", header, rows))

@@ -10,7 +10,7 @@ from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.databases.tables import Tables, open_tables
 from collocations.queries.longer.chains import column_naming
 from collocations.queries.longer.longer import LongerOptions, longer_sketch
-from collocations.queries.options import MOST_ROWS_SHOWN, Scoring, Tag
+from collocations.queries.options import Rows, Scoring, Tag
 from collocations.queries.patterns import PatternOptions, word_patterns
 from collocations.queries.sources import Source
 from collocations.queries.wordings.rows import phrasings_of
@@ -45,7 +45,7 @@ def row_numbers(tables: Tables, cells: Cells) -> list[str]:
 
 
 class LongerPageOptions(LongerOptions):
-    top: Annotated[int, Field(ge=1, le=MOST_ROWS_SHOWN)] = Field(default=10, title="show")
+    top: Rows = Field(default=10, title="show")
 
 
 class LongerPage(QueryPage):

@@ -17,7 +17,8 @@ from collocations.entries.naming import Named, Typed, find_headword
 from collocations.entries.quotes import Quote
 from collocations.entries.review import JudgedCandidate, judged_candidates, summary
 from collocations.queries.options import Tag
-from collocations.web.api.entries.common import SeenUnder, answer_each
+from collocations.web.api.entries.common import SeenUnder
+from collocations.web.streaming import streamed_array
 from corpora.base.options import Text
 from corpora.base.spelling import clean
 from corpora.models import Corpus, Role
@@ -82,7 +83,7 @@ def list_decisions(
 ) -> HttpResponseBase:
     """Every judged candidate, or those of one headword, or those on which people differ."""
     judged = judged_candidates(corpus, find_headword(corpus, word, pos)[0] if word else None)
-    return answer_each(each for each in judged if each.decision.differs or not differing)
+    return streamed_array(each for each in judged if each.decision.differs or not differing)
 
 
 @routes.get("/corpora/{corpus}/agreement")

@@ -13,13 +13,9 @@ from collocations.entries.entry import Entry, entry_of
 from collocations.entries.exports.formats import Chosen, chosen_entries
 from collocations.entries.keys import as_json
 from collocations.entries.naming import Spelling, find_headword
-from collocations.web.api.entries.common import (
-    Id,
-    OfWord,
-    SeenUnder,
-    answer_each,
-)
+from collocations.web.api.entries.common import Id, OfWord, SeenUnder
 from collocations.web.entry_files import Exporting, entry_file
+from collocations.web.streaming import streamed_array
 from corpora.models import Corpus, Role
 from corpora.web.api.routes import Routes
 
@@ -53,7 +49,7 @@ class Created:
 @routes.get("/corpora/{corpus}/entries", response=list[Entry])
 def list_entries(corpus: Corpus, chosen: Query[Chosen]) -> HttpResponseBase:
     """All entries, or that of one headword."""
-    return answer_each(chosen_entries(corpus, chosen)[1])
+    return streamed_array(chosen_entries(corpus, chosen)[1])
 
 
 @routes.get("/corpora/{corpus}/entries/export")
