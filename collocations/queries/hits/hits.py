@@ -7,15 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from collocations.counting.blocks import samples
-from collocations.counting.columns import column_of
-from collocations.databases.match_index import follow, pair_hits
+from collocations.counting.pairs import BEFORE
 from collocations.databases.tables import Tables
 from collocations.queries.words.pairs import Row
-from corpora.base.arrays import Array, spans
+from corpora.base.arrays import Array, run_starts, spans
 from corpora.library.postings import postings
 from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
+
+_FIRST_BATCH, _LARGEST_BATCH = 600, 20_000  # sentences for the matcher
 
 
 @dataclass(frozen=True)
@@ -219,7 +219,10 @@ def _enough(size: int, total: int, count: int) -> int:
 
 
 class PairHits(HitSet):
-    """They are looked up in the index of matches. A few are reached from the rarer word: the anchor."""
+    """The matcher runs on the sentences with both words, reached from the rarer one: the anchor.
+
+    It needs no index of matches, which a host may lack, and which is huge for a wide window.
+    """
 
     quick = 1_500
 
@@ -229,41 +232,83 @@ class PairHits(HitSet):
         self._postings = postings(tables.version_key, unit)
         base, collocate = map(self._postings.positions, (row.base, row.collocate))
         self._base_is_anchor = len(base) <= len(collocate)
-        self._anchors = base if self._base_is_anchor else collocate
+        self._anchors, self._others = (base, collocate) if self._base_is_anchor else (collocate, base)
 
     @property
     def count(self) -> int:
         return self.row.cofreq
 
     def _find_all(self) -> Hits:
-        return Hits(*pair_hits(self.tables, self.row.cell, self.unit)[0].T).in_corpus_order()
+        # Related words mostly stand close together, and the search ends with the last hit.
+        sentences, gaps = self._candidates(self._anchors)
+        if len(sentences) > _FIRST_BATCH:
+            sentences = sentences[np.argsort(gaps.clip(max=255).astype(np.uint8), kind="stable")]
+        return Hits.collected(self._batches(sentences, max(_FIRST_BATCH, 2 * self.count)), self.count)
 
     def first(self, size: int) -> Hits:
-        sentence_of = self._postings.sentence_of
-        for reach in self._reaches(size):
-            hits = self._anchored_at(self._anchors[:reach])
-            # The next anchor's sentence may lack some of its hits.
-            hits = hits[sentence_of(hits.base) < sentence_of(self._anchors[[reach]])]
-            if len(hits) >= size:
-                return hits[:size]
-        return super().first(size)
+        if 2 * size >= self.count or self.is_found:
+            return super().first(size)
+
+        def batches() -> Iterator[Hits]:
+            at, reach, done = 0, _enough(size, len(self._anchors), self.count), -1
+            while at < len(self._anchors):
+                sentences, _ = self._candidates(self._anchors[at : at + reach])
+                yield from self._batches(sentences[sentences > done], _LARGEST_BATCH)
+                at, reach, done = at + reach, 2 * reach, int(sentences.max(initial=done))
+
+        return Hits.collected(batches(), size)
 
     def sample(self, size: int, seed: int = 0) -> Hits:
-        for reach in self._reaches(size):
-            hits = self._anchored_at(self._anchors[drawn(len(self._anchors), reach, seed)])
+        reach = _enough(size, len(self._anchors), self.count)
+        while 2 * reach < len(self._anchors):
+            anchors = self._anchors[drawn(len(self._anchors), reach, seed)]
+            hits = self._anchored_at(anchors)
             if len(hits) >= size:
                 return hits[drawn(len(hits), size, seed)]
+            reach *= 2
         return super().sample(size, seed)
 
-    def _reaches(self, size: int) -> Iterator[int]:
-        """Ever more anchors, until it is as quick to list every hit."""
-        reach = _enough(size, len(self._anchors), self.count)
-        while reach < min(len(self._anchors) / 2, 4 * self.count):
-            yield reach
-            reach *= 2
-
     def _anchored_at(self, anchors: Array) -> Hits:
-        row, forward, at = self.row, self._base_is_anchor, anchors.astype(np.int64)
-        column = column_of(int(samples(row.cell)[0]), int(not (forward or row.type.symmetric)))
-        others, origin = follow(self.tables, at, column, row.collocate if forward else row.base, self.unit)
-        return (Hits(at[origin], others) if forward else Hits(others, at[origin])).in_corpus_order()
+        hits = Hits.collected(self._batches(self._candidates(anchors)[0], _LARGEST_BATCH), self.count)
+        # Taking whole sentences would favour those that have the word twice.
+        own = (hits.base if self._base_is_anchor else hits.collocate).astype(np.uint32)
+        return hits[anchors.take(anchors.searchsorted(own), mode="clip") == own]
+
+    def _candidates(self, anchors: Array) -> tuple[Array, Array]:
+        """The sentences in which the other word stands on a side where it is known to match, and how near."""
+        before = int(self.row.cell[0, BEFORE])
+        left, right = (before > 0, before < self.count)[:: 1 if self._base_is_anchor else -1]
+        sentence, following = self._postings.sentence_of(anchors), self._others.searchsorted(anchors)
+        starts, at = self.tables.index.tokens.sentence_starts, anchors.astype(np.int64)
+        gap = np.full(len(anchors), 1 << 30)
+        if left:
+            other = self._others.take(following - 1, mode="clip")
+            np.subtract(at, other, out=gap, where=(other < at) & (other >= starts.take(sentence)))
+        if right:
+            other = self._others.take(following + (self.row.base == self.row.collocate), mode="clip")
+            np.minimum(gap, other - at, out=gap, where=(other > at) & (other < starts.take(sentence + 1)))
+        near = np.flatnonzero(gap < 1 << 30)
+        if self.tables.chosen is not None:
+            near = near[self.tables.chosen[sentence[near]]]
+        runs = run_starts(sentence[near])
+        return sentence[near[runs]], np.minimum.reduceat(gap[near], runs)
+
+    def _batches(self, sentences: Array, size: int) -> Iterator[Hits]:
+        while len(sentences):
+            size = min(size, _LARGEST_BATCH)
+            yield self._match(np.sort(sentences[:size]))
+            sentences, size = sentences[size:], 2 * size
+
+    def _match(self, sentences: Array) -> Hits:
+        row, matcher, whole = self.row, self.tables.matcher, self.tables.index.tokens
+        tokens, words = whole.take(sentences), whole.lexicon.words(self.unit)
+        shift, parts = whole.sentence_starts[sentences] - tokens.sentence_starts[:-1], []
+        for matches in matcher.match(tokens, [row.type.key]):
+            keep = words.take(tokens.entry.take(matches.base)) == row.base
+            keep &= words.take(tokens.entry.take(matches.collocate)) == row.collocate
+            if matches.split is not None and row.preposition is not None:
+                keep &= matches.split == matcher.split_id(row.preposition)
+            base, collocate = matches.base[keep], matches.collocate[keep]
+            moved = shift[tokens.sentence_of(base)]
+            parts.append(Hits(base + moved, collocate + moved))
+        return Hits.joined(parts)
