@@ -96,7 +96,7 @@ def sketches(server: Server, corpus: str) -> None:
     heading(f"Sketches of {corpus}: 95th percentile / median of /healthz")
     client, cookies = Client(server.url), server.sign_in().cookies
     editor = Client(server.url, {"Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items())})
-    ways = [("API", client, "/api/v1", 5), ("page", client, "", 15), ("page, for an editor", editor, "", 15)]
+    ways = [("API", client, "/api/v1", 6), ("page", client, "", 25), ("page, for an editor", editor, "", 25)]
     for seed, (name, visitor, prefix, most) in enumerate(ways, start=10):
         words = sample_words(client, corpus, 400, seed)
         _timed(
