@@ -1,6 +1,6 @@
 """What the presets find, and what matching costs.
 
-    COLLEX_TEST_DATA=FOLDER python benchmarks/grammar_quality.py [--stanza]
+    COLLEX_TEST_DATA=FOLDER python -m benchmarks.grammar_quality [--stanza]
 
 --stanza also parses the test part of the English Web Treebank with the folder's Stanza model, on gold tokens.
 """
@@ -17,8 +17,8 @@ from pathlib import Path
 import numpy as np
 
 from collocations.grammar import Matcher, preset
-from corpora.store.indexing import tokens_from_conllu
 from corpora.store.tokens import Tokens
+from tests.support.indexes import tokens_from_conllu
 
 Pairs = set[tuple[int, int]]
 Sentence = list[list[str]]

@@ -11,7 +11,6 @@ from corpora.base.arrays import Array, Coded, offsets, pick, run_starts, strings
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.store.annotation import Annotation
-from corpora.store.decode import decode
 from corpora.store.lexicon import apply_corrections, make_lexicon, read_entries
 from corpora.store.tokens import MultiwordTokens, TokenIndex, Tokens
 from corpora.store.word_rules import apply_word_rules
@@ -23,16 +22,12 @@ _BLOCK = 1 << 20
 _MOST_LABELS = 1 << 16
 
 
-def _in_memory(name: str, dtype: Any, size: int) -> Array:
-    return np.empty(size, dtype)
-
-
 def build_index(
     parts: Iterable[Part],
     size: int,
     language: str,
-    allocate: Allocate = _in_memory,
-    corrections: Sequence[Sequence[str]] = (),
+    allocate: Allocate,
+    corrections: Sequence[Sequence[str]],
 ) -> TokenIndex:
     """`size` is the number of tokens. `allocate` provides the long columns, by their names in the index."""
     entry, upos = allocate("tokens.entry", np.uint32, size), allocate("tokens.upos", np.uint8, size)
@@ -117,15 +112,3 @@ def _groups(parts: Iterable[Part]) -> Iterator[list[Part]]:
             group, weight = [], 0
     if group:
         yield group
-
-
-def index_from_conllu(data: bytes, language: str) -> TokenIndex:
-    """An index that never sees the database, for tests and experiments."""
-    annotation, _ = decode(data, "CoNLL-U")
-    starts = [sentence for sentence, name, _ in annotation.headings if name is not None]
-    texts = np.searchsorted(starts, np.arange(len(annotation.sentence_lengths)), "right")
-    return build_index([(annotation, texts)], len(annotation), language)
-
-
-def tokens_from_conllu(data: bytes, language: str) -> Tokens:
-    return index_from_conllu(data, language).tokens

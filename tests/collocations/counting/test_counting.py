@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from collocations.counting import blocks, pairs, selection
 from collocations.counting.building import Builder
 from collocations.grammar import Matcher, parse_grammar
-from corpora.store.indexing import index_from_conllu
 from corpora.store.vocabulary import UNITS
 from tests.support.corpus import conllu
+from tests.support.indexes import index_from_conllu
 
 GRAMMAR = """
 [types.adj-n]

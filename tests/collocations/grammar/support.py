@@ -1,5 +1,5 @@
 from collocations.grammar import Matcher, grammar_from_data
-from corpora.store.indexing import tokens_from_conllu
+from tests.support.indexes import tokens_from_conllu
 
 
 def parsed(*sentences, language="en"):

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks import grammar_quality as quality
 from collocations.grammar import Matcher, preset
-from corpora.store.indexing import tokens_from_conllu
+from tests.support.indexes import tokens_from_conllu
 
 
 @pytest.fixture(scope="module")

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from corpora.base.tags import UPOS
-from corpora.store.indexing import index_from_conllu
 from corpora.store.sentences import written
 from tests.support.corpus import conllu
+from tests.support.indexes import index_from_conllu
 
 
 def words(text, language="en", unit="lemma"):

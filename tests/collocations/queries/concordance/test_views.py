@@ -14,9 +14,9 @@ from collocations.queries.hits.hits import PairHits
 from collocations.queries.trees import nodes_of
 from collocations.web.charts.trees import placed_tree
 from corpora.models import Membership, Role
-from corpora.store.indexing import tokens_from_conllu
 from tests.collocations.queries.concordance.texts import ROW, TEXTS
 from tests.support.corpus import conllu
+from tests.support.indexes import tokens_from_conllu
 
 API, PAGE = "/api/v1/corpora/views/concordance", "/corpora/views/concordance"
 VIEWS = ["", "/collocates", "/spread"]
