@@ -4,10 +4,11 @@ import { fill, h } from "./elements.js";
 import { call } from "./requests.js";
 
 const ROWS_AT_ONCE = 120; // The first screenful comes first.
+const SIGNS = "~ is the headword, and – the collocate";
 
 function show(place, { wording, habits, url }) {
   // From the keyboard, the row's panel has the same link.
-  if (wording) place.append(h("a", { href: url, title: `${wording}: longer collocations`, dir: "auto", tabIndex: -1 }, wording));
+  if (wording) place.append(h("a", { href: url, title: `${wording}: longer collocations\n${SIGNS}`, dir: "auto", tabIndex: -1 }, wording));
   place.querySelectorAll("a").forEach(shorten);
   place.append(...habits.map(([label, title]) => h("span.habit", { title }, label)));
 }

@@ -24,7 +24,7 @@ from collocations.queries.hits.texts import counted_tokens, text_bounds
 from collocations.queries.longer.chains import Chain, find_chain
 from collocations.queries.options import RowOptions
 from collocations.queries.patterns import pattern_tokens
-from collocations.queries.words.lookup import absent, find_word
+from collocations.queries.words.lookup import UnknownWord, absent, find_word
 from collocations.queries.words.pairs import Row, find_row
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
@@ -112,7 +112,11 @@ def search(tables: Tables, options: HitOptions) -> Search:
         if not texts.any():
             check_where(tables.corpus_id, where)
         found = _in_texts(found, texts)
-    near = tuple(find_word(tables, word, pos, options.unit) for word, pos in options.near_words.values())
+    try:
+        near = tuple(find_word(tables, word, pos, options.unit) for word, pos in options.near_words.values())
+    except UnknownWord as unknown:
+        unknown.fields = ("near", "near_pos")
+        raise
     for word in near:
         found = hits_near(found, word, options)
     return replace(subject, found=found, texts=texts, near=near)

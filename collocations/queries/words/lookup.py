@@ -31,6 +31,7 @@ class Word:
 
 class UnknownWord(UserError):
     page_status = 200  # That the corpus lacks a word is an answer.
+    fields: tuple[str, ...] = ()  # The options that a suggestion fills in, if not `word` and `pos`.
 
     def __init__(self, message: str, suggestions: list[Word]) -> None:
         offer = ", ".join(f"{each.word} ({each.pos})" for each in suggestions)

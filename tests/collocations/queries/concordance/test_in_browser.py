@@ -118,6 +118,10 @@ def test_reading_all_hits_holds_when_a_setting_changes(server, url, page):
 
 def test_collocates_narrow_the_hits_and_the_form_keeps_its_state(url, page, browser_errors):
     count, lines = page.locator("#count"), page.locator(".line")
+    page.goto(f"{url}/concordance?q=role&near=importnt")
+    page.get_by_role("link", name="important").click()
+    expect(page.locator("h1")).to_have_text("role")
+    expect(page.get_by_role("link", name="near important")).to_be_visible()
     page.goto(f"{url}/concordance?q=role")
     for collocate, hits in (("cats", "4 hits"), ("important", "2 hits")):
         page.get_by_role("link", name="Collocates").click()
@@ -160,7 +164,7 @@ def test_the_hits_of_a_longer_collocation_have_all_its_words(url, page):
     page.locator(".source").first.click()
     for marked in (".passage mark", ".tree .marked .form"):
         expect(page.locator(marked)).to_have_text(["play", "important", "role"])
-    page.get_by_role("link", name="Words nearby").click()
+    page.get_by_role("link", name="Collocates").click()
     expect(page.locator(".live-collocates .word")).to_have_text(["an", "dogs", "cats"])
     page.get_by_role("link", name="Lines", exact=True).click()
     page.get_by_role("link", name="keyword in context").click()
