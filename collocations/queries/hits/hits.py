@@ -52,6 +52,12 @@ class Hits:
         return self[np.argsort(first << 20 | (last - first) << 1 | (self.base != first), kind="stable")]
 
     @classmethod
+    def of_rows(cls, rows: Array) -> "Hits":
+        """From rows of the positions of a base, a collocate and any further tokens."""
+        base, collocate = np.ascontiguousarray(rows[:, :2].T)
+        return cls(base, collocate, rows[:, 2:] if rows.shape[1] > 2 else None)
+
+    @classmethod
     def joined(cls, parts: list["Hits"]) -> "Hits":
         nothing = np.zeros(0, np.int64)
         others = [part.others for part in parts if part.others is not None]

@@ -51,7 +51,7 @@ def column_expectation(source: Source, options: SketchOptions) -> Expectation:
     if not sketch.columns:
         raise NoSuchPair(f"No collocate of “{sketch.word}” passes. Lower the thresholds, or check the type.")
     options, column = sketch.options, max(sketch.columns, key=lambda each: each.cofreq)
-    cells = tables.cells(sketch.word_id, options.unit)
+    cells = sketch.headword.cells()
     cells = cells.take(np.flatnonzero(cells[:, COLUMN] == column.cells[0, COLUMN]), axis=0)
     named = [(item.word, item.score) for item in column.items]
     more = column.candidates > len(named)

@@ -19,6 +19,7 @@ from collocations.queries.sketch.columns import Column, Item, best_columns
 from collocations.queries.sources import Source
 from collocations.queries.wordings.habits import Habit, SampledHits, habits_of
 from collocations.queries.wordings.wordings import wordings_of
+from collocations.queries.words.headword import Headword
 from collocations.scoring.measures import LEARNED
 from corpora.base.arrays import Array, run_starts
 from corpora.base.options import Text
@@ -216,11 +217,12 @@ def _columns(
     cells, score = candidates(chain.tables, cells, options, 1)
     cells = cells.copy()
     cells[:, pairs.COFREQ] = rows[counted.COFREQ, numbers[keys.searchsorted(_keys(cells))]]
+    word = Headword.of_word(chain.tables, chain.words[slot], chain.unit)
     layout = SketchOptions(word="", unit=options.unit, top=options.top)
     lengths = {each.removeprefix(f"{slot}:"): rows for each, rows in options.lengths.items()}
     return [
         LongerColumn(slot, column, first + numbers[keys.searchsorted(_keys(column.cells))])
-        for column in best_columns(chain.tables, layout, chain.shown[slot], cells, score, lengths)
+        for column in best_columns(word, layout, cells, score, lengths)
     ]
 
 

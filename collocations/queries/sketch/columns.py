@@ -13,6 +13,7 @@ from collocations.counting.columns import PairRole, sample_of, side_of
 from collocations.counting.pairs import COFREQ, TEXTS
 from collocations.databases.tables import Tables
 from collocations.queries.options import SketchOptions, Sort
+from collocations.queries.words.headword import Headword
 from collocations.queries.words.wanted_columns import shown_columns
 from collocations.scoring.ranking import best_in_groups, ranks_in_groups
 from corpora.base.arrays import Array, run_starts
@@ -83,14 +84,10 @@ def column_id(key: str, role: PairRole, preposition: str | None) -> str:
 
 
 def best_columns(
-    tables: Tables,
-    options: SketchOptions,
-    word: str,
-    cells: Cells,
-    score: Array,
-    lengths: Mapping[str, int] = {},
+    headword: Headword, options: SketchOptions, cells: Cells, score: Array, lengths: Mapping[str, int] = {}
 ) -> list[Column]:
     """`lengths` names the columns that have another number of rows than `top`."""
+    tables = headword.tables
     column, cofreq, partner = cells[:, COLUMN].astype(np.intp), cells[:, COFREQ], partners(cells)
     counts, totals = np.bincount(column), np.bincount(column, cofreq)
     rows = best_in_groups(column, score, cofreq, partner, max([options.top, *lengths.values()]))
@@ -114,9 +111,8 @@ def best_columns(
     sizes = zip(counts[numbers].tolist(), totals[numbers].astype(np.int64).tolist(), strict=True)
     for at, number, (count, total) in zip(order.tolist(), numbers.tolist(), sizes, strict=True):
         named, (first, end) = tables.columns[int(number)], spans[at]
-        columns.append(
-            Column(*named.name, named.heading(word), count, total, items[first:end], best[first:end])
-        )
+        own = best[first:end]
+        columns.append(Column(*named.name, headword.heading(named, own), count, total, items[first:end], own))
     return columns
 
 

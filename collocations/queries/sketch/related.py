@@ -21,11 +21,11 @@ class RelatedWords:
 def related_words(tables: Tables, sketch: Sketch) -> RelatedWords:
     typed, unit, vocabulary = sketch.options.word, sketch.options.unit, tables.vocabulary
     is_verb = unit == "lemma" and sketch.pos == "VERB"
-    verbs = particle_verbs(tables, sketch.word_id) if is_verb else np.zeros(0, np.int64)
+    verbs = particle_verbs(tables, sketch.headword.head) if is_verb else np.zeros(0, np.int64)
     pieces = parts(tables, typed, unit)
-    words = dict.fromkeys([sketch.word_id, *readings(tables, typed, unit).tolist(), *pieces.tolist()])
+    words = dict.fromkeys([sketch.headword.head, *readings(tables, typed, unit).tolist(), *pieces.tolist()])
     shown = np.array([word for word in words if word not in verbs][:_READINGS])
-    spelled_otherwise = vocabulary.spelling_id[shown] != vocabulary.spelling_id[sketch.word_id]
+    spelled_otherwise = vocabulary.spelling_id[shown] != vocabulary.spelling_id[sketch.headword.head]
     shown = shown[np.lexsort((-tables.frequency(unit)[shown], spelled_otherwise))]
     return RelatedWords(
         describe(tables, shown, unit),

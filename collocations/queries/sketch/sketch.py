@@ -9,12 +9,13 @@ import numpy as np
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, usable
 from collocations.queries.options import MOST_ROWS, SketchOptions, Unfolding
+from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sketch.columns import Column, best_columns
 from collocations.queries.sketch.folding import Folds, fold
 from collocations.queries.sketch.grouping import group_column
 from collocations.queries.sources import Source
 from collocations.queries.wordings.rows import phrasings_of
-from collocations.queries.words.lookup import describe, find_word
+from collocations.queries.words.headword import Headword
 from collocations.queries.words.wanted_columns import in_column
 from corpora.base.sheets import Sheet
 
@@ -23,16 +24,25 @@ TypesAndRoles = Sequence[tuple[str, str]]  # of columns
 
 @dataclass
 class Sketch:
-    word_id: int
-    word: str
-    pos: str
-    frequency: int
+    headword: Headword
     options: SketchOptions
     measure: str
     min_freq: int
     columns: list[Column]
     left_out: int = 0  # columns that the order does not name
     folds: Folds = field(default_factory=Folds)
+
+    @property
+    def word(self) -> str:
+        return self.headword.word
+
+    @property
+    def pos(self) -> str:
+        return self.headword.pos
+
+    @property
+    def frequency(self) -> int:
+        return self.headword.frequency
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -63,8 +73,13 @@ class Sketch:
 
 def word_sketch(source: Source, options: SketchOptions, order: Mapping[str, TypesAndRoles] = {}) -> Sketch:
     """`order` has the columns to show for some tags. A page's options fold some away."""
-    tables = source.tables
-    sketch = _counted(tables, usable(options, tables))
+    return sketch_of(look_up(source.tables, options.word, options.pos, options.unit), options, order)
+
+
+def sketch_of(headword: Headword, options: SketchOptions, order: Mapping[str, TypesAndRoles] = {}) -> Sketch:
+    """With `headword.narrowed(…)`, the sketch of some of its uses."""
+    tables = headword.tables
+    sketch = _counted(headword, usable(options, tables))
     if not options.type:
         # A grammar with none of the types shows all its own.
         chosen = order.get(sketch.pos, ())
@@ -73,23 +88,21 @@ def word_sketch(source: Source, options: SketchOptions, order: Mapping[str, Type
         if isinstance(options, Unfolding):
             sketch.columns, sketch.folds = fold(sketch.columns, options.open, weak_too=not ordered)
     for column in sketch.columns if options.group else ():
-        group_column(tables, sketch.word_id, options.unit, column)
+        group_column(tables, headword.head, options.unit, column)
     if options.wordings and sketch.columns:
         _add_wordings(tables, sketch.columns, options)
     return sketch
 
 
-def _counted(tables: Tables, options: SketchOptions) -> Sketch:
-    word = find_word(tables, options.word, options.pos, options.unit)
-    (head,) = describe(tables, np.array([word]), options.unit)
-    min_freq = options.min_freq_for(tables.tokens, head.frequency)
-    cells = tables.cells(word, options.unit, min_freq)
+def _counted(headword: Headword, options: SketchOptions) -> Sketch:
+    tables = headword.tables
+    min_freq = options.min_freq_for(tables.tokens, headword.uses)
+    cells = headword.cells(min_freq)
     if options.type:
         cells = in_column(tables, cells, options.type, options.role, options.preposition)
     lengths: dict[str, int] = options.lengths if isinstance(options, Unfolding) else {}
-    columns = best_columns(tables, options, head.word, *candidates(tables, cells, options, min_freq), lengths)
-    measure = options.measure_for(tables.tokens)
-    return Sketch(word, head.word, head.pos, head.frequency, options, measure, min_freq, columns)
+    columns = best_columns(headword, options, *candidates(tables, cells, options, min_freq), lengths)
+    return Sketch(headword, options, options.measure_for(tables.tokens), min_freq, columns)
 
 
 def _arrange(sketch: Sketch, chosen: TypesAndRoles) -> None:

@@ -12,7 +12,7 @@ from collocations.queries.options import RowOptions, Scoring, SketchOptions, Ske
 from collocations.queries.sketch.related import related_words
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
-from collocations.queries.words.lookup import completions, frequent_words, has_collocates
+from collocations.queries.words.lookup import completions, frequent_words
 from collocations.queries.words.pairs import pair_scores
 from collocations.saved_views.reading import Viewing
 from collocations.scoring.measures import TYPICAL_MEASURE, find_measure
@@ -63,7 +63,7 @@ class SketchPage(QueryPage):
             "result": sketch,
             "viewing": viewing,
             "related": related_words(tables, sketch),
-            "has_collocates": bool(sketch.columns) or has_collocates(tables, sketch.word_id, options.unit),
+            "has_collocates": bool(sketch.columns) or len(sketch.headword.cells()) > 0,
             "word_alone": word,
             "word_in_full": word.but(**viewing.in_full),
             "word_scored": word.but(**viewing.in_full).only("word", "pos", *Scoring.model_fields),

@@ -195,7 +195,10 @@ def test_a_pattern_has_as_many_sentences_as_hits(corpus, database):
     assert found.patterns[0].label == "want to + infinitive"
     assert found.frequency == word.frequency
     hits = Counter(
-        {p.pattern: len(pattern_tokens(tables, word.word_id, p.pattern, "lemma")[1]) for p in found.patterns}
+        {
+            p.pattern: len(pattern_tokens(tables, word.headword.head, p.pattern, "lemma")[1])
+            for p in found.patterns
+        }
     )
     assert hits == {p.pattern: p.hits for p in found.patterns}
 

@@ -1,0 +1,145 @@
+"""What a sketch is about: a word, a phrase, or some uses of either. Each has rows, and each row hits."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from hashlib import blake2b
+
+import numpy as np
+
+from collocations.counting.blocks import FREQUENT, Cells, owners
+from collocations.counting.columns import TableColumn
+from collocations.counting.pairs import COFREQ
+from collocations.databases.match_index import pair_hits
+from collocations.databases.tables import Tables
+from collocations.queries.words.counted_rows import CountedRows, count_rows
+from corpora.base.arrays import Array
+from corpora.library.postings import postings
+from corpora.store.cache import derived
+from corpora.store.vocabulary import Unit
+
+ALL_HITS = 1 << 30
+
+
+@dataclass(frozen=True, eq=False)
+class Headword:
+    """All uses of one word, whose rows the tables hold."""
+
+    tables: Tables
+    unit: Unit
+    head: int  # the word's id, or that of a phrase's head
+    word: str  # as it is shown
+    pos: str
+    frequency: int
+
+    @staticmethod
+    def of_word(tables: Tables, word: int, unit: Unit) -> "Headword":
+        (shown,), (pos,) = tables.vocabulary.named(np.array([word]), unit)
+        return Headword(tables, unit, word, shown, pos, int(tables.frequency(unit)[word]))
+
+    @property
+    def key(self) -> str:
+        """The spelling under which the team's work is stored."""
+        return self.tables.vocabulary.key(self.word)
+
+    @property
+    def occurrences(self) -> Array:
+        """For each use a row of its tokens' positions, in the order of the sentences."""
+        positions = postings(self.tables.version_key, self.unit).positions(self.head).astype(np.int64)
+        if self.tables.chosen is not None:
+            positions = positions[self.tables.chosen[self.tables.sentence_of(positions)]]
+        return positions[:, None]
+
+    @property
+    def length(self) -> int:
+        """In tokens."""
+        return 1
+
+    @property
+    def uses(self) -> int:
+        """How many the rows were counted in. `frequency` leaves out those with words in between."""
+        return self.frequency
+
+    @property
+    def preposition(self) -> str | None:
+        """That in which a phrase ends, as "rely on" does."""
+        return None
+
+    def cell_parts(self, min_freq: int = 1) -> list[Cells]:
+        """The frequent rows, and then the rare ones if `min_freq` lets any pass."""
+        return self.tables.cell_parts(self.head, self.unit, min_freq)
+
+    def cells(self, min_freq: int = 1) -> Cells:
+        """The rows of all columns: at least those with a cofreq of `min_freq`."""
+        parts = self.cell_parts(min_freq)
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+    def hits(self, cells: Cells, most: int = ALL_HITS) -> tuple[Array, Array]:
+        """Rows of the positions of base, collocate and a phrase's other tokens, and each row's cell.
+
+        A cell with more than `most` hits gives about so many, from all over the corpus.
+        """
+        return pair_hits(self.tables, cells, self.unit, most)
+
+    def heading(self, column: TableColumn, cells: Cells) -> str:
+        """`cells` are some of the column's."""
+        return column.heading(self.word)
+
+    def narrowed(self, occurrences: Array) -> "Uses":
+        """The same headword in only these of its `occurrences`, such as those of one sense."""
+        named = {field.name: getattr(self, field.name) for field in fields(Headword)}
+        return Uses(**named | {"frequency": len(occurrences)}, tokens=occurrences, ends_in=self.preposition)
+
+
+@dataclass(frozen=True, eq=False)
+class Uses(Headword):
+    """A headword at given places. Its rows are counted from the links of its tokens to any others."""
+
+    tokens: Array
+    ends_in: str | None = None
+
+    @property
+    def occurrences(self) -> Array:
+        return self.tokens
+
+    @property
+    def length(self) -> int:
+        return self.tokens.shape[1]
+
+    @property
+    def uses(self) -> int:
+        return len(self.tokens)
+
+    @property
+    def preposition(self) -> str | None:
+        return self.ends_in
+
+    @cached_property
+    def _rows(self) -> CountedRows:
+        digest = blake2b(np.ascontiguousarray(self.tokens).data, digest_size=16).digest()
+        return _counted(self.tables, self.unit, self.length, digest, occurrences=self.tokens)
+
+    def cell_parts(self, min_freq: int = 1) -> list[Cells]:
+        cells = self._rows.cells
+        frequent = cells[:, COFREQ] >= FREQUENT
+        return [cells[frequent]] if min_freq >= FREQUENT else [cells[frequent], cells[~frequent]]
+
+    def hits(self, cells: Cells, most: int = ALL_HITS) -> tuple[Array, Array]:
+        return self._rows.hits(self.tokens, cells, most)
+
+    def heading(self, column: TableColumn, cells: Cells) -> str:
+        """For "play a role": adjectives with role. For "rely on": rely on + noun."""
+        vocabulary, words = self.tables.vocabulary, self.word.split()
+        if len(cells) and vocabulary.spelling_id[self.head] not in vocabulary.spelling_id[owners(cells)]:
+            return column.heading(vocabulary.shown(owners(cells[:1]), self.unit)[0])
+        # The heading names the column's preposition itself.
+        edge = -1 if column.side else 0
+        if len(words) > 1 and column.preposition == vocabulary.key(words[edge]):
+            del words[edge]
+        elif column.side and column.preposition and self.ends_in:
+            words.append("…")
+        return column.heading(" ".join(words))
+
+
+@derived
+def _counted(tables: Tables, unit: Unit, length: int, digest: bytes, *, occurrences: Array) -> CountedRows:
+    return count_rows(tables, occurrences, unit)
