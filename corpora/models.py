@@ -119,6 +119,7 @@ class Text(models.Model):
     number = models.IntegerField()  # within its file
     name = models.TextField()
     metadata = models.JSONField(default=dict)
+    written = models.JSONField(db_default={})  # by field, a date or number as it came, and as it is stored
     # The fields that users have set, or emptied. None if the text is from before this was recorded.
     edits = models.JSONField(null=True, db_default={})
     # A removed text stays until no database is left that was built with it.
@@ -132,6 +133,20 @@ class Text(models.Model):
             models.Index("corpus", condition=models.Q(removed=True), name="removed_texts"),
             models.Index("corpus", condition=models.Q(first_self__isnull=False), name="later_selves"),
         ]
+
+
+class MetadataField(models.Model):
+    """What is known about one field of a corpus's texts."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="metadata_fields", db_index=False)
+    name = models.TextField()
+    kind = models.TextField(default="text")
+    reading = models.TextField(blank=True)  # as a user has chosen it, or as earlier values have shown it
+    doubts = models.JSONField(default=dict)  # by reading, what the values that wait for an answer would mean
+    former_names = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("corpus", "name", name="one_field_per_name")]
 
 
 class RemovedText(models.Model):
@@ -184,6 +199,7 @@ class Version(models.Model):
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="versions")
     key = models.UUIDField(default=uuid.uuid4, unique=True)
+    language = models.TextField(db_default="")  # whose word rules its index applies
     texts = models.IntegerField()
     sentences = models.BigIntegerField()
     tokens = models.BigIntegerField()

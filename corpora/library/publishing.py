@@ -25,7 +25,8 @@ def publish_job(job: Job, progress: Progress) -> None:
     if corpus.version_id is None and not tokens:
         return
     corrections = replacements(corpus)
-    if Version.objects.filter(pk=corpus.version_id or 0, corrections=corrections).exists():
+    rules = {"language": corpus.language, "corrections": corrections}
+    if Version.objects.filter(pk=corpus.version_id or 0, **rules).exists():
         current = contents_of(corpus.version_id or 0)
         if all(map(np.array_equal, vars(current).values(), vars(contents).values())):
             return
@@ -35,7 +36,7 @@ def publish_job(job: Job, progress: Progress) -> None:
         sentences=sentences,
         tokens=tokens,
         contents=pack(contents),
-        corrections=corrections,
+        **rules,
     )
     vocabulary = token_index(version.key, progress=progress).tokens.lexicon.vocabulary
     sql.execute("UPDATE corpora_version SET vocabulary = %b WHERE id = %s", [pack(vocabulary), version.pk])
