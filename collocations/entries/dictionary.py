@@ -7,13 +7,14 @@ from itertools import groupby
 from django.db.models import Count
 
 from collocations.entries.entry import Entry, entries
-from collocations.entries.models import Candidate, Draft, Example, Headword, Judgement, Sense
+from collocations.entries.models import Candidate, Draft, Example, Headword, Judgement, Remarks, Sense
 from corpora.base.collation import sort_key
 from corpora.library.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
 
 COLLOCATIONS_AT_ONCE = 2000
-_WEIGHTS = {Headword: 1, Sense: 1, Candidate: 1, Draft: 50}  # A draft holds some dozens of collocations.
+# A draft holds some dozens of collocations.
+_WEIGHTS = {Headword: 1, Sense: 1, Remarks: 1, Candidate: 1, Draft: 50}
 
 
 def in_order(corpus: Corpus, headwords: Iterable[Word]) -> list[Word]:
@@ -55,7 +56,11 @@ def all_entries(corpus: Corpus, *, drafts: bool = True) -> Iterator[Entry]:
     """Those that are listed or have anything to print, with their homograph numbers."""
     listed = set(map(corrected(corpus), Headword.objects.filter(corpus=corpus).values_list("word", "pos")))
     stored = stored_entries(corpus, drafts=drafts)
-    printed = (entry for entry in stored if entry.senses or (entry.word, entry.pos) in listed)
+    printed = (
+        entry
+        for entry in stored
+        if entry.senses or entry.labels or entry.note or entry.see or (entry.word, entry.pos) in listed
+    )
     for _, run in groupby(printed, lambda entry: entry.word):
         alike = list(run)
         for entry in alike:
@@ -73,5 +78,6 @@ def holdings(corpus: Corpus) -> Counter[str]:
     counts["listed headword"] = Headword.objects.filter(corpus=corpus).count()
     counts["sense"] = Sense.objects.filter(corpus=corpus).count()
     counts["edited wording"] = Candidate.objects.filter(corpus=corpus).exclude(wording="").count()
+    counts["remark"] = Remarks.objects.filter(corpus=corpus).count()
     counts["draft"] = Draft.objects.filter(corpus=corpus).count()
     return +Counter(counts)

@@ -12,8 +12,8 @@ from pydantic import Field
 from collocations.entries import models
 from collocations.entries.changes import changing, save_as, who, who_changed
 from collocations.entries.decisions import rows_of
-from collocations.entries.entry import Entry, entry_of, key_of, placed_twin, standing_senses, worded_twin
-from collocations.entries.twins import candidates_by_key, check_words, own_candidate, own_sense, twins_of
+from collocations.entries.entry import Entry, entry_of, placed_twin, standing_senses, worded_twin
+from collocations.entries.twins import candidates_by_key, check_words, own_candidate, own_sense, twins_by_id
 from corpora.base.errors import NotFound, Stale, UserError
 from corpora.base.options import Text
 from corpora.base.spelling import clean
@@ -64,11 +64,7 @@ def reword(
     corpus: Corpus, user: User, candidate_id: int, was: str, wording: str, of: Iterable[Word] = ()
 ) -> None:
     with changing(corpus):
-        named = models.Candidate.objects.filter(corpus=corpus, pk=candidate_id).first()
-        if named is None:
-            raise NotFound("This collocation is no longer in the entry.")
-        check_words(corpus, key_of(named).words, of)
-        key, twins = twins_of(corpus, key_of(named))
+        key, twins = twins_by_id(corpus, candidate_id, of)
         last = worded_twin(key, twins)
         now = last.wording or last.default_wording
         check_seen(clean(was), now, wording, lambda: f"{who_changed(last)} changed the wording to “{now}”.")
@@ -77,7 +73,7 @@ def reword(
         save_as(user, row)
 
 
-def _senses(corpus: Corpus, headword: Word) -> dict[int, models.Sense]:
+def senses_of(corpus: Corpus, headword: Word) -> dict[int, models.Sense]:
     correct = corrected(corpus)
     return standing_senses(correct(headword), rows_of(models.Sense, corpus, correct, [headword]))
 
@@ -91,7 +87,7 @@ def add_sense(corpus: Corpus, user: User, headword: Word, shown: str, label: str
     with changing(corpus):
         entry = entry_of(corpus, headword)
         _check_room(entry)
-        position = 1 + max((other.position for other in _senses(corpus, headword).values()), default=0)
+        position = 1 + max((other.position for other in senses_of(corpus, headword).values()), default=0)
         sense = models.Sense(
             corpus=corpus, word=entry.word, pos=entry.pos, shown=shown, label=label, position=position
         )
@@ -99,13 +95,13 @@ def add_sense(corpus: Corpus, user: User, headword: Word, shown: str, label: str
         return sense
 
 
-def _sense(corpus: Corpus, sense_id: int, of: Iterable[Word] = ()) -> models.Sense:
+def find_sense(corpus: Corpus, sense_id: int, of: Iterable[Word] = ()) -> models.Sense:
     """As it stands, whichever of its twins is named."""
     named = models.Sense.with_removed.filter(corpus=corpus, pk=sense_id).first()
     if named is None:
         raise NotFound("This sense has been deleted.")
     check_words(corpus, [(named.word, named.pos)], of)
-    return _senses(corpus, (named.word, named.pos))[sense_id]
+    return senses_of(corpus, (named.word, named.pos))[sense_id]
 
 
 def _check_label(sense: models.Sense, was: str, wanted: str | None = None) -> None:
@@ -123,7 +119,7 @@ def rename_sense(
     corpus: Corpus, user: User, sense_id: int, was: str, label: str, of: Iterable[Word] = ()
 ) -> None:
     with changing(corpus):
-        sense = _sense(corpus, sense_id, of)
+        sense = find_sense(corpus, sense_id, of)
         _check_label(sense, was, label)
         sense.label = label
         _save(corpus, user, sense)
@@ -131,9 +127,9 @@ def rename_sense(
 
 def delete_sense(corpus: Corpus, user: User, sense_id: int, was: str, of: Iterable[Word] = ()) -> None:
     with changing(corpus):
-        sense = _sense(corpus, sense_id, of)
+        sense = find_sense(corpus, sense_id, of)
         _check_label(sense, was)
-        standing = _senses(corpus, (sense.word, sense.pos))
+        standing = senses_of(corpus, (sense.word, sense.pos))
         for shown in entry_of(corpus, (sense.word, sense.pos)).senses:
             if shown.id is None or standing[shown.id] != sense:
                 continue
@@ -150,7 +146,7 @@ def delete_sense(corpus: Corpus, user: User, sense_id: int, was: str, of: Iterab
 
 def restore_sense(corpus: Corpus, user: User, sense_id: int) -> None:
     with changing(corpus):
-        sense = _sense(corpus, sense_id)
+        sense = find_sense(corpus, sense_id)
         if sense.removed:
             _check_room(entry_of(corpus, (sense.word, sense.pos)))
             sense.removed = False
@@ -163,7 +159,8 @@ def arrange(corpus: Corpus, user: User, headword: Word, was: Layout, wanted: Lay
         entry = entry_of(corpus, headword)
         now = layout_of(entry)
         current = {place.collocation: place for place in now.places}
-        twins = {rows[0].pk: (key, rows) for key, rows in candidates_by_key(corpus, headword).items()}
+        stored = candidates_by_key(corpus, headword).items()
+        twins = {rows[0].pk: (key, rows) for key, repeats in stored for rows in repeats.values()}
         placed = [placed_twin(*twins[number]) for number in current]
         check_seen(was.within(now), now.within(was), None, lambda: _rearranged(entry, placed, was), now)
         if any(place.sense not in (None, *now.senses) for place in wanted.places):
@@ -182,13 +179,13 @@ def arrange(corpus: Corpus, user: User, headword: Word, was: Layout, wanted: Lay
         for place, position in zip(_as_printed(places.values(), order), positions, strict=False):
             rows.append(row := own_candidate(*twins[place.collocation]))
             row.sense, row.group = senses.get(place.sense), "" if place.group == row.heading else place.group
-            row.position, row.placed_by, row.placed = position, user, moment
-        fields = ["sense", "group", "position", "placed_by", "placed"]
+            row.position, row.placed_by, row.placed, row.dropped = position, user, moment, False
+        fields = ["sense", "group", "position", "placed_by", "placed", "dropped"]
         models.Candidate.objects.bulk_update(rows, fields, batch_size=200)
 
 
 def _order_senses(corpus: Corpus, user: User, headword: Word, order: list[int]) -> dict[Any, models.Sense]:
-    standing = _senses(corpus, headword)
+    standing = senses_of(corpus, headword)
     senses = {number: own_sense(headword, standing[number]) for number in order}
     positions = _positions(sense.position for sense in senses.values())
     for sense, position in zip(senses.values(), positions, strict=False):

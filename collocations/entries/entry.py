@@ -7,8 +7,10 @@ from typing import Any
 
 from collocations.entries import models
 from collocations.entries.decisions import Decision, decisions, rows_of
-from collocations.entries.keys import Key
+from collocations.entries.keys import Key, written_as
+from collocations.entries.labels import Labels, labels_of
 from collocations.entries.quotes import Quote
+from collocations.entries.remarks import Remarked, joined, remark, standing_remarks
 from corpora.base.collation import sort_key
 from corpora.library.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
@@ -17,7 +19,9 @@ _UNPLACED = 2**31
 
 
 @dataclass(slots=True)
-class Collocation:
+class Collocation(Remarked):
+    """A pair that stands in several senses is one of these in each, all with one key and one decision."""
+
     id: int | None  # a drafted one has none
     key: Key
     collocate: str
@@ -27,6 +31,8 @@ class Collocation:
     decision: Decision
     by_hand: bool = False
     unchecked: bool = False
+    heading: str = ""  # of its column, which is its group until someone chooses another
+    reworded: bool = False
 
 
 @dataclass(slots=True)
@@ -36,11 +42,16 @@ class Group:
 
 
 @dataclass(slots=True)
-class Sense:
+class Sense(Remarked):
     id: int | None  # None holds what is in no sense
     label: str
     groups: list[Group] = field(default_factory=list)
     disputed: list[str] = field(default_factory=list)  # wordings that have their place here, once settled
+    definition: str = ""
+
+    @property
+    def collocations(self) -> list[Collocation]:
+        return [each for group in self.groups for each in group.collocations]
 
     def add(self, label: str, collocation: Collocation) -> None:
         group = next((group for group in self.groups if group.label == label), None)
@@ -50,7 +61,7 @@ class Sense:
 
 
 @dataclass(slots=True)
-class Entry:
+class Entry(Remarked):
     headword: str
     word: str
     pos: str
@@ -61,26 +72,34 @@ class Entry:
 
     @property
     def collocations(self) -> list[Collocation]:
-        return [each for sense in self.senses for group in sense.groups for each in group.collocations]
+        return [each for sense in self.senses for each in sense.collocations]
 
 
 @dataclass
 class _Stored:
     shown: str = ""
     senses: list[models.Sense] = field(default_factory=list)
-    candidates: dict[Key, list[models.Candidate]] = field(default_factory=dict)
+    candidates: dict[Key, dict[int, list[models.Candidate]]] = field(default_factory=dict)  # then by repeat
+    remarks: list[models.Remarks] = field(default_factory=list)
     drafted: dict[Key, dict[str, Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _Shared:
+    """By the entries that are read at once."""
+
+    language: str
+    correct: Corrected
+    labels: Labels
+    decided: dict[Key, Decision]
+    quotes: dict[int, list[models.Example]]
+
+    def examples(self, twins: list[models.Candidate]) -> list[models.Example]:
+        return standing_examples(example for row in twins for example in self.quotes.get(row.pk, ()))
 
 
 def key_of(row: models.Candidate) -> Key:
     return Key.of([getattr(row, name) for name in Key._fields])
-
-
-def written_as(shown: str, stored: Word, now: Word) -> str:
-    """A corrected word keeps the capital of the one that it replaces."""
-    if stored[0] == now[0]:
-        return shown
-    return now[0].capitalize() if shown[:1].isupper() else now[0]
 
 
 def entry_of(corpus: Corpus, headword: Word, shown: str = "", *, drafts: bool = True) -> Entry:
@@ -111,15 +130,21 @@ def entries(
         under(sense).senses.append(sense)
     candidates = rows_of(models.Candidate, corpus, correct, headwords)
     for row in candidates:
-        under(row).candidates.setdefault(key_of(row).corrected(correct), []).append(row)
+        under(row).candidates.setdefault(key_of(row).corrected(correct), {}).setdefault(
+            row.repeat, []
+        ).append(row)
+    for remarks in rows_of(models.Remarks, corpus, correct, headwords):
+        under(remarks).remarks.append(remarks)
     for draft in rows_of(models.Draft, corpus, correct, headwords) if drafts else ():
         under(draft).drafted |= {Key.of(item["key"]).corrected(correct): item for item in draft.collocations}
 
     quotes = defaultdict(list)
     for example in models.Example.with_removed.filter(candidate__in=candidates):
         quotes[example.candidate_id].append(example)
-    decided = decisions(corpus, headwords, correct)
-    return {word: _entry(word, parts, decided, quotes, corpus.language) for word, parts in stored.items()}
+    shared = _Shared(
+        corpus.language, correct, labels_of(corpus), decisions(corpus, headwords, correct), quotes
+    )
+    return {word: _entry(word, parts, shared) for word, parts in stored.items()}
 
 
 def quote_of(example: models.Example) -> Quote:
@@ -176,13 +201,13 @@ def _senses(headword: Word, rows: list[models.Sense]) -> tuple[list[Sense], dict
     return [*senses.values(), rest], {None: rest, **{number: senses[row] for number, row in standing.items()}}
 
 
-def _entry(
-    headword: Word,
-    stored: _Stored,
-    decided: dict[Key, Decision],
-    quotes: dict[int, list[models.Example]],
-    language: str,
-) -> Entry:
+def standing_places(key: Key, repeats: dict[int, list[models.Candidate]]) -> list[list[models.Candidate]]:
+    """The twins of each place that a pair has. Should a merge have dropped them all, the first holds."""
+    places = [repeats[number] for number in sorted(repeats)]
+    return [rows for rows in places if not placed_twin(key, rows).dropped] or places[:1]
+
+
+def _entry(headword: Word, stored: _Stored, shared: _Shared) -> Entry:
     entry = Entry(stored.shown, *headword)
     ordered, senses = _senses(headword, stored.senses)
     accepted, drafted = [], dict(stored.drafted)
@@ -191,33 +216,29 @@ def _entry(
     def proposed(key: Key, item: dict[str, Any] | None) -> list[Quote]:
         return [quote for quote in drafted_quotes(item) if (key, quote.original) not in unwanted]
 
-    for key, rows in stored.candidates.items():
-        examples = standing_examples(example for row in rows for example in quotes.get(row.pk, ()))
-        unwanted.update((key, example.original) for example in examples if example.removed)
-        kept = [quote_of(example) for example in examples if not example.removed]
-        collocation = _merged(key, rows, decided.get(key) or Decision(), kept)
-        row = placed_twin(key, rows)
-        verdict = collocation.decision.verdict
-        item = drafted.pop(key, None) if verdict else None
-        if verdict == "accept":
-            collocation.examples = collocation.examples or proposed(key, item)
-            accepted.append((row, collocation))
-        elif key not in drafted and (
-            collocation.decision.revision or collocation.examples or any(each.wording for each in rows)
-        ):
-            entry.left_out.append(collocation)
-        if verdict == "disputed" and row.sense_id and row.sense_id in senses:
-            senses[row.sense_id].disputed.append(collocation.wording)
-    for row, collocation in sorted(accepted, key=lambda pair: _order(pair[0], pair[1], language)):
+    for key, repeats in stored.candidates.items():
+        decision = shared.decided.get(key) or Decision()
+        item = drafted.pop(key, None) if decision.verdict else None
+        for rows in repeats.values():
+            unwanted.update((key, each.original) for each in shared.examples(rows) if each.removed)
+        for number, rows in enumerate(standing_places(key, repeats)):
+            collocation, row = _merged(key, rows, decision, stored, shared), placed_twin(key, rows)
+            if decision.verdict == "accept":
+                collocation.examples = collocation.examples or proposed(key, None if number else item)
+                accepted.append((row, collocation))
+            elif (
+                not number
+                and key not in drafted
+                and (decision.revision or collocation.examples or any(each.wording for each in rows))
+            ):
+                entry.left_out.append(collocation)
+            if decision.verdict == "disputed" and row.sense_id and row.sense_id in senses:
+                senses[row.sense_id].disputed.append(collocation.wording)
+    for row, collocation in sorted(accepted, key=lambda pair: _order(pair[0], pair[1], shared.language)):
         senses.get(row.sense_id, senses[None]).add(row.group or row.heading, collocation)
     for key, item in drafted.items():
-        collocate = written_as(item["collocate"], Key.of(item["key"]).partner, key.partner)
-        decision = decided.get(key) or Decision()
-        proposal = Collocation(
-            None, key, collocate, item["wording"], item["cofreq"], proposed(key, item), decision
-        )
-        proposal.unchecked = True
-        senses[None].add(item["heading"], proposal)
+        proposal = _proposal(key, item, proposed(key, item), shared)
+        senses[None].add(proposal.heading, proposal)
     # The copy that a sense has left behind on another word shows only if it was edited or holds something.
     made = {
         senses[row.pk].id for row in stored.senses if row.pk in senses and (row.changed or not row.copy_of_id)
@@ -226,15 +247,38 @@ def _entry(
     entry.unchecked = any(
         each.unchecked or any(quote.unchecked for quote in each.examples) for each in entry.collocations
     )
+    own = [row for row in stored.remarks if not row.sense_id and not row.candidate_id]
+    remark(entry, own, shared.labels, shared.correct)
+    for sense in entry.senses:
+        own = [row for row in stored.remarks if row.sense_id and senses.get(row.sense_id) is sense]
+        remark(sense, own, shared.labels, shared.correct)
+        sense.definition = joined(row.definition for row in standing_remarks(own))
     return entry
 
 
-def _merged(key: Key, rows: list[models.Candidate], decision: Decision, kept: list[Quote]) -> Collocation:
+def _proposal(key: Key, item: dict[str, Any], examples: list[Quote], shared: _Shared) -> Collocation:
+    collocate = written_as(item["collocate"], Key.of(item["key"]).partner, key.partner)
+    decision = shared.decided.get(key) or Decision()
+    proposal = Collocation(None, key, collocate, item["wording"], item["cofreq"], examples, decision)
+    proposal.unchecked, proposal.heading = True, item["heading"]
+    proposal.labels = shared.labels.named(item.get("labels", ()))
+    return proposal
+
+
+def _merged(
+    key: Key, rows: list[models.Candidate], decision: Decision, stored: _Stored, shared: _Shared
+) -> Collocation:
     """Corrections may make one candidate of several. It goes by the oldest id and the latest wording."""
-    worded = worded_twin(key, rows)
+    worded, numbers = worded_twin(key, rows), [row.pk for row in rows]
     collocate = written_as(worded.collocate_shown, key_of(worded).partner, key.partner)
     wording = worded.wording or worded.default_wording
-    return Collocation(rows[0].pk, key, collocate, wording, worded.cofreq, kept, decision, worded.by_hand)
+    kept = [quote_of(example) for example in shared.examples(rows) if not example.removed]
+    merged = Collocation(rows[0].pk, key, collocate, wording, worded.cofreq, kept, decision, worded.by_hand)
+    merged.heading, merged.reworded = placed_twin(key, rows).heading, bool(worded.wording)
+    merged.labels = shared.labels.named(worded.habits)
+    remarks = [row for row in stored.remarks if row.candidate_id in numbers]
+    remark(merged, remarks, shared.labels, shared.correct)
+    return merged
 
 
 def _order(row: models.Candidate, collocation: Collocation, language: str) -> tuple[Any, ...]:

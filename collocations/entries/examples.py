@@ -8,17 +8,25 @@ from django.contrib.auth.models import User
 
 from collocations.entries.changes import changing, save_as, who_changed
 from collocations.entries.decisions import Decision
-from collocations.entries.entry import entry_of, key_of, standing_examples
+from collocations.entries.entry import entry_of, key_of, standing_examples, standing_places
 from collocations.entries.judging import decision_on, say
 from collocations.entries.keys import Key
-from collocations.entries.models import Example
+from collocations.entries.models import Candidate, Example
 from collocations.entries.naming import Named, candidate_for
-from collocations.entries.quotes import Span, check_marks, find_marks, likest_mark, shortened, writable
-from collocations.entries.twins import check_words, own_candidate, own_example, twins_of
+from collocations.entries.quotes import Quote, Span, check_marks, find_marks, likest_mark, shortened, writable
+from collocations.entries.twins import (
+    check_words,
+    first_place,
+    own_candidate,
+    own_example,
+    repeats_of,
+    twins_by_id,
+    twins_of,
+)
 from collocations.queries.hits.lines import Line
 from corpora.base.errors import NotFound, Stale, UserError
 from corpora.base.spelling import clean
-from corpora.library.corrections import Word
+from corpora.library.corrections import Word, corrected
 from corpora.library.revisions import check_seen
 from corpora.models import Corpus
 
@@ -39,18 +47,33 @@ def headword_mark(line: Line, role: str) -> int:
     return line.base_mark if role == "base" else line.collocate_mark
 
 
-def _standing(corpus: Corpus, key: Key) -> dict[str, Example]:
-    rows = Example.with_removed.filter(candidate__in=twins_of(corpus, key)[1])
+def _of_twins(twins: list[Candidate]) -> dict[str, Example]:
+    rows = Example.with_removed.filter(candidate__in=twins)
     return {example.original: example for example in standing_examples(rows)}
 
 
+def _standing(corpus: Corpus, place: Candidate) -> dict[str, Example]:
+    return _of_twins(twins_of(corpus, key_of(place), place.repeat)[1])
+
+
 def examples_of(corpus: Corpus, key: Key) -> list[Example]:
-    return [example for example in _standing(corpus, key).values() if not example.removed]
+    """In all of its senses."""
+    places = standing_places(*repeats_of(corpus, key))
+    return [example for twins in places for example in _of_twins(twins).values() if not example.removed]
 
 
-def _check_room(corpus: Corpus, key: Key) -> None:
-    if len(examples_of(corpus, key)) >= MOST_EXAMPLES:
+def _check_room(corpus: Corpus, place: Candidate) -> None:
+    if sum(not example.removed for example in _standing(corpus, place).values()) >= MOST_EXAMPLES:
         raise UserError(f"A collocation takes up to {MOST_EXAMPLES} examples. Remove one first.")
+
+
+def _place(corpus: Corpus, pair: Candidate, collocation: int | None) -> Candidate:
+    if collocation is None:
+        return first_place(corpus, key_of(pair))
+    key, twins = twins_by_id(corpus, collocation)
+    if key != key_of(pair).corrected(corrected(corpus)):
+        raise UserError("That collocation is another pair.")
+    return own_candidate(key, twins)
 
 
 def tick(
@@ -61,10 +84,12 @@ def tick(
     marks: list[Span] | None,
     headword: int | None,
     source: str,
+    collocation: int | None = None,
 ) -> Ticked:
     """An example for a candidate that nobody has judged accepts it, and gives the id to undo that.
 
     Without `marks`, the text is a typed one, and the words are looked for in it.
+    `collocation` chooses among the senses in which the pair stands.
     """
     with changing(corpus):
         candidate = candidate_for(corpus, named)
@@ -81,12 +106,13 @@ def tick(
             headword = likest_mark(text, marks, candidate.word, candidate.collocate)
         if headword is not None and not 0 <= headword < len(marks):
             raise UserError("headword_mark must be the number of one of the marks, counted from 0.")
-        example = _standing(corpus, key_of(candidate)).get(text)
+        place = _place(corpus, candidate, collocation)
+        example = _standing(corpus, place).get(text)
         before: Before = "absent" if example is None else "removed" if example.removed else "ticked"
         if example is None or example.removed:
-            _check_room(corpus, key_of(candidate))
+            _check_room(corpus, place)
             new = Example(original=text, original_marks=marks, text=text, marks=marks)
-            example = own_example(candidate, new)
+            example = own_example(place, new)
             example.source, example.headword_mark, example.typed = source, headword, typed
             save_as(user, example)
         judgement = None if decision_on(corpus, candidate).verdict else say(corpus, user, candidate, "accept")
@@ -99,7 +125,7 @@ def _example(corpus: Corpus, example_id: int, of: Iterable[Word] = ()) -> Exampl
     if named is None:
         raise NotFound("Someone has removed this example.")
     check_words(corpus, key_of(named.candidate).words, of)
-    return _standing(corpus, key_of(named.candidate))[named.original]
+    return _standing(corpus, named.candidate)[named.original]
 
 
 def _check_text(example: Example, was: str, wanted: str | None = None) -> None:
@@ -108,7 +134,8 @@ def _check_text(example: Example, was: str, wanted: str | None = None) -> None:
 
 
 def _save(corpus: Corpus, user: User, example: Example) -> Example:
-    own = own_example(own_candidate(*twins_of(corpus, key_of(example.candidate))), example)
+    place = example.candidate
+    own = own_example(own_candidate(*twins_of(corpus, key_of(place), place.repeat)), example)
     save_as(user, own)
     return own
 
@@ -142,12 +169,37 @@ def remove(
             _save(corpus, user, example)
 
 
+def move(
+    corpus: Corpus, user: User, example_id: int, was: str, collocation: int, of: Iterable[Word] = ()
+) -> Example:
+    """To the same pair in another of its senses."""
+    with changing(corpus):
+        example = _example(corpus, example_id, of)
+        if example.removed:
+            raise NotFound(f"{who_changed(example)} removed or moved this example.")
+        _check_text(example, was)
+        place = _place(corpus, example.candidate, collocation)
+        if (there := _standing(corpus, place).get(example.original)) and not there.removed:
+            raise UserError("That sense has this example already.")
+        _check_room(corpus, place)
+        save_as(user, moved := own_example(place, example))
+        example.removed = True
+        _save(corpus, user, example)
+        return moved
+
+
+def drafted_example(place: Candidate, quote: Quote) -> Example:
+    """Unsaved."""
+    example = Example(original=quote.text, original_marks=quote.marks, text=quote.text, marks=quote.marks)
+    example.candidate, example.source, example.headword_mark = place, quote.source, quote.headword_mark
+    return example
+
+
 def remove_drafted(corpus: Corpus, user: User, named: Named, text: str) -> Example:
     """It is stored as a removed example, and so outlives the draft."""
     with changing(corpus):
-        candidate = candidate_for(corpus, named)
-        key = key_of(candidate)
-        if known := _standing(corpus, key).get(text):
+        key = key_of(candidate_for(corpus, named))
+        if known := _standing(corpus, place := first_place(corpus, key)).get(text):
             if known.removed:
                 return known
             raise Stale(f"{who_changed(known)} has kept this example.", known.text)
@@ -155,11 +207,8 @@ def remove_drafted(corpus: Corpus, user: User, named: Named, text: str) -> Examp
         quote = next((quote for each in own for quote in each.examples if quote.original == text), None)
         if quote is None:
             raise NotFound("The draft no longer has this example.")
-        example = Example(
-            original=text, original_marks=quote.marks, text=text, marks=quote.marks, removed=True
-        )
-        example.candidate = candidate
-        example.source, example.headword_mark = quote.source, quote.headword_mark
+        example = drafted_example(place, quote)
+        example.removed = True
         save_as(user, example)
         return example
 
@@ -169,6 +218,6 @@ def restore(corpus: Corpus, user: User, example_id: int) -> Example:
         example = _example(corpus, example_id)
         if not example.removed:
             return example
-        _check_room(corpus, key_of(example.candidate))
+        _check_room(corpus, example.candidate)
         example.removed = False
         return _save(corpus, user, example)

@@ -15,7 +15,7 @@ from collocations.databases.tables import NotBuilt, open_tables
 from collocations.entries.changes import changing, who_changed
 from collocations.entries.decisions import headword_condition
 from collocations.entries.dictionary import in_order
-from collocations.entries.entry import written_as
+from collocations.entries.keys import written_as
 from collocations.entries.models import Candidate, Draft, Headword, Sense
 from collocations.entries.tallies import tallies
 from collocations.entries.twins import check_words

@@ -68,6 +68,13 @@ class Key(NamedTuple):
         return Key(*word(self.headword), self.type, self.role, self.preposition, *word(self.partner))
 
 
+def written_as(shown: str, stored: Word, now: Word) -> str:
+    """A corrected word keeps the capital of the one that it replaces."""
+    if stored[0] == now[0]:
+        return shown
+    return now[0].capitalize() if shown[:1].isupper() else now[0]
+
+
 def as_json(value: Any) -> bytes:
     """Keys become objects that can be sent back to name their candidates."""
     return orjson.dumps(value, default=_plain)

@@ -91,11 +91,16 @@ class Candidate(OfHeadword, Edited):
     default_wording = models.TextField()
     cofreq = models.BigIntegerField(null=True)
     by_hand = models.BooleanField(default=False)
+    habits = models.JSONField(default=list, db_default=[])  # its labels, until it has `Remarks`
+
+    # A pair has a further row for each further sense that it stands in. Only the first, 0, is judged.
+    repeat = models.BigIntegerField(default=0, db_default=0)
 
     wording = models.TextField(blank=True)
     sense = models.ForeignKey(Sense, models.SET_NULL, null=True, related_name="+")
     group = models.TextField(blank=True)  # takes the place of `heading`
     position = models.IntegerField(null=True)
+    dropped = models.BooleanField(default=False, db_default=False)  # from this sense, but not from all
     placed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     placed = models.DateTimeField(null=True)
 
@@ -125,6 +130,27 @@ class Example(Removable):
     headword_mark = models.SmallIntegerField(null=True)  # which of the marks it is
     source = models.TextField(blank=True)
     typed = models.BooleanField(default=False)  # by a person, so the corpus is not its source
+
+
+class Remarks(OfHeadword, Edited):
+    """About a sense, a collocation or else the entry. An edit is a new row, which names those it replaces."""
+
+    sense = models.ForeignKey(Sense, models.CASCADE, null=True, related_name="+")
+    candidate = models.ForeignKey(Candidate, models.CASCADE, null=True, related_name="+")
+    labels = models.JSONField(default=list)  # keys in `HouseStyle.labels`
+    note = models.TextField(blank=True)
+    see = models.JSONField(default=list)  # headwords: each as it is written, in lower case, and its tag
+    definition = models.TextField(blank=True)  # of a sense
+    replaces = models.JSONField(default=list)
+
+    class Meta:
+        indexes = [models.Index("corpus", "word", "pos", name="remarks_of_a_headword")]
+
+
+class HouseStyle(models.Model):
+    corpus = models.OneToOneField(Corpus, models.CASCADE, primary_key=True, related_name="+")
+    labels = models.JSONField(null=True)  # pairs of a key and a name; see `labels`
+    settings = models.JSONField(default=dict)  # where they differ from `style.Style`'s defaults
 
 
 class Draft(OfHeadword):

@@ -14,11 +14,14 @@ from collocations.databases.tables import Tables, open_tables
 from collocations.entries.decisions import rows_of
 from collocations.entries.keys import Key
 from collocations.entries.models import Candidate, Draft
+from collocations.entries.patterns import find_pattern, is_pattern
 from collocations.entries.twins import own_candidate, twins_of, under_key
 from collocations.grammar import CollocationType
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.longer.chains import Chain, FoundChain, Pair, find_chain
 from collocations.queries.options import RowOptions, Tag
+from collocations.queries.sources import Source
+from collocations.queries.wordings.rows import phrasings_of
 from collocations.queries.wordings.wordings import SAMPLED_HITS, typical_wordings, wordings_of
 from collocations.queries.words.lookup import find_word, readings
 from collocations.queries.words.pairs import NoSuchPair, Row, find_row
@@ -134,8 +137,12 @@ def candidate_for(corpus: Corpus, named: Named) -> Candidate:
     if proposed := drafted(corpus, key):
         draft, item = proposed
         details = {name: item[name] for name in ("heading", "rank", "cofreq")}
+        details["habits"] = item.get("labels", [])
         shown = {"shown": draft.shown, "collocate_shown": item["collocate"]}
         return _create(corpus, Key.of(item["key"]), default_wording=item["wording"], **shown, **details)
+    if is_pattern(key):
+        key, details = find_pattern(Source.open(corpus, named.database), key, named.unit)
+        return _stored(corpus, key) or _create(corpus, key, **details)
     tables = open_tables(corpus, named.database)
     found = find_chain(tables, RowOptions.of(named.model_dump()), orjson.dumps(named.chain).decode())
     if named.chain:
@@ -151,6 +158,7 @@ def candidate_for(corpus: Corpus, named: Named) -> Candidate:
         **grouping(tables, row.type, row.role, row.preposition),
         default_wording=clean(typical_wordings(tables, row.cell, named.unit)[0] or plain),
         cofreq=row.cofreq,
+        habits=[habit.label for habit in phrasings_of(tables, row.cell, named.unit)[0].habits],
     )
 
 

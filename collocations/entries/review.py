@@ -34,7 +34,7 @@ def _judged(found: Iterable[Entry], selection: str) -> Iterator[JudgedCandidate]
     return (
         JudgedCandidate(entry.headword, each.key, each.wording, each.decision)
         for entry in found
-        for each in entry.collocations + entry.left_out
+        for each in {each.key: each for each in entry.collocations + entry.left_out}.values()
         if belongs(each.decision)
     )
 

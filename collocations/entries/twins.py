@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from django.db.models import Model
 
 from collocations.entries.decisions import rows_of
-from collocations.entries.entry import key_of, written_as
-from collocations.entries.keys import Key
+from collocations.entries.entry import key_of, standing_places
+from collocations.entries.keys import Key, written_as
 from collocations.entries.models import Candidate, Example, Sense
 from corpora.base.errors import NotFound
 from corpora.library.corrections import Word, corrected
@@ -21,18 +21,32 @@ from corpora.models import Corpus
 Row = TypeVar("Row", bound=Model)
 
 
-def candidates_by_key(corpus: Corpus, headword: Word) -> dict[Key, list[Candidate]]:
+def candidates_by_key(corpus: Corpus, headword: Word) -> dict[Key, dict[int, list[Candidate]]]:
+    """Per key, the twins of each of its repeats."""
     correct = corrected(corpus)
-    found: dict[Key, list[Candidate]] = {}
+    found: dict[Key, dict[int, list[Candidate]]] = {}
     for row in rows_of(Candidate, corpus, correct, [headword]):
-        found.setdefault(key_of(row).corrected(correct), []).append(row)
+        found.setdefault(key_of(row).corrected(correct), {}).setdefault(row.repeat, []).append(row)
     return found
 
 
-def twins_of(corpus: Corpus, key: Key) -> tuple[Key, list[Candidate]]:
+def repeats_of(corpus: Corpus, key: Key) -> tuple[Key, dict[int, list[Candidate]]]:
     """The key as it is now, and all that is stored for it."""
     key = key.corrected(corrected(corpus))
-    return key, candidates_by_key(corpus, key.headword).get(key, [])
+    return key, candidates_by_key(corpus, key.headword).get(key, {})
+
+
+def twins_of(corpus: Corpus, key: Key, repeat: int = 0) -> tuple[Key, list[Candidate]]:
+    key, repeats = repeats_of(corpus, key)
+    return key, repeats.get(repeat, [])
+
+
+def twins_by_id(corpus: Corpus, number: int, seen: Iterable[Word] = ()) -> tuple[Key, list[Candidate]]:
+    named = Candidate.objects.filter(corpus=corpus, pk=number).first()
+    if named is None:
+        raise NotFound("This collocation is no longer in the entry.")
+    check_words(corpus, key_of(named).words, seen)
+    return twins_of(corpus, key_of(named), named.repeat)
 
 
 def check_words(corpus: Corpus, stored: Collection[Word], seen: Iterable[Word]) -> None:
@@ -58,6 +72,7 @@ def under_key(row: Candidate, key: Key) -> Candidate:
         collocate_shown=written_as(row.collocate_shown, key_of(row).partner, key.partner),
         **dict.fromkeys(("wording", "group"), ""),
         **dict.fromkeys(("sense_id", "position", "placed_by_id", "placed")),
+        dropped=False,
     )
 
 
@@ -67,6 +82,12 @@ def own_candidate(key: Key, twins: list[Candidate]) -> Candidate:
         own = under_key(twins[0], key)
         own.save()
     return own
+
+
+def first_place(corpus: Corpus, key: Key) -> Candidate:
+    """Of a stored pair, the row that takes examples unless they are meant for another of its senses."""
+    key, repeats = repeats_of(corpus, key)
+    return own_candidate(key, standing_places(key, repeats)[0])
 
 
 def own_sense(headword: Word, sense: Sense) -> Sense:

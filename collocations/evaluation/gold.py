@@ -9,6 +9,7 @@ import orjson
 
 from collocations.counting.columns import ROLES
 from collocations.entries.decisions import verdicts
+from collocations.entries.patterns import is_pattern
 from corpora.base.errors import UserError
 from corpora.base.spelling import fold
 from corpora.models import Corpus
@@ -118,10 +119,10 @@ def _fault(row: GoldRow) -> str:
 
 
 def team_gold(corpus: Corpus) -> Gold:
-    """The pairs that the team agrees on. A longer collocation is no row of any list."""
+    """The pairs that the team agrees on. A longer collocation or a pattern is no row of any list."""
     gold = Gold([])
     for key, accepted in sorted(verdicts(corpus).items()):
-        if not key.chain:
+        if not key.chain and not is_pattern(key):
             row = GoldRow(key.word, key.collocate, key.type, key.role if key.type else "", key.preposition)
             (gold.rows if accepted else gold.rejected).append(row)
     return gold

@@ -1,0 +1,65 @@
+"""Accepting a whole group or draft at once, and taking that back in one step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.contrib.auth.models import User
+
+from collocations.entries.changes import changing, save_as
+from collocations.entries.decisions import Decision, comments_of, decisions
+from collocations.entries.entry import entries, key_of
+from collocations.entries.examples import drafted_example
+from collocations.entries.judging import record
+from collocations.entries.keys import Key
+from collocations.entries.models import Example, Judgement
+from collocations.entries.naming import Named, candidate_for
+from collocations.entries.signals import decided
+from collocations.entries.twins import first_place
+from corpora.models import Corpus
+
+MOST_AT_ONCE = 500
+
+
+@dataclass
+class Acceptance:
+    """What it has stored."""
+
+    judgements: list[int] = field(default_factory=list)
+    examples: list[int] = field(default_factory=list)
+
+
+def accept_all(
+    corpus: Corpus, user: User, named: Sequence[Named], *, with_examples: bool
+) -> tuple[Acceptance, list[Decision]]:
+    """What has a verdict keeps it. `with_examples` also keeps the drafted examples of what is accepted."""
+    with changing(corpus):
+        candidates, stored = [candidate_for(corpus, each) for each in named], Acceptance()
+        by_key = {key_of(row): row for row in candidates}
+        headwords = list({key.headword for key in by_key})
+        before = decisions(corpus, headwords)
+        for key, row in by_key.items():
+            decision = before.get(key) or Decision()
+            if not decision.verdict:
+                comment = comments_of(decision.by(user.username))
+                stored.judgements.append(record(corpus, user, row, "accept", comment))
+        for entry in entries(corpus, headwords).values() if with_examples else ():
+            for each in entry.collocations:
+                for quote in each.examples:
+                    if quote.unchecked and each.key in by_key:
+                        save_as(user, example := drafted_example(first_place(corpus, each.key), quote))
+                        stored.examples.append(example.pk)
+        return stored, _decisions(corpus, [key_of(row) for row in candidates])
+
+
+def _decisions(corpus: Corpus, keys: list[Key]) -> list[Decision]:
+    found = decisions(corpus, list({key.headword for key in keys}))
+    return [found.get(key) or Decision() for key in keys]
+
+
+def withdraw_all(corpus: Corpus, user: User, stored: Acceptance, keys: list[Key]) -> list[Decision]:
+    """An example that a colleague has changed since stays. Gives the decisions on `keys`."""
+    with changing(corpus):
+        Judgement.objects.filter(pk__in=stored.judgements, user=user, candidate__corpus=corpus).delete()
+        Example.objects.filter(pk__in=stored.examples, changed_by=user, candidate__corpus=corpus).delete()
+        decided.send(Judgement, corpus=corpus)
+        return _decisions(corpus, keys)

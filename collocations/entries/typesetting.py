@@ -1,0 +1,155 @@
+"""An entry in the house style, as paragraphs of runs. The page and DOCX only give them their looks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import icu
+
+from collocations.entries.entry import Collocation, Entry, Sense
+from collocations.entries.remarks import Reference, Remarked
+from collocations.entries.style import Form, Heading, Style, kind_of
+
+ParagraphStyle = Literal["entry", "sense", "collocations", "note"]
+RunStyle = Literal[
+    "", "headword", "homograph", "part-of-speech", "sense-number", "indicator", "definition", "heading",
+    "group-name", "collocation", "label", "remark", "example", "example-word", "reference", "mark",
+    "unchecked",
+]  # fmt: skip
+
+
+class Run(NamedTuple):
+    text: str
+    style: RunStyle = ""
+    to: Reference | None = None
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    style: ParagraphStyle
+    runs: list[Run]
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+
+_SPACE = Run(" ")
+_UNCHECKED = [_SPACE, Run("unchecked", "unchecked")]
+_ATTACHED = ",;.:،؛、，；"  # These take no space before them.
+
+
+def typeset(entry: Entry, style: Style, language: str) -> list[Paragraph]:
+    return list(_Setter(entry, style, language).paragraphs())
+
+
+def _separator(sign: str) -> list[Run]:
+    return [_SPACE] * (sign[:1] not in _ATTACHED) + [Run(sign, "mark")] * bool(sign) + [_SPACE]
+
+
+def _parted(parts: list[list[Run]], sign: str) -> list[Run]:
+    return [run for number, part in enumerate(parts) for run in (_separator(sign) if number else []) + part]
+
+
+def _after_space(text: str, style: RunStyle) -> list[Run]:
+    return [_SPACE, Run(text, style)] if text else []
+
+
+class _Setter:
+    def __init__(self, entry: Entry, style: Style, language: str) -> None:
+        self._entry, self._style, self._locale = entry, style, icu.Locale(language)
+        self._headings = {each.kind: (place, each) for place, each in enumerate(style.headings)}
+        word = re.escape(entry.headword)
+        # The word itself, or else with an ending: "in sb's ~s".
+        self._forms = [re.compile(rf"(?<!\w){word}{end}", re.I) for end in (r"(?!\w)", r"(?=\w{1,3}\b)")]
+
+    def paragraphs(self) -> Iterator[Paragraph]:
+        entry = self._entry
+        head = [
+            Run(entry.headword, "headword"),
+            *[Run(str(entry.homograph), "homograph")] * bool(entry.homograph),
+        ]
+        head += _after_space(self._style.part_of_speech(entry.pos), "part-of-speech")
+        yield Paragraph("entry", head + self._labels(entry) + _UNCHECKED * entry.unchecked)
+        yield from self._note(entry)
+        for number, sense in enumerate(entry.senses, 1):
+            if sense.id:
+                runs = [Run(str(number), "sense-number"), *_after_space(sense.label, "indicator")]
+                yield Paragraph(
+                    "sense", runs + self._labels(sense) + _after_space(sense.definition, "definition")
+                )
+            elif number > 1:
+                yield Paragraph("sense", [Run("•", "sense-number")])
+            yield from self._collocations(sense)
+            yield from self._note(sense)
+
+    def _labels(self, thing: Remarked) -> list[Run]:
+        return _after_space(f"({', '.join(thing.labels)})" * bool(thing.labels), "label")
+
+    def _references(self, thing: Remarked) -> list[Run]:
+        targets = [[Run(each.headword, "reference", each)] for each in thing.see]
+        return self._marked(self._style.see, _parted(targets, self._style.within)) if targets else []
+
+    def _marked(self, sign: str, runs: list[Run]) -> list[Run]:
+        return [_SPACE, *[Run(f"{sign}\u00a0", "mark")] * bool(sign), *runs]
+
+    def _note(self, thing: Remarked) -> Iterator[Paragraph]:
+        if runs := _after_space(thing.note, "remark") + self._references(thing):
+            yield Paragraph("note", runs[1:])
+
+    def _heading(self, each: Collocation) -> tuple[int, str, Form]:
+        place, heading = self._headings.get(kind_of(each.key)) or (len(self._headings), Heading(kind=""))
+        text = heading.text.replace("{}", each.key.preposition) or each.heading
+        filled = text.replace("~", self._entry.headword)
+        in_capitals = heading.text.isupper()
+        return (
+            place,
+            str(icu.UnicodeString(filled).toUpper(self._locale)) if in_capitals else filled,
+            heading.form,
+        )
+
+    def _collocations(self, sense: Sense) -> Iterator[Paragraph]:
+        """A paragraph for each heading. Within it, the groups and their members keep the entry's order."""
+        places: dict[str, int] = {}
+        headed: dict[str, dict[str, list[tuple[Collocation, Form]]]] = {}
+        for group in sense.groups:
+            for each in group.collocations:
+                place, heading, form = self._heading(each)
+                places[heading] = min(place, places.get(heading, place))
+                headed.setdefault(heading, {}).setdefault(group.label, []).append((each, form))
+        for heading in sorted(headed, key=places.__getitem__):
+            groups = [self._group(label, members) for label, members in headed[heading].items()]
+            yield Paragraph(
+                "collocations", [Run(heading, "heading"), _SPACE, *_parted(groups, self._style.between)]
+            )
+
+    def _group(self, label: str, members: list[tuple[Collocation, Form]]) -> list[Run]:
+        style = self._style
+        # "adjectives with ~ (2)" is no name that anyone chose.
+        named = style.group_names and not any(label.startswith(each.heading) for each, _ in members)
+        runs = [Run(f"[{label}]", "group-name"), _SPACE] * named
+        runs += _parted([self._collocation(each, form) for each, form in members], style.within)
+        quotes = [(quote, each) for each, _ in members for quote in each.examples]
+        for quote, each in quotes[: {"all": None, "first": 1, "none": 0}[style.examples]]:
+            words = [Run(text, "example-word" if kind else "example") for text, kind in quote.pieces if text]
+            runs += self._marked(style.example, words) + _UNCHECKED * (quote.unchecked and not each.unchecked)
+        return runs
+
+    def _collocation(self, each: Collocation, form: Form) -> list[Run]:
+        runs = [Run(self._worded(each, form), "collocation"), *self._labels(each)]
+        runs += _after_space(f"({each.note})" * bool(each.note), "remark") + self._references(each)
+        # An entry that is a draft all through says so once.
+        return runs + _UNCHECKED * (each.unchecked and not self._is_draft)
+
+    @cached_property
+    def _is_draft(self) -> bool:
+        return all(each.unchecked for each in self._entry.collocations)
+
+    def _worded(self, each: Collocation, form: Form) -> str:
+        """A wording that someone has chosen is never cut down to its collocate."""
+        if form == "collocate" and each.collocate and not each.reworded:
+            return each.collocate
+        shorter = (pattern.sub("~", each.wording, 1) for pattern in self._forms if form != "full")
+        return next((text for text in shorter if text != each.wording), each.wording)
