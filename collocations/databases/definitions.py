@@ -4,7 +4,6 @@ import tomllib
 from datetime import timedelta
 from typing import Any, BinaryIO
 
-import charset_normalizer
 import numpy as np
 import xxhash
 from django.conf import settings
@@ -53,13 +52,12 @@ def corpus_labels(corpus: Corpus) -> set[str]:
 
 
 def grammar_text(file: BinaryIO) -> str:
+    from corpora.readers.decoding import likely_encoding
+
     data = file.read(GRAMMAR_BYTES + 1)
     if len(data) > GRAMMAR_BYTES:
         raise UserError("A grammar may have 1 MB. Check that this is the right file.")
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
-        raise UserError("This grammar is not a text file. Save it as TOML, in UTF-8.")
-    return str(text)
+    return data.decode(likely_encoding(data), "replace").removeprefix("\ufeff")
 
 
 def existing_database(corpus: Corpus, name: str) -> Database:

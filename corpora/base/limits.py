@@ -22,6 +22,8 @@ ARCHIVE_NESTING = 6
 
 # A DOCX, PDF, XLSX, HTML or JSON file, which is read as a whole.
 DOCUMENT_BYTES = 512 * MB
+# Markdown, subtitles, or RTF without its pictures. Their libraries need many times as much memory.
+MARKUP_BYTES = 32 * MB
 # A line of JSON Lines or of an annotated file, or a table's cell. Plain text has no such limit.
 LINE_BYTES = 64 * MB
 XML_DEPTH = 256

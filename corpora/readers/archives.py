@@ -34,7 +34,7 @@ _LITTER = re.compile(
     re.IGNORECASE,
 )
 # Zip files that are one document, not a collection.
-_DOCUMENT_SUFFIXES = {".docx", ".xlsx", ".xlsm", ".pptx", ".odt", ".ods", ".odp", ".epub", ".pages"}
+_DOCUMENT_SUFFIXES = {".docx", ".xlsx", ".xlsm", ".pptx", ".odt", ".ott", ".ods", ".odp", ".epub", ".pages"}
 _DOCUMENT_PARTS = (b"[Content_Types].xml", b"mimetypeapplication/", b"_rels/", b"docProps/", b"xl/")
 _DAMAGE = (
     EOFError, OSError, ValueError, OverflowError, IndexError, NotImplementedError, RecursionError,

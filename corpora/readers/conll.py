@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from corpora.base.arrays import Array, Strings, offsets, pick, spans, to_numpy
 from corpora.base.errors import Problem
-from corpora.readers import decoding
+from corpora.readers import streaming
 from corpora.readers.cells import ID, Lines, is_one_of, joined, lengths_of, measured, rewritten
 from corpora.readers.columns import CONLLU_COLUMNS, settle_columns
 from corpora.readers.conllu import sentence_blocks
@@ -29,7 +29,7 @@ def declared_columns(sample: str) -> tuple[str, ...]:
 
 
 def read_conll(source: Source, options: ReadOptions) -> Iterator[Item]:
-    sample = decoding.sample(source, options)
+    sample = streaming.sample(source, options)
     lines = [line for line in sample.split("\n") if line.strip() and not line.startswith("#")]
     separator = "\t" if 2 * sum("\t" in line for line in lines) > len(lines) else None
     rows = [line.split(separator) for line in lines]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from corpora.base import limits
-from corpora.readers import decoding
+from corpora.readers import streaming
 from corpora.readers.items import Conllu, Item, ReadOptions
 from corpora.readers.source import Source
 
@@ -22,7 +22,7 @@ def sentence_blocks(source: Source, options: ReadOptions, least: int) -> Iterato
     """Blocks of whole sentences and about `least` bytes, each with the number of its first line."""
     pending: list[bytes | memoryview] = []
     size, first_line = 0, 1
-    for chunk in decoding.utf8_chunks(source, options):
+    for chunk in streaming.utf8_chunks(source, options):
         size += len(chunk)
         end = _last_sentence_start(chunk) if size >= least else 0
         if not end and size > limits.LINE_BYTES:
@@ -34,7 +34,7 @@ def sentence_blocks(source: Source, options: ReadOptions, least: int) -> Iterato
             pending.append(chunk)
             continue
         yield b"".join([*pending, memoryview(chunk)[:end]]), first_line
-        first_line = source.line + decoding.count_lines(chunk) - chunk.count(b"\n", end)
+        first_line = source.line + streaming.count_lines(chunk) - chunk.count(b"\n", end)
         pending, size = [chunk[end:]], len(chunk) - end
     data = b"".join(pending)
     if source.partial:

@@ -1,6 +1,6 @@
 """The formats that Collex reads, and the one way in to their readers."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -9,17 +9,22 @@ from corpora.base.errors import Problem
 from corpora.readers import (
     conll,
     conllu,
+    epub,
+    markdown,
     office,
+    opendocument,
     pdf,
     plain,
     records,
+    rtf,
+    subtitles,
     tables,
     vertical,
     web,
     xml_text,
     xml_tokens,
 )
-from corpora.readers.items import Item, RawText, ReadOptions
+from corpora.readers.items import Boilerplate, Item, RawText, ReadOptions
 from corpora.readers.paragraphs import PARAGRAPH_STYLES
 from corpora.readers.recognition import recognise
 from corpora.readers.source import Source
@@ -36,10 +41,17 @@ class Format:
 FORMATS = {
     format.key: format
     for format in (
-        Format("text", "Plain text", (".txt", ".text", ".md"), plain.read_text),
+        Format("text", "Plain text", (".txt", ".text"), plain.read_text),
+        Format(
+            "markdown", "Markdown", (".md", ".markdown", ".mdown", ".rmd", ".qmd"), markdown.read_markdown
+        ),
         Format("docx", "Word document", (".docx",), office.read_docx),
+        Format("odt", "OpenDocument text", (".odt", ".ott"), opendocument.read_odt),
+        Format("rtf", "Rich Text Format", (), rtf.read_rtf),
+        Format("epub", "EPUB", (".epub",), epub.read_epub),
         Format("pdf", "PDF", (".pdf",), pdf.read_pdf),
         Format("html", "HTML", (".html", ".htm", ".xhtml"), web.read_html),
+        Format("subtitles", "Subtitles", (".srt", ".vtt", ".ass", ".ssa"), subtitles.read_subtitles),
         Format("xml", "XML or TEI, running text", (".xml", ".tei"), xml_text.read_xml),
         Format("csv", "CSV or TSV", (".csv", ".tsv"), tables.read_csv),
         Format("xlsx", "Excel workbook", (".xlsx", ".xlsm"), tables.read_xlsx),
@@ -54,6 +66,15 @@ FORMATS = {
     )
 }
 _BY_SUFFIX = {suffix: format.key for format in FORMATS.values() for suffix in format.suffixes}
+_ALL_LEFT_OUT = (
+    "the file holds nothing but boilerplate, such as menus or code. "
+    "To have it, tick “Keep everything”, or use --keep-boilerplate."
+)
+_NO_TEXT = {
+    "": "the file holds no text. Check that it is the right one.",
+    "xml": 'no text stands between its tags. If its words are in attributes, write them as <word form="…"/>.',
+    "subtitles": "the file holds no text with times before it. If it is not subtitles, choose its format.",
+}
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
@@ -76,7 +97,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
             if problems > limits.PROBLEMS_PER_FILE:
                 continue
         elif isinstance(item, RawText):
-            paragraphs = iter(item.paragraphs)
+            paragraphs = _wanted(item.paragraphs, source, options)
             if (first := next(paragraphs, None)) is None:
                 continue
             item = replace(item, paragraphs=chain([first], paragraphs))
@@ -86,4 +107,14 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
         more = problems - limits.PROBLEMS_PER_FILE
         yield Problem(source.name, f"{more:,} more places were skipped. Check the file's format.")
     if not texts and not problems:
-        yield Problem(source.name, "the file holds no text. Check that it is the right one.")
+        yield Problem(
+            source.name, _ALL_LEFT_OUT if source.left_out.words else _NO_TEXT.get(key, _NO_TEXT[""])
+        )
+
+
+def _wanted(paragraphs: Iterable[str], source: Source, options: ReadOptions) -> Iterator[str]:
+    for paragraph in paragraphs:
+        if isinstance(paragraph, Boilerplate) and not options.keep_boilerplate:
+            source.left_out.add(paragraph)
+        else:
+            yield str(paragraph)

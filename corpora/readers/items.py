@@ -19,11 +19,16 @@ class ReadOptions:
     paragraphs: str = ""
     text_column: str = ""
     keep_tags: bool = False
+    keep_boilerplate: bool = False
     bring_back: bool = False  # whether texts that were removed from the corpus may join it again
 
     def __post_init__(self) -> None:
         # JSON gives a list back.
         object.__setattr__(self, "columns", tuple(self.columns))
+
+
+class Boilerplate(str):
+    """A paragraph that came with a text and is no part of it, such as a menu, a licence or code."""
 
 
 @dataclass(frozen=True)

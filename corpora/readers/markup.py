@@ -8,9 +8,9 @@ from typing import Any
 from xml.parsers import expat
 
 from corpora.base import limits
-from corpora.readers import decoding
+from corpora.readers import streaming
 from corpora.readers.items import ReadOptions
-from corpora.readers.source import Source
+from corpora.readers.source import CHUNK_BYTES, Source
 
 START, END, TEXT, LEAVES = range(4)
 # The kind; an element's name in small letters and without its prefix, or text; attributes; the line.
@@ -31,8 +31,8 @@ _PAGE_BREAKS = bytes.maketrans(b"\x0b\x0c", b"  ")
 
 def xml_events(source: Source, options: ReadOptions, leaves: Container[str] = ()) -> Iterator[Event]:
     """Elements with a name among `leaves` come in runs where they can, which is several times as fast."""
-    has_doctype = "<!DOCTYPE" in decoding.sample(source, options)
-    chunks = _mended(decoding.utf8_chunks(source, options))
+    has_doctype = "<!DOCTYPE" in streaming.sample(source, options)
+    chunks = _mended(streaming.utf8_chunks(source, options))
     if not has_doctype:
         # Corpus files are often a row of documents with no root around them.
         chunks = chain([b"<_>"], chunks, [] if source.partial else [b"</_>"])
@@ -202,21 +202,21 @@ class _HtmlEvents(list[Event]):
         pass
 
 
-def html_events(source: Source, options: ReadOptions) -> Iterator[Event]:
+def html_events(source: Source, page: str) -> Iterator[Event]:
     from lxml import etree
 
     events = _HtmlEvents()
     parser = etree.HTMLParser(target=events, encoding="utf-8", huge_tree=True, no_network=True)
-    size = depth = 0
-    for chunk in chain(filter(None, decoding.utf8_chunks(source, options)), [None]):
+    depth = 0
+    for chunk in chain((page[at : at + CHUNK_BYTES] for at in range(0, len(page), CHUNK_BYTES)), [None]):
         try:
-            parser.feed(chunk.translate(_PAGE_BREAKS, _CONTROLS)) if chunk else parser.close()
+            if chunk:
+                parser.feed(chunk.encode(errors="ignore").translate(_PAGE_BREAKS, _CONTROLS))
+            else:
+                parser.close()
         except etree.LxmlError:
             return  # Only a document without any content fails.
-        size += len(chunk or b"")
         depth += sum((kind == START) - (kind == END) for kind, *_ in events)
-        if size > limits.DOCUMENT_BYTES:
-            raise source.too_large()
         if depth > limits.HTML_DEPTH:
             raise source.unreadable(
                 f"elements may be nested at most {limits.HTML_DEPTH:,} deep. Save the page as plain text."

@@ -18,7 +18,7 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "nobreakhyphen":
 
 @contextmanager
 def office_package(source: Source) -> Iterator[zipfile.ZipFile]:
-    """A DOCX or XLSX file, once it is clear that its parts are of a sane size."""
+    """A document that is a zip file, once it is clear that its parts are of a sane size."""
     with source.seekable(limits.DOCUMENT_BYTES) as file:
         with damage_reported(source.name):
             package = zipfile.ZipFile(file)
@@ -28,36 +28,40 @@ def office_package(source: Source) -> Iterator[zipfile.ZipFile]:
         if unpacked > min(allowed, 4 * limits.DOCUMENT_BYTES):
             raise source.unreadable("it unpacks to far more than a document does. Save it as text or CSV.")
         if any(part.compress_type > zipfile.ZIP_DEFLATED or part.flag_bits & 1 for part in parts):
-            raise source.unreadable("it is not packed as Office files are. Open it and save it again.")
+            raise source.unreadable("it is not packed as such documents are. Open it and save it again.")
         yield package
+
+
+def part_source(source: Source, package: zipfile.ZipFile, name: str) -> Source:
+    return Source(source.name, zip_member(package, package.getinfo(name), source.name))
+
+
+def part_events(source: Source, package: zipfile.ZipFile, name: str) -> Iterator[Event]:
+    """None, if the package has no such part."""
+    if name in package.namelist():
+        part = part_source(source, package, name)
+        yield from parse_xml(part, part.chunks(), encoding=None)
+
+
+def properties(events: Iterator[Event]) -> dict[str, str]:
+    keys = {"title": "title", "creator": "author", "initial-creator": "author"}
+    return clean_metadata(
+        (keys[name], element_text(events)) for kind, name, _, _ in events if kind == START and name in keys
+    )
 
 
 def read_docx(source: Source, options: ReadOptions) -> Iterator[Item]:
     with office_package(source) as package:
-
-        def events(name: str) -> Iterator[Event]:
-            part = Source(source.name, zip_member(package, package.getinfo(name), source.name))
-            return parse_xml(part, part.chunks(), encoding=None)
-
         names = package.namelist()
         # Word on the web calls the main part document2.xml.
         parts = [name for name in names if name.startswith("word/document") and name.endswith(".xml")][:1]
         if not parts:
             raise source.unreadable("this is not a Word document. Open it and save it as DOCX or as text.")
-        parts += [name for name in ("word/footnotes.xml", "word/endnotes.xml") if name in names]
-        metadata = _properties(events("docProps/core.xml")) if "docProps/core.xml" in names else {}
-        blocks = (block for part in parts for block in _blocks(events(part)))
-        paragraphs = [
-            paragraph for block in blocks for paragraph in text_paragraphs(block, options.paragraphs)
-        ]
+        parts += ["word/footnotes.xml", "word/endnotes.xml"]
+        metadata = properties(part_events(source, package, "docProps/core.xml"))
+        blocks = (block for part in parts for block in _blocks(part_events(source, package, part)))
+        paragraphs = [paragraph for block in blocks for paragraph in text_paragraphs(block, options)]
     yield RawText(source.name, metadata, paragraphs)
-
-
-def _properties(events: Iterator[Event]) -> dict[str, str]:
-    keys = {"title": "title", "creator": "author"}
-    return clean_metadata(
-        (keys[name], element_text(events)) for kind, name, _, _ in events if kind == START and name in keys
-    )
 
 
 def _blocks(events: Iterator[Event]) -> Iterator[str]:

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import pairwise
 
 from corpora.base import limits
 from corpora.base.spelling import clean
+from corpora.readers.hyphens import WORD, Hyphens
+from corpora.readers.items import ReadOptions
 
 PARAGRAPH_STYLES = {
     "lines": "Each line is a paragraph or a sentence",
@@ -24,17 +24,11 @@ _SENTENCE_END = re.compile(
 )
 _LIST_ITEM = re.compile(r"([•◦▪‣●■*]|#+|\d{1,2}[.)]) ")
 _RULE = re.compile(r"[-=_*~ ]{3,}")
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_BROKEN_WORD = re.compile(r"[-\u2010\xad][ \t]*+\r?\n[ \t]*")
 # In scripts without spaces, and before a dash between two words.
 _UNSPACED_BREAK = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uff65]{2}|\\w—\\w")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _HYPHENS = ("-", "\u2010")
 _SOFT_HYPHEN = "\xad"
-# A hyphen before these stands for a shared ending: pre- and post-war, Ein- und Ausgang.
-_CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "sowie", "och", "eller", "og"})
-# First parts that are far likelier to begin a hyphenated compound than a broken word.
-_COMPOUND_STARTS = frozenset({"well", "self", "half", "ill", "long", "short", "high", "low", "full"})
 _WIDEST_LINE = 200
 _LINES_JUDGED_TOGETHER = 500
 
@@ -64,22 +58,26 @@ def cut_point(text: str) -> int:
     return next((end for end in last if not unicodedata.category(text[end]).startswith("M")), len(text))
 
 
-def text_paragraphs(text: str, style: str = "") -> Iterator[str]:
+def text_paragraphs(text: str, options: ReadOptions) -> Iterator[str]:
     """The paragraphs of a text that is in memory."""
     lines = text.splitlines()
-    return bounded(text) if len(lines) < 2 else LineBreaks(text, style).paragraphs(lines)
+    return (
+        bounded(text)
+        if len(lines) < 2
+        else LineBreaks(text, options.language, options.paragraphs).paragraphs(lines)
+    )
 
 
-def joined_lines(text: str) -> str:
+def joined_lines(text: str, language: str) -> str:
     """Lines that are known to be one paragraph, with the words that they break made whole."""
     lines = [stripped for line in text.splitlines() if (stripped := line.strip())]
     if len(lines) < 2:
         return text
-    line_breaks = LineBreaks(text, "wrapped")
+    line_breaks = LineBreaks(text, language, "wrapped")
     return "".join([*(line_breaks.joined(*pair) for pair in pairwise(lines)), lines[-1]])
 
 
-def _ends_sentence(line: str) -> bool:
+def ends_sentence(line: str) -> bool:
     return line.rstrip(_CLOSERS)[-1:] in _STOPS
 
 
@@ -100,7 +98,7 @@ def _looks_wrapped(lines: list[str]) -> bool:
     if not pairs or width > _WIDEST_LINE:
         return False
     broken = sum(
-        not _ends_sentence(line)
+        not ends_sentence(line)
         and following[0].isalpha()
         and not following[0].isupper()
         and _is_full(line, following, width)
@@ -116,9 +114,9 @@ def _looks_wrapped(lines: list[str]) -> bool:
 class LineBreaks:
     """How a text's lines make paragraphs, judged from a sample of it unless `style` says."""
 
-    def __init__(self, sample: str, style: str = "") -> None:
-        self.sample = sample[: 2 * limits.MB]
-        lines = [line.strip() for line in self.sample[: limits.MB // 16].splitlines()]
+    def __init__(self, sample: str, language: str, style: str = "") -> None:
+        self.hyphens = Hyphens(sample[: 2 * limits.MB], language)
+        lines = [line.strip() for line in sample[: limits.MB // 16].splitlines()]
         self.width = _width(lines)
         self.chosen = bool(style)
         self.style = style or ("wrapped" if _looks_wrapped(lines) else "lines")
@@ -160,52 +158,28 @@ class LineBreaks:
 
     def joined(self, line: str, following: str) -> str:
         """The line with the ending that it needs before the next one."""
-        if line.endswith(_SOFT_HYPHEN) or _UNSPACED_BREAK.match(line[-1] + following[:2]):
+        if line.endswith(_SOFT_HYPHEN):
             return line
         if line.endswith((*_HYPHENS, "—", "–")) and line[-2:-1].isalnum():
-            before, after = _WORD.findall(line[-100:]), _WORD.match(following)
+            before, after = WORD.findall(line[-100:]), WORD.match(following)
             if not (line.endswith(_HYPHENS) and line[-2].isalpha() and before and after):
                 return line
-            if after[0] in _CONJUNCTIONS:
-                return line + " "
-            return line if self._is_compound(before[-1], after[0]) else line[:-1]
-        return line + " "
+            return line[:-1] + self.hyphens.between(before[-1], after[0])
+        return line + space_between(line, following)
 
-    def _is_compound(self, first: str, second: str) -> bool:
-        """Whether the hyphen at a line's end belongs to the word. The text's own spelling decides."""
-        if second[0].isupper() != (first.isupper() and second.isupper()):
-            return True
-        first, second, words = first.lower(), second.lower(), self._words
-        if words[first + second] or words[f"{first}-{second}"]:
-            return words[f"{first}-{second}"] > words[first + second]
-        if self._breaks_no_words or "-" in first + second or (first in _COMPOUND_STARTS and len(second) > 3):
-            return True
-        return min(len(first), len(second)) > 3 and words[first] > 0 and words[second] > 0
 
-    @cached_property
-    def _words(self) -> Counter[str]:
-        # Halves of broken words must not count as words.
-        return Counter(_WORD.findall(_BROKEN_WORD.sub("qq", self.sample).lower().replace("\u2010", "-")))
-
-    @cached_property
-    def _breaks_no_words(self) -> bool:
-        """Whether lines end only at hyphens that were there anyway, as when an editor wraps them."""
-        whole = hyphenated = 0
-        for before, after in pairwise(_BROKEN_WORD.split(self.sample.lower())):
-            if (firsts := _WORD.findall(before[-40:])) and (second := _WORD.match(after)):
-                whole += firsts[-1] + second[0] in self._words
-                hyphenated += f"{firsts[-1]}-{second[0]}" in self._words
-        return hyphenated > 1 + 2 * whole
+def space_between(line: str, following: str) -> str:
+    return "" if _UNSPACED_BREAK.match(line[-1] + following[:2]) else " "
 
 
 def _is_heading(previous: str, line: str) -> bool:
-    return _ends_sentence(previous.rstrip()) and not line[0].islower() and line[-1].isalnum()
+    return ends_sentence(previous.rstrip()) and not line[0].islower() and line[-1].isalnum()
 
 
 def _continues(line: str, following: str, width: int) -> bool:
     if not width:
         return False
-    if following[0].islower() and not _ends_sentence(line):
+    if following[0].islower() and not ends_sentence(line):
         return True
     # A heading or a paragraph's last line stops short.
     return _is_full(line, following, width) and not _LIST_ITEM.match(following)

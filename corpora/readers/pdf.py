@@ -7,20 +7,21 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from corpora.base import limits
 from corpora.base.errors import Problem
-from corpora.readers.items import Item, RawText, ReadOptions, clean_metadata
-from corpora.readers.paragraphs import LineBreaks
+from corpora.readers.items import Boilerplate, Item, RawText, ReadOptions, clean_metadata
+from corpora.readers.paragraphs import LineBreaks, bounded
 from corpora.readers.source import Source
 
 # PDFium joins a line that ends in a hyphen to the next, and leaves one of these in the hyphen's place.
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe](?:\r\n)?")
 _PAGE_NUMBER = re.compile(r"[-–— ]*(\d{1,4}|[ivx]{1,6})[-–— ]*")
 _PREVIEW_PAGES = 12
+_NO_VALUE = ("untitled", "anonymous", "unknown")
 _REFUSALS = {
     "password": "the PDF is protected by a password. Save a copy without one.",
     "damaged": "the PDF is damaged or incomplete. Save or download it again.",
@@ -35,10 +36,12 @@ def read_pdf(source: Source, options: ReadOptions) -> Iterator[Item]:
         listed = ", ".join(pictures[:10]) + (" and more" if len(pictures) > 10 else "")
         which = f"no text was found on page {listed}" if any(pages) else "the PDF has no text"
         yield Problem(source.name, f"{which}, as in a scan. Run text recognition (OCR) on it first.")
-    lines = _body_lines([_LINE_END_HYPHEN.sub("-\n", page).splitlines() for page in pages if page])
-    line_breaks = LineBreaks("\n".join(lines), options.paragraphs or "wrapped")
+    lines, heads = _body_and_heads([_LINE_END_HYPHEN.sub("-\n", page).splitlines() for page in pages if page])
+    line_breaks = LineBreaks("\n".join(lines), options.language, options.paragraphs or "wrapped")
     source.found["paragraphs"] = line_breaks.style
-    yield RawText(source.name, clean_metadata(metadata.items()), line_breaks.paragraphs(lines))
+    left_out = (Boilerplate(paragraph) for head in heads for paragraph in bounded(head))
+    fields = clean_metadata(field for field in metadata.items() if field[1].lower() not in _NO_VALUE)
+    yield RawText(source.name, fields, chain(line_breaks.paragraphs(lines), left_out))
 
 
 def _extract(source: Source) -> list[Any]:
@@ -68,7 +71,7 @@ def _extract(source: Source) -> list[Any]:
     )
 
 
-def _body_lines(pages: list[list[str]]) -> list[str]:
+def _body_and_heads(pages: list[list[str]]) -> tuple[list[str], list[str]]:
     """A line is a running head if it stands at the edge of several pages, apart from its numbers."""
 
     def edges(lines: list[str]) -> dict[int, str]:
@@ -79,7 +82,7 @@ def _body_lines(pages: list[list[str]]) -> list[str]:
     at_edges = Counter(line for page in pages for line in set(edges(page).values()))
     inside = {line for page in pages for line in page[2:-2]}
     least = 2 if len(pages) < 5 else 3
-    body = []
+    body, heads = [], []
     for page in pages:
         furniture = {
             at
@@ -91,4 +94,5 @@ def _body_lines(pages: list[list[str]]) -> list[str]:
             )
         }
         body += [line for at, line in enumerate(page) if at not in furniture]
-    return body
+        heads += [page[at] for at in sorted(furniture)]
+    return body, heads

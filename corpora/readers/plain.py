@@ -2,24 +2,44 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 
 from corpora.base import limits
 from corpora.base.errors import Problem
-from corpora.readers import decoding
-from corpora.readers.items import Item, RawText, ReadOptions, clean_name
+from corpora.base.spelling import clean
+from corpora.readers import gutenberg, streaming
+from corpora.readers.items import Boilerplate, Item, RawText, ReadOptions, clean_metadata, clean_name
 from corpora.readers.paragraphs import LineBreaks, bounded, cut_point
 from corpora.readers.source import Source
 
 NUMBERED_SENTENCE = re.compile(r"\s*(\d+)\t(.*)")
+# Plain text has _these_ for italics.
+_EMPHASIS = re.compile(r"(?<![\w/@#])_(?=[^_]?[^\W_])([^_]+)(?<! )_(?![\w/])")
 
 
 def read_text(source: Source, options: ReadOptions) -> Iterator[Item]:
-    chunks = (chunk.decode() for chunk in decoding.utf8_chunks(source, options))
+    chunks = (chunk.decode() for chunk in streaming.utf8_chunks(source, options))
     start = next(chunks, "")
-    line_breaks = LineBreaks(start, options.paragraphs)
+    line_breaks = LineBreaks(start, options.language, options.paragraphs)
     source.found["paragraphs"] = line_breaks.style
-    yield RawText(source.name, {}, line_breaks.paragraphs(_lines(chain([start], chunks))))
+    lines = _lines(chain([start], chunks))
+    if "*" in start and (mark := gutenberg.START.search(start, endpos=streaming.SAMPLE_BYTES)):
+        metadata = clean_metadata(gutenberg.header_fields(start[: mark.start()]).items())
+        yield RawText(source.name, metadata, _book(lines, line_breaks))
+    else:
+        yield RawText(source.name, {}, _without_emphasis(line_breaks.paragraphs(lines)))
+
+
+def _book(lines: Iterable[str], line_breaks: LineBreaks) -> Iterator[str]:
+    for is_text, run in groupby(gutenberg.in_text(lines), itemgetter(1)):
+        paragraphs = _without_emphasis(line_breaks.paragraphs(line for line, _ in run))
+        yield from gutenberg.as_printed(paragraphs) if is_text else map(Boilerplate, paragraphs)
+
+
+def _without_emphasis(paragraphs: Iterable[str]) -> Iterator[str]:
+    for paragraph in paragraphs:
+        yield clean(_EMPHASIS.sub(r"\1", paragraph)) if "_" in paragraph else paragraph
 
 
 def _lines(chunks: Iterable[str]) -> Iterator[str]:
@@ -39,7 +59,7 @@ def _lines(chunks: Iterable[str]) -> Iterator[str]:
 
 def read_leipzig(source: Source, options: ReadOptions) -> Iterator[Item]:
     """Each sentence is a text: they are sorted, so a neighbour is neither context nor the same source."""
-    for number, line in enumerate(decoding.lines(source, options), 1):
+    for number, line in enumerate(streaming.lines(source, options), 1):
         if sentence := NUMBERED_SENTENCE.match(line):
             yield RawText(clean_name(f"{source.name}#{sentence[1]}"), {}, bounded(sentence[2]))
         elif line.strip():

@@ -12,7 +12,7 @@ from corpora.readers.archives import unpack
 from corpora.readers.formats import read
 from corpora.readers.items import Conllu, RawText, ReadOptions, Unreadable
 from corpora.readers.language import language_warning
-from corpora.readers.source import CHUNK_BYTES, Source
+from corpora.readers.source import CHUNK_BYTES, LeftOut, Source
 
 if TYPE_CHECKING:
     from corpora.store.annotation import Annotation
@@ -50,10 +50,12 @@ class Preview:
     needs_parsing: bool = True
     problems: list[Problem] = field(default_factory=list)
     language_warning: str = ""
+    # The boilerplate in what was read for the preview.
+    left_out: LeftOut = field(default_factory=LeftOut)
 
 
 def preview(name: str, file: IO[bytes], options: ReadOptions) -> Preview:
-    """`file` may be the first megabyte alone, except for zip, DOCX, XLSX and PDF. Raises no UserError."""
+    """`file` may be the first megabyte alone, except for zip files, RTF and PDF. Raises no UserError."""
     result = Preview(name, options)
     try:
         for source in islice(unpack(name, file), _FILES_TRIED):
@@ -82,19 +84,22 @@ def _look_into(source: Source, result: Preview) -> None:
             elif isinstance(item, RawText):
                 if not result.paragraphs:
                     result.metadata = result.metadata | item.metadata
-                result.paragraphs.extend(islice(item.paragraphs, _SHOWN - len(result.paragraphs)))
+                # All are read, since a licence or a footer comes last.
+                result.paragraphs += list(item.paragraphs)[: _SHOWN - len(result.paragraphs)]
             else:
                 _add_sentences(item, result)
             if len(result.paragraphs) + len(result.sentences) >= _SHOWN:
                 break
     except Unreadable as error:
         result.problems.append(error.problem)
+    result.left_out = source.left_out
     result.fields = source.found.pop("fields", [])
     result.options = replace(result.options, **source.found)
 
 
 def _start_of(source: Source) -> Source:
-    if b"%PDF-" in source.peek(1024):
+    # RTF may have megabytes of pictures before its first word.
+    if b"%PDF-" in source.peek(1024) or b"{\\rtf" in source.peek(20):
         return replace(source, partial=True)
     start = source.read(_START_BYTES)
     return replace(source, stream=io.BytesIO(start).read, _ahead=b"", partial=len(start) == _START_BYTES)

@@ -7,24 +7,37 @@ from collections.abc import Callable
 from corpora.base import limits
 from corpora.base.errors import Problem
 from corpora.base.tags import UPOS, is_known_tag
-from corpora.readers import conll, decoding, vertical
+from corpora.readers import conll, streaming, subtitles, vertical
 from corpora.readers.columns import CONLLU_COLUMNS
 from corpora.readers.items import ReadOptions
+from corpora.readers.markdown import FRONT_MATTER
 from corpora.readers.plain import NUMBERED_SENTENCE
 from corpora.readers.source import Source
 
 _IMAGE = "this is an image. Run text recognition (OCR) on it, and add the text."
-_OTHER_DOCUMENT = "Collex does not read this kind of document. Save it as DOCX, XLSX or plain text."
+_OTHER_DOCUMENT = "Collex does not read this kind of document. Save it as DOCX, XLSX, EPUB or plain text."
+_NOT_TEXT = (
+    "this is not a text file, or it is UTF-16 without a byte order mark. "
+    "Save it as plain text in UTF-8, or choose its encoding."
+)
 _UNREADABLE_KINDS = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|....ftyp(hei|avif)": _IMAGE,
     rb"ID3[\2-\4]|RIFF....(WAVE|AVI)|OggS\0|fLaC\0|\0...ftyp": "this is a recording. Add its transcript.",
     rb"\xd0\xcf\x11\xe0": "this is an old or password-protected Office file. Save it as DOCX or XLSX.",
-    rb"\{\\rtf|%!PS|PK\x03\x04.{26}mimetype": _OTHER_DOCUMENT,
+    rb"%!PS|(?s:.{60})BOOKMOBI": _OTHER_DOCUMENT,
     rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "Collex cannot unpack this. Pack it as .zip, .tar, .gz or .xz.",
 }
+# Formats that are zip files, with what such a file has near its start.
+_PACKAGES = {
+    "epub": b"application/epub+zip",
+    "odt": b"application/vnd.oasis.opendocument.text",
+    "docx": b"word/",
+    "xlsx": b"xl/",
+}
+_MARKDOWN = re.compile(r"\]\(https?://|^```\w*$|\*\*\w[^*\n]*\*\*", re.MULTILINE)
 _NOT_TEXT_SUFFIXES = {".css", ".js", ".svg", ".xsd", ".xsl", ".xslt", ".dtd", ".rng", ".sql", ".py", ".sh"}
 _LEIPZIG_TABLE = re.compile(r"_\d+[KM]-(words|co_n|co_s|inv_w|inv_so|sources|meta|words_pos_base)\.txt$")
-_BINARY = bytes([*range(1, 9), *range(14, 27)])
+_BINARY = bytes([*range(9), *range(14, 27)])
 _JSON_RECORD = re.compile(r'\s*+(\[\s*+)?\{\s*+"[^"\n]*+"\s*:')
 _ROOT = re.compile(
     r"\s*+(?:<\?[^>]*+>\s*+|<!--(?s:.*?)-->\s*+)*+<(!doctype\s+)?(?:\w+:)?([\w.]+)", re.IGNORECASE
@@ -34,7 +47,7 @@ _WORD_ID = re.compile(r"\d+([-.]\d+)?")
 
 def recognise(source: Source, options: ReadOptions, by_suffix: str) -> str | Problem:
     """The key of the file's format, or why it has none."""
-    head = source.peek(decoding.SAMPLE_BYTES)
+    head = source.peek(streaming.SAMPLE_BYTES)
     if not head:
         return Problem(source.name, "the file is empty. Check that it was saved or copied in full.")
     for magic, reason in _UNREADABLE_KINDS.items():
@@ -44,16 +57,19 @@ def recognise(source: Source, options: ReadOptions, by_suffix: str) -> str | Pro
     if head.startswith(b"%PDF-") or (by_suffix == "pdf" and b"%PDF-" in head[:1024]):
         return "pdf"
     if head.startswith(b"PK\3\4"):
-        kind = "docx" if b"word/" in head else "xlsx" if b"xl/" in head else options.format or by_suffix
-        kind = by_suffix if by_suffix in ("docx", "xlsx") else kind
-        return kind if kind in ("docx", "xlsx") else Problem(source.name, _OTHER_DOCUMENT)
+        by_parts = (kind for kind, part in _PACKAGES.items() if part in head)
+        kind = by_suffix if by_suffix in _PACKAGES else next(by_parts, options.format)
+        return kind if kind in _PACKAGES else Problem(source.name, _OTHER_DOCUMENT)
+    if re.match(rb"(\xef\xbb\xbf)?\s*\{\\rtf", head):
+        return "rtf"
     if options.format:
         return options.format
     if source.suffix in _NOT_TEXT_SUFFIXES or _LEIPZIG_TABLE.search(source.name):
         return Problem(source.name, "this kind of file holds no running text. If it does, choose its format.")
-    sample = decoding.sample(source, options)
-    if len(data := sample.encode()) - len(data.translate(None, _BINARY)) > 20 + len(sample) // 50:
-        return Problem(source.name, "this is not a text file. Save it as plain text, DOCX or PDF.")
+    sample = streaming.sample(source, options)
+    controls = len(data := sample.encode()) - len(data.translate(None, _BINARY))
+    if controls > min(20 + len(sample) // 50, 2 + len(sample) // 4):
+        return Problem(source.name, _NOT_TEXT)
     return _by_content(source, options, sample, by_suffix) or by_suffix or "text"
 
 
@@ -69,6 +85,10 @@ def _most(lines: list[str], test: Callable[[str], object], share: float = 0.8) -
 
 
 def _by_content(source: Source, options: ReadOptions, sample: str, by_suffix: str) -> str:
+    if subtitles.BEGINNING.match(sample) and by_suffix != "csv":
+        return "subtitles"
+    if by_suffix == "markdown":
+        return by_suffix
     if _JSON_RECORD.match(sample):
         return "jsonl"
     lines = [line for line in sample.split("\n") if line.strip()][:1000]
@@ -92,7 +112,9 @@ def _by_content(source: Source, options: ReadOptions, sample: str, by_suffix: st
         return _markup_kind(source, options, root[2].lower(), sample, by_suffix)
     if by_suffix in ("", "text") and len(lines) > 1 and "text" in lines[0].lower().split("\t")[1:]:
         return "csv"
-    return ""
+    # A text may quote a link or two, so it takes a heading as well.
+    is_markdown = FRONT_MATTER.match(sample) or (re.match(r"\s*#+ \w", sample) and _MARKDOWN.search(sample))
+    return "markdown" if is_markdown and by_suffix in ("", "text") else ""
 
 
 def _conll_kind(rows: list[str], by_suffix: str) -> str:
@@ -151,6 +173,8 @@ def _markup_kind(source: Source, options: ReadOptions, root: str, sample: str, b
     if not (by_suffix == "xml" or is_declared or root in ("tei", "teicorpus", "doc", "corpus")):
         return "html" if root in ("p", "div", "body", "h1") and f"</{root}>" in sample else ""
     # A header can be long, so look further than the sample.
-    body = decoding.sample(source, options, limits.MB).rpartition("</teiHeader>")[2][: decoding.SAMPLE_BYTES]
-    tokens = len(re.findall(r"<(?:\w+:)?w[\s>]", body))
+    body = streaming.sample(source, options, limits.MB).rpartition("</teiHeader>")[2][
+        : streaming.SAMPLE_BYTES
+    ]
+    tokens = len(re.findall(r"<(?:\w+:)?w(?:\s[^<>]*)?(?<!/)>", body))
     return "tei" if 3 * tokens > len(re.sub(r"<[^<>]*>", " ", body).split()) else "xml"

@@ -9,10 +9,10 @@ from typing import Any
 
 from corpora.base import limits
 from corpora.base.errors import Problem
-from corpora.readers import decoding
+from corpora.readers import streaming
 from corpora.readers.items import Item, RawText, ReadOptions, Unreadable, clean_metadata, clean_name
-from corpora.readers.paragraphs import text_paragraphs
 from corpora.readers.source import Source
+from corpora.readers.web import field_paragraphs, unescaped
 
 # A record's line or row, and its fields.
 Record = tuple[int, dict[str, str]]
@@ -30,13 +30,13 @@ class NoTextColumn(Unreadable):
 
 
 def read_json(source: Source, options: ReadOptions) -> Iterator[Item]:
-    first_line = decoding.sample(source, options).lstrip().partition("\n")[0].strip()
+    first_line = streaming.sample(source, options).lstrip().partition("\n")[0].strip()
     is_one_value = first_line.startswith("[") or first_line.endswith(("{", "["))
     return record_texts(source, options, (_json_values if is_one_value else _json_lines)(source, options))
 
 
 def _json_lines(source: Source, options: ReadOptions) -> Iterator[Record | Problem]:
-    for number, line in enumerate(decoding.lines(source, options), 1):
+    for number, line in enumerate(streaming.lines(source, options), 1):
         if line := line.strip().removesuffix(","):
             try:
                 yield from ((number, _fields(record)) for record in _inner_records(_JSON.decode(line)))
@@ -46,13 +46,7 @@ def _json_lines(source: Source, options: ReadOptions) -> Iterator[Record | Probl
 
 def _json_values(source: Source, options: ReadOptions) -> Iterator[Record | Problem]:
     """The records of an array, or objects that are spread over several lines."""
-    data = bytearray()
-    for chunk in decoding.utf8_chunks(source, options):
-        data += chunk
-        if len(data) > limits.DOCUMENT_BYTES:
-            raise source.too_large()
-    text = data.decode()
-    del data
+    text = streaming.whole(source, options, limits.DOCUMENT_BYTES)
     start, line = 0, 1
     while value_start := _VALUE_START.search(text, start):
         line += text.count("\n", start, value_start.start())
@@ -122,12 +116,12 @@ def record_texts(source: Source, options: ReadOptions, records: Iterable[Record 
                 source.name, f"“{column}” is empty or missing. Fill it in or remove the record.", line
             )
             continue
-        metadata = clean_metadata(fields.items())
+        metadata = clean_metadata((key, unescaped(value)) for key, value in fields.items())
         name_field = _field_named(_NAME_FIELDS, metadata)
         name = metadata[name_field] if name_field else f"{source.name}#{line}"
         if name_field.lower() == "id":
             del metadata[name_field]
-        yield RawText(clean_name(name), metadata, text_paragraphs(text, options.paragraphs))
+        yield RawText(clean_name(name), metadata, field_paragraphs(source, text, options))
 
 
 def _field_named(names: Iterable[str], fields: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """One file of an upload, as a stream that can be looked into before it is read."""
 
 import io
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,23 @@ from corpora.readers.items import Unreadable, size_in_words
 
 # Small enough to stay in the processor's cache while it is checked.
 CHUNK_BYTES = 256 * 1024
+
+_PASSAGES_KEPT = 30
+# Where a script has no spaces, each character counts.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\s\u3040-\u9fff]+")
+
+
+@dataclass
+class LeftOut:
+    """A file's boilerplate: how many words it has, and its first paragraphs."""
+
+    words: int = 0
+    paragraphs: list[str] = field(default_factory=list)
+
+    def add(self, paragraph: str) -> None:
+        self.words += len(_WORD.findall(paragraph))
+        if len(self.paragraphs) < _PASSAGES_KEPT and paragraph not in self.paragraphs:
+            self.paragraphs.append(str(paragraph))
 
 
 @dataclass
@@ -29,6 +47,7 @@ class Source:
     partial: bool = False
     # The read options that were found out so far.
     found: dict[str, Any] = field(default_factory=dict)
+    left_out: LeftOut = field(default_factory=LeftOut)
     # The line at which the latest decoded chunk starts.
     line: int = 1
     bytes_read: int = 0

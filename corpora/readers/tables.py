@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,7 @@ from typing import IO, Any
 from corpora.base import limits
 from corpora.base.errors import Problem
 from corpora.base.spelling import clean
-from corpora.readers import decoding
+from corpora.readers import streaming
 from corpora.readers.items import Item, ReadOptions, Unreadable, clean_name
 from corpora.readers.office import office_package
 from corpora.readers.recognition import recognise
@@ -27,6 +28,12 @@ _DELIMITERS = "\t;,|"
 # For a table of one column, whose commas are text.
 _NO_DELIMITER = "\x1f"
 _ROWS_SEARCHED_FOR_HEADER = 50
+_PREAMBLE = re.compile(
+    # A code fence with what leads up to it, and Excel's way of naming the delimiter.
+    r'(?:(?:[^"\n]*\n){0,5}?(?P<fence>```|~~~)\w* *\n)?(?:[" ]*(?i:sep)=(?P<delimiter>.)[" ]*\n)?'
+    # Comments. A header may have their sign before its first name, and a text may begin with a hashtag.
+    r"(?:\s*(?!# ?\w*(?:[\t;,|]\w+)+\n)(?:#(?![\w,;|\t])|//).*\n)*"
+)
 
 csv.field_size_limit(limits.LINE_BYTES)
 
@@ -108,18 +115,18 @@ def _fitted(source: Source, rows: Iterable[Row], header: list[str]) -> Iterator[
 
 
 def csv_rows(source: Source, options: ReadOptions) -> Iterator[Row]:
-    sample = decoding.sample(source, options)
-    lines = (f"{line}\n" for line in decoding.lines(source, options))
-    first_line = sample.partition("\n")[0].strip('" ')
-    # Excel's way of naming the delimiter.
-    if skipped := first_line.lower().startswith("sep=") and len(first_line) == 5:
-        next(lines, None)
-    delimiter = first_line[4] if skipped else _delimiter(sample)
-    reader = csv.reader(lines, strict=True, **_dialect(sample, delimiter))
+    sample = streaming.sample(source, options)
+    lines = (f"{line}\n" for line in streaming.lines(source, options))
+    preamble = _PREAMBLE.match(sample)
+    assert preamble
+    sample, skipped = sample[preamble.end() :], preamble[0].count("\n")
+    delimiter = preamble["delimiter"] or _delimiter(sample)
+    reader = csv.reader(islice(lines, skipped, None), strict=True, **_dialect(sample, delimiter))
     line = 1 + skipped
     try:
         for cells in reader:
-            yield line, cells
+            if not (preamble["fence"] and "".join(cells).strip() == preamble["fence"]):
+                yield line, cells
             line = reader.line_num + 1 + skipped
     except csv.Error:
         if not source.partial:
@@ -146,6 +153,8 @@ def _delimiter(sample: str) -> str:
         counts = Counter(width for width in widths if width > 1)
         return max(counts.values()) / len(widths) if counts else 0
 
+    # Comments and a closing fence say nothing about it.
+    sample = re.sub(r"(?m)^(#\w[^\t;,|\n]*|```|~~~)$", "", sample)
     if sample.lstrip().partition("\n")[0].strip('" ').lower() in TEXT_FIELDS:
         return _NO_DELIMITER
     scores = {delimiter: regularity(delimiter) for delimiter in _DELIMITERS}
@@ -164,7 +173,7 @@ def _dialect(sample: str, delimiter: str) -> dict[str, Any]:
             for _ in csv.reader(sample.split("\n"), strict=True, **dialect):
                 pass
         except csv.Error as error:
-            if "end of data" not in str(error) or len(sample) < decoding.SAMPLE_BYTES // 4:
+            if "end of data" not in str(error) or len(sample) < streaming.SAMPLE_BYTES // 4:
                 dialect["quoting"] = csv.QUOTE_NONE
     return dialect
 
@@ -231,7 +240,7 @@ def read_table(name: str, file: IO[bytes], *, expected: Iterable[str] = (), lang
     kind = recognise(source, options, "csv")
     if isinstance(kind, Problem):
         raise source.unreadable(kind.message)
-    if kind in ("pdf", "docx", "html", "xml"):
+    if kind in ("pdf", "docx", "odt", "rtf", "epub", "html", "xml"):
         raise source.unreadable("this is not a table. Save it as CSV or XLSX.")
     sheets = xlsx_sheets(source) if kind == "xlsx" else [("", csv_rows(source, options))]
     tables = []

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from corpora.base.arrays import Array, pick, to_numpy
-from corpora.readers import decoding
+from corpora.readers import streaming
 from corpora.readers.cells import (
     FORM,
     HEAD,
@@ -62,7 +62,7 @@ def _unescape(text: str) -> str:
 
 
 def read_vertical(source: Source, options: ReadOptions) -> Iterator[Item]:
-    sample = decoding.sample(source, options)
+    sample = streaming.sample(source, options)
     tokens = [
         line for line in sample.split("\n") if line.strip() and not ("<" in line and TAG.fullmatch(line))
     ]
@@ -77,7 +77,7 @@ def read_vertical(source: Source, options: ReadOptions) -> Iterator[Item]:
 
     blocks: list[bytes] = []
     size = 0
-    for block in decoding.whole_lines(source, options):
+    for block in streaming.whole_lines(source, options):
         blocks.append(block)
         size += len(block)
         if size >= BLOCK_BYTES:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from corpora.base import limits
 from corpora.readers.items import Item, RawText, ReadOptions, words_of
-from corpora.readers.markup import END, START, TEXT, element_text, xml_events
+from corpora.readers.markup import END, START, TEXT, Event, element_text, inner_events, xml_events
 from corpora.readers.paragraphs import bounded, joined_lines, text_paragraphs
 from corpora.readers.source import Source
 from corpora.readers.tei import METADATA, NEW_TEXT, Heading, reading_events
@@ -16,10 +16,13 @@ _INLINE = words_of("hi emph em i b strong span a sub sup w c pc corr reg abbr or
 _SPACING = words_of("lb pb cb br l gap space")
 # As a child of a text's own element, these describe it.
 _FIELDS = words_of("id date pubdate year author url link source genre category topic language lang")
+# Treebanks write <word form="rain"/>, and TIGER <t word="rain"/>.
+_WORDS = words_of("word w t tok token wf punct pc c")
+_FORMS = ("form", "word", "orth", "surface", "text", "string", "mark")
 
 
 def read_xml(source: Source, options: ReadOptions) -> Iterator[Item]:
-    texts = _Texts(source, options.paragraphs)
+    texts = _Texts(source, options)
     events = reading_events(xml_events(source, options))
     for kind, value, attributes, _ in events:
         if kind == TEXT:
@@ -30,6 +33,8 @@ def read_xml(source: Source, options: ReadOptions) -> Iterator[Item]:
             texts.heading.add(attributes)
         elif kind == START and value in _FIELDS and texts.takes_fields:
             texts.heading.add({value: element_text(events)})
+        elif kind == START and value in _WORDS and (keys := [k for k in _FORMS if k in attributes]):
+            texts.add_word(attributes[keys[0]], list(inner_events(events)))
         elif kind == START:
             texts.start(value, attributes)
         elif kind == END:
@@ -40,8 +45,8 @@ def read_xml(source: Source, options: ReadOptions) -> Iterator[Item]:
 class _Texts:
     """An unknown element is a block unless words stand beside it."""
 
-    def __init__(self, source: Source, style: str) -> None:
-        self.source, self.style = source, style
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.source, self.options = source, options
         self.count = self.size = 0
         self.heading = Heading(source)
         self.paragraphs: list[str] = []
@@ -66,6 +71,18 @@ class _Texts:
         self.size += len(text)
         if self.size > limits.DOCUMENT_BYTES:
             raise self.source.too_large()
+
+    def add_word(self, form: str, content: list[Event]) -> None:
+        """A word in an attribute. An element with nothing but text in it has the word as it was written."""
+        if all(event[0] == TEXT for event in content):
+            form = "".join(event[1] for event in content).strip() or form
+        before = next((piece for piece in reversed(self.block) if piece.strip()), "")
+        if not form.strip(".,;:!?…)]") or before.endswith(("(", "[")):
+            while self.block and not self.block[-1].strip():
+                self.block.pop()
+            self.add(form)
+        else:
+            self.add(f" {form}")
 
     def start(self, name: str, attributes: dict[str, str]) -> None:
         if name in _SPACING:
@@ -96,9 +113,9 @@ class _Texts:
         text = "".join(self.block)
         self.block = []
         if self.in_paragraph:
-            self.paragraphs += bounded(joined_lines(text))
+            self.paragraphs += bounded(joined_lines(text, self.options.language))
         elif text.strip():
-            self.paragraphs += text_paragraphs(text, self.style)
+            self.paragraphs += text_paragraphs(text, self.options)
 
     def finish(self, next_fields: dict[str, str]) -> Iterator[RawText]:
         self.end_block()

@@ -109,8 +109,44 @@ def xlsx(*sheets):
     return file.getvalue()
 
 
+def odt(body, title=""):
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.text",
+            "content.xml": f"<office:document-content><office:text>{body}</office:text></office:document-content>",
+            "meta.xml": f"<office:meta><dc:title>{title}</dc:title></office:meta>",
+        },
+        zipfile.ZIP_STORED,
+    )
+
+
+def epub(*chapters, metadata="", properties=(), **parts):
+    """The chapters are stored and listed in the reverse of their order."""
+    marks = dict(enumerate(properties))
+    items = [
+        f'<item id="c{n}" href="part%20{n}.xhtml" media-type="application/xhtml+xml" '
+        f'properties="{marks.get(n, "")}"/>'
+        for n in range(len(chapters))
+    ]
+    spine = "".join(f'<itemref idref="c{n}"/>' for n in range(len(chapters)))
+    return zipped(
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": '<container><rootfile full-path="OPS/book.opf"/></container>',
+            "OPS/book.opf": f"<package><metadata>{metadata}</metadata><manifest>{''.join(items[::-1])}"
+            f"</manifest><spine>{spine}</spine></package>",
+            **{
+                f"OPS/part {n}.xhtml": f"<html><head><title/><script/></head><body>{chapter}</body></html>"
+                for n, chapter in [*enumerate(chapters)][::-1]
+            },
+            **{f"META-INF/{name}.xml": part for name, part in parts.items()},
+        },
+        zipfile.ZIP_STORED,
+    )
+
+
 def pdf(*pages):
-    """Each page is a list of lines, or None for a page that holds only a picture."""
+    """Each page is a list of lines, or None for a page that holds only a picture. Bars divide columns."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -120,7 +156,7 @@ def pdf(*pages):
     for lines in pages:
         content = "q 99 0 0 99 9 9 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
         if lines is not None:
-            content = "BT /F1 10 Tf 12 TL 50 780 Td " + " ".join(f"({line}) Tj T*" for line in lines) + " ET"
+            content = "BT /F1 10 Tf 12 TL 50 780 Td " + " ".join(map(_pdf_line, lines)) + " ET"
         objects += [
             "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F1 3 0 R>>>>"
             f"/Contents {len(objects) + 2} 0 R>>",
@@ -133,6 +169,11 @@ def pdf(*pages):
     size = len(objects) + 1
     ending = f"xref\n0 {size}\n{table}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{len(text)}\n%%EOF\n"
     return (text + ending).encode("cp1252")
+
+
+def _pdf_line(line):
+    columns = [f"({text}) Tj 180 0 Td" for text in line.split("|")]
+    return f"{' '.join(columns)} {-180 * len(columns)} -12 Td"
 
 
 CONLLU = tabbed("""
@@ -165,6 +206,14 @@ def _tokens(template):
 SAMPLES = {
     "text": ("a.txt", "\n".join(SENTENCES) + "\n"),
     "docx": ("a.docx", docx("".join(f"<w:p>{run(sentence)}</w:p>" for sentence in SENTENCES))),
+    "markdown": ("a.md", "---\nlang: en\n---\n**{}**\n\n{}\n".format(*SENTENCES)),
+    "odt": ("a.odt", odt("<text:p>{}</text:p><text:p>{}</text:p>".format(*SENTENCES))),
+    "rtf": ("a.rtf", rb"{\rtf1\ansi Heavy {\i rain} fell.\par Caf\'e9s closed.}"),
+    "epub": ("a.epub", epub(*(f"<p>{sentence}</p>" for sentence in SENTENCES))),
+    "subtitles": (
+        "a.srt",
+        "1\n00:00:01,000 --> 00:00:02,000\n{}\n\n2\n00:00:02,000 --> 00:00:03,000\n{}\n".format(*SENTENCES),
+    ),
     "pdf": ("a.pdf", pdf(SENTENCES)),
     "html": ("a.html", "<!DOCTYPE html>\n<html><body><p>{}\n<p>{}</body></html>\n".format(*SENTENCES)),
     "xml": ("a.xml", '<?xml version="1.0"?>\n<text><p>{}</p>\n<p>{}</p></text>\n'.format(*SENTENCES)),

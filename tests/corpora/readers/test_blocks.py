@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from corpora.base import limits
-from corpora.readers import conll, decoding, markup, sentences, vertical, xml_tokens
+from corpora.readers import conll, markup, sentences, streaming, vertical, xml_tokens
 from corpora.store.decode import decode
 from tests.corpora.readers.files import columns, read_file
 
@@ -18,7 +18,7 @@ def blocks_of(size):
     with pytest.MonkeyPatch.context() as patch:
         for reader in (conll, vertical, xml_tokens):
             patch.setattr(reader, "BLOCK_BYTES", size)
-        patch.setattr(decoding, "CHUNK_BYTES", size)
+        patch.setattr(streaming, "CHUNK_BYTES", size)
         patch.setattr(markup, "_FEED", size // 3)
         yield
 

@@ -116,10 +116,11 @@ def test_control_and_invisible_characters_leave_no_look_alikes():
         ("en", "cp1252", "“It’s a café” – naïve…"),
         ("pl", "cp1250", "Zażółć gęślą jaźń, bo świeci słońce i śpiewają ptaki."),
         ("ru", "cp1251", "Вчера весь день шёл сильный дождь, и мы остались дома."),
-        ("ru", "koi8_r", "Вчера весь день шёл сильный дождь, и мы остались дома."),
         ("ru", "utf_16", "Дождь"),
         ("tr", "cp1254", "Yağmur yağıyor."),
         ("ja", "cp932", "昨日は一日中、強い雨が降りました。"),
+        ("ja", "euc_jp", "昨日は一日中、強い雨が降りました。"),
+        ("zh-hant", "big5", "今天下了很大的雨，所以我們沒有出門。"),
         ("zh-hans", "gb18030", "今天下了很大的雨，所以我们没有出门。"),
     ],
 )
@@ -131,10 +132,21 @@ def test_first_accent_may_come_late():
     assert paragraphs(b"It rained.\n" * 60_000 + "Un café.".encode("cp1252"))[-1] == "Un café."
 
 
-def test_stray_byte_in_utf8_is_named_by_line_and_garbles_nothing():
-    data = "Café crème.\nNaïve.\n".encode() + b"Caf\xe9 noir.\n"
-    with pytest.raises(UserError, match=r"a.txt, line 3: .*not valid utf-8.*Choose"):
+def test_encoding_can_be_chosen():
+    assert paragraphs("Шёл дождь.".encode("koi8_r"), language="ru", encoding="koi8-r") == ["Шёл дождь."]
+
+
+def test_encoding_that_changes_far_into_a_file_is_named_by_line():
+    data = "Café crème.\n".encode() * 50_000 + b"Caf\xe9 noir.\n"
+    with pytest.raises(UserError, match=r"a.txt, line 50001: .*not valid utf-8.*Choose"):
         paragraphs(data)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030"])
+@pytest.mark.parametrize("start", ["", "a", "ab"])
+def test_long_file_may_be_sampled_in_the_middle_of_a_character(encoding, start):
+    text = start + ("雨" * 2000 + "\n") * 140
+    assert "".join(paragraphs(text.encode(encoding), language="zh")) == text.replace("\n", "")
 
 
 @pytest.mark.parametrize("shift", range(5))
