@@ -113,7 +113,7 @@ def odt(body, title=""):
     return zipped(
         {
             "mimetype": "application/vnd.oasis.opendocument.text",
-            "content.xml": f"<office:document-content><office:text>{body}</office:text></office:document-content>",
+            "content.xml": f"<office:body><office:text>{body}</office:text></office:body>",
             "meta.xml": f"<office:meta><dc:title>{title}</dc:title></office:meta>",
         },
         zipfile.ZIP_STORED,
