@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 @click.option("--paragraphs", default="", help="How plain text marks its paragraphs.")
 @click.option("--text-column", default="", help="The column or field that holds the text.")
 @click.option("--keep-tags", is_flag=True, help="Keep tagged text as it is, without parsing it.")
+@click.option("--keep-boilerplate", is_flag=True, help="Keep everything: menus, licences, code and the like.")
 @click.option("--bring-back", is_flag=True, help="Let texts that were removed from the corpus join it again.")
 @click.option("--parser", type=click.Choice(["stanza", "spacy"]), help="A new corpus gets stanza.")
 @click.option("--model", metavar="NAME|FOLDER", help="The parser's model.")

@@ -26,7 +26,7 @@ from corpora.readers import FORMATS, PARAGRAPH_STYLES, Preview, ReadOptions, pre
 Files = Sequence[tuple[str, IO[bytes]]]
 
 _FILES_TRIED = 5
-_READ_FROM_THE_END = (b"PK\3\4", b"%PDF")
+_READ_FROM_THE_END = (b"PK\3\4", b"%PDF", b"{\\rt")
 _one_preview = threading.Lock()  # The PDF library allows one thread at a time.
 
 
@@ -39,6 +39,7 @@ class Reading(BaseModel):
     paragraphs: str = Field("", description=f"One of {', '.join(PARAGRAPH_STYLES)}")
     text_column: str = ""
     keep_tags: bool = Field(False, description="Keep tagged text as it is, without parsing it")
+    keep_boilerplate: bool = Field(False, description="Keep everything: menus, licences, code and the like")
     bring_back: bool = Field(False, description="Let texts that were removed from the corpus join it again")
 
     def options(self, language: str) -> ReadOptions:

@@ -18,6 +18,10 @@ from corpora.readers import FORMATS
 _PLAIN_BYTES = 6
 _BYTES_PER_WORD = {
     "docx": 4,
+    "odt": 4,
+    "epub": 4,
+    "rtf": 15,
+    "subtitles": 12,
     "xlsx": 3,
     "pdf": 60,
     "html": 30,

@@ -196,7 +196,7 @@ form.addEventListener("change", ({ target }) => {
   if (target.type === "file") {
     choose([...target.files].map((file) => ({ name: file.webkitRelativePath || file.name, file })));
     target.value = "";
-  } else if (target.matches("select, [name=model], [name=keep_tags]")) {
+  } else if (target.matches("select, [name=model], [name^=keep_]")) {
     // Another format has other columns.
     if (target.name === "format") for (const list of form.querySelectorAll("[name=column], [name=found_columns]")) list.disabled = true;
     askForPreview(0);
