@@ -9,15 +9,17 @@ import numpy as np
 
 from collocations.queries.examples import token_flags
 from collocations.queries.hits.hits import Hits
-from corpora.base.arrays import Array, pick
+from corpora.base.arrays import Array, pick, spans
 from corpora.store.tokens import Tokens
 
 SHORTEST, LONGEST = 10, 20  # words
+_LEAD_IN = 4  # the most words of an opening such as "On the other hand,"
 
 # Labels of UD, Stanford, ClearNLP, TIGER, Prague and the CoNLL tasks.
 _SUBJECT = "^([nc]?subj|expl|sbj?$|su$|suj|ep$)"
 _SAME_CLAUSE = "^(xcomp|conj|amod|aux|cop|compound|fixed|case|prep$|oc$|cj$|vc$)"
 _NO_REFERENCE = "^(expl|ep$|fixed)"
+_MARKER = "^(mark|cp$)"
 
 
 @lru_cache(64)
@@ -98,10 +100,23 @@ class Sentences:
 
     @cached_property
     def linking(self) -> Array:
-        """A first word such as "But" or "However,"."""
+        """A first word such as "But", an opening such as "As a result,", and "however" anywhere."""
         found = np.zeros(len(self.flags), bool)
         found[self.opening] = True
-        return found & self.other(token_flags.LINKS)
+        found &= self.other(token_flags.LINKS)
+        commas = np.append(np.flatnonzero(self.has(token_flags.COMMA)), len(found))
+        comma = commas[commas.searchsorted(self.opening)]
+        leads = self.flags[self.opening] & (token_flags.ADPOSITION | token_flags.SUBORDINATES) != 0
+        leads &= (comma - self.opening <= _LEAD_IN) & (comma < self.ends)
+        found[spans(self.opening[leads], (comma - self.opening)[leads])] = True
+        return (found | self.has(token_flags.CONNECTS)) & ~self._searched
+
+    @cached_property
+    def clutter(self) -> Array:
+        """A capital in mid-sentence is often the seam of a heading, or part of a title."""
+        capital = self.has(token_flags.CAPITAL)
+        capital[self.opening] = False
+        return self.other(token_flags.JUNK) | capital
 
     @cached_property
     def blocked(self) -> Array:
@@ -117,13 +132,16 @@ def _fragment(sentences: Sentences) -> Array:
     closing = np.maximum(ends - (flags[ends] & token_flags.QUOTE != 0), sentences.starts)
     opens, closes = flags[sentences.opening] & token_flags.OPENS != 0, flags[closing] & token_flags.ENDS != 0
     open_quote = sentences.count(sentences.has(token_flags.QUOTE)) % 2
+    # "Because they are late." A conjunction that belongs to the root leaves no main clause.
+    marker = sentences.has(token_flags.SUBORDINATES) & sentences.labelled(_MARKER)
+    dependent = (marker & (sentences.tokens.head == 0).take(sentences.heads))[sentences.opening]
     # Each part counts alone, since some corpora have no capitals or no stops at all.
-    return 0.8 * (~opens | ~closes | (open_quote == 1)) + 0.1 * ~opens + 0.1 * ~closes
+    return 0.8 * (~opens | ~closes | (open_quote == 1) | dependent) + 0.1 * ~opens + 0.1 * ~closes
 
 
 def _length(sentences: Sentences) -> Array:
-    excess = np.maximum(1.5 * (SHORTEST - sentences.words), 0.7 * (sentences.words - LONGEST)).clip(0)
-    return excess**2 / (excess**2 + 6)
+    excess = np.maximum(2.5 * (SHORTEST - sentences.words), sentences.words - LONGEST).clip(0)
+    return excess**2 / (excess**2 + 70)
 
 
 def _no_clause(sentences: Sentences) -> Array:
@@ -171,19 +189,19 @@ def _by_tokens(
 CRITERIA = [
     Criterion("whole", "A whole sentence, from capital to stop", "not a whole sentence", 100, _fragment),
     Criterion("length", f"{SHORTEST} to {LONGEST} words", "{words} words", 95, _length),
-    Criterion("clause", "A finite verb with its subject", "no finite verb with a subject", 60, _no_clause),
+    Criterion("clause", "A finite verb with its subject", "no finite verb with a subject", 80, _no_clause),
     Criterion("main", "The hit in the main clause", "subordinate clause", 25, _subordinate),
     Criterion("simple", "Shallow embedding and few commas", "complex", 35, _complex),
-    Criterion("statement", "A statement, not a question", "no statement", 15,
+    Criterion("statement", "A statement, not a question", "no statement", 50,
               lambda s: s.count(s.has(token_flags.ASKS)).clip(max=1)),
     Criterion("near", "The two words close together", "far apart", 40,
               lambda s: _growing(s.last - s.first - 4, 0.2)),
     _by_tokens("common", "Common words", "rare", 50, 0.2, lambda s: s.other(token_flags.RARE)),
-    _by_tokens("pronouns", "No dangling pronouns", "points elsewhere", 50, 0.6, lambda s: s.dangling),
-    _by_tokens("opening", "No link to the sentence before", "opens with", 20, 1, lambda s: s.linking),
+    _by_tokens("pronouns", "No dangling pronouns", "points elsewhere", 80, 0.75, lambda s: s.dangling),
+    _by_tokens("opening", "No link to the sentence before", "links back", 60, 1, lambda s: s.linking),
     _by_tokens("names", "No names", "name", 50, 0.4, lambda s: s.other(token_flags.NAME)),
-    _by_tokens("junk", "No figures, symbols, brackets or capitals", "clutter", 70, 0.4,
-               lambda s: s.other(token_flags.JUNK)),
+    _by_tokens("junk", "No figures, symbols, brackets or capitals", "clutter", 80, 0.4,
+               lambda s: s.clutter),
     _by_tokens("blocklist", "No word from the blocklist", "blocked", 100, 1, lambda s: s.blocked),
 ]
 # fmt: on

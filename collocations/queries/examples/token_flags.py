@@ -1,6 +1,8 @@
 """What each entry of a lexicon means for the sentences that it stands in, as flags."""
 
 import re
+import tomllib
+from pathlib import Path
 from uuid import UUID
 
 import numpy as np
@@ -14,6 +16,9 @@ from corpora.store.tokens import Lexicon
 
 WORD, OPENS, ENDS, ASKS, QUOTE, BREAK, JUNK = (1 << bit for bit in range(7))
 RARE, NAME, POINTS, DEMONSTRATIVE, NOUN, VERB, FINITE, LINKS = (1 << bit for bit in range(7, 15))
+CONNECTS, CAPITAL, SUBORDINATES, ADPOSITION, COMMA = (1 << bit for bit in range(15, 20))
+
+_TIES = tomllib.loads(Path(__file__).with_name("ties.toml").read_text("utf-8"))
 
 # A word is common if it is among those that make up this share of the corpus.
 _COMMON_SHARE = 0.95
@@ -23,9 +28,10 @@ _JUNK = r"[\pN\pS\pC@#*_/\\|%&§•\[\]{}()]|\p{Lu}{3}|\pL\.\pL|\pP{2}|…|\p{Ll
 _FINITE_TAGS = r"^(VB[DPZ]|MD|V[ABDHV][BDPZ]|VM0|V[AMV]FIN)$"
 
 
-@stored("entry-flags", format=2)
+@stored("entry-flags", format=3)
 def entry_flags(version_key: UUID) -> Array:
     lexicon = token_index(version_key).tokens.lexicon
+    vocabulary = lexicon.vocabulary
 
     def spelled(pattern: str) -> Array:
         return to_numpy(pc.match_substring_regex(lexicon.originals, pattern))[lexicon.written]
@@ -39,6 +45,11 @@ def entry_flags(version_key: UUID) -> Array:
     def featured(pattern: str) -> Array:
         return named(pattern, lexicon.feats_names, lexicon.feats)
 
+    def listed(kind: str) -> Array:
+        spellings = _TIES.get(vocabulary.language, {}).get(kind, "").split()
+        return np.isin(lexicon.lemma, [word for each in spellings for word in vocabulary.find(each)])
+
+    capital = to_numpy(pc.match_substring_regex(lexicon.originals, r"^\p{Lu}\p{Ll}"))
     word, verb, quote = spelled(r"[\pL\pN]"), tagged("VERB", "AUX"), spelled(_QUOTES)
     ends = spelled(_TERMINAL)
     finite = verb & (featured("VerbForm=Fin|Mood=") | named(_FINITE_TAGS, lexicon.xpos_names, lexicon.xpos))
@@ -61,9 +72,14 @@ def entry_flags(version_key: UUID) -> Array:
         FINITE: finite if finite.any() else verb,
         LINKS: tagged("CCONJ", "ADV", "INTJ"),
         BREAK: spelled("^[,;:—–،؛，；：、]$"),
-        DEMONSTRATIVE: demonstrative,
+        DEMONSTRATIVE: demonstrative | listed("pointers"),
+        CONNECTS: listed("links") & ~tagged("NOUN", "ADJ"),
+        CAPITAL: capital[lexicon.written] & ~capital[vocabulary.original_id[0][lexicon.lemma]],
+        SUBORDINATES: tagged("SCONJ"),
+        ADPOSITION: tagged("ADP"),
+        COMMA: spelled("^[,،，、]$"),
     }
-    flags = np.zeros(len(lexicon.upos), np.uint16)
+    flags = np.zeros(len(lexicon.upos), np.uint32)
     for flag, holds in conditions.items():
         flags[holds] |= flag
     return flags
