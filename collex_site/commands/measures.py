@@ -13,5 +13,5 @@ def measures() -> None:
     print_table([(measure.key, measure.favours) for measure in (*MEASURES.values(), LEARNED)], left=2)
     click.echo(
         f"\nAdd {SPREAD} to a key, and a burst in one passage counts once. The default is {DEFAULT_MEASURE}, "
-        f"or {DEFAULT_MEASURE.removesuffix(SPREAD)} below {TOKENS_FOR_SPREAD:,} tokens."
+        f"or t-score below {TOKENS_FOR_SPREAD:,} tokens."
     )

@@ -104,6 +104,11 @@ class Tables:
         positions = {key: position for position, key in enumerate(self.types)}
         return np.array([positions[sample.type.key] for sample in self.samples], np.int64)
 
+    @cached_property
+    def of_objects(self) -> Array:
+        """Per sample, whether it is that of verbs and their objects."""
+        return np.array([sample.type.key == "v-n" for sample in self.samples], bool)
+
     @property
     def index(self) -> TokenIndex:
         """The tokens that were counted, even if the corpus has changed since."""
@@ -175,7 +180,8 @@ class Tables:
 
         sizes = self.summary.sizes[UNITS.index(unit), int(spread)]
         o11, r1, c1 = (cells[:, column] for column in TABLE_FIELDS[spread])
-        return Table.of(o11, r1, c1, sizes[samples(cells)])
+        sample = samples(cells)
+        return Table.of(o11, r1, c1, sizes[sample], self.of_objects[sample])
 
 
 def _parts(min_freq: int) -> str:

@@ -52,7 +52,7 @@ class SourceOptions(Options):
 class Scoring(SourceOptions):
     unit: Unit = Field(default="lemma", description="Count a word's forms together, or each by itself.")
     measure: Text = Field(
-        default="", description="The default is `t-score-spread`, or `t-score` in a small database."
+        default="", description="The default is `t-support-spread`, or `t-score` in a small database."
     )
     min_freq: Count | None = Field(
         default=None,

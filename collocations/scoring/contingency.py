@@ -20,16 +20,19 @@ class Table:
     r1: Floats  # pairs with this base
     c1: Floats  # pairs with this collocate
     n: Floats
+    of_objects: NDArray[np.bool_]  # whether the collocate is a verb, and the base its object
 
     @classmethod
-    def of(cls, o11: ArrayLike, r1: ArrayLike, c1: ArrayLike, n: ArrayLike) -> "Table":
+    def of(
+        cls, o11: ArrayLike, r1: ArrayLike, c1: ArrayLike, n: ArrayLike, of_objects: ArrayLike = False
+    ) -> "Table":
         counts = [np.atleast_1d(np.asarray(count, np.float64)) for count in (o11, r1, c1, n)]
-        return cls(
-            *(count if count.shape == counts[0].shape else np.full_like(counts[0], count) for count in counts)
-        )
+        shape = counts[0].shape
+        o11, r1, c1, n = (count if count.shape == shape else np.full(shape, count) for count in counts)
+        return cls(o11, r1, c1, n, np.full(shape, of_objects, bool))
 
     def __getitem__(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> "Table":
-        return Table(self.o11[rows], self.r1[rows], self.c1[rows], self.n[rows])
+        return Table(self.o11[rows], self.r1[rows], self.c1[rows], self.n[rows], self.of_objects[rows])
 
     @property
     def o12(self) -> Floats:

@@ -14,7 +14,8 @@ from corpora.base.errors import UserError
 Formula = Callable[[Table], Floats]
 
 SPREAD = "-spread"
-DEFAULT_MEASURE = "t-score-spread"
+DEFAULT_MEASURE = "t-support-spread"
+_COMMONEST_VERB = 1 / 500  # of the pairs of verb and object
 # Fewer tokens may be under twenty stretches. Spread then cannot tell a frequent pair from a rare one.
 TOKENS_FOR_SPREAD = 100_000
 # For users who know no measure by name. "Frequent" is the default.
@@ -49,6 +50,12 @@ def _mi(table: Table, power: int = 1) -> Floats:
 
 def _dice(table: Table) -> Floats:
     return 2 * table.o11 / (table.r1 + table.c1)
+
+
+def _t_support(table: Table) -> Floats:
+    """A support verb is frequent because so many nouns choose it, which counts against none of them."""
+    capped = table.o11 - table.r1 * np.minimum(table.c1 / table.n, _COMMONEST_VERB)
+    return np.where(table.of_objects, capped, table.excess) / np.sqrt(table.o11)
 
 
 def _simple_ll(table: Table) -> Floats:
@@ -102,6 +109,10 @@ _MEASURES = [
     Measure("t-score", "t-score", FREQUENT, "(O − E) / √O",
             "Common pairs that are also commoner than chance would make them.",
             lambda t: t.excess / np.sqrt(t.o11)),
+    Measure("t-support", "t-score with support verbs", FREQUENT,
+            "t-score, but a verb's C1 counts as at most N / 500 in v-n",
+            "The same pairs as t-score, and support verbs, as in take an interest.",
+            _t_support),
     Measure("log-likelihood", "log-likelihood", FREQUENT, "G² over all four cells, signed",
             "Pairs with the strongest evidence of attraction, which are mostly frequent ones.",
             lambda t: _signed(t, 2 * t.information)),
@@ -203,7 +214,7 @@ LEARNED = Measure(
 
 
 def default_measure(tokens: int) -> str:
-    return DEFAULT_MEASURE if tokens >= TOKENS_FOR_SPREAD else DEFAULT_MEASURE.removesuffix(SPREAD)
+    return DEFAULT_MEASURE if tokens >= TOKENS_FOR_SPREAD else "t-score"
 
 
 def find_measure(key: str) -> tuple[Measure, bool]:

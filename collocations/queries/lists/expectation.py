@@ -120,7 +120,8 @@ def _boundary(
     def table(marginal: Array) -> Table:
         first = np.full_like(marginal, own) if role else marginal
         r1, c1 = (marginal, first) if role == "collocate" else (first, marginal)
-        return Table.of(np.repeat(observed, len(marginal) // len(observed)), r1, c1, size)
+        o11 = np.repeat(observed, len(marginal) // len(observed))
+        return Table.of(o11, r1, c1, size, chosen.of_objects[0])
 
     def reaches(marginals: Array) -> Array:
         scores = measure.formula(table(marginals.reshape(-1)))

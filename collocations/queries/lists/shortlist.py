@@ -96,7 +96,7 @@ def _score_blocks(tables: Tables, unit: Unit, position: int, keys: list[str]) ->
     return np.concatenate(parts, axis=1)
 
 
-@stored("ceilings", format=1)
+@stored("ceilings", format=2)
 def prepare_ceilings(tables: Tables, unit: Unit) -> _Ceilings:
     parts = [_score_blocks(tables, unit, position, _KEYS) for position in range(len(tables.types))]
     return _Ceilings(
@@ -119,6 +119,6 @@ def ceiling_of_the_rest(tables: Tables, unit: Unit, position: int, key: str) -> 
     """No pair outside the shortlist scores higher, since with O fixed, scores fall as marginals grow."""
     (measure, spread), rare = find_measure(key), _rare_below(tables)
     sizes = tables.summary.sizes[UNITS.index(unit), int(spread)][tables.sample_type == position]
-    sizes = sizes[sizes >= rare]
-    corners = (Table.of(np.ones(len(sizes)), r1, c1, sizes) for r1, c1 in ((1, rare), (rare, 1)))
+    sizes, of_objects = sizes[sizes >= rare], tables.of_objects[tables.sample_type == position].any()
+    corners = (Table.of(np.ones(len(sizes)), r1, c1, sizes, of_objects) for r1, c1 in ((1, rare), (rare, 1)))
     return max(measure.formula(table).max() for table in corners) if len(sizes) else -np.inf

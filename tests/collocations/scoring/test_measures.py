@@ -42,6 +42,7 @@ WORKED_OUT = {
     "poisson-stirling": 30 * (math.log(100) - 1),
     "jaccard": 30 / 320,
     "gmean": 30 / math.sqrt(30_000),
+    "t-support": 29.7 / math.sqrt(30),
     "odds-ratio": math.log(30.5 * 99_680.5 / (170.5 * 120.5)),
     "relative-risk": math.log(30.5 * 99_851 / (170.5 * 151)),
     "delta-p-forward": FORWARD,
@@ -76,6 +77,11 @@ def test_reference_values(key):
 @pytest.mark.parametrize("key", sorted(MEASURES.keys() - REFERENCE.keys()))
 def test_worked_out_values(key):
     assert score(key, ATTRACTED) == pytest.approx(WORKED_OUT[key], abs=1e-6)
+
+
+def test_a_frequent_verb_is_not_held_against_its_object():
+    table = Table.of([9, 9, 4], 500, [2000, 2000, 100], 100_000, [True, False, True])
+    assert MEASURES["t-support"].formula(table) == pytest.approx([8 / 3, -1 / 3, 3.5 / 2])
 
 
 @settings(max_examples=300)

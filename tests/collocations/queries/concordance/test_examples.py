@@ -21,7 +21,8 @@ FLAWED = {
     "rare: haberdashery": GOOD.replace("work", "haberdashery"),
     "points elsewhere: they": GOOD.replace("people/NOUN/3/nsubj", "they/PRON/3/nsubj/Person=3"),
     "points elsewhere: that": GOOD.replace("the/DET/10/det", "that/DET/10/det/PronType=Dem"),
-    "opens with: But": GOOD.replace("Most/ADJ/2/amod", "But/CCONJ/3/cc"),
+    "links back: But": GOOD.replace("Most/ADJ/2/amod", "But/CCONJ/3/cc"),
+    "links back: however": GOOD.replace("work/NOUN", "however/ADV"),
     "name: Paris": GOOD.replace("work/NOUN", "Paris/PROPN"),
     "clutter: 42": GOOD.replace("work/NOUN", "42/NUM"),
 }
