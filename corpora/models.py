@@ -189,6 +189,17 @@ class Correction(models.Model):
         constraints = [models.UniqueConstraint("corpus", "word", "pos", name="one_correction_per_word")]
 
 
+class Respelling(models.Model):
+    """A word from before the spelling rules, under which work is stored, and what it has become."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="respellings")
+    word = models.TextField()
+    pos = models.TextField()
+    to_word = models.TextField()
+    to_pos = models.TextField()
+    created = models.DateTimeField()  # since when the two are one
+
+
 class VersionManager(models.Manager["Version"]):
     def get_queryset(self) -> models.QuerySet["Version"]:
         return super().get_queryset().defer("contents", "corrections", "vocabulary")
@@ -200,6 +211,7 @@ class Version(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="versions")
     key = models.UUIDField(default=uuid.uuid4, unique=True)
     language = models.TextField(db_default="")  # whose word rules its index applies
+    words = models.TextField(db_default="earlier")  # one of `indexing.Words`
     texts = models.IntegerField()
     sentences = models.BigIntegerField()
     tokens = models.BigIntegerField()

@@ -27,7 +27,7 @@ from corpora.jobs.status import Status, status_of
 from corpora.library.catalogue import checked_name
 from corpora.library.metadata import Where, check_where, passing_texts
 from corpora.library.revisions import Parts, check_revision
-from corpora.library.versions import enqueue_tidying, token_index
+from corpora.library.versions import enqueue_tidying, token_index, version_for
 from corpora.models import Corpus, Job
 from corpora.store.chunks import among
 from corpora.store.packing import pack
@@ -74,6 +74,7 @@ def parts_of(database: Database) -> Parts:
         "the list of types": ", ".join(grammar["types"]),
         **{f"the type {key}": fields for key, fields in grammar["types"].items()},
         "a definition": list(grammar.get("define", {}).items()),
+        **({"the joining of words": True} if grammar.get("joined_words") else {}),
         "the choice of texts": [database.where, database.skip_repeats],
     }
 
@@ -240,6 +241,8 @@ def build_job(job: Job, progress: Progress) -> None:
     # Tidying must not delete the version while it is being counted.
     if not sql.execute("SELECT 1 FROM corpora_version WHERE id = %s FOR KEY SHARE", [version.pk]):
         return  # Its successor has queued another build.
+    grammar = parse_grammar(database.grammar)
+    version = version_for(version, joined_words=grammar.joined_words)
     index = token_index(version.key)
     chosen = chosen_sentences(database, index)
     selection = "" if chosen is None else xxhash.xxh3_128_hexdigest(chosen.tobytes())
@@ -249,7 +252,7 @@ def build_job(job: Job, progress: Progress) -> None:
         return
 
     build = Build.objects.create(database=database, corpus_id=database.corpus_id, **recipe)
-    builder = Builder(index, parse_grammar(database.grammar), chosen, settings.CACHE_DIR, progress)
+    builder = Builder(index, grammar, chosen, settings.CACHE_DIR, progress)
     sql.copy_rows(
         "collocations_block",
         {"build_id": "int8", "unit": "int2", "first_word": "int4", "frequent": "bytea", "rare": "bytea"},

@@ -80,6 +80,7 @@ class Draft(Restriction):
     name: Name = ""
     types: list[TypeDraft] = Field([], max_length=_MOST_ITEMS)
     definitions: list[DefinitionDraft] = Field([], max_length=_MOST_ITEMS)
+    joined_words: bool = Field(False, description="Hyphenated words and reflexive verbs count as words.")
     skip_repeats: bool = False
     preset: Name = ""  # It is recorded only if the grammar is still that preset's.
 
@@ -98,6 +99,7 @@ class Draft(Restriction):
             definitions=[
                 DefinitionDraft(name=name, text=text) for name, text in data.get("define", {}).items()
             ],
+            joined_words=grammar.joined_words,
             **settings,
         )
 
@@ -152,7 +154,9 @@ class Draft(Restriction):
             raise GrammarError(problems)
         types = {kind.key: kind.model_dump(exclude={"key"}) for kind in self.types}
         definitions = {each.name: each.text for each in self.definitions}
-        return grammar_from_data({"define": definitions, "types": types}, labels)
+        return grammar_from_data(
+            {"define": definitions, "types": types, "joined_words": self.joined_words}, labels
+        )
 
 
 def unused(wanted: str, taken: Collection[str]) -> str:

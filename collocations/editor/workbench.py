@@ -27,7 +27,7 @@ from corpora.jobs.status import Status
 from corpora.library.access import Visitor, corpus_for
 from corpora.library.metadata import Where, passing_texts
 from corpora.library.revisions import revision_of, take_turn
-from corpora.library.versions import token_index
+from corpora.library.versions import token_index, version_for
 from corpora.library.withheld import withheld_texts
 from corpora.models import Corpus, Version
 from corpora.store.chunks import among
@@ -85,13 +85,13 @@ def version_of(corpus: Corpus) -> Version:
     return corpus.version
 
 
-def index_of(corpus: Corpus) -> TokenIndex:
-    return token_index(version_of(corpus).key)
+def index_of(corpus: Corpus, joined_words: bool = True) -> TokenIndex:
+    return token_index(version_for(version_of(corpus), joined_words=joined_words).key)
 
 
-def quotable_index(corpus: Corpus) -> TokenIndex:
+def quotable_index(corpus: Corpus, joined_words: bool = True) -> TokenIndex:
     """For whatever shows sentences from anywhere in it."""
-    if withheld_texts(corpus.pk, index := index_of(corpus)) is not None:
+    if withheld_texts(corpus.pk, index := index_of(corpus, joined_words)) is not None:
         raise NotBuilt(
             "Texts have just been removed, and the corpus is being indexed anew. Try again shortly."
         )
@@ -203,14 +203,18 @@ def _previewed(corpus: Corpus, draft: Draft) -> Grammar:
 def preview_of(corpus: Corpus, draft: Draft) -> Preview:
     rules = _previewed(corpus, draft)
     return preview(
-        quotable_index(corpus), rules, _passing_ranges(corpus, draft.where) if draft.where else None
+        quotable_index(corpus, draft.joined_words),
+        rules,
+        _passing_ranges(corpus, draft.where) if draft.where else None,
     )
 
 
 def search_of(corpus: Corpus, draft: Draft) -> HitOptions | None:
-    """The concordance of what the preview counts. It takes a database of all sentences."""
+    """The concordance of what the preview counts. It takes a database of all sentences, in the same words."""
+    key = version_for(version_of(corpus), joined_words=draft.joined_words).key
     for name in built_databases(corpus):
-        if (tables := open_tables(corpus, name)).chosen is None:
+        tables = open_tables(corpus, name)
+        if tables.chosen is None and tables.version_key == key:
             typed = write_search(_previewed(corpus, draft), known_definitions(corpus, tables))
             where = [f"{key}={value}" for key, values in draft.where.items() for value in values]
             return HitOptions.as_typed({"q": typed, "database": name, "where": where})
@@ -220,4 +224,4 @@ def search_of(corpus: Corpus, draft: Draft) -> HitOptions | None:
 def coverage_of(corpus: Corpus, draft: Draft) -> Coverage:
     grammar = grammar_of(corpus, draft) if draft.types else Grammar(())
     ranges = _passing_ranges(corpus, draft.where) if draft.where else None
-    return coverage(quotable_index(corpus), grammar, corpus.scheme, ranges)
+    return coverage(quotable_index(corpus, draft.joined_words), grammar, corpus.scheme, ranges)

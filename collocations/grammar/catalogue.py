@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from itertools import chain
@@ -51,7 +52,8 @@ def preset(name: str, scheme: str, language: str) -> Grammar:
     definitions, rules = _layered("window" if name in _WINDOWS else name, scheme, language)
     if name in _WINDOWS:
         rules = {key: [_in_window(text, _WINDOWS[name]) for text in texts] for key, texts in rules.items()}
-    return _grammar(definitions, rules, _load("types"))
+    grammar = _grammar(definitions, rules, _load("types"))
+    return replace(grammar, joined_words=name not in _WINDOWS and _load(name).get("joined_words", False))
 
 
 @cache

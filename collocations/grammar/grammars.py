@@ -23,6 +23,7 @@ _MAX_PROBLEMS = 100
 
 _KEY = re.compile(r"[^\W_][\w-]{0,63}")
 _NAME = re.compile(r"[^\W\d]\w*(?:-\w+)*")
+_SECTIONS = ("define", "types", "joined_words")
 _HEADINGS = ("label", "base_label", "collocate_label")
 _FIELDS = (*_HEADINGS, "symmetric", "rules")
 _TAGS = r"\*|[A-Z]+(?:\s*\|\s*[A-Z]+)*"
@@ -116,6 +117,7 @@ class Grammar:
     types: tuple[CollocationType, ...]
     definitions: Mapping[str, str] = field(default_factory=dict, hash=False)
     joins: Test | None = field(default=None, repr=False)
+    joined_words: bool = False  # whether hyphenated words and reflexive verbs are words of their own
 
     def type(self, key: str) -> CollocationType:
         for candidate in self.types:
@@ -134,7 +136,8 @@ class Grammar:
             if type.symmetric:
                 fields["symmetric"] = True
             types[type.key] = {**fields, "rules": [rule.source for rule in type.rules]}
-        return {"define": dict(self.definitions), "types": types} if self.definitions else {"types": types}
+        optional = {"joined_words": self.joined_words, "define": dict(self.definitions)}
+        return {name: value for name, value in optional.items() if value} | {"types": types}
 
     def to_toml(self) -> str:
         import tomli_w
@@ -205,8 +208,10 @@ class _Reader:
         return {}
 
     def grammar(self, data: Mapping[str, Any]) -> Grammar:
-        for section in sorted(data.keys() - {"define", "types"}):
-            self.report(unknown("section", section, ("define", "types")))
+        for section in sorted(data.keys() - set(_SECTIONS)):
+            self.report(unknown("section", section, _SECTIONS))
+        if not isinstance(joined_words := data.get("joined_words", False), bool):
+            self.report("joined_words must be true or false, without quotes.")
         for name, source in self.table(data, "define", MAX_NAMES).items():
             if _NAME.fullmatch(name) and isinstance(source, str):
                 self.sources[name] = source
@@ -223,7 +228,7 @@ class _Reader:
         if not data.get("types"):
             self.report(f"The grammar has no types. {_EXAMPLE}")
         types = [self.type(key, fields) for key, fields in self.table(data, "types", MAX_TYPES).items()]
-        return Grammar(tuple(filter(None, types)), self.sources, joins)
+        return Grammar(tuple(filter(None, types)), self.sources, joins, joined_words=joined_words)
 
     def parser(self, source: str, depth: int = 0, **place: Any) -> Parser:
         def report(at: int, message: str) -> None:

@@ -1,7 +1,11 @@
 """One spelling for what looks the same: for words, names, queries and running text."""
 
 import re
+import tomllib
 import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
 from itertools import groupby
 
 # Controls that are not white space, surrogates, and characters that Unicode says to draw as nothing.
@@ -61,11 +65,41 @@ def shortened(text: str, letters: int = 60) -> str:
     return text if len(text) <= letters else text[: letters - 1] + "…"
 
 
-def fold(text: str, language: str) -> str:
-    """The spelling under which a word is counted and looked up: NFC, in lower case.
+@cache
+def rival_letters(language: str) -> dict[int, str]:
+    """What letters.toml says, as a table for `str.translate`."""
+    letters: dict[str, str] = {}
+    for languages, table in tomllib.loads(
+        files(__package__).joinpath("letters.toml").read_text("utf-8")
+    ).items():
+        if {"*", language.partition("-")[0]} & set(languages.split()):
+            letters |= {sign: unicodedata.normalize("NFKC", sign) for sign in _signs(table.get("shapes", []))}
+            letters |= dict.fromkeys(_signs(table.get("ignored", [])), "")
+            for signs, same in table.get("same", {}).items():
+                letters |= {sign.upper(): same.capitalize() for sign in signs} | dict.fromkeys(signs, same)
+    found = str.maketrans(letters)
+    # A shape may stand for a letter that has a rival itself.
+    return {sign: same.translate(found) for sign, same in found.items()}
 
-    Not casefold, which would merge German Maße and Masse.
-    """
+
+def _signs(runs: list[str]) -> Iterator[str]:
+    for run in runs:
+        yield from map(chr, range(int(run[:4], 16), int(run[-4:], 16) + 1))
+
+
+def unify(text: str, language: str) -> str:
+    """NFC, with one way to write each letter. A vowel sign or a stroke that stands alone stays."""
+    text = unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", text.translate(rival_letters(language))) or text
+
+
+def fold(text: str, language: str) -> str:
+    """The spelling under which a word is counted and looked up."""
+    return lower_case(unify(text, language), language)
+
+
+def lower_case(text: str, language: str) -> str:
+    """In NFC. Not casefold, which would merge German Maße and Masse."""
     text = unicodedata.normalize("NFC", text)
     if language in _DOTLESS_I_LANGUAGES:
         text = text.replace("İ", "i").replace("I", "ı")

@@ -32,9 +32,12 @@ MOST_CORRECTIONS, LONGEST_WORD = 10_000, 200
 Word = tuple[str, str]  # a lower-case spelling and a tag
 
 _LISTED = """
-    SELECT (SELECT key FROM corpora_version WHERE id = %s),
-        json_agg(json_build_array(word, pos, to_word, to_pos, extract(epoch FROM created)) ORDER BY id)::text
-    FROM corpora_correction WHERE corpus_id = %s
+    SELECT (SELECT key FROM corpora_version WHERE id = %s), json_agg(
+        json_build_array(word, pos, to_word, to_pos, extract(epoch FROM created)) ORDER BY by_hand, id)::text
+    FROM (SELECT false by_hand, id, corpus_id, word, pos, to_word, to_pos, created FROM corpora_respelling
+        UNION ALL SELECT true, id, corpus_id, word, pos, to_word, to_pos, created FROM corpora_correction
+    ) step
+    WHERE corpus_id = %s
 """
 
 

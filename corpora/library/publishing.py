@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from corpora.base import sql
 from corpora.base.arrays import Array
 from corpora.jobs.queue import Progress, published
 from corpora.library.corrections import replacements
 from corpora.library.replacing import hand_over, passed_over, successions
-from corpora.library.versions import Contents, contents_of, enqueue_tidying, kept_text_ids, token_index
+from corpora.library.versions import Contents, contents_of, enqueue_tidying, kept_text_ids, store_vocabulary
 from corpora.models import Corpus, Job, Version
 from corpora.store.chunks import Parts, among, chunk_parts
 from corpora.store.packing import pack
+from corpora.store.word_rules import word_rules
 
 
 def publish_job(job: Job, progress: Progress) -> None:
@@ -26,7 +26,7 @@ def publish_job(job: Job, progress: Progress) -> None:
         return
     corrections = replacements(corpus)
     rules = {"language": corpus.language, "corrections": corrections}
-    if Version.objects.filter(pk=corpus.version_id or 0, **rules).exists():
+    if Version.objects.filter(pk=corpus.version_id or 0, **rules).exclude(words="earlier").exists():
         current = contents_of(corpus.version_id or 0)
         if all(map(np.array_equal, vars(current).values(), vars(contents).values())):
             return
@@ -36,10 +36,12 @@ def publish_job(job: Job, progress: Progress) -> None:
         sentences=sentences,
         tokens=tokens,
         contents=pack(contents),
+        words="joined",
         **rules,
     )
-    vocabulary = token_index(version.key, progress=progress).tokens.lexicon.vocabulary
-    sql.execute("UPDATE corpora_version SET vocabulary = %b WHERE id = %s", [pack(vocabulary), version.pk])
+    lexicon = store_vocabulary(version, progress).tokens.lexicon
+    if not (lexicon.joined.size or word_rules(version.language).morphemes):
+        Version.objects.filter(pk=version.pk).update(words="plain")  # Then one version serves all grammars.
     Corpus.objects.filter(pk=corpus.pk).update(version=version)
     hand_over(replacing)
     corpus.refresh_from_db()

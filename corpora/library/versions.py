@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from uuid import UUID
+from typing import cast
+from uuid import UUID, uuid5
 
 import numpy as np
+from django.db import transaction
 
 from corpora.base import sql
 from corpora.base.arrays import Array
@@ -14,8 +16,8 @@ from corpora.models import Version
 from corpora.store.cache import stored
 from corpora.store.cache_folders import allocate
 from corpora.store.chunks import read_chunks
-from corpora.store.indexing import Part, build_index
-from corpora.store.packing import unpack
+from corpora.store.indexing import Part, Words, build_index
+from corpora.store.packing import pack, unpack
 from corpora.store.tokens import TokenIndex
 from corpora.store.vocabulary import Vocabulary
 
@@ -45,10 +47,10 @@ def _replaced() -> UserError:
     return UserError("The corpus was changed or deleted meanwhile. Try again.")
 
 
-@stored("index", format=2)
+@stored("index", format=3)
 def token_index(key: UUID, *, progress: Progress = lambda share: None) -> TokenIndex:
     """The index of the version with this key."""
-    if (version := Version.objects.select_related("corpus").filter(key=key).first()) is None:
+    if (version := Version.objects.filter(key=key).first()) is None:
         raise _replaced()
     contents = contents_of(version.pk)
 
@@ -60,7 +62,33 @@ def token_index(key: UUID, *, progress: Progress = lambda share: None) -> TokenI
         if not Version.objects.filter(key=key).exists():
             raise _replaced()
 
-    return build_index(parts(), version.tokens, version.corpus.language, allocate, version.corrections)
+    return build_index(
+        parts(), version.tokens, version.language, allocate, version.corrections, cast(Words, version.words)
+    )
+
+
+def store_vocabulary(version: Version, progress: Progress = lambda share: None) -> TokenIndex:
+    index = token_index(version.key, progress=progress)
+    packed = pack(index.tokens.lexicon.vocabulary)
+    sql.execute("UPDATE corpora_version SET vocabulary = %b WHERE id = %s", [packed, version.pk])
+    return index
+
+
+@transaction.atomic
+def version_for(version: Version, *, joined_words: bool) -> Version:
+    """The one that a grammar counts. Plain words get a twin of the published version when first needed."""
+    if joined_words or version.words != "joined":
+        return version
+    key = uuid5(version.key, "plain")
+    # The lock keeps tidying away until the caller's transaction ends.
+    if not sql.execute("SELECT 1 FROM corpora_version WHERE key = %s FOR KEY SHARE", [key]):
+        same = ("corpus_id", "language", "texts", "sentences", "tokens", "contents", "corrections")
+        if not (fields := Version.objects.filter(pk=version.pk).values(*same).first()):
+            raise _replaced()
+        twin, is_new = Version.objects.get_or_create(key=key, defaults={**fields, "words": "plain"})
+        if is_new:
+            store_vocabulary(twin)
+    return Version.objects.get(key=key)
 
 
 @stored("vocabulary", format=1)

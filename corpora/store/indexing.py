@@ -1,7 +1,7 @@
 """Chunks become one token index."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -11,15 +11,22 @@ from corpora.base.arrays import Array, Coded, offsets, pick, run_starts, strings
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.store.annotation import Annotation
+from corpora.store.hyphenated import join_hyphenated
+from corpora.store.lemmas import tagged_by_stem, with_dictionary_forms
 from corpora.store.lexicon import apply_corrections, make_lexicon, read_entries
+from corpora.store.pronominal import join_pronominal
 from corpora.store.tokens import MultiwordTokens, TokenIndex, Tokens
-from corpora.store.word_rules import apply_word_rules
+from corpora.store.vocabulary import folding
+from corpora.store.word_rules import Trees, apply_word_rules, word_rules
 
 Allocate = Callable[[str, Any, int], Array]
 Part = tuple[Annotation, Array]  # with each sentence's text
+# Plain words follow the rules that hold for every grammar. A grammar may ask for joined ones.
+# Earlier ones are those of a version from before there were rules for spelling.
+Words = Literal["plain", "joined", "earlier"]
 
 _BLOCK = 1 << 20
-_MOST_LABELS = 1 << 16
+_MOST_LABELS = 65_500
 
 
 def build_index(
@@ -28,6 +35,7 @@ def build_index(
     language: str,
     allocate: Allocate,
     corrections: Sequence[Sequence[str]],
+    words: Words = "plain",
 ) -> TokenIndex:
     """`size` is the number of tokens. `allocate` provides the long columns, by their names in the index."""
     entry, upos = allocate("tokens.entry", np.uint32, size), allocate("tokens.upos", np.uint8, size)
@@ -71,22 +79,33 @@ def build_index(
         raise ValueError(f"expected {size} tokens, found {at}")
 
     entries, xpos_names, feats_names = read_entries(known)
-    entries = apply_word_rules(language, entries, entry, head, deprel, list(deprels))
-    entries = apply_corrections(language, entries, corrections)
-    entry_counts, deprel_counts = np.zeros(len(entries.form), np.int64), np.zeros(len(deprels), np.int64)
+    trees = Trees(entry, head, deprel, list(deprels), spaced, offsets(np.concatenate(lengths)))
+    rules, unified = word_rules(language, words == "earlier"), words != "earlier"
+    if unified:
+        entries = with_dictionary_forms(language, entries, xpos_names)
+    if words == "joined":
+        entries = tagged_by_stem(language, entries, xpos_names)
+    entries = apply_word_rules(rules, entries, trees)
+    entries = apply_corrections(folding(language, unified), entries, corrections)
+    if words == "joined":
+        entries = join_hyphenated(rules.hyphens, entries, trees) if rules.hyphens else entries
+        entries = join_pronominal(rules, entries, trees, feats_names)
+        entries = apply_corrections(folding(language, unified), entries, corrections)
+    entry_counts = np.zeros(len(entries.form), np.int64)
+    deprel_counts = np.zeros(len(trees.deprels), np.int64)
     for start in range(0, size, _BLOCK):
         block = slice(start, start + _BLOCK)
         rows = entry[block].astype(np.intp)
         upos[block] = entries.upos.take(rows)
         entry_counts += np.bincount(rows, minlength=len(entry_counts))
-        deprel_counts += np.bincount(deprel[block], minlength=len(deprels))
-    lexicon = make_lexicon(language, entries, entry_counts, xpos_names, feats_names, list(deprels))
+        deprel_counts += np.bincount(deprel[block], minlength=len(deprel_counts))
+    lexicon = make_lexicon(language, unified, entries, entry_counts, xpos_names, feats_names, trees.deprels)
 
     sentence_texts = np.concatenate(texts)
     text_starts = run_starts(sentence_texts)
     surface = Coded.of(pa.concat_arrays(range_forms))
     return TokenIndex(
-        tokens=Tokens(entry, upos, deprel, head, offsets(np.concatenate(lengths)), lexicon),
+        tokens=Tokens(entry, upos, deprel, head, trees.sentence_starts, lexicon),
         spaced=spaced,
         multiword=MultiwordTokens(
             np.concatenate(range_starts).astype(np.int64),

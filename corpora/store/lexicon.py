@@ -9,11 +9,13 @@ import pyarrow.compute as pc
 
 from corpora.base import limits
 from corpora.base.arrays import Array, Coded, Strings, pick, run_starts, strings_of, to_numpy
-from corpora.base.spelling import clean, fold
+from corpora.base.spelling import clean
 from corpora.base.tags import UPOS, universal_tags
 from corpora.store.tokens import Lexicon
-from corpora.store.vocabulary import Vocabulary
+from corpora.store.vocabulary import Vocabulary, folding
 from corpora.store.word_rules import Entries
+
+Fold = Callable[[str], str]
 
 _UNTIDY = r"[^!-~]"
 
@@ -31,8 +33,10 @@ def read_entries(annotations: Strings) -> tuple[Entries, list[str], list[str]]:
     tags[blank[form]] = UPOS.index("PUNCT")
     lemma = np.where(missing[lemma] | blank[form], form, lemma)
     spellings, short = _with_short_ones(spellings)
-    no_verbs = np.zeros((2, 0), np.int64)
-    entries = Entries(form, short[form], short[lemma], tags, xpos.codes, feats.codes, spellings, no_verbs)
+    none = np.zeros((3, 0), np.int64)
+    entries = Entries(
+        form, short[form], short[lemma], tags, xpos.codes, feats.codes, spellings, none[:2], none
+    )
     return entries, xpos.values.to_pylist(), feats.values.to_pylist()
 
 
@@ -68,17 +72,17 @@ def _mended(
     return pick(pa.concat_arrays([strings if rest is None else rest, mended]), source)
 
 
-def _folded(spellings: Strings, language: str) -> Strings:
+def folded(spellings: Strings, fold: Fold) -> Strings:
     # Turkish lowers even the ASCII I in its own way.
-    return _mended(spellings, r"[^ -~]|I", lambda text: fold(text, language), pc.ascii_lower(spellings))
+    return _mended(spellings, r"[^ -~]|[I`]", fold, pc.ascii_lower(spellings))
 
 
-def apply_corrections(language: str, entries: Entries, corrections: Sequence[Sequence[str]]) -> Entries:
+def apply_corrections(fold: Fold, entries: Entries, corrections: Sequence[Sequence[str]]) -> Entries:
     """A correction is a lower-case lemma and its tag, then the right lemma as it is shown and its tag."""
     if not corrections:
         return entries
     words, tags, right_words, right_tags = zip(*corrections, strict=True)
-    keys = Coded.of(pa.concat_arrays([strings_of(words), _folded(entries.spellings, language)]))
+    keys = Coded.of(pa.concat_arrays([strings_of(words), folded(entries.spellings, fold)]))
     which = np.full((len(keys.values), len(UPOS)), -1, np.int32)
     which[keys.codes[: len(words)], list(map(UPOS.index, tags))] = np.arange(len(words))
     step = which[keys.codes[len(words) :][entries.lemma], entries.upos]
@@ -108,6 +112,7 @@ def _totals(first: Array, second: Array, counts: Array) -> Array:
 
 def make_lexicon(
     language: str,
+    unified: bool,
     entries: Entries,
     counts: Array,
     xpos_names: list[str],
@@ -116,7 +121,7 @@ def make_lexicon(
 ) -> Lexicon:
     """The result depends on the words alone, not on their order or on how they were cut into chunks."""
     originals = _sorted(entries.spellings)
-    keys = _sorted(_folded(originals.values, language))
+    keys = _sorted(folded(originals.values, folding(language, unified)))
     original = originals.codes[np.stack([entries.lemma, entries.form])]
     word_keys = keys.codes[original] * len(UPOS) + entries.upos
     exists = np.zeros(len(keys.values) * len(UPOS), dtype=bool)
@@ -147,9 +152,11 @@ def make_lexicon(
         original_id=original_id,
         readings=_totals(words[1], words[0], counts).astype(np.int32),
         particle_verbs=_totals(plain, joined, plain != joined)[:2].astype(np.int32),
+        unified=unified,
     )
     written_lemma = original[[0, 0]].astype(np.int32)
-    written_lemma[1, entries.particle_verbs[1]] = original[0, entries.particle_verbs[0]]
+    for plain, joined in (entries.particle_verbs, entries.joined[:2]):
+        written_lemma[1, joined] = original[0, plain]
     return Lexicon(
         lemma=words[0],
         form=words[1],
@@ -158,6 +165,7 @@ def make_lexicon(
         feats=entries.feats,
         written=originals.codes[entries.written].astype(np.int32),
         written_lemma=written_lemma,
+        joined=entries.joined.astype(np.int32),
         xpos_names=xpos_names,
         feats_names=feats_names,
         deprels=deprels,

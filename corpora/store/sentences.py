@@ -19,7 +19,17 @@ class Written:
 
     def marks(self, positions: Iterable[int]) -> list[tuple[int, int]]:
         """The spans of these tokens, in order. Words that are written as one, like "du", share a span."""
-        return sorted({(self.starts[at - self.first], self.ends[at - self.first]) for at in positions})
+        found = {(self.starts[at - self.first], self.ends[at - self.first]) for at in positions}
+        marks: list[tuple[int, int]] = []
+        for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
+            if not marks or end > marks[-1][1]:  # The span of "long-term" covers those of its other parts.
+                marks.append((start, end))
+        return marks
+
+    def mark_of(self, position: int, marks: list[tuple[int, int]]) -> int:
+        return next(
+            number for number, (_, end) in enumerate(marks) if end >= self.ends[position - self.first]
+        )
 
 
 def written(index: TokenIndex, sentences: Array) -> list[Written]:
@@ -41,6 +51,9 @@ def written(index: TokenIndex, sentences: Array) -> list[Written]:
     )
     origin = np.repeat(starts[bounds[:-1]], np.diff(bounds))
     left, right = (starts[:-1] - origin).tolist(), (starts[:-1] + lengths - origin).tolist()
+    reach = tokens.lexicon.reach(tokens.entry[positions])
+    for last in np.flatnonzero(reach).tolist():
+        left[last] = left[last - reach[last]]
     for first, end in fused:
         left[first:end], right[first:end] = [left[first]] * (end - first), [right[first]] * (end - first)
     return [
@@ -65,9 +78,14 @@ def written_stretches(index: TokenIndex, firsts: Array, lengths: Array) -> list[
     tokens, starts = index.tokens, index.multiword.start
     # What begins or ends within "zum" or "du" takes it whole.
     before, after = cut_off(index, firsts)[0], cut_off(index, firsts + lengths - 1)[1]
+    before = before + tokens.lexicon.reach(tokens.entry.take(firsts - before))
     firsts, lengths = firsts - before, before + lengths + after
     positions = spans(firsts, lengths)
-    forms = tokens.lexicon.vocabulary.shown(tokens.lexicon.form.take(tokens.entry.take(positions)), "form")
+    entries = tokens.entry.take(positions)
+    forms = tokens.lexicon.vocabulary.shown(tokens.lexicon.form.take(entries), "form")
+    reach = tokens.lexicon.reach(entries)
+    for last in np.flatnonzero(reach).tolist():  # The last part spells all of a hyphenated word.
+        forms[last - reach[last] : last] = [""] * reach[last]
     gaps, bounds = index.spaced.take(positions), offsets(lengths).tolist()
     edges = starts.searchsorted(np.stack([firsts, firsts + lengths]).astype(starts.dtype))
     for number in np.flatnonzero(edges[0] < edges[1]).tolist():

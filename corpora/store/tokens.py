@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from corpora.base.arrays import Array, Coded, Strings, offsets, spans
+from corpora.base.arrays import Array, Coded, Strings, offsets, positions_in, spans
 from corpora.store.vocabulary import Unit, Vocabulary
 
 
@@ -19,6 +19,9 @@ class Lexicon:
     feats: Array
     written: Array  # the form as written, an index into the vocabulary's originals
     written_lemma: Array  # likewise, in two rows: the lemma, and the lemma without its particle
+    # Not per entry: rows of a token's own entry, that of the word which it carries (ascending), and how
+    # many tokens before it spell that word too. Those are 2 for "long-term", and none for "sich befinden".
+    joined: Array
     xpos_names: list[str]
     feats_names: list[str]
     deprels: list[str]
@@ -26,6 +29,19 @@ class Lexicon:
 
     def words(self, unit: Unit) -> Array:
         return self.lemma if unit == "lemma" else self.form
+
+    def hyphenated(self, unit: Unit) -> Array:
+        """Rows of last parts and of whole words: term, long-term."""
+        return self.words(unit).take(self.joined[:2, self.joined[2] > 0])
+
+    def reach(self, entries: Array) -> Array:
+        """How many tokens before each belong to its word."""
+        return np.append(self.joined[2], 0).take(positions_in(self.joined[1], entries))
+
+    def alone(self, entries: Array) -> Array:
+        """The entries that the tokens have by themselves."""
+        row = positions_in(self.joined[1], entries)
+        return np.where(row < 0, entries, np.append(self.joined[0], 0).take(row))
 
     @property
     def originals(self) -> Strings:

@@ -2,17 +2,23 @@
 
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
 
 from corpora.base.arrays import Array, Strings, pick
-from corpora.base.spelling import clean, fold
+from corpora.base.spelling import clean, fold, lower_case
 from corpora.base.tags import UPOS
 
 Unit = Literal["lemma", "form"]
 UNITS: tuple[Unit, Unit] = ("lemma", "form")
+
+
+def folding(language: str, unified: bool) -> Callable[[str], str]:
+    return partial(fold if unified else lower_case, language=language)
 
 
 @dataclass(frozen=True)
@@ -28,13 +34,20 @@ class Vocabulary:
     originals: Strings
     original_id: Array  # per unit and word: its commonest original spelling
     readings: Array  # rows of forms, lemmas and counts, sorted by form
-    particle_verbs: Array  # rows of plain and joined lemmas: give, give up
+    particle_verbs: Array  # rows of plain and joined lemmas: give, give up; befinden, sich befinden
+    # Without it, this is from before rival letters were one, and serves until its successor is ready.
+    unified: bool = False
 
     def __len__(self) -> int:
         return len(self.tag)
 
     def key(self, spelling: str) -> str:
-        return fold(" ".join(clean(spelling).split()), self.language)
+        return folding(self.language, self.unified)(" ".join(clean(spelling).split()))
+
+    @cached_property
+    def _rivals(self) -> dict[str, int]:
+        spellings = [] if self.unified else self.spellings.to_pylist()
+        return {key: at for at, each in enumerate(spellings) if (key := fold(each, self.language)) != each}
 
     def _position(self, key: str) -> int:
         return bisect_left(self.spellings, key, key=lambda scalar: scalar.as_py())
@@ -44,8 +57,8 @@ class Vocabulary:
         key = self.key(spelling)
         at = self._position(key)
         if not key or at == len(self.spellings) or self.spellings[at].as_py() != key:
-            return range(0)
-        return range(self.first_word[at], self.first_word[at + 1])
+            at = self._rivals.get(fold(key, self.language), -1)
+        return range(self.first_word[at], self.first_word[at + 1]) if at >= 0 else range(0)
 
     def starting_with(self, prefix: str) -> range:
         """The words whose lower-case spelling begins with the lower-case `prefix`."""

@@ -1,6 +1,7 @@
-"""Participles that are adjectives, and verbs with particles."""
+"""Each language's word rules, and those two that apply to every tree: participles and particle verbs."""
 
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -12,14 +13,42 @@ from corpora.base.arrays import Array, Strings, pick, run_starts, stable_order, 
 from corpora.base.tags import UPOS
 
 _VERB, _ADJ = UPOS.index("VERB"), UPOS.index("ADJ")
+_BLOCK = 1 << 20
+
+
+@dataclass(frozen=True)
+class Morphemes:
+    ending: str
+    predicate: str
+    citation: str
+    plurals: list[str]
+    verb_suffixes: list[str]
+    ending_tags: list[str]
+    stem_tags: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Hyphens:
+    modifier_labels: list[str]
+    describing_tags: list[str]
+    noun_labels: list[str]
+    adjective_labels: list[str]
 
 
 @dataclass(frozen=True)
 class WordRules:
+    """word_rules.toml explains the fields."""
+
+    compound_marks: str
     adjectival_labels: list[str]
     particle_labels: list[str]
     particle_verb: str
     joined_already: bool
+    reflexive_pronouns: list[str]
+    reflexive_verb: list[tuple[str, str]]
+    impersonal: dict[str, dict[str, list[str]]]
+    morphemes: Morphemes | None = None
+    hyphens: Hyphens | None = None
 
     def join(self, verb: str, particle: str) -> str:
         if self.joined_already and verb.lower().startswith(particle.lower()):
@@ -28,9 +57,12 @@ class WordRules:
 
 
 @cache
-def word_rules(language: str) -> WordRules:
+def word_rules(language: str, earlier: bool = False) -> WordRules:
     tables = tomllib.loads(files(__package__).joinpath("word_rules.toml").read_text("utf-8"))
-    return WordRules(**tables["default"] | tables.get(language, {}))
+    table = tables["default"] | tables.get(language, {})
+    table |= tables["earlier"].get(language, {}) if earlier else {}
+    kinds = {"morphemes": Morphemes, "hyphens": Hyphens}
+    return WordRules(**{key: kinds[key](**value) if key in kinds else value for key, value in table.items()})
 
 
 @dataclass(frozen=True)
@@ -44,9 +76,10 @@ class Entries:
     xpos: Array
     feats: Array
     spellings: Strings
-    particle_verbs: Array  # rows of plain and joined entries
+    particle_verbs: Array  # rows of plain and joined entries, also of verbs with their pronouns
+    joined: Array  # as in `Lexicon`
 
-    def with_variants(self, of: Array, lemma: Array, upos: int) -> "Entries":
+    def with_variants(self, of: Array, lemma: Array, upos: Array | int) -> "Entries":
         return replace(
             self,
             written=np.append(self.written, self.written[of]),
@@ -58,34 +91,64 @@ class Entries:
         )
 
 
-def apply_word_rules(
-    language: str, entries: Entries, entry: Array, head: Array, deprel: Array, deprels: list[str]
-) -> Entries:
-    """Adds entries for the changed words, and points their tokens in `entry` to them."""
-    rules = word_rules(language)
+@dataclass(frozen=True)
+class Trees:
+    """The columns of an index in the making, which the rules change in place."""
 
-    def labelled(labels: list[str]) -> Array:
-        found = [np.flatnonzero(deprel == deprels.index(label)) for label in labels if label in deprels]
+    entry: Array
+    head: Array
+    deprel: Array
+    deprels: list[str]
+    spaced: Array
+    sentence_starts: Array
+
+    def labelled(self, labels: list[str]) -> Array:
+        ids = [self.deprels.index(label) for label in labels if label in self.deprels]
+        found = (np.flatnonzero(self.deprel == each) for each in ids)
         return np.sort(np.concatenate([np.zeros(0, np.int64), *found]))
 
-    participles = labelled(rules.adjectival_labels)
+    def label_id(self, label: str) -> int:
+        if label not in self.deprels:
+            self.deprels.append(label)
+        return self.deprels.index(label)
+
+    def where(self, wanted: Array) -> Array:
+        """The tokens whose entries are wanted."""
+        starts = range(0, len(self.entry) + 1, _BLOCK)
+        return np.concatenate(
+            [at + np.flatnonzero(wanted.take(self.entry[at : at + _BLOCK])) for at in starts]
+        )
+
+    def sentence_of(self, positions: Array) -> Array:
+        return np.searchsorted(self.sentence_starts, positions, "right") - 1
+
+
+def apply_word_rules(rules: WordRules, entries: Entries, trees: Trees) -> Entries:
+    """Adds entries for the changed words, and points their tokens to them."""
+    entry = trees.entry
+    participles = trees.labelled(rules.adjectival_labels)
     participles = participles[entries.upos[entry[participles]] == _VERB]
     verbs, variant = np.unique(entry[participles], return_inverse=True)
     entry[participles] = len(entries.form) + variant
     entries = entries.with_variants(verbs, entries.form[verbs], _ADJ)
+    return join_verbs(entries, trees, trees.labelled(rules.particle_labels), entries.lemma, rules.join)
 
-    particles = labelled(rules.particle_labels)
-    heads = particles + head[particles]
+
+def join_verbs(
+    entries: Entries, trees: Trees, particles: Array, spelling: Array, join: Callable[[str, str], str]
+) -> Entries:
+    """Each verb that heads some of `particles` gets a lemma from its own and the first one's `spelling`."""
+    entry, heads = trees.entry, particles + trees.head[particles]
     on_verb = np.flatnonzero((heads != particles) & (entries.upos[entry[heads]] == _VERB))
     on_verb = on_verb[stable_order(heads[on_verb])]
     first = on_verb[run_starts(heads[on_verb])]
     particles, heads = particles[first], heads[first]
     pairs, variant = np.unique(
-        entry[heads].astype(np.int64) << 32 | entries.lemma[entry[particles]], return_inverse=True
+        entry[heads].astype(np.int64) << 32 | spelling[entry[particles]], return_inverse=True
     )
     verbs, count = pairs >> 32, len(entries.form)
     joined = map(
-        rules.join,
+        join,
         pick(entries.spellings, entries.lemma[verbs]).to_pylist(),
         pick(entries.spellings, pairs & 0xFFFFFFFF).to_pylist(),
     )
@@ -93,5 +156,5 @@ def apply_word_rules(
     return replace(
         entries.with_variants(verbs, len(entries.spellings) + np.arange(len(verbs)), _VERB),
         spellings=pa.concat_arrays([entries.spellings, strings_of(joined)]),
-        particle_verbs=np.stack([verbs, count + np.arange(len(verbs))]),
+        particle_verbs=np.hstack([entries.particle_verbs, [verbs, count + np.arange(len(verbs))]]),
     )

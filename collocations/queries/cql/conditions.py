@@ -11,11 +11,13 @@ from collocations.databases.tables import Tables
 from collocations.queries.cql.expressions import Budget, matching
 from collocations.queries.cql.syntax import All, Begins, Condition, Either, Glued, Not, OneOf, Same, Test
 from collocations.queries.words.multiword import multiword_spellings
-from corpora.base.arrays import Array, positions_in, spans, strings_of, to_numpy
-from corpora.base.spelling import clean
+from corpora.base.arrays import Array, Strings, pick, positions_in, spans, strings_of, to_numpy
+from corpora.base.spelling import clean, rival_letters, unify
 from corpora.base.tags import UPOS
+from corpora.store.cache import derived
 from corpora.store.sentences import cut_off
-from corpora.store.vocabulary import UNITS, Unit, Vocabulary
+from corpora.store.tokens import Lexicon
+from corpora.store.vocabulary import UNITS, Unit
 
 MULTIWORD = "multiword"  # an attribute of the first word of a multiword token: that token's spelling
 
@@ -29,10 +31,23 @@ class _Accepted:
     words: Words | None = None  # Every token that passes is one of these.
 
 
-def with_particles(vocabulary: Vocabulary, lemmas: Array) -> Array:
-    """The lemma "give" also finds the verb of "give up"."""
-    plain, joined = vocabulary.particle_verbs
-    return np.union1d(lemmas, joined[np.isin(plain, lemmas)])
+def with_wholes(lexicon: Lexicon, unit: Unit, words: Array) -> Array:
+    """The lemma "give" also finds the verb of "give up", and "term" the end of "long-term"."""
+    # Twice for verbs: stellen, vorstellen, sich vorstellen.
+    for plain, joined in [lexicon.vocabulary.particle_verbs] * 2 * (unit == "lemma") + [
+        lexicon.hyphenated(unit)
+    ]:
+        words = np.union1d(words, joined[np.isin(plain, words)])
+    return words
+
+
+@derived
+def _rival_spellings(tables: Tables) -> tuple[Array, Strings]:
+    """Those of the original spellings that have a rival letter, and how they read without."""
+    originals, language = tables.vocabulary.originals, tables.vocabulary.language
+    rivals = "".join(map(chr, rival_letters(language)))
+    rows = np.flatnonzero(to_numpy(pc.match_substring_regex(originals, f"[{rivals}]")))
+    return rows, strings_of(unify(each, language) for each in pick(originals, rows).to_pylist())
 
 
 class Conditions:
@@ -71,6 +86,8 @@ class Conditions:
     def _begins(self, what: str, at: Array) -> Array:
         if what == "word":
             return cut_off(self._index, at)[0] == 0
+        if what == "spelling":
+            return self._lexicon.reach(self._tokens.entry.take(at, mode="clip")) == 0
         sentences = self._tables.sentence_of(at)
         begins = self._tokens.sentence_starts.take(sentences) == at
         if what == "text":
@@ -140,21 +157,28 @@ class Conditions:
         if test.literal:
             words = np.array(vocabulary.find(test.value), np.int64)
         else:
-            found = np.flatnonzero(matching(test, vocabulary.spellings, self._budget))
+            found = np.flatnonzero(matching(self._unified(test), vocabulary.spellings, self._budget))
             first = vocabulary.first_word[found]
             words = spans(first, vocabulary.first_word[found + 1] - first)
-        if test.attribute == "lemma":
-            return self._one_of("lemma", with_particles(vocabulary, words))
-        return self._one_of("form", words)
+        unit: Unit = "lemma" if test.attribute == "lemma" else "form"
+        return self._one_of(unit, with_wholes(self._lexicon, unit, words))
+
+    def _unified(self, test: Test) -> Test:
+        vocabulary = self._lexicon.vocabulary
+        return replace(test, value=unify(test.value, vocabulary.language)) if vocabulary.unified else test
 
     def _as_written(self, test: Test) -> _Accepted:
-        lexicon = self._lexicon
+        """Capitals count, but rival letters do not."""
+        lexicon, test = self._lexicon, self._unified(test)
         if test.literal:
             values, value = np.zeros(len(lexicon.originals), bool), clean(test.value)
             at = bisect_left(lexicon.originals, value, key=lambda scalar: scalar.as_py())
             values[at : at + 1] = lexicon.originals[at : at + 1].to_pylist() == [value]
         else:
             values = matching(test, lexicon.originals, self._budget)
+        if lexicon.vocabulary.unified:
+            rows, unified = _rival_spellings(self._tables)
+            values[rows] = matching(test, unified, self._budget)
         if test.attribute == "lemma":
             passing = np.logical_or(*values[lexicon.written_lemma])
             return _Accepted(passing, np.arange(len(passing)), [("lemma", np.unique(lexicon.lemma[passing]))])

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise, product
 from typing import Any
@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from collocations.databases.tables import Tables
-from collocations.queries.cql.conditions import MULTIWORD, with_particles
+from collocations.queries.cql.conditions import MULTIWORD, with_wholes
 from collocations.queries.cql.expressions import Budget
 from collocations.queries.cql.syntax import (
     ANY_TOKEN,
@@ -42,9 +42,8 @@ from collocations.queries.cql.syntax import (
 from collocations.queries.words.multiword import multiword_tokens
 from corpora.base.arrays import pick, to_numpy
 from corpora.base.limits import WORD_CHARACTERS
-from corpora.base.spelling import fold
 from corpora.store.cache import derived
-from corpora.store.vocabulary import UNITS, Unit
+from corpora.store.vocabulary import UNITS, Unit, folding
 
 # A cleaned text has no control characters, so these can stand for the wildcards.
 _LETTERS, _LETTER = "\x01", "\x02"
@@ -132,13 +131,17 @@ def _is_letter(sign: str) -> bool:
 class _Phrase:
     def __init__(self, tables: Tables, typed: str, unit: Unit, *, verbatim: bool = False) -> None:
         self._tables, self._vocabulary, self._unit = tables, tables.vocabulary, unit
-        self._typed, self._text = typed, fold(typed, tables.vocabulary.language)
+        self._typed, self._text = typed, folding(self._vocabulary.language, self._vocabulary.unified)(typed)
+        self._lexicon = tables.index.tokens.lexicon
         self._verbatim, self._alike = verbatim, {} if verbatim else _ALIKE
         text = self._text
         inner = (at for at in range(1, len(text)) if not (_is_letter(text[at - 1]) and _is_letter(text[at])))
         self._word_edges = {0, *inner, len(text)}
 
     def steps(self, budget: Budget) -> Lattice:
+        if verbs := self._pronominal(self._vocabulary.find(self._text)):
+            # The verb stands for the whole, as in the sketch. Its pronoun may be anywhere.
+            return lattice([Step(0, len(self._text), (Item(OneOf("lemma", verbs)),))], len(self._text))
         wild, steps, reached = self._wildcard_steps(), [], {0}
         for start in range(len(self._text)):
             if start in reached:
@@ -147,6 +150,13 @@ class _Phrase:
                 reached.update(step.end for step in found)
                 steps += found
         return lattice(steps, len(self._text))
+
+    def _pronominal(self, words: Iterable[int]) -> tuple[int, ...]:
+        """Those of the words that are verbs with a pronoun, such as "sich befinden"."""
+        lexicon = self._lexicon
+        verbs = lexicon.lemma[lexicon.joined[1, lexicon.joined[2] == 0]]
+        wanted = self._unit == "lemma" and not self._verbatim
+        return tuple(np.intersect1d(verbs, np.fromiter(words, np.int64)).tolist()) if wanted else ()
 
     def _joined(self, step: Step) -> Step:
         """With what may stand between it and the next."""
@@ -213,7 +223,9 @@ class _Phrase:
             yield (Item(Test("word", self._typed[start:end])),)
             return
         if self._unit == "lemma" and {start, end} <= self._word_edges:
-            lemmas = with_particles(vocabulary, np.array(words)).tolist()
+            lemmas = with_wholes(self._lexicon, "lemma", np.array(words, np.int64)).tolist()
+        if not self._text[start:end].isalpha() and self._pronominal(words):
+            lemmas = []  # Verb and pronoun are found one after the other.
         if lemmas and " " in self._text[start:end]:
             # The lemma "give up" belongs to the verb alone, wherever its particle stands.
             if verbs := np.intersect1d(words, vocabulary.particle_verbs[1]).tolist():
@@ -222,11 +234,14 @@ class _Phrase:
                 particle = Test("lemma", vocabulary.keys(np.array(verbs))[0].split()[-1], ignore_case=True)
                 yield Item(OneOf("lemma", tuple(verbs))), Item(ANY_TOKEN, 0, UNBOUNDED), Item(particle)
         lemmas = [word for word in lemmas if vocabulary.frequency[UNITS.index("lemma"), word]]
-        forms = [word for word in words if set(vocabulary.lemmas_of(range(word, word + 1))) - set(lemmas)]
+        spelled = with_wholes(self._lexicon, "form", np.array(words, np.int64)).tolist()
+        forms = [word for word in spelled if set(vocabulary.lemmas_of(range(word, word + 1))) - set(lemmas)]
         if tests := [
             OneOf(unit, tuple(ids)) for unit, ids in zip(UNITS, (lemmas, forms), strict=True) if ids
         ]:
-            yield (Item(tests[0] if len(tests) == 1 else Either(tuple(tests))),)
+            # Where a hyphenated word is several tokens, it is found by its parts.
+            uncut = (Border(Begins("spelling")),) * ("-" in self._text[start + 1 : end - 1])
+            yield (*uncut, Item(tests[0] if len(tests) == 1 else Either(tuple(tests))))
 
     def _wildcard_steps(self) -> dict[int, list[Step]]:
         """By their starts. A wildcard's token is a typed word, or a part of it between punctuation."""

@@ -33,9 +33,12 @@ class OneOf:
 
 @dataclass(frozen=True)
 class Begins:
-    """The token is the first of a sentence, of a text, or of a word as written: not the "le" of "du"."""
+    """The token is the first of a sentence, of a text, or of a word as written: not the "le" of "du".
 
-    what: Literal["sentence", "text", "word"]
+    It begins its spelling unless it carries the whole of a hyphenated word.
+    """
+
+    what: Literal["sentence", "text", "word", "spelling"]
 
 
 @dataclass(frozen=True)

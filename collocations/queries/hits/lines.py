@@ -87,7 +87,7 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
     ):
         further: list[int] = next(others, [])
         marks = sentence.marks(range(base, collocate + 1) if phrases else (base, collocate, *further))
-        base_mark, other_mark = (marks.index(sentence.marks([token])[0]) for token in (base, collocate))
+        base_mark, other_mark = (sentence.mark_of(token, marks) for token in (base, collocate))
         source = names[text_id], text_id, number
         known = sentence.text, marks, *source, base_mark, other_mark, (base, collocate)
         lines.append(LongerLine(*known, further=further) if further else Line(*known))

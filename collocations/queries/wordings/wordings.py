@@ -22,7 +22,7 @@ CELLS_AT_ONCE = 2000
 _GAP = 3  # the most other tokens within a stretch, and one more for each word past the second
 _REACH = 4  # how far outside the words a preposition may stand
 _PARTICLE_REACH = 10
-_PARTICLE_LABELS, _SUBJECT_LABELS = ("compound:prt", "prt", "svp"), ("nsubj", "sb")
+_PARTICLE_LABELS, _SUBJECT_LABELS = ("compound:prt", "prt", "svp", "expl:pv"), ("nsubj", "sb")
 # The least share of the hits: for a stretch with only function words in it, and for any other.
 _PLAIN_SHARE, _FIXED_SHARE = 0.08, 0.3
 _PLAIN_HITS = 4  # So many are enough too.

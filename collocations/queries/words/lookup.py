@@ -15,11 +15,12 @@ from corpora.base.spelling import shortened
 from corpora.base.tags import UPOS
 from corpora.library.postings import postings
 from corpora.store.cache import derived
+from corpora.store.lemmas import dictionary_form
 from corpora.store.vocabulary import Unit, Vocabulary
+from corpora.store.word_rules import word_rules
 
 _SPELLINGS_COMPARED = 50_000
 _LONGEST_UNSPACED = 30  # letters
-_APOSTROPHES = str.maketrans("'’", "’'")
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +60,14 @@ def _commonest(tables: Tables, words: Array, unit: Unit, most: int | None = None
 
 
 def spelled(vocabulary: Vocabulary, spelling: str) -> range:
-    """Keyboards and typesetters disagree on the apostrophe, so either finds the other."""
-    return vocabulary.find(spelling) or vocabulary.find(spelling.translate(_APOSTROPHES))
+    """A treebank's lemma also finds its dictionary form: yli#opisto, or a Korean verb's bare stem."""
+    if found := vocabulary.find(spelling):
+        return found
+    rules = word_rules(vocabulary.language)
+    cited = dictionary_form(rules, spelling)
+    return vocabulary.find(cited) or vocabulary.find(
+        cited + (rules.morphemes.citation if rules.morphemes else "")
+    )
 
 
 def readings(tables: Tables, spelling: str, unit: Unit) -> Array:
@@ -82,6 +89,9 @@ def _readings(tables: Tables, spelling: str, unit: Unit) -> list[list[int]]:
     for lemma, _ in counts.most_common():
         if frequency[lemma] and lemma not in found:
             groups.setdefault(vocabulary.first_word[vocabulary.spelling_id[lemma]], []).append(lemma)
+    if found and not groups:
+        # A verb may never stand without its particle or pronoun.
+        return [[word] for lemma in found for word in particle_verbs(tables, lemma).tolist()]
     if own and len(groups) > 1:
         # Whoever types "pick" means pick, even if it mostly stands with "up".
         plain, joined = vocabulary.particle_verbs
@@ -91,8 +101,7 @@ def _readings(tables: Tables, spelling: str, unit: Unit) -> list[list[int]]:
 
 def parts(tables: Tables, spelling: str, unit: Unit) -> Array:
     """The words that a token such as German "im" is counted as."""
-    key, tokens = tables.vocabulary.key(spelling), multiword_tokens(tables)
-    entries = tokens.get(key) or tokens.get(key.translate(_APOSTROPHES), ())
+    entries = multiword_tokens(tables).get(tables.vocabulary.key(spelling), ())
     words = tables.index.tokens.lexicon.words(unit)[list(entries)]
     return words[tables.frequency(unit)[words] > 0].astype(np.int64)
 
@@ -106,7 +115,7 @@ def unspaced_parts(tables: Tables, spelling: str) -> Array:
     for start, end in combinations(range(size + 1), 2):
         if end in runs or (start, end) == (0, size) or (start and start not in runs):
             continue
-        if not (words := spelled(tables.vocabulary, spelling[start:end])):
+        if not (words := tables.vocabulary.find(spelling[start:end])):
             continue
         if start:
             firsts, length = runs[start]
@@ -204,7 +213,7 @@ def _common_spellings(tables: Tables, unit: Unit) -> tuple[Array, list[str]]:
 
 
 def particle_verbs(tables: Tables, lemma: int) -> Array:
-    """For "give": give up, give in. For "give up": give."""
+    """For "give": give up, give in. For "give up": give. Likewise "sich befinden"."""
     plain, joined = tables.vocabulary.particle_verbs
     return _commonest(tables, np.append(joined[plain == lemma], plain[joined == lemma]), "lemma")
 

@@ -38,6 +38,7 @@ function card(definition, at) {
 
 function draw() {
   fill(byId("definition-list"), definitions().map(card));
+  byId("joined-words").checked = state.draft.joined_words;
 }
 
 export function revealDefinition(at) {
@@ -53,5 +54,6 @@ byId("add-definition").addEventListener("click", () => {
   byId("definition-name").select();
 });
 
+byId("joined-words").addEventListener("change", ({ target }) => change((draft) => { draft.joined_words = target.checked; }));
 on("redraw", draw);
 draw();

@@ -41,8 +41,8 @@ function findings({ pairs, examples, sampled }, asked) {
 }
 
 function request({ rules, symmetric = false }) {
-  const { definitions, where } = state.draft;
-  return { types: [{ key: "preview", rules, symmetric }], definitions, where };
+  const { definitions, where, joined_words } = state.draft;
+  return { types: [{ key: "preview", rules, symmetric }], definitions, where, joined_words };
 }
 
 const load = latest(async (wanted) => {
