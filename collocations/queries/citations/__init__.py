@@ -1,0 +1,1 @@
+"""Citation forms: a collocation as a dictionary prints it."""

@@ -1,0 +1,44 @@
+"""The citation forms and habits of many rows at once."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from collocations.counting.blocks import Cells, owners, samples
+from collocations.databases.match_index import pair_hits
+from collocations.databases.tables import Tables
+from collocations.queries.citations.citations import cite
+from collocations.queries.wordings.habits import Habit, habits_of_pairs
+from collocations.queries.wordings.wordings import SAMPLED_HITS
+from corpora.base.arrays import Array, run_starts
+from corpora.store.vocabulary import Unit
+
+
+@dataclass(frozen=True)
+class CitedRows:
+    # Per cell.
+    citations: list[str]
+    habits: list[list[Habit]]
+    # Per hit that was read.
+    hits: Array  # the positions of the base and the collocate
+    cell: Array
+    shows: Array  # whether it has the citation form's construction
+    exact: Array  # and also its numbers and articles
+
+
+def pair_links(cells: Cells) -> Array:
+    """As `cite` takes them, for hits that have the base first."""
+    links = np.zeros((len(cells), 1, 3), np.int64)
+    links[:, 0, 1], links[:, 0, 2] = 1, samples(cells)
+    return links
+
+
+def cite_rows(tables: Tables, cells: Cells, unit: Unit, most: int = SAMPLED_HITS) -> CitedRows:
+    """The cells may be those of several headwords, one after the other. `most` hits of each are read."""
+    hits, cell = pair_hits(tables, cells, unit, most)
+    cited, habits = cite(tables, hits, cell, pair_links(cells)), []
+    for first, end in pairwise([*run_starts(owners(cells)).tolist(), len(cells)]):
+        own = slice(*cell.searchsorted([first, end]))
+        habits += habits_of_pairs(tables, cells[first:end], hits[own], cell[own] - first, unit)
+    return CitedRows(cited.texts, habits, hits, cell, cited.shows, cited.exact)

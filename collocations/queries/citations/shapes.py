@@ -1,0 +1,71 @@
+"""How a language's dictionaries print a collocation. The facts are in shapes.toml."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.resources import files
+
+CASES = ("nominative", "accusative", "dative", "genitive")
+NOMINATIVE, ACCUSATIVE, DATIVE, GENITIVE = range(4)
+MASCULINE, FEMININE, NEUTER = range(3)
+
+Replacements = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Shapes:
+    verb_order: str
+    order: str
+    conjunction: str
+    negation: str
+    reflexive: str
+    copula: list[str]
+    of: str
+    preference: dict[str, float]
+    present: list[Replacements]
+    spelling: Replacements
+    articles: dict[str, list[str]]
+    placeholders: dict[str, list[str]]
+    passive: str = ""
+    genitive: str = "{}"
+    adjectives_agree: bool = False
+    endings: dict[str, list[str]] = field(default_factory=dict)
+    cases: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def places(self) -> tuple[dict[str, int], ...]:
+        """Each part's place: around any other word, and around a verb."""
+        return tuple({part: at for at, part in enumerate(each.split())} for each in (self.order, self.verb_order))
+
+    @cached_property
+    def case_after(self) -> dict[str, int]:
+        return {word: CASES.index(case) for case, words in self.cases.items() for word in words.split()}
+
+    @cached_property
+    def _spelling(self) -> list[tuple[re.Pattern[str], str]]:
+        return [(re.compile(pattern), new) for pattern, new in self.spelling]
+
+    def spelled(self, text: str) -> str:
+        for pattern, new in self._spelling:
+            text = pattern.sub(new, text)
+        return text
+
+    def third_person(self, lemma: str, plural: bool) -> str:
+        for pattern, new in self.present[plural]:
+            if re.search(pattern, lemma):
+                return re.sub(pattern, new, lemma, count=1)
+        return ""
+
+
+def declined(table: list[str], case: int, gender: int, plural: bool) -> str:
+    forms = table[case % len(table)].split()
+    at = (3 + (gender == FEMININE) if plural else gender) if len(forms) > 2 else plural % len(forms)
+    return forms[at].strip("-").replace("_", " ")
+
+
+@cache
+def shapes_of(language: str) -> Shapes | None:
+    tables = tomllib.loads(files(__package__).joinpath("shapes.toml").read_text("utf-8"))
+    own = tables.get(re.split("[-_]", language.lower())[0])
+    return Shapes(**own) if own else None

@@ -1,0 +1,93 @@
+"""Puts the chosen words in the language's order."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from collocations.queries.citations.choices import Choices
+from collocations.queries.citations.inflecting import Inflections
+from collocations.queries.citations.shapes import ACCUSATIVE, DATIVE, Shapes
+from collocations.queries.citations.surroundings import Filler, Relation
+from corpora.base.arrays import Array
+
+_PARTS = [each.name.lower() for each in Relation]
+_FILLERS = [each.name.lower() for each in Filler]
+
+
+class _Word(NamedTuple):
+    text: str
+    marker: str
+    article: str
+    modifier: str
+    complement_marker: str
+    complement: int
+    object: int
+    head: int  # a slot
+    relation: int
+    before: bool
+    is_verb: bool
+    has_subject: bool
+    plural: bool
+    passive: bool
+    reflexive: bool
+    negated: bool
+
+
+def written(choices: Choices, lemmas: Array, slots: int, rows: Array) -> Iterator[str]:
+    """These rows, each of which is one tree."""
+    forms, structure, shapes = Inflections(choices, lemmas), choices.structure, choices.shapes
+    texts = forms.words, forms.markers, forms.articles, forms.modifiers, forms.complement_markers
+    facts = (
+        *(choices.complement[1], choices.object, structure.head % slots, structure.relation, choices.before),
+        *(choices.verb, structure.has(Relation.SUBJECT), forms.plural),
+        *(choices.passive, choices.reflexive, choices.negated),
+    )
+    words = list(map(_Word, *texts, *(each.tolist() for each in facts)))
+    for row in rows.tolist():
+        own = words[row * slots : (row + 1) * slots]
+        root = next(slot for slot, word in enumerate(own) if not word.relation)
+        yield shapes.spelled(_phrase(shapes, own, root))
+
+
+def _phrase(shapes: Shapes, words: list[_Word], slot: int) -> str:
+    word = words[slot]
+    places, parts = shapes.places[word.is_verb and not word.passive], list(_own_parts(shapes, word))
+    for number, dependent in enumerate(words):
+        if dependent.head == slot and dependent.relation:
+            part, text = _PARTS[dependent.relation], _phrase(shapes, words, number)
+            part += "<" * (dependent.before and f"{part}<" in places)
+            parts.append((part, shapes.genitive.format(text) if part == "possessor" else text))
+    if word.has_subject and "finite" in places:
+        parts[0] = "finite", word.text
+    parts.sort(key=lambda part: places.get(part[0], len(places)))
+    return " ".join([text for _, text in parts])
+
+
+def _own_parts(shapes: Shapes, word: _Word) -> Iterator[tuple[str, str]]:
+    yield "~", word.text
+    if word.relation == Relation.CONJUNCT:
+        yield "marker", word.marker or shapes.conjunction
+    elif word.marker:
+        yield "marker", word.marker
+    if word.article:
+        yield "article", word.article
+    if word.modifier:
+        yield "modifier", word.modifier
+    if word.passive:
+        yield "auxiliary", shapes.passive
+    elif word.has_subject and not word.is_verb:
+        yield "auxiliary", shapes.copula[word.plural]
+    elif word.reflexive and shapes.reflexive not in word.text.split() and not word.text.endswith("rse"):
+        yield "reflexive", shapes.reflexive
+    if word.negated:
+        yield "negation", shapes.negation
+    if word.object:
+        yield "object", _placeholder(shapes, word.object, "", ACCUSATIVE)
+    if word.complement:
+        case = shapes.case_after.get(word.complement_marker, DATIVE)
+        text = _placeholder(shapes, word.complement, word.complement_marker, case)
+        yield "clause" if text.startswith(",") else "complement", text
+
+
+def _placeholder(shapes: Shapes, filler: int, marker: str, case: int) -> str:
+    forms = shapes.placeholders[_FILLERS[filler]]
+    return forms[case % len(forms)].format(marker).strip()
