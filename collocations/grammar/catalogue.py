@@ -64,6 +64,14 @@ def pattern_grammar(scheme: str, language: str) -> Grammar:
     return _grammar(_layered("default", scheme, language)[0] | definitions, rules, headings)
 
 
+@cache
+def citation_grammar(scheme: str, language: str) -> Grammar:
+    """Its types lead from a word to its article, its complement and whatever else a citation form shows."""
+    definitions, rules = _layered("citations", scheme, language)
+    known = _layered("default", scheme, language)[0] | _layered("patterns", scheme, language)[0]
+    return _grammar(known | definitions, rules, {key: {} for key in rules})
+
+
 def _layered(name: str, scheme: str, language: str) -> tuple[dict[str, str], dict[str, list[str]]]:
     """A file's names and rules, as the scheme and the language have them."""
     data, code = _load(name), re.split("[-_]", language.lower())[0]

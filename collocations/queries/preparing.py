@@ -6,6 +6,7 @@ from functools import partial
 from collocations.databases.match_index import links, pair_postings
 from collocations.databases.tables import Tables, tables_of
 from collocations.models import Build
+from collocations.queries.citations.surroundings import surroundings
 from collocations.queries.concordance.collocates import sentence_frequency
 from collocations.queries.examples.token_flags import entry_flags
 from collocations.queries.lists.shortlist import prepare_ceilings
@@ -25,7 +26,7 @@ _MOST_MATCHES_PER_TOKEN = 1.5
 
 def _steps(tables: Tables) -> Iterator[Callable[[], object]]:
     version = tables.version_key
-    yield from (partial(make, version) for make in (entry_flags, kinds_of))
+    yield from (partial(make, version) for make in (entry_flags, kinds_of, surroundings))
     for unit in UNITS:
         yield from (partial(make, version, unit) for make in (postings, pattern_postings))
         yield from (partial(make, tables, unit) for make in (sentence_frequency, prepare_ceilings))

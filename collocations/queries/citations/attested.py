@@ -32,10 +32,14 @@ def as_attested(
 
     words = np.stack([uses.word_at(each) for each in offsets])
     plain = as_lemma.take(uses.group)
-    in_lemma_form = tables.vocabulary.spelling_id[words[0]] == tables.vocabulary.spelling_id[lemmas[uses.group]]
+    in_lemma_form = (
+        tables.vocabulary.spelling_id[words[0]] == tables.vocabulary.spelling_id[lemmas[uses.group]]
+    )
     words[0] *= ~plain
     order = hits.argsort(axis=1).reshape(-1)
-    mixed = (np.array([1, 8191, 524287]) @ (words * (offsets != 0) + words[0] * [[1], [0], [0]])) * (order * 2 + 3)
+    mixed = (np.array([1, 8191, 524287]) @ (words * (offsets != 0) + words[0] * [[1], [0], [0]])) * (
+        order * 2 + 3
+    )
     wording = (mixed.reshape(-1, slots) * (np.arange(slots) * 131070 + 1)).sum(axis=1) & 0x7FFFFFFF
 
     # The best hits: attached, then with their head in its dictionary form, as a nominative is.
@@ -60,7 +64,10 @@ def as_attested(
 
 def _texts(uses: Uses, kept: list[list[int]], whole: list[bool], verb_at: dict[int, str]) -> Iterator[str]:
     index = uses.tables.index
-    runs = [_runs(index.tokens.upos, sorted(set(each)), tree, verb_at) for each, tree in zip(kept, whole, strict=True)]
+    runs = [
+        _runs(index.tokens.upos, sorted(set(each)), tree, verb_at)
+        for each, tree in zip(kept, whole, strict=True)
+    ]
     first, end = np.array([run for each in runs for run in each], np.int64).reshape(-1, 2).T
     pieces = iter(written_stretches(index, first, end - first))
     space = " " * bool(index.spaced[:5000].mean() > 0.3)

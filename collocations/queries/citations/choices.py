@@ -23,7 +23,13 @@ class Choices:
     """Each is an array with a value for every word. With `literal`, each row is one hit, taken as it stands."""
 
     def __init__(
-        self, uses: Uses, elsewhere: Elsewhere, structure: Structure, shapes: Shapes, slots: int, literal: bool
+        self,
+        uses: Uses,
+        elsewhere: Elsewhere,
+        structure: Structure,
+        shapes: Shapes,
+        slots: int,
+        literal: bool,
     ) -> None:
         self.uses, self.elsewhere, self.structure, self.shapes = uses, elsewhere, structure, shapes
         self._slots, self._literal = slots, literal
@@ -124,16 +130,23 @@ class Choices:
 
         def units(uses: Uses) -> Array:
             offset = uses.offset("modifier")
-            return (uses.word_at(offset) * 0x9E3779B1 + uses.word_at(np.sign(offset)) | 1) * (offset != 0) & 0x7FFFFFFF
+            return (uses.word_at(offset) * 0x9E3779B1 + uses.word_at(np.sign(offset)) | 1) * (
+                offset != 0
+            ) & 0x7FFFFFFF
 
         uses, structure, offset = self.uses, self.structure, self.uses.offset("modifier")
-        hits, start = uses.positions.reshape(-1, self._slots), (uses.positions + offset).reshape(-1, self._slots)
+        hits, start = (
+            uses.positions.reshape(-1, self._slots),
+            (uses.positions + offset).reshape(-1, self._slots),
+        )
         low, high = np.minimum(hits, start)[:, :, None], np.maximum(hits, start)[:, :, None]
         free = ((low <= hits[:, None]) & (hits[:, None] <= high)).sum(axis=2).reshape(-1) == 1
         adjective = uses.kind("modifier") == Modifier.ADJECTIVE
         values = units(uses) * (free & ~(adjective & self._of_tokens(structure.has(Relation.ATTRIBUTE))))
         loose = uses.count(adjective) > uses.count(uses.kind("modifier") == Modifier.NOUN)
-        token = self._recurring(values, units(self.elsewhere), self.same_number, np.where(loose, _HABITUAL, _USUAL))
+        token = self._recurring(
+            values, units(self.elsewhere), self.same_number, np.where(loose, _HABITUAL, _USUAL)
+        )
         return np.where(self.noun & ~structure.has(Relation.COMPOUND), token, -1)
 
     @cached_property
@@ -150,7 +163,9 @@ class Choices:
         """Its marker as a word, and what follows that."""
         structure, (word, kind) = self.structure, self._complements
         least = np.where(self.noun & ~structure.is_a(Relation.OBJECT), _HABITUAL, _USUAL)
-        token = self._recurring(word, _complement_words(self.elsewhere), self._telling & self.same_number, least)
+        token = self._recurring(
+            word, _complement_words(self.elsewhere), self._telling & self.same_number, least
+        )
         closing = (Relation.OBJECT, Relation.PREPOSITIONAL, Relation.PREDICATIVE, Relation.CATENATIVE)
         is_open = structure.is_a(Relation.NONE, *closing) & ~structure.has(*closing) & ~self.coordinated
         is_open &= (token >= 0) & ~(self.root & self.noun & ~structure.has(Relation.ATTRIBUTE))

@@ -14,8 +14,10 @@ from collocations.queries.citations.structure import structure_of
 from collocations.queries.citations.uses import Elsewhere, Uses
 from collocations.queries.citations.writing import written
 from corpora.base.arrays import Array, run_starts
+from corpora.base.tags import UPOS
 
 _MOST_VARIANTS = 9
+_MARKING = np.isin(UPOS, ("ADP", "CCONJ", "DET"))
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,8 @@ def cite(tables: Tables, hits: Array, group: Array, links: Array, *, literal: bo
     """
     if not len(hits):
         return Cited([], np.zeros(0, bool), np.zeros(0, bool))
-    slots, hits = hits.shape[1], hits.astype(np.int64)
+    hits = _content_words(tables, hits.astype(np.int64), links.shape[1] + 1)
+    slots = hits.shape[1]
     word = (group.astype(np.int64)[:, None] * slots + np.arange(slots)).reshape(-1)
     uses = Uses(tables, hits.reshape(-1), word, len(links) * slots)
     lemmas = words_at(tables, hits.take(run_starts(group), axis=0).reshape(-1), "lemma").astype(np.int64)
@@ -47,7 +50,10 @@ def cite(tables: Tables, hits: Array, group: Array, links: Array, *, literal: bo
         elsewhere = Elsewhere(tables, uses.positions, of_slot, of_slot, np.ones(len(word)))
     else:
         elsewhere = Elsewhere.of(tables, lemmas)
-    structure, shapes = structure_of(uses, elsewhere, lemmas, links, slots), shapes_of(tables.vocabulary.language)
+    structure, shapes = (
+        structure_of(uses, elsewhere, lemmas, links, slots),
+        shapes_of(tables.vocabulary.language),
+    )
     shaped = structure.is_one_tree(slots) & (shapes is not None)
     texts, shows, exact = np.full(len(links), "", object), *np.zeros((2, len(hits)), bool)
     if shapes and shaped.any():
@@ -59,6 +65,14 @@ def cite(tables: Tables, hits: Array, group: Array, links: Array, *, literal: bo
         attached = structure.attached.reshape(-1, slots).all(axis=1)
         shows, exact = np.where(shaped.take(group), (shows, exact), (alike | attached, alike))
     return Cited(texts.tolist(), shows, exact)
+
+
+def _content_words(tables: Tables, hits: Array, linked: int) -> Array:
+    """A phrase's articles and prepositions are found again, as those of any collocation are."""
+    further = hits[:, linked:]
+    marking = _MARKING.take(tables.index.tokens.upos.take(further))
+    further = np.take_along_axis(further, marking.argsort(axis=1, kind="stable"), axis=1)
+    return np.hstack([hits[:, :linked], further[:, : (~marking).sum(axis=1).max()]])
 
 
 def variants_of(tables: Tables, hits: Array, links: Array) -> list[Variant]:

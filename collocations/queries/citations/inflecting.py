@@ -8,7 +8,13 @@ import numpy as np
 from collocations.queries.citations import surroundings as bits
 from collocations.queries.citations.choices import Choices
 from collocations.queries.citations.shapes import ACCUSATIVE, DATIVE, GENITIVE, NOMINATIVE, declined
-from collocations.queries.citations.surroundings import CASE_BITS, GENDER_BITS, Article, Relation, surroundings
+from collocations.queries.citations.surroundings import (
+    CASE_BITS,
+    GENDER_BITS,
+    Article,
+    Relation,
+    surroundings,
+)
 from collocations.queries.citations.uses import Uses
 from corpora.base.arrays import Array, pick, run_starts, spans
 
@@ -54,7 +60,9 @@ class Inflections:
         token, texts = self._choices.modifier.take(words), [""] * uses.size
         offset = uses.offset("modifier")
         far, near = (self._shown(uses.word_at(at).take(token), "form") for at in (offset, np.sign(offset)))
-        for word, first, second, distance in zip(words.tolist(), far, near, abs(offset.take(token)), strict=True):
+        for word, first, second, distance in zip(
+            words.tolist(), far, near, abs(offset.take(token)), strict=True
+        ):
             texts[word] = first if distance == 1 else f"{first} {second}"
         return texts
 
@@ -64,14 +72,18 @@ class Inflections:
 
         def votes(uses: Uses, weight: Array | int) -> Array:
             seen = uses.inflection, uses.inflection_at(uses.offset("article"))
-            return np.stack([uses.count(sum(each & bit > 0 for each in seen) * weight) for bit in GENDER_BITS], 1)
+            return np.stack(
+                [uses.count(sum(each & bit > 0 for each in seen) * weight) for bit in GENDER_BITS], 1
+            )
 
         if not (self._shapes.adjectives_agree or self._shapes.endings):
             return np.zeros(self._uses.size, np.int64)
         others = self._choices.elsewhere
         usual = votes(others, 1).take(others.of_word, axis=0)
         own = votes(self._uses, self._choices.same_number)
-        return (own + 1.5 * usual / (usual.sum(axis=1, keepdims=True) + 1)).argmax(axis=1).take(self._controller)
+        return (
+            (own + 1.5 * usual / (usual.sum(axis=1, keepdims=True) + 1)).argmax(axis=1).take(self._controller)
+        )
 
     @cached_property
     def _controller(self) -> Array:
@@ -97,7 +109,9 @@ class Inflections:
         case[structure.is_a(Relation.POSSESSOR)] = GENITIVE
         seen = uses.inflection | uses.inflection_at(uses.offset("article"))
         usual = np.stack([uses.count(seen & bit > 0) for bit in CASE_BITS], 1) + np.array([0, 0, 0.1, 0])
-        for word, (marker, attested) in enumerate(zip(self.markers, usual.argmax(axis=1).tolist(), strict=True)):
+        for word, (marker, attested) in enumerate(
+            zip(self.markers, usual.argmax(axis=1).tolist(), strict=True)
+        ):
             if marker:
                 case[word] = self._shapes.case_after.get(marker, attested)
         return case.take(self._controller)
@@ -126,7 +140,9 @@ class Inflections:
         choices, structure, uses, shapes = self._choices, self._structure, self._uses, self._shapes
         adjective, finite = structure.tagged("ADJ"), choices.verb & structure.has(Relation.SUBJECT)
         agreeing = adjective & (self._controller != np.arange(uses.size))
-        inflected = agreeing & (shapes.adjectives_agree | structure.is_a(Relation.ATTRIBUTE) & bool(shapes.endings))
+        inflected = agreeing & (
+            shapes.adjectives_agree | structure.is_a(Relation.ATTRIBUTE) & bool(shapes.endings)
+        )
         compared = uses.count(uses.inflection & bits.COMPARED > 0) > 0.75 * (uses.total + 1)
         compared |= (uses.count(uses.inflection & bits.SUPERLATIVE > 0) == uses.total) & (uses.total > 1)
         gerund = structure.is_a(Relation.CATENATIVE) & (uses.share(uses.inflection & bits.GERUND > 0) > 0.5)
@@ -138,16 +154,30 @@ class Inflections:
         if shapes.adjectives_agree:
             lacking |= (_ANY_GENDER ^ GENDER_BITS.take(self.gender)) * agreeing
         if shapes.cases:
-            like = np.where(self.plural, np.where(self.case == DATIVE, bits.DAT, ~bits.DAT), CASE_BITS[self.case])
+            like = np.where(
+                self.plural, np.where(self.case == DATIVE, bits.DAT, ~bits.DAT), CASE_BITS[self.case]
+            )
             lacking |= (_ANY_CASE & ~like) * choices.noun
         adverb = structure.tagged("ADV") | structure.is_a(Relation.ADVERB)
-        forms = self._form(choices.noun | finite | inflected | compared | gerund | choices.passive, having, lacking)
+        forms = self._form(
+            choices.noun | finite | inflected | compared | gerund | choices.passive, having, lacking
+        )
         # Better the form that the hits have than a lemma which cannot be right.
         spelled = uses.word_at(0)
-        token, _ = uses.commonest(spelled, choices.same_number.take(np.where(
-            structure.is_a(Relation.ATTRIBUTE).take(uses.group), structure.governor, np.arange(len(spelled)))))
+        token, _ = uses.commonest(
+            spelled,
+            choices.same_number.take(
+                np.where(
+                    structure.is_a(Relation.ATTRIBUTE).take(uses.group),
+                    structure.governor,
+                    np.arange(len(spelled)),
+                )
+            ),
+        )
         attested = choices.noun & (self.plural | (self.case == GENITIVE)) | inflected | choices.passive
-        attested |= structure.is_a(Relation.ATTRIBUTE) & ~adjective | adverb & (uses.count(uses.inflection & bits.COMPARED > 0) == 0)
+        attested |= structure.is_a(Relation.ATTRIBUTE) & ~adjective | adverb & (
+            uses.count(uses.inflection & bits.COMPARED > 0) == 0
+        )
         return np.where((forms < 0) & attested, spelled.take(token), forms)
 
     @cached_property
@@ -174,12 +204,22 @@ class Inflections:
         texts = [form or lemma for form, lemma in zip(forms, lemmas, strict=True)]
         finite = structure.has(Relation.SUBJECT)
         verbs = np.flatnonzero(choices.verb & (finite | (self._forms >= 0)))
-        entry = self._uses.entry.take(self._uses.commonest(self._uses.group, choices.verb.take(self._uses.group))[0])
-        stems = pick(self._lexicon.originals, self._lexicon.written_lemma[1].take(entry.take(verbs))).to_pylist()
+        entry = self._uses.entry.take(
+            self._uses.commonest(self._uses.group, choices.verb.take(self._uses.group))[0]
+        )
+        stems = pick(
+            self._lexicon.originals, self._lexicon.written_lemma[1].take(entry.take(verbs))
+        ).to_pylist()
         for word, stem in zip(verbs.tolist(), stems, strict=True):
-            form = forms[word] or shapes.third_person(stem, self.plural[word]) or stem
-            particle = lemmas[word].lower().replace(stem.lower(), "", 1) if stem.lower() in lemmas[word].lower() else ""
-            texts[word] = " ".join([form.lower(), *(each for each in particle.split() if each != shapes.reflexive)])
+            form = forms[word] or shapes.third_person(stem, bool(self.plural[word])) or stem
+            particle = (
+                lemmas[word].lower().replace(stem.lower(), "", 1)
+                if stem.lower() in lemmas[word].lower()
+                else ""
+            )
+            texts[word] = " ".join(
+                [form.lower(), *(each for each in particle.split() if each != shapes.reflexive)]
+            )
         if shapes.endings:
             for word in np.flatnonzero(structure.is_a(Relation.ATTRIBUTE)).tolist():
                 texts[word] = self._declined(word, texts[word], lemmas[word])
@@ -191,4 +231,4 @@ class Inflections:
         stem = form.removesuffix("e") if form == lemma else _ENDING.sub("", form)
         article = self.articles[self._structure.head[word]]
         endings = self._shapes.endings["strong" if article.endswith(("ein", ".")) or not article else "weak"]
-        return stem + declined(endings, self.case[word], self.gender[word], self.plural[word])
+        return stem + declined(endings, self.case[word], self.gender[word], bool(self.plural[word]))

@@ -11,6 +11,7 @@ from collocations.databases.tables import Tables
 from collocations.queries.citations.citations import cite
 from collocations.queries.wordings.habits import Habit, habits_of_pairs
 from collocations.queries.wordings.wordings import SAMPLED_HITS
+from collocations.queries.words.headword import Headword
 from corpora.base.arrays import Array, run_starts
 from corpora.store.vocabulary import Unit
 
@@ -21,7 +22,7 @@ class CitedRows:
     citations: list[str]
     habits: list[list[Habit]]
     # Per hit that was read.
-    hits: Array  # the positions of the base and the collocate
+    hits: Array  # the positions of the base, the collocate and a phrase's other words
     cell: Array
     shows: Array  # whether it has the citation form's construction
     exact: Array  # and also its numbers and articles
@@ -35,8 +36,16 @@ def pair_links(cells: Cells) -> Array:
 
 
 def cite_rows(tables: Tables, cells: Cells, unit: Unit, most: int = SAMPLED_HITS) -> CitedRows:
-    """The cells may be those of several headwords, one after the other. `most` hits of each are read."""
-    hits, cell = pair_hits(tables, cells, unit, most)
+    """The cells may be those of several words, one after the other. `most` hits of each are read."""
+    return _cited(tables, cells, unit, *pair_hits(tables, cells, unit, most))
+
+
+def cite_headword(headword: Headword, cells: Cells, most: int = SAMPLED_HITS) -> CitedRows:
+    """Rows of one word or phrase."""
+    return _cited(headword.tables, cells, headword.unit, *headword.hits(cells, most))
+
+
+def _cited(tables: Tables, cells: Cells, unit: Unit, hits: Array, cell: Array) -> CitedRows:
     cited, habits = cite(tables, hits, cell, pair_links(cells)), []
     for first, end in pairwise([*run_starts(owners(cells)).tolist(), len(cells)]):
         own = slice(*cell.searchsorted([first, end]))

@@ -36,7 +36,9 @@ class Shapes:
     @cached_property
     def places(self) -> tuple[dict[str, int], ...]:
         """Each part's place: around any other word, and around a verb."""
-        return tuple({part: at for at, part in enumerate(each.split())} for each in (self.order, self.verb_order))
+        return tuple(
+            {part: at for at, part in enumerate(each.split())} for each in (self.order, self.verb_order)
+        )
 
     @cached_property
     def case_after(self) -> dict[str, int]:

@@ -97,14 +97,20 @@ def structure_of(uses: Uses, elsewhere: Elsewhere, lemmas: Array, links: Array, 
     slot = points_at.argmax(axis=2).reshape(-1)
     token, count = uses.commonest(slot << 4 | kind, (points_at.any(axis=2) & (target != hits)).reshape(-1))
     head = words - words % slots + slot.take(token)
-    relation = kind.take(token) * ((3 * count >= uses.total) & (count > 0) & _FITS[kind.take(token), tag, tag[head]])
+    relation = kind.take(token) * (
+        (3 * count >= uses.total) & (count > 0) & _FITS[kind.take(token), tag, tag[head]]
+    )
     head, sample = np.where(relation > 0, head, words), np.full(uses.size, -1)
 
     # What the types say.
     place = uses.count(uses.positions - hits[:, :1].repeat(slots))
     typed, first = np.zeros(uses.size, bool), words[::slots]
     for base, collocate, number in links.transpose(1, 2, 0):
-        base, collocate, (said, base_depends) = first + base, first + collocate, _by_sample(uses.tables)[:, number]
+        base, collocate, (said, base_depends) = (
+            first + base,
+            first + collocate,
+            _by_sample(uses.tables)[:, number],
+        )
         base_depends = np.where(said == Relation.CONJUNCT, place[base] > place[collocate], base_depends)
         low, high = np.where(base_depends, (base, collocate), (collocate, base))
         sample[np.where(head[base] == collocate, base, low)] = number
@@ -119,7 +125,9 @@ def structure_of(uses: Uses, elsewhere: Elsewhere, lemmas: Array, links: Array, 
         elsewhere.kind("relation") == Relation.ATTRIBUTE
     )
     rarely = (attributive < _LEAST_ATTRIBUTIVE * (uses.total + 1)) & (tag == UPOS.index("ADJ"))
-    adjective = np.flatnonzero(rarely & (relation == Relation.ATTRIBUTE) & (relation.take(head) == Relation.NONE))
+    adjective = np.flatnonzero(
+        rarely & (relation == Relation.ATTRIBUTE) & (relation.take(head) == Relation.NONE)
+    )
     noun = head.take(adjective)
     head[noun], relation[noun] = adjective, Relation.SUBJECT
     head[adjective], relation[adjective] = adjective, Relation.NONE

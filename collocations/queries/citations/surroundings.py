@@ -105,7 +105,10 @@ def surroundings(version_key: UUID) -> Surroundings:
 
     list(in_threads(match_block, selection.block_ranges(whole)))
     pairs, pair = np.unique(lexicon.xpos.astype(np.int64) << 32 | lexicon.feats, return_inverse=True)
-    names = (f"{lexicon.xpos_names[each >> 32]} {lexicon.feats_names[each & 0xFFFFFFFF]}" for each in pairs.tolist())
+    names = (
+        f"{lexicon.xpos_names[each >> 32]} {lexicon.feats_names[each & 0xFFFFFFFF]}"
+        for each in pairs.tolist()
+    )
     bits = [sum(1 << bit for bit, each in enumerate(_INFLECTIONS) if re.search(each, name)) for name in names]
     return Surroundings(
         roles,

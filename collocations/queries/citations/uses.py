@@ -68,21 +68,28 @@ class Uses:
         starts = run_starts(keys.take(order))
         first = tokens.take(order.take(starts))
         best = np.zeros(self.size, np.int64)
-        np.maximum.at(best, self.group.take(first), np.diff(starts, append=len(keys)) << 32 | ~first & 0xFFFFFFFF)
+        np.maximum.at(
+            best, self.group.take(first), np.diff(starts, append=len(keys)) << 32 | ~first & 0xFFFFFFFF
+        )
         return np.where(best > 0, ~best & 0xFFFFFFFF, -1), best >> 32
 
 
 class Elsewhere(Uses):
     """A sample of all uses of some words, which helps where a collocation has few hits."""
 
-    def __init__(self, tables: Tables, positions: Array, group: Array, of_word: Array, sampled: Array) -> None:
+    def __init__(
+        self, tables: Tables, positions: Array, group: Array, of_word: Array, sampled: Array
+    ) -> None:
         super().__init__(tables, positions, group, int(of_word.max()) + 1)
         self.of_word = of_word  # each word's group
         self._sampled = sampled  # the share of its uses that was taken
 
     @classmethod
     def of(cls, tables: Tables, lemmas: Array) -> "Elsewhere":
-        index, (words, of_word) = postings(tables.version_key, "lemma"), np.unique(lemmas, return_inverse=True)
+        index, (words, of_word) = (
+            postings(tables.version_key, "lemma"),
+            np.unique(lemmas, return_inverse=True),
+        )
         frequency = index.frequency(words).astype(np.int64)
         rank, group = evenly(frequency, _SAMPLED_USES)
         positions = index.all_positions.take(index.starts.take(words).take(group) + rank).astype(np.int64)

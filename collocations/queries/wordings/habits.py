@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from collocations.counting.columns import column_of, sample_of
+from collocations.counting.blocks import COLUMN, Cells, owners, partners
+from collocations.counting.columns import column_of, sample_of, side_of
+from collocations.counting.pairs import COFREQ
 from collocations.databases.match_index import evenly, links
 from collocations.databases.tables import Tables
 from collocations.queries.patterns import FEATURES, SIGNIFICANT, pattern_matches
@@ -84,6 +86,19 @@ def habits_of(tables: Tables, sample: SampledHits, unit: Unit) -> list[list[Habi
     return habits
 
 
+def habits_of_pairs(tables: Tables, cells: Cells, hits: Array, cell: Array, unit: Unit) -> list[list[Habit]]:
+    """For each of these cells of one word. `hits` begin with the base and the collocate."""
+    column = cells[:, COLUMN].astype(np.int64)
+    sample = SampledHits(
+        np.where(side_of(column).take(cell)[:, None], hits[:, 1::-1], hits[:, :2]),
+        cell,
+        np.stack([owners(cells), partners(cells)], axis=1),
+        np.stack([column, tables.facing[column]], axis=1),
+        cells[:, COFREQ].astype(np.int64),
+    )
+    return habits_of(tables, sample, unit)
+
+
 @stored("habit-norms", format=2)
 def norms(tables: Tables) -> Norms:
     index, positions = links(tables), evenly(np.array([len(tables.index.tokens)]), _CORPUS_TOKENS)[0]
@@ -154,7 +169,7 @@ class _Finder:
 
     def features(self) -> Iterator[tuple[int, Habit]]:
         headword = _features_at(self._tables, self._headword).mean(axis=1)
-        partners, partner_count = self._partners()
+        of_partners, partner_count = self._partners()
         for slot, positions in enumerate(self._sample.hits.T):
             for number, holds in enumerate(_features_at(self._tables, positions)):
                 kind = FEATURES[number]
@@ -166,7 +181,7 @@ class _Finder:
                 if slot == 0:
                     expected = self._with_headword(expected, headword[number], share)
                 elif slot == 1:  # Nor is what all its partners do: "people are likely", "women are likely".
-                    others = self._elsewhere(partners[number], partner_count, share, expected)
+                    others = self._elsewhere(of_partners[number], partner_count, share, expected)
                     expected = np.maximum(expected, others)
                 label, least = _HABITS[kind]
                 for row, word in self._words(_marked(share, expected, self._read, least), slot):
