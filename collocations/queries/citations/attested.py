@@ -80,7 +80,7 @@ def _texts(uses: Uses, kept: list[list[int]], whole: list[bool], verb_at: dict[i
 
 
 def _runs(tags: Array, positions: list[int], is_tree: bool, verb_at: dict[int, str]) -> list[list[int]]:
-    """Neighbours are written together, as the corpus has them. A verb that is cited as its lemma stands alone."""
+    """Neighbours are written as the corpus joins them. A verb that is cited as its lemma stands alone."""
     runs = [[positions[0], positions[0] + 1]]
     for at in positions[1:]:
         start, end = runs[-1]

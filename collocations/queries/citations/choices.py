@@ -20,7 +20,7 @@ _RECURRING = 0.05  # for a variant
 
 
 class Choices:
-    """Each is an array with a value for every word. With `literal`, each row is one hit, taken as it stands."""
+    """Each is an array with a value for every word. With `literal`, a row is one hit, as it stands."""
 
     def __init__(
         self,
@@ -207,7 +207,7 @@ class Choices:
         return np.where(person, Filler.PERSON, Filler.THING) * transitive
 
     def likeness(self) -> tuple[Array, Array]:
-        """Per hit: whether it has the cited construction, and whether it also has its numbers and articles."""
+        """Per hit: whether it has the cited construction, and whether also its numbers and articles."""
         uses, structure, marker = self.uses, self.structure, self._of_tokens(self.complement[0])
         movable = self._of_tokens(structure.is_a(Relation.ADVERB, Relation.ATTRIBUTE, Relation.CONJUNCT))
         in_order = (uses.positions < uses.positions.take(structure.governor)) == self._of_tokens(self.before)

@@ -1,4 +1,4 @@
-"""The form that each word of a citation takes. It comes from the hits, or else from the rest of the corpus."""
+"""The form that each word of a citation takes. It comes from the hits, or else from the corpus."""
 
 import re
 from functools import cached_property

@@ -12,7 +12,7 @@ from corpora.base.tags import UPOS
 from corpora.store.cache import derived
 
 NOUNS = ("NOUN", "PROPN")
-# The presets' types: the relation, and whether the base is the dependent. Other types are read from their hits.
+# The presets' types: the relation, and whether the base is the dependent. For others, the hits tell.
 _TYPES = {
     "adj-n": (Relation.ATTRIBUTE, False),
     "v-n": (Relation.OBJECT, True),

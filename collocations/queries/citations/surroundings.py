@@ -78,7 +78,7 @@ GENDER_BITS, CASE_BITS = np.array([MASC, FEM, NEUT]), np.array([NOM, ACC, DAT, G
 
 @dataclass(frozen=True)
 class Surroundings:
-    roles: Array  # per token and role: the offset to what fills it << 4 | its kind. The offset of a far one is 0.
+    roles: Array  # per token and role: the offset to its filler (0 if that is far) << 4 | its kind
     inflection: Array  # per entry of the lexicon
     entries: Array  # by lemma, the commonest first
     first_entry: Array  # per word, and one past the end
