@@ -13,7 +13,7 @@ _BROKEN_WORD = re.compile(r"[-\u2010\xad][ \t]*+\r?\n[ \t]*")
 _LEAST_FOR_A_PART = 1e-6
 _LEAST_FOR_A_SHORT_PART = 1e-4
 # A compound that is this much rarer than its parts when written as one is seldom written so.
-_RARE_BESIDE_PARTS = 0.01
+_RARE_BESIDE_PARTS = 0.03
 
 
 @cache
@@ -34,6 +34,8 @@ class Hyphens:
         """What stands between the two when they are on one line: nothing, a hyphen, or one and a space."""
         if second[0].isupper() != (first.isupper() and second.isupper()):
             return "-"
+        # Nobody breaks a word after its first letter, or between capitals and small letters: e-mail, US-led.
+        is_abbreviation = (len(first) == 1 and first.isascii()) or (first[1:].isupper() and second.islower())
         first, second, words = first.casefold(), second.casefold(), self._words
         if words[first + second] or words[f"{first}-{second}"]:
             return "-" if words[f"{first}-{second}"] > words[first + second] else ""
@@ -42,17 +44,23 @@ class Hyphens:
         first, second = first.rpartition("-")[2], second.partition("-")[0]
         if is_conjunction and not is_in_compound:
             return "" if self._frequency(first + second) > _LEAST_FOR_A_PART / 10 else "- "
-        return "-" if self._breaks_no_words or self._is_compound(first, second, is_in_compound) else ""
+        if is_abbreviation or self._is_compound(first, second):
+            return "-"
+        return "-" if (is_in_compound or self._breaks_no_words) and self._rarity(first, second) <= 1 else ""
 
-    def _is_compound(self, first: str, second: str, is_in_compound: bool) -> bool:
+    def _is_compound(self, first: str, second: str) -> bool:
         if self._words[first + second] or fact("solid_compounds", self.language):
             return False
         if not _frequencies(self.language):
-            return is_in_compound or all(len(part) > 3 and self._words[part] for part in (first, second))
-        if not (self._is_word(first) and self._is_word(second)):
-            return False
-        rarer = min(self._frequency(first), self._frequency(second))
-        return self._frequency(first + second) <= rarer * (1 if is_in_compound else _RARE_BESIDE_PARTS)
+            return all(len(part) > 3 and self._words[part] for part in (first, second))
+        are_words = self._is_word(first) and self._is_word(second)
+        return are_words and self._rarity(first, second) <= _RARE_BESIDE_PARTS
+
+    def _rarity(self, first: str, second: str) -> float:
+        """How common the two are as one word, beside the rarer of them."""
+        return self._frequency(first + second) / (
+            min(self._frequency(first), self._frequency(second)) or 1e-9
+        )
 
     def _frequency(self, word: str) -> float:
         return _frequencies(self.language).get(word, 0)
@@ -73,6 +81,9 @@ class Hyphens:
         whole = hyphenated = 0
         for before, after in pairwise(_BROKEN_WORD.split(self.sample.casefold())):
             if (firsts := WORD.findall(before[-40:])) and (second := WORD.match(after)):
-                whole += firsts[-1] + second[0] in self._words
-                hyphenated += f"{firsts[-1]}-{second[0]}" in self._words
-        return hyphenated > 1 + 2 * whole
+                parts = firsts[-1], second[0]
+                if "-".join(parts) in self._words or self._is_compound(*parts):
+                    hyphenated += 1
+                else:
+                    whole += bool("".join(parts) in self._words or self._frequency("".join(parts)))
+        return hyphenated > max(whole, 1)

@@ -70,6 +70,24 @@ def test_hyphen_at_a_line_end(broken, whole):
     assert paragraphs(f"They {broken}.", paragraphs="wrapped") == [f"They {whole}."]
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "whole"),
+    [
+        ("en", "a rain-|soaked coat", "a rain-soaked coat"),
+        ("en", "some-|thing in-|to the col-|or", "something into the color"),
+        ("en", "short- |or long-|term, small-|to mid-size", "short- or long-term, small- to mid-size"),
+        ("en", "an e-|mail, face-|to-face", "an e-mail, face-to-face"),
+        ("fr", "dit-|elle à la com-|mission", "dit-elle à la commission"),
+        ("de", "Fähr-|und Hafen-|arbeiter, EU-|weit", "Fähr- und Hafenarbeiter, EU-weit"),
+        ("fi", "sade-|ja myrsky-|varoitus", "sade- ja myrskyvaroitus"),
+        ("ru", "из-|за силь-|ного дождя", "из-за сильного дождя"),
+        ("la", "im-|perium", "imperium"),
+    ],
+)
+def test_language_decides_on_a_word_that_occurs_once(language, text, whole):
+    assert paragraphs(text.replace("|", "\n"), language=language, paragraphs="wrapped") == [whole]
+
+
 def test_text_that_breaks_no_words_keeps_its_hyphens():
     text = "A by-law and a tip-off led to a by-\nlaw and a tip-\noff by a law-\nabiding man."
     assert paragraphs(text, paragraphs="wrapped") == [text.replace("\n", "")]
