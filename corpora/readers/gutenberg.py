@@ -1,7 +1,9 @@
 """Project Gutenberg's e-books, which have a header before the text and a licence after it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from corpora.readers.items import Boilerplate
 
@@ -22,7 +24,7 @@ def header_fields(header: str) -> dict[str, str]:
     return {name.lower(): value for name, value in _FIELD.findall(_NEXT_FIELD.sub("\n", header))}
 
 
-def in_text(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
+def _in_text(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
     """Each line or paragraph, and whether it stands between the marks. Books may be joined in one file."""
     inside = in_mark = False
     for line in lines:
@@ -34,12 +36,13 @@ def in_text(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
             inside, in_mark = True, not in_mark and not line.rstrip().endswith("*")
 
 
-def as_printed(paragraphs: Iterable[str]) -> Iterator[str]:
-    for number, paragraph in enumerate(paragraphs):
-        if _ADDED.match(paragraph) or (number == 0 and _CREDITS.match(paragraph)):
-            yield Boilerplate(paragraph)
-        else:
-            yield type(paragraph)(_DASH.sub("—", paragraph))
+def book(lines: Iterable[str], paragraphs_of: Callable[[Iterable[str]], Iterator[str]]) -> Iterator[str]:
+    for is_text, run in groupby(_in_text(lines), itemgetter(1)):
+        for number, paragraph in enumerate(paragraphs_of(line for line, _ in run)):
+            if not is_text or _ADDED.match(paragraph) or (number == 0 and _CREDITS.match(paragraph)):
+                yield Boilerplate(paragraph)
+            else:
+                yield type(paragraph)(_DASH.sub("—", paragraph))
 
 
 def without_licence(paragraphs: list[str], metadata: dict[str, str]) -> list[str]:
@@ -48,4 +51,4 @@ def without_licence(paragraphs: list[str], metadata: dict[str, str]) -> list[str
     if (start := next(starts, None)) is None:
         return paragraphs
     metadata |= header_fields("\n".join(paragraphs[:start]))
-    return [paragraph if inside else Boilerplate(paragraph) for paragraph, inside in in_text(paragraphs)]
+    return list(book(paragraphs, iter))

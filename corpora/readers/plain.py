@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
-from operator import itemgetter
+from itertools import chain
 
 from corpora.base import limits
 from corpora.base.errors import Problem
 from corpora.base.spelling import clean
 from corpora.readers import gutenberg, streaming
-from corpora.readers.items import Boilerplate, Item, RawText, ReadOptions, clean_metadata, clean_name
+from corpora.readers.items import Item, RawText, ReadOptions, clean_metadata, clean_name
 from corpora.readers.paragraphs import LineBreaks, bounded, cut_point
 from corpora.readers.source import Source
 
@@ -24,22 +23,16 @@ def read_text(source: Source, options: ReadOptions) -> Iterator[Item]:
     line_breaks = LineBreaks(start, options.language, options.paragraphs)
     source.found["paragraphs"] = line_breaks.style
     lines = _lines(chain([start], chunks))
+
+    def paragraphs(lines: Iterable[str]) -> Iterator[str]:
+        for paragraph in line_breaks.paragraphs(lines):
+            yield clean(_EMPHASIS.sub(r"\1", paragraph)) if "_" in paragraph else paragraph
+
     if "*" in start and (mark := gutenberg.START.search(start, endpos=streaming.SAMPLE_BYTES)):
         metadata = clean_metadata(gutenberg.header_fields(start[: mark.start()]).items())
-        yield RawText(source.name, metadata, _book(lines, line_breaks))
+        yield RawText(source.name, metadata, gutenberg.book(lines, paragraphs))
     else:
-        yield RawText(source.name, {}, _without_emphasis(line_breaks.paragraphs(lines)))
-
-
-def _book(lines: Iterable[str], line_breaks: LineBreaks) -> Iterator[str]:
-    for is_text, run in groupby(gutenberg.in_text(lines), itemgetter(1)):
-        paragraphs = _without_emphasis(line_breaks.paragraphs(line for line, _ in run))
-        yield from gutenberg.as_printed(paragraphs) if is_text else map(Boilerplate, paragraphs)
-
-
-def _without_emphasis(paragraphs: Iterable[str]) -> Iterator[str]:
-    for paragraph in paragraphs:
-        yield clean(_EMPHASIS.sub(r"\1", paragraph)) if "_" in paragraph else paragraph
+        yield RawText(source.name, {}, paragraphs(lines))
 
 
 def _lines(chunks: Iterable[str]) -> Iterator[str]:

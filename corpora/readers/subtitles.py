@@ -25,7 +25,8 @@ _BEGINNINGS = {
     "ttml": r"(?:<\?xml[^>]*>\s*)?<tt\s[^>]*/ns/ttml",
 }
 BEGINNING = re.compile(r"(?i)\s*+(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _BEGINNINGS.items()) + ")")
-_UNSAID = re.compile(rf"<{_TIME}>|<rt>[^<>]*</rt>")
+# Times inside a cue, ruby glosses, and the frame rate of MicroDVD.
+_UNSAID = re.compile(rf"<{_TIME}>|<rt>[^<>]*</rt>|\A\{{[01]\}}\{{[01]\}}[\d.]+\n")
 _VOICE = re.compile(r"<v[ .][^<>]*>")
 _TURN = re.compile(r"(?:[-‐–—](?!\d)|>>+)\s*")
 _TURN_IN_LINE = re.compile(r"(?<=[.!?…]) +(?=[-–—] ?\w)")
@@ -92,7 +93,9 @@ def _lines(cues: list[tuple[int, int, list[str]]]) -> Iterator[_Line]:
 
 
 def _paragraphs(lines: list[_Line]) -> Iterator[str]:
-    is_punctuated = sum(ends_sentence(line.text) for line in lines) > len(lines) / 5
+    # Many have only their question marks, as is usual in Chinese.
+    stops = sum(ends_sentence(line.text) and line.text[-1] not in "?!？！…" for line in lines)
+    is_punctuated = stops > len(lines) / 30
     pieces: list[str] = []
     unsaid: list[str] = []
     for line in lines:

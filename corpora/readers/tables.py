@@ -122,10 +122,12 @@ def csv_rows(source: Source, options: ReadOptions) -> Iterator[Row]:
     sample, skipped = sample[preamble.end() :], preamble[0].count("\n")
     delimiter = preamble["delimiter"] or _delimiter(sample)
     reader = csv.reader(islice(lines, skipped, None), strict=True, **_dialect(sample, delimiter))
-    line = 1 + skipped
+    line, is_table = 1 + skipped, True
     try:
         for cells in reader:
-            if not (preamble["fence"] and "".join(cells).strip() == preamble["fence"]):
+            if preamble["fence"] and "".join(cells[:1]).startswith(preamble["fence"]):
+                is_table = not is_table
+            elif is_table:
                 yield line, cells
             line = reader.line_num + 1 + skipped
     except csv.Error:
