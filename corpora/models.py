@@ -105,11 +105,15 @@ class File(models.Model):
     repeated = models.BooleanField(default=False)  # whether some of its texts were there already
     problems = models.JSONField(default=list)
     notes = models.JSONField(default=list)  # on texts that the corpus knew
+    boilerplate_words = models.BigIntegerField(db_default=0, default=0)  # that were left out
 
     class Meta:
         indexes = [
             models.Index("upload", "id", condition=~models.Q(problems=[]), name="files_with_problems"),
             models.Index("upload", "id", condition=~models.Q(notes=[]), name="files_with_notes"),
+            models.Index(
+                "upload", condition=models.Q(boilerplate_words__gt=0), name="files_with_boilerplate"
+            ),
         ]
 
 

@@ -9,14 +9,14 @@ from uuid import UUID
 
 import numpy as np
 from django.conf import settings
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Sum, When
 
 from corpora.base.arrays import Array
 from corpora.jobs.status import Status, corpus_status
 from corpora.library.catalogue import Summary
 from corpora.library.versions import token_index
 from corpora.library.withheld import are_readable
-from corpora.models import Corpus, File
+from corpora.models import Corpus, File, Text
 from corpora.parsers import ParserChoice, missing_parser
 from corpora.store.cache import stored
 from corpora.store.repeats import sentence_hashes
@@ -24,6 +24,7 @@ from corpora.store.sentences import written
 
 FILES_PER_PAGE = 50
 MOST_REPEATS = 500
+_FILES_WITH_MOST = 20
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,23 @@ class FileReport:
 
 
 @dataclass(frozen=True)
+class Boilerplate:
+    """How many words were left out of how many files, and the words of those that lost the most."""
+
+    words: int
+    files: int
+    most: list[tuple[str, int]]
+
+
+def boilerplate(files: QuerySet[File]) -> Boilerplate:
+    has_texts = Exists(Text.objects.filter(file=OuterRef("pk"), removed=False))
+    files = files.filter(has_texts, boilerplate_words__gt=0)
+    totals = files.aggregate(words=Sum("boilerplate_words", default=0), files=Count("pk"))
+    most = files.order_by("-boilerplate_words", "pk").values_list("name", "boilerplate_words")
+    return Boilerplate(**totals, most=list(most[:_FILES_WITH_MOST]) if totals["files"] else [])
+
+
+@dataclass(frozen=True)
 class Report:
     """The files in which something was skipped, the latest upload first.
 
@@ -65,6 +83,7 @@ class Report:
     files: list[FileReport]
     noted_files: int
     notes: list[str]
+    boilerplate: Boilerplate
 
 
 def _files_with(corpus: Corpus, what: Literal["problems", "notes"]) -> QuerySet[File]:
@@ -76,14 +95,18 @@ def report(
 ) -> Report:
     files, noted = _files_with(corpus, "problems"), _files_with(corpus, "notes")
     rows = files.values_list("name", "upload__created", "text_count", "problems")[start : start + size]
+    read = File.objects.filter(upload__corpus=corpus)
     if latest_notes:
-        noted = noted.filter(upload=corpus.uploads.order_by("pk").last())
+        latest = corpus.uploads.order_by("pk").last()
+        noted, read = noted.filter(upload=latest), read.filter(upload=latest)
     # A folder that is added again has many files that are merely there already.
     only_repeated = Case(When(repeated=True, text_count=0, notes__1__isnull=True, then=1), default=0)
     notes = noted.order_by("-upload", only_repeated, "pk").values_list("notes", flat=True)[
         start : start + size
     ]
-    return Report(files.count(), [FileReport(*row) for row in rows], noted.count(), [*chain(*notes)])
+    return Report(
+        files.count(), [FileReport(*row) for row in rows], noted.count(), [*chain(*notes)], boilerplate(read)
+    )
 
 
 def all_problems(corpus: Corpus) -> Iterator[tuple[str, str]]:

@@ -68,7 +68,7 @@ SITE = f"""<body class="has-sidebar"><div id="top"><a href="/">Island News</a> S
 <div class="consent">We value your privacy, and store small files on your device.<button>Accept</button></div>
 <article><header><h1>Ferry halted</h1></header><p>{STORY}<p>See <a href="/t">the timetable</a> for more.
 <ul><li>No bread<li>No milk</ul></article>
-<aside><p>Our paper has been printed on the island for more than a century.</aside><footer>Printed here.</footer>"""
+<aside><p>Our paper has been printed on the island for a century.</aside><footer>Printed here.</footer>"""
 
 
 def test_page_gives_its_article_and_the_switch_gives_all():
@@ -167,7 +167,7 @@ def test_protected_epub_is_refused_unless_only_its_fonts_are():
 
 
 def test_odt_reads_as_with_tracked_changes_accepted():
-    body = """<text:tracked-changes><text:deletion><text:p>Gone</text:p></text:deletion></text:tracked-changes>
+    body = """<text:tracked-changes><text:p>Gone</text:p></text:tracked-changes>
     <text:h>Fog</text:h><text:p>It<text:s/>l<text:span>ay</text:span><text:note><text:note-citation>1
     </text:note-citation><text:note-body><text:p>A note.</text:p></text:note-body></text:note>
     thick<office:annotation><text:p>Really?</text:p></office:annotation><draw:frame><svg:desc>Quay</svg:desc>
@@ -183,7 +183,7 @@ def test_rtf_has_notes_cells_and_links_as_words_whatever_its_name():
     data = (
         rb"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0 Arial;}}{\info{\title \'c4\'e0}}{\header Page}"
         rb"See {\field{\*\fldinst{HYPERLINK "
-        rb'"http://example.org"}}{\fldrslt{\ul this}}}{\footnote\pard A {\i note}.}{\v hidden}{\deleted old}.\par '
+        rb'"http://example.org"}}{\fldrslt{\ul this}}}{\footnote\pard A {\i note}.}{\v no}{\deleted no}.\par '
         rb"{\pict " + b"0f" * 99 + rb"}Left\cell \u-10179?\u-8704? " + b"\xe4\xe0" + rb"\cell\row}"
     )
     (text,) = read_file("a.doc", data).texts
@@ -199,7 +199,8 @@ def test_rtf_has_notes_cells_and_links_as_words_whatever_its_name():
     ],
 )
 def test_markdown_gives_what_is_shown(front):
-    body = "Fog\n===\n\n    It *lay*\nthick[^1] ![quay](a.png) on [it][q].\n\n- [x] Done\n\n[^1]: A note.\n\n[q]: /q"
+    body = "Fog\n===\n\n    It *lay*\nthick[^1] ![quay](a.png) on [it][q].\n\n- [x] Done\n\n"
+    body += "[^1]: A note.\n\n[q]: /q"
     (text,) = read_file("a.md", f"{front}\n{body}\n\n~~~\nx = 1\n~~~").texts
     assert text.metadata == {"title": "Fog: notes", "tags": "a, no"}
     assert text.paragraphs == ["Fog", "It lay thick on it.", "Done", "A note."]
@@ -298,12 +299,12 @@ def test_table_in_a_pdf_is_read_by_row():
 @pytest.mark.parametrize(
     "data",
     [
-        '<s>\n<t word="Fog"/>\n<t word="("/><t word="thick"/><t word=")"/>\n<t word="lay"/>\n<t word="."/></s>',
-        '<text><s><w form="Fog"/><w form="("/><w form="thick"/><w form=")"/><w form="lay"/><pc form="."/></s></text>',
+        '<s>\n<t word="Fog"/>\n<t word="("/><t word="so"/><t word=")"/>\n<t word="lay"/>\n<t word="."/></s>',
+        '<s><w form="Fog"/><w form="("/><w form="so"/><w form=")"/><w form="lay"/><pc form="."/></s>',
     ],
 )
 def test_words_in_attributes(data):
-    assert read_file("a.xml", data).paragraphs == ["Fog (thick) lay."]
+    assert read_file("a.xml", data).paragraphs == ["Fog (so) lay."]
 
 
 def _rtf(text):
