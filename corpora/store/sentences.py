@@ -8,6 +8,7 @@ import numpy as np
 
 from corpora.base.arrays import Array, offsets, pick, spans
 from corpora.store.tokens import TokenIndex
+from corpora.store.whole_words import rest_of_word
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,22 +63,11 @@ def written(index: TokenIndex, sentences: Array) -> list[Written]:
     ]
 
 
-def cut_off(index: TokenIndex, positions: Array) -> Array:
-    """Rows of how many words before and after each are written as one with it."""
-    starts = index.multiword.start
-    if not len(starts):
-        return np.zeros((2, len(positions)), np.int64)
-    last = starts.searchsorted(positions.astype(starts.dtype), "right") - 1
-    before = positions - starts.take(last)
-    sides = np.stack([before, index.multiword.length.take(last) - before - 1])
-    return sides * (sides >= 0).all(axis=0)
-
-
 def written_stretches(index: TokenIndex, firsts: Array, lengths: Array) -> list[str]:
     """Runs of tokens out of context: each word has its commonest capitals, wherever it stood."""
     tokens, starts = index.tokens, index.multiword.start
-    # What begins or ends within "zum" or "du" takes it whole.
-    before, after = cut_off(index, firsts)[0], cut_off(index, firsts + lengths - 1)[1]
+    # What begins or ends within a word, such as "zum" or 読んだ, takes it whole.
+    before, after = rest_of_word(index, firsts)[0], rest_of_word(index, firsts + lengths - 1)[1]
     before = before + tokens.lexicon.reach(tokens.entry.take(firsts - before))
     firsts, lengths = firsts - before, before + lengths + after
     positions = spans(firsts, lengths)

@@ -15,9 +15,9 @@ from corpora.base.arrays import Array, Strings, pick, positions_in, spans, strin
 from corpora.base.spelling import clean, rival_letters, unify
 from corpora.base.tags import UPOS
 from corpora.store.cache import derived
-from corpora.store.sentences import cut_off
 from corpora.store.tokens import Lexicon
 from corpora.store.vocabulary import UNITS, Unit
+from corpora.store.whole_words import cut_off
 
 MULTIWORD = "multiword"  # an attribute of the first word of a multiword token: that token's spelling
 

@@ -14,8 +14,9 @@ from corpora.base.arrays import Array, run_starts
 from corpora.base.tags import UPOS
 from corpora.library.versions import token_index
 from corpora.store.cache import derived, stored
-from corpora.store.sentences import cut_off, written_stretches
+from corpora.store.sentences import written_stretches
 from corpora.store.vocabulary import Unit
+from corpora.store.whole_words import rest_of_word
 
 SAMPLED_HITS = 100
 CELLS_AT_ONCE = 2000
@@ -114,7 +115,8 @@ def wordings_of(tables: Tables, hits: Array, group: Array, samples: Array) -> li
     has_verb = np.bincount(found.group, (own_flags & VERB).any(axis=0)) > 0
     chosen = _with_fringes(tables, kinds, chosen, np.where(has_verb, *_PREPOSITION_SHARES), len(own) == 2)
     # "à" says more than "au", and "company" more than "company's".
-    cut = cut_off(tables.index, chosen.first + chosen.length - 1)[1]
+    cut = rest_of_word(tables.index, chosen.first)[0]
+    cut += rest_of_word(tables.index, chosen.first + chosen.length - 1)[1]
     chosen = chosen[_best_in_groups(chosen.group, -cut, cut >= 0)]
     texts = written_stretches(tables.index, chosen.first, chosen.length)
     for number, text in zip(chosen.group.tolist(), texts, strict=True):
