@@ -78,17 +78,37 @@ def _proposal(tokens: Tokens, base: int, collocate: int) -> Proposal:
     return proposals(tokens.sentences(number, number + 1), base - first, collocate - first)[0]
 
 
-def _links(matcher: Matcher, part: Part) -> Array:
-    """One column per pair of content words that an edge joins, directly or through a preposition."""
-    tokens, names = part.tokens, part.tokens.lexicon.deprels
+def content_edges(tokens: Tokens) -> tuple[Array, Array]:
+    """The dependents and heads of content words that an edge joins, directly or through a preposition."""
+    names = tokens.lexicon.deprels
     useful = np.array(
         [name.partition(":")[0] not in NO_COLLOCATIONS and name not in _PARTICLES for name in names]
     )
-    heads = np.arange(len(tokens)) + tokens.head
     dependent = np.flatnonzero(IS_CONTENT[tokens.upos] & useful[tokens.deprel] & (tokens.head != 0))
+    via = dependent + tokens.head[dependent]
+    head = via + tokens.head[via] * (tokens.upos[via] == _ADP)
+    wanted = IS_CONTENT[tokens.upos[head]] & (head != dependent)
+    return dependent[wanted], head[wanted]
+
+
+def covered_edges(matcher: Matcher, tokens: Tokens, dependent: Array, head: Array) -> Array:
+    """Whether some type pairs each edge's words."""
+    covered = np.zeros(len(tokens), bool)
+    partner = np.full(len(tokens), -1)
+    partner[dependent] = head
+    for found in matcher.match(tokens):
+        for one, other in ((found.base, found.collocate), (found.collocate, found.base)):
+            covered[one[partner[one] == other]] = True
+    return covered[dependent]
+
+
+def _links(matcher: Matcher, part: Part) -> Array:
+    """One column per edge."""
+    tokens, names = part.tokens, part.tokens.lexicon.deprels
+    heads = np.arange(len(tokens)) + tokens.head
+    dependent, head = content_edges(tokens)
     via = heads[dependent]
-    through = (tokens.upos[via] == _ADP) & (tokens.head[via] != 0)
-    head = np.where(through, heads[via], via)
+    through = via != head
 
     has_case, is_case = np.zeros(len(tokens), bool), np.array([name == "case" for name in names])
     has_case[heads[(tokens.upos == _ADP) & is_case[tokens.deprel]]] = True
@@ -103,15 +123,9 @@ def _links(matcher: Matcher, part: Part) -> Array:
         (4, 4, 2, len(names), len(names) + 1),
     )
 
-    covered = np.zeros(len(tokens), bool)
-    partner = np.full(len(tokens), -1)
-    partner[dependent] = head
-    for found in matcher.match(tokens):
-        for one, other in ((found.base, found.collocate), (found.collocate, found.base)):
-            covered[one[partner[one] == other]] = True
-
+    covered = covered_edges(matcher, tokens, dependent, head)
     head_is_base = (head_rank < dependent_rank) | ((head_rank == dependent_rank) & ~prepositional)
     base, collocate = np.where(head_is_base, head, dependent), np.where(head_is_base, dependent, head)
-    links = np.stack([kind, covered[dependent], base, collocate, dependent])
+    links = np.stack([kind, covered, base, collocate, dependent])
     links[_BASE:] = part.positions[links[_BASE:]]
-    return links[:, IS_CONTENT[tokens.upos[head]] & (head != dependent)]
+    return links

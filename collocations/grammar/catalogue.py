@@ -1,22 +1,21 @@
 """The presets. Their rules are data, in the folder presets/."""
 
 import re
-import tomllib
 from dataclasses import replace
 from functools import cache
-from importlib.resources import files
 from itertools import chain
 from typing import Any
 
 from collocations.grammar.grammars import Grammar, grammar_from_data, used_definitions
 from collocations.grammar.names import unknown
 from collocations.grammar.parser import EDGE
+from collocations.grammar.preset_files import load, table, with_language
 from corpora.base.errors import UserError
 
 _WINDOWS = {f"window-{width}": f"-{width}..+{width}" for width in range(1, 11)} | {"sentence": "anywhere"}
 
 PRESETS = {
-    "default": "Fifteen types, also across coordination, relative clauses, control and prepositions",
+    "default": "All the usual types, also across coordination, relative clauses, control and prepositions",
     "classic": "The eight types of Uhrig and Proisl (2012), each made of single dependency relations",
     "pos-patterns": "Sequences of tags, for corpora without trees",
     **{f"window-{width}": f"Words at most {width} apart, whatever their relation" for width in range(1, 11)},
@@ -52,15 +51,15 @@ def preset(name: str, scheme: str, language: str) -> Grammar:
     definitions, rules = _layered("window" if name in _WINDOWS else name, scheme, language)
     if name in _WINDOWS:
         rules = {key: [_in_window(text, _WINDOWS[name]) for text in texts] for key, texts in rules.items()}
-    grammar = _grammar(definitions, rules, _load("types"))
-    return replace(grammar, joined_words=name not in _WINDOWS and _load(name).get("joined_words", False))
+    grammar = _grammar(definitions, rules, table("types", "types", language))
+    return replace(grammar, joined_words=name not in _WINDOWS and load(name).get("joined_words", False))
 
 
 @cache
 def pattern_grammar(scheme: str, language: str) -> Grammar:
     """Its types are a word's own patterns, such as "~ to + infinitive"."""
     definitions, rules = _layered("patterns", scheme, language)
-    headings = {key: {"base_label": label} for key, label in _load("patterns")["labels"].items()}
+    headings = {key: {"base_label": label} for key, label in table("patterns", "labels", language).items()}
     return _grammar(_layered("default", scheme, language)[0] | definitions, rules, headings)
 
 
@@ -74,11 +73,13 @@ def citation_grammar(scheme: str, language: str) -> Grammar:
 
 def _layered(name: str, scheme: str, language: str) -> tuple[dict[str, str], dict[str, list[str]]]:
     """A file's names and rules, as the scheme and the language have them."""
-    data, code = _load(name), re.split("[-_]", language.lower())[0]
-    layers = [_load("words"), data]
+    data = load(name)
+    layers = [load("words"), data]
+    if name == "default" and scheme in ("ud1", "ud2"):
+        layers.append(load("languages"))
     layers += [data.get("scheme", {}).get(variant, {}) for variant in _VARIANTS.get(scheme, ())]
-    layers = [variant for layer in layers for variant in _with_language(layer, code)]
-    renamed = _load("labels").get(scheme, {})
+    layers = [variant for layer in layers for variant in with_language(layer, language)]
+    renamed = load("labels").get(scheme, {})
     definitions: dict[str, str] = {}
     rules: dict[str, list[str]] = {}
     for layer in layers:
@@ -94,15 +95,6 @@ def _grammar(definitions: dict[str, str], rules: dict[str, list[str]], headings:
     return grammar_from_data(
         {"define": used_definitions(definitions, chain(*rules.values())), "types": types}
     )
-
-
-@cache
-def _load(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "presets" / f"{name}.toml").read_text(encoding="utf-8"))
-
-
-def _with_language(layer: dict[str, Any], code: str) -> list[dict[str, Any]]:
-    return [layer, *(own for codes, own in layer.get("language", {}).items() if code in codes.split())]
 
 
 def _adapted(text: str, renamed: dict[str, str]) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from collocations.grammar import steps, syntax
 from collocations.grammar.block import Block, Labels
 from collocations.grammar.rows import Rows, joined
-from collocations.grammar.splits import SplitWords
+from collocations.grammar.splits import SplitWords, feature_value
 from collocations.grammar.walk import Start, Step, Walk, WordTest
 from collocations.grammar.word_table import WordTable
 from corpora.base.arrays import Array
@@ -21,16 +21,12 @@ from corpora.store.vocabulary import Vocabulary
 class Compiler:
     """Equal parts compile to the same object, which is how rules come to share their work."""
 
-    def __init__(self, lexicon: Lexicon, joins: syntax.Test | None) -> None:
-        self._lexicon, self._joins = lexicon, joins
+    def __init__(self, lexicon: Lexicon, joins: syntax.Test | None, cased: syntax.Test | None) -> None:
+        self._lexicon, self._split_tests = lexicon, (joins, cased)
         self.splits = SplitWords(lexicon)
         self.step: Callable[[syntax.Path], Step] = cache(self._step)
         self.test: Callable[[syntax.Test], WordTest] = cache(self._test)
         self._window = cache(steps.WindowStep)
-
-    @property
-    def joins(self) -> WordTest | None:
-        return None if self._joins is None else self.test(self._joins)
 
     def _step(self, path: syntax.Path) -> Step:
         match path:
@@ -47,9 +43,13 @@ class Compiler:
             case syntax.SideOfBase():
                 return steps.SideStep(path.side)
             case syntax.Split(str(feature)):
-                return steps.SplitStep(self._feature_splits(feature))
+                return steps.SplitStep(self.splits.by_feature(feature))
+            case syntax.Split(name=str(name)):
+                split = self.splits.id(self._lexicon.vocabulary.key(name))
+                return steps.SplitStep(lambda block, positions: np.full(len(positions), split))
             case syntax.Split():
-                return steps.SplitStep(partial(self.splits.at, self.joins))
+                joins, cased = (None if test is None else self.test(test) for test in self._split_tests)
+                return steps.SplitStep(partial(self.splits.at, joins, cased))
             case syntax.Chain():
                 return steps.ChainStep(self._chain(path.parts))
             case syntax.Either():
@@ -73,12 +73,6 @@ class Compiler:
             found = (syntax.name_match(pattern, self._lexicon.deprels[label]) for pattern in edge.labels)
             ids[label] = self.splits.id(next(filter(None, found))[1].replace("_", " ").lower())
         return ids
-
-    def _feature_splits(self, feature: str) -> Callable[[Block, Array], Array]:
-        values = [_feature(feats, feature).lower() for feats in self._lexicon.feats_names]
-        ids = np.array([self.splits.id(value) if value else 0 for value in values], np.int64)
-        column = np.asarray(self._lexicon.feats)
-        return lambda block, positions: ids.take(column.take(block.entry.take(positions)))
 
     def _test(self, test: syntax.Test) -> WordTest:
         match test:
@@ -169,12 +163,8 @@ def _in_column(column: Array, wanted: Array) -> WordTest:
     return lambda block, positions: wanted.take(column.take(block.entry.take(positions)))
 
 
-def _feature(feats: str, name: str) -> str:
-    return f"|{feats}".partition(f"|{name}=")[2].partition("|")[0]
-
-
 def _has_feature(feats: str, name: str, values: tuple[str, ...]) -> bool:
-    own = _feature(feats, name)
+    own = feature_value(feats, name)
     return bool(own) and ("*" in values or any(value in values for value in own.split(",")))
 
 

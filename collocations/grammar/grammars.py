@@ -10,7 +10,7 @@ from typing import Any
 from collocations.grammar.names import unknown
 from collocations.grammar.parser import EDGE, NAME, Parsed, Parser
 from collocations.grammar.scanner import Abandoned
-from collocations.grammar.syntax import JOINS, Path, SideOfBase, Test, parts_of, split_count
+from collocations.grammar.syntax import CASED, JOINS, Path, SideOfBase, Test, parts_of, split_count
 from corpora.base.errors import UserError
 
 MAX_TOML_LENGTH = 500_000
@@ -117,6 +117,7 @@ class Grammar:
     types: tuple[CollocationType, ...]
     definitions: Mapping[str, str] = field(default_factory=dict, hash=False)
     joins: Test | None = field(default=None, repr=False)
+    cased: Test | None = field(default=None, repr=False)
     joined_words: bool = False  # whether hyphenated words and reflexive verbs are words of their own
 
     def type(self, key: str) -> CollocationType:
@@ -178,7 +179,7 @@ def grammar_from_data(data: Mapping[str, Any], labels: Collection[str] | None = 
 
 
 def used_definitions(definitions: Mapping[str, str], rules: Iterable[str]) -> dict[str, str]:
-    used, texts = {JOINS}, [definitions.get(JOINS, ""), *rules]
+    used, texts = set[str](), [f"@{JOINS} @{CASED}", *rules]
     while texts:
         new = set(NAME.findall(texts.pop())) - used
         used |= new
@@ -221,14 +222,18 @@ class _Reader:
                 )
         for name in self.sources:
             self.define(name, 0)
-        joins = parsed.path if (parsed := self.parsed.get(JOINS)) else None
-        if not isinstance(joins, Test | None):
-            self.report("This must describe one word, such as [label=fixed].", name=JOINS)
-            joins = None
+        joins, cased = self.word(JOINS, "[label=fixed]"), self.word(CASED, "ADP")
         if not data.get("types"):
             self.report(f"The grammar has no types. {_EXAMPLE}")
         types = [self.type(key, fields) for key, fields in self.table(data, "types", MAX_TYPES).items()]
-        return Grammar(tuple(filter(None, types)), self.sources, joins, joined_words=joined_words)
+        return Grammar(tuple(filter(None, types)), self.sources, joins, cased, joined_words)
+
+    def word(self, name: str, example: str) -> Test | None:
+        path = parsed.path if (parsed := self.parsed.get(name)) else None
+        if isinstance(path, Test | None):
+            return path
+        self.report(f"This must describe one word, such as {example}.", name=name)
+        return None
 
     def parser(self, source: str, depth: int = 0, **place: Any) -> Parser:
         def report(at: int, message: str) -> None:

@@ -38,7 +38,7 @@ class Matcher:
     def __init__(self, grammar: Grammar, lexicon: Lexicon, batch_pairs: int = BATCH_PAIRS) -> None:
         self.grammar = grammar
         self._batch_pairs = batch_pairs
-        self._compiler = Compiler(lexicon, grammar.joins)
+        self._compiler = Compiler(lexicon, grammar.joins, grammar.cased)
         self._compiled: dict[str, Step] = {}
         self._lock = threading.Lock()
 

@@ -14,15 +14,16 @@ _UD_SUBTYPES = {
     "advmod": "emph lmod neg",
     "aux": "caus pass tense",
     "cc": "preconj",
-    "compound": "lvc nn prt",
+    "compound": "lvc nn prt smixut svc vv",
     "csubj": "pass",
     "det": "poss predet",
     "expl": "impers pass pv subj",
     "flat": "name",
-    "nmod": "agent arg att gobj gsubj npmod poss tmod unmarked",
+    "nmod": "agent arg att clf gobj gsubj npmod poss tmod unmarked",
     "nsubj": "caus cop outer pass",
+    "nummod": "gov",
     "obj": "agent lvc",
-    "obl": "agent arg mod npmod tmod unmarked",
+    "obl": "agent arg mod npmod patient tmod unmarked",
 }
 
 

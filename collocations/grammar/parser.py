@@ -37,6 +37,7 @@ _LABELS = rf"{_LABEL}(?:\s*\|\s*{_LABEL})*+"
 EDGE = re.compile(rf"<(?P<up>{_LABELS})|(?P<down>{_LABELS})>")
 _SISTER = re.compile(rf"(next|previous):(?P<labels>{_LABELS})")
 _FEATURE_SPLIT = re.compile(r"([A-Z]\w*(?:\[\w+\])?)\s*=\s*\{\}")
+_NAMED_SPLIT = re.compile(r'\{"\s*([^"\s\0][^"\0]{0,99})"\}')
 NAME = re.compile(r"@([^\W\d]\w*(?:-\w+)*)")
 _WINDOW = re.compile(r"([+-][0-9]{1,6})?\.\.([+-]?[0-9]{1,6})?|([+-][0-9]{1,6})")
 _WINDOW_WORD = re.compile(r"(next|previous|anywhere)\b")
@@ -130,6 +131,9 @@ class Parser(Scanner):
             elif self._open("["):
                 self._conditions(parts)
                 self.ends_in_step = False
+            elif split := self._take(_NAMED_SPLIT):
+                self._grow(1)
+                parts.append(Split(name=split[1]))
             elif name or self.text.startswith("{", start) or _TAG.match(self.text, start):
                 if after_word:
                     self.fail(f"A step is missing between two words. {STEPS}")

@@ -1,10 +1,13 @@
 """Numbers for the words that split a type, such as prepositions."""
 
 import threading
+from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
 from collocations.grammar.block import Block
+from collocations.grammar.preset_files import load, main_code, table
 from collocations.grammar.walk import WordTest
 from collocations.grammar.word_table import WordTable
 from corpora.base.arrays import Array
@@ -15,6 +18,26 @@ MAX_JOINED = 3  # words on either side of the split word
 
 _MARKER_LABELS = ("case", "mark", "prep", "fixed", "mwe")
 _UNINFLECTED = np.isin(UPOS, ("ADP", "SCONJ"))
+_GOVERNS = " + "
+
+
+def feature_value(feats: str, name: str) -> str:
+    return f"|{feats}".partition(f"|{name}=")[2].partition("|")[0]
+
+
+def case_name(value: str, language: str) -> str:
+    """A value of the feature Case, as grammars call it: Ill is the illative."""
+    names = table("splits", "cases", language)
+    return "/".join(names.get(each.title(), each.lower()) for each in value.split(","))
+
+
+def word_separator(language: str) -> str:
+    return "" if main_code(language) in load("splits")["unspaced"] else " "
+
+
+def without_case(split: str) -> str:
+    """The preposition of "na + accusative"."""
+    return split.partition(_GOVERNS)[0]
 
 
 class SplitWords:
@@ -34,16 +57,47 @@ class SplitWords:
                 self.names.append(name)
             return self._ids[name]
 
-    def at(self, joins: WordTest | None, block: Block, positions: Array) -> Array:
-        """The id of the split word at each position. `joins` tells which words belong to the one before."""
+    def at(self, joins: WordTest | None, cased: WordTest | None, block: Block, positions: Array) -> Array:
+        """The id of the split word at each position.
+
+        `joins` tells which words belong to the one before, and `cased` which are named with their case.
+        """
         ids = self._by_word.at(self._words(block, positions))
-        if joins is None or not len(positions):
+        if not len(positions):
             return ids
-        first, last = self._extent(joins, block, positions)
+        first, last = (positions, positions) if joins is None else self._extent(joins, block, positions)
         several = (first < last).nonzero()[0]
         if len(several):
             ids[several] = self._of_phrases(block, first.take(several), last.take(several))
+        if cased is not None:
+            some = cased(block, positions).nonzero()[0]
+            ids[some] = self._with_cases(block, positions[some], ids[some], (first == last)[some])
         return ids
+
+    def by_feature(self, feature: str) -> Callable[[Block, Array], Array]:
+        """Gives the id of each word's value, or -1."""
+        values = [feature_value(feats, feature).lower() for feats in self._lexicon.feats_names]
+        if feature == "Case":
+            names = {value: case_name(value, self._lexicon.vocabulary.language) for value in set(values)}
+            values = [names[value] for value in values]
+        ids = np.array([self.id(value) if value else -1 for value in values], np.int64)
+        column = np.asarray(self._lexicon.feats)
+        return lambda block, positions: ids.take(column.take(block.entry.take(positions)))
+
+    @cached_property
+    def _cases(self) -> Callable[[Block, Array], Array]:
+        return self.by_feature("Case")
+
+    def _with_cases(self, block: Block, positions: Array, ids: Array, alone: Array) -> Array:
+        """Some treebanks note the case on a preposition. That is surer than its noun's."""
+        own, nouns = self._cases(block, positions), self._cases(block, positions + block.head.take(positions))
+        cases = np.where(alone & (own >= 0), own, nouns)
+        pairs, pair = np.unique(ids << 32 | cases + 1, return_inverse=True)
+        named = [
+            self.id(self.names[word] + _GOVERNS + self.names[case - 1]) if case else word
+            for word, case in (divmod(each, 1 << 32) for each in pairs.tolist())
+        ]
+        return np.array(named, np.int64).take(pair)
 
     def _extent(self, joins: WordTest, block: Block, positions: Array) -> tuple[Array, Array]:
         first, last = positions.copy(), positions.copy()
@@ -78,8 +132,9 @@ class SplitWords:
         phrases = [tuple(word for word in phrase if word >= 0) for phrase in words[:, new].T.tolist()]
         if unnamed := [phrase for phrase in phrases if phrase not in self._by_phrase]:
             keys = iter(self._lexicon.vocabulary.keys(np.concatenate(unnamed)))
+            separator = word_separator(self._lexicon.vocabulary.language)
             for phrase in unnamed:
-                self._by_phrase[phrase] = self.id(" ".join(next(keys) for _ in phrase))
+                self._by_phrase[phrase] = self.id(separator.join(next(keys) for _ in phrase))
         ids = np.empty(len(order), np.int64)
         ids[order] = np.array([self._by_phrase[phrase] for phrase in phrases]).take(new.cumsum() - 1)
         return ids

@@ -10,6 +10,7 @@ from typing import Literal
 MAX_REPEATS = 20
 ANYWHERE = 2**31  # the open end of a window
 JOINS = "split_joins"  # the name that says which words belong to the word before them
+CASED = "split_case"  # the name that says which split words are named with the case that they govern
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,10 @@ class SideOfBase:
 
 @dataclass(frozen=True)
 class Split:
-    """The current word splits the type; or its value for a feature does."""
+    """The current word splits the type; or its value for a feature does; or the rule gives the name."""
 
     feature: str | None = None
+    name: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,28 @@
+"""Reads the data in the folder presets/."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+
+@cache
+def load(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "presets" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def main_code(language: str) -> str:
+    return re.split("[-_]", language.lower())[0]
+
+
+def with_language(layer: dict[str, Any], language: str) -> list[dict[str, Any]]:
+    """The layer, and then its sections for this language, in the file's order."""
+    code = main_code(language)
+    return [layer, *(own for codes, own in layer.get("language", {}).items() if code in codes.split())]
+
+
+def table(name: str, section: str, language: str) -> dict[str, Any]:
+    """One section of a file, as the language has it."""
+    layers = with_language(load(name), language)
+    return {key: value for layer in layers for key, value in layer.get(section, {}).items()}
