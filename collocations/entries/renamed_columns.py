@@ -1,4 +1,4 @@
-"""Decisions follow their rows when a new grammar names a column differently: "na" becomes "na + accusative"."""
+"""Decisions follow their rows when a new grammar renames a column: "na" becomes "na + accusative"."""
 
 from collections.abc import Iterable
 from functools import cache, partial
@@ -11,9 +11,9 @@ from collocations.entries.entry import key_of
 from collocations.entries.keys import Key
 from collocations.entries.models import Candidate, Draft
 from collocations.entries.naming import grouping
-from collocations.grammar.splits import case_name, without_case, word_separator
 from collocations.models import DEFAULT_DATABASE, Build
 from collocations.queries.longer.chains import Pair
+from collocations.queries.words.wanted_columns import fuller_names
 from corpora.base.tags import UPOS
 
 Name = tuple[str, str]  # a type and its preposition
@@ -59,11 +59,7 @@ def _heirs(tables: Tables, name: Name) -> set[Name]:
     key, split = name
     if not split:
         return {(_HEIRS[key], "")} if _HEIRS.get(key) in tables.types else set()
-    language, words = tables.vocabulary.language, tables.vocabulary.key(split).split()
-    separator = word_separator(language)
-    meant = {separator.join(words), case_name(split, language), *([] if separator else words[:1])}
-    columns = (each.preposition for each in tables.samples if each.type.key == key)
-    return {(key, each) for each in columns if each and without_case(each) in meant} - {name}
+    return {(key, each) for each in fuller_names(tables, key, split)}
 
 
 def _followed(tables: Tables, pair: Pair, heirs: set[Name]) -> Pair:

@@ -11,6 +11,7 @@ from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.counting.pairs import FIELDS
 from collocations.databases.tables import Tables
 from collocations.evaluation.gold import Gold, GoldRow, ListKey, lists_of
+from collocations.grammar.splits import without_case
 from collocations.queries.candidates import pair_order
 from collocations.queries.words.lookup import spelled
 from collocations.scoring.ranking import best_first
@@ -77,7 +78,10 @@ def wanted_columns(tables: Tables, kind: str, role: str, preposition: str) -> Ar
         column.is_shown
         and kind in ("", column.type.key.lower())
         and (column.type.symmetric or role in ("", column.role))
-        and (column.preposition is None or preposition in ("", column.preposition))
+        and (
+            column.preposition is None
+            or preposition in ("", column.preposition, without_case(column.preposition))
+        )
         for column in tables.columns
     ]
     return np.array(wanted, bool)

@@ -5,6 +5,7 @@ import numpy as np
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.columns import PairRole
 from collocations.databases.tables import Tables
+from collocations.grammar.splits import case_name, without_case, word_separator
 from corpora.base.arrays import Array
 from corpora.store.cache import derived
 
@@ -22,8 +23,22 @@ def in_column(tables: Tables, cells: Cells, key: str, role: PairRole, prepositio
 def named_columns(tables: Tables, key: str, role: PairRole, preposition: str) -> Array:
     """Per column, whether it is meant. Without a preposition, all the type's columns in this role are."""
     split = tables.vocabulary.key(preposition) if tables.type(key).split else ""
+    exact = (key, "base", split) in tables.column_named
+    splits = {split} if exact or not split else fuller_names(tables, key, split)
     meant = (key, "base" if tables.type(key).symmetric else role)
     return np.array(
-        [(each.type.key, each.role) == meant and split in ("", each.preposition) for each in tables.columns],
+        [
+            (each.type.key, each.role) == meant and (not split or each.preposition in splits)
+            for each in tables.columns
+        ],
         bool,
     )
+
+
+def fuller_names(tables: Tables, key: str, split: str) -> set[str]:
+    """The type's columns that a short name stands for: "na" for "na + locative", and "ill" for "illative"."""
+    language, words = tables.vocabulary.language, tables.vocabulary.key(split).split()
+    separator = word_separator(language)
+    meant = {separator.join(words), case_name(split, language), *([] if separator else words[:1])}
+    names = (each.preposition for each in tables.samples if each.type.key == key)
+    return {name for name in names if name and name != split and without_case(name) in meant}
