@@ -6,13 +6,14 @@ COLLEX_TEST_DATA=FOLDER python -m benchmarks.grammar_coverage
 import lzma
 import os
 from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from collocations.editor.coverage import content_edges, covered_edges
-from collocations.editor.relations import IS_CONTENT
-from collocations.grammar import Matcher, preset
+from collocations.grammar import Grammar, Matcher, grammar_from_data, preset
+from collocations.grammar.edges import IS_CONTENT, content_edges, covered_edges
+from corpora.base.arrays import Array
 from corpora.store.tokens import Tokens
 from tests.support.indexes import tokens_from_conllu
 
@@ -26,29 +27,49 @@ def treebank(shared: Path, language: str) -> Tokens:
     return tokens_from_conllu(lzma.decompress(path.read_bytes()), language)
 
 
-def coverage(tokens: Tokens, language: str) -> tuple[int, float, float, Counter[str]]:
-    """The edges; the percentage covered, and the same with names and loose ties; the missed ones by label."""
-    dependent, head = content_edges(tokens)
-    covered = covered_edges(
-        Matcher(preset("default", "ud2", language), tokens.lexicon), tokens, dependent, head
+@dataclass(frozen=True)
+class Coverage:
+    """In percent, of ever fewer edges."""
+
+    of_all: float  # between nouns, verbs, adjectives and adverbs
+    of_relations: float  # without the parts of names, and loose ties such as parataxis
+    of_content: float  # and without the function words that have those tags
+    missed: dict[str, float]  # of the last, by label
+
+
+def function_words(grammar: Grammar, tokens: Tokens) -> Array:
+    """Those that the grammar leaves out on purpose, such as "however" and "other"."""
+    rules = ["ADV[@function_adverb] (<* or *>) *", "ADJ[@determiner_like] (<* or *>) *"]
+    finder = grammar_from_data({"define": grammar.definitions, "types": {"function": {"rules": rules}}})
+    return np.concatenate([[], *(found.base for found in Matcher(finder, tokens.lexicon).match(tokens))])
+
+
+def coverage(tokens: Tokens, language: str) -> Coverage:
+    grammar, (dependent, head) = preset("default", "ud2", language), content_edges(tokens)
+    covered = covered_edges(Matcher(grammar, tokens.lexicon), tokens, dependent, head)
+    tagged = IS_CONTENT[tokens.upos]
+    every = tagged & tagged[np.arange(len(tokens)) + tokens.head] & (tokens.head != 0)
+    every &= ~np.isin(tokens.lexicon.deprels, ["goeswith"])[tokens.deprel]  # parts of one word
+    content = ~np.isin([dependent, head], function_words(grammar, tokens)).any(axis=0)
+    labels = (tokens.lexicon.deprels[label] for label in tokens.deprel[dependent[content & ~covered]])
+    missed = Counter(label.partition(":")[0] for label in labels).most_common(3)
+    return Coverage(
+        100 * covered.sum() / every.sum(),
+        100 * covered.mean(),
+        100 * covered[content].mean(),
+        {label: 100 * count / content.sum() for label, count in missed},
     )
-    content = IS_CONTENT[tokens.upos]
-    every = (content & content[np.arange(len(tokens)) + tokens.head] & (tokens.head != 0)).sum()
-    missed = Counter(
-        tokens.lexicon.deprels[label].partition(":")[0] for label in tokens.deprel[dependent[~covered]]
-    )
-    return len(dependent), 100 * covered.mean(), 100 * covered.sum() / every, missed
 
 
 def main() -> None:
-    print("| Language | Edges | Covered | With names and loose ties | Most missed, in percent of the edges |")
+    print("| Language | Covered | Most missed | With function words | Also with names and loose ties |")
     print("| --- " * 5 + "|")
     for language in sorted(TREEBANKS):
-        edges, share, of_all, missed = coverage(
-            treebank(Path(os.environ["COLLEX_TEST_DATA"]), language), language
+        found = coverage(treebank(Path(os.environ["COLLEX_TEST_DATA"]), language), language)
+        missed = ", ".join(f"`{label}` {share:.1f}" for label, share in found.missed.items())
+        print(
+            f"| {language} | {found.of_content:.1f} | {missed} | {found.of_relations:.1f} | {found.of_all:.1f} |"
         )
-        worst = ", ".join(f"`{label}` {100 * count / edges:.1f}" for label, count in missed.most_common(4))
-        print(f"| {language} | {edges:,} | {share:.1f} | {of_all:.1f} | {worst} |")
 
 
 if __name__ == "__main__":

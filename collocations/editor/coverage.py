@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from collocations.editor.examples import PairExample, awkwardness, pair_examples
-from collocations.editor.relations import IS_CONTENT, describe
+from collocations.editor.relations import describe
 from collocations.editor.sampling import Part, sample, sample_matcher
 from collocations.grammar import Grammar, Matcher
+from collocations.grammar.edges import content_edges, covered_edges
 from collocations.queries.proposals import Proposal, proposals
 from corpora.base.arrays import Array, run_starts
 from corpora.base.tags import UPOS
@@ -18,9 +19,6 @@ MOST_TOKENS = 500_000
 MOST_GAPS = 15
 # Presets leave out some pairs of a relation on purpose, such as "not sure". That makes no gap.
 _MOST_COVERED = 0.15
-# These join parts of one word or name, or words that have nothing to do with each other.
-NO_COLLOCATIONS = ("dep", "fixed", "flat", "goeswith", "list", "mwe", "name", "parataxis", "reparandum")
-_PARTICLES = ("compound:prt", "prt")  # They are part of their verb's lemma already.
 _ADP = UPOS.index("ADP")
 # The base is the word whose tag ranks first.
 _RANK = np.array([{"NOUN": 0, "PROPN": 0, "ADJ": 1, "VERB": 2}.get(tag, 3) for tag in UPOS])
@@ -76,30 +74,6 @@ def _proposal(tokens: Tokens, base: int, collocate: int) -> Proposal:
     number = int(tokens.sentence_of(np.array([base]))[0])
     first = int(tokens.sentence_starts[number])
     return proposals(tokens.sentences(number, number + 1), base - first, collocate - first)[0]
-
-
-def content_edges(tokens: Tokens) -> tuple[Array, Array]:
-    """The dependents and heads of content words that an edge joins, directly or through a preposition."""
-    names = tokens.lexicon.deprels
-    useful = np.array(
-        [name.partition(":")[0] not in NO_COLLOCATIONS and name not in _PARTICLES for name in names]
-    )
-    dependent = np.flatnonzero(IS_CONTENT[tokens.upos] & useful[tokens.deprel] & (tokens.head != 0))
-    via = dependent + tokens.head[dependent]
-    head = via + tokens.head[via] * (tokens.upos[via] == _ADP)
-    wanted = IS_CONTENT[tokens.upos[head]] & (head != dependent)
-    return dependent[wanted], head[wanted]
-
-
-def covered_edges(matcher: Matcher, tokens: Tokens, dependent: Array, head: Array) -> Array:
-    """Whether some type pairs each edge's words."""
-    covered = np.zeros(len(tokens), bool)
-    partner = np.full(len(tokens), -1)
-    partner[dependent] = head
-    for found in matcher.match(tokens):
-        for one, other in ((found.base, found.collocate), (found.collocate, found.base)):
-            covered[one[partner[one] == other]] = True
-    return covered[dependent]
 
 
 def _links(matcher: Matcher, part: Part) -> Array:

@@ -10,13 +10,12 @@ import numpy as np
 
 from collocations.counting.selection import block_ranges
 from collocations.editor.examples import PairExample, awkwardness, pair_examples
+from collocations.grammar.edges import IS_CONTENT
 from corpora.base.arrays import Array, run_starts
-from corpora.base.tags import UPOS
 from corpora.library.versions import token_index
 from corpora.store.cache import derived
 from corpora.store.tokens import TokenIndex
 
-IS_CONTENT = np.isin(UPOS, ("NOUN", "PROPN", "VERB", "ADJ", "ADV"))
 _FUNCTION_WORD_PENALTY = 6
 
 

@@ -121,4 +121,4 @@ def test_a_stretch_is_quoted_in_whole_words(language, words, first, length, whol
 
 @pytest.mark.parametrize("language", sorted(TREEBANKS))
 def test_default_covers_the_edges_between_content_words(shared, language):
-    assert coverage(treebank(shared, language), language)[1] >= 85
+    assert coverage(treebank(shared, language), language).of_content >= 85
