@@ -67,9 +67,8 @@ def main() -> None:
     for language in sorted(TREEBANKS):
         found = coverage(treebank(Path(os.environ["COLLEX_TEST_DATA"]), language), language)
         missed = ", ".join(f"`{label}` {share:.1f}" for label, share in found.missed.items())
-        print(
-            f"| {language} | {found.of_content:.1f} | {missed} | {found.of_relations:.1f} | {found.of_all:.1f} |"
-        )
+        wider = f"{found.of_relations:.1f} | {found.of_all:.1f}"
+        print(f"| {language} | {found.of_content:.1f} | {missed} | {wider} |")
 
 
 if __name__ == "__main__":

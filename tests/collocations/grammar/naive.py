@@ -6,6 +6,7 @@ from dataclasses import dataclass
 TAGS = ("NOUN", "VERB", "PUNCT")
 LABELS = ("obj", "obj:lvc", "conj")
 LEMMAS = ("ab", "b", "ca")
+CASES = {"Dat": "dative", "Acc,Dat": "accusative/dative", "Nom": "nominative"}
 
 Word = namedtuple("Word", "lemma tag head label case xpos")
 
@@ -186,7 +187,7 @@ def splitter(random):
         return {(at, word.lemma) for word in words if word.head == at and word.tag == "NOUN"}
 
     def by_feature(words, base, at, split):
-        return {(at, words[at].case.lower())} if words[at].case else set()
+        return {(at, CASES[words[at].case])} if words[at].case else set()
 
     def by_label(words, base, at, split):
         return {(words[at].head, "lvc")} if words[at].label == "obj:lvc" else set()

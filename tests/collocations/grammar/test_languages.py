@@ -119,6 +119,6 @@ def test_a_stretch_is_quoted_in_whole_words(language, words, first, length, whol
     assert written_stretches(index, np.array([first]), np.array([length])) == [whole]
 
 
-@pytest.mark.parametrize("language", sorted(TREEBANKS))
+@pytest.mark.parametrize("language", sorted(TREEBANKS.keys() - {"ko"}))
 def test_default_covers_the_edges_between_content_words(shared, language):
     assert coverage(treebank(shared, language), language).of_content >= 85

@@ -19,6 +19,13 @@ CASES = {
         "old/ADJ/4/amod and/CCONJ/3/cc new/ADJ/1/conj ideas/NOUN/0/root": {
             "adj-n": "ideas + new, ideas + old"
         },
+        "old/ADJ/2/amod houses/NOUN/0/root and/CCONJ/4/cc people/NOUN/2/conj": {"adj-n": "houses + old"},
+        "Ann/PROPN/4/nsubj is/AUX/4/cop a/DET/4/det nurse/NOUN/0/root able/ADJ/4/amod to/PART/7/mark "
+        "wait/VERB/5/xcomp/VerbForm=Inf hours/NOUN/7/obl:unmarked": {
+            "n-is-n": "ann + nurse, nurse + ann",
+            "adj-inf": "able + wait",
+            "v-bare-n": "hours + wait",
+        },
         f"decision/NOUN/0/root that/PRON/4/obj/{REL} they/PRON/4/nsubj made/VERB/1/acl:relcl": {
             "v-n": "decision + made",
             "n-v": "",
@@ -76,7 +83,7 @@ CASES = {
             "v-prep-n": "stade + avoir (à)",
         },
     },
-    "ud2 fi": {"asua/VERB/0/root talo/NOUN/1/obl/Case=Ine": {"v-prep-n": "talo + asua (ine)"}},
+    "ud2 fi": {"asua/VERB/0/root talo/NOUN/1/obl/Case=Ine": {"v-prep-n": "talo + asua (inessive)"}},
     "ud1 en": {
         "care/NOUN/3/nsubjpass was/AUX/3/auxpass taken/VERB/0/root by/ADP/5/case staff/NOUN/3/nmod "
         "with/ADP/7/case glass/NOUN/3/nmod": {
@@ -89,6 +96,7 @@ CASES = {
         },
     },
     "spacy en": {
+        "way/NOUN/0/ROOT to/PART/3/aux live/VERB/1/relcl": {"v-n": "", "n-clause": "way + live"},
         "task/NOUN/2/nsubj is/AUX/0/ROOT/be hard/ADJ/2/acomp to/PART/5/aux solve/VERB/3/xcomp": {
             "v-n": "task + solve",
             "n-v": "",
