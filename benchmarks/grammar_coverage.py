@@ -24,7 +24,7 @@ TREEBANKS = {"en": "ewt", "de": "de-gsd", "fr": "fr-gsd"} | {
 
 def treebank(shared: Path, language: str) -> Tokens:
     path = shared / f"data/{TREEBANKS[language]}.conllu.xz"
-    return tokens_from_conllu(lzma.decompress(path.read_bytes()), language)
+    return tokens_from_conllu(lzma.decompress(path.read_bytes()), language, "joined")
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ CASES = [
     ("vi", "hai/NUM/3/nummod con/NOUN/3/clf mèo/NOUN/0/root", {"n-clf": "mèo + con"}),
     (
         "ja",
-        "客/NOUN/6/obl に/ADP/1/case 対し/VERB/2/fixed/対する て/SCONJ/2/fixed は/ADP/1/case 行う/VERB/0/root",
+        "客/NOUN/6/obl に/ADP/1/case 対し/VERB/2/fixed て/SCONJ/2/fixed は/ADP/1/case 行う/VERB/0/root",
         {"v-prep-n": "客 + 行う (に対して)"},
     ),
     (
@@ -119,6 +119,6 @@ def test_a_stretch_is_quoted_in_whole_words(language, words, first, length, whol
     assert written_stretches(index, np.array([first]), np.array([length])) == [whole]
 
 
-@pytest.mark.parametrize("language", sorted(TREEBANKS.keys() - {"ko"}))
+@pytest.mark.parametrize("language", sorted(TREEBANKS))
 def test_default_covers_the_edges_between_content_words(shared, language):
     assert coverage(treebank(shared, language), language).of_content >= 85
