@@ -15,6 +15,8 @@ from corpora.base.spelling import clean
 
 # So many characters in a row, without a menu among them, are text whatever trafilatura says.
 _LEAST_TEXT = 200
+# So many are text even under a name such as "menu": inside the article, and anywhere.
+_LEAST_INSIDE, _LEAST_ANYWHERE = 600, 3_000
 # A shorter block, such as "Home", may occur in the article by chance.
 _LEAST_QUOTED = 30
 # Beyond these, it is a book rather than a site's page, and trafilatura would take long.
@@ -47,12 +49,23 @@ def are_main(blocks: list[Block], page: str) -> Iterator[bool]:
             return True
         return False if block.linked or block.furniture else None
 
-    judged = [(block, verdict(block)) for block in blocks]
+    judged = list(_with_long_passages([(block, verdict(block)) for block in blocks]))
     has_article = any(is_main for _, is_main in judged)
     for is_out, group in groupby(judged, lambda pair: pair[1] is False):
         run = list(group)
         is_text = any(is_main for _, is_main in run) or sum(len(b.text) for b, _ in run) >= _LEAST_TEXT
         yield from [not is_out and (is_text or not has_article)] * len(run)
+
+
+def _with_long_passages(judged: list[tuple[Block, bool | None]]) -> Iterator[tuple[Block, bool | None]]:
+    article = [at for at, (_, is_main) in enumerate(judged) if is_main] or [0]
+    start = 0
+    for is_out, group in groupby(judged, lambda pair: pair[1] is False and not pair[0].linked):
+        run = list(group)
+        least = _LEAST_INSIDE if article[0] < start < article[-1] else _LEAST_ANYWHERE
+        is_text = is_out and sum(len(block.text) for block, _ in run) >= least
+        yield from ((block, is_text or is_main) for block, is_main in run)
+        start += len(run)
 
 
 def _letters(text: str) -> str:

@@ -24,8 +24,7 @@ _UNSEEN = words_of(
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 # The numbers of pages and notes, which stand in the middle of sentences.
-_NUMBER = re.compile(r"\b(pagenum|pagebreak|noteref|fnanchor|footnote-(back)?ref)\b")
-_NAMING = ("id", "class", "role", "epub:type")
+_NUMBER = re.compile(r"\b(pagenum|pagebreak|noteref|fnanchor|headerlink|footnote-(back)?ref)\b")
 _FURNITURE = words_of("nav menu aside footer header button dialog")
 _FURNITURE_NAME = re.compile(
     r"(?<![a-z])(nav(bar|igation)?|menu|breadcrumbs?|sidebar|footer|contentinfo|banner|cookies?|consent|gdpr"
@@ -96,7 +95,7 @@ def html_blocks(events: Iterator[Event], metadata: dict[str, str]) -> Iterator[B
             metadata.setdefault("title", element_text(events))
             continue
         else:
-            names = " ".join(attributes[key] for key in _NAMING if key in attributes).lower()
+            names = _names(value, attributes) if attributes else ""
             if value in _UNSEEN or (attributes and _is_unseen(value, attributes, names)):
                 skip_element(events)
                 continue
@@ -109,6 +108,12 @@ def html_blocks(events: Iterator[Event], metadata: dict[str, str]) -> Iterator[B
             yield from _block(pieces)
             pieces = []
     yield from _block(pieces)
+
+
+def _names(name: str, attributes: dict[str, str]) -> str:
+    # The id of a section or a heading is often made of its title, which may well be "Cookies".
+    keys = ("class", "role", "epub:type", "" if name in ("section", "h1", "h2", "h3", "h4") else "id")
+    return " ".join(attributes.get(key, "") for key in keys).lower()
 
 
 def _is_unseen(name: str, attributes: dict[str, str], names: str) -> bool:

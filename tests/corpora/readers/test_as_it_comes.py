@@ -92,8 +92,10 @@ def test_page_gives_its_article_and_the_switch_gives_all():
         f'<div class="with-sidebar"><main><p>{STORY}</main></div>',
         f'<div class="layout no-sidebar"><div><p>{STORY}</div><p>Yes.</div>',
         f"<form><p>{STORY}</form>",
+        f'<main><p>{STORY}<section id="cookies-and-menus"><h2>Cookies</h2><p>We bake them.</section></main>',
+        f'<main><p>{STORY} 1.<div class="menu"><p>{STORY * 7}</div><p>{STORY} 2.</main>',
     ],
-    ids=["short", "poem", "list", "table", "poems", "book", "comments", "wrapper", "wrapper alone", "form"],
+    ids=lambda body: body[:25],
 )
 def test_real_text_is_not_taken_for_boilerplate(body):
     everything = read_file("a.html", body, keep_boilerplate=True).paragraphs
