@@ -1,15 +1,19 @@
 """A team's decisions, headwords and entries as rows for a spreadsheet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from collocations.entries.agreement import Agreement
-from collocations.entries.entry import Entry
+from collocations.entries.decisions import Decision
+from collocations.entries.entry import Collocation, Entry, Sense
+from collocations.entries.exports import details, written_marks
 from collocations.entries.headwords import Listed
 from collocations.entries.keys import Key
 from collocations.entries.quotes import Quote
+from collocations.entries.remarks import Remarked
 from collocations.entries.review import JudgedCandidate
 from corpora.base.sheets import Sheet
 
+_BETWEEN = "; "
 _KEY_COLUMNS = ["pos", "type", "role", "preposition", "collocate", "collocate_pos", "further_pairs"]
 
 
@@ -40,22 +44,44 @@ def headword_sheet(name: str, listed: list[Listed]) -> Sheet:
     return Sheet(name, header, ([getattr(each, column) for column in header] for each in listed))
 
 
-def entry_sheet(name: str, found: Iterable[Entry]) -> Sheet:
-    """One row for each example, or for a collocation without any."""
+def _remark_cells(thing: Remarked) -> list[str]:
+    return [_BETWEEN.join(thing.labels), thing.note, _BETWEEN.join(map(str, thing.see))]
 
-    columns = ["sense", "group", "wording", "cofreq", "example", "source", "unchecked"]
-    all_rows = (
-        [
-            *(entry.headword, *_key_cells(each.key), sense.label, group.label, each.wording, each.cofreq),
-            *(quote.text, quote.source, "yes" if each.unchecked or quote.unchecked else "no"),
-        ]
-        for entry in found
-        for sense in entry.senses
-        for group in sense.groups
-        for each in group.collocations
-        for quote in each.examples or [Quote("", [], None, "")]
-    )
-    return Sheet(name, ["headword", *_KEY_COLUMNS, *columns], all_rows)
+
+def _entry_rows(entry: Entry) -> Iterator[list[object]]:
+    for number, sense in enumerate(entry.senses or [Sense(None, "")], 1):
+        above = [sense.id and number, sense.definition, *_remark_cells(sense), *_remark_cells(entry)]
+        members = [(group.label, each) for group in sense.groups for each in group.collocations]
+        for place, (group, each) in enumerate(members or [("", _nothing(entry))], 1):
+            more = details(each)
+            for quote in each.examples or [Quote("", [], None, "")]:
+                yield [
+                    *(entry.headword, *_key_cells(each.key), sense.label, group, each.wording, each.cofreq),
+                    *(quote.text, quote.source, "yes" if each.unchecked or quote.unchecked else "no"),
+                    *_remark_cells(each),
+                    *above,
+                    place if members else None,
+                    *(more[name] for name in ("collocate", "chain", "heading", "origin")),
+                    "yes" if each.unchecked else "no",
+                    *(written_marks(quote.marks, quote.headword_mark), "typed" * quote.typed),
+                ]
+
+
+def _nothing(entry: Entry) -> Collocation:
+    return Collocation(None, Key(entry.word, entry.pos, "", "", "", "", ""), "", "", None, [], Decision())
+
+
+def entry_sheet(name: str, found: Iterable[Entry]) -> Sheet:
+    """One row for each example, or for a collocation, a sense or an entry that has nothing below it."""
+    remarks = ["labels", "note", "see"]
+    header = [
+        *("headword", *_KEY_COLUMNS, "sense", "group", "wording", "cofreq", "example", "source", "unchecked"),
+        *(*remarks, "sense_number", "definition"),
+        *(f"{level}_{column}" for level in ("sense", "entry") for column in remarks),
+        *("collocation_number", "collocate_shown", "chain", "heading", "origin", "collocation_unchecked"),
+        *("marks", "example_origin"),
+    ]
+    return Sheet(name, header, (row for entry in found for row in _entry_rows(entry)))
 
 
 def agreement_sheet(name: str, pairs: list[Agreement]) -> Sheet:

@@ -124,8 +124,12 @@ def _relabelled(now: Labels, wanted: Sequence[Naming]) -> Labels:
     listed = [each for each in wanted if each.name]
     if len(listed) > MOST_LABELS:
         raise UserError(f"The list takes up to {MOST_LABELS} labels.")
-    if bad := next((each.name for each in listed if each.name in _RESERVED or ": " in each.name), ""):
-        raise UserError(f"The exports need “{bad}” for themselves. Choose another name, without a colon.")
+    if bad := next(
+        (each.name for each in listed if each.name in _RESERVED or {":", ";"} & set(each.name)), ""
+    ):
+        raise UserError(
+            f"An export could not tell “{bad}” from its own marks. Choose another name, without : or ;."
+        )
     kept = {key for each in listed for key in now.keys(each.was)}
     by_key: dict[str, str] = {}
     for each in listed:

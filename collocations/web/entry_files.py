@@ -11,7 +11,7 @@ from corpora.web.downloads import attachment, download
 
 
 class Exporting(Chosen):
-    format: Literal["dmlex-json", "dmlex-xml", "tei", "nvh", "csv", "xlsx"] = "dmlex-json"
+    format: Literal["dmlex-json", "dmlex-xml", "tei", "nvh", "docx", "csv", "xlsx"] = "dmlex-json"
 
 
 def entry_file(corpus: Corpus, chosen: Exporting) -> HttpResponseBase:

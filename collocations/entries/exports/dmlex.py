@@ -1,9 +1,11 @@
 """OASIS DMLex 1.0.
 
 DMLex has no object for a collocation. Each one becomes an example with the label "collocation",
-and its sentences follow it, with markers on the headword and the collocate.
+and its sentences follow it, with markers on the headword and the collocate. Nor has it notes, so these
+are labels too. What else it takes to make the collocation again is JSON in its `sourceElaboration`.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -12,14 +14,21 @@ import orjson
 from lxml.builder import ElementMaker
 
 from collocations.entries.entry import Collocation, Entry, Sense
-from collocations.entries.exports import UNCHECKED, UNCHECKED_MEANS, Dictionary
+from collocations.entries.exports import UNCHECKED, UNCHECKED_MEANS, Dictionary, details, written_marks
 from collocations.entries.exports.xml import document
 from collocations.entries.quotes import Quote
+from collocations.entries.remarks import Reference, Remarked
 from corpora.base.tags import tag_name
 
 NAMESPACE = "http://docs.oasis-open.org/lexidma/ns/dmlex-1.0"
 _E = ElementMaker()
-_COLLOCATION, _GROUP = "collocation", "group: "
+_COLLOCATION, _SEE, _NOTE = "collocation", "see", "note"
+_PREFIXES = {
+    "group": "A group of collocations",
+    _NOTE: "A note",
+    _SEE: "A cross-reference",
+    "indicator": "The indicator, which another sense has too",
+}
 _LABELS = {_COLLOCATION: "A collocation. The sentences after it show its use.", UNCHECKED: UNCHECKED_MEANS}
 
 Json = dict[str, Any]
@@ -34,13 +43,21 @@ class _Resource:
         self._labels: set[str] = set()
         self._parts_of_speech: set[str] = set()
         self._sources: set[str] = set()
+        self._types: set[str] = set()
+        self._ids: set[str] = set()
+        self._links: list[tuple[str, str]] = []
 
     def entries(self) -> Iterator[Json]:
         for entry in self._dictionary.entries:
             made = _entry(entry, self._dictionary.title)
             examples = [each for sense in made.get("senses", ()) for each in sense.get("examples", ())]
             markers = [each for example in examples for each in example.get("collocateMarkers", ())]
-            self._labels.update(*(each.get("labels", ()) for each in (made, *examples, *markers)))
+            senses = made.get("senses", [])
+            self._labels.update(*(each.get("labels", ()) for each in (made, *senses, *examples, *markers)))
+            self._types.update(each.key.type for each in entry.collocations)
+            self._ids.add(made["id"])
+            for thing, written in zip((entry, *entry.senses), (made, *senses), strict=True):
+                self._links += [(written["id"], _id(target)) for target in thing.see]
             self._parts_of_speech.add(entry.pos)
             self._sources.update(each["sourceIdentity"] for each in examples if "sourceIdentity" in each)
             yield made
@@ -48,9 +65,18 @@ class _Resource:
     def tags(self) -> Iterator[tuple[str, list[tuple[str, str]]]]:
         """Per kind, the tags and their descriptions."""
         parts_of_speech = sorted(self._parts_of_speech)
-        yield "labelTag", [(label, _meaning(label)) for label in sorted(self._labels)]
+        yield "labelTag", [(label, _meaning(label, self._types)) for label in sorted(self._labels)]
         yield "partOfSpeechTag", [(tag_name(tag), f"Universal POS tag {tag}") for tag in parts_of_speech]
         yield "sourceIdentityTag", [(title, f"The corpus {title}") for title in self._sources]
+
+    def relations(self) -> Iterator[Json]:
+        """The cross-references of entries and senses, where the file has their target."""
+        for source, target in self._links:
+            if target in self._ids:
+                yield {
+                    "type": _SEE,
+                    "members": [{"ref": source, "role": "from"}, {"ref": target, "role": "to"}],
+                }
 
 
 def as_json(dictionary: Dictionary) -> Iterator[bytes]:
@@ -59,6 +85,7 @@ def as_json(dictionary: Dictionary) -> Iterator[bytes]:
     yield from _array("entries", resource.entries())
     for kind, tags in resource.tags():
         yield from _array(f"{kind}s", ({"tag": tag, "description": meaning} for tag, meaning in tags))
+    yield from _array("relations", resource.relations())
     yield b"\n}\n"
 
 
@@ -78,27 +105,48 @@ def _filled(**fields: Any) -> Json:
     return {name: value for name, value in fields.items() if value}
 
 
-def _meaning(label: str) -> str:
-    return _LABELS.get(label) or (
-        "A group of collocations" if label.startswith(_GROUP) else "A collocation type"
-    )
+def _meaning(label: str, types: set[str]) -> str:
+    prefix, colon, _ = label.partition(": ")
+    usual = "A collocation type" if label in types else "A usage label"
+    return _PREFIXES.get(prefix, usual) if colon else _LABELS.get(label, usual)
+
+
+def _id(headword: Entry | Reference) -> str:
+    return f"{headword.word}-{headword.pos}"
+
+
+def _remarks(thing: Remarked) -> list[str]:
+    return [
+        *thing.labels,
+        *[f"{_NOTE}: {thing.note}"] * bool(thing.note),
+        *(f"{_SEE}: {each}" for each in thing.see),
+    ]
 
 
 def _entry(entry: Entry, corpus: str) -> Json:
     senses, indicators = [], set()
-    for sense in entry.senses:
+    for number, sense in enumerate(entry.senses, 1):
         # Indicators must differ within an entry.
         indicator, repeat = sense.label, 1
         while indicator and indicator in indicators:
             repeat += 1
             indicator = f"{sense.label} ({repeat})"
         indicators.add(indicator)
-        senses.append(_filled(indicator=indicator, examples=_examples(sense, corpus)))
+        senses.append(
+            _filled(
+                id=f"{_id(entry)}-{number}",
+                indicator=indicator,
+                labels=_remarks(sense) + [f"indicator: {sense.label}"] * (repeat > 1),
+                definitions=[{"text": sense.definition}] * bool(sense.definition),
+                examples=_examples(sense, corpus),
+            )
+        )
     return _filled(
+        id=_id(entry),
         headword=entry.headword,
         homographNumber=str(entry.homograph or ""),
         partsOfSpeech=[tag_name(entry.pos)],
-        labels=[UNCHECKED] * entry.unchecked,
+        labels=_remarks(entry) + [UNCHECKED] * entry.unchecked,
         senses=senses,
     )
 
@@ -106,17 +154,33 @@ def _entry(entry: Entry, corpus: str) -> Json:
 def _examples(sense: Sense, corpus: str) -> list[Json]:
     """Texts must differ within a sense, so a sentence that serves two collocations marks them both."""
     examples: dict[str, Json] = {}
+    members, has_repeats = [], False
     for group in sense.groups:
-        for collocation in group.collocations:
-            labels = [_COLLOCATION, _GROUP + group.label, *[UNCHECKED] * collocation.unchecked]
-            found: list[Json] = [{"text": collocation.wording, "labels": labels}]
-            found += [_sentence(quote, collocation, corpus) for quote in collocation.examples]
-            for example in found:
+        for each in group.collocations:
+            labels = [_COLLOCATION, f"group: {group.label}", *_remarks(each), *[UNCHECKED] * each.unchecked]
+            members.append((each, labels))
+            found: list[Json] = [{"text": each.wording, "labels": labels}]
+            for example in found + [_sentence(quote, each, corpus) for quote in each.examples]:
                 if example["text"] in examples:
                     _merge(examples[example["text"]], example)
+                    has_repeats = True
                 else:
                     examples[example["text"]] = example
+    records, numbers = defaultdict(list), {text: number for number, text in enumerate(examples)}
+    for position, (each, labels) in enumerate(members):
+        record = _filled(**details(each))
+        if has_repeats:  # Then the examples' order and labels no longer tell what is whose.
+            own = [{"example": numbers[quote.text]} | _own_use(quote) for quote in each.examples]
+            record |= {"position": position, "labels": labels, "examples": own}
+        records[each.wording].append(record)
+    for wording, listed in records.items():
+        examples[wording]["sourceElaboration"] = orjson.dumps(listed).decode()
     return [_filled(**example) for example in examples.values()]
+
+
+def _own_use(quote: Quote) -> Json:
+    marks = written_marks(quote.marks, quote.headword_mark)
+    return _filled(marks=marks, source=quote.source, typed=quote.typed, unchecked=quote.unchecked)
 
 
 def _sentence(quote: Quote, collocation: Collocation, corpus: str) -> Json:
@@ -163,7 +227,12 @@ def as_xml(dictionary: Dictionary) -> Iterator[bytes]:
         for kind, tags in resource.tags()
         for tag, meaning in tags
     )
-    return document(NAMESPACE, root, root, chain(map(_entry_element, resource.entries()), declared))
+    relations = (
+        _E.relation(*map(_E.member, each["members"]), type=each["type"]) for each in resource.relations()
+    )
+    return document(
+        NAMESPACE, root, root, chain(map(_entry_element, resource.entries()), declared, relations)
+    )
 
 
 def _attributes(value: Json, *names: str) -> Json:
@@ -177,13 +246,16 @@ def _labels(value: Json) -> list[Any]:
 def _entry_element(entry: Json) -> Any:
     senses = (
         _E.sense(
+            _attributes(sense, "id"),
             *([_E.indicator(sense["indicator"])] if "indicator" in sense else []),
+            *_labels(sense),
+            *(_E.definition(_E.text(each["text"])) for each in sense.get("definitions", ())),
             *map(_example_element, sense.get("examples", ())),
         )
         for sense in entry.get("senses", ())
     )
     return _E.entry(
-        _attributes(entry, "homographNumber"),
+        _attributes(entry, "id", "homographNumber"),
         _E.headword(entry["headword"]),
         *(_E.partOfSpeech({"tag": tag}) for tag in entry["partsOfSpeech"]),
         *_labels(entry),

@@ -7,8 +7,9 @@ from pydantic import Field
 
 from collocations.entries.dictionary import all_entries
 from collocations.entries.entry import Entry, entry_of
-from collocations.entries.exports import Dictionary, dmlex, nvh, tei
+from collocations.entries.exports import Dictionary, dmlex, docx, nvh, tei
 from collocations.entries.naming import find_headword
+from collocations.entries.style import style_of
 from collocations.queries.options import Tag
 from corpora.base.options import Options, Text
 from corpora.models import Corpus
@@ -22,10 +23,15 @@ class Format:
     writer: Callable[[Dictionary], Iterator[bytes]]
 
     def write(self, corpus: Corpus, found: Iterable[Entry]) -> Iterator[bytes]:
-        return self.writer(Dictionary(corpus.title, corpus.language.replace("_", "-"), found))
+        return self.writer(
+            Dictionary(corpus.title, corpus.language.replace("_", "-"), found, style_of(corpus))
+        )
 
+
+_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 
 FORMATS = {
+    "docx": Format("Word (DOCX)", "docx", _DOCX, docx.as_docx),
     "dmlex-json": Format("DMLex JSON", "dmlex.json", "application/json", dmlex.as_json),
     "dmlex-xml": Format("DMLex XML", "dmlex.xml", "application/xml", dmlex.as_xml),
     "tei": Format("TEI Lex-0", "tei.xml", "application/tei+xml", tei.as_xml),

@@ -7,9 +7,11 @@ It refuses a later file with any other element, and hides the values of those th
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from collocations.entries.entry import Collocation, Entry, Group
-from collocations.entries.exports import UNCHECKED, Dictionary
+from collocations.entries.entry import Collocation, Entry, Group, Sense
+from collocations.entries.exports import DETAILS, UNCHECKED, Dictionary, details, written_marks
 from collocations.entries.headwords import SUFFIXES
+from collocations.entries.quotes import Quote
+from collocations.entries.remarks import Remarked
 from corpora.base.tags import tag_name
 
 NOTHING = "–"
@@ -17,10 +19,12 @@ NOTHING = "–"
 Path = tuple[str, ...]
 
 _COLLOCATION = ("entry", "sense", "group", "collocation")
+_REMARKS = ("label", "note", "see")
 _OPTIONAL = [
-    ("entry", "status"),
-    *((*_COLLOCATION, name) for name in ("collocate", "type", "frequency", "status")),
-    *((*_COLLOCATION, "example", name) for name in ("source", "status")),
+    *(("entry", name) for name in ("status", *_REMARKS)),
+    *(("entry", "sense", name) for name in ("definition", *_REMARKS)),
+    *((*_COLLOCATION, name) for name in (*DETAILS, "status", *_REMARKS)),
+    *((*_COLLOCATION, "example", name) for name in ("source", "marks", "origin", "status")),
 ]
 
 
@@ -68,15 +72,31 @@ def _add_placeholder(node: Node, path: Path) -> None:
         node = next(child for child in node.children if child.name == name)
 
 
-def _details(unchecked: bool, **values: object) -> list[Node]:
+def _fields(unchecked: bool = False, **values: object) -> list[Node]:
     values["status"] = UNCHECKED if unchecked else ""
     return [Node(name, value, []) for name, value in values.items() if value]
 
 
+def _remarks(thing: Remarked) -> list[Node]:
+    labels = [Node("label", label, []) for label in thing.labels]
+    return labels + _fields(note=thing.note) + [Node("see", target, []) for target in thing.see]
+
+
 def _entry(entry: Entry) -> Node:
-    details = _details(entry.unchecked, headword=entry.headword, pos=tag_name(entry.pos))
-    senses = [Node("sense", sense.label, list(map(_group, sense.groups))) for sense in entry.senses]
-    return Node("entry", f"{entry.headword}-{SUFFIXES[entry.pos]}", details + senses)
+    fields = _fields(entry.unchecked, headword=entry.headword, pos=tag_name(entry.pos))
+    return Node(
+        "entry",
+        f"{entry.headword}-{SUFFIXES[entry.pos]}",
+        [*fields, *_remarks(entry), *map(_sense, entry.senses)],
+    )
+
+
+def _sense(sense: Sense) -> Node:
+    return Node(
+        "sense",
+        sense.label,
+        [*_fields(definition=sense.definition), *_remarks(sense), *map(_group, sense.groups)],
+    )
 
 
 def _group(group: Group) -> Node:
@@ -84,8 +104,18 @@ def _group(group: Group) -> Node:
 
 
 def _collocation(each: Collocation) -> Node:
-    details = _details(each.unchecked, collocate=each.collocate, type=each.key.type, frequency=each.cofreq)
-    examples = [
-        Node("example", quote.text, _details(quote.unchecked, source=quote.source)) for quote in each.examples
-    ]
-    return Node("collocation", each.wording, details + examples)
+    fields = _fields(each.unchecked, **details(each))
+    return Node("collocation", each.wording, [*fields, *_remarks(each), *map(_example, each.examples)])
+
+
+def _example(quote: Quote) -> Node:
+    def length(text: str) -> int:
+        return len(" ".join(text.split()))  # as it is written
+
+    spans = [(length(quote.text[: start + 1]) - 1, length(quote.text[:end])) for start, end in quote.marks]
+    marks = written_marks(spans, quote.headword_mark)
+    return Node(
+        "example",
+        quote.text,
+        _fields(quote.unchecked, source=quote.source, marks=marks, origin="typed" * quote.typed),
+    )

@@ -7,10 +7,11 @@ from typing import Any
 
 from lxml.builder import ElementMaker
 
-from collocations.entries.entry import Collocation, Entry
-from collocations.entries.exports import UNCHECKED, UNCHECKED_MEANS, Dictionary
+from collocations.entries.entry import Collocation, Entry, Sense
+from collocations.entries.exports import UNCHECKED, UNCHECKED_MEANS, Dictionary, details
 from collocations.entries.exports.xml import document
 from collocations.entries.quotes import Quote
+from collocations.entries.remarks import Remarked
 from corpora.base.tags import tag_name
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
@@ -40,12 +41,28 @@ def _status(unchecked: bool, text: str = UNCHECKED) -> list[Any]:
     return [_E.note(text, type=UNCHECKED)] if unchecked else []
 
 
+def _remarks(thing: Remarked) -> list[Any]:
+    return [
+        *(_E.usg(label, type="hint") for label in thing.labels),
+        *([_E.note(thing.note)] if thing.note else []),
+        *(_E.xr(_E.ref(each.headword, type="entry", subtype=each.pos), type="related") for each in thing.see),
+    ]
+
+
+def _meaning(sense: Sense) -> list[Any]:
+    """A label without a definition serves as one."""
+    if sense.definition:
+        return [_E.gloss(sense.label), _E("def", sense.definition)]
+    return [_E("def", sense.label)]
+
+
 def _entry(entry: Entry, name: str, language: str) -> Any:
     element = _E.entry(
         {_ID: name, _LANG: language, "type": "mainEntry"},
         _E.form(_E.orth(entry.headword), type="lemma"),
         _E.gramGrp(_E.gram(tag_name(entry.pos), type="pos", norm=entry.pos)),
         *_status(entry.unchecked, UNCHECKED_MEANS),
+        *_remarks(entry),
     )
     if entry.homograph:
         element.set("n", str(entry.homograph))
@@ -53,7 +70,7 @@ def _entry(entry: Entry, name: str, language: str) -> Any:
         outer = _E.sense({_ID: f"{name}.{number}"})
         if sense.id:
             outer.set("n", str(number))
-            outer.append(_E("def", sense.label))
+            outer.extend(_meaning(sense) + _remarks(sense))
         for place, group in enumerate(sense.groups, 1):
             prefix = f"{name}.{number}.{place}"
             members = (
@@ -70,6 +87,12 @@ def _collocation(collocation: Collocation, name: str, language: str) -> Any:
         {_ID: name, _LANG: language, "type": "relatedEntry"},
         _E.form(_E.orth(collocation.wording), type="collocation"),
         *_status(collocation.unchecked),
+        *_remarks(collocation),
+        *(
+            _E.note(value, type="collex", subtype=part)
+            for part, value in details(collocation).items()
+            if value
+        ),
     )
     if collocation.examples:
         element.append(_E.sense({_ID: f"{name}.s"}, *map(_example, collocation.examples)))
@@ -79,4 +102,5 @@ def _collocation(collocation: Collocation, name: str, language: str) -> Any:
 def _example(quote: Quote) -> Any:
     parts = (_E.seg(text, type=kind) if kind else text for text, kind in quote.pieces)
     source = [_E.bibl(_E.title(quote.source))] if quote.source else []
-    return _E.cit(_E.quote(*parts), *source, *_status(quote.unchecked), type="example")
+    kind = {"type": "example"} | ({"subtype": "typed"} if quote.typed else {})
+    return _E.cit(kind, _E.quote(*parts), *source, *_status(quote.unchecked))

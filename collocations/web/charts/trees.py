@@ -1,6 +1,5 @@
 """Where the words and arcs of a dependency tree go. templates/parts/tree.html draws them."""
 
-import unicodedata
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from collocations.queries.trees import Node
 from collocations.web.charts.marks import text_width
+from corpora.base.direction import is_right_to_left
 
 # In pixels.
 _FONT, _SMALL_FONT, _PADDING, _LEVEL, _WORD_HEIGHT, _CORNER = 14, 9.5, 14, 19, 38, 6
@@ -45,13 +45,6 @@ def placed_tree(nodes: list[Node]) -> PlacedTree:
         arc = _arc(centres[head], x, top, floor), round((x + centres[head]) / 2), top
         words.append(PlacedWord(node, nodes[head] if level else None, round(x), round(size), *arc))
     return PlacedTree(width, floor + _WORD_HEIGHT, floor, words)
-
-
-def is_right_to_left(text: str) -> bool:
-    if text.isascii():
-        return False
-    kinds = [unicodedata.bidirectional(letter) for letter in text]
-    return kinds.count("R") + kinds.count("AL") > kinds.count("L")
 
 
 def _levels(heads: list[int]) -> list[int]:

@@ -23,8 +23,9 @@ from collocations.queries.hits.texts import BY_TEXT, field_names
 from collocations.queries.options import MOST_ROWS_SHOWN
 from collocations.queries.sources import Source
 from collocations.web.charts.charts import Bar, bar_chart
-from collocations.web.charts.trees import is_right_to_left, placed_tree
+from collocations.web.charts.trees import placed_tree
 from collocations.web.query_page import QueryPage
+from corpora.base.direction import is_right_to_left
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.library import metadata
