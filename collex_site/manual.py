@@ -51,6 +51,7 @@ SECTIONS = {
     "databases-edit": "databases#changing-types-and-rules",
     "entries": "entries#listing-headwords",
     "entries-entry": "entries#arranging-the-entry",
+    "entries-style": "entries#setting-the-house-style",
     "entries-review": "entries#settling-differences",
     "lab": "evaluation",
     "team": "team",

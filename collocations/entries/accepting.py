@@ -15,6 +15,7 @@ from collocations.entries.models import Example, Judgement
 from collocations.entries.naming import Named, candidate_for
 from collocations.entries.signals import decided
 from collocations.entries.twins import first_place
+from corpora.library.corrections import corrected
 from corpora.models import Corpus
 
 MOST_AT_ONCE = 500
@@ -52,8 +53,9 @@ def accept_all(
 
 
 def _decisions(corpus: Corpus, keys: list[Key]) -> list[Decision]:
-    found = decisions(corpus, list({key.headword for key in keys}))
-    return [found.get(key) or Decision() for key in keys]
+    correct = corrected(corpus)
+    found = decisions(corpus, list({key.headword for key in keys}), correct)
+    return [found.get(key.corrected(correct)) or Decision() for key in keys]
 
 
 def withdraw_all(corpus: Corpus, user: User, stored: Acceptance, keys: list[Key]) -> list[Decision]:

@@ -7,6 +7,7 @@ from collocations.entries.examples import examples_of, headword_mark
 from collocations.entries.keys import Key
 from collocations.entries.models import Example
 from collocations.entries.naming import chain_key
+from collocations.entries.patterns import pattern_key
 from collocations.entries.quotes import writable
 from collocations.queries.hits.lines import Line
 from collocations.queries.longer.chains import Chain, Pair
@@ -32,6 +33,9 @@ class Deciding:
 
     def longer(self, chain: Chain, *further: Pair) -> Key:
         return chain_key(chain, *further)
+
+    def pattern(self, name: str) -> Key:
+        return pattern_key(self._headword, name)
 
     def decision(self, key: Key) -> Decision | None:
         return self._decisions.get(key.corrected(self._correct))

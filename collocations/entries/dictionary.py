@@ -6,7 +6,7 @@ from itertools import groupby
 
 from django.db.models import Count
 
-from collocations.entries.entry import Entry, entries
+from collocations.entries.entry import Entry, entries, entry_of
 from collocations.entries.models import Candidate, Draft, Example, Headword, Judgement, Remarks, Sense
 from corpora.base.collation import sort_key
 from corpora.library.corrections import Corrected, Word, corrected
@@ -67,6 +67,14 @@ def all_entries(corpus: Corpus, *, drafts: bool = True) -> Iterator[Entry]:
             homographs = [each.pos for each in alike if each.headword == entry.headword]
             entry.homograph = homographs.index(entry.pos) + 1 if homographs[1:] else None
         yield from alike
+
+
+def sample_entry(corpus: Corpus) -> Entry | None:
+    """The one that was judged last, or else drafted last."""
+    for model in (Candidate, Draft):
+        if headword := model.objects.filter(corpus=corpus).order_by("-pk").values_list("word", "pos").first():
+            return entry_of(corpus, headword)
+    return None
 
 
 def holdings(corpus: Corpus) -> Counter[str]:

@@ -117,7 +117,9 @@ def label_uses(corpus: Corpus) -> Counter[str]:
 
 
 class LabelsInUse(UserError):
-    pass
+    """The page then offers to delete them all the same."""
+
+    can_be_confirmed = True
 
 
 def _relabelled(now: Labels, wanted: Sequence[Naming]) -> Labels:

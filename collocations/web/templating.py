@@ -9,6 +9,9 @@ from collocations.entries.deciding import deciding
 from collocations.entries.dictionary import holdings
 from collocations.entries.exports.formats import FORMATS
 from collocations.entries.keys import Key, as_json
+from collocations.entries.patterns import is_pattern
+from collocations.entries.remarking import written
+from collocations.entries.typesetting import typeset
 from collocations.queries.learned.serving import served_trials
 from collocations.queries.sources import comparable_names
 from collocations.queries.wordings.habits import percent
@@ -32,6 +35,8 @@ def json(value: Any = None, /, **fields: Any) -> str:
 
 
 def sentences_address(corpus: Corpus, key: Key) -> Address:
+    if is_pattern(key):
+        return address("concordance-examples", corpus.name, word=key.word, pos=key.pos, pattern=key.collocate)
     named = {name: value or None for name, value in key._asdict().items() if name != "chain"}
     return address("concordance-examples", corpus.name, **named, then=json(key.chain) if key.chain else None)
 
@@ -61,5 +66,7 @@ GLOBALS: list[Callable[..., Any]] = [
     json,
     headwords.listing,
     holdings,
+    typeset,
+    written,
 ]
 FILTERS: list[Callable[..., Any]] = [decimals, percent, json]

@@ -22,7 +22,8 @@ class Dictionary:
 
 
 DETAILS = (
-    "collocate", "type", "role", "preposition", "lemma", "collocate_pos", "chain", "heading", "frequency", "origin"
+    "collocate", "type", "role", "preposition", "lemma", "collocate_pos", "chain", "heading", "frequency",
+    "origin",
 )  # fmt: skip
 
 

@@ -5,7 +5,9 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from collocations.entries.naming import chain_key, row_key
+from collocations.entries.keys import Key
+from collocations.entries.naming import chain_key, find_headword, row_key
+from collocations.entries.patterns import pattern_key
 from collocations.queries.concordance.bounds import bound_of, widest_context
 from collocations.queries.concordance.concordance import concordance
 from collocations.queries.concordance.distribution import distribution
@@ -17,7 +19,7 @@ from collocations.queries.concordance.options import (
     HitOptions,
     SentenceOptions,
 )
-from collocations.queries.concordance.search import search
+from collocations.queries.concordance.search import Search, search
 from collocations.queries.concordance.sentence import sentence_in_full
 from collocations.queries.hits.texts import BY_TEXT, field_names
 from collocations.queries.options import MOST_ROWS_SHOWN
@@ -83,14 +85,22 @@ class LinesPage(HitsPage):
 def _with_lines(source: Source, options: ConcordanceOptions) -> dict[str, Any]:
     """What concordance/lines.html needs."""
     result = concordance(source, options)
-    lines, row, chain = list(result.lines()), result.search.row, result.search.chain
+    lines = list(result.lines())
     return {
         "result": result,
         "lines": lines,
         "layout": options.view or ("sentences" if options.order == "examples" else "kwic"),
         "direction": "rtl" if is_right_to_left("".join(line.text[:80] for line in lines[:8])) else "ltr",
-        "candidate": chain_key(chain) if chain else row and row_key(source.tables, row),
+        "candidate": _candidate(source, options, result.search),
     }
+
+
+def _candidate(source: Source, options: HitOptions, searched: Search) -> Key | None:
+    if options.pattern and not options.q:
+        return pattern_key(find_headword(source.corpus, options.word, options.pos)[0], options.pattern)
+    return (
+        chain_key(searched.chain) if searched.chain else searched.row and row_key(source.tables, searched.row)
+    )
 
 
 class DistributionPage(HitsPage):

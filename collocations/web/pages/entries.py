@@ -1,6 +1,6 @@
 """The pages of the tab "Entries". Their scripts save through the API."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any, Literal
 
 from django.contrib import messages
@@ -10,11 +10,14 @@ from pydantic import Field
 
 from collocations.entries import drafts, headwords, sheets
 from collocations.entries.editing import layout_of
-from collocations.entries.entry import entry_of
+from collocations.entries.entry import Entry, entry_of
 from collocations.entries.exports.formats import Chosen, chosen_entries
+from collocations.entries.keys import Key
+from collocations.entries.labels import labels_of
 from collocations.entries.models import Draft, Headword
 from collocations.entries.naming import find_headword
 from collocations.entries.review import SELECTIONS, judged_candidates, summary
+from collocations.entries.style import style_of
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.lists.word_list import WordListOptions, listed_words
 from collocations.queries.options import Tag
@@ -114,6 +117,15 @@ def from_word_list(request: HttpRequest, corpus: Corpus) -> str:
     return f"Added {counted(result.added, 'headword')}.{known}"
 
 
+def _places_of(found: Entry) -> dict[Key, list[dict[str, int | None]]]:
+    """Per pair: its id in each sense that has it, and that sense's number."""
+    places = defaultdict(list)
+    for number, sense in enumerate(found.senses, 1):
+        for each in sense.collocations:
+            places[each.key].append({"id": each.id, "sense": sense.id and number})
+    return places
+
+
 @corpus_view(Role.LEXICOGRAPHER)
 def entry(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     named = _OfHeadword.of(request.GET)
@@ -121,6 +133,9 @@ def entry(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     context = {
         "entry": found,
         "layout": layout_of(found),
+        "places_of": _places_of(found),
+        "style": style_of(corpus),
+        "labels": labels_of(corpus).names,
         "listed": headwords.listing(corpus, found.word, found.pos),
         "types": types_in(corpus, DEFAULT_DATABASE),
     }
@@ -157,5 +172,5 @@ def export(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
 @corpus_view(Role.LEXICOGRAPHER)
 def printable(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     name, found = chosen_entries(corpus, chosen := Chosen.of(request.GET))
-    context = {"corpus": corpus, "chosen": chosen, "name": name, "entries": found}
+    context = {"corpus": corpus, "chosen": chosen, "name": name, "entries": found, "style": style_of(corpus)}
     return streamed_page(request, "entries/print.html", context)

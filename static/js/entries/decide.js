@@ -1,6 +1,6 @@
 // <decide-buttons>: accepting, rejecting and commenting on one candidate, wherever it is listed.
 
-import { alertUser, h, showDialog } from "../elements.js";
+import { alertUser, byId, counted, h, showDialog } from "../elements.js";
 import { announce, call, changed, failureOf, inTurn, me, setFailure } from "./saving.js";
 import { remember, rememberCall, shownWord } from "./undo.js";
 
@@ -151,6 +151,40 @@ class DecideButtons extends HTMLElement {
 
 customElements.define("decide-buttons", DecideButtons);
 
+// All that has no verdict yet, in one step. An entry's drafted examples are kept with it.
+export function acceptAll(buttons) {
+  const [word, candidates] = [shownWord(), buttons.map((each) => each.candidate)];
+  const show = ({ decisions }) => buttons.forEach((each, at) => saved(each.name, decisions[at]));
+  announce("Saving…");
+  return inTurn(async () => {
+    try {
+      const { judgements, examples, decisions } = await call("POST", "acceptances", { candidates, with_examples: Boolean(byId("editor")) });
+      show({ decisions });
+      const what = judgements.length ? counted(judgements.length, "collocation") : counted(examples.length, "example");
+      if (!judgements.length && !examples.length) return announce("Nothing was left to accept.");
+      remember(`accepting ${what}`, async () => show(await call("POST", "acceptances/withdrawal", { judgements, examples, candidates })), { word });
+      announce(`Accepted ${what}`);
+    } catch ({ message }) {
+      announce("");
+      alertUser(`Not saved. ${message}`);
+    }
+  });
+}
+
+// Of a pair that stands in several senses, a tick goes to the one that was touched last.
+const touched = new Map();
+for (const type of ["click", "focusin"]) {
+  document.addEventListener(type, ({ target }) => {
+    const row = target.closest?.("li.collocation[data-id]");
+    if (row) touched.set(row.querySelector("decide-buttons").name, Number(row.dataset.id));
+  });
+}
+
+function placeOf(sentence) {
+  const id = touched.get(nameOf(sentence));
+  return document.querySelector(`li.collocation[data-id="${id}"]`) ? id : null;
+}
+
 // The panel may have been drawn again since the sentence was ticked.
 function showExample(ticked, example) {
   const sentence = JSON.parse(ticked.dataset.sentenceOf);
@@ -166,7 +200,7 @@ function showExample(ticked, example) {
 
 async function addExample(box, sentence, word) {
   const request = { method: "POST", path: "examples", body: sentence };
-  const answer = await call(request.method, request.path, sentence);
+  const answer = await call(request.method, request.path, { ...sentence, collocation: placeOf(sentence) });
   showExample(box, answer.example);
   saved(nameOf(sentence), answer.decision);
   rememberCall(request, answer, (last) => {

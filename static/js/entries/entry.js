@@ -2,9 +2,9 @@
 
 import { byId } from "../elements.js";
 import { change, openDialog, refresh } from "./forms.js";
-import { current, KEYS } from "./keyboard.js";
+import { acceptWithin, current, KEYS } from "./keyboard.js";
 import { announce, call, inTurn } from "./saving.js";
-import { remember } from "./undo.js";
+import { remember, rememberCall } from "./undo.js";
 
 const work = byId("result");
 const senseOf = (node) => Number(node.closest(".sense").dataset.sense) || null;
@@ -71,14 +71,38 @@ function stepGroup(node, by) {
 const moveForm = document.querySelector("#move form");
 let moving = null;
 
-function askWhere(node) {
+function askWhere(node, both = false) {
   if (!idsIn(node).length) return;
   moving = node;
   const senses = [...work.querySelectorAll('.sense:not([data-sense=""])')];
   moveForm.elements.sense.replaceChildren(new Option("none", ""), ...senses.map((each) => new Option(each.querySelector("h2").textContent, each.dataset.sense)));
   const groups = new Set(shownLayout().places.map((place) => place.group));
   byId("groups").replaceChildren(...[...groups].map((label) => new Option(label)));
-  openDialog("move", { sense: senseOf(node) ?? "", group: node.closest(".group").dataset.group });
+  openDialog("move", { sense: senseOf(node) ?? "", group: node.closest(".group").dataset.group, both: both ? ["on"] : [] });
+  byId("both").hidden = !node.matches("li") || !senses.length;
+}
+
+// There it starts in the group that it has here.
+function repeat(id, sense, form = null) {
+  return change(async () => {
+    if (!sense) throw new Error("Choose a further sense.");
+    const request = { method: "POST", path: `collocations/${id}/repetition`, body: { sense } };
+    rememberCall(request, await call(request.method, request.path, request.body), refresh);
+  }, form);
+}
+
+moveForm.addEventListener("change", () => { moveForm.elements.group.disabled = moveForm.elements.both.checked; });
+
+// The rest of its group gets a name that is not printed, so that a bar parts the two.
+function splitGroup(id, row) {
+  arrange(row, ({ places }) => {
+    const at = places.findIndex((place) => place.collocation === id);
+    const rest = places.slice(at).filter((place) => together(place, places[at]));
+    const name = places[at].group.replace(/ \(\d+\)$/, "");
+    let number = 2;
+    while (places.some((place) => place.group === `${name} (${number})`)) number += 1;
+    for (const place of rest) place.group = `${name} (${number})`;
+  });
 }
 
 moveForm.addEventListener("submit", (event) => {
@@ -86,6 +110,7 @@ moveForm.addEventListener("submit", (event) => {
   const { sense, group } = moveForm.elements;
   const to = { sense: Number(sense.value) || null, group: group.value.trim() };
   const ids = idsIn(moving);
+  if (moveForm.elements.both.checked) return repeat(ids[0], to.sense, moveForm);
   arrange(moving, (layout) => {
     const { places } = layout;
     const own = places.filter((place) => ids.includes(place.collocation));
@@ -114,6 +139,10 @@ const withId = (action) => (key) => {
 };
 
 KEYS.splice(-4, 0,
+  [["D"], "With Shift: accept the rest of the draft, with its examples", () => acceptWithin(byId("editor"))],
+  [["b"], "Labels, note and cross-references", withId((id) => byId(`remarks-${id}`).click())],
+  [["+"], "Put it in a further sense too", withId((id, key, row) => askWhere(row, true))],
+  [["g"], "Start a new group here", withId((id, key, row) => splitGroup(id, row))],
   [["w"], "Reword", withId((id) => byId(`reword-${id}`).click())],
   [["m"], "Move to a sense or group", withId((id, key, row) => askWhere(row))],
   [[..."0123456789"], "Move to the sense with this number, or with 0 to none", withId((id, key, row) => arrange(row, (layout) => {

@@ -27,7 +27,8 @@ export async function refresh() {
   if (status) announce(status);
   for (const id of open) byId(id)?.setAttribute("open", "");
   const now = rows();
-  const sameRow = row && (now.find((each) => each.name === row.name) ?? now[Math.min(place, now.length - 1)]);
+  const sameId = work.querySelector(`li[data-id="${row?.parentElement.dataset.id}"] > decide-buttons`);
+  const sameRow = row && (sameId ?? now.find((each) => each.name === row.name) ?? now[Math.min(place, now.length - 1)]);
   (byId(active?.id) ?? sameRow)?.focus({ preventScroll: true });
 }
 
@@ -81,11 +82,25 @@ export function openDialog(id, fields = {}, request = null) {
   form.reset();
   setConflict(form, null);
   form.querySelector(".notice").hidden = true;
-  for (const [name, value] of Object.entries(fields)) form.elements[name].value = value;
+  for (const field of form.elements) {
+    const value = fields[field.name];
+    if (value === undefined) continue;
+    if (field.type === "checkbox") field.checked = value.includes(field.value);
+    else field.value = "list" in field.dataset ? value.join(", ") : value;
+  }
   opened.set(form, request);
   form.dispatchEvent(new Event("change"));
   form.closest("dialog").showModal();
   return form;
+}
+
+// Tick boxes of one name make a list, and so does a data-list field with commas.
+function typedIn(form) {
+  const data = new FormData(form);
+  const fields = Object.fromEntries(data);
+  for (const { name } of form.querySelectorAll("[type=checkbox]")) fields[name] = data.getAll(name);
+  for (const { name, value } of form.querySelectorAll("[data-list]")) fields[name] = value.split(/[,;،、，]/).map((each) => each.trim()).filter(Boolean);
+  return fields;
 }
 
 function requestOf(button, fallback) {
@@ -124,7 +139,7 @@ document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!opened.get(form)) return;
   event.preventDefault();
-  change(() => submit(opened.get(form), Object.fromEntries(new FormData(form))), form);
+  change(() => submit(opened.get(form), typedIn(form)), form);
 });
 
 document.addEventListener("keydown", (event) => {

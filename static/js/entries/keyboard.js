@@ -2,7 +2,7 @@
 
 import { closePanel, onLink, openPanel } from "../base.js";
 import { alertUser, byId, h, showDialog } from "../elements.js";
-import "./decide.js";
+import { acceptAll } from "./decide.js";
 import { allSent, call, failureOf, inTurn } from "./saving.js";
 import { undo } from "./undo.js";
 
@@ -44,6 +44,15 @@ function judge(verdict) {
   if (candidate && verdict && !inPanel()) step(1);
 }
 
+export const acceptWithin = (node) => node && acceptAll(visible("decide-buttons", node).filter((each) => !each.closest("#left-out")));
+
+function acceptGroup() {
+  const group = current()?.closest(".column, .group");
+  acceptWithin(group);
+  const all = rows();
+  if (group) go(all[all.findLastIndex((each) => group.contains(each)) + 1]);
+}
+
 async function sentences() {
   if (inPanel()) return closePanel();
   const link = current()?.row.querySelector("a[data-panel]:not(.score)");
@@ -76,6 +85,7 @@ export const KEYS = [
   [["l", "ArrowRight"], "Next column", () => stepColumn(1)],
   [["h", "ArrowLeft"], "Previous column", () => stepColumn(-1)],
   [["a"], "Accept, and move on", () => judge("accept")],
+  [["A"], "With Shift: accept all that is undecided in this column or group", acceptGroup],
   [["r"], "Reject, and move on", () => judge("reject")],
   [["x"], "Withdraw your verdict", () => judge("")],
   [["c"], "Comment, and see who judged it when", () => current()?.comment()],
@@ -125,6 +135,8 @@ document.addEventListener("focusin", () => {
 });
 
 document.addEventListener("click", ({ target }) => {
+  const all = target.closest("[data-accept]");
+  if (all) acceptWithin(all.closest(all.dataset.accept));
   if (target.closest("[data-undo]")) undo();
   if (target.closest("[data-help]")) help();
   if (target.closest("[data-print]")) print();

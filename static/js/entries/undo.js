@@ -58,6 +58,10 @@ const REVERSALS = {
   "POST collocations": (path, { wording }, { reworded, ...answer }) => [`adding “${wording}”`, [
     reworded && ["PATCH", `collocations/${reworded.id}`, { was: reworded.wording, wording: reworded.was }], withdrawal(answer)]],
   "PATCH collocations": (path, { was, wording }) => [`rewording “${was}”`, [["PATCH", path, { was: wording, wording: was }]]],
+  "DELETE collocations": (path) => ["taking a collocation out of a sense", restoration(path)],
+  "POST collocations/repetition": (path, body, { id }) => ["putting a collocation in a further sense", [["DELETE", `collocations/${id}`]]],
+  "POST examples/move": (path, { was, source }, { id }) => ["moving an example", [["POST", `examples/${id}/move`, { was, collocation: source }]]],
+  "PUT remarks": (path, body, now) => ["changing labels or notes", [["PUT", path, { ...body, ...body.was, was: now }]]],
   "POST senses": (path, { label }, { id }) => [`adding the sense “${label}”`, [["DELETE", `senses/${id}?${query({ was: label })}`]]],
   "PATCH senses": (path, { was, label }) => [`renaming the sense “${was}”`, [["PATCH", path, { was: label, label: was }]]],
   "DELETE senses": (path) => ["deleting a sense", restoration(path)],
@@ -69,7 +73,7 @@ const REVERSALS = {
 // `redraw` gets the last answer.
 export function rememberCall({ method, path, body }, answer, redraw, word = shownWord()) {
   const [address] = path.split("?");
-  const [label, calls] = REVERSALS[`${method} ${address.replace(/\/\d+$/, "")}`]?.(method === "PATCH" ? path : address, body, answer) ?? ["the last change"];
+  const [label, calls] = REVERSALS[`${method} ${address.replace(/\/\d+/, "")}`]?.(method === "PATCH" ? path : address, body, answer) ?? ["the last change"];
   remember(label, calls && (async () => {
     let last = null;
     for (const each of calls.filter(Boolean)) last = await call(...each);

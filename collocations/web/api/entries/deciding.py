@@ -1,6 +1,6 @@
 """Judgements, settlements and examples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from django.contrib.auth.models import User
@@ -8,16 +8,16 @@ from django.http import HttpResponseBase
 from ninja import Query, Schema
 from pydantic import AfterValidator, Field
 
-from collocations.entries import examples, judging
+from collocations.entries import accepting, examples, judging
 from collocations.entries.agreement import Agreement
 from collocations.entries.decisions import Decision, Verdict
 from collocations.entries.entry import quote_of
 from collocations.entries.keys import as_json
-from collocations.entries.naming import Named, Typed, find_headword
+from collocations.entries.naming import Named, Typed, find_headword, named_key
 from collocations.entries.quotes import Quote
 from collocations.entries.review import JudgedCandidate, judged_candidates, summary
 from collocations.queries.options import Tag
-from collocations.web.api.entries.common import SeenUnder
+from collocations.web.api.entries.common import Id, SeenUnder
 from collocations.web.streaming import streamed_array
 from corpora.base.options import Text
 from corpora.base.spelling import clean
@@ -51,6 +51,32 @@ class Ticking(Named):
         None, description="Which of the marks is the headword, from 0. Left out, it is guessed."
     )
     source: Text = ""
+    collocation: Id | None = Field(
+        None, description="Where the pair stands in several senses: its id in one."
+    )
+
+
+class Accepting(Schema):
+    candidates: list[Named] = Field(max_length=accepting.MOST_AT_ONCE)
+    with_examples: bool = Field(False, description="Whether to keep their drafted examples too.")
+
+
+class Withdrawing(Schema):
+    judgements: list[Id] = Field(max_length=accepting.MOST_AT_ONCE)
+    examples: list[Id] = Field([], max_length=10 * accepting.MOST_AT_ONCE)
+    candidates: list[Named] = Field(
+        [], max_length=accepting.MOST_AT_ONCE, description="To get their decisions."
+    )
+
+
+class Moving(Schema):
+    was: Sentence = Field(description="The text that you have seen.")
+    collocation: Id
+
+
+@dataclass
+class Accepted(accepting.Acceptance):
+    decisions: list[Decision] = field(default_factory=list)  # one for each candidate
 
 
 class Quoting(Named):
@@ -105,6 +131,21 @@ def undo(corpus: Corpus, user: User, judgement: int) -> Saved:
     return Saved(None, judging.undo(corpus, user, judgement))
 
 
+@routes.post("/corpora/{corpus}/acceptances")
+def accept_all(corpus: Corpus, user: User, body: Accepting) -> Accepted:
+    """Accepts all of these candidates, or none. Those that have a verdict keep it."""
+    stored, decisions = accepting.accept_all(corpus, user, body.candidates, with_examples=body.with_examples)
+    return Accepted(stored.judgements, stored.examples, decisions)
+
+
+@routes.post("/corpora/{corpus}/acceptances/withdrawal")
+def withdraw_all(corpus: Corpus, user: User, body: Withdrawing) -> Accepted:
+    """Undoes that, given the judgements and examples that it has answered with."""
+    stored = accepting.Acceptance(body.judgements, body.examples)
+    keys = [named_key(corpus, each) for each in body.candidates]
+    return Accepted(decisions=accepting.withdraw_all(corpus, user, stored, keys))
+
+
 @routes.post("/corpora/{corpus}/settlements", Role.EDITOR)
 def settle(corpus: Corpus, user: User, body: Settling) -> Saved:
     """An editor's last word. It is refused with 409 if someone has judged the candidate meanwhile."""
@@ -121,7 +162,9 @@ def add_by_hand(corpus: Corpus, user: User, body: Typed) -> Saved:
 @routes.post("/corpora/{corpus}/examples")
 def tick(corpus: Corpus, user: User, body: Ticking) -> Saved:
     """Keeps a sentence as an example. If nobody has judged the candidate, this accepts it."""
-    ticked = examples.tick(corpus, user, body, body.text, body.marks, body.headword_mark, body.source)
+    ticked = examples.tick(
+        corpus, user, body, body.text, body.marks, body.headword_mark, body.source, body.collocation
+    )
     notice = judging.why_left_out(ticked.decision)
     return Saved(ticked.judgement, ticked.decision, notice, quote_of(ticked.example), ticked.before)
 
@@ -138,6 +181,12 @@ def remove_example(
 ) -> None:
     """`was` is the text that you have seen. With `forget`, it is as if it had never been ticked."""
     examples.remove(corpus, user, example, was, seen.words, forget=forget)
+
+
+@routes.post("/corpora/{corpus}/examples/{int:example}/move")
+def move_example(corpus: Corpus, user: User, example: int, body: Moving, seen: Query[SeenUnder]) -> Quote:
+    """Gives it to the same pair in another sense, where it gets another id."""
+    return quote_of(examples.move(corpus, user, example, body.was, body.collocation, seen.words))
 
 
 @routes.post("/corpora/{corpus}/examples/{int:example}/restoration")

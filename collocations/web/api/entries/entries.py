@@ -7,12 +7,13 @@ from django.http import HttpResponseBase
 from ninja import Query, Schema
 from pydantic import Field
 
-from collocations.entries import editing
+from collocations.entries import editing, remarking, repeats
 from collocations.entries.editing import Layout
 from collocations.entries.entry import Entry, entry_of
 from collocations.entries.exports.formats import Chosen, chosen_entries
 from collocations.entries.keys import as_json
 from collocations.entries.naming import Spelling, find_headword
+from collocations.entries.remarking import Written
 from collocations.web.api.entries.common import Id, OfWord, SeenUnder
 from collocations.web.entry_files import Exporting, entry_file
 from collocations.web.streaming import streamed_array
@@ -39,6 +40,18 @@ class Renaming(Schema):
 class Arranging(OfWord):
     was: Layout = Field(description="The layout that you have seen.")
     layout: Layout
+
+
+class Remarking(OfWord, Written):
+    """With neither `sense` nor `collocation`, it is about the entry."""
+
+    sense: Id | None = None
+    collocation: Id | None = None
+    was: Written | None = Field(None, description="The remarks that you have seen.")
+
+
+class Repeating(Schema):
+    sense: Id
 
 
 @dataclass(frozen=True)
@@ -74,6 +87,34 @@ def arrange(corpus: Corpus, user: User, body: Arranging) -> None:
 def reword(corpus: Corpus, user: User, collocation: int, body: Rewording, seen: Query[SeenUnder]) -> None:
     """Changes how a collocation is printed."""
     editing.reword(corpus, user, collocation, body.was, body.wording, seen.words)
+
+
+@routes.post("/corpora/{corpus}/collocations/{int:collocation}/repetition")
+def repeat(corpus: Corpus, user: User, collocation: int, body: Repeating, seen: Query[SeenUnder]) -> Created:
+    """Puts the pair in a further sense. There it has an id, a wording, examples and remarks of its own."""
+    return Created(repeats.repeat(corpus, user, collocation, body.sense, seen.words).pk)
+
+
+@routes.delete("/corpora/{corpus}/collocations/{int:collocation}")
+def drop(corpus: Corpus, user: User, collocation: int, seen: Query[SeenUnder]) -> None:
+    """Takes a pair out of one of several senses."""
+    repeats.set_dropped(corpus, user, collocation, True, seen.words)
+
+
+@routes.post("/corpora/{corpus}/collocations/{int:collocation}/restoration")
+def restore_collocation(corpus: Corpus, user: User, collocation: int) -> None:
+    """Puts it back, with all that it had there."""
+    repeats.set_dropped(corpus, user, collocation, False)
+
+
+@routes.put("/corpora/{corpus}/remarks", response=Written)
+def set_remarks(corpus: Corpus, user: User, body: Remarking) -> dict[str, object]:
+    """Replaces the labels, note and cross-references of an entry, a sense or a collocation."""
+    wanted = Written(**body.model_dump(include=set(Written.model_fields)))
+    headword, shown = find_headword(corpus, body.word, body.pos)
+    return remarking.set_remarks(
+        corpus, user, headword, shown, body.sense, body.collocation, body.was, wanted
+    )
 
 
 @routes.post("/corpora/{corpus}/senses")
