@@ -15,6 +15,7 @@ from collocations.entries.labels import labels_of
 from collocations.entries.naming import Spelling, find_headword
 from collocations.entries.remarks import Remarked
 from collocations.entries.twins import own_candidate, own_sense, twins_by_id
+from collocations.queries.words.lookup import UnknownWord
 from corpora.base.errors import NotFound, UserError
 from corpora.base.spelling import clean
 from corpora.library.corrections import Word, corrected
@@ -44,7 +45,10 @@ def written(thing: Remarked) -> dict[str, object]:
 
 
 def _target(corpus: Corpus, typed: str) -> list[str]:
-    (word, pos), shown = find_headword(corpus, *next(iter(read_pasted(typed)), (typed, "")))
+    try:
+        (word, pos), shown = find_headword(corpus, *next(iter(read_pasted(typed)), (typed, "")))
+    except UnknownWord as error:
+        raise UserError(f"{error} Or give its part of speech, as in “{typed} (noun)”.") from None
     return [shown, word, pos]
 
 

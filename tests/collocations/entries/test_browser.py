@@ -203,7 +203,7 @@ def test_from_a_pasted_list_through_drafts_to_an_export_by_mouse(page, site):
     expect(page.locator("li[data-id]")).to_have_count(1)
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Discard the rest").click()
-    expect(page.locator(".unchecked-mark")).to_have_count(0)
+    expect(page.locator(".r-unchecked")).to_have_count(0)
     page.get_by_role("button", name="Add a collocation by hand").click()
     page.get_by_role("textbox", name="Wording").fill("overturn a decision")
     page.get_by_label("Kind").select_option(label="verbs with ~ as object")

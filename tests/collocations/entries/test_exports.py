@@ -79,7 +79,7 @@ def worked(editor):
 def test_an_empty_dictionary_and_an_empty_entry_are_valid(editor, validate):
     assert "entries" not in validate(editor)[0]
     assert validate(editor, word="decision")[0]["entries"] == [
-        {"headword": "decision", "partsOfSpeech": ["noun"]}
+        {"id": "decision-NOUN", "headword": "decision", "partsOfSpeech": ["noun"]}
     ]
 
 
@@ -116,6 +116,53 @@ def test_dmlex_and_tei_are_valid_and_keep_awkward_text(worked, validate):
 
     assert validate(worked, word="decision")[0]["entries"] == [resource["entries"][3]]
     assert "unchecked" not in json.dumps(validate(worked, drafts=0)[0])
+
+
+def test_remarks_repeats_and_keys_reach_every_export(worked, validate):
+    import docx
+
+    first, second = (each["id"] for each in worked.entry()["senses"])
+    make = next(each for each in worked.collocations() if each["collocate"] == "make")
+    worked.call("post", f"collocations/{make['id']}/repetition", sense=second)
+    levels = [
+        ({}, "formal", "zebra"),
+        ({"sense": first}, "rare", "yak"),
+        ({"collocation": make["id"]}, "literary", "gnu"),
+    ]
+    for about, label, target in levels:
+        remarks = {"labels": [label], "note": f"On {target} <&>", "see": [f"{target} (noun)"]}
+        worked.call(
+            "put", "remarks", word="decision", **about, **remarks, definition="a ruling" * ("sense" in about)
+        )
+    worked.judge({"word": "answer", "pos": "VERB", "type": "pattern", "collocate": "object"}, "accept")
+
+    resource, xml, tei = validate(worked)
+    assert resource["relations"] == [
+        {
+            "type": "see",
+            "members": [{"ref": "decision-NOUN", "role": "from"}, {"ref": "zebra-NOUN", "role": "to"}],
+        }
+    ]
+    records = json.loads(resource["entries"][3]["senses"][0]["examples"][0]["sourceElaboration"])
+    assert [(each["type"], each["lemma"], each["examples"][0]["marks"]) for each in records] == [
+        ("adj-n", "final", "26-31 32-40*"),
+        ("v-n", "make", "9-13 32-40*"),
+    ]
+    assert len(tei.xpath("//t:note[@subtype='lemma'][.='make']", namespaces=TEI)) == 2
+    assert xml.xpath("d:relation/d:member/@ref", namespaces=DMLEX) == ["decision-NOUN", "zebra-NOUN"]
+
+    word = worked.client.get("/corpora/test/entries/export", {"format": "docx"}).getvalue()
+    files = [
+        worked.page("entries/export", format=key) for key in ("dmlex-json", "dmlex-xml", "tei", "nvh", "csv")
+    ]
+    files += [
+        worked.page("entries/print"),
+        "".join(each.text for each in docx.Document(io.BytesIO(word)).paragraphs),
+    ]
+    for text in map(unescape, files):
+        assert "a ruling" in text and "+ object" in text
+        for _, label, target in levels:
+            assert label in text and f"On {target} <&>" in text and text.count(target) > 1
 
 
 def test_an_example_of_nothing_but_marks_gains_no_white_space(editor, validate):
@@ -186,7 +233,7 @@ def test_any_nvh_file_can_follow_any_other_into_lexonomy(worked):
     names = [[value for path, value in file if path == "entry"] for file in files]
     assert names[0] == names[1] == ["=1+1 <&> 決定-n", "answer-n", "answer-v", "decision-n", "zebra-n"]
     assert names[2:] == [["decision-n"], ["zebra-n"], ["answer-n"], ["answer-v"], ["answer-propn"]]
-    assert {path for path, value in files[0] if value == "–"} == {"entry.sense"}
+    assert [value for path, value in files[0] if path.endswith("collocation.chain")] == ["–"]
 
 
 def test_nvh_pages_and_spreadsheets_keep_text_as_text(worked):
@@ -207,5 +254,7 @@ def test_nvh_pages_and_spreadsheets_keep_text_as_text(worked):
     response = worked.client.get("/api/v1/corpora/test/entries/export", {"format": "xlsx"})
     sheet = openpyxl.load_workbook(io.BytesIO(response.getvalue())).active
     assert (sheet["A2"].value, sheet["A2"].data_type) == ("=1+1 <&> 決定", "s")
-    assert {row[-1] for row in sheet.values if row[0] == "answer"} == {"yes"}
+    assert {row[next(sheet.values).index("unchecked")] for row in sheet.values if row[0] == "answer"} == {
+        "yes"
+    }
     assert worked.client.get("/corpora/test/entries/export", {"format": "pdf"}).status_code == 400
