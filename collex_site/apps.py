@@ -27,6 +27,7 @@ FOLLOWERS = [
     ("corpora.jobs.queue:published", "collocations.queries.longer.models:renew_revision"),
     ("corpora.jobs.queue:scheme_changed", "collocations.databases.definitions:follow_scheme"),
     ("corpora.library.removal:texts_removed", "collocations.entries.removed_texts:drop_drafted_examples"),
+    ("collocations.models:built", "collocations.evaluation.respelling:follow_build"),
     ("collocations.models:built", "collocations.evaluation.rankers:follow_build"),
     ("collocations.models:built", "collocations.entries.renamed_columns:follow_build"),
     ("collocations.entries.signals:decided", "collocations.evaluation.rankers:follow_decisions"),
