@@ -1,0 +1,89 @@
+"""Where a verb's phrase has other words in between, or another order: "play an important role"."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+
+from collocations.databases.match_index import follow, words_at
+from collocations.databases.tables import Tables
+from collocations.queries.phrases.runs import CONTENT, commonest, signs_at
+from collocations.queries.words.counted_rows import Linked, check_size
+from collocations.queries.words.headword import Headword
+from corpora.base.arrays import Array
+from corpora.store.vocabulary import Unit
+
+_REACH = 15  # tokens, for a word that no collocation type links
+_LEAST_SHARE = 0.5  # of the runs, that have a link
+_LEAST_SHARE_OF_SIDE = 0.25  # "On Sundays they rely upon" is no use of "rely on".
+
+Tie = Callable[[Array, Array, Array], Array]
+
+
+def _above(heads: Array, positions: Array) -> Array:
+    return positions + heads.take(positions)
+
+
+# How a further word hangs together with a known one. Schemes differ in whether a preposition heads its noun.
+_TIES: tuple[Tie, ...] = (
+    lambda heads, known, new: _above(heads, new) == known,
+    lambda heads, known, new: _above(heads, known) == new,
+    lambda heads, known, new: _above(heads, _above(heads, new)) == known,
+)
+
+
+def linked_alike(tables: Tables, runs: Array, unit: Unit) -> Array:
+    """Rows of the positions of all the phrase's words, wherever they are linked as in most of these runs."""
+    words = [int(commonest(each)) for each in words_at(tables, runs, unit).T]
+    content = [slot for slot, word in enumerate(words) if tables.vocabulary.tag[word] in CONTENT]
+    start = min(content, key=lambda slot: tables.frequency(unit)[words[slot]])
+    filled = {start: Headword.of_word(tables, words[start], unit).occurrences[:, 0]}
+    columns = _usual_links(tables, runs, unit)
+    while len(filled) < len(words):
+        if link := next((each for each in columns if each[0] in filled and each[1] not in filled), None):
+            known, new, column = link
+            check_size(tables, filled[known])
+            found, origin = follow(tables, filled[known], column, words[new], unit)
+        elif tied := _usual_tie(tables, runs, list(filled)):
+            known, new, tie = tied
+            sign = int(commonest(signs_at(tables, runs[:, new], unit)))
+            found, origin = _nearest(tables, filled[known], tie, sign, unit)
+        else:
+            return runs[:0]
+        filled = {slot: at.take(origin) for slot, at in filled.items()} | {new: found}
+    rows = np.stack([filled[slot] for slot in range(len(words))], axis=1)
+    return rows[np.diff(np.sort(rows, axis=1), axis=1).all(axis=1)]
+
+
+def _usual_links(tables: Tables, runs: Array, unit: Unit) -> list[tuple[int, int, int]]:
+    """From a slot to a slot, in a column. The commonest first."""
+    linked = Linked.of(tables, runs, unit)
+    target = linked.other - runs[:, 0].take(linked.occurrence)
+    inside = (target >= 0) & (target < runs.shape[1])
+    counts = Counter(zip(*(each[inside].tolist() for each in (linked.slot, target, linked.column)), strict=True))
+    return [link for link, count in counts.most_common() if count >= _LEAST_SHARE * len(runs)]
+
+
+def _usual_tie(tables: Tables, runs: Array, filled: list[int]) -> tuple[int, int, Tie] | None:
+    heads, missing = tables.index.tokens.head, [slot for slot in range(runs.shape[1]) if slot not in filled]
+    for tie in _TIES:
+        for known in filled:
+            for new in missing:
+                if tie(heads, runs[:, known], runs[:, new]).mean() >= _LEAST_SHARE:
+                    return known, new, tie
+    return None
+
+
+def _nearest(tables: Tables, known: Array, tie: Tie, sign: int, unit: Unit) -> tuple[Array, Array]:
+    """The nearest token with this sign that is so tied to each known one, and an index into `known`."""
+    tokens, steps = tables.index.tokens, np.outer(np.arange(1, _REACH + 1), [1, -1]).reshape(-1)
+    near = (known[:, None] + steps).clip(0, len(tokens) - 1)
+    origin, step = np.nonzero(signs_at(tables, near, unit) == sign)
+    found = near[origin, step]
+    kept = tie(tokens.head, known.take(origin), found)
+    follows = found > known.take(origin)
+    for side in (follows, ~follows):
+        if (kept & side).sum() < _LEAST_SHARE_OF_SIDE * kept.sum():
+            kept &= ~side
+    origin, first = np.unique(origin[kept], return_index=True)
+    return found[kept].take(first), origin
