@@ -21,7 +21,8 @@ from collocations.entries.tallies import tallies
 from collocations.entries.twins import check_words
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.options import Tag
-from collocations.queries.words.lookup import UnknownWord, describe, find_word, readings, spelled
+from collocations.queries.phrases.lookup import is_known, look_up
+from collocations.queries.words.lookup import UnknownWord, spelled
 from collocations.saved_views.reading import team_view
 from corpora.base import sql
 from corpora.base.errors import Forbidden, Stale, UserError
@@ -228,17 +229,15 @@ def _looked_up(
     tables = open_tables(corpus, DEFAULT_DATABASE)
     vocabulary = tables.vocabulary
     for (spelling, pos), exact in words.items():
-        key, tags = vocabulary.key(spelling), vocabulary.tags(readings(tables, spelling, "lemma"))
-        if pos in tags or (tags and not pos):
-            found = find_word(tables, spelling, pos, "lemma")
-            if not exact or found in spelled(vocabulary, spelling):
-                (word,) = describe(tables, np.array([found]), "lemma")
-                (lemma,) = vocabulary.keys(np.array([found]))
-                if lemma != key:
-                    result.lemmatised[spelling] = word.word
-                yield (lemma, word.pos), word.word
-                continue
-        if pos and key:
+        key, found = vocabulary.key(spelling), None
+        # Suggestions for a word that is not there take time, and a list may have thousands.
+        if is_known(tables, spelling, pos):
+            found = look_up(tables, spelling, pos, "lemma")
+        if found and (not exact or found.key == key or found.head in spelled(vocabulary, spelling)):
+            if found.key != key:
+                result.lemmatised[spelling] = found.word
+            yield (found.key, found.pos), found.word
+        elif pos and key:
             yield (key, pos), spelling
         elif key:
             result.unknown.append(spelling)
@@ -339,13 +338,15 @@ def sketch_settings(corpus: Corpus, headword: Listed) -> dict[str, str] | None:
     usual = team_view(corpus).options
     try:
         tables = open_tables(corpus, usual.database)
-        found = np.array([find_word(tables, headword.word, headword.pos, usual.unit)])
+        found = look_up(tables, headword.word, headword.pos, usual.unit)
     except (UnknownWord, NotBuilt):
         return {}  # The page says so, and leads on.
     vocabulary = tables.vocabulary
     unit: Unit = "form" if usual.unit == "lemma" else "lemma"
-    if vocabulary.keys(found) == [headword.word]:
+    if found.key == headword.word:
         return {}
+    if found.length > 1:
+        return {"unit": unit}
     own = np.array(vocabulary.find(headword.word), np.int64)
     return {"unit": unit} if headword.pos in vocabulary.tags(own[tables.frequency(unit)[own] > 0]) else None
 

@@ -20,11 +20,13 @@ from collocations.grammar import CollocationType
 from collocations.models import DEFAULT_DATABASE
 from collocations.queries.longer.chains import Chain, FoundChain, Pair, find_chain
 from collocations.queries.options import RowOptions, Tag
+from collocations.queries.phrases.lookup import look_up, named_row
 from collocations.queries.sources import Source
 from collocations.queries.wordings.rows import phrasings_of
 from collocations.queries.wordings.wordings import SAMPLED_HITS, typical_wordings, wordings_of
-from collocations.queries.words.lookup import find_word, readings
-from collocations.queries.words.pairs import NoSuchPair, Row, find_row
+from collocations.queries.words.headword import Headword
+from collocations.queries.words.lookup import readings
+from collocations.queries.words.pairs import NoSuchPair, Row
 from collocations.queries.words.wanted_columns import in_column
 from corpora.base.errors import UserError
 from corpora.base.options import Text
@@ -73,9 +75,8 @@ def named_key(corpus: Corpus, named: Named) -> Key:
 
 
 def row_key(tables: Tables, row: Row) -> Key:
-    words = np.array([row.base, row.collocate][:: 1 if row.role == "base" else -1])
-    (word, other), (pos, other_pos) = tables.vocabulary.keys(words), tables.vocabulary.tags(words)
-    return Key(word, pos, row.type.key, row.role, row.preposition or "", other, other_pos)
+    own, other = row.headword, Headword.of_word(tables, row.partner, row.headword.unit)
+    return Key(own.key, own.pos, row.type.key, row.role, row.preposition or "", other.key, other.pos)
 
 
 def grouping(tables: Tables, kind: CollocationType, role: PairRole, split: str | None) -> dict[str, Any]:
@@ -99,14 +100,14 @@ def find_headword(corpus: Corpus, word: str, pos: str) -> tuple[Word, str]:
     headword = correct((fold(word, corpus.language), pos))
     try:
         tables = open_tables(corpus, DEFAULT_DATABASE)
-        found = np.array([find_word(tables, headword[0], headword[1], "lemma")])
+        found = look_up(tables, *headword, "lemma")
     except UserError:
         if not pos:
             raise
     else:
-        known = tables.vocabulary.keys(found)[0], tables.vocabulary.tags(found)[0]
+        known = found.key, found.pos
         if not pos or known == headword:
-            return correct(known), tables.vocabulary.shown(found, "lemma")[0]
+            return correct(known), found.word
     return headword, word if fold(word, corpus.language) == headword[0] else headword[0]
 
 
@@ -178,7 +179,7 @@ def _longer(corpus: Corpus, found: FoundChain) -> Candidate:
     sample = hits[evenly(np.array([len(hits)]), SAMPLED_HITS)[0]]
     samples = np.array([[chain.tables.columns[step.column].sample for step in chain.steps]])
     (typical,) = wordings_of(chain.tables, sample, np.zeros(len(sample), np.int64), samples)
-    order = np.argsort(np.median(sample - sample[:, :1], axis=0)).tolist()
+    order = np.argsort(np.median(sample[:, : len(chain.words)] - sample[:, :1], axis=0)).tolist()
     return _create(
         corpus,
         key,
@@ -221,7 +222,7 @@ def typed_candidate(corpus: Corpus, typed: Typed) -> Candidate:
         key = key._replace(type=kind.key, role=role, preposition=preposition)
         details = grouping(tables, kind, role, preposition)
         try:
-            row = find_row(tables, RowOptions.of(key._asdict()))
+            row = named_row(tables, RowOptions.of(key._asdict()))
         except UserError:
             key = key._replace(collocate_pos=_likely_tag(tables, key))
         else:

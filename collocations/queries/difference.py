@@ -1,5 +1,6 @@
 """The sketch difference: the collocates of two words, or of one word in two databases, side by side."""
 
+from contextlib import suppress
 from dataclasses import astuple, dataclass
 from itertools import pairwise
 from statistics import mode
@@ -13,9 +14,11 @@ from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, scores, usable
 from collocations.queries.options import MoreRows, Rows, Scoring, Tag
+from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sketch.columns import column_id
 from collocations.queries.sources import Source, same_words, source_name
-from collocations.queries.words.lookup import UnknownWord, describe, find_word, readings
+from collocations.queries.words.headword import Headword
+from collocations.queries.words.lookup import UnknownWord
 from collocations.queries.words.wanted_columns import named_columns
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, TYPICAL_MEASURE
@@ -24,7 +27,7 @@ from corpora.base.arrays import Array, positions_in, run_starts
 from corpora.base.errors import UserError
 from corpora.base.options import Count, Text
 from corpora.base.sheets import Sheet
-from corpora.base.tags import UPOS, tag_name
+from corpora.base.tags import tag_name
 from corpora.store.cache import derived
 
 # For each degree of preference, the least lean in bits, and the least chi-squared: p < 0.05 and p < 0.001.
@@ -128,20 +131,20 @@ class Difference:
 class _Word:
     """One side. Its columns and collocates have the numbers of its own database."""
 
-    def __init__(self, source: Source, word: int, options: DifferenceOptions, facing: Tables) -> None:
+    def __init__(self, source: Source, found: Headword, options: DifferenceOptions, facing: Tables) -> None:
         self.tables = tables = source.tables
-        (found,) = describe(tables, np.array([word]), options.unit)
+        self.headword = found
         self.side = Side(
             found.word, found.pos, found.frequency, source.corpus.name, source.database, tables.tokens
         )
-        self.options, self._parts = options, tables.cell_parts(word, options.unit)
+        self.options, self._parts = options, found.cell_parts()
         self.facing_columns = _same_columns(tables, facing)
 
         # A type that only one grammar has cannot be compared.
         wanted = np.array([each.is_shown and each.type.key in facing.types for each in tables.columns], bool)
         if options.type:
             wanted &= named_columns(tables, options.type, options.role, options.preposition)
-        least = options.min_freq_for(tables.tokens, found.frequency)
+        least = options.min_freq_for(tables.tokens, found.uses)
         cells = self._parts[0] if least >= FREQUENT else np.concatenate(self._parts)
         cells, score = candidates(tables, cells, options, least)
         column = cells[:, COLUMN].astype(np.intp)
@@ -186,7 +189,7 @@ def sketch_difference(source: Source, options: DifferenceOptions) -> Difference:
     if not source.tables.types.keys() & there.tables.types.keys():
         raise UserError("These databases have no collocation type in common. Build both from one grammar.")
     options = usable(options, source.tables, there.tables)  # Both sides need one scale.
-    word = find_word(source.tables, options.word, options.pos, options.unit)
+    word = look_up(source.tables, options.word, options.pos, options.unit)
     first = _Word(source, word, options, there.tables)
     second = _Word(there, _second_word(there, options, first.side), options, source.tables)
 
@@ -199,7 +202,7 @@ def sketch_difference(source: Source, options: DifferenceOptions) -> Difference:
     place, words, more = _chosen_rows(first, second, columns, lengths)
     cofreq, score = first.look_up(columns[place, 0], words[:, 0])
     other_cofreq, other_score = second.look_up(columns[place, 1], words[:, 1])
-    lean, preference = _preferences(cofreq, first.side.frequency, other_cofreq, second.side.frequency)
+    lean, preference = _preferences(cofreq, first.headword.uses, other_cofreq, second.headword.uses)
 
     names = np.empty((2, len(place)), object)
     for number, (side, rows) in enumerate(((first, cofreq > 0), (second, cofreq == 0))):
@@ -208,29 +211,31 @@ def sketch_difference(source: Source, options: DifferenceOptions) -> Difference:
     values = (*names, cofreq, other_cofreq, score, other_score, lean, preference)
     items = list(map(DifferenceItem, *(each[order].tolist() for each in values)))
 
-    heading = "/".join(dict.fromkeys((first.side.word, second.side.word)))
     spans = pairwise([*run_starts(place).tolist(), len(place)])
     shown = [
-        DifferenceColumn(*column.name, column.heading(heading), has_more, items[start:end])
+        DifferenceColumn(*column.name, _heading(column, first, second), has_more, items[start:end])
         for column, has_more, (start, end) in zip(named, more.tolist(), spans, strict=True)
     ]
     return Difference(first.side, second.side, options.measure, options.unit, shown, omitted)
+
+
+def _heading(column: TableColumn, *sides: _Word) -> str:
+    return column.heading("/".join(dict.fromkeys(side.headword.name_in(column) for side in sides)))
 
 
 def has_two_sides(source: Source, options: DifferenceOptions) -> bool:
     return bool(options.other) or (source.other(options.against) or source).tables is not source.tables
 
 
-def _second_word(there: Source, options: DifferenceOptions, first: Side) -> int:
+def _second_word(there: Source, options: DifferenceOptions, first: Side) -> Headword:
     spelling, pos = options.other or first.word, options.other_pos
     if not options.other:
         pos = pos or first.pos
     elif not pos:
-        words = readings(there.tables, spelling, options.unit)
-        if len(alike := words[there.tables.vocabulary.tag[words] == UPOS.index(first.pos)]):
-            return int(alike[0])
+        with suppress(UnknownWord):
+            return look_up(there.tables, spelling, first.pos, options.unit)
     try:
-        return find_word(there.tables, spelling, pos, options.unit)
+        return look_up(there.tables, spelling, pos, options.unit)
     except UnknownWord as unknown:
         raise UnknownOtherWord(f"In {there.name}, {unknown.cause}", unknown.suggestions) from None
 
@@ -250,7 +255,7 @@ def _chosen_columns(first: _Word, second: _Word, prepositional: int) -> tuple[Ar
         for own in np.flatnonzero(side.totals).tolist():
             facing, column = int(side.facing_columns[own]), side.tables.columns[own]
             numbers = (own, facing) if side is first else (facing, own)
-            weights[numbers] = weights.get(numbers, 0) + side.totals[own] / side.side.frequency
+            weights[numbers] = weights.get(numbers, 0) + side.totals[own] / side.headword.uses
             plain = column.preposition is None
             places[numbers] = (positions[column.type.key], column.side) if plain else None
     whole = sorted((place, numbers) for numbers, place in places.items() if place)

@@ -10,8 +10,9 @@ from collocations.databases.tables import Tables
 from collocations.grammar import Matcher
 from collocations.grammar.catalogue import pattern_grammar
 from collocations.queries.options import SourceOptions, Tag
+from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sources import Source
-from collocations.queries.words.lookup import find_word
+from collocations.queries.words.headword import Headword
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
 from corpora.base.arrays import Array, run_starts
@@ -92,17 +93,16 @@ class WordPatterns:
 
 def word_patterns(source: Source, options: PatternOptions) -> WordPatterns:
     tables = source.tables
-    word, unit = find_word(tables, options.word, options.pos, options.unit), options.unit
-    matches, (shown,) = pattern_matches(tables.version_key), tables.vocabulary.shown(np.array([word]), unit)
+    headword, unit = look_up(tables, options.word, options.pos, options.unit), options.unit
+    matches, word, shown = pattern_matches(tables.version_key), headword.head, headword.word
     keys, bounds = _word_keys(tables, word, unit)
     everywhere, tag = np.diff(bounds), tables.vocabulary.tag[word]
     counts = everywhere
-    if tables.chosen is not None:
-        positions = matches.position.take(_rows(matches, keys[bounds[0] : bounds[-1]]))
-        counted = tables.chosen[tables.sentence_of(positions)]
+    if headword.uses != tables.vocabulary.frequency[int(unit == "form"), word]:
+        counted = headword.stands_at(matches.position.take(_rows(matches, keys[bounds[0] : bounds[-1]])))
         counts = np.bincount(np.arange(len(counts)).repeat(counts), counted, len(counts)).astype(np.int64)
     found = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    counts, frequency = counts[found], int(tables.frequency(unit)[word])
+    counts, frequency = counts[found], headword.uses
     others = matches.by_tag[tag, found] - everywhere[found]
     other_tokens = int(matches.tag_sizes[tag] - tables.vocabulary.frequency[int(unit == "form"), word])
     table = Table.of(counts, frequency, counts + others, frequency + other_tokens)
@@ -116,19 +116,19 @@ def word_patterns(source: Source, options: PatternOptions) -> WordPatterns:
         *(each.tolist() for each in (counts, share, usual, score)),
         ((score >= SIGNIFICANT) & (share >= _MARKED_RATIO * usual) & (counts > 1)).tolist(),
     )
-    return WordPatterns(shown, UPOS[tag], frequency, list(patterns))
+    return WordPatterns(shown, headword.pos, frequency, list(patterns))
 
 
-def pattern_tokens(tables: Tables, word: int, key: str, unit: Unit) -> tuple[str, Array, Array]:
+def pattern_tokens(headword: Headword, key: str) -> tuple[str, Array, Array]:
     """The pattern's label, and where the word and its marker stand, ascending."""
+    tables, word, unit = headword.tables, headword.head, headword.unit
     matches = pattern_matches(tables.version_key)
     if key not in matches.keys:
         examples = ", ".join(matches.keys[:5]) or "none"
         raise UserError(f"No word has the pattern “{key}”. The commonest patterns here are: {examples}.")
     (keys, bounds), number = _word_keys(tables, word, unit), matches.keys.index(key)
     rows = _rows(matches, keys[slice(*bounds[number : number + 2])] if number + 1 < len(bounds) else keys[:0])
-    if tables.chosen is not None:
-        rows = rows[tables.chosen[tables.sentence_of(matches.position.take(rows))]]
+    rows = rows[headword.stands_at(matches.position.take(rows))]
     position = matches.position.take(rows).astype(np.int64)
     return matches.labels[number], position, position + matches.offset.take(rows)
 

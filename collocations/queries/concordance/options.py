@@ -35,6 +35,7 @@ class HitOptions(SourceOptions):
     role: PairRole = Field(default="base", description="The role of `word` in the pair.")
     preposition: Text = Field(default="", description="The column's preposition.")
     then: Then = ""
+    apart: bool = Field(default=False, description="Of a phrase: the uses with other words in between.")
     pattern: Text = Field(default="", description="One of the word's own patterns, such as `infinitive:to`.")
     q: str = Field(
         default="",

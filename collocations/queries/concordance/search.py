@@ -19,13 +19,22 @@ from collocations.queries.cql.misses import why_missed
 from collocations.queries.cql.parser import is_cql, parse_query
 from collocations.queries.cql.phrases import phrase_query, verbatim_query
 from collocations.queries.cql.syntax import ANY_TOKEN, BadQuery
-from collocations.queries.hits.hits import Hits, HitSet, HitsWithin, KnownHits, PairHits, WordHits
+from collocations.queries.hits.hits import (
+    Hits,
+    HitSet,
+    HitsWithin,
+    KnownHits,
+    WordHits,
+    headword_hits,
+    row_hits,
+)
 from collocations.queries.hits.texts import counted_tokens, text_bounds
 from collocations.queries.longer.chains import Chain, find_chain
 from collocations.queries.options import RowOptions
 from collocations.queries.patterns import pattern_tokens
+from collocations.queries.phrases.lookup import look_up, named_row
 from collocations.queries.words.lookup import UnknownWord, absent, find_word
-from collocations.queries.words.pairs import Row, find_row
+from collocations.queries.words.pairs import Row
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
@@ -125,9 +134,8 @@ def search(tables: Tables, options: HitOptions) -> Search:
 def _subject(tables: Tables, options: HitOptions) -> Search:
     unit, vocabulary = options.unit, tables.vocabulary
     if options.pattern:
-        word = find_word(tables, options.word, options.pos, unit)
-        label, positions, markers = pattern_tokens(tables, word, options.pattern, unit)
-        (shown,) = vocabulary.shown(np.array([word]), unit)
+        headword = look_up(tables, options.word, options.pos, unit)
+        (label, positions, markers), shown = pattern_tokens(headword, options.pattern), headword.word
         title = label.replace("~", shown, 1) if "~" in label else f"{shown}, {label}"
         return Search(title, KnownHits(tables, Hits(positions, markers)))
     if options.type or options.collocate or options.then:
@@ -139,17 +147,18 @@ def _subject(tables: Tables, options: HitOptions) -> Search:
             slots, base = longer.hits(), int(longer.rows[0].role != "base")
             hits = KnownHits(tables, Hits(slots[:, base], slots[:, 1 - base], slots[:, 2:]))
             return Search(longer.chain.title, hits, row=longer.rows[0], chain=longer.chain)
-        row = find_row(tables, named)
-        pair = vocabulary.shown(np.array([row.base, row.collocate]), unit)
-        own, other = pair if row.role == "base" else reversed(pair)
-        about = row.type.heading(row.role, own, row.preposition)
-        return Search(f"{own} + {other}", PairHits(tables, row, unit), about, row=row)
+        row = named_row(tables, named)
+        (column,), (other,) = tables.columns_of(row.cell), vocabulary.shown(np.array([row.partner]), unit)
+        about = column.heading(row.headword.name_in(column, row.cell))
+        return Search(f"{row.headword.word} + {other}", row_hits(row), about, row=row)
     if options.word and clean(options.q):
         raise UserError("Name a word or a search, not both.")
     if options.word:
-        words = np.array([find_word(tables, options.word, options.pos, unit)])
-        found: HitSet = WordHits(tables, words, unit)
-        return Search(vocabulary.shown(words, unit)[0], found, _word_classes(found))
+        headword = look_up(tables, options.word, options.pos, unit)
+        found = headword_hits(headword, apart=options.apart)
+        return Search(
+            headword.word, found, "with words in between" if options.apart else _word_classes(found)
+        )
     if not (typed := clean(options.q)):
         raise UserError("Name a word, a phrase, a query or a rule to search for.")
     if not resembles_rule(typed):

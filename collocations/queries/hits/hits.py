@@ -9,6 +9,7 @@ import numpy as np
 
 from collocations.counting.pairs import BEFORE
 from collocations.databases.tables import Tables
+from collocations.queries.words.headword import Headword, Uses, are_apart
 from collocations.queries.words.pairs import Row
 from corpora.base.arrays import Array, run_starts, spans
 from corpora.library.postings import postings
@@ -222,6 +223,27 @@ class WordHits(HitSet):
 def _enough(size: int, total: int, count: int) -> int:
     """How many of `total` candidates nearly always yield `size` of the `count` hits among them."""
     return int((size + 3 * size**0.5 + 3) * total / max(count, 1))
+
+
+def row_hits(row: Row) -> HitSet:
+    headword = row.headword
+    if isinstance(headword, Uses):
+        return KnownHits(headword.tables, Hits.of_rows(headword.hits(row.cell)[0]).in_corpus_order())
+    return PairHits(headword.tables, row, headword.unit)
+
+
+def headword_hits(headword: Headword, *, apart: bool = False) -> HitSet:
+    """Of a phrase, either those whose words stand side by side, or the others."""
+    if not (isinstance(headword, Uses) or apart):
+        return WordHits(headword.tables, np.array([headword.head]), headword.unit)
+    rows = headword.occurrences
+    rows = rows[are_apart(rows) == apart]
+    hits = (
+        Hits.of_rows(np.roll(np.sort(rows), 1, axis=1))
+        if len(rows) and apart
+        else Hits(rows[:, 0], rows[:, -1])
+    )
+    return KnownHits(headword.tables, hits, phrases=not apart)
 
 
 class PairHits(HitSet):

@@ -1,6 +1,6 @@
 """Longer collocations: pairs that share a token. They are named by spelling and tag, as rows are."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,18 +10,18 @@ from pydantic import TypeAdapter, ValidationError
 
 from collocations.counting.blocks import COLUMN
 from collocations.counting.columns import side_of
-from collocations.databases.match_index import follow, links, pair_hits
+from collocations.databases.match_index import follow
 from collocations.databases.tables import Tables
 from collocations.queries.options import RowOptions, Tag
-from collocations.queries.words.pairs import Row, find_row
+from collocations.queries.phrases.lookup import named_row
+from collocations.queries.words.counted_rows import check_size
+from collocations.queries.words.headword import Headword, Uses
+from collocations.queries.words.pairs import Row
 from corpora.base.arrays import Array, stable_order
 from corpora.base.errors import UserError
 from corpora.base.options import Text
 from corpora.library.corrections import Word
 from corpora.store.vocabulary import Unit
-
-MOST_LINKS = 12_000_000
-_FEW_TOKENS = 5_000
 
 
 class Pair(NamedTuple):
@@ -54,29 +54,36 @@ class Step(NamedTuple):
 class Chain:
     """The headword has slot 0, and each step fills the next slot."""
 
-    tables: Tables
-    unit: Unit
-    headword: int
+    headword: Headword
+    first: int  # the word in slot 0. Of a phrase's words, it is the one that has the first pair.
     steps: tuple[Step, ...]
 
     @property
+    def tables(self) -> Tables:
+        return self.headword.tables
+
+    @property
+    def unit(self) -> Unit:
+        return self.headword.unit
+
+    @property
     def words(self) -> list[int]:
-        return [self.headword, *(step.word for step in self.steps)]
+        return [self.first, *(step.word for step in self.steps)]
 
     @cached_property
     def shown(self) -> list[str]:
-        return self.tables.vocabulary.shown(np.array(self.words), self.unit)
+        return [self.headword.word, *self.tables.vocabulary.shown(np.array(self.words[1:]), self.unit)]
 
     @cached_property
     def tags(self) -> list[str]:
-        return self.tables.vocabulary.tags(np.array(self.words))
+        return [self.headword.pos, *self.tables.vocabulary.tags(np.array(self.words[1:]))]
 
     @property
     def title(self) -> str:
         return " + ".join(self.shown)
 
     def up_to(self, steps: int) -> "Chain":
-        return Chain(self.tables, self.unit, self.headword, self.steps[:steps])
+        return replace(self, steps=self.steps[:steps])
 
     def pair(self, slot: int, column: int, word: str, pos: str) -> Pair:
         """The pair that leads from a slot to this word."""
@@ -110,30 +117,27 @@ def column_naming(tables: Tables, column: int) -> dict[str, str | None]:
     return dict(zip(("type", "role", "preposition"), tables.columns[column].name, strict=True))
 
 
-def check_size(tables: Tables, positions: Array) -> None:
-    """Only a wide window links so many words."""
-    starts = links(tables).starts
-    if len(positions) > _FEW_TOKENS and (starts[positions + 1] - starts[positions]).sum() > MOST_LINKS:
-        raise UserError(
-            f"These words have more than {MOST_LINKS:,} links to others, too many to follow. "
-            "Use a database with a narrower window, or one built from dependencies."
-        )
-
-
 @dataclass(frozen=True)
 class FoundChain:
     chain: Chain
     rows: list[Row]  # one for each step
 
     def hits(self) -> Array:
-        """One row of token positions for each hit, by slot, in the order of the sentences."""
+        """One row of token positions for each hit, by slot, in the order of the sentences.
+
+        A phrase's other tokens come last.
+        """
         chain, tables = self.chain, self.chain.tables
         rarest = min(range(len(self.rows)), key=lambda number: self.rows[number].cofreq)
-        found, _ = pair_hits(tables, self.rows[rarest].cell, chain.unit)
-        step = chain.steps[rarest]
-        slots = tables.columns[step.column].base_first(step.slot, rarest + 1)
+        rarest = 0 if isinstance(chain.headword, Uses) else rarest
+        found, _ = self.rows[rarest].headword.hits(self.rows[rarest].cell)
+        step, width = chain.steps[rarest], len(chain.steps) + chain.headword.length
+        slots = (
+            *tables.columns[step.column].base_first(step.slot, rarest + 1),
+            *range(len(chain.words), width),
+        )
         filled = dict(zip(slots, found.T, strict=True))
-        while len(filled) <= len(chain.steps):
+        while len(filled) < width:
             for slot, step in enumerate(chain.steps, start=1):
                 if (slot in filled) == (step.slot in filled):
                     continue
@@ -145,7 +149,7 @@ class FoundChain:
                 other, origin = follow(tables, filled[known], column, chain.words[new], chain.unit)
                 filled = {each: at.take(origin) for each, at in filled.items()} | {new: other}
         hits = np.stack([filled[slot] for slot in range(len(filled))], axis=1)
-        return hits if len(filled) == 2 else hits.take(stable_order(hits[:, 0]), axis=0)
+        return hits if len(chain.steps) == 1 else hits.take(stable_order(hits[:, 0]), axis=0)
 
 
 _PAIRS = TypeAdapter(list[Pair], config={"defer_build": True})
@@ -162,14 +166,21 @@ def _read_pairs(then: str) -> list[Pair]:
 
 
 def find_chain(tables: Tables, options: RowOptions, then: str) -> FoundChain:
-    row = find_row(tables, options)
-    column = int(row.cell[0, COLUMN])
+    row = named_row(tables, options)
+    headword, column = row.headword, int(row.cell[0, COLUMN])
     words = [row.collocate, row.base] if side_of(column) else [row.base, row.collocate]
     rows, steps = [row], [Step(0, column, words[1])]
     fields = ("word", "pos", "type", "preposition", "collocate", "collocate_pos")
+    first = Headword.of_word(tables, words[0], options.unit)
+
+    def in_tables(word: Word) -> Word:
+        is_headword = tables.vocabulary.key(word[0]) == headword.key and word[1] in ("", headword.pos)
+        return (first.word, first.pos) if is_headword else word
+
+    pairs = (pair.with_words(*map(in_tables, pair.words)) for pair in _read_pairs(then))
     waiting = [
-        find_row(tables, RowOptions.of(dict(zip(fields, each, strict=True)) | {"unit": options.unit}))
-        for each in _read_pairs(then)
+        named_row(tables, RowOptions.of(dict(zip(fields, each, strict=True)) | {"unit": options.unit}))
+        for each in pairs
     ]
     while waiting:
         joining = [n for n, row in enumerate(waiting) if (row.base in words) != (row.collocate in words)]
@@ -181,4 +192,4 @@ def find_chain(tables: Tables, options: RowOptions, then: str) -> FoundChain:
         steps.append(Step(words.index(known), column, new))
         words.append(new)
         rows.append(row)
-    return FoundChain(Chain(tables, options.unit, words[0], tuple(steps)), rows)
+    return FoundChain(Chain(headword, words[0], tuple(steps)), rows)

@@ -7,9 +7,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from collocations.counting import pairs
-from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners, samples, sides
+from collocations.counting.blocks import COLUMN, samples
 from collocations.counting.columns import PairRole, sample_of
-from collocations.databases.tables import TABLE_FIELDS
 from collocations.queries.candidates import by_default_measure, candidates
 from collocations.queries.longer import extensions as counted
 from collocations.queries.longer.chains import Chain, Pair, find_chain
@@ -19,12 +18,12 @@ from collocations.queries.sketch.columns import Column, Item, best_columns
 from collocations.queries.sources import Source
 from collocations.queries.wordings.habits import Habit, SampledHits, habits_of
 from collocations.queries.wordings.wordings import wordings_of
+from collocations.queries.words.counted_rows import in_place_of_word, pair_cells, row_keys
 from collocations.queries.words.headword import Headword
 from collocations.scoring.measures import LEARNED
-from corpora.base.arrays import Array, run_starts
+from corpora.base.arrays import Array
 from corpora.base.options import Text
 from corpora.base.sheets import Sheet
-from corpora.store.vocabulary import UNITS
 
 _OPEN_PREPOSITIONS, _OFFERED_PREPOSITIONS = 4, 30  # per word
 
@@ -193,15 +192,15 @@ def longer_sketch(source: Source, options: LongerOptions) -> LongerSketch:
     (wording,) = wordings_of(tables, extensions.sample, group, sample_of(steps[None]))
     own = np.append(steps[0], tables.facing[steps])
     sample = SampledHits(
-        extensions.sample, group, np.array([chain.words]), own[None], np.array([extensions.hits])
+        extensions.sample[:, : len(own)],
+        group,
+        np.array([chain.words]),
+        own[None],
+        np.array([extensions.hits]),
     )
     return LongerSketch(
         chain, options, extensions, min_freq, wording, habits_of(tables, sample, chain.unit)[0], columns
     )
-
-
-def _keys(cells: Cells) -> Array:
-    return cells[:, COLUMN].astype(np.int64) << 32 | partners(cells)
 
 
 def _columns(
@@ -213,43 +212,18 @@ def _columns(
     if not len(numbers):
         return []
     keys = rows[counted.COLUMN, numbers].astype(np.int64) << 32 | rows[counted.WORD, numbers]
-    cells = _contingent(chain, rows, numbers, _pair_cells(chain, slot, keys, min_freq))
+    counts, column = rows[[counted.COFREQ, counted.SPREAD]], rows[counted.COLUMN]
+    totals = [np.bincount(column, each).take(column[numbers]) for each in counts]
+    cells = pair_cells(chain.tables, chain.unit, chain.words[slot], keys)
+    cells = in_place_of_word(chain.tables, chain.unit, cells, list(counts[:, numbers]), totals)
+    cells[:, pairs.TEXTS] = rows[counted.TEXTS, numbers]
     cells, score = candidates(chain.tables, cells, options, 1)
     cells = cells.copy()
-    cells[:, pairs.COFREQ] = rows[counted.COFREQ, numbers[keys.searchsorted(_keys(cells))]]
+    cells[:, pairs.COFREQ] = rows[counted.COFREQ, numbers[keys.searchsorted(row_keys(cells))]]
     word = Headword.of_word(chain.tables, chain.words[slot], chain.unit)
     layout = SketchOptions(word="", unit=options.unit, top=options.top)
     lengths = {each.removeprefix(f"{slot}:"): rows for each, rows in options.lengths.items()}
     return [
-        LongerColumn(slot, column, first + numbers[keys.searchsorted(_keys(column.cells))])
+        LongerColumn(slot, column, first + numbers[keys.searchsorted(row_keys(column.cells))])
         for column in best_columns(word, layout, cells, score, lengths)
     ]
-
-
-def _pair_cells(chain: Chain, slot: int, keys: Array, min_freq: int) -> Cells:
-    """For each key, the cell of the slot's word alone with that partner."""
-    for least in (FREQUENT, 1) if min_freq > 1 else (1,):  # What recurs here is mostly frequent elsewhere.
-        cells = chain.tables.cells(chain.words[slot], chain.unit, least)
-        theirs = _keys(cells)
-        rows = np.flatnonzero(keys.take(keys.searchsorted(theirs), mode="clip") == theirs)
-        if len(rows) == len(keys):
-            break
-    return cells.take(rows.take(theirs.take(rows).argsort()), axis=0)
-
-
-def _contingent(chain: Chain, rows: Array, numbers: Array, cells: Cells) -> Cells:
-    """Puts the collocation in its word's place: the partner's total and N stay as they are."""
-    column, is_collocate = rows[counted.COLUMN].astype(np.int64), sides(cells) == 1
-    starts, cells = run_starts(column), cells.astype(np.int64)
-    run = starts.searchsorted(numbers, "right") - 1
-    cells[:, pairs.TEXTS] = rows[counted.TEXTS, numbers]
-    for by_spread, count in enumerate((counted.COFREQ, counted.SPREAD)):
-        o11, r1, c1 = TABLE_FIELDS[by_spread]
-        size = chain.tables.summary.sizes[UNITS.index(chain.unit), by_spread].take(samples(cells))
-        partner = np.where(is_collocate, cells[:, r1], cells[:, c1])
-        # The bounds matter only where hits share tokens.
-        observed = np.minimum(rows[count, numbers], partner)
-        total = np.minimum(np.add.reduceat(rows[count], starts).take(run), size - partner + observed)
-        cells[:, o11] = observed
-        cells[:, r1], cells[:, c1] = np.where(is_collocate, (partner, total), (total, partner))
-    return cells.astype(np.uint32)

@@ -13,6 +13,7 @@ from collocations.queries.longer import extensions
 from collocations.queries.longer.chains import Chain, Step
 from collocations.queries.longer.extensions import count_extensions, storage_key
 from collocations.queries.longer.models import StoredExtensions
+from collocations.queries.words.headword import Headword
 from collocations.queries.words.wanted_columns import shown_columns
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
@@ -33,7 +34,8 @@ def store_extensions(tables: Tables, unit: Unit) -> None:
     cells, room = np.concatenate(found), _STORED_BYTES_PER_TOKEN * max(tables.tokens, 100_000)
     for cell in cells[np.argsort(~cells[:, COFREQ], kind="stable"), None]:
         column = int(cell[0, COLUMN])
-        chain = Chain(tables, unit, int(owners(cell)[0]), (Step(0, column, int(partners(cell)[0])),))
+        headword = Headword.of_word(tables, int(owners(cell)[0]), unit)
+        chain = Chain(headword, headword.head, (Step(0, column, int(partners(cell)[0])),))
         for name, data in _counted(
             chain, pair_hits(tables, cell, unit)[0][:, :: -1 if side_of(column) else 1]
         ):
@@ -53,5 +55,5 @@ def _counted(chain: Chain, hits: Array) -> Iterator[tuple[str, bytes]]:
     many = counted.rows[:, counted.rows[extensions.COFREQ] >= extensions.MANY_HITS]
     for step in map(Step._make, many[: extensions.COFREQ].T.tolist() if len(chain.steps) < 3 else []):
         other, origin = follow(chain.tables, hits[:, step.slot], step.column, step.word, chain.unit)
-        longer = Chain(chain.tables, chain.unit, chain.headword, (*chain.steps, step))
+        longer = Chain(chain.headword, chain.first, (*chain.steps, step))
         yield from _counted(longer, np.column_stack([hits.take(origin, axis=0), other]))

@@ -9,8 +9,8 @@ from collocations.databases.match_index import follow, words_at
 from collocations.databases.tables import Tables
 from collocations.queries.phrases.runs import CONTENT, commonest, signs_at
 from collocations.queries.words.counted_rows import Linked, check_size
-from collocations.queries.words.headword import Headword
-from corpora.base.arrays import Array
+from collocations.queries.words.headword import Headword, are_apart
+from corpora.base.arrays import Array, positions_in
 from corpora.store.vocabulary import Unit
 
 _REACH = 15  # tokens, for a word that no collocation type links
@@ -32,8 +32,8 @@ _TIES: tuple[Tie, ...] = (
 )
 
 
-def linked_alike(tables: Tables, runs: Array, unit: Unit) -> Array:
-    """Rows of the positions of all the phrase's words, wherever they are linked as in most of these runs."""
+def uses_apart(tables: Tables, all_runs: Array, runs: Array, unit: Unit) -> Array:
+    """Rows of the positions of its words, wherever else they are linked as in most of the sampled `runs`."""
     words = [int(commonest(each)) for each in words_at(tables, runs, unit).T]
     content = [slot for slot, word in enumerate(words) if tables.vocabulary.tag[word] in CONTENT]
     start = min(content, key=lambda slot: tables.frequency(unit)[words[slot]])
@@ -52,7 +52,10 @@ def linked_alike(tables: Tables, runs: Array, unit: Unit) -> Array:
             return runs[:0]
         filled = {slot: at.take(origin) for slot, at in filled.items()} | {new: found}
     rows = np.stack([filled[slot] for slot in range(len(words))], axis=1)
-    return rows[np.diff(np.sort(rows, axis=1), axis=1).all(axis=1)]
+    rows = rows[are_apart(rows) & np.diff(np.sort(rows, axis=1), axis=1).all(axis=1)]
+    # A second preposition or article makes no second use.
+    new, old = (each[:, content[0]] << 32 | each[:, content[-1]] for each in (rows, all_runs))
+    return rows[positions_in(old, new) < 0]
 
 
 def _usual_links(tables: Tables, runs: Array, unit: Unit) -> list[tuple[int, int, int]]:
@@ -60,7 +63,9 @@ def _usual_links(tables: Tables, runs: Array, unit: Unit) -> list[tuple[int, int
     linked = Linked.of(tables, runs, unit)
     target = linked.other - runs[:, 0].take(linked.occurrence)
     inside = (target >= 0) & (target < runs.shape[1])
-    counts = Counter(zip(*(each[inside].tolist() for each in (linked.slot, target, linked.column)), strict=True))
+    counts = Counter(
+        zip(*(each[inside].tolist() for each in (linked.slot, target, linked.column)), strict=True)
+    )
     return [link for link, count in counts.most_common() if count >= _LEAST_SHARE * len(runs)]
 
 

@@ -24,7 +24,9 @@ def names_of(tables: Tables, runs: Array, head: int, unit: Unit) -> Counter[str]
     _, rows, counts = np.unique(words_at(tables, runs, "form"), axis=0, return_index=True, return_counts=True)
     at, tags = runs[rows, head], index.tokens.upos[runs[rows]]
     form, lemma = (spelling_of(signs_at(tables, at, each)) for each in ("form", unit))
-    is_fixed = len(runs) >= _FIXED_RUNS and np.unique_counts(form.repeat(counts)).counts.max() >= _FIXED_SHARE * len(runs)
+    is_fixed = len(runs) >= _FIXED_RUNS and np.unique_counts(
+        form.repeat(counts)
+    ).counts.max() >= _FIXED_SHARE * len(runs)
     # With its auxiliary, a verb needs the form that it has.
     is_free = (tags[:, head] == UPOS.index("VERB")) & (tags != UPOS.index("AUX")).all(axis=1) & (not is_fixed)
     texts = written_stretches(index, runs[rows, 0], np.full(len(rows), runs.shape[1]))

@@ -70,7 +70,9 @@ def typed_runs(tables: Tables, typed: str, unit: Unit) -> Array | None:
     if unit == "lemma" and len(runs):
         # A parser may leave "Human Rights" as it is, where it takes that for a name.
         usual = commonest(signs_at(tables, runs[:SAMPLED_RUNS], "form"))
-        runs = distinct(np.append(runs[:, 0], _runs(tables, usual, "form")[:, 0]))[:, None] + np.arange(length)
+        runs = distinct(np.append(runs[:, 0], _runs(tables, usual, "form")[:, 0]))[:, None] + np.arange(
+            length
+        )
     return runs if len(runs) else None
 
 
@@ -83,7 +85,9 @@ def _runs(tables: Tables, signs: Array, unit: Unit) -> Array:
         words[slot] = with_particles(vocabulary, own) if unit == "lemma" else own
     if not words:
         return np.zeros((0, length), np.int64)
-    slots = sorted(range(length), key=lambda slot: index.frequency(words[slot]).sum() if slot in words else np.inf)
+    slots = sorted(
+        range(length), key=lambda slot: index.frequency(words[slot]).sum() if slot in words else np.inf
+    )
     first = index.positions_of_any(words[slots[0]]).astype(np.int64) - slots[0]
     first = first[(first >= 0) & (first <= len(tables.index.tokens) - length)]
     for slot in (*slots[1:], slots[0]):
@@ -100,5 +104,7 @@ def head_slot(tables: Tables, runs: Array) -> int:
     tokens = tables.index.tokens
     tags, head = tokens.upos[runs], runs + tokens.head[runs]
     on_top = ((head == runs) | (head < runs[:, :1]) | (head > runs[:, -1:])).sum(axis=0)
-    is_content, is_verb = (2 * np.isin(tags, some).sum(axis=0) > len(runs) for some in (CONTENT, UPOS.index("VERB")))
+    is_content, is_verb = (
+        2 * np.isin(tags, some).sum(axis=0) > len(runs) for some in (CONTENT, UPOS.index("VERB"))
+    )
     return int(np.lexsort((is_verb, on_top, is_content))[-1])

@@ -112,7 +112,8 @@ def best_columns(
     for at, number, (count, total) in zip(order.tolist(), numbers.tolist(), sizes, strict=True):
         named, (first, end) = tables.columns[int(number)], spans[at]
         own = best[first:end]
-        columns.append(Column(*named.name, headword.heading(named, own), count, total, items[first:end], own))
+        label = named.heading(headword.name_in(named, own))
+        columns.append(Column(*named.name, label, count, total, items[first:end], own))
     return columns
 
 

@@ -1,7 +1,7 @@
 """The word sketch, as the page, the API, files, commands and drafts all get it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -44,11 +44,17 @@ class Sketch:
     def frequency(self) -> int:
         return self.headword.frequency
 
+    @property
+    def apart(self) -> int:
+        """A phrase's further uses, with other words in between."""
+        return self.headword.uses - self.frequency
+
     def as_json(self) -> dict[str, Any]:
         return {
             "word": self.word,
             "pos": self.pos,
             "frequency": self.frequency,
+            **({"apart": self.apart} if self.apart else {}),
             "measure": self.measure,
             "database": self.options.database,
             "unit": self.options.unit,
@@ -85,8 +91,11 @@ def sketch_of(headword: Headword, options: SketchOptions, order: Mapping[str, Ty
         chosen = order.get(sketch.pos, ())
         if ordered := any(key in tables.types for key, _ in chosen):
             _arrange(sketch, chosen)
+        first, rest = _completing_first(headword, sketch.columns)
         if isinstance(options, Unfolding):
-            sketch.columns, sketch.folds = fold(sketch.columns, options.open, weak_too=not ordered)
+            rest, folds = fold(rest, options.open, weak_too=not ordered)
+            sketch.folds = replace(folds, place=folds.place + len(first))
+        sketch.columns = first + rest
     for column in sketch.columns if options.group else ():
         group_column(tables, headword.head, options.unit, column)
     if options.wordings and sketch.columns:
@@ -103,6 +112,21 @@ def _counted(headword: Headword, options: SketchOptions) -> Sketch:
     lengths: dict[str, int] = options.lengths if isinstance(options, Unfolding) else {}
     columns = best_columns(headword, options, *candidates(tables, cells, options, min_freq), lengths)
     return Sketch(headword, options, options.measure_for(tables.tokens), min_freq, columns)
+
+
+def _completing_first(headword: Headword, columns: list[Column]) -> tuple[list[Column], list[Column]]:
+    """The sketch of "rely on" begins with what one relies on."""
+    named = headword.tables.column_named
+    first = (
+        {
+            each.id
+            for each in columns
+            if headword.is_completed_by(named[each.type, each.role, each.preposition])
+        }
+        if headword.ends_in
+        else set()
+    )
+    return [each for each in columns if each.id in first], [each for each in columns if each.id not in first]
 
 
 def _arrange(sketch: Sketch, chosen: TypesAndRoles) -> None:

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from collocations.counting.blocks import COLUMN, Cells, owners, partners, sides
-from collocations.counting.pairs import C1_SPREAD, R1_SPREAD, SPREAD
+from collocations.counting.pairs import BASE, C1_SPREAD, COLLOCATE, R1_SPREAD, SPREAD
 from collocations.databases.tables import Tables
+from collocations.queries.words.headword import Headword, Uses
 from collocations.queries.words.wanted_columns import shown_columns
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.base import sql
@@ -95,14 +96,19 @@ def word_profiles(tables: Tables) -> Profiles:
     return Profiles(mapped.words, mapped.contexts, mapped.by_word.matrix(), mapped.by_context.matrix())
 
 
-def profile_of(tables: Tables, lemma: int) -> tuple[Array, Array]:
-    """Any lemma's contexts, as columns of the matrix, and their weights."""
+def profile_of(headword: Headword) -> tuple[Array, Array]:
+    """Any headword's contexts by lemma, as columns of the matrix, and their weights."""
+    tables, lemma = headword.tables, headword.head
     profiles = word_profiles(tables)
     (row,) = profiles.rows(np.array([lemma]))
-    if row >= 0:
+    if row >= 0 and not isinstance(headword, Uses):
         span = slice(*profiles.by_word.indptr[row : row + 2])
         return profiles.by_word.indices[span], profiles.by_word.data[span]
-    _, keys, weights = _telling_contexts(tables, tables.cells(lemma, "lemma"))
+    cells = headword.cells().copy()
+    cells[np.arange(len(cells)), np.where(sides(cells), COLLOCATE, BASE)] = (
+        lemma  # for all of a phrase's words
+    )
+    _, keys, weights = _telling_contexts(tables, cells)
     columns = positions_in(profiles.contexts, keys)
     weights = weights[columns >= 0].astype(np.float32)
     return columns[columns >= 0], weights / np.float32(np.sqrt(weights @ weights + _DOUBT))

@@ -9,9 +9,10 @@ from pydantic import Field
 from collocations.counting.columns import PairRole
 from collocations.databases.tables import Tables
 from collocations.queries.options import Rows, SourceOptions, Tag
+from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sources import Source
 from collocations.queries.thesaurus.profiles import Profiles, profile_of, word_profiles
-from collocations.queries.words.lookup import describe, find_word
+from collocations.queries.words.lookup import describe
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.base.arrays import Array
 from corpora.base.options import Text
@@ -75,15 +76,16 @@ class SimilarWords:
 def similar_words(source: Source, options: ThesaurusOptions) -> SimilarWords:
     """Lemmas with the same tag, the most similar first."""
     tables = source.tables
-    lemma, tag = find_word(tables, options.word, options.pos, "lemma"), tables.vocabulary.tag
-    profiles, (contexts, weights) = word_profiles(tables), profile_of(tables, lemma)
+    head = look_up(tables, options.word, options.pos, "lemma")
+    lemma, tag = head.head, tables.vocabulary.tag
+    profiles, (contexts, weights) = word_profiles(tables), profile_of(head)
     similarity = weights @ profiles.by_context[contexts]
     rows = np.flatnonzero((similarity > 0) & (tag[profiles.words] == tag[lemma]) & (profiles.words != lemma))
     if len(rows) > options.top:
         rows = rows[similarity[rows] >= np.partition(similarity[rows], -options.top)[-options.top]]
     rows = rows[np.argsort(-similarity[rows], kind="stable")[: options.top]]
 
-    head, *words = describe(tables, np.append(lemma, profiles.words[rows]), "lemma")
+    words = describe(tables, profiles.words[rows], "lemma")
     owner, common = _common_contexts(profiles, rows, contexts, weights)
     counts = np.bincount(owner, minlength=len(rows)).tolist()
     items = [

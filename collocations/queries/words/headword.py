@@ -20,6 +20,16 @@ from corpora.store.vocabulary import Unit
 ALL_HITS = 1 << 30
 
 
+def are_apart(occurrences: Array) -> Array:
+    """For each, whether other words stand between its own, or they stand in another order."""
+    return (np.diff(occurrences, axis=1) != 1).any(axis=1)
+
+
+def _is_named(column: TableColumn, preposition: str) -> bool:
+    """A column may name a case too: na + accusative."""
+    return (column.preposition or "").partition(" + ")[0] == preposition
+
+
 @dataclass(frozen=True, eq=False)
 class Headword:
     """All uses of one word, whose rows the tables hold."""
@@ -30,11 +40,12 @@ class Headword:
     word: str  # as it is shown
     pos: str
     frequency: int
+    ends_in: str | None  # a phrase's last word, if that is a preposition
 
     @staticmethod
     def of_word(tables: Tables, word: int, unit: Unit) -> "Headword":
         (shown,), (pos,) = tables.vocabulary.named(np.array([word]), unit)
-        return Headword(tables, unit, word, shown, pos, int(tables.frequency(unit)[word]))
+        return Headword(tables, unit, word, shown, pos, int(tables.frequency(unit)[word]), None)
 
     @property
     def key(self) -> str:
@@ -45,9 +56,12 @@ class Headword:
     def occurrences(self) -> Array:
         """For each use a row of its tokens' positions, in the order of the sentences."""
         positions = postings(self.tables.version_key, self.unit).positions(self.head).astype(np.int64)
-        if self.tables.chosen is not None:
-            positions = positions[self.tables.chosen[self.tables.sentence_of(positions)]]
-        return positions[:, None]
+        return positions[self.stands_at(positions), None]
+
+    def stands_at(self, positions: Array) -> Array:
+        """Which of these tokens of its head word are among its uses."""
+        chosen = self.tables.chosen
+        return np.ones(len(positions), bool) if chosen is None else chosen[self.tables.sentence_of(positions)]
 
     @property
     def length(self) -> int:
@@ -59,10 +73,9 @@ class Headword:
         """How many the rows were counted in. `frequency` leaves out those with words in between."""
         return self.frequency
 
-    @property
-    def preposition(self) -> str | None:
-        """That in which a phrase ends, as "rely on" does."""
-        return None
+    def is_completed_by(self, column: TableColumn) -> bool:
+        """As "rely on" is by the nouns after its preposition."""
+        return bool(column.side and self.ends_in and _is_named(column, self.ends_in))
 
     def cell_parts(self, min_freq: int = 1) -> list[Cells]:
         """The frequent rows, and then the rare ones if `min_freq` lets any pass."""
@@ -80,14 +93,14 @@ class Headword:
         """
         return pair_hits(self.tables, cells, self.unit, most)
 
-    def heading(self, column: TableColumn, cells: Cells) -> str:
-        """`cells` are some of the column's."""
-        return column.heading(self.word)
+    def name_in(self, column: TableColumn, cells: Cells | None = None) -> str:
+        """What a column's heading calls it. `cells` are some of that column's."""
+        return self.word
 
     def narrowed(self, occurrences: Array) -> "Uses":
         """The same headword in only these of its `occurrences`, such as those of one sense."""
         named = {field.name: getattr(self, field.name) for field in fields(Headword)}
-        return Uses(**named | {"frequency": len(occurrences)}, tokens=occurrences, ends_in=self.preposition)
+        return Uses(**named | {"frequency": int((~are_apart(occurrences)).sum())}, tokens=occurrences)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,11 +108,13 @@ class Uses(Headword):
     """A headword at given places. Its rows are counted from the links of its tokens to any others."""
 
     tokens: Array
-    ends_in: str | None = None
 
     @property
     def occurrences(self) -> Array:
         return self.tokens
+
+    def stands_at(self, positions: Array) -> Array:
+        return np.isin(positions, self.tokens)
 
     @property
     def length(self) -> int:
@@ -108,10 +123,6 @@ class Uses(Headword):
     @property
     def uses(self) -> int:
         return len(self.tokens)
-
-    @property
-    def preposition(self) -> str | None:
-        return self.ends_in
 
     @cached_property
     def _rows(self) -> CountedRows:
@@ -126,18 +137,21 @@ class Uses(Headword):
     def hits(self, cells: Cells, most: int = ALL_HITS) -> tuple[Array, Array]:
         return self._rows.hits(self.tokens, cells, most)
 
-    def heading(self, column: TableColumn, cells: Cells) -> str:
+    def name_in(self, column: TableColumn, cells: Cells | None = None) -> str:
         """For "play a role": adjectives with role. For "rely on": rely on + noun."""
         vocabulary, words = self.tables.vocabulary, self.word.split()
-        if len(cells) and vocabulary.spelling_id[self.head] not in vocabulary.spelling_id[owners(cells)]:
-            return column.heading(vocabulary.shown(owners(cells[:1]), self.unit)[0])
+        if (
+            cells is not None
+            and vocabulary.spelling_id[self.head] not in vocabulary.spelling_id[owners(cells)]
+        ):
+            return vocabulary.shown(owners(cells[:1]), self.unit)[0]
         # The heading names the column's preposition itself.
         edge = -1 if column.side else 0
-        if len(words) > 1 and column.preposition == vocabulary.key(words[edge]):
+        if len(words) > 1 and _is_named(column, vocabulary.key(words[edge])):
             del words[edge]
         elif column.side and column.preposition and self.ends_in:
             words.append("…")
-        return column.heading(" ".join(words))
+        return " ".join(words)
 
 
 @derived

@@ -41,7 +41,7 @@ class UnknownWord(UserError):
 
 
 class SeveralWords(UnknownWord):
-    """Each of them is known, and the concordance may have them together."""
+    """Each of them is known, but not the phrase. The concordance can allow for words in between."""
 
     searchable = True
 
@@ -168,7 +168,7 @@ def _unknown(tables: Tables, spelling: str, unit: Unit) -> UnknownWord:
     if len(pieces) > 1 and all(map(len, pieces)):
         typed = shortened(spelling)
         return SeveralWords(
-            f"“{typed}” is several words. Choose one of them, or search the concordance for all.",
+            f"“{typed}” does not occur as a phrase.",
             describe(tables, np.array([words[0] for words in pieces]), unit),
         )
     return absent(tables, spelling, unit)
@@ -180,7 +180,7 @@ def absent(tables: Tables, spelling: str, unit: Unit) -> UnknownWord:
     )
 
 
-def completions(tables: Tables, typed: str, unit: Unit, most: int = 10) -> list[Word]:
+def word_completions(tables: Tables, typed: str, unit: Unit, most: int) -> list[Word]:
     key = tables.vocabulary.key(typed)
     if not key:
         return []
@@ -188,7 +188,7 @@ def completions(tables: Tables, typed: str, unit: Unit, most: int = 10) -> list[
     commonest = _commonest(tables, np.arange(begun.start, begun.stop), unit, most)
     words = np.append(readings(tables, typed, unit)[:3], commonest)
     distinct = np.array(list(dict.fromkeys(words.tolist()))[:most], np.int64)
-    return describe(tables, distinct, unit) or near_spellings(tables, typed, unit)
+    return describe(tables, distinct, unit)
 
 
 def near_spellings(tables: Tables, spelling: str, unit: Unit, most: int = 6) -> list[Word]:

@@ -7,10 +7,10 @@ import numpy as np
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
 from collocations.counting.columns import PairRole
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
-from collocations.databases.tables import Tables
 from collocations.grammar import CollocationType
 from collocations.queries.candidates import scores
 from collocations.queries.options import RowOptions, Scoring
+from collocations.queries.words.headword import Headword, Uses
 from collocations.queries.words.lookup import find_word, readings
 from collocations.queries.words.wanted_columns import in_column
 from collocations.scoring.contingency import Table
@@ -33,32 +33,42 @@ class Row:
     collocate: int
     cofreq: int
     cell: Cells  # just one
+    headword: Headword
+
+    @property
+    def partner(self) -> int:
+        return self.collocate if self.role == "base" else self.base
 
 
-def _shared_cells(tables: Tables, options: RowOptions, word: int, others: Array, min_freq: int) -> Cells:
+def _shared_cells(headword: Headword, options: RowOptions, others: Array, min_freq: int) -> Cells:
+    tables, word = headword.tables, headword.head
     # Both words hold the pair, and the rarer one has less to fetch.
     frequency, symmetric = tables.frequency(options.unit), tables.type(options.type).symmetric
-    if len(others) == 1 and frequency[others[0]] < frequency[word] and not symmetric:
+    if (
+        len(others) == 1
+        and frequency[others[0]] < frequency[word]
+        and not (symmetric or isinstance(headword, Uses))
+    ):
         cells = tables.cells(others[0], options.unit, min_freq)
         cells = cells[partners(cells) == word]
         cells[:, COLUMN] ^= 1
     else:
-        cells = tables.cells(word, options.unit, min_freq)
+        cells = headword.cells(min_freq)
         cells = cells[np.isin(partners(cells), others)]
     return in_column(tables, cells, options.type, options.role, options.preposition)
 
 
-def find_row(tables: Tables, options: RowOptions) -> Row:
+def find_row(headword: Headword, options: RowOptions) -> Row:
     """Without a tag, the row's word takes the one that it has most often in this column."""
-    word = find_word(tables, options.word, options.pos, options.unit)
+    tables = headword.tables
     others = readings(tables, options.collocate, options.unit)
     if options.collocate_pos or not len(others):
         others = np.array([find_word(tables, options.collocate, options.collocate_pos, options.unit)])
     # Where the options can mean only one row, it is mostly among the few frequent ones.
     is_certain = len(others) == 1 and (options.preposition or not tables.type(options.type).split)
-    cells = _shared_cells(tables, options, word, others, FREQUENT if is_certain else 1)
+    cells = _shared_cells(headword, options, others, FREQUENT if is_certain else 1)
     if is_certain and not len(cells):
-        cells = _shared_cells(tables, options, word, others, 1)
+        cells = _shared_cells(headword, options, others, 1)
     if not len(cells):
         raise NoSuchPair(
             f"“{options.word}” as {options.role} never has “{options.collocate}” in the type {options.type}. "
@@ -72,7 +82,7 @@ def find_row(tables: Tables, options: RowOptions) -> Row:
     cell = cells[[cells[:, COFREQ].argmax()]]
     (column,) = tables.columns_of(cell)
     (base, collocate, cofreq) = cell[0, [BASE, COLLOCATE, COFREQ]].tolist()
-    return Row(column.type, column.role, column.preposition, base, collocate, cofreq, cell)
+    return Row(column.type, column.role, column.preposition, base, collocate, cofreq, cell, headword)
 
 
 @dataclass(frozen=True)
@@ -99,12 +109,16 @@ class PairScores:
     backward: Rank
 
 
-def pair_scores(tables: Tables, options: RowOptions) -> PairScores:
-    row = find_row(tables, options)
+def pair_scores(row: Row, options: Scoring) -> PairScores:
+    headword, tables = row.headword, row.headword.tables
     by_tokens, by_spread = (
         tables.contingency(row.cell, options.unit, spread=spread) for spread in (False, True)
     )
-    (base, collocate), tags = tables.vocabulary.named(np.array([row.base, row.collocate]), options.unit)
+    (column,), partner = tables.columns_of(row.cell), Headword.of_word(tables, row.partner, options.unit)
+    base, collocate = column.base_first(headword, partner)
+    facing = row.cell.copy()
+    facing[:, COLUMN] ^= 1
+    forward, backward = column.base_first(_rank(headword, row.cell, options), _rank(partner, facing, options))
     by_measure = {
         key + suffix: float(measure.formula(table)[0])
         for key, measure in MEASURES.items()
@@ -113,11 +127,11 @@ def pair_scores(tables: Tables, options: RowOptions) -> PairScores:
     if options.measure == LEARNED.key:
         by_measure[LEARNED.key] = float(scores(tables, row.cell, options)[0])
     return PairScores(
-        base=base,
-        base_pos=tags[0],
-        collocate=collocate,
-        collocate_pos=tags[1],
-        label=row.type.heading(row.role, base if row.role == "base" else collocate, row.preposition),
+        base=base.word,
+        base_pos=base.pos,
+        collocate=collocate.word,
+        collocate_pos=collocate.pos,
+        label=column.heading(headword.name_in(column, row.cell)),
         cofreq=row.cofreq,
         texts=int(row.cell[0, TEXTS]),
         observed=_observed(by_tokens),
@@ -125,8 +139,8 @@ def pair_scores(tables: Tables, options: RowOptions) -> PairScores:
         observed_by_spread=_observed(by_spread),
         expected_by_spread=_expected(by_spread),
         scores=by_measure,
-        forward=_rank(tables, options, row.base, row.collocate, int(row.cell[0, COLUMN]) & ~1),
-        backward=_rank(tables, options, row.collocate, row.base, int(row.cell[0, COLUMN]) | 1),
+        forward=forward,
+        backward=backward,
     )
 
 
@@ -139,10 +153,11 @@ def _expected(table: Table) -> list[list[float]]:
     return (np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.sum()).tolist()
 
 
-def _rank(tables: Tables, options: Scoring, word: int, partner: int, column: int) -> Rank:
-    """Before any threshold."""
-    cells = tables.cells(word, options.unit)
-    cells = cells[cells[:, COLUMN] == column]
-    group, words = np.zeros(len(cells), np.int64), partners(cells)
-    order = best_in_groups(group, scores(tables, cells, options), cells[:, COFREQ], words, len(cells))
-    return Rank(int(np.flatnonzero(words[order] == partner)[0]) + 1, len(cells))
+def _rank(headword: Headword, cell: Cells, options: Scoring) -> Rank:
+    """Before any threshold. A phrase takes the place of its word among the partner's rows."""
+    cells = headword.cells()
+    cells = cells[(cells[:, COLUMN] == cell[0, COLUMN]) & (partners(cells) != partners(cell)[0])]
+    cells = np.concatenate([cell, cells])
+    group, score = np.zeros(len(cells), np.int64), scores(headword.tables, cells, options)
+    order = best_in_groups(group, score, cells[:, COFREQ], partners(cells), len(cells))
+    return Rank(int(order.argmin()) + 1, len(cells))

@@ -8,10 +8,12 @@ from ninja import Field, Query, Schema
 from collocations.counting.columns import PairRole
 from collocations.databases.tables import open_tables
 from collocations.queries.options import RowOptions, SketchOptions
+from collocations.queries.phrases.completions import completions
+from collocations.queries.phrases.lookup import named_row
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from collocations.queries.wordings.habits import Habit
-from collocations.queries.words.lookup import Word, completions
+from collocations.queries.words.lookup import Word
 from collocations.queries.words.pairs import PairScores, pair_scores
 from collocations.saved_views.reading import View, Viewing
 from corpora.models import Corpus
@@ -44,6 +46,7 @@ class WordSketch(Schema):
     word: str
     pos: str
     frequency: int
+    apart: int = Field(default=0, description="A phrase's further uses, with other words in between.")
     measure: str
     database: str
     unit: str
@@ -62,11 +65,11 @@ def sketch(request: HttpRequest, corpus: Corpus, options: Query[SketchOptions]) 
 @routes.get("/corpora/{corpus}/scores")
 def scores(corpus: Corpus, options: Query[RowOptions]) -> PairScores:
     """One pair's contingency table, its scores under all measures, and its ranks."""
-    return pair_scores(open_tables(corpus, options.database), options)
+    return pair_scores(named_row(open_tables(corpus, options.database), options), options)
 
 
 @routes.get("/corpora/{corpus}/completions")
 def complete(corpus: Corpus, options: Query[SketchOptions]) -> list[Word]:
-    """Words that begin with `word`, have it as a form, or are spelled nearly like it."""
+    """Words and phrases that begin with `word`, have it as a form, or are spelled nearly like it."""
     tables = open_tables(corpus, options.database)
     return completions(tables, options.word, options.unit)

@@ -9,10 +9,12 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from collocations.databases.tables import open_tables
 from collocations.queries.candidates import usable
 from collocations.queries.options import RowOptions, Scoring, SketchOptions, SketchPageOptions
+from collocations.queries.phrases.completions import completions
+from collocations.queries.phrases.lookup import named_row
 from collocations.queries.sketch.related import related_words
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
-from collocations.queries.words.lookup import completions, frequent_words
+from collocations.queries.words.lookup import frequent_words
 from collocations.queries.words.pairs import pair_scores
 from collocations.saved_views.reading import Viewing
 from collocations.scoring.measures import TYPICAL_MEASURE, find_measure
@@ -103,5 +105,9 @@ def scores(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     tables = open_tables(corpus, options.database)
     options = usable(options, tables)
     measure, by_spread = find_measure(options.measure_for(tables.tokens))
-    context = {"scores": pair_scores(tables, options), "measure": measure, "by_spread": by_spread}
+    context = {
+        "scores": pair_scores(named_row(tables, options), options),
+        "measure": measure,
+        "by_spread": by_spread,
+    }
     return show(request, "sketch/scores.html", context)

@@ -19,7 +19,9 @@ from collocations.queries.concordance.search import search
 from collocations.queries.hits import hits as module
 from collocations.queries.hits.hits import PairHits, WordHits
 from collocations.queries.options import RowOptions
-from collocations.queries.words.pairs import Row, find_row
+from collocations.queries.phrases.lookup import named_row
+from collocations.queries.words.headword import Headword
+from collocations.queries.words.pairs import Row
 from corpora.library.postings import build_postings
 from corpora.store.vocabulary import UNITS
 from tests.support.corpus import run_jobs
@@ -65,7 +67,14 @@ def rows_to_check(tables, unit):
         ]
         for cell in own[np.concatenate(picked)]:
             split = tables.summary.sample_splits[cell[COLUMN] >> 1]
-            yield Row(kind, "base", split, *cell[[BASE, COLLOCATE, COFREQ]].tolist(), cell[None])
+            yield Row(
+                kind,
+                "base",
+                split,
+                *cell[[BASE, COLLOCATE, COFREQ]].tolist(),
+                cell[None],
+                Headword.of_word(tables, int(cell[BASE]), unit),
+            )
 
 
 def check_rows(tables, unit):
@@ -122,7 +131,7 @@ def test_both_words_lead_to_the_same_hits(corpus):
 
 def test_first_hits_and_samples_come_without_finding_all(corpus):
     tables = database(corpus, "any-dependency", "edges")
-    row = find_row(tables, RowOptions(word="have", pos="VERB", type="any", collocate="I"))
+    row = named_row(tables, RowOptions(word="have", pos="VERB", type="any", collocate="I"))
     found = PairHits(tables, row, "lemma")
     first, samples = pairs_of(found.first(5)), [pairs_of(found.sample(4, seed)) for seed in range(150)]
     assert not found.is_found

@@ -12,7 +12,7 @@ from collocations.databases import match_index as links
 from collocations.databases.definitions import preset_for, save_database
 from collocations.databases.tables import open_tables
 from collocations.grammar.catalogue import pattern_grammar
-from collocations.queries.longer import chains, extensions
+from collocations.queries.longer import extensions
 from collocations.queries.longer.chains import find_chain
 from collocations.queries.longer.longer import LongerOptions, longer_sketch
 from collocations.queries.longer.models import StoredExtensions
@@ -22,6 +22,7 @@ from collocations.queries.patterns import PatternOptions, pattern_tokens, word_p
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from collocations.queries.wordings.wordings import typical_wordings
+from collocations.queries.words import counted_rows
 from collocations.scoring.measures import MEASURES
 from corpora.base.errors import UserError
 from corpora.models import Corpus
@@ -179,8 +180,8 @@ def test_counting_ahead_changes_nothing(ewt, monkeypatch):
 
 
 def test_too_many_links_are_refused(ewt, monkeypatch):
-    monkeypatch.setattr(chains, "MOST_LINKS", 50)
-    monkeypatch.setattr(chains, "_FEW_TOKENS", 0)
+    monkeypatch.setattr(counted_rows, "MOST_LINKS", 50)
+    monkeypatch.setattr(counted_rows, "_FEW_TOKENS", 0)
     with pytest.raises(UserError, match="narrower window"):
         extensions.extensions_of(find_chain(ewt, LongerOptions(**TAKE_CARE), ""))
 
@@ -194,12 +195,7 @@ def test_a_pattern_has_as_many_sentences_as_hits(corpus, database):
     )
     assert found.patterns[0].label == "want to + infinitive"
     assert found.frequency == word.frequency
-    hits = Counter(
-        {
-            p.pattern: len(pattern_tokens(tables, word.headword.head, p.pattern, "lemma")[1])
-            for p in found.patterns
-        }
-    )
+    hits = Counter({p.pattern: len(pattern_tokens(word.headword, p.pattern)[1]) for p in found.patterns})
     assert hits == {p.pattern: p.hits for p in found.patterns}
 
 

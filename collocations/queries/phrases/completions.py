@@ -1,0 +1,92 @@
+"""What the search box offers: words, and the frequent phrases that begin with what was typed."""
+
+import numpy as np
+
+from collocations.databases.match_index import evenly
+from collocations.databases.tables import Tables
+from collocations.queries.phrases.lookup import find_phrase
+from collocations.queries.phrases.runs import CONTENT, signs_at
+from collocations.queries.words.lookup import Word, near_spellings, readings, word_completions
+from corpora.base.arrays import Array
+from corpora.base.tags import UPOS
+from corpora.library.postings import postings
+from corpora.store.cache import derived
+from corpora.store.sentences import written_stretches
+from corpora.store.vocabulary import Unit
+
+_MOST, _MOST_BESIDE_WORDS = 10, 4
+_SAMPLED, _CONSIDERED, _LEAST_HITS, _FURTHER_TOKENS = 5000, 300, 3, 3
+_ADP, _PUNCT, _VERB = map(UPOS.index, ("ADP", "PUNCT", "VERB"))
+
+
+def completions(tables: Tables, typed: str, unit: Unit) -> list[Word]:
+    words = word_completions(tables, typed, unit, _MOST)
+    phrases = _phrases(tables, typed, unit, max(_MOST - len(words), _MOST_BESIDE_WORDS))
+    found = {(each.word, each.pos): each for each in (*words[: _MOST - len(phrases)], *phrases)}
+    return list(found.values()) or (near_spellings(tables, typed, unit) if typed.strip() else [])
+
+
+def _phrases(tables: Tables, typed: str, unit: Unit, most: int) -> list[Word]:
+    key = tables.vocabulary.key(typed)
+    # The last word may be unfinished, also in a script without spaces.
+    stems = [key, key.rpartition(" ")[0]] if " " in key else [key[:end] for end in range(len(key), 0, -1)[:3]]
+    texts = [key] * (" " in key)
+    for stem in stems:
+        texts += [text for text in _continuations(tables, stem, unit, stem == key) if text.startswith(key)]
+        if " " not in key and key.isascii():
+            break
+    found: dict[str, Word] = {}
+    for text in texts:
+        if (phrase := find_phrase(tables, text, unit)) and not phrase.counted_as:
+            found.setdefault(phrase.name, phrase.described)
+        if len(found) == most:
+            break
+    return sorted(found.values(), key=lambda each: -each.frequency)
+
+
+@derived
+def _continuations(tables: Tables, stem: str, unit: Unit, needs_content: bool) -> list[str]:
+    """The stem with what often follows it, in lower case, the commonest first."""
+    runs = _stem_runs(tables, stem, unit)
+    tokens, length = tables.index.tokens, runs.shape[1]
+    if needs_content:  # Whoever has typed "in" is mostly on the way to "interest".
+        runs = runs[np.isin(tokens.upos[runs], CONTENT).any(axis=1)]
+    least = _LEAST_HITS if len(runs) <= _SAMPLED else 2
+    runs, found = runs[evenly(np.array([len(runs)]), _SAMPLED)[0]], []
+    ends = tokens.sentence_starts.take(tables.sentence_of(runs[:, 0]) + 1)
+    for size in range(length + 1, length + _FURTHER_TOKENS + 1):
+        longer = runs[runs[:, 0] + size <= ends, :1] + np.arange(size)
+        longer = longer[_hang_together(tables, longer)]
+        signs = signs_at(tables, longer[:, length:], unit)
+        _, rows, counts = np.unique(signs, axis=0, return_index=True, return_counts=True)
+        often = counts >= least
+        found += zip(
+            (-counts[often]).tolist(), [size] * often.sum(), longer[rows[often], 0].tolist(), strict=True
+        )
+    _, sizes, firsts = np.array(sorted(found)[:_CONSIDERED], np.int64).reshape(-1, 3).T
+    whole, begun = (
+        written_stretches(tables.index, firsts, each) for each in (sizes, np.full(len(sizes), length))
+    )
+    key = tables.vocabulary.key
+    return [stem + key(text).removeprefix(key(start)) for text, start in zip(whole, begun, strict=True)]
+
+
+def _stem_runs(tables: Tables, stem: str, unit: Unit) -> Array:
+    if " " in stem and (phrase := find_phrase(tables, stem, unit)):
+        return phrase.runs
+    positions = postings(tables.version_key, unit).positions_of_any(readings(tables, stem, unit)[:2])
+    return positions.astype(np.int64)[:, None]
+
+
+def _hang_together(tables: Tables, runs: Array) -> Array:
+    """Whether each is one piece of its tree, and ends in a content word or in a verb's preposition."""
+    tokens = tables.index.tokens
+    tags, head = tokens.upos[runs], runs + tokens.head[runs]
+    is_loose = (head < runs[:, :1]) | (head > runs[:, -1:])
+    dangles = (tags[:, -1] == _ADP) & (tags[:, 0] == _VERB)
+    # In UD such a preposition belongs to the noun that follows.
+    above = head[:, -1] + tokens.head[head[:, -1]]
+    is_loose[:, -1] &= ~(dangles & (above >= runs[:, 0]) & (above < runs[:, -1]))
+    is_complete = np.isin(tags[:, -1], CONTENT) | dangles
+    is_top = is_loose | (head == runs) & tokens.head[runs].any(axis=1, keepdims=True)
+    return is_complete & (is_top.sum(axis=1) <= 1) & (tags != _PUNCT).all(axis=1)
