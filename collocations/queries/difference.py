@@ -233,7 +233,12 @@ def _second_word(there: Source, options: DifferenceOptions, first: Side) -> Head
         pos = pos or first.pos
     elif not pos:
         with suppress(UnknownWord):
-            return look_up(there.tables, spelling, first.pos, options.unit)
+            likeliest = look_up(there.tables, spelling, "", options.unit)
+            return (
+                likeliest
+                if likeliest.pos == first.pos
+                else look_up(there.tables, spelling, first.pos, options.unit)
+            )
     try:
         return look_up(there.tables, spelling, pos, options.unit)
     except UnknownWord as unknown:

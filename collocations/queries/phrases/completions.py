@@ -16,7 +16,9 @@ from corpora.store.vocabulary import Unit
 
 _MOST, _MOST_BESIDE_WORDS = 10, 4
 _SAMPLED, _CONSIDERED, _LEAST_HITS, _FURTHER_TOKENS = 5000, 300, 3, 3
-_ADP, _PUNCT, _VERB = map(UPOS.index, ("ADP", "PUNCT", "VERB"))
+_FIXED_SHARE = 0.25  # of a stem's uses, for a preposition that follows no verb: in terms of
+_ADP, _VERB = UPOS.index("ADP"), UPOS.index("VERB")
+_NO_WORDS = [UPOS.index(tag) for tag in ("PUNCT", "SYM", "NUM", "X")]
 
 
 def completions(tables: Tables, typed: str, unit: Unit) -> list[Word]:
@@ -37,7 +39,12 @@ def _phrases(tables: Tables, typed: str, unit: Unit, most: int) -> list[Word]:
             break
     found: dict[str, Word] = {}
     for text in texts:
-        if (phrase := find_phrase(tables, text, unit)) and not phrase.counted_as:
+        phrase = find_phrase(tables, text, unit)
+        if (
+            phrase
+            and not phrase.counted_as
+            and tables.index.tokens.upos[phrase.runs[0, -1]] in (*CONTENT, _ADP)
+        ):
             found.setdefault(phrase.name, phrase.described)
         if len(found) == most:
             break
@@ -59,7 +66,9 @@ def _continuations(tables: Tables, stem: str, unit: Unit, needs_content: bool) -
         longer = longer[_hang_together(tables, longer)]
         signs = signs_at(tables, longer[:, length:], unit)
         _, rows, counts = np.unique(signs, axis=0, return_index=True, return_counts=True)
-        often = counts >= least
+        tags = tokens.upos[longer[rows]]
+        is_loose = (tags[:, -1] == _ADP) & (tags[:, 0] != _VERB) & (counts < _FIXED_SHARE * len(runs))
+        often = (counts >= least) & ~is_loose
         found += zip(
             (-counts[often]).tolist(), [size] * often.sum(), longer[rows[often], 0].tolist(), strict=True
         )
@@ -79,14 +88,14 @@ def _stem_runs(tables: Tables, stem: str, unit: Unit) -> Array:
 
 
 def _hang_together(tables: Tables, runs: Array) -> Array:
-    """Whether each is one piece of its tree, and ends in a content word or in a verb's preposition."""
+    """Whether each is one piece of its tree, and ends in a content word or a preposition."""
     tokens = tables.index.tokens
     tags, head = tokens.upos[runs], runs + tokens.head[runs]
     is_loose = (head < runs[:, :1]) | (head > runs[:, -1:])
-    dangles = (tags[:, -1] == _ADP) & (tags[:, 0] == _VERB)
+    dangles = tags[:, -1] == _ADP
     # In UD such a preposition belongs to the noun that follows.
     above = head[:, -1] + tokens.head[head[:, -1]]
     is_loose[:, -1] &= ~(dangles & (above >= runs[:, 0]) & (above < runs[:, -1]))
     is_complete = np.isin(tags[:, -1], CONTENT) | dangles
     is_top = is_loose | (head == runs) & tokens.head[runs].any(axis=1, keepdims=True)
-    return is_complete & (is_top.sum(axis=1) <= 1) & (tags != _PUNCT).all(axis=1)
+    return is_complete & (is_top.sum(axis=1) <= 1) & ~np.isin(tags, _NO_WORDS).any(axis=1)

@@ -12,7 +12,15 @@ from collocations.queries.phrases.apart import uses_apart
 from collocations.queries.phrases.names import names_of
 from collocations.queries.phrases.runs import SAMPLED_RUNS, commonest, head_slot, typed_runs
 from collocations.queries.words.headword import Headword, Uses
-from collocations.queries.words.lookup import UnknownWord, Word, find_word, parts, readings, spelled
+from collocations.queries.words.lookup import (
+    SeveralWords,
+    UnknownWord,
+    Word,
+    find_word,
+    parts,
+    readings,
+    spelled,
+)
 from collocations.queries.words.pairs import Row, find_row
 from corpora.base.arrays import Array, stable_order
 from corpora.base.spelling import shortened
@@ -71,7 +79,12 @@ def _as_phrase(tables: Tables, spelling: str, unit: Unit) -> Phrase | None:
 def look_up(tables: Tables, spelling: str, pos: str, unit: Unit) -> Headword:
     phrase = _as_phrase(tables, spelling, unit)
     if not phrase or phrase.counted_as:
-        word = find_word(tables, (phrase and phrase.counted_as) or spelling, pos, unit)
+        try:
+            word = find_word(tables, (phrase and phrase.counted_as) or spelling, pos, unit)
+        except SeveralWords as each:
+            raise UnknownWord(
+                f"“{shortened(spelling)}” does not occur as a phrase.", each.suggestions
+            ) from None
         return Headword.of_word(tables, word, unit)
     typed = tables.vocabulary.key(spelling)
     if pos and pos not in phrase.tags:

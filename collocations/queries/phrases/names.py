@@ -24,13 +24,13 @@ def names_of(tables: Tables, runs: Array, head: int, unit: Unit) -> Counter[str]
     _, rows, counts = np.unique(words_at(tables, runs, "form"), axis=0, return_index=True, return_counts=True)
     at, tags = runs[rows, head], index.tokens.upos[runs[rows]]
     form, lemma = (spelling_of(signs_at(tables, at, each)) for each in ("form", unit))
-    is_fixed = len(runs) >= _FIXED_RUNS and np.unique_counts(
-        form.repeat(counts)
-    ).counts.max() >= _FIXED_SHARE * len(runs)
+    per_form = np.bincount(np.unique(form, return_inverse=True)[1], counts)
+    is_fixed = len(runs) >= _FIXED_RUNS and per_form.max() >= _FIXED_SHARE * len(runs)
     # With its auxiliary, a verb needs the form that it has.
     is_free = (tags[:, head] == UPOS.index("VERB")) & (tags != UPOS.index("AUX")).all(axis=1) & (not is_fixed)
     texts = written_stretches(index, runs[rows, 0], np.full(len(rows), runs.shape[1]))
     forms = vocabulary.shown(words_at(tables, at, "form"), "form")
+    first_lemmas = vocabulary.shown(words_at(tables, runs[rows, 0], "lemma"), "lemma")
     lemmas = pick(vocabulary.spellings, lemma.clip(min=0)).to_pylist()
 
     names: Counter[str] = Counter()
@@ -41,6 +41,8 @@ def names_of(tables: Tables, runs: Array, head: int, unit: Unit) -> Counter[str]
             if forms[row] not in words:
                 continue
             words[words.index(forms[row])], is_cited = lemmas[row], True
+        if first_lemmas[row].islower():  # "According" mostly opens a sentence.
+            words[0] = vocabulary.key(words[0])
         name = spelled.setdefault(vocabulary.key(" ".join(words)), " ".join(words))
         names[name] += int(counts[row]) * (_UNINFLECTED if is_cited else 1)
     return names

@@ -5,9 +5,8 @@ from uuid import UUID
 
 import numpy as np
 
-from collocations.databases.match_index import words_at
 from collocations.databases.tables import Tables
-from collocations.queries.cql.conditions import with_particles
+from collocations.queries.cql.conditions import with_wholes
 from collocations.queries.cql.matching import QueryHits
 from collocations.queries.cql.phrases import phrase_query
 from corpora.base.arrays import Array, distinct
@@ -25,10 +24,12 @@ _GRADES = len(_DEGREES) + 1
 
 
 @derived
-def _entry_signs(version_key: UUID) -> Array:
+def _entry_signs(version_key: UUID, unit: Unit) -> Array:
     lexicon = token_index(version_key).tokens.lexicon
-    vocabulary, (plain, joined) = lexicon.vocabulary, lexicon.vocabulary.particle_verbs
-    spelling = vocabulary.spelling_id.copy()
+    spelling, (plain, joined) = lexicon.vocabulary.spelling_id.copy(), lexicon.vocabulary.particle_verbs
+    alone = lexicon.alone(np.arange(len(lexicon.form)))
+    if unit == "form":
+        return spelling[lexicon.form[alone]] * _GRADES
     spelling[joined] = spelling[plain]
 
     def which(features: tuple[str, ...], tag: str) -> Array:
@@ -37,7 +38,7 @@ def _entry_signs(version_key: UUID) -> Array:
         return numbers[lexicon.feats] * (lexicon.upos == UPOS.index(tag))
 
     article = which(_ARTICLES, "DET")
-    return np.where(article, -article, spelling[lexicon.lemma] * _GRADES + which(_DEGREES, "ADJ"))
+    return np.where(article, -article, spelling[lexicon.lemma] * _GRADES + which(_DEGREES, "ADJ"))[alone]
 
 
 def signs_at(tables: Tables, positions: Array, unit: Unit) -> Array:
@@ -45,9 +46,7 @@ def signs_at(tables: Tables, positions: Array, unit: Unit) -> Array:
 
     By lemma, "a" is "an" and "give" is the verb of "give up", but "best practice" is not "good practice".
     """
-    if unit == "form":
-        return tables.vocabulary.spelling_id.take(words_at(tables, positions, unit)) * _GRADES
-    return _entry_signs(tables.version_key).take(tables.index.tokens.entry.take(positions))
+    return _entry_signs(tables.version_key, unit).take(tables.index.tokens.entry.take(positions))
 
 
 def spelling_of(signs: Array) -> Array:
@@ -62,7 +61,10 @@ def commonest(values: Array) -> Array:
 
 def typed_runs(tables: Tables, typed: str, unit: Unit) -> Array | None:
     """Rows of token positions, ascending. None unless several tokens in a row spell it."""
-    hits = QueryHits(tables, phrase_query(tables, typed, unit, wildcards=False)).first(SAMPLED_RUNS)
+    for spelled_as in dict.fromkeys(("form", unit)):
+        query = phrase_query(tables, typed, spelled_as, wildcards=False)
+        if len(hits := QueryHits(tables, query).first(SAMPLED_RUNS)):
+            break
     if not len(hits) or not 1 < (length := int(commonest(hits.last - hits.first)) + 1) <= MOST_TOKENS:
         return None
     some = hits.first[hits.last - hits.first == length - 1][:, None] + np.arange(length)
@@ -70,9 +72,8 @@ def typed_runs(tables: Tables, typed: str, unit: Unit) -> Array | None:
     if unit == "lemma" and len(runs):
         # A parser may leave "Human Rights" as it is, where it takes that for a name.
         usual = commonest(signs_at(tables, runs[:SAMPLED_RUNS], "form"))
-        runs = distinct(np.append(runs[:, 0], _runs(tables, usual, "form")[:, 0]))[:, None] + np.arange(
-            length
-        )
+        firsts = distinct(np.append(runs[:, 0], _runs(tables, usual, "form")[:, 0]))
+        runs = firsts[:, None] + np.arange(length)
     return runs if len(runs) else None
 
 
@@ -82,7 +83,7 @@ def _runs(tables: Tables, signs: Array, unit: Unit) -> Array:
     for slot in np.flatnonzero(signs >= 0).tolist():
         spelling = spelling_of(signs)[slot]
         own = np.arange(*vocabulary.first_word[spelling : spelling + 2])
-        words[slot] = with_particles(vocabulary, own) if unit == "lemma" else own
+        words[slot] = with_wholes(tables.index.tokens.lexicon, unit, own)
     if not words:
         return np.zeros((0, length), np.int64)
     slots = sorted(

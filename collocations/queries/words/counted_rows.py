@@ -126,9 +126,10 @@ class CountedRows:
         return np.hstack([pair, tokens[~is_own].reshape(len(tokens), tokens.shape[1] - 1)]), cell
 
 
-def count_rows(tables: Tables, occurrences: Array, unit: Unit) -> CountedRows:
-    """`occurrences` are rows of token positions, in the order of their sentences."""
-    linked = _outward(occurrences, Linked.of(tables, occurrences, unit))
+def count_rows(tables: Tables, occurrences: Array, head: int, unit: Unit) -> CountedRows:
+    """`occurrences` are rows of token positions, in the order of their sentences. `head` is a word id."""
+    slot = int((words_at(tables, occurrences, unit) == head).sum(axis=0).argmax())
+    linked = _outward(occurrences, slot, Linked.of(tables, occurrences, unit))
     linked, starts = linked.in_rows(linked.column)
     cofreq, texts, spread = tally(tables, occurrences, linked, starts)
     own, column = occurrences[linked.occurrence, linked.slot], linked.column.take(starts)
@@ -147,10 +148,13 @@ def count_rows(tables: Tables, occurrences: Array, unit: Unit) -> CountedRows:
     return CountedRows(cells, keys, offsets(cofreq), linked)
 
 
-def _outward(occurrences: Array, linked: Linked) -> Linked:
+def _outward(occurrences: Array, head_slot: int, linked: Linked) -> Linked:
     """Without the links within a phrase. A token that several of its words are linked to counts once."""
     outside = np.logical_and.reduce([linked.other != each.take(linked.occurrence) for each in occurrences.T])
-    linked = linked[np.flatnonzero(outside)]
+    # In "human rights", the place of the noun that "human" describes is taken.
+    place = linked.column * occurrences.shape[1] + linked.slot
+    taken = np.bincount(place, ~outside & (linked.slot != head_slot)) > len(occurrences) / 2
+    linked = linked[np.flatnonzero(outside & ~taken.take(place))]
     order = stable_order(linked.other)
     order = order.take(stable_order(linked.column.take(order)))
     first = np.zeros(len(order), bool)

@@ -127,7 +127,7 @@ class Uses(Headword):
     @cached_property
     def _rows(self) -> CountedRows:
         digest = blake2b(np.ascontiguousarray(self.tokens).data, digest_size=16).digest()
-        return _counted(self.tables, self.unit, self.length, digest, occurrences=self.tokens)
+        return _counted(self.tables, self.unit, self.head, digest, occurrences=self.tokens)
 
     def cell_parts(self, min_freq: int = 1) -> list[Cells]:
         cells = self._rows.cells
@@ -155,5 +155,5 @@ class Uses(Headword):
 
 
 @derived
-def _counted(tables: Tables, unit: Unit, length: int, digest: bytes, *, occurrences: Array) -> CountedRows:
-    return count_rows(tables, occurrences, unit)
+def _counted(tables: Tables, unit: Unit, head: int, digest: bytes, *, occurrences: Array) -> CountedRows:
+    return count_rows(tables, occurrences, head, unit)

@@ -41,9 +41,7 @@ class UnknownWord(UserError):
 
 
 class SeveralWords(UnknownWord):
-    """Each of them is known, but not the phrase. The concordance can allow for words in between."""
-
-    searchable = True
+    """Each of them is known."""
 
 
 def describe(tables: Tables, words: Array, unit: Unit) -> list[Word]:
@@ -168,7 +166,7 @@ def _unknown(tables: Tables, spelling: str, unit: Unit) -> UnknownWord:
     if len(pieces) > 1 and all(map(len, pieces)):
         typed = shortened(spelling)
         return SeveralWords(
-            f"“{typed}” does not occur as a phrase.",
+            f"“{typed}” is several words. Choose one of them.",
             describe(tables, np.array([words[0] for words in pieces]), unit),
         )
     return absent(tables, spelling, unit)

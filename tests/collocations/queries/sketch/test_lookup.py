@@ -50,8 +50,8 @@ def test_a_spelling_opens_the_word_that_is_meant(client):
     auxiliary = page(client, "have", pos="AUX")
     assert "No collocation type" in auxiliary and "passes the thresholds" not in auxiliary
     assert "passes the thresholds" in page(client, "have", min_freq=5)
-    assert "is several words" in sketch(client, "raw data")["detail"]
-    assert "concordance?q=raw%20data" in page(client, "raw data")
+    assert "not occur as a phrase" in sketch(client, "data raw")["detail"]
+    assert opened("raw data") == ("raw data", "NOUN", 1)
 
 
 def test_a_contraction_leads_to_its_words_and_rows_follow_the_alphabet(client):
