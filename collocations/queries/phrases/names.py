@@ -9,8 +9,9 @@ from collocations.databases.tables import Tables
 from collocations.queries.phrases.runs import signs_at, spelling_of
 from corpora.base.arrays import Array, pick
 from corpora.base.tags import UPOS
-from corpora.store.sentences import cut_off, written_stretches
+from corpora.store.sentences import written_stretches
 from corpora.store.vocabulary import Unit
+from corpora.store.whole_words import rest_of_word
 
 _UNINFLECTED = 8  # A run whose head is as in a dictionary counts so often: interest rate, but human rights.
 _FIXED_RUNS, _FIXED_SHARE = 20, 0.95  # A verb keeps the one form that it has in so many: according to.
@@ -20,7 +21,8 @@ def names_of(tables: Tables, runs: Array, head: int, unit: Unit) -> Counter[str]
     """The ways to write it, with their weights. It may have none that can be typed."""
     index, vocabulary = tables.index, tables.vocabulary
     # "faire face au" would be another phrase.
-    runs = runs[(cut_off(index, runs[:, 0])[0] == 0) & (cut_off(index, runs[:, -1])[1] == 0)]
+    before = rest_of_word(index, runs[:, 0])[0] + index.tokens.lexicon.reach(index.tokens.entry[runs[:, 0]])
+    runs = runs[(before == 0) & (rest_of_word(index, runs[:, -1])[1] == 0)]
     _, rows, counts = np.unique(words_at(tables, runs, "form"), axis=0, return_index=True, return_counts=True)
     at, tags = runs[rows, head], index.tokens.upos[runs[rows]]
     form, lemma = (spelling_of(signs_at(tables, at, each)) for each in ("form", unit))
