@@ -4,16 +4,17 @@ import csv
 import io
 import json
 import lzma
+import re
 import textwrap
 import timeit
 from collections.abc import Iterator
 from html import escape
-from itertools import islice
+from itertools import count, islice
 from statistics import median
 
 from benchmarks.harness import heading, report, shared_folder
 from corpora.readers import FORMATS
-from tests.corpora.readers.files import docx, pdf, read_file, run, xlsx
+from tests.corpora.readers.files import docx, epub, odt, pdf, read_file, run, xlsx, zipped
 
 TEXTS, LINES = 150, 300_000
 TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body>{}</body></text></TEI>'
@@ -31,6 +32,17 @@ def _raw(texts: list[str]) -> Iterator[tuple[str, str | bytes]]:
     yield "a.xlsx", xlsx([["text"], *zip(paragraphs)])
     yield "a-sentences.txt", "".join(f"{number}\t{text}\n" for number, text in enumerate(paragraphs, start=1))
     yield "a.html", f"<html><body>{marked}</body></html>"
+    pages = [f"<nav><a href='/'>Home</a></nav><article><p>{escape(text)}</p></article>" for text in texts]
+    yield "site.zip", zipped({f"{n}.html": page.replace("\n\n", "<p>") for n, page in enumerate(pages)})
+    yield "a.md", "\n\n".join(paragraphs)
+    yield "a.epub", epub(*(f"<p>{escape(text)}".replace("\n\n", "<p>") for text in texts))
+    yield "a.odt", odt("".join(f"<text:p>{escape(paragraph)}</text:p>" for paragraph in paragraphs))
+    yield "a.rtf", "{\\rtf1 " + re.sub("[{}]", "", plain).replace("\n\n", "\\par ") + "}"
+    times = (f"{n // 3600:02}:{n // 60 % 60:02}:{n % 60:02}" for n in count())
+    yield (
+        "a.srt",
+        "".join(f"1\n{at},000 --> {at},900\n{line}\n\n" for at, line in zip(times, lines, strict=False)),
+    )
     yield "a.xml", f"<doc>{marked}</doc>"
     yield "tei.xml", TEI.format(marked)
     yield "a.docx", docx("".join(f"<w:p>{run(escape(paragraph))}</w:p>" for paragraph in paragraphs))
@@ -75,7 +87,7 @@ def measure(conllu_tokens_per_second: float) -> None:
         blocks = "".join(islice(file, LINES)).split("\n\n")[:-1]
     sentences = [[line.split("\t") for line in block.split("\n") if line[0] != "#"] for block in blocks]
     words, tokens = sum(len(text.split()) for text in texts), sum(map(len, sentences))
-    for files, count in ((_raw(texts), words), (_annotated(sentences), tokens)):
+    for files, size in ((_raw(texts), words), (_annotated(sentences), tokens)):
         for name, data in files:
-            label, rate = _rate(name, data, count)
+            label, rate = _rate(name, data, size)
             report(f"{label} ({name})", rate / conllu_tokens_per_second, f"{rate:,.0f} per second")

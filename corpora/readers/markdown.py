@@ -9,7 +9,7 @@ from typing import Any
 from corpora.base import limits
 from corpora.readers import streaming
 from corpora.readers.items import Item, RawText, ReadOptions, clean_metadata
-from corpora.readers.markup import html_events
+from corpora.readers.markup import html_events, without_controls
 from corpora.readers.source import Source
 from corpora.readers.web import block_paragraphs, html_blocks
 
@@ -19,7 +19,7 @@ FRONT_MATTER = re.compile(
 
 
 def read_markdown(source: Source, options: ReadOptions) -> Iterator[Item]:
-    text = streaming.whole(source, options, limits.MARKUP_BYTES)
+    text = without_controls(streaming.whole(source, options, limits.MARKUP_BYTES))
     fields = _fields(*front.groups()) if (front := FRONT_MATTER.match(text)) else {}
     page = _renderer().render(text[front.end() :] if front and fields else text)
     blocks = html_blocks(html_events(source, page), {})

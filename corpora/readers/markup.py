@@ -202,18 +202,21 @@ class _HtmlEvents(list[Event]):
         pass
 
 
+def without_controls(text: str) -> str:
+    """Parsers would put a sign in their place, or leave the rest of a terminal's colour code."""
+    data = re.sub(rb"\x1b\[[\d;]*m", b"", text.encode(errors="ignore"))
+    return data.translate(_PAGE_BREAKS, _CONTROLS).decode()
+
+
 def html_events(source: Source, page: str) -> Iterator[Event]:
     from lxml import etree
 
-    events = _HtmlEvents()
+    page, events = without_controls(page), _HtmlEvents()
     parser = etree.HTMLParser(target=events, encoding="utf-8", huge_tree=True, no_network=True)
     depth = 0
     for chunk in chain((page[at : at + CHUNK_BYTES] for at in range(0, len(page), CHUNK_BYTES)), [None]):
         try:
-            if chunk:
-                parser.feed(chunk.encode(errors="ignore").translate(_PAGE_BREAKS, _CONTROLS))
-            else:
-                parser.close()
+            parser.feed(chunk.encode()) if chunk else parser.close()
         except etree.LxmlError:
             return  # Only a document without any content fails.
         depth += sum((kind == START) - (kind == END) for kind, *_ in events)

@@ -10,7 +10,10 @@ from corpora.readers.source import Source
 
 _PICTURE_DATA = re.compile(rb"(?:[0-9a-fA-F]{64,}+\s*+)++")
 # Groups that striprtf would drop, or read as text.
-_GROUP = re.compile(r"\{(?:\\\*)?(?:\\[a-z]+-?\d* ?)*?\\(footnote|title|author|deleted|v)(?![a-z\d]) ?")
+_GROUP = re.compile(
+    r"\{(?:\\\*)?(?:\\[a-z]+-?\d* ?)*?\\(fonttbl|footnote|title|author|deleted|v)(?![a-z\d]) ?"
+)
+_FONT = re.compile(r"\\f\d+(?=[^;]{0,200}?(\\fcharset\d{1,3}))")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ESCAPE = re.compile(r"\\(?:(?P<cell>(?:nest)?cell\b)|(?P<field>fldinst(?=\{))|.)|(?P<byte>[\x80-\xff])")
 
@@ -22,6 +25,10 @@ def read_rtf(source: Source, options: ReadOptions) -> Iterator[Item]:
     body, groups = _without_groups(_ESCAPE.sub(_plainer, data.decode("latin-1")))
     notes = "".join(f"{{\\par {text}}}" for name, text in groups if name == "footnote")
     code_page = "".join(re.findall(r"\\ansicpg\d+ ?", body[:1000]))
+    # A font may have a code page of its own. striprtf is slow on a table of fonts that has anything else.
+    tables = (text for name, text in groups if name == "fonttbl")
+    fonts = "".join(f"{font[0]}{font[1]} x;" for table in tables for font in _FONT.finditer(table))
+    body = body.replace("{}", f"{{\\fonttbl{fonts}}}", 1)
     fields = [(name, text) for name, text in groups if name in ("title", "author")]
     metadata = clean_metadata((name, _text(source, f"{{{code_page} {text}}}")) for name, text in fields[:2])
     text = _text(source, body.rstrip("\0 \r\n").removesuffix("}") + notes + "}")

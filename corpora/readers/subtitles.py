@@ -27,6 +27,8 @@ _BEGINNINGS = {
 BEGINNING = re.compile(r"(?i)\s*+(?:" + "|".join(f"(?P<{k}>{v})" for k, v in _BEGINNINGS.items()) + ")")
 # Times inside a cue, ruby glosses, and the frame rate of MicroDVD.
 _UNSAID = re.compile(rf"<{_TIME}>|<rt>[^<>]*</rt>|\A\{{[01]\}}\{{[01]\}}[\d.]+\n")
+# Many blank lines or unclosed brackets would take pysubs2 hours.
+_SLOW_TO_READ = {r"\n{3,}": "\n\n", r"<(?![^<>]*+>)": "&lt;", r"\{(?![^{}]*+\})": "&#123;"}
 _VOICE = re.compile(r"<v[ .][^<>]*>")
 _TURN = re.compile(r"(?:[-‐–—](?!\d)|>>+)\s*")
 _TURN_IN_LINE = re.compile(r"(?<=[.!?…]) +(?=[-–—] ?\w)")
@@ -57,6 +59,8 @@ def _cues(source: Source, text: str) -> list[tuple[int, int, list[str]]]:
     beginning = BEGINNING.match(text)
     kind = beginning.lastgroup if beginning else "srt" if "-->" in text else None
     text = _VOICE.sub("- ", _UNSAID.sub("", text))
+    for pattern, replacement in _SLOW_TO_READ.items():
+        text = re.sub(pattern, replacement, text)
     try:
         events: list[Any] = pysubs2.SSAFile.from_string(text, kind, fps=25).get_text_events()
     except Exception as error:  # Beside its own, pysubs2 lets the errors of its parsers through.

@@ -38,6 +38,7 @@ _TAG = re.compile(
     r"|<[bh]r ?/?>|<(?:img|a|p|div|span) [^<>=]{1,20}=|(?:^|[.!?] ?)<p>",
     re.IGNORECASE,
 )
+_MARKDOWN = re.compile(r"(?<![\w*])\*\*(\w[^*\n]*)\*\*|\[([^\[\]\n]+)\]\(https?://[^()\s]+\)")
 _BLOCK_TAG = re.compile(r"<(?:p|div|li|br)\b", re.IGNORECASE)
 _PAGE = re.compile(r"\s*<(?:!doctype|html)\b", re.IGNORECASE)
 
@@ -139,6 +140,8 @@ def unescaped(text: str) -> str:
 
 def field_paragraphs(source: Source, text: str, options: ReadOptions) -> Iterable[str]:
     """A table's cell or a record's field, which may hold markup, or a whole page."""
+    if "**" in text or "](" in text:
+        text = _MARKDOWN.sub(r"\1\2", text)
     if "<" not in text or not _TAG.search(text):
         plain = unescaped(text)
         if plain == text or not _TAG.search(plain):

@@ -181,6 +181,11 @@ def test_odt_reads_as_with_tracked_changes_accepted():
     )
 
 
+def test_rtf_font_may_have_its_own_code_page():
+    data = rb"{\rtf1\ansicpg1252{\fonttbl{\f0 A;}{\f1\fnil\fcharset204 B;}}\f0 \'e9 {\f1 \'e4\'e0}}"
+    assert read_file("a.rtf", data).paragraphs == ["é да"]
+
+
 def test_rtf_has_notes_cells_and_links_as_words_whatever_its_name():
     data = (
         rb"{\rtf1\ansi\ansicpg1251{\fonttbl{\f0 Arial;}}{\info{\title \'c4\'e0}}{\header Page}"
@@ -214,6 +219,8 @@ def test_markdown_gives_what_is_shown(front):
         ("<p>Fog &amp;amp; rain</p><p>Gulls</p>", ["Fog & rain", "Gulls"]),
         ("&lt;b&gt;Fog&lt;/b&gt; lay&nbsp;thick.", ["Fog lay thick."]),
         ("<i>Fog</i> lay thick.\n\nIt lifted.", ["Fog lay thick.", "It lifted."]),
+        ("**Fog** lay [here](https://example.org), d**n it.", ["Fog lay here, d**n it."]),
+        ("\x1b[32m<b>Fog</b>\0.\x1b[0m", ["Fog."]),
         (f"<html>{MENU}<p>{STORY}</html>", [STORY]),
         ("If a<b and c>d, see ?x=1&copy=2 <unclear>.", ["If a<b and c>d, see ?x=1&copy=2 <unclear>."]),
     ],
