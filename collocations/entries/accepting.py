@@ -9,7 +9,6 @@ from collocations.entries.changes import changing, save_as
 from collocations.entries.decisions import Decision, comments_of, decisions
 from collocations.entries.entry import entries, key_of
 from collocations.entries.examples import drafted_example
-from collocations.entries.judging import record
 from collocations.entries.keys import Key
 from collocations.entries.models import Example, Judgement
 from collocations.entries.naming import Named, candidate_for
@@ -42,12 +41,17 @@ def accept_all(
             decision = before.get(key) or Decision()
             if not decision.verdict:
                 comment = comments_of(decision.by(user.username))
-                stored.judgements.append(record(corpus, user, row, "accept", comment))
+                stored.judgements.append(
+                    row.judgements.create(user=user, verdict="accept", comment=comment).pk
+                )
+        decided.send(Judgement, corpus=corpus)
         for entry in entries(corpus, headwords).values() if with_examples else ():
             for each in entry.collocations:
                 for quote in each.examples:
                     if quote.unchecked and each.key in by_key:
-                        save_as(user, example := drafted_example(first_place(corpus, each.key), quote))
+                        row = by_key[each.key]
+                        place = row if row.pk == each.id else first_place(corpus, each.key)
+                        save_as(user, example := drafted_example(place, quote))
                         stored.examples.append(example.pk)
         return stored, _decisions(corpus, [key_of(row) for row in candidates])
 

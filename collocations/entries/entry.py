@@ -150,12 +150,21 @@ def entries(
 def quote_of(example: models.Example) -> Quote:
     marks = [(start, end) for start, end in example.marks]
     fields = example.headword_mark, example.source, example.pk, example.original
-    return Quote(example.text, marks, *fields, typed=example.typed)
+    return Quote(example.text, marks, *fields, typed=example.typed, drafted=example.drafted)
 
 
 def drafted_quotes(item: dict[str, Any] | None) -> list[Quote]:
     return [
-        Quote(text, [(start, end) for start, end in marks], headword_mark, source, None, text, True)
+        Quote(
+            text,
+            [(start, end) for start, end in marks],
+            headword_mark,
+            source,
+            None,
+            text,
+            True,
+            drafted=True,
+        )
         for text, marks, headword_mark, source in (item["examples"] if item else ())
     ]
 

@@ -190,7 +190,9 @@ def move(
 
 def drafted_example(place: Candidate, quote: Quote) -> Example:
     """Unsaved."""
-    example = Example(original=quote.text, original_marks=quote.marks, text=quote.text, marks=quote.marks)
+    example = Example(
+        original=quote.text, original_marks=quote.marks, text=quote.text, marks=quote.marks, drafted=True
+    )
     example.candidate, example.source, example.headword_mark = place, quote.source, quote.headword_mark
     return example
 

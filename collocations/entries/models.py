@@ -130,6 +130,7 @@ class Example(Removable):
     headword_mark = models.SmallIntegerField(null=True)  # which of the marks it is
     source = models.TextField(blank=True)
     typed = models.BooleanField(default=False)  # by a person, so the corpus is not its source
+    drafted = models.BooleanField(default=False, db_default=False)  # accepted with its group, and not singly
 
 
 class Remarks(OfHeadword, Edited):

@@ -30,6 +30,11 @@ class Quote:
     original: str = ""
     unchecked: bool = False
     typed: bool = False
+    drafted: bool = False  # nobody has picked it out, though it may have been accepted with its group
+
+    @property
+    def origin(self) -> str:
+        return "typed" if self.typed else "drafted" * self.drafted
 
     @property
     def pieces(self) -> Iterator[tuple[str, Kind]]:

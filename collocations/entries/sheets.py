@@ -63,7 +63,7 @@ def _entry_rows(entry: Entry) -> Iterator[list[object]]:
                     place if members else None,
                     *(more[name] for name in ("collocate", "chain", "heading", "origin")),
                     "yes" if each.unchecked else "no",
-                    *(written_marks(quote.marks, quote.headword_mark), "typed" * quote.typed),
+                    *(written_marks(quote.marks, quote.headword_mark), quote.origin),
                 ]
 
 

@@ -22,7 +22,7 @@ MOST_LABELS, MOST_HEADINGS = 200, 300
 # The kinds that are no column of a sketch.
 OWN_KINDS = {"pattern": "patterns", "longer": "longer collocations", "other": "other collocations"}
 # DMLex has only labels for these.
-_RESERVED = ("collocation", "unchecked")
+_RESERVED = ("collocation", "drafted", "unchecked")
 
 Short = Annotated[str, Field(max_length=100), AfterValidator(clean)]
 Form = Literal["collocate", "tilde", "full"]
@@ -44,22 +44,27 @@ def _headings(*rows: tuple[str, Form, str]) -> list[Heading]:
 
 _HEADINGS = _headings(
     ("ADJ.", "collocate", "adj-n:base"),
-    ("ADV.", "collocate", "v-adv:base adv-adj:base adv-adv:base"),
-    ("VERB + ~", "collocate", "v-n:base v-adj:base"),
-    ("VERB + ~", "tilde", "v-iobj:base v-prep-n:base v-v:collocate"),
+    ("ADV.", "collocate", "v-adv:base adv-adj:base adv-adv:base n-adv:base"),
+    ("VERB + ~", "collocate", "v-n:base v-lvc:base v-adj:base"),
+    ("VERB + ~", "tilde", "v-iobj:base v-prep-n:base v-bare-n:base v-v:collocate v-chain:base"),
     ("~ + VERB", "collocate", "n-v:base"),
-    ("~ + VERB", "tilde", "v-v:base v-adv:collocate"),
-    ("~ + NOUN", "tilde", "v-n:collocate v-iobj:collocate adj-n:collocate n-n:collocate n-poss:base"),
-    ("NOUN + ~", "tilde", "n-n:base n-v:collocate n-poss:collocate"),
+    ("~ + VERB", "tilde", "v-v:base v-adv:collocate adj-inf:base n-clause:base v-chain:collocate"),
+    (
+        "~ + NOUN",
+        "tilde",
+        "v-n:collocate v-lvc:collocate v-iobj:collocate v-bare-n:collocate adj-n:collocate n-n:collocate n-poss:base",
+    ),
+    ("NOUN + ~", "tilde", "n-n:base n-v:collocate n-poss:collocate n-clf:base"),
+    ("ADJ. + ~", "tilde", "adj-inf:collocate"),
     ("~ + ADJ.", "tilde", "v-adj:collocate adv-adj:collocate"),
     ("~ + ADV.", "tilde", "adv-adv:collocate"),
     (
         "PREP.",
         "tilde",
-        "v-prep-n:collocate n-prep-n:collocate adj-prep-n:collocate n-prep-n:base adj-prep-n:base",
+        "v-prep-n:collocate n-prep-n:collocate adj-prep-n:collocate",
     ),
     ("PATTERNS", "tilde", "pattern"),
-    ("PHRASES", "full", "and-or:base longer other"),
+    ("PHRASES", "tilde", "n-prep-n:base adj-prep-n:base and-or:base n-is-n:base longer other"),
 )
 
 
@@ -69,7 +74,11 @@ class Style(BaseModel):
     between: Short = Field("|", title="Between groups")
     example: Short = Field("◇", title="Before an example")
     see: Short = Field("→", title="Before a cross-reference")
-    examples: Literal["all", "first", "none"] = Field("all", title="Examples", description="Of each group.")
+    examples: Literal["picked", "all", "first", "none"] = Field(
+        "picked",
+        title="Examples",
+        description="Of each group. A group without picked ones gets two of the draft's.",
+    )
     group_names: bool = Field(True, title="Print the names that you give to groups")
     noun: Short = Field("noun", title="Noun")
     verb: Short = Field("verb", title="Verb")

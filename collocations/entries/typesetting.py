@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import icu
 
 from collocations.entries.entry import Collocation, Entry, Sense
+from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Reference, Remarked
 from collocations.entries.style import Form, Heading, Style, kind_of
 
@@ -38,6 +39,8 @@ class Paragraph:
 
 _SPACE = Run(" ")
 _UNCHECKED = [_SPACE, Run("unchecked", "unchecked")]
+_DRAFTED_EXAMPLES = 2
+_SPLIT_OFF = re.compile(r" \(\d+\)$")  # "adjectives with ~ (2)" is no name that anyone chose.
 _ATTACHED = ",;.:،؛、，；"  # These take no space before them.
 
 
@@ -127,15 +130,23 @@ class _Setter:
 
     def _group(self, label: str, members: list[tuple[Collocation, Form]]) -> list[Run]:
         style = self._style
-        # "adjectives with ~ (2)" is no name that anyone chose.
-        named = style.group_names and not any(label.startswith(each.heading) for each, _ in members)
+        named = (
+            style.group_names
+            and not _SPLIT_OFF.search(label)
+            and all(label != each.heading for each, _ in members)
+        )
         runs = [Run(f"[{label}]", "group-name"), _SPACE] * named
         runs += _parted([self._collocation(each, form) for each, form in members], style.within)
-        quotes = [(quote, each) for each, _ in members for quote in each.examples]
-        for quote, each in quotes[: {"all": None, "first": 1, "none": 0}[style.examples]]:
+        for quote, each in self._examples([each for each, _ in members]):
             words = [Run(text, "example-word" if kind else "example") for text, kind in quote.pieces if text]
             runs += self._marked(style.example, words) + _UNCHECKED * (quote.unchecked and not each.unchecked)
         return runs
+
+    def _examples(self, members: list[Collocation]) -> list[tuple[Quote, Collocation]]:
+        """A draft has one for every collocation, which would bury them."""
+        every = [(quote, each) for each in members for quote in each.examples]
+        picked = [pair for pair in every if not pair[0].drafted] or every[:_DRAFTED_EXAMPLES]
+        return {"picked": picked, "all": every, "first": picked[:1], "none": []}[self._style.examples]
 
     def _collocation(self, each: Collocation, form: Form) -> list[Run]:
         runs = [Run(self._worded(each, form), "collocation"), *self._labels(each)]
@@ -148,8 +159,9 @@ class _Setter:
         return all(each.unchecked for each in self._entry.collocations)
 
     def _worded(self, each: Collocation, form: Form) -> str:
-        """A wording that someone has chosen is never cut down to its collocate."""
-        if form == "collocate" and each.collocate and not each.reworded:
+        """A wording is not cut down to its collocate if someone chose it, nor "best interests" to "good"."""
+        stem = each.collocate[: max(2, len(each.collocate) - 2)].casefold()
+        if form == "collocate" and stem and stem in each.wording.casefold() and not each.reworded:
             return each.collocate
         shorter = (pattern.sub("~", each.wording, 1) for pattern in self._forms if form != "full")
         return next((text for text in shorter if text != each.wording), each.wording)

@@ -22,14 +22,18 @@ from corpora.base.tags import tag_name
 
 NAMESPACE = "http://docs.oasis-open.org/lexidma/ns/dmlex-1.0"
 _E = ElementMaker()
-_COLLOCATION, _SEE, _NOTE = "collocation", "see", "note"
+_COLLOCATION, _DRAFTED, _SEE, _NOTE = "collocation", "drafted", "see", "note"
 _PREFIXES = {
     "group": "A group of collocations",
     _NOTE: "A note",
     _SEE: "A cross-reference",
     "indicator": "The indicator, which another sense has too",
 }
-_LABELS = {_COLLOCATION: "A collocation. The sentences after it show its use.", UNCHECKED: UNCHECKED_MEANS}
+_LABELS = {
+    _COLLOCATION: "A collocation. The sentences after it show its use.",
+    UNCHECKED: UNCHECKED_MEANS,
+    _DRAFTED: "Proposed by Collex, and accepted with its group.",
+}
 
 Json = dict[str, Any]
 
@@ -180,7 +184,7 @@ def _examples(sense: Sense, corpus: str) -> list[Json]:
 
 def _own_use(quote: Quote) -> Json:
     marks = written_marks(quote.marks, quote.headword_mark)
-    return _filled(marks=marks, source=quote.source, typed=quote.typed, unchecked=quote.unchecked)
+    return _filled(marks=marks, source=quote.source, origin=quote.origin, unchecked=quote.unchecked)
 
 
 def _sentence(quote: Quote, collocation: Collocation, corpus: str) -> Json:
@@ -193,7 +197,7 @@ def _sentence(quote: Quote, collocation: Collocation, corpus: str) -> Json:
         "text": quote.text,
         "sourceIdentity": "" if quote.typed else corpus,
         "sourceElaboration": quote.source,
-        "labels": [UNCHECKED] * quote.unchecked,
+        "labels": [UNCHECKED] if quote.unchecked else [_DRAFTED] * quote.drafted,
         "headwordMarkers": headword,
         "collocateMarkers": [marker | about for marker in markers],
     }

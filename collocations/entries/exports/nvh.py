@@ -117,5 +117,5 @@ def _example(quote: Quote) -> Node:
     return Node(
         "example",
         quote.text,
-        _fields(quote.unchecked, source=quote.source, marks=marks, origin="typed" * quote.typed),
+        _fields(quote.unchecked, source=quote.source, marks=marks, origin=quote.origin),
     )

@@ -102,5 +102,5 @@ def _collocation(collocation: Collocation, name: str, language: str) -> Any:
 def _example(quote: Quote) -> Any:
     parts = (_E.seg(text, type=kind) if kind else text for text, kind in quote.pieces)
     source = [_E.bibl(_E.title(quote.source))] if quote.source else []
-    kind = {"type": "example"} | ({"subtype": "typed"} if quote.typed else {})
+    kind = {"type": "example"} | ({"subtype": quote.origin} if quote.origin else {})
     return _E.cit(kind, _E.quote(*parts), *source, *_status(quote.unchecked))

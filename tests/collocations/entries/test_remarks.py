@@ -185,6 +185,12 @@ def test_the_house_style_sets_headings_their_order_and_the_form():
         "Verbs have an interest; take an interest in sth",
         "interest is great ~; particular ~ • little ~",
     ]
+    groups[3].collocations.append(collocation("adj-n", "good", "sb's best interests"))
+    for each in groups[2].collocations:
+        each.examples = [Quote(f"{each.collocate} {n}", [], None, "", drafted=True) for n in (1, 2)]
+    assert printed()[2] == "ADJ. great, particular ◇ great 1 ◇ great 2 | little, sb's best ~s"
+    groups[2].collocations[1].examples[1].drafted = False
+    assert printed()[2].startswith("ADJ. great, particular ◇ particular 2 |")
     verbs[1].reworded = True
     assert "have, take an ~ in sth" in printed()[3]
 
