@@ -49,11 +49,8 @@ _HEADINGS = _headings(
     ("VERB + ~", "tilde", "v-iobj:base v-prep-n:base v-bare-n:base v-v:collocate v-chain:base"),
     ("~ + VERB", "collocate", "n-v:base"),
     ("~ + VERB", "tilde", "v-v:base v-adv:collocate adj-inf:base n-clause:base v-chain:collocate"),
-    (
-        "~ + NOUN",
-        "tilde",
-        "v-n:collocate v-lvc:collocate v-iobj:collocate v-bare-n:collocate adj-n:collocate n-n:collocate n-poss:base",
-    ),
+    ("~ + NOUN", "tilde", "v-n:collocate v-lvc:collocate v-iobj:collocate v-bare-n:collocate"),
+    ("~ + NOUN", "tilde", "adj-n:collocate n-n:collocate n-poss:base"),
     ("NOUN + ~", "tilde", "n-n:base n-v:collocate n-poss:collocate n-clf:base"),
     ("ADJ. + ~", "tilde", "adj-inf:collocate"),
     ("~ + ADJ.", "tilde", "v-adj:collocate adv-adj:collocate"),
@@ -144,10 +141,11 @@ def _relabelled(now: Labels, wanted: Sequence[Naming]) -> Labels:
     kept = {key for each in listed for key in now.keys(each.was)}
     by_key: dict[str, str] = {}
     for each in listed:
-        key = each.name
-        while key in kept and now.by_key[key] != each.name:  # A label that once had this name holds the key.
-            key += "+"
-        by_key |= dict.fromkeys(now.keys(each.was) or now.keys(each.name) or [key], each.name)
+        new = each.name
+        while new in kept:  # A label that once had this name holds that key.
+            new += "+"
+        listed_again = [key for key in now.keys(each.name) if key not in kept]
+        by_key |= dict.fromkeys(now.keys(each.was) or listed_again or [new], each.name)
     return Labels(by_key)
 
 
