@@ -1,7 +1,7 @@
 """Numbers for the words that split a type, such as prepositions."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -31,8 +31,15 @@ def case_name(value: str, language: str) -> str:
     return "/".join(names.get(each.title(), each.lower()) for each in value.split(","))
 
 
-def word_separator(language: str) -> str:
-    return "" if main_code(language) in load("splits")["unspaced"] else " "
+def is_unspaced(language: str) -> bool:
+    return main_code(language) in load("splits")["unspaced"]
+
+
+def phrase_name(words: Iterable[str], language: str) -> str:
+    proclitics = load("splits")["proclitics"]
+    return "".join(
+        word if is_unspaced(language) or word in proclitics else f"{word} " for word in words
+    ).rstrip()
 
 
 def without_case(split: str) -> str:
@@ -132,9 +139,9 @@ class SplitWords:
         phrases = [tuple(word for word in phrase if word >= 0) for phrase in words[:, new].T.tolist()]
         if unnamed := [phrase for phrase in phrases if phrase not in self._by_phrase]:
             keys = iter(self._lexicon.vocabulary.keys(np.concatenate(unnamed)))
-            separator = word_separator(self._lexicon.vocabulary.language)
+            language = self._lexicon.vocabulary.language
             for phrase in unnamed:
-                self._by_phrase[phrase] = self.id(separator.join(next(keys) for _ in phrase))
+                self._by_phrase[phrase] = self.id(phrase_name([next(keys) for _ in phrase], language))
         ids = np.empty(len(order), np.int64)
         ids[order] = np.array([self._by_phrase[phrase] for phrase in phrases]).take(new.cumsum() - 1)
         return ids

@@ -74,6 +74,11 @@ def written_stretches(index: TokenIndex, firsts: Array, lengths: Array) -> list[
     entries = tokens.entry.take(positions)
     forms = tokens.lexicon.vocabulary.shown(tokens.lexicon.form.take(entries), "form")
     reach = tokens.lexicon.reach(entries)
+    # A script without capitals stays as written: an Arabic word's vowel signs depend on its place.
+    caseless = np.flatnonzero(np.array([form.lower() == form.upper() for form in forms], bool) & (reach == 0))
+    own = pick(tokens.lexicon.originals, tokens.lexicon.written.take(entries.take(caseless))).to_pylist()
+    for at, form in zip(caseless.tolist(), own, strict=True):
+        forms[at] = form
     for last in np.flatnonzero(reach).tolist():  # The last part spells all of a hyphenated word.
         forms[last - reach[last] : last] = [""] * reach[last]
     gaps, bounds = index.spaced.take(positions), offsets(lengths).tolist()

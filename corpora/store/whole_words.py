@@ -40,12 +40,22 @@ def rest_of_word(index: TokenIndex, positions: Array) -> Array:
 def _continues(index: TokenIndex, positions: Array, parts: dict[str, list[str]]) -> Array:
     """Whether each token goes on with the word of the one before it."""
     tokens, lexicon = index.tokens, index.tokens.lexicon
+    one, other = tokens.entry.take(positions - 1), tokens.entry.take(positions, mode="clip")
+
+    def tagged(entries: Array, name: str) -> Array:
+        return np.isin(UPOS, parts.get(name, ())).take(lexicon.upos.take(entries))
+
+    def affix(entries: Array, name: str) -> Array:
+        starts = tuple(parts.get(name, ()))
+        return np.array([tag.startswith(starts) for tag in lexicon.xpos_names]).take(
+            lexicon.xpos.take(entries)
+        )
+
     endings = [word for ending in parts.get("endings", ()) for word in lexicon.vocabulary.find(ending)]
-    second = np.isin(UPOS, parts["second"]).take(tokens.upos.take(positions, mode="clip"))
-    second |= np.isin(lexicon.form.take(tokens.entry.take(positions, mode="clip")), endings)
-    first = np.isin(UPOS, parts["first"]).take(tokens.upos.take(positions - 1))
+    joined = tagged(one, "first") & (tagged(other, "second") | np.isin(lexicon.form.take(other), endings))
+    joined |= affix(one, "prefixes") | affix(other, "suffixes")
     begins_sentence = tokens.sentence_starts.take(tokens.sentence_of(positions)) == positions
-    return first & second & ~index.spaced.take(positions - 1) & ~begins_sentence
+    return joined & ~index.spaced.take(positions - 1) & ~begins_sentence
 
 
 @cache

@@ -5,7 +5,7 @@ import numpy as np
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.columns import PairRole
 from collocations.databases.tables import Tables
-from collocations.grammar.splits import case_name, without_case, word_separator
+from collocations.grammar.splits import case_name, is_unspaced, phrase_name, without_case
 from corpora.base.arrays import Array
 from corpora.store.cache import derived
 
@@ -38,7 +38,10 @@ def named_columns(tables: Tables, key: str, role: PairRole, preposition: str) ->
 def fuller_names(tables: Tables, key: str, split: str) -> set[str]:
     """The type's columns that a short name stands for: "na" for "na + locative", and "ill" for "illative"."""
     language, words = tables.vocabulary.language, tables.vocabulary.key(split).split()
-    separator = word_separator(language)
-    meant = {separator.join(words), case_name(split, language), *([] if separator else words[:1])}
+    meant = {
+        phrase_name(words, language),
+        case_name(split, language),
+        *(words[:1] if is_unspaced(language) else []),
+    }
     names = (each.preposition for each in tables.samples if each.type.key == key)
     return {name for name in names if name and name != split and without_case(name) in meant}

@@ -62,6 +62,11 @@ CASES = [
         "erste/ADJ/6/amod/NumType=Ord Hilfe/NOUN/2/conj",
         {"adj-n": "hilfe + erste"},
     ),
+    (
+        "ar",
+        "نجح/VERB/0/root ب/ADP/5/case الرغم/NOUN/2/fixed من/ADP/2/fixed مرض/NOUN/1/obl",
+        {"v-prep-n": "مرض + نجح (بالرغم من)"},
+    ),
     ("he", "בית/NOUN/0/root ספר/NOUN/1/compound:smixut", {"n-poss": "ספר + בית"}),
     ("es", "salir/VERB/0/root correr/VERB/1/advcl/VerbForm=Ger", {"v-chain": "salir + correr"}),
 ]
@@ -105,15 +110,17 @@ def test_every_languages_default_can_be_saved(scheme):
         ("ja", "本/NOUN+ を/ADP+ 読ん/VERB+ だ/AUX+ 人/NOUN+", 0, 3, "本を読んだ"),
         ("ja", "本/NOUN+ を/ADP+ 読ん/VERB+ で/SCONJ+ 寝る/VERB+", 0, 3, "本を読んで"),
         ("ar", "قال/VERB ب/ADP+ رأي/NOUN+ ه/PRON+ ./PUNCT+", 2, 1, "برأيه"),
+        ("ar", "وقتٍ/NOUN وقتٍ/NOUN وقت/NOUN العمل/NOUN", 2, 2, "وقت العمل"),
+        ("ja", "挑戦/NOUN+ 者/NOUN/接尾辞-名詞的+ 意識/NOUN+", 1, 2, "挑戦者意識"),
         ("fr", "l'/DET+ eau/NOUN froide/ADJ", 1, 2, "eau froide"),
     ],
 )
 def test_a_stretch_is_quoted_in_whole_words(language, words, first, length, whole):
     lines = []
     for number, word in enumerate(words.split(), 1):
-        form, tag = word.removesuffix("+").split("/")
+        form, tag, xpos, *_ = *word.removesuffix("+").split("/"), "_"
         lines.append(
-            f"{number}\t{form}\t{form}\t{tag}\t_\t_\t_\t_\t_\t{'SpaceAfter=No' if '+' in word else '_'}\n"
+            f"{number}\t{form}\t{form}\t{tag}\t{xpos}\t_\t_\t_\t_\t{'SpaceAfter=No' if '+' in word else '_'}\n"
         )
     index = index_from_conllu(("".join(lines) + "\n").encode(), language)
     assert written_stretches(index, np.array([first]), np.array([length])) == [whole]
