@@ -119,9 +119,8 @@ def test_a_stretch_is_quoted_in_whole_words(language, words, first, length, whol
     lines = []
     for number, word in enumerate(words.split(), 1):
         form, tag, xpos, *_ = *word.removesuffix("+").split("/"), "_"
-        lines.append(
-            f"{number}\t{form}\t{form}\t{tag}\t{xpos}\t_\t_\t_\t_\t{'SpaceAfter=No' if '+' in word else '_'}\n"
-        )
+        misc = "SpaceAfter=No" if word.endswith("+") else "_"
+        lines.append(f"{number}\t{form}\t{form}\t{tag}\t{xpos}\t_\t_\t_\t_\t{misc}\n")
     index = index_from_conllu(("".join(lines) + "\n").encode(), language)
     assert written_stretches(index, np.array([first]), np.array([length])) == [whole]
 
