@@ -16,7 +16,7 @@ from collocations.entries.changes import changing, who_changed
 from collocations.entries.decisions import headword_condition
 from collocations.entries.dictionary import in_order
 from collocations.entries.keys import written_as
-from collocations.entries.models import Candidate, Draft, Headword, Sense
+from collocations.entries.models import Candidate, Draft, Headword, Remarks, Sense
 from collocations.entries.tallies import tallies
 from collocations.entries.twins import check_words
 from collocations.models import DEFAULT_DATABASE
@@ -145,7 +145,7 @@ def unlisted(corpus: Corpus) -> list[Listed]:
     """The words that people have worked on without listing them, alphabetically."""
     correct, listed = corrected(corpus), {(each.word, each.pos) for each in headword_list(corpus)}
     found = {}
-    for model in (Sense, Candidate):
+    for model in (Remarks, Sense, Candidate):
         rows = model.objects.filter(corpus=corpus).values_list("word", "pos", "shown")
         for word, pos, shown in rows.distinct():
             if (now := correct((word, pos))) not in listed:

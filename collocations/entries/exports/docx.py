@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import icu
 from lxml import etree
 from lxml.builder import ElementMaker
 
@@ -81,7 +82,13 @@ def _empty_document(dictionary: Dictionary) -> io.BytesIO:
     )
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(20)
-    document.element.body.sectPr.find(f"{{{_NAMESPACE}}}cols").set(f"{{{_NAMESPACE}}}num", "2")
+    columns, locale = (
+        document.element.body.sectPr.find(f"{{{_NAMESPACE}}}cols"),
+        icu.Locale(dictionary.language),
+    )
+    columns.set(f"{{{_NAMESPACE}}}num", "2")
+    if is_right_to_left(locale.getDisplayLanguage(locale)):  # by the language's own name for itself
+        columns.addnext(_W.bidi())
     normal = document.styles["Normal"]
     _set_font(normal.font, name="Times New Roman", size=10)
     normal.paragraph_format.space_after, normal.paragraph_format.line_spacing = 0, 1

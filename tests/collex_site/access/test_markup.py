@@ -13,6 +13,8 @@ from django.test.client import MULTIPART_CONTENT
 from lxml import html
 
 from collex_site.accounts.tokens import create_token
+from collocations.entries.remarking import Written, set_remarks
+from collocations.entries.style import Naming, Style, save_style
 from collocations.queries.options import SketchOptions
 from collocations.saved_views.saving import save_view
 from corpora.models import Corpus, Membership, Role
@@ -20,7 +22,7 @@ from tests.collex_site.access.walk import Visitor, routes
 from tests.support.corpus import conllu, make_corpus, run_jobs
 
 KINDS = """corpus database view owner editor text file field value noun other adjective verb preposition
-relation label sense wording example source comment note gold missed token typed"""
+relation label sense wording example source comment note gold missed token typed usage remark heading"""
 # Each leaves an attribute in either kind of quotes, and opens an element.
 MARKUP = {kind: f"{kind[0]}\"'><xss-{kind}>&" for kind in KINDS.split()}
 NOUN, OTHER, ADJECTIVE, TYPED = (MARKUP[kind] for kind in ("noun", "other", "adjective", "typed"))
@@ -87,6 +89,10 @@ def world(transactional_db):
         post("judgements", user=user, **ROW | {"collocate": "wet"}, verdict=verdict)
     post("collocations", word=NOUN, pos="NOUN", wording=MARKUP["wording"])
     post("senses", word=NOUN, pos="NOUN", label=MARKUP["sense"])
+    style = {"headings": [{"kind": "adj-n:base", "text": MARKUP["heading"]}]}
+    save_style(corpus, Style.model_validate(style), [Naming(name=usage := MARKUP["usage"])], None)
+    remarks = Written(labels=[usage], note=MARKUP["remark"], see=[OTHER])
+    set_remarks(corpus, owner, (NOUN, "NOUN"), NOUN, None, None, None, remarks)
     post("drafting")
     post("invitations", role="reader", note=MARKUP["note"])
     gold = post("lab/gold", MULTIPART_CONTENT, file=gold_list())["id"]

@@ -18,7 +18,7 @@ from django.contrib.auth.models import User
 from corpora.models import Membership, Role
 from tests.support.corpus import make_corpus
 colleague = User.objects.create_user("colleague", None, sys.argv[2])
-for number in range(7):
+for number in range(8):
     corpus = make_corpus(sys.argv[1], f"Whose? #{number}", public=False)
     Membership.objects.create(corpus=corpus, user=colleague, role=Role.LEXICOGRAPHER)
 """
@@ -34,7 +34,7 @@ def colleague(server):
 
     server.collex.python(f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{SET_UP}", TEXTS, PASSWORD)
     visitor = server.sign_in("colleague")
-    wait_for(lambda: all(visitor.get(f"/api/v1{path_of(n)}/sketch?word=decision").ok for n in range(7)))
+    wait_for(lambda: all(visitor.get(f"/api/v1{path_of(n)}/sketch?word=decision").ok for n in range(8)))
     return visitor
 
 
@@ -403,3 +403,42 @@ def test_double_clicks_back_and_a_member_who_has_left(page, site, colleague):
     expect(page.get_by_label("Assignee of court")).to_have_value("")
     page.go_back()
     expect(page.locator("#by-assignee")).to_have_value("")
+
+
+def test_groups_labels_and_the_house_style(page, site, colleague):
+    url, api = site
+    for candidate in (MAKE, REACH):
+        colleague.post(f"{api}/judgements", json=candidate | {"verdict": "accept"}).raise_for_status()
+    colleague.post(f"{api}/senses", json={"word": "decision", "label": "ruling"}).raise_for_status()
+    page.goto(f"{url}/sketch?word=decision")
+    row(page, "final").locator("decide-buttons").focus()
+    press(page, "A")
+    expect(page.locator(".saving")).to_have_text("Accepted 3 collocations")
+    press(page, "u")
+    expect(page.locator(".saving")).to_have_text("Undone: accepting 3 collocations")
+
+    page.goto(f"{url}/entries/entry?word=decision")
+    printed = page.locator(".printed .p-collocations")
+    press(page, "j j g")
+    expect(printed).to_have_text(["VERB + DECISION make | reach"])
+    press(page, "b")
+    page.locator("#remarks").get_by_label("formal", exact=True).check()
+    page.locator("#remarks [name=see]").fill("answer (verb), court")
+    press(page, "Enter")
+    expect(printed).to_have_text(["VERB + DECISION make | reach (formal) → answer, court"])
+    press(page, "+")
+    page.select_option("#move [name=sense]", label="1 ruling")
+    page.locator("#move button.primary").click()
+    expect(printed).to_have_count(2)
+    press(page, "u")
+    expect(printed).to_have_count(1)
+
+    page.goto(f"{url}/entries/style")
+    page.get_by_label("Heading of verbs with ~ as object").fill("V.")
+    page.get_by_label("Before a cross-reference").fill("")
+    page.get_by_label("Label formal").fill("")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_role("alert").filter(has_text="Entries use “formal” (1×)")).to_be_visible()
+    page.get_by_label("Label formal").fill("fml")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(printed).to_have_text(["V. make | reach (fml) answer, court"])

@@ -211,4 +211,4 @@ def test_docx_has_the_same_text_in_named_styles_and_in_both_directions():
         ("Collocation", True),
         ("Usage Label", None),
     ]
-    assert ZipFile(file).read("word/document.xml").count(b"<w:bidi/>") == 2
+    assert ZipFile(file).read("word/document.xml").count(b"<w:bidi/>") == 3  # with the columns
