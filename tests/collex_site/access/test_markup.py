@@ -90,8 +90,8 @@ def world(transactional_db):
     post("collocations", word=NOUN, pos="NOUN", wording=MARKUP["wording"])
     post("senses", word=NOUN, pos="NOUN", label=MARKUP["sense"])
     style = {"headings": [{"kind": "adj-n:base", "text": MARKUP["heading"]}]}
-    save_style(corpus, Style.model_validate(style), [Naming(name=usage := MARKUP["usage"])], None)
-    remarks = Written(labels=[usage], note=MARKUP["remark"], see=[OTHER])
+    save_style(corpus, Style.model_validate(style), [Naming(name=MARKUP["usage"])], None)
+    remarks = Written(labels=[MARKUP["usage"]], note=MARKUP["remark"], see=[OTHER])
     set_remarks(corpus, owner, (NOUN, "NOUN"), NOUN, None, None, None, remarks)
     post("drafting")
     post("invitations", role="reader", note=MARKUP["note"])
