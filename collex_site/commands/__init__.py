@@ -12,4 +12,11 @@ def open_corpus(name: str) -> "Corpus":
     bootstrap.start()
     from corpora.library.catalogue import existing_corpus
 
-    return existing_corpus(name)
+    corpus = existing_corpus(name)
+    if corpus.version and corpus.version.words == "earlier":
+        from collex_site.commands.foreground import finish
+
+        # Someone who uses only commands has no worker that would bring it under the present word rules.
+        finish(corpus.pk, corpus.jobs.filter(kind__in=["publish", "build"], after_intake=False))
+        corpus = existing_corpus(name)
+    return corpus

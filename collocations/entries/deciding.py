@@ -29,7 +29,8 @@ class Deciding:
     def row(self, column: Any, item: Any) -> Key:
         """The key of a sketch's row."""
         collocate = fold(item.word, self.corpus.language), item.pos
-        return Key(*self._headword, column.type, column.role, column.preposition or "", *collocate)
+        preposition = fold(column.preposition or "", self.corpus.language)
+        return Key(*self._headword, column.type, column.role, preposition, *collocate)
 
     def longer(self, chain: Chain, *further: Pair) -> Key:
         return chain_key(chain, *further)

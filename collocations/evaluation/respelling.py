@@ -1,7 +1,8 @@
 """What a team has stored follows its words, when a corpus from before the spelling rules gains them.
 
-Decisions and entries stay as they are, and are read through `Respelling` as through a correction. So two
-words that become one lose nothing. The migration runs this on its own models, and each database runs it
+Work under a word that only gets a new name is renamed. Where words become one, the others' work is read
+through a `Respelling`, as through a correction, so nothing is lost.
+The migration runs this on its own models. Each database runs it
 again as it leaves its earlier tables, for what was done in between.
 """
 
@@ -10,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -34,7 +36,9 @@ from corpora.store.lexicon import read_entries
 from corpora.store.packing import pack, unpack
 from corpora.store.word_rules import Entries, word_rules
 
+# Marks a mere renaming, which is needed only while earlier tables show the old name.
 _ALWAYS = datetime.fromtimestamp(0, UTC)
+_KEY = ("word", "pos", "type", "role", "preposition", "collocate", "collocate_pos", "chain")
 
 
 class Respeller:
@@ -46,8 +50,15 @@ class Respeller:
     def __call__(self, word: Word) -> Word:
         if readings := self._readings.get(word):
             return word if word in readings else readings.most_common(1)[0][0]
+        if word[1] == "VERB" and not self._rules.particle_labels:
+            word = word[0].partition(" ")[0], word[1]  # It was joined with something that is no particle.
         # Taken as its own form, it keeps all marks but those between alternatives.
         return fold(dictionary_form(self._rules, word[0], word[0].replace("|", "")), self.language), word[1]
+
+    def shown(self, written: str, spelling: str) -> str:
+        """How a word with this present spelling is written: with the capitals and vowels that it had."""
+        cited = dictionary_form(self._rules, written, spelling)
+        return cited if fold(cited, self.language) == spelling else spelling
 
     def spelling(self, written: str) -> str:
         """For a word without a tag. It keeps its capitals if it does not change."""
@@ -59,7 +70,8 @@ class Respeller:
     def _readings(self) -> dict[Word, Counter[Word]]:
         """Where a lemma's marks cannot be read without its form and tags, the texts tell."""
         found: defaultdict[Word, Counter[Word]] = defaultdict(Counter)
-        if not (self._version_id and (self._rules.morphemes or self._rules.compound_marks)):
+        rules = self._rules
+        if not (self._version_id and (rules.morphemes or rules.compound_marks or rules.homonym_number)):
             return {}
         contents = contents_of(self._version_id)
         for annotation, _ in read_chunks(contents.chunk_ids.tolist(), contents.text_ids):
@@ -79,45 +91,67 @@ def _lemmas(entries: Entries) -> Iterator[Word]:
 def respell_work(apps: Any, corpus_id: int, respelled: Respeller) -> bool:
     """Tells whether a correction has changed. Doing it again changes nothing."""
 
-    def rows(app: str, model: str) -> Any:
+    def rows(model: str, app: str = "entries") -> Any:
         return apps.get_model(app, model)._base_manager.filter(corpus_id=corpus_id)
 
-    used: set[Word] = set()
-    for model in ("Headword", "Sense", "Remarks", "Draft"):
-        used.update(rows("entries", model).values_list("word", "pos"))
-    fields = ("word", "pos", "type", "role", "preposition", "collocate", "collocate_pos", "chain")
-    for pk, *key in rows("entries", "Candidate").values_list("pk", *fields):
-        if _respell_key(key, respelled, used):
-            rows("entries", "Candidate").filter(pk=pk).update(preposition=key[4], chain=key[7])
-    for draft in rows("entries", "Draft").only("collocations").iterator(100):
-        if sum(_respell_key(item["key"], respelled, used) for item in draft.collocations):
-            draft.save(update_fields=["collocations"])
+    of_headwords = [rows(model) for model in ("Headword", "Sense", "Remarks", "Draft", "Candidate")]
+    drafts, candidates = of_headwords[-2:]
+    used = {word for each in of_headwords for word in each.values_list("word", "pos").distinct()}
+    drafted = (item["key"] for draft in drafts.iterator(100) for item in draft.collocations)
+    for key in chain(map(list, candidates.values_list(*_KEY)), drafted):
+        used.update((fields[at], fields[at + 1]) for fields, at in _words_in(key))
 
-    corrections, respellings = rows("corpora", "Correction"), rows("corpora", "Respelling")
-    named = {word for row in corrections for word in ((row.word, row.pos), (row.to_word, row.to_pos))}
-    known = {row[:2]: row[2:] for row in respellings.values_list("word", "pos", "to_word", "to_pos")}
-    taken, steps = {*used, *known.values()}, []
-    for word in sorted(used - known.keys(), key=lambda word: (word not in named, word)):
+    corrections, respellings = rows("Correction", "corpora"), rows("Respelling", "corpora")
+    corrected = {word for row in corrections for word in ((row.word, row.pos), (row.to_word, row.to_pos))}
+    merged, renamed = set(respellings.values_list("word", "pos")), dict[Word, Word]()
+    taken, steps = set(used), []
+    for word in sorted(used - merged, key=lambda word: (word not in corrected, word)):
         if (now := respelled(word)) != word:
-            # A word that only has a new name is the same as ever. Two that become one were apart until now.
+            if now not in taken:
+                renamed[word] = now
             since = timezone.now() if now in taken else _ALWAYS
-            steps.append(
-                dict(zip(("word", "pos", "to_word", "to_pos", "created"), (*word, *now, since), strict=True))
-            )
+            named = dict(zip(("word", "pos", "to_word", "to_pos"), word + now, strict=True))
+            steps.append(respellings.model(corpus_id=corpus_id, created=since, **named))
             taken.add(now)
-    respellings.bulk_create((respellings.model(corpus_id=corpus_id, **step) for step in steps), 2000)
+    respellings.bulk_create(steps, 2000)
+    _rename(of_headwords, renamed, respelled)
     return _respell_corrections(corrections, respellings, respelled)
 
 
-def _respell_key(key: list[Any], respelled: Respeller, used: set[Word]) -> bool:
-    """Notes the words of a `Key`'s fields, and changes its prepositions, which no correction reaches."""
-    used.update([(key[0], key[1]), (key[5], key[6])])
-    used.update(word for pair in key[7] for word in ((pair[0], pair[1]), (pair[4], pair[5])))
-    changed = False
-    for fields, at in [(key, 4), *((pair, 3) for pair in key[7])]:
-        was, fields[at] = fields[at], fold(fields[at], respelled.language)
-        changed |= was != fields[at]
-    return changed
+def _words_in(key: list[Any]) -> list[tuple[list[Any], int]]:
+    """Where a `Key`'s fields have a word, followed by its tag."""
+    return [(key, 0), (key, 5), *((pair, at) for pair in key[7] for at in (0, 4))]
+
+
+def _rename(of_headwords: list[Any], renamed: dict[Word, Word], respelled: Respeller) -> None:
+    def changed(key: list[Any]) -> bool:
+        before = repr(key)
+        for fields, at in _words_in(key):
+            fields[at : at + 2] = renamed.get((fields[at], fields[at + 1]), fields[at : at + 2])
+        for fields, at in [(key, 4), *((pair, 3) for pair in key[7])]:
+            fields[at] = fold(fields[at], respelled.language)  # a preposition
+        return repr(key) != before
+
+    *others, drafts, candidates = of_headwords
+    for row in candidates.iterator():
+        if changed(key := [getattr(row, name) for name in _KEY]):
+            shown = respelled.shown(row.shown, key[0]) if key[0] != row.word else row.shown
+            other = (
+                respelled.shown(row.collocate_shown, key[5])
+                if key[5] != row.collocate
+                else row.collocate_shown
+            )
+            named = dict(zip(_KEY, key, strict=True))
+            candidates.filter(pk=row.pk).update(shown=shown, collocate_shown=other, **named)
+    for draft in drafts.iterator(100):
+        if items := [item for item in draft.collocations if changed(item["key"])]:
+            for item in items:
+                item["collocate"] = respelled.shown(item["collocate"], item["key"][5])
+            draft.save(update_fields=["collocations"])
+    for rows in (*others, drafts):
+        for pk, word, pos, shown in rows.values_list("pk", "word", "pos", "shown"):
+            if now := renamed.get((word, pos)):
+                rows.filter(pk=pk).update(word=now[0], pos=now[1], shown=respelled.shown(shown, now[0]))
 
 
 def _respell_corrections(corrections: Any, respellings: Any, respelled: Respeller) -> bool:
@@ -135,7 +169,7 @@ def _respell_corrections(corrections: Any, respellings: Any, respelled: Respelle
             continue
         kept[wrong] = right
         row.word, row.pos, row.to_word, row.to_pos = *wrong, *right
-        row.spelling = row.spelling if fold(row.spelling, respelled.language) == right[0] else right[0]
+        row.spelling = respelled.shown(row.spelling, right[0])
     if changed:
         corrections.all().delete()
         corrections.bulk_create(row for row in rows if row.pk)
@@ -149,6 +183,8 @@ def follow_build(build: Build) -> None:
     corpus, respelled = build.corpus, Respeller(build.version.language, build.version_id)
     if respell_work(present_apps, corpus.pk, respelled):
         enqueue_publishing(corpus.pk, after_intake=False)
+    if not corpus.databases.filter(build__version__words="earlier").exists():
+        corpus.respellings.filter(created=_ALWAYS).delete()
     for ranker in Ranker.objects.filter(database__build=build).exclude(model=None):
         stored = unpack(Stored, ranker.model or b"")
         spellings = strings_of(map(respelled.spelling, stored.terms.spellings.to_pylist()))

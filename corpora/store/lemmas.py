@@ -21,6 +21,8 @@ def dictionary_form(rules: WordRules, lemma: str, form: str = "", xpos: str = ""
     """A mark that is written in the text, as in C# and C++, is part of the word."""
     if "|" not in form and (first := _ALTERNATIVES.fullmatch(lemma)):
         lemma = first[1].strip()
+    if rules.homonym_number and not re.search(rules.homonym_number, form):
+        lemma = re.sub(rules.homonym_number, "", lemma) or lemma
     for mark in rules.compound_marks:
         if mark in lemma and mark not in form:
             lemma = _closed_up(lemma, form, mark)
@@ -56,6 +58,7 @@ def _stem(rules: Morphemes, lemma: str, form: str, xpos: str, upos: int) -> str:
 def with_dictionary_forms(language: str, entries: Entries, xpos_names: list[str]) -> Entries:
     rules, spellings = word_rules(language), entries.spellings
     marks = "." if rules.morphemes else f"[{re.escape('|' + rules.compound_marks)}]"
+    marks += f"|{rules.homonym_number}" * bool(rules.homonym_number)
     rows = np.flatnonzero(to_numpy(pc.match_substring_regex(spellings, marks))[entries.lemma])
     if not len(rows):
         return entries

@@ -40,6 +40,7 @@ class WordRules:
     """word_rules.toml explains the fields."""
 
     compound_marks: str
+    homonym_number: str
     adjectival_labels: list[str]
     particle_labels: list[str]
     particle_verb: str

@@ -143,7 +143,7 @@ def test_cql_says_why_it_misses_hits(tables, found):
         return search(tables, HitOptions(q=query)).hint()
 
     assert 'several tokens: "de" "le"' in hint('"du" "monde"') == hint('"du" | "work"')
-    assert 'several tokens: "do" "n’t"' in hint('[lc="don\'t"]')
+    assert 'several tokens: "do" "n\'t"' in hint('[lc="don\'t"]')
     assert "deprel “dobj”. This corpus has: acl, advmod" in hint('[deprel="dobj" & upos="NOUN"]')
     for sound in ('"work" "monde"', '"nowhere"', '"work" [deprel="dobj"]?', '[deprel="dobj|obj"]', "du"):
         assert hint(sound) is None

@@ -140,9 +140,9 @@ def test_invisible_characters_and_blank_tokens_make_no_headwords(client):
     run_jobs()
     sketch = client.get("/api/v1/corpora/test/sketch?word=rain&database=classic&measure=frequency").json()
     assert sketch["frequency"] == 9
-    assert (rows(sketch, "adj-n"), rows(sketch, "adj-n", "cofreq")) == (["heavy", "Berg|Berge"], [5, 1])
+    assert (rows(sketch, "adj-n"), rows(sketch, "adj-n", "cofreq")) == (["heavy", "Berg"], [5, 1])
     for word in ("berg|berge", "a/b"):
-        assert client.get("/api/v1/corpora/test/sketch", {"word": word}).json()["word"] == "Berg|Berge"
+        assert client.get("/api/v1/corpora/test/sketch", {"word": word}).json()["word"] == "Berg"
 
 
 def test_a_private_corpus_looks_like_none(client):
