@@ -237,6 +237,7 @@ def headword_hits(headword: Headword, *, apart: bool = False) -> HitSet:
     if not (isinstance(headword, Uses) or apart):
         return WordHits(headword.tables, np.array([headword.head]), headword.unit)
     rows = headword.occurrences
+    apart |= bool(are_apart(rows).all())
     rows = rows[are_apart(rows) == apart]
     hits = (
         Hits.of_rows(np.roll(np.sort(rows), 1, axis=1))

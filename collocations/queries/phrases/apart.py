@@ -5,34 +5,56 @@ from collections.abc import Callable
 
 import numpy as np
 
-from collocations.databases.match_index import follow, words_at
+from collocations.databases.match_index import evenly, follow, words_at
 from collocations.databases.tables import Tables
-from collocations.queries.phrases.runs import CONTENT, commonest, signs_at
+from collocations.queries.phrases.runs import CONTENT, are_tops, commonest, rarest_word, signs_at
 from collocations.queries.words.counted_rows import Linked, check_size
 from collocations.queries.words.headword import Headword, are_apart
 from corpora.base.arrays import Array, positions_in
 from corpora.store.vocabulary import Unit
 
 _REACH = 15  # tokens, for a word that no collocation type links
+_MOST_TRIED = 50_000
 _LEAST_SHARE = 0.5  # of the runs, that have a link
 _LEAST_SHARE_OF_SIDE = 0.25  # "On Sundays they rely upon" is no use of "rely on".
 
-Tie = Callable[[Array, Array, Array], Array]
+Tie = Callable[[Tables, Array, Array], Array]
 
 
-def _above(heads: Array, positions: Array) -> Array:
-    return positions + heads.take(positions)
+def _above(tables: Tables, positions: Array) -> Array:
+    return positions + tables.index.tokens.head.take(positions)
+
+
+def _in_one_sentence(tables: Tables, known: Array, new: Array) -> Array:
+    return tables.sentence_of(known) == tables.sentence_of(new)
 
 
 # How a further word hangs together with a known one. Schemes differ in whether a preposition heads its noun.
 _TIES: tuple[Tie, ...] = (
-    lambda heads, known, new: _above(heads, new) == known,
-    lambda heads, known, new: _above(heads, known) == new,
-    lambda heads, known, new: _above(heads, _above(heads, new)) == known,
+    lambda tables, known, new: _above(tables, new) == known,
+    lambda tables, known, new: _above(tables, known) == new,
+    lambda tables, known, new: _above(tables, _above(tables, new)) == known,
 )
 
 
-def uses_apart(tables: Tables, all_runs: Array, runs: Array, unit: Unit) -> Array:
+def scattered(tables: Tables, signs: Array, unit: Unit) -> Array:
+    """Some uses of a phrase whose words never stand side by side: they are near, and one piece of a tree."""
+    rarest, known = rarest_word(tables, signs, unit)
+    filled = {rarest: known[evenly(np.array([len(known)]), _MOST_TRIED)[0]]}
+    for slot in (slot for slot in range(len(signs)) if slot != rarest):
+        found, origin = _nearest(tables, filled[rarest], _in_one_sentence, int(signs[slot]), unit)
+        filled = {each: at.take(origin) for each, at in filled.items()} | {slot: found}
+    rows = _as_rows(filled)
+    return rows[are_tops(tables, rows).sum(axis=1) == 1]
+
+
+def _as_rows(filled: dict[int, Array]) -> Array:
+    """No token fills two slots."""
+    rows = np.stack([filled[slot] for slot in range(len(filled))], axis=1)
+    return rows[np.diff(np.sort(rows, axis=1), axis=1).all(axis=1)]
+
+
+def uses_apart(tables: Tables, known_uses: Array, runs: Array, unit: Unit) -> Array:
     """Rows of the positions of its words, wherever else they are linked as in most of the sampled `runs`."""
     words = [int(commonest(each)) for each in words_at(tables, runs, unit).T]
     content = [slot for slot, word in enumerate(words) if tables.vocabulary.tag[word] in CONTENT]
@@ -51,18 +73,18 @@ def uses_apart(tables: Tables, all_runs: Array, runs: Array, unit: Unit) -> Arra
         else:
             return runs[:0]
         filled = {slot: at.take(origin) for slot, at in filled.items()} | {new: found}
-    rows = np.stack([filled[slot] for slot in range(len(words))], axis=1)
-    rows = rows[are_apart(rows) & np.diff(np.sort(rows, axis=1), axis=1).all(axis=1)]
+    rows = _as_rows(filled)
+    rows = rows[are_apart(rows)]
     # A second preposition or article makes no second use.
-    new, old = (each[:, content[0]] << 32 | each[:, content[-1]] for each in (rows, all_runs))
-    return rows[positions_in(old, new) < 0]
+    new, old = (each[:, content[0]] << 32 | each[:, content[-1]] for each in (rows, known_uses))
+    return rows[positions_in(np.sort(old), new) < 0]
 
 
 def _usual_links(tables: Tables, runs: Array, unit: Unit) -> list[tuple[int, int, int]]:
     """From a slot to a slot, in a column. The commonest first."""
     linked = Linked.of(tables, runs, unit)
-    target = linked.other - runs[:, 0].take(linked.occurrence)
-    inside = (target >= 0) & (target < runs.shape[1])
+    is_target = runs.take(linked.occurrence, axis=0) == linked.other[:, None]
+    target, inside = is_target.argmax(axis=1), is_target.any(axis=1)
     counts = Counter(
         zip(*(each[inside].tolist() for each in (linked.slot, target, linked.column)), strict=True)
     )
@@ -70,11 +92,11 @@ def _usual_links(tables: Tables, runs: Array, unit: Unit) -> list[tuple[int, int
 
 
 def _usual_tie(tables: Tables, runs: Array, filled: list[int]) -> tuple[int, int, Tie] | None:
-    heads, missing = tables.index.tokens.head, [slot for slot in range(runs.shape[1]) if slot not in filled]
+    missing = [slot for slot in range(runs.shape[1]) if slot not in filled]
     for tie in _TIES:
         for known in filled:
             for new in missing:
-                if tie(heads, runs[:, known], runs[:, new]).mean() >= _LEAST_SHARE:
+                if tie(tables, runs[:, known], runs[:, new]).mean() >= _LEAST_SHARE:
                     return known, new, tie
     return None
 
@@ -85,7 +107,7 @@ def _nearest(tables: Tables, known: Array, tie: Tie, sign: int, unit: Unit) -> t
     near = (known[:, None] + steps).clip(0, len(tokens) - 1)
     origin, step = np.nonzero(signs_at(tables, near, unit) == sign)
     found = near[origin, step]
-    kept = tie(tokens.head, known.take(origin), found)
+    kept = tie(tables, known.take(origin), found)
     follows = found > known.take(origin)
     for side in (follows, ~follows):
         if (kept & side).sum() < _LEAST_SHARE_OF_SIDE * kept.sum():

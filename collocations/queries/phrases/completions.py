@@ -5,7 +5,8 @@ import numpy as np
 from collocations.databases.match_index import evenly
 from collocations.databases.tables import Tables
 from collocations.queries.phrases.lookup import find_phrase
-from collocations.queries.phrases.runs import CONTENT, signs_at
+from collocations.queries.phrases.runs import CONTENT, are_tops, signs_at
+from collocations.queries.words.headword import are_apart
 from collocations.queries.words.lookup import Word, near_spellings, readings, word_completions
 from corpora.base.arrays import Array
 from corpora.base.tags import UPOS
@@ -18,6 +19,7 @@ _MOST, _MOST_BESIDE_WORDS = 10, 4
 _SAMPLED, _CONSIDERED, _LEAST_HITS, _FURTHER_TOKENS = 5000, 300, 3, 3
 _FIXED_SHARE = 0.25  # of a stem's uses, for a preposition that follows no verb: in terms of
 _ADP, _VERB = UPOS.index("ADP"), UPOS.index("VERB")
+_LAST = [*CONTENT, _ADP]
 _NO_WORDS = [UPOS.index(tag) for tag in ("PUNCT", "SYM", "NUM", "X")]
 
 
@@ -40,11 +42,7 @@ def _phrases(tables: Tables, typed: str, unit: Unit, most: int) -> list[Word]:
     found: dict[str, Word] = {}
     for text in texts:
         phrase = find_phrase(tables, text, unit)
-        if (
-            phrase
-            and not phrase.counted_as
-            and tables.index.tokens.upos[phrase.runs[0, -1]] in (*CONTENT, _ADP)
-        ):
+        if phrase and not phrase.counted_as and tables.index.tokens.upos[phrase.rows[0, -1]] in _LAST:
             found.setdefault(phrase.name, phrase.described)
         if len(found) == most:
             break
@@ -82,7 +80,7 @@ def _continuations(tables: Tables, stem: str, unit: Unit, needs_content: bool) -
 
 def _stem_runs(tables: Tables, stem: str, unit: Unit) -> Array:
     if " " in stem and (phrase := find_phrase(tables, stem, unit)):
-        return phrase.runs
+        return phrase.rows[~are_apart(phrase.rows)]
     positions = postings(tables.version_key, unit).positions_of_any(readings(tables, stem, unit)[:2])
     return positions.astype(np.int64)[:, None]
 
@@ -90,12 +88,6 @@ def _stem_runs(tables: Tables, stem: str, unit: Unit) -> Array:
 def _hang_together(tables: Tables, runs: Array) -> Array:
     """Whether each is one piece of its tree, and ends in a content word or a preposition."""
     tokens = tables.index.tokens
-    tags, head = tokens.upos[runs], runs + tokens.head[runs]
-    is_loose = (head < runs[:, :1]) | (head > runs[:, -1:])
-    dangles = tags[:, -1] == _ADP
-    # In UD such a preposition belongs to the noun that follows.
-    above = head[:, -1] + tokens.head[head[:, -1]]
-    is_loose[:, -1] &= ~(dangles & (above >= runs[:, 0]) & (above < runs[:, -1]))
-    is_complete = np.isin(tags[:, -1], CONTENT) | dangles
-    is_top = is_loose | (head == runs) & tokens.head[runs].any(axis=1, keepdims=True)
-    return is_complete & (is_top.sum(axis=1) <= 1) & ~np.isin(tags, _NO_WORDS).any(axis=1)
+    tags, has_tree = tokens.upos[runs], tokens.head[runs].any(axis=1)
+    is_whole = (are_tops(tables, runs).sum(axis=1) == 1) | ~has_tree
+    return is_whole & np.isin(tags[:, -1], _LAST) & ~np.isin(tags, _NO_WORDS).any(axis=1)

@@ -1,6 +1,5 @@
 """From what a user types to a headword, which is a word or a phrase."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +7,9 @@ import numpy as np
 from collocations.databases.match_index import evenly, words_at
 from collocations.databases.tables import Tables
 from collocations.queries.options import RowOptions
-from collocations.queries.phrases.apart import uses_apart
+from collocations.queries.phrases.apart import scattered, uses_apart
 from collocations.queries.phrases.names import names_of
-from collocations.queries.phrases.runs import SAMPLED_RUNS, commonest, head_slot, typed_runs
+from collocations.queries.phrases.runs import SAMPLED_RUNS, commonest, head_slot, runs_of, typed_signs
 from collocations.queries.words.headword import Headword, Uses
 from collocations.queries.words.lookup import (
     SeveralWords,
@@ -33,38 +32,57 @@ _LONGEST = 200  # letters
 
 @dataclass(frozen=True)
 class Phrase:
-    runs: Array  # rows of token positions, where its words stand side by side
+    rows: Array  # of token positions: where its words stand side by side or, if they never do, all its uses
+    words: list[int]  # the commonest in each slot
     slot: int  # of its head
     tags: list[str]  # that its head has, the commonest first
-    names: Counter[str]
+    names: list[str]  # the best first
     counted_as: str | None  # the one word that it mostly is, as "give up"
 
     @property
     def name(self) -> str:
-        return self.names.most_common(1)[0][0]
+        return self.names[0]
 
     @property
     def described(self) -> Word:
-        return Word(self.name, self.tags[0], len(self.runs))
+        return Word(self.name, self.tags[0], len(self.rows))
 
 
-def _sample(runs: Array) -> Array:
-    return runs[evenly(np.array([len(runs)]), SAMPLED_RUNS)[0]]
+def _sample(rows: Array) -> Array:
+    return rows[evenly(np.array([len(rows)]), SAMPLED_RUNS)[0]]
 
 
 @derived
 def find_phrase(tables: Tables, typed: str, unit: Unit) -> Phrase | None:
-    """None unless the corpus has it as several tokens in a row."""
-    if len(typed) > _LONGEST or (runs := typed_runs(tables, typed, unit)) is None:
+    """None unless the corpus has it as several tokens."""
+    if len(typed) > _LONGEST or (signs := typed_signs(tables, typed, unit)) is None:
         return None
-    slot = head_slot(tables, _sample(runs))
-    tags = np.bincount(tables.index.tokens.upos[runs[:, slot]])
-    names = names_of(tables, _sample(runs), slot, unit) or Counter([typed])
-    # "rely on" is one word too where the parser slips, but that is seldom.
-    frequency, spellings = tables.frequency("lemma"), (typed, names.most_common(1)[0][0])
-    words = (each for each in spellings if 2 * frequency[spelled(tables.vocabulary, each)].sum() >= len(runs))
+    runs = runs_of(tables, signs, unit)
+    if not len(rows := runs if len(runs) else scattered(tables, signs, unit)):
+        return None
+    some, slot = _sample(rows), head_slot(tables, _sample(rows))
+    words = [int(commonest(each)) for each in words_at(tables, some, unit).T]
+    if not len(runs):
+        if tables.vocabulary.tags(np.array(words))[slot] != "VERB":
+            return None
+        rows = _with_those_apart(tables, typed, unit, rows=rows)
+    tags = np.bincount(tables.index.tokens.upos[rows[:, slot]])
     used = [UPOS[tag] for tag in np.argsort(-tags, kind="stable") if tags[tag]]
-    return Phrase(runs, slot, used, names, next(words, None))
+    names = names_of(tables, typed, signs, _sample(runs), words, slot, unit)
+    spellings = (typed, names[0], *_joined_verb(tables, words, slot))
+    # "rely on" is one word too where the parser slips, but that is seldom.
+    frequency, vocabulary = tables.frequency("lemma"), tables.vocabulary
+    usual = (each for each in spellings if 2 * frequency[spelled(vocabulary, each)].sum() >= len(rows))
+    return Phrase(rows, words, slot, used, names, next(usual, None))
+
+
+def _joined_verb(tables: Tables, words: list[int], slot: int) -> list[str]:
+    """For "fängt an", the lemma "anfangen"."""
+    verb, *others = tables.vocabulary.keys(np.roll(words, -slot))
+    is_joined = words[slot] in tables.vocabulary.particle_verbs[1]
+    return (
+        [verb] if is_joined and all(verb.startswith(each) or verb.endswith(each) for each in others) else []
+    )
 
 
 def _as_phrase(tables: Tables, spelling: str, unit: Unit) -> Phrase | None:
@@ -89,12 +107,18 @@ def look_up(tables: Tables, spelling: str, pos: str, unit: Unit) -> Headword:
     typed = tables.vocabulary.key(spelling)
     if pos and pos not in phrase.tags:
         raise UnknownWord(f"“{shortened(spelling)}” does not occur as {pos}.", [phrase.described])
-    runs, name = phrase.runs, _kept_name(tables, phrase, typed) if pos else phrase.name
-    words = [int(commonest(each)) for each in words_at(tables, _sample(runs), unit).T]
-    tags = tables.vocabulary.tags(np.array(words))
-    ends_in = tables.vocabulary.keys(np.array(words))[-1] if tags[-1] == "ADP" else None
-    uses = _with_those_apart(tables, typed, unit, runs=runs) if tags[phrase.slot] == "VERB" else runs
-    return Uses(tables, unit, words[phrase.slot], name, pos or phrase.tags[0], len(runs), ends_in, uses)
+    # The team's work is stored under a name and a tag. They hold when new texts tip the balance to a rival.
+    kept = (name for name in phrase.names if pos and tables.vocabulary.key(name) == typed)
+    rows, name = phrase.rows, next(kept, phrase.name)
+    keys, tags = (
+        tables.vocabulary.keys(np.array(phrase.words)),
+        tables.vocabulary.tags(np.array(phrase.words)),
+    )
+    uses = _with_those_apart(tables, typed, unit, rows=rows) if tags[phrase.slot] == "VERB" else rows
+    ends_in = keys[-1] if tags[-1] == "ADP" else None
+    return Uses(
+        tables, unit, phrase.words[phrase.slot], name, pos or phrase.tags[0], len(rows), ends_in, uses
+    )
 
 
 def is_known(tables: Tables, spelling: str, pos: str) -> bool:
@@ -113,14 +137,7 @@ def named_row(tables: Tables, options: RowOptions) -> Row:
     return find_row(look_up(tables, options.word, options.pos, options.unit), options)
 
 
-def _kept_name(tables: Tables, phrase: Phrase, typed: str) -> str:
-    """The team's work is stored under a name. That holds when new texts tip the balance to another."""
-    key, least = tables.vocabulary.key, phrase.names[phrase.name] / 3
-    kept = (name for name, weight in phrase.names.items() if key(name) == typed and weight >= least)
-    return next(kept, phrase.name)
-
-
 @derived
-def _with_those_apart(tables: Tables, typed: str, unit: Unit, *, runs: Array) -> Array:
-    rows = np.concatenate([runs, uses_apart(tables, runs, _sample(runs), unit)])
+def _with_those_apart(tables: Tables, typed: str, unit: Unit, *, rows: Array) -> Array:
+    rows = np.concatenate([rows, uses_apart(tables, rows, _sample(rows), unit)])
     return rows[stable_order(rows[:, 0])]

@@ -9,11 +9,13 @@ from collocations.databases.tables import Tables
 from collocations.queries.cql.conditions import with_wholes
 from collocations.queries.cql.matching import QueryHits
 from collocations.queries.cql.phrases import phrase_query
+from collocations.queries.words.lookup import readings, several_tokens
 from corpora.base.arrays import Array, distinct
 from corpora.base.tags import UPOS
 from corpora.library.postings import postings
 from corpora.library.versions import token_index
 from corpora.store.cache import derived
+from corpora.store.tokens import Lexicon
 from corpora.store.vocabulary import Unit
 
 MOST_TOKENS = 12
@@ -23,13 +25,20 @@ _DEGREES, _ARTICLES = ("Degree=Cmp", "Degree=Sup"), ("Definite=Ind", "Definite=D
 _GRADES = len(_DEGREES) + 1
 
 
+def _pronominal(lexicon: Lexicon) -> Array:
+    """The entries of verbs such as "darse", whose lemma holds their pronoun."""
+    return lexicon.joined[1, lexicon.joined[2] == 0]
+
+
 @derived
 def _entry_signs(version_key: UUID, unit: Unit) -> Array:
     lexicon = token_index(version_key).tokens.lexicon
-    spelling, (plain, joined) = lexicon.vocabulary.spelling_id.copy(), lexicon.vocabulary.particle_verbs
-    alone = lexicon.alone(np.arange(len(lexicon.form)))
+    entries, spelling = np.arange(len(lexicon.form)), lexicon.vocabulary.spelling_id.copy()
+    alone = np.where(lexicon.reach(entries) > 0, lexicon.alone(entries), entries)
     if unit == "form":
         return spelling[lexicon.form[alone]] * _GRADES
+    verbs = lexicon.vocabulary.particle_verbs
+    plain, joined = verbs[:, ~np.isin(verbs[1], lexicon.lemma[_pronominal(lexicon)])]
     spelling[joined] = spelling[plain]
 
     def which(features: tuple[str, ...], tag: str) -> Array:
@@ -59,53 +68,97 @@ def commonest(values: Array) -> Array:
     return found[counts.argmax()]
 
 
-def typed_runs(tables: Tables, typed: str, unit: Unit) -> Array | None:
-    """Rows of token positions, ascending. None unless several tokens in a row spell it."""
+def typed_signs(tables: Tables, typed: str, unit: Unit) -> Array | None:
+    """Those of the tokens that spell it somewhere. Failing that, those of each word by itself."""
     for spelled_as in dict.fromkeys(("form", unit)):
         query = phrase_query(tables, typed, spelled_as, wildcards=False)
         if len(hits := QueryHits(tables, query).first(SAMPLED_RUNS)):
-            break
-    if not len(hits) or not 1 < (length := int(commonest(hits.last - hits.first)) + 1) <= MOST_TOKENS:
-        return None
-    some = hits.first[hits.last - hits.first == length - 1][:, None] + np.arange(length)
-    runs = _runs(tables, commonest(signs_at(tables, some, unit)), unit)
-    if unit == "lemma" and len(runs):
+            length = int(commonest(hits.last - hits.first)) + 1
+            runs = hits.first[hits.last - hits.first == length - 1][:, None] + np.arange(length)
+            if not 1 < length <= MOST_TOKENS:
+                return None
+            return commonest(
+                signs_at(tables, _without_pronoun(tables, runs) if unit == "lemma" else runs, unit)
+            )
+    pieces = [_word_signs(tables, piece, unit) for piece in typed.split(maxsplit=MOST_TOKENS)]
+    signs = [sign for piece in pieces for sign in piece]
+    return np.array(signs) if len(pieces) > 1 and all(pieces) and len(signs) <= MOST_TOKENS else None
+
+
+def _without_pronoun(tables: Tables, runs: Array) -> Array:
+    tokens = tables.index.tokens
+    is_pronoun = (tokens.upos[runs] == UPOS.index("PRON")) & (abs(tokens.head[runs]) < runs.shape[1])
+    is_pronoun &= np.isin(tokens.entry[runs + tokens.head[runs]], _pronominal(tokens.lexicon))
+    return runs[:, is_pronoun.mean(axis=0) <= 0.5]
+
+
+def _word_signs(tables: Tables, spelling: str, unit: Unit) -> list[int]:
+    # As a form first, since that tells "best" from "good".
+    forms = np.array(tables.vocabulary.find(spelling), np.int64)
+    is_form = tables.frequency("form")[forms].any()
+    found: tuple[tuple[Unit, Array], ...] = (
+        ("form", readings(tables, spelling, "form")[:1] if is_form else several_tokens(tables, spelling)),
+        (unit, readings(tables, spelling, unit)[:1]),
+    )
+    for spelled_as, words in found:
+        if len(words):
+            some = (postings(tables.version_key, spelled_as).positions(word)[:SAMPLED_RUNS] for word in words)
+            return [int(commonest(signs_at(tables, positions, unit))) for positions in some]
+    return []
+
+
+def runs_of(tables: Tables, signs: Array, unit: Unit) -> Array:
+    """Rows of token positions, ascending."""
+    runs = _runs(tables, signs, unit)
+    if unit == "lemma" and len(runs) and len(signs) > 1:
         # A parser may leave "Human Rights" as it is, where it takes that for a name.
         usual = commonest(signs_at(tables, runs[:SAMPLED_RUNS], "form"))
-        firsts = distinct(np.append(runs[:, 0], _runs(tables, usual, "form")[:, 0]))
-        runs = firsts[:, None] + np.arange(length)
-    return runs if len(runs) else None
+        names = _runs(tables, usual, "form")
+        names = names[(tables.index.tokens.upos[names] == UPOS.index("PROPN")).any(axis=1)]
+        firsts = distinct(np.append(runs[:, 0], names[:, 0]))
+        return firsts[:, None] + np.arange(len(signs))
+    return runs
+
+
+def rarest_word(tables: Tables, signs: Array, unit: Unit) -> tuple[int, Array]:
+    """Its slot, and where it stands in the sentences that were counted."""
+    index, lexicon, words = postings(tables.version_key, unit), tables.index.tokens.lexicon, {}
+    for slot, spelling in enumerate(spelling_of(signs).tolist()):
+        if spelling >= 0:  # Any article may stand for another.
+            own = np.arange(*tables.vocabulary.first_word[spelling : spelling + 2])
+            words[slot] = with_wholes(lexicon, unit, own)
+    if not words:
+        return 0, np.zeros(0, np.int64)
+    slot = min(words, key=lambda slot: index.frequency(words[slot]).sum())
+    positions = index.positions_of_any(words[slot]).astype(np.int64)
+    if tables.chosen is not None:
+        positions = positions[tables.chosen[tables.sentence_of(positions)]]
+    return slot, positions
 
 
 def _runs(tables: Tables, signs: Array, unit: Unit) -> Array:
-    vocabulary, index, length = tables.vocabulary, postings(tables.version_key, unit), len(signs)
-    words = {}
-    for slot in np.flatnonzero(signs >= 0).tolist():
-        spelling = spelling_of(signs)[slot]
-        own = np.arange(*vocabulary.first_word[spelling : spelling + 2])
-        words[slot] = with_wholes(tables.index.tokens.lexicon, unit, own)
-    if not words:
-        return np.zeros((0, length), np.int64)
-    slots = sorted(
-        range(length), key=lambda slot: index.frequency(words[slot]).sum() if slot in words else np.inf
-    )
-    first = index.positions_of_any(words[slots[0]]).astype(np.int64) - slots[0]
+    (rarest, positions), length = rarest_word(tables, signs, unit), len(signs)
+    first = positions - rarest
     first = first[(first >= 0) & (first <= len(tables.index.tokens) - length)]
-    for slot in (*slots[1:], slots[0]):
+    for slot in sorted(range(length), key=lambda slot: slot == rarest):
         first = first[signs_at(tables, first + slot, unit) == signs[slot]]
-    sentence = tables.sentence_of(first)
-    counted = sentence == tables.sentence_of(first + length - 1)
-    if tables.chosen is not None:
-        counted &= tables.chosen[sentence]
-    return first[counted][:, None] + np.arange(length)
+    first = first[tables.sentence_of(first) == tables.sentence_of(first + length - 1)]
+    return first[:, None] + np.arange(length)
 
 
-def head_slot(tables: Tables, runs: Array) -> int:
-    """The content word that the others most often depend on. Without trees, a verb or else the last."""
+def are_tops(tables: Tables, rows: Array) -> Array:
+    """Per token, whether it depends on no other in its row. In UD, "on" belongs to "rely" through a noun."""
     tokens = tables.index.tokens
-    tags, head = tokens.upos[runs], runs + tokens.head[runs]
-    on_top = ((head == runs) | (head < runs[:, :1]) | (head > runs[:, -1:])).sum(axis=0)
-    is_content, is_verb = (
-        2 * np.isin(tags, some).sum(axis=0) > len(runs) for some in (CONTENT, UPOS.index("VERB"))
+    head = rows + tokens.head[rows]
+    above = np.where(tokens.upos[rows] == UPOS.index("ADP"), head + tokens.head[head], head)
+    others = ~np.eye(rows.shape[1], dtype=bool)
+    return ~np.logical_or(
+        *(((each[:, :, None] == rows[:, None]) & others).any(axis=2) for each in (head, above))
     )
-    return int(np.lexsort((is_verb, on_top, is_content))[-1])
+
+
+def head_slot(tables: Tables, rows: Array) -> int:
+    """The content word that the others most often depend on. Without trees, a verb or else the last."""
+    tags = tables.index.tokens.upos[rows]
+    is_content, is_verb = (np.isin(tags, some).mean(axis=0) > 0.5 for some in (CONTENT, UPOS.index("VERB")))
+    return int(np.lexsort((is_verb, are_tops(tables, rows).sum(axis=0), is_content))[-1])

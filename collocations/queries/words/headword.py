@@ -70,7 +70,7 @@ class Headword:
 
     @property
     def uses(self) -> int:
-        """How many the rows were counted in. `frequency` leaves out those with words in between."""
+        """How many the rows were counted in. `frequency` leaves out those apart, unless all are."""
         return self.frequency
 
     def is_completed_by(self, column: TableColumn) -> bool:
@@ -100,7 +100,10 @@ class Headword:
     def narrowed(self, occurrences: Array) -> "Uses":
         """The same headword in only these of its `occurrences`, such as those of one sense."""
         named = {field.name: getattr(self, field.name) for field in fields(Headword)}
-        return Uses(**named | {"frequency": int((~are_apart(occurrences)).sum())}, tokens=occurrences)
+        return Uses(
+            **named | {"frequency": int((~are_apart(occurrences)).sum()) or len(occurrences)},
+            tokens=occurrences,
+        )
 
 
 @dataclass(frozen=True, eq=False)
