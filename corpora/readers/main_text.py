@@ -30,7 +30,7 @@ class Block(NamedTuple):
     heading: bool  # of the first rank
 
 
-def are_main(blocks: list[Block], page: str) -> Iterator[bool]:
+def are_main(blocks: list[Block], page: str, title: str) -> Iterator[bool]:
     is_document = not any(block.linked or block.furniture for block in blocks)
     if is_document or len(page) > _PAGE_CHARACTERS or len(blocks) > _PAGE_BLOCKS:
         yield from (not (block.linked and block.furniture) for block in blocks)
@@ -42,10 +42,15 @@ def are_main(blocks: list[Block], page: str) -> Iterator[bool]:
         text = _letters(block.text)
         return text in lines_kept or (len(text) >= _LEAST_QUOTED and text in whole)
 
+    def is_headline(block: Block) -> bool:
+        # In a header it may be the site's name, with which the page's title seldom begins.
+        is_title = _letters(title).startswith(_letters(block.text))
+        return block.heading and not block.linked and (is_title or not block.furniture)
+
     def verdict(block: Block) -> bool | None:
         if block.linked and block.furniture:
             return False
-        if is_in_article(block) or (block.heading and not block.linked and not block.furniture):
+        if is_in_article(block) or is_headline(block):
             return True
         return False if block.linked or block.furniture else None
 

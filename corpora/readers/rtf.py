@@ -32,7 +32,7 @@ def read_rtf(source: Source, options: ReadOptions) -> Iterator[Item]:
     fields = [(name, text) for name, text in groups if name in ("title", "author")]
     metadata = clean_metadata((name, _text(source, f"{{{code_page} {text}}}")) for name, text in fields[:2])
     text = _text(source, body.rstrip("\0 \r\n").removesuffix("}") + notes + "}")
-    blocks = text.replace("\f", "\n").split("\n")
+    blocks = (line.lstrip("•· \t") for line in text.splitlines())
     yield RawText(
         source.name, metadata, [each for block in blocks for each in text_paragraphs(block, options)]
     )

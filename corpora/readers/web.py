@@ -24,7 +24,7 @@ _UNSEEN = words_of(
 )
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 # The numbers of pages and notes, which stand in the middle of sentences.
-_NUMBER = re.compile(r"\b(pagenum|pagebreak|noteref|fnanchor|headerlink|footnote-(back)?ref)\b")
+_NUMBER = re.compile(r"\b(pagenum|pagebreak|noteref|fnanchor|headerlink|footnote-(?:ref|back|backref))\b")
 _FURNITURE = words_of("nav menu aside footer header button dialog")
 _FURNITURE_NAME = re.compile(
     r"(?<![a-z])(nav(bar|igation)?|menu|breadcrumbs?|sidebar|footer|contentinfo|banner|cookies?|consent|gdpr"
@@ -73,7 +73,9 @@ def read_html(source: Source, options: ReadOptions) -> Iterator[Item]:
 
 def _page_paragraphs(source: Source, page: str, metadata: dict[str, str], options: ReadOptions) -> list[str]:
     blocks = list(html_blocks(html_events(source, page), metadata))
-    return list(block_paragraphs(zip(blocks, are_main(blocks, page), strict=True), options))
+    return list(
+        block_paragraphs(zip(blocks, are_main(blocks, page, metadata.get("title", "")), strict=True), options)
+    )
 
 
 def block_paragraphs(blocks: Iterable[tuple[Block, bool]], options: ReadOptions) -> Iterator[str]:

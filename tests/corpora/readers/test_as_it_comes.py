@@ -92,6 +92,7 @@ def test_page_gives_its_article_and_the_switch_gives_all():
         f'<div class="with-sidebar"><main><p>{STORY}</main></div>',
         f'<div class="layout no-sidebar"><div><p>{STORY}</div><p>Yes.</div>',
         f"<form><p>{STORY}</form>",
+        f"<title>Ferry halted | Island News</title><header><h1>Ferry halted</h1></header><p>{STORY}",
         f'<main><p>{STORY}<section id="cookies-and-menus"><h2>Cookies</h2><p>We bake them.</section></main>',
         f'<main><p>{STORY} 1.<div class="menu"><p>{STORY * 7}</div><p>{STORY} 2.</main>',
     ],
