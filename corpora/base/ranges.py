@@ -1,4 +1,4 @@
-"""Ranges of metadata values: of numbers, of dates or of the alphabet."""
+"""Ranges of metadata values in their standard spellings: of numbers, of dates or of the alphabet."""
 
 import math
 import re
@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 
 from corpora.base.arrays import Array
-from corpora.base.dates import Date, read_dates, year_of
 from corpora.base.errors import UserError
+from corpora.base.values import STANDARD_DATE, STANDARD_NUMBER, kind_of, read_column
 
 _RANGE = re.compile(r"(.*?) ?(?:\.\.(?!\.)|–) ?(.*)")
-_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _MEANT_AS_DATE = re.compile(r"\d+([-/.] ?\d+){2}\.?")
 
 
@@ -30,10 +29,10 @@ class _Scale:
 
 
 class _Field:
-    """A field's values are read and sorted once, however many ranges there are."""
+    """A field's values are sorted once, however many ranges there are."""
 
-    def __init__(self, values: Sequence[str], bounds: list[str]) -> None:
-        self._values, self._bounds = values, bounds
+    def __init__(self, values: Sequence[str], language: str, reading: str) -> None:
+        self._values, self._language, self._reading = values, language, reading
 
     @cached_property
     def _numbers(self) -> _Scale:
@@ -44,42 +43,47 @@ class _Field:
         return _Scale(self._values)
 
     @cached_property
-    def _dates(self) -> dict[str, Date | None]:
-        written = [*self._values, *self._bounds]
-        return dict(zip(written, read_dates(written), strict=True))
-
-    @cached_property
     def _days(self) -> _Scale:
         """A year or a month counts by its first day."""
-        dates = map(self._dates.get, self._values)
-        return _Scale([date and (date.year, date.month or 1, date.day or 1) for date in dates])
+        return _Scale([_day(value, 1) for value in self._values])
 
     def between(self, low: str, high: str) -> Array:
-        bounds = list(filter(None, (low, high)))
-        if all(map(_NUMBER.fullmatch, bounds)):
+        bounds, kind = dict.fromkeys(filter(None, (low, high)), 1), kind_of(self._reading)
+        # Among dates, a number of over four digits is no year.
+        if all(STANDARD_NUMBER.fullmatch(bound) and (kind != "date" or len(bound) < 5) for bound in bounds):
             return self._numbers.between(float(low or "-inf"), float(high or "inf"))
+        typed = read_column("", bounds, self._language, "date" if kind == "text" else self._reading)
         # Times of day follow the alphabet, when written as ISO 8601 has them.
-        if all(year_of(bound) is not None and ":" not in bound for bound in bounds):
-            first, last = self._dates[low] if low else (), self._dates[high] if high else (math.inf,)
-            if first is not None and last is not None:
-                return self._days.between(first, tuple(part or math.inf for part in last))
-        if any(map(_MEANT_AS_DATE.fullmatch, bounds)):
-            raise UserError(f"“{low}..{high}” is no range of dates. Write them as in 1990-01-01..1994-12-31.")
+        if len(typed.standard) == len(bounds) and ":" not in low + high:
+            first, last = typed.standard.get(low), typed.standard.get(high)
+            if kind == "number":
+                return self._numbers.between(float(first or "-inf"), float(last or "inf"))
+            return self._days.between(_day(first, 0) if first else (), _day(last or "9999", math.inf))
+        if typed.doubts or any(map(_MEANT_AS_DATE.fullmatch, bounds)):
+            plain = "1000..1234.5" if kind == "number" else "1990-01-01..1994-12-31"
+            raise UserError(f"“{low}..{high}” is no clear range. Write it as in {plain}.")
         return self._alphabet.between(low, high + "\U0010ffff")
 
 
 def _number(value: str) -> float | None:
     """A date counts by its year."""
-    if (year := year_of(value)) is not None:
-        return year
-    return float(number[0]) if (number := _NUMBER.match(value)) else None
+    return float(number[0]) if (number := STANDARD_NUMBER.match(value)) else None
 
 
-def within_ranges(values: Sequence[str], wanted: Iterable[str]) -> Array:
-    """Per value, whether it lies in one of the ranges. What is no range is passed over."""
-    ranges = [found.groups() for each in wanted if (found := _RANGE.fullmatch(each)) and any(found.groups())]
-    field = _Field(values, [bound for each in ranges for bound in each])
-    within = np.zeros(len(values), dtype=bool)
-    for low, high in ranges:
-        within[field.between(low, high)] = True
+def _day(value: str, missing: float) -> tuple[float, ...] | None:
+    date = STANDARD_DATE.fullmatch(value)
+    return tuple(int(part) if part else missing for part in date.groups()) if date else None
+
+
+def within_ranges(
+    values: Sequence[str], wanted: Iterable[str], language: str = "en", reading: str = "text"
+) -> Array:
+    """Per value, whether it lies in one of the ranges. What is no range is passed over.
+
+    The ends of a range may have any spelling that the field's `reading` understands.
+    """
+    field, within = _Field(values, language, reading), np.zeros(len(values), dtype=bool)
+    for each in wanted:
+        if (found := _RANGE.fullmatch(each)) and any(found.groups()):
+            within[field.between(*found.groups())] = True
     return within

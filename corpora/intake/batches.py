@@ -11,6 +11,7 @@ from corpora.base.arrays import Array
 from corpora.base.errors import Problem, UserError
 from corpora.jobs.queue import Progress
 from corpora.readers import Conllu, RawText, ReadOptions, Source, Unreadable, read, unpack
+from corpora.readers.tables import is_metadata_table
 from corpora.store.chunks import Piece
 
 # A few seconds of parsing.
@@ -85,6 +86,7 @@ class Batch:
 class Batcher:
     def __init__(self, options: ReadOptions) -> None:
         self.files: list[FileDraft] = []
+        self.tables: dict[str, bytes] = {}  # of metadata, by their names
         self._options = options
         self._batch = Batch("raw")
 
@@ -109,6 +111,8 @@ class Batcher:
             for source in unpack(name, stream):
                 if isinstance(source, Problem):
                     self.files.append(FileDraft(source.file, problems=[source]))
+                elif is_metadata_table(source):
+                    self.tables[source.name] = b"".join(source.chunks(limits.DOCUMENT_BYTES))
                 else:
                     yield from self._read(source)
         except UserError as error:

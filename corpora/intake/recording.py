@@ -15,6 +15,7 @@ from corpora.intake.admission import Admission
 from corpora.intake.batches import FileDraft, TextDraft
 from corpora.intake.matching import Known, Matches
 from corpora.jobs.queue import published
+from corpora.library.field_types import FieldNames
 from corpora.library.replacing import with_edits
 from corpora.models import Corpus, File, RemovedText, Text, Upload
 
@@ -61,6 +62,7 @@ def record(
         joined.update(text.id for text in verdict.joining)
     _clear_report(upload.corpus, verdicts)
     files = File.objects.bulk_create(_files(upload, verdicts, matches), batch_size=2000)
+    names = FieldNames(upload.corpus_id, former=True)
     ids = {"id": "int8", "corpus_id": "int8", "file_id": "int8", "number": "int4", "first_self": "int8"}
     sql.copy_rows(
         "corpora_text",
@@ -73,7 +75,7 @@ def record(
                 text.number,
                 (earlier := matches.earlier.get(text.id)) and (earlier.first_self or earlier.id),
                 text.name,
-                Jsonb(verdict.draft.metadata | text.metadata),
+                Jsonb(_metadata(verdict.draft, text, names)),
                 False,
             )
             for verdict, file in zip(verdicts, files, strict=True)
@@ -83,8 +85,12 @@ def record(
     brought_back = {old.id for pk, old in (matches.removed_earlier | matches.removed).items() if pk in joined}
     RemovedText.objects.filter(pk__in=brought_back).delete()
     _follow_files(verdicts, files)
-    _follow_metadata(upload.corpus, verdicts)
+    _follow_metadata(upload.corpus, verdicts, names)
     return np.sort(np.fromiter(joined, np.int64))
+
+
+def _metadata(file: FileDraft, text: TextDraft, names: FieldNames) -> dict[str, str]:
+    return names.respelled(file.metadata) | names.respelled(text.metadata)
 
 
 def _judged(
@@ -187,9 +193,9 @@ def _follow_files(verdicts: list[_Verdict], files: list[File]) -> None:
         )
 
 
-def _follow_metadata(corpus: Corpus, verdicts: list[_Verdict]) -> None:
+def _follow_metadata(corpus: Corpus, verdicts: list[_Verdict], names: FieldNames) -> None:
     """A file may have been mended in its metadata alone."""
-    given = {old.id: v.draft.metadata | text.metadata for v in verdicts for text, old in v.unchanged}
+    given = {old.id: _metadata(v.draft, text, names) for v in verdicts for text, old in v.unchanged}
     query = (
         "SELECT id, metadata, edits FROM corpora_text WHERE id = ANY(%s::bigint[]) AND NOT removed "
         "AND edits IS NOT NULL FOR NO KEY UPDATE"

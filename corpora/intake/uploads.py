@@ -12,11 +12,13 @@ from corpora.intake.admission import Admission, judging, open_schemes, parser_sc
 from corpora.intake.batches import Batcher, Input
 from corpora.intake.chunking import Chunker
 from corpora.intake.matching import match_texts
+from corpora.intake.metadata import apply_tables
 from corpora.intake.originals import inputs_of, store_original
 from corpora.intake.recording import record
 from corpora.jobs import queue
 from corpora.jobs.leases import holding
 from corpora.jobs.running import require_room
+from corpora.library.field_types import understand
 from corpora.library.versions import enqueue_tidying
 from corpora.models import Corpus, Job, Upload
 from corpora.parsers import ParserChoice
@@ -85,6 +87,8 @@ def _read(upload: Upload, inputs: Sequence[Input], progress: queue.Progress) -> 
     with judging(corpus.pk) as locked:
         admission = Admission(locked, parser_of(upload), batcher.files)
         admitted = record(upload, batcher.files, matches, admission, bring_back=options.bring_back)
+        understand(corpus.pk)
+        apply_tables(upload, batcher.tables)
     corpus.refresh_from_db()
 
     wanted = [chunk for chunk, text_ids in chunker.raw_chunks.items() if among(text_ids, admitted).any()]

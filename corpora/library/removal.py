@@ -12,6 +12,8 @@ from django.dispatch import Signal
 from corpora.base import sql
 from corpora.jobs.leases import seize
 from corpora.jobs.queue import INTAKE, Progress, enqueue_publishing
+from corpora.library.field_types import questions, understand
+from corpora.library.revisions import take_turn
 from corpora.library.versions import contents_of, enqueue_tidying, kept_text_ids
 from corpora.models import Corpus, File, Job, Original, RemovedText, Text
 from corpora.store import cache
@@ -114,5 +116,7 @@ def tidy_job(job: Job, progress: Progress) -> None:
         elif not keep.all():
             store_annotation(chunk_id, *next(read_chunks([chunk_id], needed)))
     corpus.texts.filter(pk__in=np.setdiff1d(removed, needed).tolist()).delete()
+    if asked := [question.field for question in questions(corpus.pk)]:  # They may be about removed texts.
+        understand(take_turn(corpus).pk, asked)
     if corpus.version_id is None and not len(needed):
         Corpus.objects.filter(pk=corpus.pk).update(scheme="", rival_schemes="", labels=[])

@@ -50,12 +50,15 @@ def hand_over(found: list[Succession]) -> None:
             earlier = [texts[pk] for pk in each.earlier if pk in texts]
             inherited: dict[str, str] = {}
             edits: dict[str, str] = {}
+            written: dict[str, list[str]] = {}
             for text in (*earlier, heir):
                 inherited |= text.metadata
+                written |= text.written
                 edits |= text.metadata if text.edits is None else text.edits
                 text.removed = text.replaced = text is not heir
-            heir.metadata, heir.edits = with_edits(inherited, edits), edits
-    Text.objects.bulk_update(texts.values(), ["removed", "replaced", "metadata", "edits"], batch_size=500)
+            heir.metadata, heir.edits, heir.written = with_edits(inherited, edits), edits, written
+    changed = ["removed", "replaced", "metadata", "edits", "written"]
+    Text.objects.bulk_update(texts.values(), changed, batch_size=500)
 
 
 def with_edits(metadata: dict[str, str], edits: dict[str, str]) -> dict[str, str]:

@@ -5,10 +5,11 @@ import datetime
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from itertools import chain, islice
+from pathlib import PurePosixPath
 from typing import IO, Any
 
 from corpora.base import limits
@@ -23,7 +24,11 @@ from corpora.readers.source import Source
 
 # A line or row number, and the cells.
 Row = tuple[int, list[str]]
+# Knows a cell that cannot be the name of a column.
+IsData = Callable[[str], object]
 
+_ROWS_OF_A_NOTE = 20
+_METADATA_TABLES = ("metadata.csv", "metadata.tsv", "metadata.xlsx")
 _DELIMITERS = "\t;,|"
 # For a table of one column, whose commas are text.
 _NO_DELIMITER = "\x1f"
@@ -44,33 +49,61 @@ def read_csv(source: Source, options: ReadOptions) -> Iterator[Item]:
 
 def read_xlsx(source: Source, options: ReadOptions) -> Iterator[Item]:
     refusals, has_texts = [], False
-    for title, rows in xlsx_sheets(source):
-        try:
-            for item in _table_texts(source, options, rows):
-                has_texts = has_texts or not isinstance(item, Problem)
-                yield item
-        except NoTextColumn as error:
-            refusals.append((title, error))
+    with xlsx_sheets(source) as sheets:
+        starts = [list(islice(rows, _ROWS_SEARCHED_FOR_HEADER)) for _, rows in sheets]
+        for (title, rows), start, is_note in zip(
+            sheets, starts, _notes(source, options, starts), strict=True
+        ):
+            if is_note:
+                refusals.append((title, NoTextColumn(source.name, "no column holds text.")))
+                continue
+            try:
+                for item in _table_texts(source, options, chain(start, rows)):
+                    has_texts = has_texts or not isinstance(item, Problem)
+                    yield item
+            except NoTextColumn as error:
+                refusals.append((title, error))
     if refusals and not has_texts:
         raise refusals[0][1]
     for title, _ in refusals:
         yield Problem(source.name, f"the sheet “{clean(title)}” was skipped: it has no such text column.")
 
 
+def _notes(source: Source, options: ReadOptions, starts: list[list[Row]]) -> list[bool]:
+    """Which sheets only accompany the texts: they have no text column by name, nor the main sheet's header."""
+    if options.text_column or not starts:
+        return [False] * len(starts)
+    headers = [split_header(source, rows, TEXT_FIELDS)[0] for rows in starts]
+    named = [any(name.lower() in TEXT_FIELDS for name in header) for header in headers]
+    sizes = [sum(any(cells) for _, cells in rows) for rows in starts]
+    main = max(range(len(starts)), key=lambda at: (named[at], len(headers[at]) > 1, sizes[at]))
+    return [
+        size > 0
+        and not (at == main or named[at] or header == headers[main] != [])
+        # Many rows are more than a note, unless another sheet says where the texts are.
+        and (named[main] or size < _ROWS_OF_A_NOTE)
+        for at, (header, size) in enumerate(zip(headers, sizes, strict=True))
+    ]
+
+
 def _table_texts(source: Source, options: ReadOptions, rows: Iterable[Row]) -> Iterator[Item]:
     header, body = split_header(source, rows, [options.text_column] if options.text_column else TEXT_FIELDS)
     records: Iterator[Record | Problem] = (
-        row if isinstance(row, Problem) else (row[0], dict(zip(header, row[1], strict=True))) for row in body
+        row
+        if isinstance(row, Problem)
+        else (row[0], dict(zip(header or _numbered(row[1]), row[1], strict=True)))
+        for row in body
     )
     return record_texts(source, options, records)
 
 
 def split_header(
-    source: Source, rows: Iterable[Row], expected: Iterable[str] = ()
+    source: Source, rows: Iterable[Row], expected: Iterable[str] = (), is_data: IsData | None = None
 ) -> tuple[list[str], Iterator[Row | Problem]]:
     """The columns' names, and the rows below them, each as wide as the header.
 
     The header is the first row with an `expected` name, or else the first that is about as full as the rest.
+    If that row holds data, there are no names.
     """
     rows = (row for row in rows if any(cell.strip() for cell in row[1]))
     first = list(islice(rows, _ROWS_SEARCHED_FOR_HEADER))
@@ -83,8 +116,7 @@ def split_header(
     named = [at for at in full[:10] if any(clean(cell[:100]).lower() in names for cell in first[at][1])]
     at = (named or full)[0]
     cells = first[at][1]
-    if not named and any(_is_prose(cell) for cell in cells):
-        # No header: the first row is a text like the others.
+    if not named and any(_is_prose(cell) or (is_data and is_data(clean(cell))) for cell in cells):
         at, cells = -1, [""] * max(len(cells) for _, cells in first)
     if len(cells) > limits.TABLE_COLUMNS:
         raise source.unreadable(f"a table may have at most {limits.TABLE_COLUMNS:,} columns. Remove some.")
@@ -92,7 +124,11 @@ def split_header(
     for number, cell in enumerate(cells, 1):
         name = clean(cell) or f"column {number}"
         header.append(f"{name} {number}" if name in header else name)
-    return header, _fitted(source, chain(first[at + 1 :], rows), cells)
+    return header if at >= 0 else [], _fitted(source, chain(first[at + 1 :], rows), cells)
+
+
+def _numbered(cells: list[str]) -> list[str]:
+    return [f"column {number}" for number in range(1, len(cells) + 1)]
 
 
 def _is_prose(cell: str) -> bool:
@@ -180,16 +216,16 @@ def _dialect(sample: str, delimiter: str) -> dict[str, Any]:
     return dialect
 
 
-def xlsx_sheets(source: Source) -> Iterator[tuple[str, Iterator[Row]]]:
+@contextmanager
+def xlsx_sheets(source: Source) -> Iterator[list[tuple[str, Iterator[Row]]]]:
     """The visible sheets' titles and rows."""
     import openpyxl
 
     with office_package(source) as package:
         with _workbook_errors(source), warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(package.fp, read_only=True, data_only=True, keep_links=False)
-        for sheet in book.worksheets:
-            if sheet.sheet_state == "visible":
-                yield sheet.title, _sheet_rows(source, sheet)
+        visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        yield [(sheet.title, _sheet_rows(source, sheet)) for sheet in visible]
 
 
 def _sheet_rows(source: Source, sheet: Any) -> Iterator[Row]:
@@ -233,10 +269,18 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     lines: list[int]
+    has_header: bool = True
 
 
-def read_table(name: str, file: IO[bytes], *, expected: Iterable[str] = (), language: str = "en") -> Table:
-    """A CSV file, or a workbook's first sheet with the `expected` column names, or with any content."""
+def read_table(
+    name: str,
+    file: IO[bytes],
+    *,
+    expected: Iterable[str] = (),
+    language: str = "en",
+    is_data: IsData | None = None,
+) -> Table:
+    """A CSV file, or a workbook's first sheet with the `expected` column names, or else its longest."""
     source, expected = Source(clean_name(name), file.read), list(expected)
     options = ReadOptions(language=language)
     kind = recognise(source, options, "csv")
@@ -244,21 +288,33 @@ def read_table(name: str, file: IO[bytes], *, expected: Iterable[str] = (), lang
         raise source.unreadable(kind.message)
     if kind in ("pdf", "docx", "odt", "rtf", "epub", "html", "xml"):
         raise source.unreadable("this is not a table. Save it as CSV or XLSX.")
-    sheets = xlsx_sheets(source) if kind == "xlsx" else [("", csv_rows(source, options))]
     tables = []
-    for _, rows in sheets:
-        header, body = split_header(source, rows, expected)
-        table = Table(header, [], [])
-        for row in body:
-            if isinstance(row, Problem):
-                raise source.unreadable(row.message, row.line)
-            if len(table.rows) >= limits.TABLE_ROWS:
-                raise source.unreadable(f"a table may have at most {limits.TABLE_ROWS:,} rows. Split it.")
-            table.lines.append(row[0])
-            table.rows.append([clean(cell) for cell in row[1]])
-        if header and (not expected or {*map(str.lower, expected)} & {*map(str.lower, header)}):
-            return table
-        tables += [table] if header else []
+    with xlsx_sheets(source) if kind == "xlsx" else nullcontext([("", csv_rows(source, options))]) as sheets:
+        for _, rows in sheets:
+            table = _table(source, *split_header(source, rows, expected, is_data))
+            if table.header and (
+                not expected or {*map(str.lower, expected)} & {*map(str.lower, table.header)}
+            ):
+                return table
+            tables += [table] if table.header else []
     if not tables:
         raise source.unreadable("the table is empty. Check that it is the right file.")
-    return tables[0]
+    return max(tables, key=lambda table: (len(table.header) > 1, len(table.rows)))
+
+
+def _table(source: Source, header: list[str], body: Iterable[Row | Problem]) -> Table:
+    rows: list[list[str]] = []
+    lines = []
+    for row in body:
+        if isinstance(row, Problem):
+            raise source.unreadable(row.message, row.line)
+        if len(rows) >= limits.TABLE_ROWS:
+            raise source.unreadable(f"a table may have at most {limits.TABLE_ROWS:,} rows. Split it.")
+        lines.append(row[0])
+        rows.append([clean(cell) for cell in row[1]])
+    return Table(header or _numbered(rows[0] if rows else []), rows, lines, bool(header))
+
+
+def is_metadata_table(source: Source) -> bool:
+    """Whether it describes the files beside it."""
+    return PurePosixPath(source.inner_name or source.name).name.lower() in _METADATA_TABLES

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.http import HttpRequest
 from ninja import Field, Query, Schema
 
 from corpora.base.errors import UserError
@@ -12,7 +11,7 @@ from corpora.intake import menu
 from corpora.intake.adding import add_texts, pasted
 from corpora.intake.arrivals import whole
 from corpora.library import reports
-from corpora.library.metadata_edits import TableResult, apply_table, set_metadata
+from corpora.library.metadata_edits import set_metadata
 from corpora.library.removal import remove_texts
 from corpora.library.revisions import REVISION_HELP, revision_of
 from corpora.library.texts import (
@@ -26,7 +25,7 @@ from corpora.library.texts import (
     text_row,
 )
 from corpora.models import Corpus, Role
-from corpora.web.api.managing import TAKES_FILES, FileOptions, sent_files
+from corpora.web.api.managing import FileOptions
 from corpora.web.api.routes import Routes
 
 routes = Routes("texts", sign_in_first=True)
@@ -118,12 +117,6 @@ def change_text(corpus: Corpus, text_id: int, new: Metadata) -> TextDetails:
 def list_sentences(corpus: Corpus, text_id: int, stretch: Query[Stretch]) -> list[str]:
     """A text's sentences, as they were written."""
     return sentences_of(corpus, text_row(corpus, text_id), stretch.start, stretch.top)
-
-
-@routes.post("/corpora/{corpus}/metadata", Role.EDITOR, openapi_extra=TAKES_FILES)
-def upload_metadata(request: HttpRequest, corpus: Corpus) -> TableResult:
-    """Add metadata from one CSV or XLSX table, with a row for each text or file."""
-    return apply_table(corpus, *sent_files(request)[0])
 
 
 @routes.get("/corpora/{corpus}/report", Role.EDITOR)

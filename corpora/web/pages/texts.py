@@ -7,14 +7,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from pydantic import Field
 
-from corpora.base.errors import UserError
 from corpora.base.options import Options
 from corpora.base.spelling import clean
-from corpora.library.metadata import fields
-from corpora.library.metadata_edits import apply_table, set_metadata
+from corpora.library.metadata_edits import set_metadata
 from corpora.library.removal import remove_texts
 from corpora.library.revisions import revision_of
-from corpora.library.texts import REVISION_COLUMN, matching, sentences_of, text_row, texts_sheet
+from corpora.library.texts import matching, sentences_of, text_row, texts_sheet
 from corpora.models import Corpus, Role
 from corpora.web.access import WITH_FORM, corpus_button, corpus_view
 from corpora.web.downloads import download
@@ -72,33 +70,13 @@ def text(request: HttpRequest, corpus: Corpus, text_id: int) -> HttpResponse:
 
     found = text_row(corpus, text_id)
     paged = page_of(range(found.sentences or 0), Listing.of(request.GET).page, _SENTENCES_PER_PAGE)
+    file, written = corpus.texts.filter(pk=text_id).values_list("file__name", "written").first() or ("", {})
     context = {
         "text": found,
-        "file": corpus.texts.filter(pk=text_id).values_list("file__name", flat=True).first(),
+        "file": file,
+        "written": {key: old for key, (old, new) in written.items() if old != new == found.metadata.get(key)},
         "revision": revision_of(found.metadata),
         "sentences": paged.items and sentences_of(corpus, found, paged.items[0], _SENTENCES_PER_PAGE),
         "paged": paged,
     }
     return take_form(request, MetadataForm, save, "corpora/text.html", context)
-
-
-@corpus_view(Role.EDITOR, WITH_FORM)
-def metadata(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    def apply(_: Options) -> None:
-        if not (files := request.FILES.getlist("table")):
-            raise UserError("Choose a table first.")
-        result = apply_table(corpus, files[0].name or "table", files[0])
-        names = ", ".join(result.fields)[:300]
-        messages.success(request, f"Set {names} for {counted(result.texts, 'text')}.")
-        if result.unmatched:
-            rows, examples = counted(result.unmatched, "row"), ", ".join(result.examples)
-            messages.warning(request, f"{rows} named no text of this corpus: {examples}.")
-        if result.kept:
-            messages.warning(
-                request,
-                f"Collex kept {counted(result.kept, 'value')} that had been changed since this table was "
-                f"downloaded: {'; '.join(result.kept_examples)}. To replace such values too, delete the "
-                f"column “{REVISION_COLUMN}” and upload the table again.",
-            )
-
-    return take_form(request, Options, apply, "corpora/metadata.html", {"fields": fields(corpus.pk, 12)})
