@@ -19,7 +19,7 @@ from collocations.web.api.entries import deciding, entries, headwords, style
 from corpora.base.errors import Forbidden, NotFound, Stale, UserError
 from corpora.base.options import in_words
 from corpora.library.budget import OverBudget
-from corpora.web.api import corrections, managing, sharing, texts
+from corpora.web.api import corrections, managing, metadata, sharing, texts
 from corpora.web.api.routes import json_response
 
 
@@ -56,7 +56,7 @@ api = Api(title="Collex", version="1", urls_namespace="api", docs_url=None)
 api.add_router("", queries.router)
 # Routes are tried in order, and the sketch is asked most.
 _SECTIONS = (sketch, managing, texts, saved_views, databases, example_settings, lab, corrections, sharing)
-for _section in (*_SECTIONS, accounts, deciding, entries, headwords, style):
+for _section in (*_SECTIONS, metadata, accounts, deciding, entries, headwords, style):
     api.add_router("", _section.routes.router)
 
 _STATUS = {

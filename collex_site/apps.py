@@ -12,6 +12,7 @@ from django.apps import AppConfig
 # Of several kinds that are under way, a corpus's status tells of the first.
 JOBS = {
     "read": ("corpora.intake.uploads:read_job", "Reading the files"),
+    "language": ("corpora.intake.language:language_job", "Changing the language"),
     "parse": ("corpora.intake.parsing:parse_job", "Parsing"),
     "publish": ("corpora.library.publishing:publish_job", "Indexing"),
     "tidy": ("corpora.library.removal:tidy_job", "Tidying up"),
@@ -26,6 +27,7 @@ FOLLOWERS = [
     ("corpora.jobs.queue:published", "collocations.databases.definitions:follow_corpus"),
     ("corpora.jobs.queue:published", "collocations.queries.longer.models:renew_revision"),
     ("corpora.jobs.queue:scheme_changed", "collocations.databases.definitions:follow_scheme"),
+    ("corpora.library.metadata_edits:field_leaving", "collocations.databases.fields:follow_field"),
     ("corpora.library.removal:texts_removed", "collocations.entries.removed_texts:drop_drafted_examples"),
     ("collocations.models:built", "collocations.evaluation.respelling:follow_build"),
     ("collocations.models:built", "collocations.evaluation.rankers:follow_build"),

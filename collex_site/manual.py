@@ -31,6 +31,7 @@ SECTIONS = {
     "corpus-metadata": "corpora#changing-metadata",
     "corpus-text": "corpora#changing-metadata",
     "corpus-repeats": "corpora#finding-boilerplate",
+    "corpus-duplicates": "corpora#removing-near-duplicates",
     "corpus-settings": "corpora#renaming-and-deleting",
     "corpus-delete": "corpora#renaming-and-deleting",
     "sketch": "sketches",

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from corpora.models import Corpus, Upload
     from corpora.parsers import ParserChoice
 
+# Tokens. The texts of a larger corpus are compared only on demand.
+_MOST_COMPARED_AT_ONCE = 2_000_000
+
 
 @click.command()
 @click.argument("name", metavar="CORPUS")
@@ -62,12 +65,13 @@ def add(
     from corpora.jobs.running import run_next
     from corpora.library.access import named
     from corpora.library.catalogue import create_corpus, summary
+    from corpora.library.duplicates import duplicates
     from corpora.library.removal import delete_corpus
     from corpora.parsers import missing_parser
     from corpora.readers import ReadOptions
 
     existing = named(name := " ".join(clean(name).split()))
-    choice = _parser_choice(existing, language, parser, model)
+    choice = parser_choice(existing, language, parser, model)
     options = ReadOptions(choice.language, columns=tuple(columns.replace(",", " ").split()), **reading)
     inputs = list(_inputs(paths))
     notice = missing_parser(choice, settings.MODELS_DIR)
@@ -79,7 +83,7 @@ def add(
     except UserError:
         if (existing := named(name)) is None:  # else another command has just made it
             raise
-        corpus, choice = existing, _parser_choice(existing, language, parser, model)
+        corpus, choice = existing, parser_choice(existing, language, parser, model)
     if parser or model:
         use_parser(corpus, choice)
 
@@ -107,11 +111,14 @@ def add(
             f"{status.activity} stopped. {cause} Nothing is lost: run this command again to go on."
         )
     size = summary(corpus)
+    if size.tokens <= _MOST_COMPARED_AT_ONCE and (copies := duplicates(corpus, size=0).texts):
+        which = "1 text is" if copies == 1 else f"{copies:,} texts are"
+        tell(f"{which} nearly the same as another. `collex duplicates` lists them, and can remove them.")
     counts = {"text": size.texts, "sentence": size.sentences, "token": size.tokens}
     click.echo(f"{size.name}: {', '.join(f'{n:,} {unit}{pluralize(n)}' for unit, n in counts.items())}")
 
 
-def _parser_choice(
+def parser_choice(
     corpus: "Corpus | None", language: str | None, parser: str | None, model: str | None
 ) -> "ParserChoice":
     from django.conf import settings
@@ -124,7 +131,8 @@ def _parser_choice(
     if corpus and code != corpus.language:
         own = languages().get(corpus.language, corpus.language)
         raise UserError(
-            f"The corpus “{corpus.name}” is in {own}. Put texts in another language in a new corpus."
+            f"The corpus “{corpus.name}” is in {own}. Put texts in another language in a new corpus, "
+            "or correct this one's with `collex language`."
         )
     if model and (Path(model).is_dir() or os.sep in model):
         model = str(Path(model).expanduser().resolve())
@@ -170,10 +178,14 @@ def _inputs(paths: tuple[Path, ...]) -> Iterator["Input"]:
 
 def _report(upload: "Upload") -> bool:
     """Lists what was skipped or known. Tells whether any of the texts are in the corpus now."""
+    from corpora.library.field_types import questions
+
     files = list(upload.files.order_by("pk"))
     for file in files:
         for message in (*file.problems, *file.notes):
             tell(message)
+    for question in questions(upload.corpus_id):
+        tell(str(question))
     return any(file.text_count or file.repeated for file in files)
 
 

@@ -145,11 +145,14 @@ def _number(value: str) -> _Meanings:
     meanings = {}
     for reading, pattern in _NUMBERS.items():
         if len(value) <= _LONGEST and (found := pattern.fullmatch(value)):
-            whole, part = (
-                "".join(str(int(c)) for c in digits if c.isdecimal()) for digits in found.groups("")[1:]
-            )
+            whole, part = map(_digits, found.groups("")[1:])
             meanings[reading] = "-" * (found[1] in ("-", "−")) + whole + "." * bool(part) + part
     return meanings
+
+
+def _digits(text: str) -> str:
+    """Those of any script become 0 to 9."""
+    return "".join(str(int(sign)) for sign in text if sign.isdecimal())
 
 
 def _date(value: str, language: str) -> _Meanings:
@@ -166,12 +169,17 @@ def _date(value: str, language: str) -> _Meanings:
 def _day(value: str, language: str) -> _Meanings:
     """An impossible date is empty."""
     day = ""
-    if found := _DIGITS.fullmatch(value):
+    if found := _BARE.fullmatch(value):
+        year, serial, *parts = found.groups()
+        if serial:
+            day = str(_EXCEL_EPOCH + datetime.timedelta(int(serial)))
+        else:
+            day = _standard(year) if year else _standard(*parts)
+    elif found := _DIGITS.fullmatch(value):
         first, _, second, third = found.groups()
         if third is None:
-            day = (
-                _standard(first, second) if len(first) == 4 else _standard(second, first) * (len(second) == 4)
-            )
+            month, year = sorted((first, second), key=len)
+            day = _standard(year, month) if len(year) == 4 else ""
         elif len(first) == 4:
             day = _standard(first, second, third)
         elif len(third) in (2, 4):
@@ -180,13 +188,6 @@ def _day(value: str, language: str) -> _Meanings:
                 "month-first": _standard(third, first, second),
                 "year-first": _standard(first, second, third) * (len(first) == len(third)),
             }
-    elif found := _BARE.fullmatch(value):
-        year, serial, *parts = found.groups()
-        day = (
-            str(_EXCEL_EPOCH + datetime.timedelta(int(serial)))
-            if serial
-            else _standard(*[year] if year else parts)
-        )
     elif _WORDS.fullmatch(value) and (read := _date_parser(language).get_date_data(value)).date_obj:
         day = read.date_obj.date().isoformat()[: {"year": 4, "month": 7}.get(read.period, 10)]
     return dict.fromkeys(_WAYS["date"], day)

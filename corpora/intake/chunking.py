@@ -49,7 +49,7 @@ def _decode(batch: Batch) -> Batch | _Decoded:
     )
 
 
-def _text_ids() -> Iterator[int]:
+def new_text_ids() -> Iterator[int]:
     while True:
         query = "SELECT nextval(pg_get_serial_sequence('corpora_text', 'id')) FROM generate_series(1, 500)"
         yield from (text_id for (text_id,) in sql.execute(query))
@@ -58,14 +58,14 @@ def _text_ids() -> Iterator[int]:
 class Chunker:
     def __init__(self, upload: Upload, files: list[FileDraft]) -> None:
         self.raw_chunks: dict[int, Array] = {}  # the texts of each
-        self._upload, self._files, self._ids = upload, files, _text_ids()
+        self._upload, self._files, self._ids = upload, files, new_text_ids()
 
     def store(self, batches: Iterable[Batch]) -> None:
         for batch in in_threads(_decode, batches):
             if isinstance(batch, _Decoded):
                 self._store_decoded(batch)
             else:
-                self._store_raw(
+                self.store_raw(
                     [(self._enter(file, text), paragraph) for file, text, paragraph in batch.paragraphs],
                     sum(len(paragraph) for _, _, paragraph in batch.paragraphs),
                 )
@@ -76,7 +76,7 @@ class Chunker:
             file.texts.append(text)
         return text.id
 
-    def _store_raw(self, passages: list[tuple[int, Passage]], characters: int) -> None:
+    def store_raw(self, passages: list[tuple[int, Passage]], characters: int) -> None:
         text_ids = np.unique([text_id for text_id, _ in passages])
         chunk_id = insert_chunk(
             self._upload.corpus_id,
@@ -103,7 +103,7 @@ class Chunker:
 
         annotation, sentence_texts = decoded.annotation, np.repeat(text_ids, sentences)
         if decoded.packed is None:
-            self._store_tokens(annotation, sentence_texts)
+            self.store_tokens(annotation, sentence_texts)
         elif len(annotation):
             parts = Parts.of(sentence_texts, annotation.sentence_lengths)
             insert_chunk(self._upload.corpus_id, self._upload.pk, parts, annotation=decoded.packed)
@@ -114,7 +114,7 @@ class Chunker:
             for owner, tally in zip(distinct, np.split(decoded.tally, starts[1:], axis=1), strict=True):
                 self._files[owner].tallies.append((tally, labels))
 
-    def _store_tokens(self, annotation: Annotation, sentence_texts: Array) -> None:
+    def store_tokens(self, annotation: Annotation, sentence_texts: Array) -> None:
         forms = [clean(entry.partition("\t")[0]) or "_" for entry in annotation.entry.values.to_pylist()]
         codes, bounds = annotation.entry.codes, offsets(annotation.sentence_lengths)
         distinct = [(form, spaced) for form in forms for spaced in (False, True)]
@@ -125,4 +125,4 @@ class Chunker:
         ]
         characters = offsets(np.array([len(form) + 1 for form in forms], np.int64)[codes])[bounds]
         for start, end in pairwise([*run_starts(characters[1:] // RAW_CHARACTERS), len(passages)]):
-            self._store_raw(passages[start:end], int(characters[end] - characters[start]))
+            self.store_raw(passages[start:end], int(characters[end] - characters[start]))

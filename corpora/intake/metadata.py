@@ -16,9 +16,8 @@ def apply_tables(upload: Upload, tables: dict[str, bytes]) -> None:
             result = apply_table(upload.corpus, name, io.BytesIO(tables[name]), beside_files=True)
         except UserError as error:
             cause = str(error).removeprefix(f"{name}: ").removeprefix(f"{name}, ")
-            file.problems = [
-                f"{name}: this was taken for the other files' metadata, and not applied. {cause}"
-            ]
+            remedy = "If the table holds texts itself, give it another name."
+            file.problems = [f"{name}: this table of metadata was not applied. {cause} {remedy}"]
         else:
             texts = f"{result.texts:,} text{'s' * (result.texts > 1)}"
             file.notes = [f"{name}: this gave {', '.join(result.fields)[:300]} to {texts}."]

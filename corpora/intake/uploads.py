@@ -26,7 +26,7 @@ from corpora.readers import ReadOptions
 from corpora.store.chunks import among
 
 
-def _new_upload(corpus: Corpus, options: ReadOptions, choice: ParserChoice) -> Upload:
+def new_upload(corpus: Corpus, options: ReadOptions, choice: ParserChoice) -> Upload:
     return Upload.objects.create(
         corpus=corpus, options=asdict(options), parser=choice.parser, model=choice.model
     )
@@ -40,7 +40,7 @@ def parser_of(upload: Upload) -> ParserChoice:
 def receive(
     corpus: Corpus, files: Iterable[tuple[str, IO[bytes]]], options: ReadOptions, choice: ParserChoice
 ) -> Upload:
-    upload = _new_upload(corpus, options, choice)
+    upload = new_upload(corpus, options, choice)
     for name, file in files:
         store_original(name, file, upload=upload)
     queue.enqueue("read", corpus.pk, upload.pk, lease=queue.corpus_lease(corpus.pk))
@@ -68,7 +68,7 @@ def read_now(
     try:
         with holding(queue.corpus_lease(corpus.pk)):
             corpus.refresh_from_db()
-            upload = _new_upload(corpus, options, choice)
+            upload = new_upload(corpus, options, choice)
             _read(upload, inputs, report)
     except Corpus.DoesNotExist:
         raise UserError(queue.CORPUS_DELETED) from None
@@ -93,19 +93,23 @@ def _read(upload: Upload, inputs: Sequence[Input], progress: queue.Progress) -> 
 
     wanted = [chunk for chunk, text_ids in chunker.raw_chunks.items() if among(text_ids, admitted).any()]
     upload.chunks.filter(pk__in=chunker.raw_chunks.keys() - set(wanted)).delete()
-    # Each upload's chunks take turns from the start, so a small one never waits behind a large one.
+    enqueue_parsing(corpus, wanted)
+    queue.enqueue_publishing(corpus.pk)
+    if len(admitted) < sum(len(file.texts) for file in batcher.files):
+        enqueue_tidying(corpus.pk)
+
+
+def enqueue_parsing(corpus: Corpus, chunk_ids: Iterable[int]) -> None:
+    """Each upload's chunks take turns from the start, so a small one never waits behind a large one."""
     Job.objects.bulk_create(
         (
             Job(
                 corpus=corpus, kind="parse", subject=chunk, lease=queue.lease_for(f"parse {chunk}"), turn=turn
             )
-            for turn, chunk in enumerate(wanted, start=2)
+            for turn, chunk in enumerate(chunk_ids, start=2)
         ),
         batch_size=2000,
     )
-    queue.enqueue_publishing(corpus.pk)
-    if len(admitted) < sum(len(file.texts) for file in batcher.files):
-        enqueue_tidying(corpus.pk)
 
 
 @transaction.atomic

@@ -9,10 +9,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import count
 
+from django.db.models import QuerySet
 from psycopg.types.json import Jsonb
 
 from corpora.base import sql
 from corpora.base.values import READINGS, Column, read_column
+from corpora.models import MetadataField
 
 _IS_REWRITTEN = "written -> %(key)s::text ->> 1 = metadata ->> %(key)s"
 
@@ -39,10 +41,12 @@ class Question:
 
 
 def questions(corpus_id: int) -> list[Question]:
-    query = (
-        "SELECT name, doubts FROM corpora_metadatafield WHERE corpus_id = %s AND doubts <> '{}' ORDER BY name"
-    )
-    return [Question.of(*row) for row in sql.execute(query, [corpus_id])]
+    doubtful = _fields(corpus_id).exclude(doubts={}).order_by("name")
+    return [Question.of(*row) for row in doubtful.values_list("name", "doubts")]
+
+
+def _fields(corpus_id: int) -> QuerySet[MetadataField]:
+    return MetadataField.objects.filter(corpus_id=corpus_id)
 
 
 class FieldNames:
@@ -50,9 +54,7 @@ class FieldNames:
 
     def __init__(self, corpus_id: int, *, former: bool = False) -> None:
         """With `former`, what files call a field that has been renamed leads to its new name."""
-        rows = sql.execute(
-            "SELECT name, former_names FROM corpora_metadatafield WHERE corpus_id = %s", [corpus_id]
-        )
+        rows = _fields(corpus_id).values_list("name", "former_names")
         self._names = {old.casefold(): name for name, olds in rows for old in olds if former}
         self._names |= {name.casefold(): name for name, _ in rows}
 
@@ -74,9 +76,7 @@ def understand(corpus_id: int, keys: Collection[str] | None = None, answer: str 
     Call it in a transaction that locked the corpus before any of its texts.
     """
     [(language,)] = sql.execute("SELECT language FROM corpora_corpus WHERE id = %s", [corpus_id])
-    readings = dict(
-        sql.execute("SELECT name, reading FROM corpora_metadatafield WHERE corpus_id = %s", [corpus_id])
-    )
+    readings = dict(_fields(corpus_id).values_list("name", "reading"))
     rows = sql.execute(
         "SELECT key, CASE WHEN length(value) < 100 THEN value ELSE '' END, written -> key ->> 1 = value, "
         "count(*) FROM corpora_text, jsonb_each_text(metadata) WHERE corpus_id = %(corpus)s AND NOT removed "
@@ -93,12 +93,11 @@ def understand(corpus_id: int, keys: Collection[str] | None = None, answer: str 
         reading = answer or readings.get(key, "")
         _store(corpus_id, key, read_column(key, values, language, reading, insist=bool(answer)))
     gone = set(readings if keys is None else keys) - columns.keys()
-    sql.execute(
-        "DELETE FROM corpora_metadatafield WHERE corpus_id = %s AND name = ANY(%s)", [corpus_id, list(gone)]
-    )
+    _fields(corpus_id).filter(name__in=gone).delete()
 
 
 def _store(corpus_id: int, key: str, column: Column) -> None:
+    """In SQL, since a migration runs it too, when the models may have columns that the tables lack."""
     named = {"corpus": corpus_id, "key": key}
     sql.execute(
         "INSERT INTO corpora_metadatafield (corpus_id, name, kind, reading, doubts, former_names) "

@@ -17,7 +17,7 @@ from corpora.library.texts import matching
 from corpora.models import Corpus
 from corpora.readers.items import clean_metadata
 
-# Sent with `corpus`, `old` and `new` before a field is renamed, or dropped if `new` is empty. It may be refused.
+# Sent with `corpus`, `old` and `new` before a field is renamed, or dropped if `new` is empty.
 field_leaving = Signal()
 
 

@@ -28,6 +28,7 @@ _NAMING += ["text", "name", "document", "id"]
 # Downloads put an apostrophe before whatever a spreadsheet would take for a formula.
 _GUARD = re.compile(r"^'(?=[=+@-])")
 _ARCHIVE = re.compile(r".*\.(zip|tar|tgz|gz|bz2|xz)/")
+_Index = defaultdict[str, list[int]]
 _SHOWN, _ROWS_PROBED = 5, 1000
 
 
@@ -74,9 +75,7 @@ class _Names:
     def __init__(self, corpus: Corpus, folder: str) -> None:
         texts = matching(corpus).values_list("pk", "name", "file__name")
         self._folder, self.ids = folder.lower(), dict[str, list[int]]()
-        self._exact, self._loose, self._paths, self._ends = (
-            defaultdict[str, list[int]](list) for _ in range(4)
-        )
+        self._exact, self._loose, self._paths, self._ends = (_Index(list) for _ in range(4))
         for pk, name, file in texts.filter(file__name__startswith=folder).iterator(5000):
             self.ids[str(pk)] = [pk]
             self._exact[name].append(pk)
@@ -132,10 +131,8 @@ def apply_table(
             f"The table needs a column with the texts' names, and 1 to {limits.METADATA_FIELDS} columns of "
             "metadata. Its first row names the columns."
         )
-    titles = [table.header[at] for at in places]
-    titles = [
-        clean(new) or old for old, new in zip(titles, [*headings, *titles[len(headings) :]], strict=False)
-    ]
+    typed = dict(zip(places, map(clean, headings), strict=False))
+    titles = [typed.get(at) or table.header[at] for at in places]
     if len(named := clean_metadata(zip(titles, map(str, places), strict=True))) < len(places):
         raise UserError("Two columns have the same name. Give each one of its own.")
     columns = {
@@ -176,10 +173,8 @@ def apply_table(
 
 
 def _naming_column(table: Table, names: _Names) -> int:
-    header, rows = (
-        [column.lower() for column in table.header],
-        table.rows[:: 1 + len(table.rows) // _ROWS_PROBED],
-    )
+    header = [column.lower() for column in table.header]
+    rows = table.rows[:: 1 + len(table.rows) // _ROWS_PROBED]
     if OWN_COLUMNS[0] in header:
         return header.index(OWN_COLUMNS[0])
     found = [sum(bool(names(cell)) for cell in {row[at] for row in rows}) for at in range(len(header))]

@@ -40,6 +40,7 @@ _REMOVE = """
 @transaction.atomic
 def remove_texts(corpus: Corpus, texts: QuerySet[Text]) -> int:
     """Nobody can read them from now on. They are erased once the databases have rebuilt themselves."""
+    take_turn(corpus)  # Later selves that are just being recorded must be seen.
     chosen = list(texts.filter(corpus=corpus, removed=False).values_list("pk", "first_self"))
     if not (gone := sql.execute(_REMOVE, {"ids": [pk for pk, _ in chosen], "corpus": corpus.pk})):
         return 0

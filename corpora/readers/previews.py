@@ -13,6 +13,7 @@ from corpora.readers.formats import read
 from corpora.readers.items import Conllu, RawText, ReadOptions, Unreadable
 from corpora.readers.language import language_warning
 from corpora.readers.source import CHUNK_BYTES, LeftOut, Source
+from corpora.readers.tables import is_metadata_table
 
 if TYPE_CHECKING:
     from corpora.store.annotation import Annotation
@@ -63,6 +64,9 @@ def preview(name: str, file: IO[bytes], options: ReadOptions) -> Preview:
                 result.problems.append(source)
                 continue
             result = Preview(source.name, options, metadata=source.metadata, problems=result.problems)
+            if is_metadata_table(source):
+                result.problems.append(Problem(source.name, "this is read as the other files' metadata."))
+                continue
             _look_into(source, result)
             if result.paragraphs or result.sentences:
                 break

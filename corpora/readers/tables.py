@@ -70,7 +70,7 @@ def read_xlsx(source: Source, options: ReadOptions) -> Iterator[Item]:
 
 
 def _notes(source: Source, options: ReadOptions, starts: list[list[Row]]) -> list[bool]:
-    """Which sheets only accompany the texts: they have no text column by name, nor the main sheet's header."""
+    """Which sheets only accompany the texts: those without a text column or the main sheet's header."""
     if options.text_column or not starts:
         return [False] * len(starts)
     headers = [split_header(source, rows, TEXT_FIELDS)[0] for rows in starts]

@@ -1,6 +1,6 @@
 """Finds texts that are nearly the same, in time and memory that grow linearly.
 
-Texts are compared by their runs of three words. MinHash (Broder 1997) proposes pairs, and each is then checked.
+Texts are compared by their runs of three words. MinHash proposes pairs, and each is then checked.
 """
 
 from collections.abc import Callable
@@ -58,13 +58,13 @@ def _runs(words: Words, bounds: Array) -> tuple[Array, Array]:
     """The hashes of these texts' runs, and where each text's begin. Every text has at least one."""
     hashes = words(int(bounds[0]), int(bounds[-1]))
     counted = hashes != 0
-    ends = offsets(counted)[bounds[1:] - bounds[0]]
+    places = offsets(counted)[bounds - bounds[0]]
     # Blanks keep the texts apart, and make runs of even the shortest.
-    padded = np.insert(hashes[counted], np.append(ends, ends[-1]).repeat(_RUN - 1), 0)
+    padded = np.insert(hashes[counted], places.repeat(_RUN - 1), 0)
     runs = padded[: 1 - _RUN]
     for step in range(1, _RUN):
         runs = runs * _ODD + padded[step : len(runs) + step]
-    return runs[: 1 - _RUN], np.append(0, ends[:-1]) + (_RUN - 1) * np.arange(len(ends))
+    return runs, places[:-1] + (_RUN - 1) * np.arange(len(places) - 1)
 
 
 def _least_hashes(words: Words, bounds: Array) -> Array:

@@ -120,7 +120,7 @@ def _stretches(corpus_id: int, wanted: Array) -> Iterator[_Stretch]:
             else:
                 texts = unpack(Parts, parts).sentence_texts()
                 if (keep := among(texts, wanted)).any():
-                    yield from _parsed(unpack(Annotation, annotation).select(keep), texts[keep])
+                    yield from parsed_paragraphs(unpack(Annotation, annotation).select(keep), texts[keep])
 
 
 def _unparsed(raw: bytes, wanted: Array) -> Iterator[_Stretch]:
@@ -134,7 +134,7 @@ def _spelled(passage: str | list[tuple[str, bool]]) -> str:
     return passage if isinstance(passage, str) else "".join(form + " " * spaced for form, spaced in passage)
 
 
-def _parsed(annotation: Annotation, texts: Array) -> Iterator[_Stretch]:
+def parsed_paragraphs(annotation: Annotation, texts: Array) -> Iterator[_Stretch]:
     sentences, bounds = sentence_texts(annotation).to_pylist(), offsets(annotation.sentence_lengths)
     tokens = annotation.head.astype(np.uint64)
     for column in (annotation.entry, annotation.deprel, annotation.extra):

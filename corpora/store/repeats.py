@@ -3,16 +3,21 @@
 import numpy as np
 
 from corpora.base.arrays import Array
-from corpora.store.tokens import Tokens
+from corpora.store.tokens import Lexicon, Tokens
 
 _SENTENCES_AT_ONCE = 50_000
 
 
+def spelling_hashes(lexicon: Lexicon) -> Array:
+    """Per entry, a random number for its form."""
+    vocabulary, random = lexicon.vocabulary, np.random.default_rng(0)
+    spelling = random.integers(1 << 64, size=len(vocabulary.spellings), dtype=np.uint64)
+    return spelling[vocabulary.spelling_id[lexicon.form]]
+
+
 def sentence_hashes(tokens: Tokens) -> Array:
     """Equal for sentences with the same forms in the same order, whatever their case and annotation."""
-    lexicon, random = tokens.lexicon, np.random.default_rng(0)
-    spelling = random.integers(1 << 64, size=len(lexicon.vocabulary.spellings), dtype=np.uint64)
-    by_entry = spelling[lexicon.vocabulary.spelling_id[lexicon.form]]
+    by_entry, random = spelling_hashes(tokens.lexicon), np.random.default_rng(1)
     by_position = random.integers(1 << 64, size=1 << 15, dtype=np.uint64) | np.uint64(1)
     hashes = [np.zeros(0, np.uint64)]
     for first in range(0, tokens.sentence_count, _SENTENCES_AT_ONCE):

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from corpora.web.pages import adding, corrections, home, overview, settings, sharing, texts
+from corpora.web.pages import adding, corrections, home, metadata, overview, settings, sharing, texts
 
 _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("", overview.overview, name="corpus"),
@@ -8,12 +8,15 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("work", overview.steer, name="corpus-work"),
     path("report", overview.report, name="corpus-report"),
     path("repeats", overview.repeats, name="corpus-repeats"),
+    path("duplicates", texts.near_duplicates, name="corpus-duplicates"),
+    path("duplicates/remove", texts.remove_copies, name="corpus-remove-copies"),
     path("export", overview.export, name="corpus-export"),
     path("add", adding.add, name="corpus-add"),
     path("texts", texts.listing, name="corpus-texts"),
     path("texts/remove", texts.remove, name="corpus-remove"),
     path("texts/<int:text_id>", texts.text, name="corpus-text"),
-    path("metadata", texts.metadata, name="corpus-metadata"),
+    path("metadata", metadata.metadata, name="corpus-metadata"),
+    path("metadata/field", metadata.change, name="corpus-field"),
     path("settings", settings.settings, name="corpus-settings"),
     path("delete", settings.delete, name="corpus-delete"),
     path("corrections", corrections.listing, name="team-corrections"),

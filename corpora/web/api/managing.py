@@ -11,6 +11,7 @@ from ninja import Field, Query, Schema
 from corpora.base.errors import UserError
 from corpora.intake import menu
 from corpora.intake.adding import Reading, add_texts, first_look, go_on
+from corpora.intake.language import change_language
 from corpora.intake.originals import check_disk
 from corpora.intake.uploads import cancel_intake
 from corpora.library.access import visible_corpora
@@ -52,6 +53,10 @@ class Changes(Schema):
 
 class ModelChoice(Schema):
     model: str = _MODEL
+
+
+class NewLanguage(ModelChoice):
+    language: str
 
 
 class FileOptions(Reading):
@@ -112,6 +117,13 @@ def change(request: HttpRequest, corpus: Corpus, user: User, changes: Changes) -
             )
             budget = corpus.visitor_budget if changes.visitor_budget is None else changes.visitor_budget
             set_limits(corpus, lines, budget)
+    return _details(request, corpus)
+
+
+@routes.post("/corpora/{corpus}/language", Role.OWNER, status=202)
+def set_language(request: HttpRequest, corpus: Corpus, new: NewLanguage) -> Details:
+    """Give a corpus another language. What Collex has parsed is parsed again."""
+    change_language(corpus, menu.chosen(new.model, language_code(new.language)))
     return _details(request, corpus)
 
 

@@ -10,7 +10,7 @@ from corpora.base.errors import UserError
 from corpora.intake import menu
 from corpora.intake.adding import add_texts, pasted
 from corpora.intake.arrivals import whole
-from corpora.library import reports
+from corpora.library import duplicates, reports
 from corpora.library.metadata_edits import set_metadata
 from corpora.library.removal import remove_texts
 from corpora.library.revisions import REVISION_HELP, revision_of
@@ -129,3 +129,15 @@ def report(corpus: Corpus, stretch: Query[Stretch]) -> reports.Report:
 def repeats(corpus: Corpus) -> reports.Repeats:
     """Sentences that stand in the corpus more than once, such as boilerplate."""
     return reports.repeats(corpus)
+
+
+@routes.get("/corpora/{corpus}/duplicates", Role.EDITOR)
+def list_duplicates(corpus: Corpus, stretch: Query[Stretch]) -> duplicates.Duplicates:
+    """Texts that are nearly the same as another."""
+    return duplicates.duplicates(corpus, stretch.start, stretch.top)
+
+
+@routes.post("/corpora/{corpus}/duplicates/remove", Role.EDITOR)
+def remove_duplicates(corpus: Corpus, revision: str | None = None) -> Removed:
+    """Remove all the copies. With the list's `revision`, the answer is 409 if that has changed."""
+    return Removed(duplicates.remove_duplicates(corpus, revision))

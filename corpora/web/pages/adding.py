@@ -112,7 +112,7 @@ class _Adding:
     def submit(self) -> Corpus:
         choice = menu.chosen(self.typed.model, self.language, self.corpus)
         if self.preview and self.preview.language_warning and self.typed.warned != self.language:
-            raise UserError(f"{self.preview.language_warning} If all is well, press the button again.")
+            raise UserError("If the language is right all the same, press the button again.")
         public = self.typed.visibility == "public"
         corpus = self.corpus or create_corpus(self.typed.name, choice, self.sender, public=public)
         add_texts(corpus, self.sender, self.arrivals, self.files, self.reading, choice)

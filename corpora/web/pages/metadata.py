@@ -64,9 +64,7 @@ def _take_table(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         context = {"result": result, "name": name, "held": hold(sender, name, file).key}
         return show(request, "corpora/metadata_preview.html", context)
     if not (held := waiting(sender).filter(key=form.held)):
-        raise UserError(
-            "That table is not waiting any more. Choose it again." if form.held else "Choose a table."
-        )
+        raise UserError("No table is waiting to be applied. Choose one first.")
     [table] = inputs_of(held)
     result = apply_table(corpus, table.name, table.open(), headings=form.heading)
     held.delete()

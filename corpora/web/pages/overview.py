@@ -14,6 +14,7 @@ from corpora.intake.adding import go_on
 from corpora.intake.uploads import cancel_intake
 from corpora.jobs.queue import INTAKE
 from corpora.library import reports
+from corpora.library.field_types import questions
 from corpora.library.removal import discard_unfinished
 from corpora.library.texts import MOST_COUNTED, text_page
 from corpora.models import Corpus, Job, Role
@@ -54,6 +55,7 @@ def overview(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         "page": page,
         "query": search.q,
         "uncounted": page.count == MOST_COUNTED,
+        "questions": questions(corpus.pk) if context["editor"] else [],
         "scheme": SCHEMES[corpus.scheme].name if corpus.scheme else "",
         "report": context["editor"] and reports.report(corpus, size=_FILES_ON_OVERVIEW, latest_notes=True),
     }

@@ -8,7 +8,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from pydantic import Field
 
 from corpora.base.options import Options
+from corpora.base.sheets import Sheet
 from corpora.base.spelling import clean
+from corpora.library import duplicates
 from corpora.library.metadata_edits import set_metadata
 from corpora.library.removal import remove_texts
 from corpora.library.revisions import revision_of
@@ -16,7 +18,7 @@ from corpora.library.texts import matching, sentences_of, text_row, texts_sheet
 from corpora.models import Corpus, Role
 from corpora.web.access import WITH_FORM, corpus_button, corpus_view
 from corpora.web.downloads import download
-from corpora.web.frame import take_form
+from corpora.web.frame import show, take_form, wants_part
 from corpora.web.paging import Listing, page_of
 from corpora.web.templating import counted
 
@@ -34,6 +36,7 @@ class TextSearch(Options):
 class RemovalForm(Options):
     text: list[_Id] = []
     matching: str = ""  # all that this search finds, in place of the ticked texts
+    revision: str = ""  # of the list of duplicates
 
 
 class MetadataForm(Options):
@@ -80,3 +83,24 @@ def text(request: HttpRequest, corpus: Corpus, text_id: int) -> HttpResponse:
         "paged": paged,
     }
     return take_form(request, MetadataForm, save, "corpora/text.html", context)
+
+
+@corpus_view(Role.EDITOR)
+def near_duplicates(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
+    if (wanted := Listing.of(request.GET)).download:
+        copies = duplicates.duplicates(corpus, size=None).copies
+        rows = ((each.original, each.name, each.share, each.tokens) for each in copies)
+        header = ["original", "copy", "share in common", "tokens in the copy"]
+        return download(wanted.download, Sheet(f"{corpus.title} duplicates", header, rows))
+    found = duplicates.duplicates(corpus, size=0)
+    if wants_part(request):
+        return show(request, "corpora/duplicates_notice.html", {"found": found})
+    paged = page_of(range(found.texts), wanted.page, duplicates.PAGE)
+    found = duplicates.duplicates(corpus, (paged.page - 1) * duplicates.PAGE)
+    return show(request, "corpora/duplicates.html", {"found": found, "paged": paged})
+
+
+@corpus_button(Role.EDITOR, then="corpus")
+def remove_copies(request: HttpRequest, corpus: Corpus) -> str:
+    count = duplicates.remove_duplicates(corpus, RemovalForm.of(request.POST).revision)
+    return f"Removed {counted(count, 'text')}. One of each group stays."

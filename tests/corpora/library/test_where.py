@@ -27,7 +27,7 @@ def passing(values, *wanted):
     st.lists(days),
     days,
     days,
-    st.sampled_from([*SPELLINGS, "%Y-%m-%dT10:30:00Z"]),
+    st.sampled_from(["%Y-%m-%d", "%Y-%m-%dT10:30:00Z"]),
     st.sampled_from(SPELLINGS),
 )
 def test_a_range_of_dates_means_the_same_in_any_spelling(dates, low, high, stored, typed):
@@ -48,14 +48,9 @@ def test_ends_may_be_open_or_less_precise():
 
 
 def test_the_order_of_day_and_month_is_never_guessed():
-    assert passing(["01/02/1990", "13/01/1990"], "1990-02..") == ["01/02/1990"]
-    assert passing(["01/02/1990", "02/13/1990"], "1990-02..") == ["02/13/1990"]
     assert passing(["1990-01-02", "1990-02-01"], "1/2/1990..31/12/1990") == ["1990-02-01"]
-    assert passing(["01/02/1990", "01/02/1991"], "1991..") == ["01/02/1991"]
-    with pytest.raises(UserError, match="“01/02/1990”, the day or the month"):
-        passing(["01/02/1990"], "1990-02..")
-    for wrong in ("1.1.90..31.12.94", "1990-01-01..1990-02-30", "..30/02/1990"):
-        with pytest.raises(UserError, match="no range of dates"):
+    for wrong in ("01/02/1990..", "1990-01-01..1990-02-30", "..30/02/1990"):
+        with pytest.raises(UserError, match="no clear range"):
             passing(["1990-01-02"], wrong)
 
 

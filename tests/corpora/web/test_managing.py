@@ -137,15 +137,19 @@ def test_new_metadata_rebuilds_filtered_databases(news, client):
     assert client.patch(f"{API}/texts/{text}", {"metadata": {"a=b": "c"}}, JSON).status_code == 400
 
 
+def previewed_and_applied(client, name, table):
+    preview = client.post("/corpora/news/metadata", {"table": SimpleUploadedFile(name, table)}).text
+    held = preview.partition('name="held" value="')[2].partition('"')[0]
+    return preview + client.post("/corpora/news/metadata", {"held": held}, follow=True).text
+
+
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_the_list_of_texts_can_be_uploaded_again(news, client, kind):
     news.texts.update(metadata={"year": "-44", "id": "=1+1"})
     table = b"".join(client.get("/corpora/news/texts", {"download": kind}))
-    page = client.post(
-        "/corpora/news/metadata", {"table": SimpleUploadedFile(f"t.{kind}", table)}, follow=True
-    )
+    page = previewed_and_applied(client, f"t.{kind}", table)
     assert [text.metadata for text in news.texts.all()] == [{"year": "-44", "id": "=1+1"}] * 2
-    assert "Set id, year for 2 texts" in page.text and "Collex kept" not in page.text
+    assert "Set id, year for 2 texts" in page and "Collex kept" not in page
 
 
 def test_a_downloaded_table_spares_what_was_changed_since(news, client):
@@ -155,10 +159,8 @@ def test_a_downloaded_table_spares_what_was_changed_since(news, client):
     client.patch(f"{API}/texts/{edited.pk}", {"metadata": {"genre": "law", "year": "1990"}}, JSON)
 
     def upload(table):
-        page = client.post(
-            "/corpora/news/metadata", {"table": SimpleUploadedFile("t.csv", table)}, follow=True
-        )
-        return page.text, [text.metadata for text in news.texts.order_by("pk")]
+        page = previewed_and_applied(client, "t.csv", table)
+        return page, [text.metadata for text in news.texts.order_by("pk")]
 
     wanted = other.metadata | {"year": "1991"}
     for _ in range(2):
