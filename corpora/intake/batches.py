@@ -50,6 +50,7 @@ class FileDraft:
     tallies: list[tuple[Array, list[str]]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     unlisted: int = 0
+    boilerplate_words: int = 0
 
     def report(self, problem: Problem) -> None:
         if len(self.problems) < limits.PROBLEMS_PER_FILE:
@@ -145,6 +146,7 @@ class Batcher:
             file.problems.append(_problem(source.name, error))
         else:
             file.checksum, file.opening = checksum.whole_and_opening()
+            file.boilerplate_words = source.left_out.words
 
     def _make_room(self, kind: str, size: int, limit: int) -> Iterator[Batch]:
         # Batches stay in the order of reading, so that the chunks of a text follow each other.

@@ -137,6 +137,7 @@ def _files(upload: Upload, verdicts: list[_Verdict], matches: Matches) -> Iterat
             checksum=draft.checksum,
             opening=draft.opening,
             text_count=len(verdict.joining),
+            boilerplate_words=draft.boilerplate_words,
             repeated=bool(verdict.repeated),
             problems=[*map(str, draft.problems)]
             + ([f"{draft.name}: {draft.unlisted:,} more problems."] if draft.unlisted else []),

@@ -6,6 +6,7 @@ from collocations.databases.tables import Tables
 from corpora.base import sql
 from corpora.base.arrays import Array, offsets
 from corpora.base.errors import UserError
+from corpora.library.field_types import FieldNames
 from corpora.store.cache import derived
 
 BY_TEXT = "(text)"  # Every corpus has this field: the texts' names.
@@ -21,7 +22,7 @@ def text_values(tables: Tables, field: str) -> tuple[list[str], Array]:
     rows = sql.execute(
         "SELECT CASE WHEN %s THEN name ELSE coalesce(metadata ->> %s, '') END, string_agg(int8send(id), '')"
         " FROM corpora_text WHERE corpus_id = %s GROUP BY 1",
-        [field == BY_TEXT, field, tables.corpus_id],
+        [field == BY_TEXT, FieldNames(tables.corpus_id)(field), tables.corpus_id],
         prepare=True,
     )
     names = [name for name, _ in rows]

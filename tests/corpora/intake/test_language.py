@@ -25,9 +25,8 @@ def texts(corpus):
     return sorted([line for line in text.splitlines() if "sent_id" not in line] for text in found)
 
 
-def test_annotated_texts_keep_their_trees(client, django_user_model):
-    corpus = make_corpus(TREES, owner=(owner := django_user_model.objects.create_superuser("owner")))
-    client.force_login(owner)
+def test_annotated_texts_keep_their_trees(client, owner):
+    corpus = make_corpus(TREES, owner=owner)
     [before] = texts(corpus)
     client.post("/corpora/test/settings", {"language": "tr"})
     run_jobs()
@@ -61,8 +60,8 @@ def test_raw_texts_are_parsed_again_and_a_failure_loses_nothing(monkeypatch):
 
     change_language(corpus, english)  # A second try takes over from the first.
     assert run_next(kinds=["language"]) and not retry(corpus)
-    run_jobs(delayed=True)
+    run_jobs()
     assert (corpus_status(corpus).state, corpus.language, texts(corpus)) == ("ready", "en", before)
-    assert [text.name for text in corpus.texts.filter(pk__in=ids)] == ["trees"]
+    assert [text.name for text in corpus.texts.filter(pk__in=ids, removed=False)] == ["trees"]
     add_files(corpus, files)
     assert texts(corpus) == before

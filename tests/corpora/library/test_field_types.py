@@ -1,8 +1,10 @@
 import datetime
+import importlib
 import io
 import zipfile
 
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
@@ -197,3 +199,21 @@ def test_a_metadata_table_among_the_files():
     run_jobs()
     assert column(corpus, "genre") == ["mine", "y"]
     assert "“third” (line 4)" in reports.report(corpus).files[0].problems[0]
+
+
+@stored
+def test_stored_metadata_is_understood_and_its_filters_choose_the_same_texts():
+    corpus = make_corpus(texts(genre=["", "", ""]))
+    olds = [("Genre", "1.2.1990", "1.234"), ("genre", "5 May 1995", "2.500"), ("genre", "?", "9.000")]
+    for text, (key, date, score) in zip(corpus.texts.order_by("pk"), olds, strict=True):
+        corpus.texts.filter(pk=text.pk).update(
+            metadata={key: "news", "date": date, "score": score}, edits=None
+        )
+    corpus.databases.update(where={"score": ["1..3"]})
+    importlib.import_module("collocations.migrations.0007_typed_metadata").type_fields(apps, None)
+    assert (column(corpus, "genre"), column(corpus, "date")) == (
+        ["news"] * 3,
+        ["1990-02-01", "1995-05-05", "?"],
+    )
+    assert passing(corpus, score="1..3") == ["t0", "t1"]
+    assert passing(corpus, Genre="news", date="1.2.1990") == ["t0"]

@@ -136,3 +136,10 @@ def test_what_the_csv_module_writes_is_read_back(rows, delimiter):
     csv.writer(file := io.StringIO(), delimiter=delimiter).writerows([["one", "two", "three"], *rows])
     table = read_table("a.csv", io.BytesIO(file.getvalue().encode()))
     assert (table.header, table.rows) == (["one", "two", "three"], [list(map(clean, row)) for row in rows])
+
+
+@pytest.mark.parametrize("header", ["text", "review"])
+@pytest.mark.parametrize("note", [[["These were collected in 2020."]], [["About"], ["Collected by hand."]]])
+def test_a_note_on_another_sheet_is_no_text(header, note):
+    first, second = ([["id", header], [name, "Heavy rain fell."]] for name in "ab")
+    assert [name for name, *_ in texts("a.xlsx", xlsx(note, first, second, note))] == ["a", "b"]
