@@ -11,7 +11,7 @@ from corpora.base.arrays import Array, spans
 from corpora.base.tags import UPOS
 from corpora.store.sentences import written_stretches
 
-_LINKING = np.isin(UPOS, ("ADP", "CCONJ", "DET", "PART", "SCONJ"))
+_LINKING = np.isin(UPOS, ("ADP", "AUX", "CCONJ", "DET", "PART", "SCONJ"))
 _LONGEST_LINK = 2  # words between two of the collocation's that are kept, if they only link them
 _GAP = "…"
 
@@ -84,7 +84,7 @@ def _runs(tags: Array, positions: list[int], is_tree: bool, verb_at: dict[int, s
     runs = [[positions[0], positions[0] + 1]]
     for at in positions[1:]:
         start, end = runs[-1]
-        linked = not is_tree and at - end <= _LONGEST_LINK and _LINKING[tags[end:at]].all()
+        linked = at - end <= (1 if is_tree else _LONGEST_LINK) and _LINKING[tags[end:at]].all()
         if at > end and linked:
             runs += [[end, end]] * (start in verb_at)
             runs[-1][1] = at

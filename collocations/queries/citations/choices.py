@@ -6,15 +6,25 @@ import numpy as np
 
 from collocations.queries.citations.shapes import Shapes
 from collocations.queries.citations.structure import NOUNS, Structure
-from collocations.queries.citations.surroundings import PLURAL, Article, Filler, Modifier, Relation
+from collocations.queries.citations.surroundings import (
+    PLURAL,
+    POSSESSORS,
+    Article,
+    Filler,
+    Modifier,
+    Relation,
+)
 from collocations.queries.citations.uses import Elsewhere, Uses
 from corpora.base.arrays import Array
 
 _PRIOR = 2  # What a word does elsewhere counts as so many hits.
 _INDIRECT = 0.3  # what the article counts in "the issue was raised" or "the issue that she raised"
+_DESCRIBED = 0.6  # what "the" counts in "the strong case"
+_UNKNOWN_NOUN = np.isin(list(Article), (Article.INDEFINITE, Article.DEFINITE)) / 4  # as so many of its uses
 # The least shares of the hits.
-_PLURAL, _PLURAL_OBJECT = 0.5, 0.7
+_PLURAL, _PLURAL_OBJECT = 0.5, 0.85
 _USUAL, _HABITUAL = 0.5, 0.7
+_POSSESSED = 0.6
 _OWN = 0.85  # of those with a possessive
 _RECURRING = 0.05  # for a variant
 
@@ -74,11 +84,26 @@ class Choices:
         word = uses.word_at(offset, "lemma")
         token, count = uses.commonest(word, offset != 0)
         needed = structure.is_a(Relation.CONJUNCT, Relation.PREPOSITIONAL) & (count > 0)
-        needed |= structure.is_a(Relation.CATENATIVE, Relation.OBJECT) & (2 * count > uses.total)
+        personal = np.isin(word.take(token), uses.tables.vocabulary.find(self.shapes.object_marker))
+        optional = structure.is_a(Relation.CATENATIVE) | structure.is_a(Relation.OBJECT) & personal
+        needed |= optional & (2 * count > uses.total)
         # "in the long run". But "of" belongs to what comes before.
         fixed = self.root & self.noun & ~self.coordinated & (count > 0.8 * (uses.total + 1))
         fixed &= ~np.isin(word.take(token), uses.tables.vocabulary.find(self.shapes.of))
         return np.where(needed | fixed, word.take(token), -1)
+
+    @cached_property
+    def _possessive(self) -> Array:
+        """POSSESSOR or OWN where the noun habitually has one. "The interests of sb" names a possessor too."""
+        uses, structure, kind = self.uses, self.structure, self.uses.kind("article")
+        having = uses.count(kind >= Article.POSSESSOR)
+        of = np.isin(_complement_words(uses) - 1, uses.tables.vocabulary.find(self.shapes.of))
+        named = np.minimum(uses.count(of & (kind == Article.DEFINITE)), having)
+        prior = self.elsewhere.share_for(self.elsewhere.kind("article") >= Article.POSSESSOR)
+        usual = self._usual(having, uses.total - named, prior, _POSSESSED)
+        own = uses.count(kind == Article.OWN) >= _OWN * (having + named)
+        own &= self.verb.take(structure.head) & ~structure.is_a(Relation.SUBJECT)
+        return np.where(own, Article.OWN, Article.POSSESSOR) * usual
 
     @cached_property
     def _articles(self) -> Array:
@@ -92,23 +117,39 @@ class Choices:
         own = uses.tally(self._plural * kinds + kind, 2 * kinds, weight).reshape(-1, 2, kinds)
         setting = 2 * (others.kind("marker") > 0) + (others.inflection & PLURAL > 0)
         usual = others.tally(setting * kinds + others.kind("article"), 4 * kinds).reshape(-1, 2, 2, kinds)
-        usual = usual + usual[:, ::-1] / 10
-        usual[..., [Article.UNCLEAR, Article.OTHER]] = 0
-        usual = (usual / (usual.sum(axis=3, keepdims=True) + 1))[others.of_word, prepositional.astype(int)]
+        usual = (usual + usual[:, ::-1] / 10 + _UNKNOWN_NOUN) * (self._preference > 0)
+        usual = (usual / usual.sum(axis=3, keepdims=True))[others.of_word, prepositional.astype(int)]
 
-        score = own + usual * (0.01 if self._literal else _PRIOR)
-        score[..., Article.POSSESSOR] += score[..., Article.OWN]
-        score[..., Article.DEFINITE] += own[..., Article.OTHER] / 1000  # if nothing else is known
-        best = (score * [self.shapes.preference.get(each.name.lower(), 0) for each in Article]).argmax(axis=2)
-        reflexive = own[..., Article.OWN] >= _OWN * (own[..., Article.OWN] + own[..., Article.POSSESSOR])
-        reflexive &= (self.verb.take(self.structure.head) & ~self.structure.is_a(Relation.SUBJECT))[:, None]
-        return np.where((best == Article.POSSESSOR) & reflexive, Article.OWN, best)
+        # "This" or "their" stands where the noun's usual article would. Without them, it is bare in earnest.
+        determined = own[..., [Article.OTHER, Article.POSSESSOR, Article.OWN]].sum(axis=2, keepdims=True)
+        score = own + usual * (0.01 if self._literal else _PRIOR + determined)
+        score *= self._preference
+        score[self.root & self.structure.has(Relation.ATTRIBUTE), :, Article.DEFINITE] *= _DESCRIBED
+        return np.where(self._possessive[:, None], self._possessive[:, None], score.argmax(axis=2))
+
+    @cached_property
+    def _preference(self) -> Array:
+        return np.array([self.shapes.preference.get(each.name.lower(), 0) for each in Article])
 
     @cached_property
     def plural(self) -> Array:
-        """A verb's object is cited as "an issue" unless it is clearly plural."""
+        """A verb's object is cited as "an issue" unless it is nearly always plural."""
+
+        def of_one(uses: Uses) -> Array:  # "Their jobs" does not show whether each has one or several.
+            several = uses.inflection_at(uses.offset("article")) & POSSESSORS > 0
+            return (uses.kind("article") >= Article.POSSESSOR) & ~several
+
+        uses, others, share = self.uses, self.elsewhere, self.uses.share(self._plural)
         leaning = self.structure.is_a(Relation.OBJECT) & (self._articles[:, 0] == Article.INDEFINITE)
-        return self.noun & (self.uses.share(self._plural) > np.where(leaning, _PLURAL_OBJECT, _PLURAL))
+        plural = share > np.where(leaning, _PLURAL_OBJECT, _PLURAL)
+        if not self._literal:
+            theirs = others.count(of_one(others) & (others.inflection & PLURAL > 0))
+            prior = (theirs / (others.count(of_one(others)) + 0.5)).take(others.of_word)
+            possessed = self._usual(
+                uses.count(of_one(uses) & self._plural), uses.count(of_one(uses)), prior, _PLURAL
+            )
+            plural = np.where(self._possessive, possessed & (share > 0), plural)
+        return self.noun & plural
 
     @cached_property
     def same_number(self) -> Array:
@@ -119,10 +160,21 @@ class Choices:
     def article(self) -> Array:
         structure = self.structure
         term = self.root & (self.marker < 0) & ~structure.has(Relation.ATTRIBUTE, Relation.PREPOSITIONAL)
-        possessed = structure.has(Relation.POSSESSOR)
+        article = np.where(self.plural, self._articles[:, 1], self._articles[:, 0])
         bare = ~self.noun | structure.is_a(Relation.COMPOUND) | self.coordinated
-        bare |= np.where(possessed, self.shapes.genitive != "{}", term)
-        return np.where(self.plural, self._articles[:, 1], self._articles[:, 0]) * ~bare
+        bare |= term | self.root & self.plural & (self.marker < 0) & (article == Article.INDEFINITE)
+        with_possessor = Article.DEFINITE * (self.shapes.genitive == "{}")
+        return np.where(structure.has(Relation.POSSESSOR), with_possessor, article * ~bare)
+
+    @cached_property
+    def hyphenated(self) -> Array:
+        """Whether a hyphen joins it to its head: "well-established"."""
+        uses, index = self.uses, self.uses.tables.index
+        hyphens = uses.tables.vocabulary.find("-")
+        gap = uses.positions.take(self.structure.governor) - uses.positions
+        joined = (gap == 2) & ~index.spaced.take(uses.positions)
+        following = uses.word_at(joined.astype(np.int64))
+        return uses.share(joined & (following >= hyphens.start) & (following < hyphens.stop)) > _USUAL
 
     @cached_property
     def modifier(self) -> Array:
@@ -142,12 +194,14 @@ class Choices:
         low, high = np.minimum(hits, start)[:, :, None], np.maximum(hits, start)[:, :, None]
         free = ((low <= hits[:, None]) & (hits[:, None] <= high)).sum(axis=2).reshape(-1) == 1
         adjective = uses.kind("modifier") == Modifier.ADJECTIVE
-        values = units(uses) * (free & ~(adjective & self._of_tokens(structure.has(Relation.ATTRIBUTE))))
+        values = units(uses) * (
+            free & ~(adjective & self._of_tokens(structure.has(Relation.ATTRIBUTE, Relation.COMPOUND)))
+        )
         loose = uses.count(adjective) > uses.count(uses.kind("modifier") == Modifier.NOUN)
         token = self._recurring(
             values, units(self.elsewhere), self.same_number, np.where(loose, _HABITUAL, _USUAL)
         )
-        return np.where(self.noun & ~structure.has(Relation.COMPOUND), token, -1)
+        return np.where(self.noun, token, -1)
 
     @cached_property
     def _complements(self) -> tuple[Array, Array]:

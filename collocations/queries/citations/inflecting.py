@@ -1,6 +1,7 @@
 """The form that each word of a citation takes. It comes from the hits, or else from the corpus."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -19,6 +20,7 @@ from collocations.queries.citations.uses import Uses
 from corpora.base.arrays import Array, pick, run_starts, spans
 
 _ENDING = re.compile("e[mnrs]?$")
+_COMPARED = 0.65  # the least share of the hits
 _ANY_CASE, _ANY_GENDER = int(CASE_BITS.sum()), int(GENDER_BITS.sum())
 
 
@@ -135,55 +137,65 @@ class Inflections:
         return found
 
     @cached_property
-    def _forms(self) -> Array:
-        """Each word's form, or -1 for its lemma."""
+    def _compared(self) -> Array:
+        """ "Higher education" keeps its comparative, and "the strongest case" becomes "a strong case"."""
+        uses, attribute = self._uses, self._structure.is_a(Relation.ATTRIBUTE)
+        return uses.count(uses.inflection & bits.COMPARED > 0) > _COMPARED * (uses.total + attribute)
+
+    @cached_property
+    def _nominal_forms(self) -> Array:
+        """Of nouns, adjectives and adverbs. -1 stands for the lemma."""
         choices, structure, uses, shapes = self._choices, self._structure, self._uses, self._shapes
-        adjective, finite = structure.tagged("ADJ"), choices.verb & structure.has(Relation.SUBJECT)
-        agreeing = adjective & (self._controller != np.arange(uses.size))
-        inflected = agreeing & (
-            shapes.adjectives_agree | structure.is_a(Relation.ATTRIBUTE) & bool(shapes.endings)
-        )
-        compared = uses.count(uses.inflection & bits.COMPARED > 0) > 0.75 * (uses.total + 1)
-        compared |= (uses.count(uses.inflection & bits.SUPERLATIVE > 0) == uses.total) & (uses.total > 1)
-        gerund = structure.is_a(Relation.CATENATIVE) & (uses.share(uses.inflection & bits.GERUND > 0) > 0.5)
-        by_number = choices.noun | finite | agreeing & shapes.adjectives_agree
-        having = bits.PLURAL * (by_number & self.plural) | bits.COMPARED * compared | bits.PRESENT * finite
-        having |= bits.PARTICIPLE * choices.passive | bits.GERUND * (gerund & ~choices.passive)
-        lacking = bits.PLURAL * (by_number & ~self.plural) | bits.COMPARED * ~compared
-        lacking |= (bits.GERUND | bits.PLURAL | bits.FEM) * choices.passive
-        if shapes.adjectives_agree:
-            lacking |= (_ANY_GENDER ^ GENDER_BITS.take(self.gender)) * agreeing
+        adjective, attribute = structure.tagged("ADJ"), structure.is_a(Relation.ATTRIBUTE)
+        agreeing = adjective & (self._controller != np.arange(uses.size)) & shapes.adjectives_agree
+        stem = attribute & bool(shapes.endings)  # Any form shows it.
+        plural = (choices.noun | agreeing) & self.plural
+        having = bits.PLURAL * plural | bits.COMPARED * self._compared
+        lacking = bits.PLURAL * ~(plural | stem) | bits.COMPARED * ~self._compared
+        lacking |= (_ANY_GENDER ^ GENDER_BITS.take(self.gender)) * agreeing
+        lacking |= (bits.FEM | _ANY_CASE) * (adjective & ~agreeing & ~stem)
         if shapes.cases:
-            like = np.where(
-                self.plural, np.where(self.case == DATIVE, bits.DAT, ~bits.DAT), CASE_BITS[self.case]
-            )
-            lacking |= (_ANY_CASE & ~like) * choices.noun
-        adverb = structure.tagged("ADV") | structure.is_a(Relation.ADVERB)
-        forms = self._form(
-            choices.noun | finite | inflected | compared | gerund | choices.passive, having, lacking
-        )
+            of_plural = np.where(self.case == DATIVE, bits.DAT, ~bits.DAT)
+            lacking |= (_ANY_CASE & ~np.where(plural, of_plural, CASE_BITS[self.case])) * choices.noun
+        forms = self._form(~choices.verb, having, lacking)
         # Better the form that the hits have than a lemma which cannot be right.
-        spelled = uses.word_at(0)
-        token, _ = uses.commonest(
-            spelled,
-            choices.same_number.take(
-                np.where(
-                    structure.is_a(Relation.ATTRIBUTE).take(uses.group),
-                    structure.governor,
-                    np.arange(len(spelled)),
-                )
-            ),
-        )
-        attested = choices.noun & (self.plural | (self.case == GENITIVE)) | inflected | choices.passive
-        attested |= structure.is_a(Relation.ATTRIBUTE) & ~adjective | adverb & (
-            uses.count(uses.inflection & bits.COMPARED > 0) == 0
-        )
-        return np.where((forms < 0) & attested, spelled.take(token), forms)
+        noun = np.where(attribute.take(uses.group), structure.governor, np.arange(len(uses.group)))
+        attested = self._attested(choices.same_number.take(noun))
+        needed = plural | choices.noun & (self.case == GENITIVE) | agreeing
+        return np.where((forms < 0) & needed, attested, forms)
+
+    def _attested(self, among: Array) -> Array:
+        forms = self._uses.word_at(0)
+        token, _ = self._uses.commonest(forms, among)
+        return np.where(token < 0, -1, forms.take(token))
+
+    @cached_property
+    def _verb_forms(self) -> Array:
+        choices, structure, uses = self._choices, self._structure, self._uses
+        finite, governed = structure.has(Relation.SUBJECT), structure.is_a(Relation.CATENATIVE)
+        gerund = governed & (uses.share(uses.inflection & bits.GERUND > 0) > 0.5)
+        cases = [finite, choices.passive, gerund]
+        having = np.select(cases, [bits.PRESENT | bits.PLURAL * self.plural, bits.PARTICIPLE, bits.GERUND])
+        lacking = np.select(cases[:2], [bits.PLURAL * ~self.plural, bits.GERUND | bits.PLURAL | bits.FEM])
+        forms = self._form(choices.verb & (having > 0), having, lacking)
+        # German has "anzufangen".
+        infinitive = self._attested((uses.inflection & bits.INFINITIVE > 0) & governed.take(uses.group))
+        forms = np.where(having > 0, forms, infinitive)
+        return np.where(structure.is_a(Relation.ATTRIBUTE), self._attested(uses.group >= 0), forms)
+
+    @cached_property
+    def _forms(self) -> Array:
+        return np.where(self._choices.verb, self._verb_forms, self._nominal_forms)
+
+    @cached_property
+    def passive(self) -> Array:
+        """It needs a participle."""
+        return self._choices.passive & (self._forms >= 0)
 
     @cached_property
     def superlative(self) -> Array:
         """Whether a noun has an adjective that is cited as one."""
-        usual = (self._uses.share(self._uses.inflection & bits.SUPERLATIVE > 0) > 0.5) & (self._forms >= 0)
+        usual = (self._uses.share(self._uses.inflection & bits.SUPERLATIVE > 0) > 0.5) & self._compared
         return np.bincount(self._structure.head, usual & ~self._choices.root, self._uses.size) > 0
 
     @cached_property
@@ -199,31 +211,40 @@ class Inflections:
 
     @cached_property
     def words(self) -> list[str]:
-        choices, structure, shapes = self._choices, self._structure, self._shapes
+        structure, shapes = self._structure, self._shapes
         lemmas, forms = self._shown(self._lemmas), self._shown(self._forms, "form")
         texts = [form or lemma for form, lemma in zip(forms, lemmas, strict=True)]
-        finite = structure.has(Relation.SUBJECT)
-        verbs = np.flatnonzero(choices.verb & (finite | (self._forms >= 0)))
-        entry = self._uses.entry.take(
-            self._uses.commonest(self._uses.group, choices.verb.take(self._uses.group))[0]
-        )
-        stems = pick(
-            self._lexicon.originals, self._lexicon.written_lemma[1].take(entry.take(verbs))
-        ).to_pylist()
-        for word, stem in zip(verbs.tolist(), stems, strict=True):
-            form = forms[word] or shapes.third_person(stem, bool(self.plural[word])) or stem
-            particle = (
-                lemmas[word].lower().replace(stem.lower(), "", 1)
-                if stem.lower() in lemmas[word].lower()
-                else ""
-            )
-            texts[word] = " ".join(
-                [form.lower(), *(each for each in particle.split() if each != shapes.reflexive)]
-            )
+        # "Of course" mostly begins a sentence.
+        for word in np.flatnonzero(structure.tagged("ADV", "VERB")).tolist():
+            texts[word] = lemmas[word] if texts[word].lower() == lemmas[word] else texts[word]
+        for word, text in self._inflected_verbs(lemmas, forms):
+            texts[word] = text
         if shapes.endings:
             for word in np.flatnonzero(structure.is_a(Relation.ATTRIBUTE)).tolist():
                 texts[word] = self._declined(word, texts[word], lemmas[word])
         return texts
+
+    def _inflected_verbs(self, lemmas: list[str], forms: list[str]) -> Iterator[tuple[int, str]]:
+        """Each is followed by the particle that its lemma has."""
+        uses, shapes, verb = self._uses, self._shapes, self._choices.verb
+        finite = verb & self._structure.has(Relation.SUBJECT)
+        verbs = np.flatnonzero(finite | verb & (self._forms >= 0))
+        entry = uses.entry.take(uses.commonest(uses.group, verb.take(uses.group))[0].take(verbs))
+        stems = pick(self._lexicon.originals, self._lexicon.written_lemma[1].take(entry)).to_pylist()
+        plural = bits.PLURAL * self.plural
+        any_tense = self._form(finite & (self._forms < 0), bits.FINITE | plural, bits.PLURAL ^ plural)
+        for word, stem, other in zip(
+            verbs.tolist(), stems, self._shown(any_tense.take(verbs), "form"), strict=True
+        ):
+            form = forms[word] or shapes.third_person(stem, bool(self.plural[word])) or other or stem
+            lemma, stem, form = lemmas[word].lower(), stem.lower(), form.lower()
+            rest = lemma.replace(stem, "", 1).split() if stem in lemma else []
+            yield (
+                word,
+                " ".join(
+                    [form, *(each for each in rest if each != shapes.reflexive and not form.startswith(each))]
+                ),
+            )
 
     def _declined(self, word: int, form: str, lemma: str) -> str:
         if form == lemma and (not form[-1:].isalpha() or form[:1].isupper() or form.endswith(("a", "o"))):

@@ -17,7 +17,7 @@ Replacements = list[list[str]]
 class Shapes:
     verb_order: str
     order: str
-    conjunction: str
+    conjunctions: str
     negation: str
     reflexive: str
     copula: list[str]
@@ -28,6 +28,7 @@ class Shapes:
     articles: dict[str, list[str]]
     placeholders: dict[str, list[str]]
     passive: str = ""
+    object_marker: str = ""
     genitive: str = "{}"
     adjectives_agree: bool = False
     endings: dict[str, list[str]] = field(default_factory=dict)

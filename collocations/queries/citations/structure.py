@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from collocations.databases.tables import Tables
+from collocations.queries.citations.shapes import shapes_of
 from collocations.queries.citations.surroundings import Relation
 from collocations.queries.citations.uses import Elsewhere, Uses
 from corpora.base.arrays import Array
@@ -125,6 +126,7 @@ def structure_of(uses: Uses, elsewhere: Elsewhere, lemmas: Array, links: Array, 
         elsewhere.kind("relation") == Relation.ATTRIBUTE
     )
     rarely = (attributive < _LEAST_ATTRIBUTIVE * (uses.total + 1)) & (tag == UPOS.index("ADJ"))
+    rarely &= shapes_of(uses.tables.vocabulary.language) is not None
     adjective = np.flatnonzero(
         rarely & (relation == Relation.ATTRIBUTE) & (relation.take(head) == Relation.NONE)
     )

@@ -69,10 +69,13 @@ _INFLECTIONS = (
     "^VBZ |^(?!VB)(?=.*Person=3)(?=.*Tense=Pres)(?!.*Mood=(Sub|Cnd|Imp))",
     "^VBN |^VVPP |VerbForm=Part",
     "^VBG |VerbForm=Ger|Tense=Pres.*VerbForm=Part",
+    "VerbForm=Inf",
+    "Person=3.*VerbForm=Fin",
+    r"Number\[psor\]=Plur|^(PRP\$|NNP?S) .*Number=Plur",
 )
-PLURAL, MASC, FEM, NEUT, NOM, ACC, DAT, GEN, COMPARED, SUPERLATIVE, PRESENT, PARTICIPLE, GERUND = (
-    1 << bit for bit in range(len(_INFLECTIONS))
-)
+_BITS = [1 << bit for bit in range(len(_INFLECTIONS))]
+PLURAL, MASC, FEM, NEUT, NOM, ACC, DAT, GEN, COMPARED, SUPERLATIVE = _BITS[:10]
+PRESENT, PARTICIPLE, GERUND, INFINITIVE, FINITE, POSSESSORS = _BITS[10:]
 GENDER_BITS, CASE_BITS = np.array([MASC, FEM, NEUT]), np.array([NOM, ACC, DAT, GEN])
 
 
@@ -84,7 +87,7 @@ class Surroundings:
     first_entry: Array  # per word, and one past the end
 
 
-@stored("surroundings", format=1)
+@stored("surroundings", format=2)
 def surroundings(version_key: UUID) -> Surroundings:
     index = token_index(version_key)
     whole, lexicon = index.tokens, index.tokens.lexicon

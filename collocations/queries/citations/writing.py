@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from collocations.queries.citations.choices import Choices
 from collocations.queries.citations.inflecting import Inflections
 from collocations.queries.citations.shapes import ACCUSATIVE, DATIVE, Shapes
@@ -11,6 +13,7 @@ from corpora.base.arrays import Array
 
 _PARTS = [each.name.lower() for each in Relation]
 _FILLERS = [each.name.lower() for each in Filler]
+_HYPHEN, _JOINING = "\0", ("compound", "attribute", "attribute<", "adverb<")
 
 
 class _Word(NamedTuple):
@@ -24,6 +27,7 @@ class _Word(NamedTuple):
     head: int  # a slot
     relation: int
     before: bool
+    hyphenated: bool
     is_verb: bool
     has_subject: bool
     plural: bool
@@ -36,10 +40,11 @@ def written(choices: Choices, lemmas: Array, slots: int, rows: Array) -> Iterato
     """These rows, each of which is one tree."""
     forms, structure, shapes = Inflections(choices, lemmas), choices.structure, choices.shapes
     texts = forms.words, forms.markers, forms.articles, forms.modifiers, forms.complement_markers
+    of_object = np.where(choices.passive & ~forms.passive, Filler.THING, choices.object)
     facts = (
-        *(choices.complement[1], choices.object, structure.head % slots, structure.relation, choices.before),
-        *(choices.verb, structure.has(Relation.SUBJECT), forms.plural),
-        *(choices.passive, choices.reflexive, choices.negated),
+        *(choices.complement[1], of_object, structure.head % slots, structure.relation),
+        *(choices.before, choices.hyphenated, choices.verb, structure.has(Relation.SUBJECT), forms.plural),
+        *(forms.passive, choices.reflexive, choices.negated),
     )
     words = list(map(_Word, *texts, *(each.tolist() for each in facts)))
     for row in rows.tolist():
@@ -55,17 +60,23 @@ def _phrase(shapes: Shapes, words: list[_Word], slot: int) -> str:
         if dependent.head == slot and dependent.relation:
             part, text = _PARTS[dependent.relation], _phrase(shapes, words, number)
             part += "<" * (dependent.before and f"{part}<" in places)
-            parts.append((part, shapes.genitive.format(text) if part == "possessor" else text))
-    if word.has_subject and "finite" in places:
-        parts[0] = "finite", word.text
+            if part == "possessor":
+                text = shapes.genitive.format(text)
+            elif part == "catenative" and dependent.marker and "clause" in places:
+                part, text = "clause", f", {text}"
+            parts.append((part, text + _HYPHEN * (dependent.hyphenated and part in _JOINING)))
+    if word.has_subject and word.is_verb and "finite" in places:
+        verb, _, particle = word.text.partition(" ")
+        parts[:1] = ("finite", verb), ("~", particle)
     parts.sort(key=lambda part: places.get(part[0], len(places)))
-    return " ".join([text for _, text in parts])
+    return " ".join([text for _, text in parts if text]).replace(f"{_HYPHEN} ", "-")
 
 
 def _own_parts(shapes: Shapes, word: _Word) -> Iterator[tuple[str, str]]:
     yield "~", word.text
     if word.relation == Relation.CONJUNCT:
-        yield "marker", word.marker or shapes.conjunction
+        conjunctions = shapes.conjunctions.split()
+        yield "marker", word.marker if word.marker in conjunctions else conjunctions[0]
     elif word.marker:
         yield "marker", word.marker
     if word.article:
