@@ -55,7 +55,7 @@ def _print_column(column: "Column", measure: str) -> None:
         groups = ["group", *(str(group or "") for group in column.groups)]
         table = [(*row, group) for row, group in zip(table, groups, strict=True)]
     if column.phrasings:
-        notes = [("", ""), *((each.wording or "", each.habit_labels) for each in column.phrasings)]
+        notes = [("", ""), *((each.citation, each.habit_labels) for each in column.phrasings)]
         table = [(*row[:2], *note, *row[2:]) for row, note in zip(table, notes, strict=True)]
     print_table(table, left=4 if column.phrasings else 2, indent="  ")
 

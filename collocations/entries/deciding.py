@@ -3,12 +3,14 @@
 from typing import Any
 
 from collocations.entries.decisions import Decision, decisions
+from collocations.entries.entry import worded_twin
 from collocations.entries.examples import examples_of, headword_mark
 from collocations.entries.keys import Key
 from collocations.entries.models import Example
 from collocations.entries.naming import chain_key
 from collocations.entries.patterns import pattern_key
 from collocations.entries.quotes import writable
+from collocations.entries.twins import twins_of
 from collocations.queries.hits.lines import Line
 from collocations.queries.longer.chains import Chain, Pair
 from corpora.base.spelling import fold
@@ -40,6 +42,11 @@ class Deciding:
 
     def decision(self, key: Key) -> Decision | None:
         return self._decisions.get(key.corrected(self._correct))
+
+    def wording(self, key: Key) -> str:
+        """The entry's, if the candidate is stored."""
+        key, twins = twins_of(self.corpus, key)
+        return (worded := worded_twin(key, twins)).wording or worded.default_wording if twins else ""
 
     def sentence(self, key: Key, line: Line, role: str) -> dict[str, Any]:
         """The request that makes the line an example. `role` is the headword's in the line."""

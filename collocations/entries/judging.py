@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 
-from collocations.entries.changes import changing, save_as
+from collocations.entries.changes import changing, save_as, who_changed
 from collocations.entries.decisions import Decision, Verdict, comments_of, decisions
 from collocations.entries.entry import key_of, worded_twin
 from collocations.entries.models import Candidate, Judgement
@@ -114,6 +114,23 @@ def add_by_hand(corpus: Corpus, user: User, typed: Typed) -> tuple[int | None, D
         candidate.wording = typed.wording
         save_as(user, candidate)
         return say(corpus, user, candidate, "accept"), decision_on(corpus, candidate), reworded
+
+
+def choose_wording(
+    corpus: Corpus, user: User, named: Named, wording: str, was: str
+) -> tuple[int | None, Decision, Reworded | None]:
+    """If nobody has judged the candidate, this accepts it. `was` is the wording that the user has seen."""
+    with changing(corpus):
+        candidate = candidate_for(corpus, named)
+        worded, before = worded_twin(*twins_of(corpus, key_of(candidate))), decision_on(corpus, candidate)
+        now = worded.wording or worded.default_wording
+        if worded.wording:
+            check_seen(was, now, wording, lambda: f"{who_changed(worded)} changed the wording to “{now}”.")
+        candidate.wording = "" if wording == candidate.default_wording and not candidate.by_hand else wording
+        save_as(user, candidate)
+        judgement = None if before.verdict else say(corpus, user, candidate, "accept")
+        reworded = Reworded(candidate.pk, now, wording) if now != wording else None
+        return judgement, decision_on(corpus, candidate), reworded
 
 
 def why_left_out(decision: Decision) -> str:

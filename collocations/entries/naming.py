@@ -18,12 +18,13 @@ from collocations.entries.patterns import find_pattern, is_pattern
 from collocations.entries.twins import own_candidate, twins_of, under_key
 from collocations.grammar import CollocationType
 from collocations.models import DEFAULT_DATABASE
+from collocations.queries.citations.citations import cite
+from collocations.queries.citations.rows import cite_headword
 from collocations.queries.longer.chains import Chain, FoundChain, Pair, find_chain
 from collocations.queries.options import RowOptions, Tag
 from collocations.queries.phrases.lookup import look_up, named_row
 from collocations.queries.sources import Source
-from collocations.queries.wordings.rows import phrasings_of
-from collocations.queries.wordings.wordings import SAMPLED_HITS, typical_wordings, wordings_of
+from collocations.queries.wordings.wordings import SAMPLED_HITS
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.lookup import readings
 from collocations.queries.words.pairs import NoSuchPair, Row
@@ -149,17 +150,18 @@ def candidate_for(corpus: Corpus, named: Named) -> Candidate:
     if named.chain:
         return _longer(corpus, found)
     row, (shown_word, other) = found.rows[0], found.chain.shown
-    key, (base, collocate) = row_key(tables, row), found.chain.shown[:: 1 if row.role == "base" else -1]
-    plain = plain_wording(base, collocate, row.type, row.preposition, row.cell[0])
-    return _stored(corpus, key) or _create(
+    if stored := _stored(corpus, key := row_key(tables, row)):
+        return stored
+    cited = cite_headword(row.headword, row.cell)
+    return _create(
         corpus,
         key,
         shown=shown_word,
         collocate_shown=other,
         **grouping(tables, row.type, row.role, row.preposition),
-        default_wording=clean(typical_wordings(tables, row.cell, named.unit)[0] or plain),
+        default_wording=clean(cited.citations[0]),
         cofreq=row.cofreq,
-        habits=[habit.label for habit in phrasings_of(tables, row.cell, named.unit)[0].habits],
+        habits=[habit.label for habit in cited.habits[0]],
     )
 
 
@@ -177,8 +179,7 @@ def _longer(corpus: Corpus, found: FoundChain) -> Candidate:
     if not len(hits):
         raise NoSuchPair(f"{chain.title} never occur together in this way. Add the collocation by hand.")
     sample = hits[evenly(np.array([len(hits)]), SAMPLED_HITS)[0]]
-    samples = np.array([[chain.tables.columns[step.column].sample for step in chain.steps]])
-    (typical,) = wordings_of(chain.tables, sample, np.zeros(len(sample), np.int64), samples)
+    (citation,) = cite(chain.tables, sample, np.zeros(len(sample), np.int64), chain.links[None]).texts
     order = np.argsort(np.median(sample[:, : len(chain.words)] - sample[:, :1], axis=0)).tolist()
     return _create(
         corpus,
@@ -187,7 +188,7 @@ def _longer(corpus: Corpus, found: FoundChain) -> Candidate:
         collocate_shown=" ".join(chain.shown[slot] for slot in order if slot),
         heading=LONGER,
         rank=_LAST,
-        default_wording=clean(typical or " ".join(chain.shown[slot] for slot in order)),
+        default_wording=clean(citation),
         cofreq=len(hits),
     )
 

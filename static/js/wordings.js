@@ -1,4 +1,4 @@
-// Fills in the wordings and habits of a sketch's rows, once the rows are on the screen.
+// Fills in the citation forms and habits of a sketch's rows, once the rows are on the screen.
 
 import { fill, h } from "./elements.js";
 import { call } from "./requests.js";
@@ -6,9 +6,9 @@ import { call } from "./requests.js";
 const ROWS_AT_ONCE = 120; // The first screenful comes first.
 const SIGNS = "~ is the headword, and – the collocate";
 
-function show(place, { wording, habits, url }) {
+function show(place, { citation, habits, url }) {
   // From the keyboard, the row's panel has the same link.
-  if (wording) place.append(h("a", { href: url, title: `${wording}: longer collocations\n${SIGNS}`, dir: "auto", tabIndex: -1 }, wording));
+  place.append(h("a", { href: url, title: `${citation}: longer collocations\n${SIGNS}`, dir: "auto", tabIndex: -1 }, citation));
   place.querySelectorAll("a").forEach(shorten);
   place.append(...habits.map(([label, title]) => h("span.habit", { title }, label)));
 }
@@ -28,7 +28,7 @@ function shorten(link) {
   const at = ` ${text} `.indexOf(` ${word} `);
   const rest = text.slice(at + word.length);
   if (at < 0) fill(link, withTilde(text));
-  else if (at || link.parentElement.dir === "rtl") fill(link, text.slice(0, at), sign("dash", word), rest);
+  else if (at || link.parentElement.dir === "rtl") fill(link, withTilde(text.slice(0, at)), sign("dash", word), withTilde(rest));
   else fill(link, sign("", `${word} `), withTilde(rest.trimStart()));
 }
 

@@ -10,10 +10,12 @@ from collocations.databases.match_index import pair_hits
 from collocations.databases.tables import Tables
 from collocations.queries.citations.citations import cite
 from collocations.queries.wordings.habits import Habit, habits_of_pairs
-from collocations.queries.wordings.wordings import SAMPLED_HITS
+from collocations.queries.wordings.wordings import SAMPLED_HITS, wordings_of
 from collocations.queries.words.headword import Headword
 from corpora.base.arrays import Array, run_starts
 from corpora.store.vocabulary import Unit
+
+_CELLS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,17 @@ class CitedRows:
     cell: Array
     shows: Array  # whether it has the citation form's construction
     exact: Array  # and also its numbers and articles
+
+
+@dataclass(frozen=True, slots=True)
+class Phrasing:
+    citation: str
+    wording: str | None  # as it is attested
+    habits: list[Habit]
+
+    @property
+    def habit_labels(self) -> str:
+        return "; ".join(habit.label for habit in self.habits)
 
 
 def pair_links(cells: Cells) -> Array:
@@ -43,6 +56,16 @@ def cite_rows(tables: Tables, cells: Cells, unit: Unit, most: int = SAMPLED_HITS
 def cite_headword(headword: Headword, cells: Cells, most: int = SAMPLED_HITS) -> CitedRows:
     """Rows of one word or phrase."""
     return _cited(headword.tables, cells, headword.unit, *headword.hits(cells, most))
+
+
+def phrasings_of(headword: Headword, cells: Cells) -> list[Phrasing]:
+    found: list[Phrasing] = []
+    for at in range(0, len(cells), _CELLS_AT_ONCE):
+        some = cells[at : at + _CELLS_AT_ONCE]
+        cited = cite_headword(headword, some)
+        wordings = wordings_of(headword.tables, cited.hits, cited.cell, samples(some)[:, None])
+        found += map(Phrasing, cited.citations, wordings, cited.habits)
+    return found
 
 
 def _cited(tables: Tables, cells: Cells, unit: Unit, hits: Array, cell: Array) -> CitedRows:

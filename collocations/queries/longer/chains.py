@@ -82,6 +82,15 @@ class Chain:
     def title(self) -> str:
         return " + ".join(self.shown)
 
+    @property
+    def links(self) -> Array:
+        """For each pair, the slots of its base and its collocate, and its sample."""
+        return np.array([self.link(step.slot, step.column, new) for new, step in enumerate(self.steps, 1)])
+
+    def link(self, slot: int, column: int, new: int) -> tuple[int, int, int]:
+        named = self.tables.columns[column]
+        return *named.base_first(slot, new), named.sample
+
     def up_to(self, steps: int) -> "Chain":
         return replace(self, steps=self.steps[:steps])
 

@@ -1,15 +1,17 @@
 """The sketch of a collocation: the words that make it longer, in columns as for a single word."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from pydantic import BaseModel, Field
 
 from collocations.counting import pairs
-from collocations.counting.blocks import COLUMN, samples
+from collocations.counting.blocks import COLUMN
 from collocations.counting.columns import PairRole, sample_of
 from collocations.queries.candidates import by_default_measure, candidates
+from collocations.queries.citations.citations import Variant, cite, variants_of
 from collocations.queries.longer import extensions as counted
 from collocations.queries.longer.chains import Chain, Pair, find_chain
 from collocations.queries.longer.extensions import Extensions, extensions_of
@@ -50,6 +52,7 @@ class LongerRow:
     item: Item
     pair: Pair  # that it adds
     then: str
+    citation: str
     wording: str | None
 
 
@@ -62,6 +65,7 @@ class Extension(ChainWord):
     cofreq: int
     texts: int
     score: float
+    citation: str
     wording: str | None
     then: str = Field(description="Names the longer collocation, here and in the concordance.")
 
@@ -81,6 +85,8 @@ class CollocationSketch(BaseModel):
     words: list[ChainWord]
     hits: int
     texts: int
+    citation: str
+    variants: list[Variant] = Field(description="The citation form comes first. They count up to 100 hits.")
     wording: str | None
     habits: list[Habit]
     measure: str
@@ -104,19 +110,31 @@ class LongerSketch:
     def measure(self) -> str:
         return self.options.measure_for(self.chain.tables.tokens)
 
+    @cached_property
+    def variants(self) -> list[Variant]:
+        """The first is the citation form. Words that never all meet have none."""
+        sample = self.extensions.sample
+        return variants_of(self.chain.tables, sample, self.chain.links) if len(sample) else []
+
+    @property
+    def citation(self) -> str:
+        return self.variants[0].citation if self.variants else self.chain.title
+
     def with_rows(self, columns: list[LongerColumn]) -> list[tuple[LongerColumn, list[LongerRow]]]:
         """Wordings take time, so they are found only for the columns that someone reads."""
         if not columns:
             return []
-        chain, own = self.chain, [sample_of(step.column) for step in self.chain.steps]
+        chain, own, new = self.chain, self.chain.links, len(self.chain.words)
         hits, group = self.extensions.hits_of(np.concatenate([each.numbers for each in columns]))
-        last = np.concatenate([samples(each.column.cells) for each in columns])
-        linked = np.column_stack([np.tile(own, (len(last), 1)), last])
-        wordings = iter(wordings_of(chain.tables, hits, group, linked))
+        hits = np.insert(hits[:, :-1], new, hits[:, -1], axis=1)  # before a phrase's other tokens
+        added = ((each.slot, int(column)) for each in columns for column in each.column.cells[:, COLUMN])
+        links = np.array([[*own, chain.link(slot, column, new)] for slot, column in added])
+        citations = iter(cite(chain.tables, hits, group, links).texts)
+        wordings = iter(wordings_of(chain.tables, hits, group, links[..., 2]))
 
         def row(each: LongerColumn, item: Item) -> LongerRow:
             pair = chain.pair(each.slot, int(each.column.cells[0, COLUMN]), item.word, item.pos)
-            return LongerRow(item, pair, chain.then(pair), next(wordings))
+            return LongerRow(item, pair, chain.then(pair), next(citations), next(wordings))
 
         return [(each, [row(each, item) for item in each.column.items]) for each in columns]
 
@@ -137,19 +155,24 @@ class LongerSketch:
         worded: dict[str, LongerRow] = {}
         for row in (row for _, rows in self.with_rows(columns[:most]) for row in rows):
             if row.wording and row.item.cofreq > 1:
-                worded.setdefault(row.wording, row)
+                worded.setdefault(row.citation, row)
         return sorted(worded.values(), key=lambda row: -row.item.cofreq)[:most]
 
     def as_json(self) -> dict[str, Any]:
         words, columns = zip(self.chain.shown, self.chain.tags, strict=True), []
         for each, rows in self.with_rows(self.columns):
-            items = [asdict(row.item) | {"wording": row.wording, "then": row.then} for row in rows]
+            items = [
+                asdict(row.item) | {key: getattr(row, key) for key in ("citation", "wording", "then")}
+                for row in rows
+            ]
             own = {"id": each.id, "word": self.chain.shown[each.slot], "items": items}
             columns.append(each.column.as_json() | own)
         return {
             "words": [{"word": word, "pos": pos} for word, pos in words],
             "hits": self.extensions.hits,
             "texts": self.extensions.texts,
+            "citation": self.citation,
+            "variants": self.variants,
             "wording": self.wording,
             "habits": self.habits,
             "measure": self.measure,
@@ -163,11 +186,12 @@ class LongerSketch:
             [
                 *(self.chain.shown[each.slot], each.column.type, each.column.role, each.column.preposition),
                 *(row.item.word, row.item.pos, row.wording, row.item.cofreq, row.item.texts, row.item.score),
+                row.citation,
             ]
             for each, rows in self.with_rows(self.columns)
             for row in rows
         )
-        return Sheet(self.chain.title, [*header, self.measure], rows)
+        return Sheet(self.chain.title, [*header, self.measure, "citation"], rows)
 
 
 def all_rows(source: Source, options: LongerOptions) -> Sheet:

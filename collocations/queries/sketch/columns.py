@@ -40,7 +40,7 @@ class Column:
     items: list[Item]
     cells: Cells = field(repr=False)  # one for each item
     groups: list[int] | None = None  # once grouped by meaning: each item's group, or 0
-    phrasings: list[Any] | None = None  # once added: each item's wording and habits
+    phrasings: list[Any] | None = None  # once added: each item's citation form, wording and habits
 
     @property
     def id(self) -> str:
@@ -55,10 +55,11 @@ class Column:
         return Counter(item.pos for item in self.items).most_common(1)[0][0]
 
     def additions(self, row: int) -> list[Any]:
-        """A row's group, wording and habits, as far as they were asked for."""
+        """A row's group, wording, habits and citation form, as far as they were asked for."""
         cells: list[Any] = [self.groups[row] or None] if self.groups else []
         if self.phrasings:
-            cells += [self.phrasings[row].wording, self.phrasings[row].habit_labels]
+            phrasing = self.phrasings[row]
+            cells += [phrasing.wording, phrasing.habit_labels, phrasing.citation]
         return cells
 
     def as_json(self) -> dict[str, Any]:

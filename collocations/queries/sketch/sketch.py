@@ -6,15 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, usable
+from collocations.queries.citations.rows import phrasings_of
 from collocations.queries.options import MOST_ROWS, SketchOptions, Unfolding
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sketch.columns import Column, best_columns
 from collocations.queries.sketch.folding import Folds, fold
 from collocations.queries.sketch.grouping import group_column
 from collocations.queries.sources import Source
-from collocations.queries.wordings.rows import phrasings_of
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.wanted_columns import in_column
 from corpora.base.sheets import Sheet
@@ -65,7 +64,7 @@ class Sketch:
     def sheet(self) -> Sheet:
         header = ["headword", "headword_pos", "type", "role", "preposition", "column"]
         header += ["collocate", "collocate_pos", "cofreq", "texts", self.measure]
-        header += ["group"] * self.options.group + ["wording", "habits"] * self.options.wordings
+        header += ["group"] * self.options.group + ["wording", "habits", "citation"] * self.options.wordings
         cut = any(len(column.items) == MOST_ROWS < column.candidates for column in self.columns)
         note = f"A column ends after its best {MOST_ROWS:,} rows. Raise a threshold." if cut else None
         return Sheet(f"{self.word} sketch", header, self._rows(), note)
@@ -99,7 +98,7 @@ def sketch_of(headword: Headword, options: SketchOptions, order: Mapping[str, Ty
     for column in sketch.columns if options.group else ():
         group_column(tables, headword.head, options.unit, column)
     if options.wordings and sketch.columns:
-        _add_wordings(tables, sketch.columns, options)
+        _add_wordings(headword, sketch.columns)
     return sketch
 
 
@@ -136,7 +135,7 @@ def _arrange(sketch: Sketch, chosen: TypesAndRoles) -> None:
     sketch.columns = sorted(shown, key=lambda column: place[column.type, column.role])
 
 
-def _add_wordings(tables: Tables, columns: list[Column], options: SketchOptions) -> None:
-    found = iter(phrasings_of(tables, np.concatenate([column.cells for column in columns]), options.unit))
+def _add_wordings(headword: Headword, columns: list[Column]) -> None:
+    found = iter(phrasings_of(headword, np.concatenate([column.cells for column in columns])))
     for column in columns:
         column.phrasings = [next(found) for _ in column.items]

@@ -29,7 +29,8 @@ class SketchItem(Schema):
     texts: int
     score: float
     group: int = Field(default=0, description="With `group`: its group in the column from 1, or 0 for none.")
-    wording: str | None = Field(default=None, description="With `wordings`: null where none is typical.")
+    citation: str = Field(default="", description="With `wordings`: as a dictionary prints it.")
+    wording: str | None = Field(default=None, description="With `wordings`: as attested, if one is typical.")
     habits: list[Habit] = Field(default=[], description="With `wordings`.")
 
 

@@ -8,13 +8,13 @@ from pydantic import Field
 
 from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.databases.tables import Tables, open_tables
+from collocations.queries.citations.rows import cite_headword
 from collocations.queries.longer.chains import column_naming
 from collocations.queries.longer.longer import LongerOptions, longer_sketch
 from collocations.queries.options import Rows, Scoring, Tag
 from collocations.queries.patterns import PatternOptions, word_patterns
+from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sources import Source
-from collocations.queries.wordings.rows import phrasings_of
-from collocations.queries.words.lookup import find_word
 from collocations.web.query_page import QueryPage
 from corpora.base.arrays import Array
 from corpora.base.options import Count, Text
@@ -54,40 +54,42 @@ class LongerPage(QueryPage):
 
 @corpus_view()
 def of_rows(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    """By row: its wording, its habits, and the address of its own sketch."""
+    """By row: its citation form, its habits, and the address of its own sketch."""
     options = _RowsOnScreen.of(request.GET)
     tables, unit = open_tables(corpus, options.database), options.unit
     if options.build != tables.key.hex:
         return json_response({})  # The page is older than the database.
-    cells = tables.cells(find_word(tables, options.word, options.pos, unit), unit, options.least)
+    headword = look_up(tables, options.word, options.pos, unit)
+    cells = headword.cells(options.least)
     cells = cells[np.isin(_numbers(tables, cells), [int(each, 16) for each in options.rows.split("-")])]
     longer = address("longer", corpus.name, **options.changed()).but(build=None, least=None, rows=None)
     columns = cells[:, COLUMN].tolist()
     in_column = {column: longer.but(**column_naming(tables, column)) for column in set(columns)}
+    cited = cite_headword(headword, cells)
     rows = zip(
         row_numbers(tables, cells),
         columns,
         tables.vocabulary.shown(partners(cells), unit),
         tables.vocabulary.tags(partners(cells)),
-        phrasings_of(tables, cells, unit),
+        cited.citations,
+        cited.habits,
         strict=True,
     )
     return json_response(
         {
             number: {
-                "wording": found.wording,
-                "habits": [(habit.label, habit.explanation) for habit in found.habits],
+                "citation": citation,
+                "habits": [(habit.label, habit.explanation) for habit in habits],
                 "url": str(in_column[column].but(collocate=word, collocate_pos=pos)),
             }
-            for number, column, word, pos, found in rows
-            if found.wording or found.habits
+            for number, column, word, pos, citation, habits in rows
         }
     )
 
 
 @corpus_view()
 def of_row(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    """Above a row's sentences: its wording, its habits and its commonest longer wordings."""
+    """Above a row's sentences: its citation forms, its habits and its commonest longer collocations."""
     options = LongerOptions.of(request.GET).but(top=_LONGER_SHOWN)
     sketch = longer_sketch(Source.open(corpus, options.database, request.user), options)
     context = {"sketch": sketch, "longer": sketch.commonest(_LONGER_SHOWN)}

@@ -248,3 +248,35 @@ function saveTick(box, wanted, word = shownWord()) {
 document.addEventListener("change", ({ target }) => {
   if (target.matches("input.tick")) saveTick(target, target.checked);
 });
+
+// A variant of the citation form becomes the entry's wording.
+function chooseWording(variants, wording) {
+  const { candidate, name } = variants.closest(".row-wording").parentElement.querySelector(".panel-decision decide-buttons");
+  const word = shownWord();
+  const show = (chosen) => {
+    variants.dataset.chosen = chosen;
+    for (const each of variants.querySelectorAll("button")) each.ariaPressed = String(each.value === chosen);
+    changed();
+  };
+  return inTurn(async () => {
+    const request = { method: "POST", path: "wordings", body: { ...candidate, wording, was: variants.dataset.chosen } };
+    try {
+      const answer = await call(request.method, request.path, request.body);
+      saved(name, answer.decision);
+      show(wording);
+      rememberCall(request, answer, (last) => {
+        show(request.body.was);
+        if (last?.decision) saved(name, last.decision);
+      }, word);
+      announce(answer.notice || `Saved: ${wording}`);
+    } catch ({ message, status, current }) {
+      if (status === 409) show(current);
+      alertUser(`Not saved. ${message}${status === 409 ? " Choose again to replace that." : ""}`);
+    }
+  });
+}
+
+document.addEventListener("click", ({ target }) => {
+  const variant = target.closest(".variants button");
+  if (variant) chooseWording(variant.parentElement, variant.value);
+});

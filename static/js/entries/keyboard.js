@@ -61,6 +61,16 @@ async function sentences() {
   go(panel().querySelector("input.tick") ?? panel());
 }
 
+// The variants arrive after the panel's sentences.
+async function variants() {
+  const all = () => visible(".variants button");
+  if (!inPanel() && panel()) {
+    await sentences();
+    if (!all().length) return panel().querySelector(".row-wording")?.addEventListener("htmx:afterSettle", () => go(all()[0]), { once: true });
+  }
+  go(all()[(all().indexOf(document.activeElement) + 1) % all().length]);
+}
+
 function tick() {
   const box = document.activeElement.closest("input.tick") ?? current()?.row.querySelector("[data-keep]");
   box?.click();
@@ -91,6 +101,7 @@ export const KEYS = [
   [["c"], "Comment, and see who judged it when", () => current()?.comment()],
   [["u"], "Undo your last change to this word on this page", undo],
   [["s"], "Open or close the sentences", sentences],
+  [["v"], "Variants of the citation form: again for the next, and Enter to choose it", variants],
   [["t"], "Tick the sentence as an example", tick],
   [["y"], "Retry what was not saved", () => (failureOf(current()?.name)?.retry ?? (() => document.querySelector("#unsaved button")?.click()))()],
   [["e"], "Switch between the sketch and the entry", shortcut("e")],

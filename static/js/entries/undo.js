@@ -44,6 +44,10 @@ const query = (fields) => new URLSearchParams(fields);
 const withdrawal = ({ judgement }) => judgement && ["DELETE", `judgements/${judgement}`];
 const restoration = (path) => [["POST", `${path}/restoration`]];
 
+function unwording({ reworded, ...answer }) {
+  return [reworded && ["PATCH", `collocations/${reworded.id}`, { was: reworded.wording, wording: reworded.was }], withdrawal(answer)];
+}
+
 function unticking({ example, example_was: before }) {
   return before !== "ticked" && ["DELETE", `examples/${example.id}?${query({ was: example.text, forget: before === "absent" })}`];
 }
@@ -55,8 +59,8 @@ const REVERSALS = {
   "PATCH examples": (path, { was }, { text }) => ["shortening an example", [["PATCH", path, { was: text, text: was }]]],
   "DELETE examples": (path) => ["removing an example", restoration(path)],
   "POST drafts/examples/removal": (path, body, example) => ["removing an example", [unticking({ example, example_was: "absent" })]],
-  "POST collocations": (path, { wording }, { reworded, ...answer }) => [`adding “${wording}”`, [
-    reworded && ["PATCH", `collocations/${reworded.id}`, { was: reworded.wording, wording: reworded.was }], withdrawal(answer)]],
+  "POST collocations": (path, { wording }, answer) => [`adding “${wording}”`, unwording(answer)],
+  "POST wordings": (path, { wording }, answer) => [`choosing “${wording}”`, unwording(answer)],
   "PATCH collocations": (path, { was, wording }) => [`rewording “${was}”`, [["PATCH", path, { was: wording, wording: was }]]],
   "DELETE collocations": (path) => ["taking a collocation out of a sense", restoration(path)],
   "POST collocations/repetition": (path, body, { id }) => ["putting a collocation in a further sense", [["DELETE", `collocations/${id}`]]],

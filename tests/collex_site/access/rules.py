@@ -189,6 +189,7 @@ CORPUS_API = {
     "judgements/<judgement>": LEXICOGRAPHER,
     "settlements": EDITOR,
     "collocations": LEXICOGRAPHER,
+    "wordings": LEXICOGRAPHER,
     "collocations/<collocation>": LEXICOGRAPHER,
     "examples": LEXICOGRAPHER,
     "examples/<example>": LEXICOGRAPHER,

@@ -13,7 +13,7 @@ from collocations.entries.agreement import Agreement
 from collocations.entries.decisions import Decision, Verdict
 from collocations.entries.entry import quote_of
 from collocations.entries.keys import as_json
-from collocations.entries.naming import Named, Typed, find_headword, named_key
+from collocations.entries.naming import Named, Spelling, Typed, find_headword, named_key
 from collocations.entries.quotes import Quote
 from collocations.entries.review import JudgedCandidate, judged_candidates, summary
 from collocations.queries.options import Tag
@@ -54,6 +54,11 @@ class Ticking(Named):
     collocation: Id | None = Field(
         None, description="Where the pair stands in several senses: its id in one."
     )
+
+
+class Choosing(Named):
+    wording: Spelling
+    was: Text = Field("", description="The entry's wording as you have seen it, if someone has edited it.")
 
 
 class Accepting(Schema):
@@ -156,6 +161,13 @@ def settle(corpus: Corpus, user: User, body: Settling) -> Saved:
 def add_by_hand(corpus: Corpus, user: User, body: Typed) -> Saved:
     """Adds and accepts a collocation that the corpus need not have."""
     judgement, decision, reworded = judging.add_by_hand(corpus, user, body)
+    return Saved(judgement, decision, judging.why_left_out(decision), reworded=reworded)
+
+
+@routes.post("/corpora/{corpus}/wordings")
+def choose_wording(corpus: Corpus, user: User, body: Choosing) -> Saved:
+    """Words a candidate, as by one of its variants. If nobody has judged it, this accepts it."""
+    judgement, decision, reworded = judging.choose_wording(corpus, user, body, body.wording, body.was)
     return Saved(judgement, decision, judging.why_left_out(decision), reworded=reworded)
 
 
