@@ -129,7 +129,7 @@ def test_longer_and_typed_collocations(corpus, ann, ben):
     assert {wording: (each["cofreq"], each["by_hand"]) for wording, each in found.items()} == {
         "to reach a decision": (1, False),
         "overturn a decision": (None, True),
-        "made a final decision": (2, False),
+        "make a final decision": (2, False),
         "decision time": (None, True),
     }
     assert len(ben.judge(REACH, "accept")["decision"]["judgements"]) == 2

@@ -7,9 +7,9 @@ from django.test import Client
 
 from collocations.databases.definitions import existing_database, preset_for, save_database
 from collocations.databases.tables import open_tables
+from collocations.queries.citations.rows import phrasings_of
 from collocations.queries.options import RowOptions
 from collocations.queries.phrases.lookup import named_row
-from collocations.queries.wordings.rows import phrasings_of
 from corpora.jobs.running import run_next
 from corpora.library.metadata_edits import set_metadata
 from corpora.models import Job
@@ -19,7 +19,8 @@ from tests.support.corpus import conllu
 
 def phrasing(tables, word, kind, collocate, **more):
     options = RowOptions(word=word, type=kind, collocate=collocate, **more)
-    return phrasings_of(tables, named_row(tables, options).cell, options.unit)[0]
+    row = named_row(tables, options)
+    return phrasings_of(row.headword, row.cell)[0]
 
 
 def api(path, **query):
