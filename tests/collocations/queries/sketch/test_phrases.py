@@ -30,7 +30,7 @@ TEXTS = conllu(
     *["firms:firm/NOUN/2/nsubj relied:rely/VERB/0/root on/ADP/4/case loans:loan/NOUN/2/obl"] * 3,
     "firms:firm/NOUN/2/nsubj rely/VERB/0/root heavily/ADV/2/advmod on/ADP/5/case aid/NOUN/2/obl",
     "they/PRON/2/nsubj rely/VERB/0/root on/ADP/2/compound:prt luck/NOUN/2/obj",
-    "On:on/ADP/2/case Sundays:Sunday/NOUN/4/obl we/PRON/4/nsubj rely/VERB/0/root upon/ADP/6/case aid/NOUN/4/obl",
+    "on/ADP/2/case Sunday/NOUN/4/obl we/PRON/4/nsubj rely/VERB/0/root upon/ADP/6/case aid/NOUN/4/obl",
     f"luck/NOUN/2/nsubj played:play/VERB/0/root a/DET/4/det/{A} role/NOUN/2/obj",
     f"aid/NOUN/2/nsubj plays:play/VERB/0/root an/DET/5/det/{A} important/ADJ/5/amod role/NOUN/2/obj",
     "play/VERB/0/root their/PRON/3/nmod:poss usual/ADJ/4/amod roles:role/NOUN/1/obj",
