@@ -19,14 +19,14 @@ from collocations.entries.twins import (
     first_place,
     own_candidate,
     own_example,
+    place_of,
     repeats_of,
-    twins_by_id,
     twins_of,
 )
 from collocations.queries.hits.lines import Line
 from corpora.base.errors import NotFound, Stale, UserError
 from corpora.base.spelling import clean
-from corpora.library.corrections import Word, corrected
+from corpora.library.corrections import Word
 from corpora.library.revisions import check_seen
 from corpora.models import Corpus
 
@@ -67,15 +67,6 @@ def _check_room(corpus: Corpus, place: Candidate) -> None:
         raise UserError(f"A collocation takes up to {MOST_EXAMPLES} examples. Remove one first.")
 
 
-def _place(corpus: Corpus, pair: Candidate, collocation: int | None) -> Candidate:
-    if collocation is None:
-        return first_place(corpus, key_of(pair))
-    key, twins = twins_by_id(corpus, collocation)
-    if key != key_of(pair).corrected(corrected(corpus)):
-        raise UserError("That collocation is another pair.")
-    return own_candidate(key, twins)
-
-
 def tick(
     corpus: Corpus,
     user: User,
@@ -106,7 +97,7 @@ def tick(
             headword = likest_mark(text, marks, candidate.word, candidate.collocate)
         if headword is not None and not 0 <= headword < len(marks):
             raise UserError("headword_mark must be the number of one of the marks, counted from 0.")
-        place = _place(corpus, candidate, collocation)
+        place = place_of(corpus, candidate, collocation)
         example = _standing(corpus, place).get(text)
         before: Before = "absent" if example is None else "removed" if example.removed else "ticked"
         if example is None or example.removed:
@@ -178,7 +169,7 @@ def move(
         if example.removed:
             raise NotFound(f"{who_changed(example)} removed or moved this example.")
         _check_text(example, was)
-        place = _place(corpus, example.candidate, collocation)
+        place = place_of(corpus, example.candidate, collocation)
         if (there := _standing(corpus, place).get(example.original)) and not there.removed:
             raise UserError("That sense has this example already.")
         _check_room(corpus, place)

@@ -10,7 +10,7 @@ from collocations.entries.entry import key_of, worded_twin
 from collocations.entries.models import Candidate, Judgement
 from collocations.entries.naming import Named, Typed, candidate_for, typed_candidate
 from collocations.entries.signals import decided
-from collocations.entries.twins import twins_of
+from collocations.entries.twins import place_of, twins_of
 from corpora.base.errors import NotFound, Stale, UserError
 from corpora.library.corrections import corrected
 from corpora.library.revisions import check_seen
@@ -117,19 +117,20 @@ def add_by_hand(corpus: Corpus, user: User, typed: Typed) -> tuple[int | None, D
 
 
 def choose_wording(
-    corpus: Corpus, user: User, named: Named, wording: str, was: str
+    corpus: Corpus, user: User, named: Named, wording: str, was: str, collocation: int | None = None
 ) -> tuple[int | None, Decision, Reworded | None]:
     """If nobody has judged the candidate, this accepts it. `was` is the wording that the user has seen."""
     with changing(corpus):
         candidate = candidate_for(corpus, named)
-        worded, before = worded_twin(*twins_of(corpus, key_of(candidate))), decision_on(corpus, candidate)
+        place, before = place_of(corpus, candidate, collocation), decision_on(corpus, candidate)
+        worded = worded_twin(*twins_of(corpus, key_of(place), place.repeat))
         now = worded.wording or worded.default_wording
         if worded.wording:
             check_seen(was, now, wording, lambda: f"{who_changed(worded)} changed the wording to “{now}”.")
-        candidate.wording = "" if wording == candidate.default_wording and not candidate.by_hand else wording
-        save_as(user, candidate)
+        place.wording = "" if wording == place.default_wording and not place.by_hand else wording
+        save_as(user, place)
         judgement = None if before.verdict else say(corpus, user, candidate, "accept")
-        reworded = Reworded(candidate.pk, now, wording) if now != wording else None
+        reworded = Reworded(place.pk, now, wording) if now != wording else None
         return judgement, decision_on(corpus, candidate), reworded
 
 

@@ -14,7 +14,7 @@ from collocations.entries.decisions import rows_of
 from collocations.entries.entry import key_of, standing_places
 from collocations.entries.keys import Key, written_as
 from collocations.entries.models import Candidate, Example, Sense
-from corpora.base.errors import NotFound
+from corpora.base.errors import NotFound, UserError
 from corpora.library.corrections import Word, corrected
 from corpora.models import Corpus
 
@@ -88,6 +88,16 @@ def first_place(corpus: Corpus, key: Key) -> Candidate:
     """Of a stored pair, the row that takes examples unless they are meant for another of its senses."""
     key, repeats = repeats_of(corpus, key)
     return own_candidate(key, standing_places(key, repeats)[0])
+
+
+def place_of(corpus: Corpus, pair: Candidate, collocation: int | None) -> Candidate:
+    """`collocation` is the pair's id in one of its senses."""
+    if collocation is None:
+        return first_place(corpus, key_of(pair))
+    key, twins = twins_by_id(corpus, collocation)
+    if key != key_of(pair).corrected(corrected(corpus)):
+        raise UserError("That collocation is another pair.")
+    return own_candidate(key, twins)
 
 
 def own_sense(headword: Word, sense: Sense) -> Sense:

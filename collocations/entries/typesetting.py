@@ -13,7 +13,7 @@ from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Reference, Remarked
 from collocations.entries.style import Form, Heading, Style, kind_of
 
-ParagraphStyle = Literal["entry", "sense", "collocations", "note"]
+ParagraphStyle = Literal["entry", "sense", "divider", "collocations", "note"]
 RunStyle = Literal[
     "", "headword", "homograph", "part-of-speech", "sense-number", "indicator", "definition", "heading",
     "group-name", "collocation", "label", "remark", "example", "example-word", "reference", "mark",
@@ -84,7 +84,7 @@ class _Setter:
                     "sense", runs + self._labels(sense) + _after_space(sense.definition, "definition")
                 )
             elif number > 1:
-                yield Paragraph("sense", [Run("•", "sense-number")])
+                yield Paragraph("divider", [Run("•", "sense-number")])
             yield from self._collocations(sense)
             yield from self._note(sense)
 

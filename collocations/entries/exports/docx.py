@@ -24,6 +24,7 @@ _BLUE, _GREY, _SANS = "1F4E8C", "555555", "Arial"
 _PARAGRAPHS: dict[ParagraphStyle, tuple[str, int, bool]] = {
     "entry": ("Entry", 12, True),
     "sense": ("Sense", 5, True),
+    "divider": ("Divider", 5, True),  # before what is in no sense
     "collocations": ("Collocations", 1, False),
     "note": ("Entry Note", 1, False),
 }

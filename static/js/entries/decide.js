@@ -171,7 +171,7 @@ export function acceptAll(buttons) {
   });
 }
 
-// Of a pair that stands in several senses, a tick goes to the one that was touched last.
+// Of a pair that stands in several senses, a tick or a variant goes to the one that was touched last.
 const touched = new Map();
 for (const type of ["click", "focusin"]) {
   document.addEventListener(type, ({ target }) => {
@@ -180,8 +180,8 @@ for (const type of ["click", "focusin"]) {
   });
 }
 
-function placeOf(sentence) {
-  const id = touched.get(nameOf(sentence));
+function placeOf(candidate) {
+  const id = touched.get(nameOf(candidate));
   return document.querySelector(`li.collocation[data-id="${id}"]`) ? id : null;
 }
 
@@ -259,7 +259,7 @@ function chooseWording(variants, wording) {
     changed();
   };
   return inTurn(async () => {
-    const request = { method: "POST", path: "wordings", body: { ...candidate, wording, was: variants.dataset.chosen } };
+    const request = { method: "POST", path: "wordings", body: { ...candidate, collocation: placeOf(candidate), wording, was: variants.dataset.chosen } };
     try {
       const answer = await call(request.method, request.path, request.body);
       saved(name, answer.decision);

@@ -90,8 +90,8 @@ def test_an_entry_by_keyboard_alone(page, site, colleague):
     page.keyboard.type("choice\n")
     expect(page.locator(".preview h3")).to_have_text("1 choice")
     press(page, "j j w Control+a")
-    page.keyboard.type("make a decision\n")
-    expect(page.locator(".preview")).to_contain_text("make a decision")
+    page.keyboard.type("make a decision on sth\n")
+    expect(page.locator(".preview")).to_contain_text("make a ~ on sth")
     press(page, "1")
     expect(page.locator(".sense").first).to_contain_text("make a decision")
     press(page, "j j 1 K")
@@ -101,8 +101,8 @@ def test_an_entry_by_keyboard_alone(page, site, colleague):
     page.get_by_role("button", name="Shorten").press("Enter")
     press(page, "Control+a")
     page.keyboard.type("The court made a final decision.\n")
-    expect(page.locator(".preview p i")).to_have_text("The court made a final decision.")
-    expect(page.locator(".preview p i b")).to_have_text(["made", "decision"])
+    expect(page.locator(".preview")).to_contain_text("The court made a final decision.")
+    expect(page.locator(".preview .r-example-word")).to_have_text(["made", "decision"])
     press(page, "f")
 
     page.wait_for_url("**/entries/entry?word=answer&pos=VERB")
@@ -143,14 +143,14 @@ def test_failed_saves_and_other_peoples_work_are_shown(page, site, colleague, br
     page.get_by_role("textbox", name="Wording").fill("mine")
     press(page, "Enter Enter")
     expect(page.get_by_role("dialog")).to_contain_text("colleague (just now) changed the wording to “theirs”")
-    expect(page.locator(".preview strong")).to_have_text("theirs")
+    expect(page.locator(".preview .r-collocation")).to_have_text("theirs")
     press(page, "Enter")
     all_sent(page)
-    expect(page.locator(".preview strong")).to_have_text("theirs")
+    expect(page.locator(".preview .r-collocation")).to_have_text("theirs")
     page.get_by_role("button", name="Replace with mine").click()
-    expect(page.locator(".preview strong")).to_have_text("mine")
+    expect(page.locator(".preview .r-collocation")).to_have_text("mine")
     page.get_by_role("button", name="Undo").click()
-    expect(page.locator(".preview strong")).to_have_text("theirs")
+    expect(page.locator(".preview .r-collocation")).to_have_text("theirs")
 
     # A colleague's move is safe from the dialog, and from Undo.
     def regroup(group):
@@ -165,11 +165,11 @@ def test_failed_saves_and_other_peoples_work_are_shown(page, site, colleague, br
     all_sent(page)
     expect(page.get_by_role("dialog")).to_contain_text("is now under “their group”")
     page.get_by_role("button", name="Replace with mine").click()
-    expect(page.locator(".preview .label")).to_have_text("my group")
+    expect(page.locator(".preview .r-group-name")).to_have_text("[my group]")
     regroup("their last word")
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#alerts")).to_contain_text("Not undone: moving “theirs”. colleague")
-    expect(page.locator(".preview .label")).to_have_text("their last word")
+    expect(page.locator(".preview .r-group-name")).to_have_text("[their last word]")
     assert all("ERR_INTERNET_DISCONNECTED" in error or "409" in error for error in browser_errors)
     browser_errors.clear()
 
@@ -218,16 +218,15 @@ def test_from_a_pasted_list_through_drafts_to_an_export_by_mouse(page, site):
     page.get_by_role("button", name="Rename or move").first.click()
     page.get_by_role("combobox", name="Group").fill("in court")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator(".preview .label").first).to_have_text("in court")
+    expect(page.locator(".preview .r-group-name").first).to_have_text("[in court]")
 
     page.get_by_text("Export", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("button", name="DMLex JSON").click()
     (entry,) = json.loads(download.value.path().read_text())["entries"]
-    assert entry["senses"][0] == {
-        "indicator": "ruling",
-        "examples": [{"text": "overturn a decision", "labels": ["collocation", "group: in court"]}],
-    }
+    (example,) = entry["senses"][0]["examples"]
+    assert entry["senses"][0]["indicator"] == "ruling"
+    assert (example["text"], example["labels"]) == ("overturn a decision", ["collocation", "group: in court"])
     assert "labels" not in entry and len(entry["senses"][1]["examples"]) == 2
 
 
@@ -405,7 +404,7 @@ def test_double_clicks_back_and_a_member_who_has_left(page, site, colleague):
     expect(page.locator("#by-assignee")).to_have_value("")
 
 
-def test_groups_labels_and_the_house_style(page, site, colleague):
+def test_groups_labels_and_the_house_style(page, site, colleague, browser_errors):
     url, api = site
     for candidate in (MAKE, REACH):
         colleague.post(f"{api}/judgements", json=candidate | {"verdict": "accept"}).raise_for_status()
@@ -442,3 +441,5 @@ def test_groups_labels_and_the_house_style(page, site, colleague):
     page.get_by_label("Label formal").fill("fml")
     page.get_by_role("button", name="Save", exact=True).click()
     expect(printed).to_have_text(["V. make | reach (fml) answer, court"])
+    assert all("400" in error for error in browser_errors)
+    browser_errors.clear()

@@ -65,6 +65,8 @@ def test_a_pair_stands_in_two_senses_with_its_own_examples(corpus, ann):
         return {each["id"]: [quote["text"][0] for quote in each["examples"]] for each in ann.collocations()}
 
     assert quoted() == {other: ["T"], own: ["I"]}
+    ann.call("post", "wordings", **MAKE, collocation=other, was="", wording="make decisions")
+    assert [each["reworded"] for each in ann.collocations()] == [True, False]
     assert len(ann.call("get", "decisions")) == len(verdicts(corpus)) == 1
     moved = ann.call("post", f"examples/{first['id']}/move", was=first["text"], collocation=other)
     assert quoted() == {other: ["T", "I"], own: []}

@@ -30,6 +30,12 @@ Comment = Annotated[str, Field(max_length=2000), AfterValidator(clean)]
 Sentence = Annotated[str, Field(max_length=5000)]
 
 
+class Placed(Named):
+    collocation: Id | None = Field(
+        None, description="Where the pair stands in several senses: its id in one."
+    )
+
+
 class Judging(Named):
     verdict: Verdict | None = Field(None, description="Empty withdraws yours. Left out, yours stays.")
     comment: Comment | None = None
@@ -42,7 +48,7 @@ class Settling(Named):
     revision: int = Field(description="That of the decision which you have seen.")
 
 
-class Ticking(Named):
+class Ticking(Placed):
     text: Sentence
     marks: list[tuple[int, int]] | None = Field(
         None, max_length=20, description="As in a concordance. Left out, the words are looked for."
@@ -51,12 +57,9 @@ class Ticking(Named):
         None, description="Which of the marks is the headword, from 0. Left out, it is guessed."
     )
     source: Text = ""
-    collocation: Id | None = Field(
-        None, description="Where the pair stands in several senses: its id in one."
-    )
 
 
-class Choosing(Named):
+class Choosing(Placed):
     wording: Spelling
     was: Text = Field("", description="The entry's wording as you have seen it, if someone has edited it.")
 
@@ -167,7 +170,9 @@ def add_by_hand(corpus: Corpus, user: User, body: Typed) -> Saved:
 @routes.post("/corpora/{corpus}/wordings")
 def choose_wording(corpus: Corpus, user: User, body: Choosing) -> Saved:
     """Words a candidate, as by one of its variants. If nobody has judged it, this accepts it."""
-    judgement, decision, reworded = judging.choose_wording(corpus, user, body, body.wording, body.was)
+    judgement, decision, reworded = judging.choose_wording(
+        corpus, user, body, body.wording, body.was, body.collocation
+    )
     return Saved(judgement, decision, judging.why_left_out(decision), reworded=reworded)
 
 
