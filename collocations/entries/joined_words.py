@@ -1,105 +1,123 @@
 """Work that was done on a part of a word goes to the whole, once a database has joined words."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 
 from collocations.counting.blocks import partners
-from collocations.counting.columns import TableColumn
 from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables
-from collocations.entries.models import Candidate, Headword, Sense
+from collocations.entries.entry import key_of
+from collocations.entries.keys import Key
+from collocations.entries.models import Candidate, Draft, Headword, Sense
 from collocations.entries.naming import grouping
 from corpora.base.tags import UPOS
 from corpora.library.corrections import Word
 from corpora.models import Corpus
 
 
-def follow_joined_words(corpus: Corpus, tables: Tables) -> None:
-    """A collocation moves if its pair is gone, and the database has it with one of the words joined."""
-    lexicon = tables.index.tokens.lexicon
-    wholes: defaultdict[Word, list[int]] = defaultdict(list)
-    for part, whole in np.unique(lexicon.lemma[lexicon.joined[:2]], axis=1).T.tolist():
-        wholes[_word(tables, part)].append(whole)
-    hyphenated = set(lexicon.hyphenated("lemma")[1].tolist())
-    cells_of = lru_cache(16)(partial(tables.cells, unit="lemma"))
+@dataclass(frozen=True)
+class _Moved:
+    key: Key
+    headword: dict[str, str]  # the fields that name it
+    collocate: str  # as it is shown
+    group: dict[str, Any]
 
-    for row in Candidate.objects.filter(corpus=corpus, chain=[]).order_by("word").iterator():
-        words = (row.word, row.pos), (row.collocate, row.collocate_pos)
-        if wholes.keys().isdisjoint(words) or min(own := [_id(tables, word) for word in words]) < 0:
-            continue
-        # A hyphenated word is meant only if the wording shows it.
-        heads, others = (
-            [
-                plain,
-                *(
-                    each
-                    for each in wholes.get(word, [])
-                    if each not in hyphenated or _is_in(tables, each, row)
-                ),
-            ]
-            for plain, word in zip(own, words, strict=True)
-        )
-        name, found = (row.type, row.role, row.preposition or None), []
+
+class _Joins:
+    def __init__(self, tables: Tables) -> None:
+        self._tables, lexicon = tables, tables.index.tokens.lexicon
+        self._hyphenated = set(lexicon.hyphenated("lemma")[1].tolist())
+        self._cells = lru_cache(16)(partial(tables.cells, unit="lemma"))
+        self._wholes: defaultdict[Word, list[int]] = defaultdict(list)
+        for part, whole in np.unique(lexicon.lemma[lexicon.joined[:2]], axis=1).T.tolist():
+            self._wholes[self._word(part)].append(whole)
+
+    def moved(self, key: Key, wording: str) -> _Moved | None:
+        """A collocation moves if its pair is gone, and the database has it with a joined word."""
+        if key.chain or self._wholes.keys().isdisjoint(key.words):
+            return None
+        heads, others = (self._readings(word, wording) for word in (key.headword, key.partner))
+        name, found = (key.type, key.role, key.preposition or None), []
         for head in heads:
-            cells = cells_of(head)[np.isin(partners(cells_of(head)), others)]
-            for cell, other, column in zip(
-                cells, partners(cells).tolist(), tables.columns_of(cells), strict=True
-            ):
+            cells = self._cells(head)[np.isin(partners(self._cells(head)), others)]
+            rows = partners(cells).tolist(), cells[:, COFREQ].tolist(), self._tables.columns_of(cells)
+            for other, cofreq, column in zip(*rows, strict=True):
                 # "term + interest" was a pair of nouns, and "long-term" is an adjective.
-                if column.name == name or (column.name[1:] == name[1:] and {head, other} & hyphenated):
-                    found.append(([head, other] == own, int(cell[COFREQ]), head, other, column.number))
-        if found and not max(found)[0]:
-            *_, head, other, number = max(found)
-            _move(tables, row, head, other, tables.columns[number])
+                if column.name == name or (column.name[1:] == name[1:] and {head, other} & self._hyphenated):
+                    found.append(((head, other) == (heads[0], others[0]), cofreq, head, other, column.number))
+        if not found or max(found)[0]:
+            return None
+        *_, head, other, number = max(found)
+        column = self._tables.columns[number]
+        now = Key(*self._word(head), column.type.key, key.role, key.preposition, *self._word(other))
+        group = grouping(self._tables, column.type, column.role, column.preposition)
+        return _Moved(now, self._named(head), self._named(other)["shown"], group)
 
-    verbs = {word: ids for word, ids in wholes.items() if word[1] == "VERB" and ids[0] not in hyphenated}
-    for listed in Headword.objects.filter(corpus=corpus, pos="VERB"):
-        frequency, word = tables.frequency("lemma"), (listed.word, listed.pos)
-        if (
-            word in verbs
-            and frequency[whole := max(verbs[word], key=frequency.item)] > frequency[_id(tables, word)]
-        ):
-            _list_too(listed, _named(tables, whole))
+    def commoner(self, verb: Word) -> list[dict[str, str]]:
+        """Its joined words that are more frequent than it is alone."""
+        frequency, words = self._tables.frequency("lemma"), self._readings(verb, "")
+        return [self._named(word) for word in words if frequency[word] > frequency[words[0]]]
 
+    def _readings(self, word: Word, wording: str) -> list[int]:
+        """The word itself comes first. A hyphenated one is meant only if the wording shows it."""
+        own = [each for each in self._tables.vocabulary.find(word[0]) if self._word(each)[1] == word[1]]
+        return own + [
+            each
+            for each in self._wholes.get(word, [])
+            if each not in self._hyphenated or self._word(each)[0] in wording.lower()
+        ]
 
-def _is_in(tables: Tables, word: int, row: Candidate) -> bool:
-    return _word(tables, word)[0] in row.default_wording.lower()
+    def _word(self, word: int) -> Word:
+        vocabulary = self._tables.vocabulary
+        return vocabulary.keys(np.array([word]))[0], UPOS[vocabulary.tag[word]]
 
-
-def _move(tables: Tables, row: Candidate, head: int, other: int, column: TableColumn) -> None:
-    """A new headword is listed as the old one is, and gets the sense in which the collocation stood."""
-    named = _named(tables, head)
-    if (row.word, row.pos) != _word(tables, head):
-        for listed in Headword.objects.filter(corpus_id=row.corpus_id, word=row.word, pos=row.pos):
-            _list_too(listed, named)
-        if sense := row.sense:
-            same = {"corpus_id": row.corpus_id, "label": sense.label, "position": sense.position}
-            row.sense = Sense.with_removed.get_or_create(**named, **same, removed=sense.removed)[0]
-        row.word, row.pos, row.shown = named.values()
-    row.collocate, row.collocate_pos, row.collocate_shown = _named(tables, other).values()
-    group = grouping(tables, column.type, column.role, column.preposition)
-    row.type, row.heading, row.rank = column.type.key, group["heading"], group["rank"]
-    row.save()
+    def _named(self, word: int) -> dict[str, str]:
+        (spelling, tag), (shown,) = self._word(word), self._tables.vocabulary.shown(np.array([word]), "lemma")
+        return {"word": spelling, "pos": tag, "shown": shown}
 
 
-def _list_too(listed: Headword, named: dict[str, str]) -> None:
-    same = {"shown": named["shown"], "status": listed.status, "assignee_id": listed.assignee_id}
-    Headword.objects.get_or_create(
-        corpus_id=listed.corpus_id, word=named["word"], pos=named["pos"], defaults=same
+def follow_joined_words(corpus: Corpus, tables: Tables) -> None:
+    """A new headword is listed as the old one is, and gets the sense in which a collocation stood."""
+    joins, listed = (
+        _Joins(tables),
+        {(row.word, row.pos): row for row in Headword.objects.filter(corpus=corpus)},
     )
 
+    def list_too(old: Word, new: dict[str, str]) -> None:
+        if (row := listed.get(old)) and (word := (new["word"], new["pos"])) not in listed:
+            same = {"status": row.status, "assignee_id": row.assignee_id}
+            listed[word] = Headword.objects.create(corpus=corpus, **new, **same)
 
-def _named(tables: Tables, word: int) -> dict[str, str]:
-    spelling, tag = _word(tables, word)
-    return {"word": spelling, "pos": tag, "shown": tables.vocabulary.shown(np.array([word]), "lemma")[0]}
+    for word in list(listed):
+        for whole in joins.commoner(word):
+            list_too(word, whole)
+    for row in Candidate.objects.filter(corpus=corpus).order_by("word").iterator():
+        if now := joins.moved(key := key_of(row), row.default_wording):
+            list_too(key.headword, now.headword)
+            if (sense := row.sense) and now.key.headword != key.headword:
+                same = {"label": sense.label, "position": sense.position, "removed": sense.removed}
+                sense, _ = Sense.with_removed.get_or_create(corpus=corpus, **now.headword, **same)
+            named = now.key._asdict() | now.headword | now.group
+            Candidate.objects.filter(pk=row.pk).update(**named, collocate_shown=now.collocate, sense=sense)
+    for draft in list(Draft.objects.filter(corpus=corpus).only("pk")):
+        _move_drafted(corpus, Draft.objects.get(pk=draft.pk), joins)
 
 
-def _word(tables: Tables, word: int) -> Word:
-    return tables.vocabulary.keys(np.array([word]))[0], UPOS[tables.vocabulary.tag[word]]
-
-
-def _id(tables: Tables, word: Word) -> int:
-    vocabulary = tables.vocabulary
-    return next((each for each in vocabulary.find(word[0]) if UPOS[vocabulary.tag[each]] == word[1]), -1)
+def _move_drafted(corpus: Corpus, draft: Draft, joins: _Joins) -> None:
+    items, draft.collocations, changed = draft.collocations, [], {}
+    for item in items:
+        target = draft
+        if now := joins.moved(Key.of(item["key"]), item["wording"]):
+            item |= {"key": now.key, "collocate": now.collocate} | now.group
+            changed[draft.word, draft.pos] = draft
+            if now.key.headword not in changed:
+                earlier = Draft.objects.filter(corpus=corpus, **now.headword).first()
+                changed[now.key.headword] = earlier or Draft(corpus=corpus, **now.headword, collocations=[])
+            target = changed[now.key.headword]
+        target.collocations.append(item)
+    for each in changed.values():
+        each.save()

@@ -141,11 +141,14 @@ def _rename(of_headwords: list[Any], renamed: dict[Word, Word], respelled: Respe
                 if key[5] != row.collocate
                 else row.collocate_shown
             )
-            named = dict(zip(_KEY, key, strict=True))
+            wording = row.default_wording.replace(row.shown, shown).replace(row.collocate_shown, other)
+            named = dict(zip(_KEY, key, strict=True), default_wording=wording)
             candidates.filter(pk=row.pk).update(shown=shown, collocate_shown=other, **named)
     for draft in drafts.iterator(100):
         if items := [item for item in draft.collocations if changed(item["key"])]:
             for item in items:
+                for was, now in ((draft.shown, item["key"][0]), (item["collocate"], item["key"][5])):
+                    item["wording"] = item["wording"].replace(was, respelled.shown(was, now))
                 item["collocate"] = respelled.shown(item["collocate"], item["key"][5])
             draft.save(update_fields=["collocations"])
     for rows in (*others, drafts):

@@ -19,7 +19,7 @@ _DEEPEST = 100  # Bad input may have circles.
 _NOUN, _PROPN, _ADJ, _VERB, _NUM = map(UPOS.index, ("NOUN", "PROPN", "ADJ", "VERB", "NUM"))
 
 
-def join_hyphenated(rules: Hyphens, entries: Entries, trees: Trees) -> Entries:
+def join_hyphenated(rules: Hyphens, entries: Entries, trees: Trees, xpos_names: list[str]) -> Entries:
     """Adds entries for the whole words, and changes `trees`."""
     first, size = _runs(entries, trees)
     if not len(first):
@@ -29,6 +29,11 @@ def join_hyphenated(rules: Hyphens, entries: Entries, trees: Trees) -> Entries:
     root = np.maximum.reduceat((_DEEPEST - _depths(trees, parts)) << 40 | parts, bounds) & (1 << 40) - 1
     core = np.where((root - first) % 2, last, root)
     tag, is_attribute = _tags(rules, entries, trees, first, core, root, last)
+    objects = trees.labelled(rules.verbal_labels)
+    is_verb = np.isin(core, objects + trees.head[objects])
+    is_verb |= entries.among(entries.form, rules.verb_prefixes)[trees.entry[first]]
+    instead = np.array([UPOS.index(rules.participles.get(name, "VERB")) for name in xpos_names])
+    tag = np.where((tag == _VERB) & ~is_verb, instead[entries.xpos[trees.entry[core]]], tag)
 
     places = np.arange(size.max())
     spelled = np.where(places < size[:, None], trees.entry.take(first[:, None] + places, mode="clip"), 0)
@@ -93,7 +98,7 @@ def _tags(
         return np.isin(trees.deprels, labels)[trees.deprel[root]]
 
     head, is_noun = root + trees.head[root], tagged(core, ["NOUN"])
-    describes = tagged(first, rules.describing_tags) | ~(is_noun | tagged(core, ["PROPN"]))
+    describes = tagged(first, rules.describing_tags) | ~is_noun | (last - first > 2)
     is_attribute = (head > last) & tagged(head, ["NOUN", "PROPN"]) & ~tagged(core, ["PROPN", "NUM"])
     is_attribute &= labelled(["amod"]) | (labelled(rules.modifier_labels) & describes)
     tag = entries.upos[trees.entry[core]]
@@ -115,9 +120,10 @@ def _with_words(entries: Entries, described: Array) -> Entries:
     forms, lemmas = (
         pick(entries.spellings, each[parts]).to_pylist() for each in (entries.form, entries.lemma)
     )
+    opening = set(starts.tolist())
     # A lemma also tells whether a capital belongs to the word or to the start of a sentence.
     cited = [
-        lemma.split()[0] if at in inflected or lemma.lower() == form.lower() else form
+        lemma.split()[0] if at in (opening if lemma.lower() == form.lower() else inflected) else form
         for at, (form, lemma) in enumerate(zip(forms, lemmas, strict=True))
     ]
     runs = list(map(slice, starts[:-1].tolist(), starts[1:].tolist()))

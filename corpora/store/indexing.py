@@ -88,7 +88,7 @@ def build_index(
     entries = apply_word_rules(rules, entries, trees)
     entries = apply_corrections(folding(language, unified), entries, corrections)
     if words == "joined":
-        entries = join_hyphenated(rules.hyphens, entries, trees) if rules.hyphens else entries
+        entries = join_hyphenated(rules.hyphens, entries, trees, xpos_names) if rules.hyphens else entries
         entries = join_pronominal(rules, entries, trees, feats_names)
         entries = apply_corrections(folding(language, unified), entries, corrections)
     entry_counts = np.zeros(len(entries.form), np.int64)

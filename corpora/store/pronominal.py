@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
-from corpora.base.arrays import Array, Coded, pick, positions_in, strings_of, to_numpy
+from corpora.base.arrays import Array, Coded, positions_in
 from corpora.base.tags import UPOS
 from corpora.store.word_rules import Entries, Trees, WordRules, join_verbs
 
@@ -27,7 +27,7 @@ def join_pronominal(rules: WordRules, entries: Entries, trees: Trees, feats_name
     if not rules.reflexive_verb:
         return entries
     featured = np.array(["Reflex=Yes" in name for name in feats_names], bool)[entries.feats]
-    is_reflexive = featured | _among(entries, entries.form, rules.reflexive_pronouns)
+    is_reflexive = featured | entries.among(entries.form, rules.reflexive_pronouns)
 
     def on_verbs(labels: list[str], reflexive: bool | None = None) -> Array:
         at = trees.labelled(labels)
@@ -63,16 +63,11 @@ def _reflexive(rules: WordRules, verb: str, pronoun: str) -> str:
 def _join_impersonal(word: str, parts: dict[str, list[str]], entries: Entries, trees: Trees) -> Entries:
     """With a recipient it is the plain verb: es gibt ihm Kraft."""
     at = trees.labelled(parts["labels"])
-    at = at[_among(entries, entries.form, parts["pronouns"])[trees.entry[at]]]
-    at = at[_among(entries, entries.lemma, parts["verbs"])[trees.entry[at + trees.head[at]]]]
+    at = at[entries.among(entries.form, parts["pronouns"])[trees.entry[at]]]
+    at = at[entries.among(entries.lemma, parts["verbs"])[trees.entry[at + trees.head[at]]]]
     recipients = trees.labelled(_RECIPIENTS)
     at = at[positions_in(np.sort(recipients + trees.head[recipients]), at + trees.head[at]) < 0]
     return _noted(join_verbs(entries, trees, at, entries.form, lambda *_: word), entries)
-
-
-def _among(entries: Entries, column: Array, spellings: list[str]) -> Array:
-    """Per entry."""
-    return to_numpy(pc.is_in(pc.utf8_lower(pick(entries.spellings, column)), strings_of(spellings)))
 
 
 def _noted(entries: Entries, before: Entries) -> Entries:

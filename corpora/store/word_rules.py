@@ -8,8 +8,9 @@ from importlib.resources import files
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from corpora.base.arrays import Array, Strings, pick, run_starts, stable_order, strings_of
+from corpora.base.arrays import Array, Strings, pick, run_starts, stable_order, strings_of, to_numpy
 from corpora.base.tags import UPOS
 
 _VERB, _ADJ = UPOS.index("VERB"), UPOS.index("ADJ")
@@ -33,6 +34,9 @@ class Hyphens:
     describing_tags: list[str]
     noun_labels: list[str]
     adjective_labels: list[str]
+    participles: dict[str, str]
+    verbal_labels: list[str]
+    verb_prefixes: list[str]
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,10 @@ class Entries:
     spellings: Strings
     particle_verbs: Array  # rows of plain and joined entries, also of verbs with their pronouns
     joined: Array  # as in `Lexicon`
+
+    def among(self, column: Array, spellings: list[str]) -> Array:
+        """Per entry, whether `column` has one of these, in any case."""
+        return to_numpy(pc.is_in(pc.utf8_lower(self.spellings), strings_of(spellings)))[column]
 
     def with_variants(self, of: Array, lemma: Array, upos: Array | int) -> "Entries":
         return replace(

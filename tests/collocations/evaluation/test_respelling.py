@@ -12,13 +12,18 @@ from collocations.databases.tables import open_tables
 from collocations.entries.decisions import decisions
 from collocations.entries.entry import entry_of
 from collocations.entries.headwords import headword_list
-from collocations.entries.models import Candidate, Headword, Sense
+from collocations.entries.models import Candidate, Draft, Headword, Sense
 from collocations.evaluation.gold import Gold, GoldRow
-from collocations.evaluation.models import GoldList
-from collocations.evaluation.respelling import Respeller
+from collocations.evaluation.models import GoldList, Ranker
+from collocations.queries.learned.features import Terms
+from collocations.queries.learned.serving import Stored
+from collocations.scoring.learned import Model
+from collocations.scoring.network import Network
+from corpora.base.arrays import strings_of
 from corpora.library import publishing, versions
 from corpora.models import Version
 from corpora.store import cache
+from corpora.store.packing import pack, unpack
 from tests.support.corpus import conllu, make_corpus, run_jobs
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -97,6 +102,10 @@ def test_corrections_gold_lists_and_late_decisions_follow(earlier_corpus):
     judged(corpus, "jäsen#maa", "uusi", "accept")
     rows = Gold([GoldRow("yli#opisto", "uusi")]).packed()
     GoldList.objects.create(corpus=corpus, name="gold", rows=rows, pairs=1)
+    none = np.zeros(0, np.int64)
+    model = Model(Network(none, none, none, none, none, 0.0), none, none)
+    stored = Stored(Terms([], strings_of(["eu#maa", "uusi"]), none), model)
+    Ranker.objects.create(database=corpus.databases.get(), unit="lemma", model=pack(stored))
     migrate()
     judged(corpus, "yli#opisto", "uusi", "accept")
 
@@ -106,7 +115,7 @@ def test_corrections_gold_lists_and_late_decisions_follow(earlier_corpus):
     assert verdicts(corpus) == {(word, "adj-n", "uusi"): "accept" for word in ("eu-maa", "yliopisto")}
     assert Gold.unpacked(GoldList.objects.get().rows).rows == [GoldRow("yliopisto", "uusi")]
     assert not corpus.respellings.exists()
-    assert Respeller("fi", corpus.version_id).spelling("EU#maa") == "eu-maa"
+    assert unpack(Stored, Ranker.objects.get().model).terms.spellings.to_pylist() == ["eu-maa", "uusi"]
 
 
 def test_a_collocation_moves_to_the_joined_word_with_its_sense(earlier_corpus):
@@ -123,8 +132,17 @@ def test_a_collocation_moves_to_the_joined_word_with_its_sense(earlier_corpus):
             corpus, "geben", noun, "accept", type="v-n", role="collocate", tags=("VERB", "NOUN"), sense=sense
         )
     judged(corpus, "streit", "geben", "accept", type="v-n", tags=("NOUN", "VERB"))
+    item = {
+        "key": ["geben", "VERB", "v-n", "collocate", "", "streit", "NOUN", []],
+        "wording": "es gibt Streit",
+    }
+    Draft.objects.create(**named, collocations=[item | {"collocate": "Streit", "cofreq": 1, "examples": []}])
     migrate()
     run_jobs()
+    assert {draft.word: len(draft.collocations) for draft in Draft.objects.all()} == {
+        "geben": 0,
+        "es gibt": 1,
+    }
     assert {key[::2] for key in verdicts(corpus)} == {
         ("geben", "rat"),
         ("es gibt", "streit"),
