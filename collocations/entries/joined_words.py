@@ -14,6 +14,7 @@ from collocations.entries.entry import key_of
 from collocations.entries.keys import Key
 from collocations.entries.models import Candidate, Draft, Headword, Sense
 from collocations.entries.naming import grouping
+from collocations.queries.words.wanted_columns import fuller_names
 from corpora.base.tags import UPOS
 from corpora.library.corrections import Word
 from corpora.models import Corpus
@@ -41,19 +42,21 @@ class _Joins:
         if key.chain or self._wholes.keys().isdisjoint(key.words):
             return None
         heads, others = (self._readings(word, wording) for word in (key.headword, key.partner))
-        name, found = (key.type, key.role, key.preposition or None), []
+        splits = {key.preposition or None, *fuller_names(self._tables, key.type, key.preposition)}
+        found = []
         for head in heads:
             cells = self._cells(head)[np.isin(partners(self._cells(head)), others)]
             rows = partners(cells).tolist(), cells[:, COFREQ].tolist(), self._tables.columns_of(cells)
             for other, cofreq, column in zip(*rows, strict=True):
                 # "term + interest" was a pair of nouns, and "long-term" is an adjective.
-                if column.name == name or (column.name[1:] == name[1:] and {head, other} & self._hyphenated):
+                fits = column.type.key == key.type or {head, other} & self._hyphenated
+                if fits and column.role == key.role and column.preposition in splits:
                     found.append(((head, other) == (heads[0], others[0]), cofreq, head, other, column.number))
         if not found or max(found)[0]:
             return None
         *_, head, other, number = max(found)
         column = self._tables.columns[number]
-        now = Key(*self._word(head), column.type.key, key.role, key.preposition, *self._word(other))
+        now = Key(*self._word(head), column.type.key, key.role, column.preposition or "", *self._word(other))
         group = grouping(self._tables, column.type, column.role, column.preposition)
         return _Moved(now, self._named(head), self._named(other)["shown"], group)
 

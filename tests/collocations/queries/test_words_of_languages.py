@@ -10,10 +10,10 @@ from collocations.queries.concordance.options import HitOptions
 from collocations.queries.concordance.search import search
 from collocations.queries.hits.lines import lines_of
 from collocations.queries.options import SketchOptions
+from collocations.queries.phrases.completions import completions
 from collocations.queries.sketch.related import related_words
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
-from collocations.queries.words import lookup
 from corpora.library.export import export_conllu
 from tests.support.corpus import conllu, make_corpus, run_jobs
 
@@ -88,7 +88,7 @@ def test_arabic_is_found_with_or_without_vowels(shared):
         assert (sketch(corpus, typed).word, sketch(corpus, typed).frequency) == (vocalised, count)
         for query in (typed, f'[lemma="{typed}"]', f'[lemma="{typed}"%c]', f'[lemma="{typed[:-1]}[ة]"]'):
             assert hits(corpus, q=query).count == count, query
-    assert lookup.completions(open_tables(corpus, "default"), "حكو", "lemma")[0].word == vocalised
+    assert completions(open_tables(corpus, "default"), "حكو", "lemma")[0].word == vocalised
     assert not [lemma for lemma in lemmas(corpus) if lemma.endswith(" س")]
 
 
@@ -154,9 +154,7 @@ def test_german_reflexive_verbs_and_es_gibt(shared):
     there_is, give = sketch(corpus, "es gibt"), sketch(corpus, "geben")
     assert there_is.frequency + give.frequency == sketch(corpus, "geben", "classic").frequency
     assert there_is.frequency == hits(corpus, q="es gibt").count > give.frequency > 0
-    assert "es gibt" in [
-        each.word for each in related_words(open_tables(corpus, "default"), give).particle_verbs
-    ]
+    assert "es gibt" in [each.word for each in related_words(open_tables(corpus, "default"), give).see_also]
     assert sketch(corpus, "sich befinden").frequency == hits(corpus, q="sich befinden").count >= 3
     assert hits(corpus, q='[lemma="befinden"]').count == sum(word[2] == "befinden" for word in words)
     assert "sich stellen" not in lemmas(corpus)  # It mostly has another object.
