@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cache, lru_cache, partial
 from typing import Any, Literal, cast
 
@@ -40,11 +41,13 @@ _TIME = re.compile(
 )
 _DIGITS = re.compile(r"(\d{1,4}) ?([-/.]) ?(\d{1,4})(?: ?\2 ?(\d{1,4})\.?)?")
 _BARE = re.compile(r"([12]\d{3})(?:[.,]0)?|([1-7]\d{4})(?:[.,]\d+)?|([12]\d{3})(\d\d)(\d\d)")
-_WORDS = re.compile(r"(?=.*[^\W\d])(?:.*(?<!\d)\d{4}(?!\d).*|\d\d?[- ][^\W\d]+\.?[- ]\d\d)")
+_WORDS = re.compile(r"(?![A-Za-z]\d)(?=.*[^\W\d])(?:.*(?<!\d)\d{4}(?!\d).*|\d\d?[- ][^\W\d]+\.?[- ]\d\d)")
 # Years, and Excel's days of 1990 to 2036 or dates without signs, where the field's name says nothing.
 _LIKELY_YEAR = re.compile(r"(1[4-9]|20)\d\d([.,]0)?")
 _PERHAPS_DATE = re.compile(r"(3[3-9]|4\d)\d{3}([.,]\d+)?|(19|20)\d{6}")
+_EXCEL_MONTH = re.compile(r"[^\W\d]{3,}\.?-\d\d")
 _EXCEL_EPOCH = datetime.date(1899, 12, 30)
+_EXPONENT = re.compile(r"-?\d([.,]\d+)?[Ee][-+]\d\d?")
 _NUMBERS = {
     reading: re.compile(
         rf"([-−+]?)(\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}})(?:[{point}](\d+))?"
@@ -141,12 +144,16 @@ def _distinct(doubts: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
 
 
 def _number(value: str) -> _Meanings:
-    """The digits stay as they are, so 007 and 1.10 do."""
+    """007 and 1.10 keep their zeros. Only the .0 that programs give to whole numbers goes."""
+    if len(value) > _LONGEST:
+        return {}
+    if _EXPONENT.fullmatch(value):
+        return dict.fromkeys(_WAYS["number"], f"{Decimal(value.replace(',', '.')).normalize():f}")
     meanings = {}
     for reading, pattern in _NUMBERS.items():
-        if len(value) <= _LONGEST and (found := pattern.fullmatch(value)):
+        if found := pattern.fullmatch(value):
             whole, part = map(_digits, found.groups("")[1:])
-            meanings[reading] = "-" * (found[1] in ("-", "−")) + whole + "." * bool(part) + part
+            meanings[reading] = "-" * (found[1] in ("-", "−")) + whole + f".{part}" * (part not in ("", "0"))
     return meanings
 
 
@@ -188,8 +195,10 @@ def _day(value: str, language: str) -> _Meanings:
                 "month-first": _standard(third, first, second),
                 "year-first": _standard(first, second, third) * (len(first) == len(third)),
             }
-    elif _WORDS.fullmatch(value) and (read := _date_parser(language).get_date_data(value)).date_obj:
-        day = read.date_obj.date().isoformat()[: {"year": 4, "month": 7}.get(read.period, 10)]
+    elif _EXCEL_MONTH.fullmatch(value):
+        day = _spelled_out(f"1-{value}", language)[:7]
+    elif _WORDS.fullmatch(value):
+        day = _spelled_out(value, language)
     return dict.fromkeys(_WAYS["date"], day)
 
 
@@ -203,6 +212,16 @@ def _standard(year: str, *rest: str) -> str:
         return ""
 
 
+def _spelled_out(value: str, language: str) -> str:
+    """The library is lenient: it finds a year in “1000 m”, and may make up a day."""
+    read = _date_parser(language).get_date_data(value)
+    if (date := read.date_obj) is None or (read.period == "year" and value.isascii()):
+        return ""
+    if read.period not in ("year", "month") and date.day not in map(int, re.findall(r"\d+", value)):
+        return ""
+    return date.date().isoformat()[: {"year": 4, "month": 7}.get(read.period, 10)]
+
+
 @cache
 def _date_parser(language: str) -> Any:
     """For dates with words, in this language or in English."""
@@ -211,4 +230,5 @@ def _date_parser(language: str) -> Any:
 
     known = [code for code in (language.split("-")[0], "en") if code in language_order]
     settings = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["year"], "PREFER_DATES_FROM": "past"}
-    return DateDataParser(languages=known, use_given_order=True, settings=settings)
+    now = {"RELATIVE_BASE": datetime.datetime(datetime.date.today().year, 12, 31)}
+    return DateDataParser(languages=known, use_given_order=True, settings=settings | now)

@@ -126,6 +126,7 @@ def apply_table(
     naming = _naming_column(table, names)
     own = [*OWN_COLUMNS, REVISION_COLUMN]
     places = [at for at, column in enumerate(header) if at != naming and column not in own]
+    places = [at for at in places if any(row[at] for row in table.rows)] or places
     if not 0 < len(places) <= limits.METADATA_FIELDS:
         raise UserError(
             f"The table needs a column with the texts' names, and 1 to {limits.METADATA_FIELDS} columns of "
