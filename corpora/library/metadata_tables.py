@@ -19,7 +19,7 @@ from corpora.library.field_types import FieldNames, Question, questions, underst
 from corpora.library.revisions import has_changed, take_turn
 from corpora.library.texts import OWN_COLUMNS, REVISION_COLUMN, matching
 from corpora.models import Corpus
-from corpora.readers import Table, read_table
+from corpora.readers import FORMATS, Table, read_table
 from corpora.readers.items import clean_metadata
 
 # The column that says which text a row is about. Without any of these, it is the one that names most texts.
@@ -28,6 +28,8 @@ _NAMING += ["text", "name", "document", "id"]
 # Downloads put an apostrophe before whatever a spreadsheet would take for a formula.
 _GUARD = re.compile(r"^'(?=[=+@-])")
 _ARCHIVE = re.compile(r".*\.(zip|tar|tgz|gz|bz2|xz)/")
+_DAY = re.compile(r"\d+([-/.]\d+){2}")
+_SUFFIXES = tuple(suffix for format in FORMATS.values() for suffix in format.suffixes)
 _Index = defaultdict[str, list[int]]
 _SHOWN, _ROWS_PROBED = 5, 1000
 
@@ -121,7 +123,11 @@ def apply_table(
     """
     take_turn(corpus)
     names = _Names(corpus, name[: name.rfind("/") + 1] if beside_files else "")
-    table = read_table(name, file, expected=_NAMING, language=corpus.language, is_data=names)
+
+    def is_data(cell: str) -> bool:
+        return bool(names(cell) or _DAY.fullmatch(cell)) or cell.lower().endswith(_SUFFIXES)
+
+    table = read_table(name, file, expected=_NAMING, language=corpus.language, is_data=is_data)
     header = [column.lower() for column in table.header]
     naming = _naming_column(table, names)
     own = [*OWN_COLUMNS, REVISION_COLUMN]

@@ -13,6 +13,7 @@ from corpora.base import sql
 from corpora.base.errors import NotFound
 from corpora.base.sheets import Sheet
 from corpora.base.spelling import clean
+from corpora.library.field_types import FieldNames
 from corpora.library.revisions import revision_of
 from corpora.library.versions import token_index
 from corpora.models import Corpus, Text
@@ -66,7 +67,7 @@ def matching(corpus: Corpus, query: str = "") -> QuerySet[Text]:
     if key and value:
         value_test, value_pattern = _whatever_the_case(value, whole=True)
         condition = f"name {test} %s OR metadata ->> %s {value_test} %s"
-        parameters = [pattern, key, value_pattern]
+        parameters = [pattern, FieldNames(corpus.pk)(key), value_pattern]
         if key == "file":
             of_file, named = _of_file(corpus, value)
             condition, parameters = f"{condition} OR {of_file}", [*parameters, *named]

@@ -173,9 +173,9 @@ def test_a_table_is_previewed_and_needs_no_header(client, django_user_model):
     files = {f"all/{name}.conllu": one(name) for name in ("news/a", "blog/a", "blog/b")}
     corpus = make_corpus(files, owner=(owner := django_user_model.objects.create_superuser("owner")))
     client.force_login(owner)
-    table = b"x;C:\\data\\all\\news\\a.conllu;13.1.2020\ny;blog/a;1.2.2020\nz;law/b.conllu;\n"
+    table = b"z;law/b.conllu;\nx;C:\\data\\all\\news\\a.conllu;13.1.2020\ny;blog/a;1.2.2020\n"
     page = client.post("/corpora/test/metadata", {"table": SimpleUploadedFile("t.csv", table)}).text
-    assert "no header" in page and "2020-02-01" in page and "“law/b.conllu” (line 3)" in page
+    assert "no header" in page and "2020-02-01" in page and "“law/b.conllu” (line 1)" in page
     assert column(corpus, "column 1") == [None] * 3 and not corpus.metadata_fields.filter(kind="date")
     held = page.partition('name="held" value="')[2].partition('"')[0]
     client.post("/corpora/test/metadata", {"held": held, "heading": ["", "day"]})
