@@ -186,6 +186,11 @@ def _report(upload: "Upload") -> bool:
             tell(message)
     for question in questions(upload.corpus_id):
         tell(str(question))
+    if left_out := [file.boilerplate_words for file in files if file.text_count and file.boilerplate_words]:
+        tell(
+            f"Left out as boilerplate: {sum(left_out):,} of the words in {len(left_out):,} of the files. "
+            "To keep everything, add them again with --keep-boilerplate."
+        )
     return any(file.text_count or file.repeated for file in files)
 
 
