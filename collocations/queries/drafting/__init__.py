@@ -1,0 +1,1 @@
+"""Draft entries, in three steps: choosing the collocations, citing them and illustrating them."""

@@ -1,0 +1,97 @@
+"""A headword's draft, as the drafting job, the entry's page and `collex draft` all get it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from collocations.counting.blocks import COLUMN, Cells, partners
+from collocations.counting.columns import TableColumn, sample_of, side_of
+from collocations.counting.pairs import COFREQ
+from collocations.queries.candidates import usable
+from collocations.queries.citations.rows import cite_headword
+from collocations.queries.drafting.choosing import choose
+from collocations.queries.drafting.illustrating import illustrate
+from collocations.queries.examples.preferences import Preferences
+from collocations.queries.hits.lines import Line
+from collocations.queries.options import Scoring
+from collocations.queries.sketch.sketch import TypesAndRoles
+from collocations.queries.words.headword import Headword
+from collocations.scoring.ranking import best_in_groups
+from corpora.base.arrays import Array
+
+PER_COLUMN, MOST_PER_COLUMN = 30, 50
+MOST_COLLOCATIONS = 80  # in an entry
+
+
+@dataclass(frozen=True)
+class Proposal:
+    column: TableColumn
+    word: str  # the partner, as it is shown
+    key: str  # and in lower case
+    pos: str
+    cofreq: int
+    merit: float
+    citation: str
+    labels: list[str]
+    example: Line | None
+
+    def as_json(self) -> dict[str, Any]:
+        column = self.column
+        return {
+            "type": column.type.key,
+            "role": column.role,
+            **({} if column.preposition is None else {"preposition": column.preposition}),
+            **{name: getattr(self, name) for name in ("word", "pos", "cofreq", "citation", "labels")},
+            "example": self.example.text if self.example else "",
+        }
+
+
+def draft(
+    headword: Headword,
+    options: Scoring,
+    preferences: Preferences,
+    columns: TypesAndRoles = (),
+    per_column: int = PER_COLUMN,
+) -> list[Proposal]:
+    """In the order of a sketch. `columns` limits it to some, as a view does."""
+    tables, vocabulary = headword.tables, headword.tables.vocabulary
+    cells, merit = _arranged(headword, *choose(headword, usable(options, tables)), columns, per_column)
+    if not len(cells):
+        return []
+    cited = cite_headword(headword, cells)
+    examples, partner = illustrate(tables, cited, preferences, set()), partners(cells)
+    proposals = map(
+        Proposal,
+        tables.columns_of(cells),
+        vocabulary.shown(partner, headword.unit),
+        vocabulary.keys(partner),
+        vocabulary.tags(partner),
+        cells[:, COFREQ].tolist(),
+        merit.tolist(),
+        cited.citations,
+        ([habit.label for habit in habits] for habits in cited.habits),
+        map(examples.get, range(len(cells))),
+    )
+    return _printable(list(proposals))
+
+
+def _arranged(
+    headword: Headword, cells: Cells, score: Array, merit: Array, columns: TypesAndRoles, per_column: int
+) -> tuple[Cells, Array]:
+    tables, column = headword.tables, cells[:, COLUMN].astype(np.intp)
+    place = 2 * tables.sample_type[sample_of(column)] + side_of(column)
+    if any(key in tables.types for key, _ in columns):
+        places = {named: at for at, named in enumerate(columns)}
+        place = np.array([places.get(each.name[:2], -1) for each in tables.columns_of(cells)], np.int64)
+    rows = best_in_groups(column, score, cells[:, COFREQ], partners(cells), per_column)
+    rows = rows[place[rows] >= 0]
+    rows = rows[np.sort(np.argsort(-merit[rows], kind="stable")[:MOST_COLLOCATIONS])]
+    rows = rows[np.argsort(place[rows], kind="stable")]
+    return cells[rows], merit[rows]
+
+
+def _printable(proposals: list[Proposal]) -> list[Proposal]:
+    """Where taggers waver, as in "purchasing power", two rows are one collocation."""
+    best = {each.citation: each for each in sorted(proposals, key=lambda each: each.cofreq)}
+    return [each for each in proposals if best[each.citation] is each]

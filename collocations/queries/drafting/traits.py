@@ -1,0 +1,94 @@
+"""What a word's uses all over the corpus say about it as a collocate."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow.compute as pc
+
+from collocations.counting.blocks import COLUMN, FREQUENT, sides
+from collocations.counting.pairs import COLLOCATE
+from collocations.databases.tables import Tables
+from corpora.base.arrays import Array, positions_in, to_numpy
+from corpora.base.tags import UPOS
+from corpora.store.cache import stored
+from corpora.store.vocabulary import UNITS, Unit
+
+_CLOSED = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+CONTENT = ("NOUN", "VERB", "ADJ", "ADV")
+
+
+def tagged(tags: Array, *wanted: str) -> Array:
+    return np.array([tag in wanted for tag in UPOS]).take(tags)
+
+
+@dataclass(frozen=True)
+class Traits:
+    # Per word.
+    printable: Array  # a content word, and no name, number or sign
+    opening: Array  # the share of its uses that open a sentence
+    auxiliary: Array  # whether its spelling is also that of an auxiliary
+    # Per collocate and column.
+    slots: Array  # ascending: word << 32 | column
+    gains: Array  # in bits: how much its recurring pairs exceed chance, on the mean of all its uses
+    usual_gains: Array  # per column
+
+    def choosiness(self, collocates: Array, columns: Array) -> Array:
+        """Above 0 for "heavily", which has few partners, and below 0 for "often", which takes any."""
+        at = positions_in(self.slots, collocates.astype(np.int64) << 32 | columns)
+        return np.append(self.gains, 0).take(at) - self.usual_gains.take(columns)
+
+
+@stored("collocate-traits", format=1)
+def traits_of(tables: Tables, unit: Unit) -> Traits:
+    slots, gains, usual = [np.zeros(0, np.int64)], [np.zeros(0)], np.zeros(len(tables.columns))
+    for cells in tables.scan(unit, FREQUENT):
+        cells = cells[sides(cells) == 1]
+        table, column = tables.contingency(cells, unit, spread=True), cells[:, COLUMN]
+        # One hit is left out, or any rare word would seem choosy.
+        gain = table.o11 * np.log2(1 + (table.o11 - 1) / table.e11)
+        own, slot = np.unique(cells[:, COLLOCATE].astype(np.int64) << 32 | column, return_inverse=True)
+        slots.append(own)
+        gains.append(np.bincount(slot, gain / table.c1))
+        usual += np.bincount(column, gain / table.n, len(usual))
+
+    vocabulary, tokens = tables.vocabulary, tables.index.tokens
+    frequency = vocabulary.frequency[UNITS.index(unit)]
+    first = tokens.lexicon.words(unit).take(tokens.entry.take(tokens.sentence_starts[:-1]))
+    as_auxiliary = np.bincount(vocabulary.spelling_id, frequency * tagged(vocabulary.tag, "AUX"))
+    return Traits(
+        _printable(tables, unit),
+        np.bincount(first, minlength=len(vocabulary)) / (frequency + 2),
+        as_auxiliary.take(vocabulary.spelling_id) > frequency / 10,
+        np.concatenate(slots),
+        np.concatenate(gains),
+        usual,
+    )
+
+
+def _printable(tables: Tables, unit: Unit) -> Array:
+    vocabulary, index = tables.vocabulary, tables.index
+    lexicon, size = index.tokens.lexicon, len(vocabulary)
+    words, tags = lexicon.words(unit), vocabulary.tag.take(lexicon.words(unit))
+
+    def mostly(holds: Array, among: Array = words, least: float = 0.7) -> Array:
+        uses = np.bincount(among, index.entry_counts, size)
+        return np.bincount(among, index.entry_counts * holds, size) > least * uses
+
+    def spelled(pattern: str) -> Array:
+        return to_numpy(pc.match_substring_regex(lexicon.originals, pattern)).take(lexicon.written)
+
+    # German capitalises all its nouns, and English only what comes from a name.
+    capital = spelled(r"^\p{Lu}")
+    named = mostly(capital) & ~mostly(capital, tags).take(vocabulary.tag)
+    ordinal = np.array(["NumType" in name for name in lexicon.feats_names], bool).take(lexicon.feats)
+    listed = [
+        word
+        for tag, spellings in _CLOSED.get(vocabulary.language, {}).items()
+        for spelling in spellings.split()
+        for word in vocabulary.find(spelling)
+        if UPOS[vocabulary.tag[word]] == tag
+    ]
+    unfit = ordinal | spelled(r"\pN|^\PL|^[a-zA-Z]$|\.$") | np.isin(lexicon.lemma, listed)
+    return tagged(vocabulary.tag, *CONTENT) & ~named & ~mostly(unfit, least=0.5)
