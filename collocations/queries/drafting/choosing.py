@@ -1,6 +1,6 @@
 """Which of a headword's rows a dictionary would print.
 
-Each kind of evidence adds to a row's merit, the log odds that it is worth printing. Nothing depends on the language.
+Each kind of evidence adds to a row's merit: the log odds that it is worth printing.
 """
 
 import numpy as np
@@ -19,25 +19,26 @@ from corpora.base.arrays import Array
 from corpora.store.cache import derived
 
 WEIGHTS = {
-    "attraction": 0.42,
-    "recurrence": 0.42,
-    "burst": -0.55,
-    "choosiness": 0.42,
-    "support": 1.0,
-    "opening": -2.4,
-    "order": 1.0,
+    "attraction": 0.45,
+    "recurrence": 0.5,
+    "burst": -0.7,
+    "choosiness": 0.35,
+    "support": 1.7,
+    "opening": -2.0,
+    "order": 1.5,
     "close": 1.6,
-    "cut": -1.2,
+    "cut": -2.0,
 }
 # Where a row of each type starts from. Subjects, prepositions and conjuncts are mostly free combinations.
 _TYPES = {
-    -4.6: "adj-n n-n v-n v-adj v-lvc n-clf",
-    -5.2: "adv-adj",
-    -5.8: "v-adv adv-adv v-prep-n",
-    -6.6: "n-v n-prep-n adj-prep-n n-poss and-or n-clause adj-inf",
-    -8.5: "v-v v-iobj v-chain n-adv v-bare-n n-is-n",
+    -5.0: "adj-n n-n v-lvc n-clf",
+    -5.5: "v-n v-adv",
+    -5.9: "adv-adj v-adj",
+    -6.6: "v-prep-n adv-adv",
+    -7.4: "n-v n-prep-n adj-prep-n n-poss and-or n-clause adj-inf",
+    -10.0: "v-v v-iobj v-chain n-adv v-bare-n n-is-n",
 }
-_OTHER_TYPE = -5.2
+_OTHER_TYPE = -5.9
 LEAST_MERIT = 1.0
 # A collocation belongs under its base, where a writer looks for the collocate.
 _AT_HOME, _HOME_TYPES = 0.8, ("adj-n", "v-n")
@@ -56,6 +57,8 @@ def choose(headword: Headword, options: Scoring) -> tuple[Cells, Array, Array]:
     cells, score = candidates(tables, cells[fit], options, min_freq)
 
     merit = _starts(tables)[cells[:, COLUMN]] + _weighed(counted_evidence(headword, cells))
+    # The nouns after "rely on" are as good as objects.
+    merit += np.array([headword.is_completed_by(each) for each in tables.columns_of(cells)], bool)
     hopeful = (score >= 0) & (merit + WEIGHTS["close"] >= LEAST_MERIT)
     cells, score = cells[hopeful], score[hopeful]
     merit = merit[hopeful] + _weighed(read_evidence(headword, cells))

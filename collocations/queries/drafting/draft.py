@@ -27,6 +27,7 @@ MOST_COLLOCATIONS = 80  # in an entry
 @dataclass(frozen=True)
 class Proposal:
     column: TableColumn
+    heading: str
     word: str  # the partner, as it is shown
     key: str  # and in lower case
     pos: str
@@ -47,23 +48,34 @@ class Proposal:
         }
 
 
+@dataclass(frozen=True)
+class Draft:
+    headword: Headword
+    proposals: list[Proposal]  # in the order of a sketch
+
+    def as_json(self) -> dict[str, Any]:
+        sense = {"label": "", "collocations": [each.as_json() for each in self.proposals]}
+        return {"word": self.headword.word, "pos": self.headword.pos, "senses": [sense]}
+
+
 def draft(
     headword: Headword,
     options: Scoring,
     preferences: Preferences,
     columns: TypesAndRoles = (),
     per_column: int = PER_COLUMN,
-) -> list[Proposal]:
-    """In the order of a sketch. `columns` limits it to some, as a view does."""
+) -> Draft:
+    """`columns` limits it to some, as a view does."""
     tables, vocabulary = headword.tables, headword.tables.vocabulary
     cells, merit = _arranged(headword, *choose(headword, usable(options, tables)), columns, per_column)
     if not len(cells):
-        return []
-    cited = cite_headword(headword, cells)
+        return Draft(headword, [])
+    cited, named = cite_headword(headword, cells), tables.columns_of(cells)
     examples, partner = illustrate(tables, cited, preferences, set()), partners(cells)
     proposals = map(
         Proposal,
-        tables.columns_of(cells),
+        named,
+        (each.heading(headword.name_in(each, cell[None])) for each, cell in zip(named, cells, strict=True)),
         vocabulary.shown(partner, headword.unit),
         vocabulary.keys(partner),
         vocabulary.tags(partner),
@@ -73,7 +85,7 @@ def draft(
         ([habit.label for habit in habits] for habits in cited.habits),
         map(examples.get, range(len(cells))),
     )
-    return _printable(list(proposals))
+    return Draft(headword, _printable(list(proposals)))
 
 
 def _arranged(

@@ -19,6 +19,7 @@ from collocations.entries.naming import find_headword
 from collocations.entries.review import SELECTIONS, judged_candidates, summary
 from collocations.entries.style import style_of
 from collocations.models import DEFAULT_DATABASE
+from collocations.queries.drafting.draft import MOST_PER_COLUMN, PER_COLUMN
 from collocations.queries.lists.word_list import WordListOptions, listed_words
 from collocations.queries.options import Tag
 from collocations.queries.sources import Source
@@ -86,7 +87,7 @@ def headword_list(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
         "nobody": headwords.NOBODY,
         "drafting": drafts.drafting_status(corpus),
         "drafted": Draft.objects.filter(corpus=corpus).count(),
-        "per_column": (drafts.PER_COLUMN, drafts.MOST_PER_COLUMN),
+        "per_column": (PER_COLUMN, MOST_PER_COLUMN),
     }
     return show(request, "entries/headwords.html", context | _menus(corpus), moves=True)
 

@@ -9,6 +9,7 @@ from collocations.entries import drafts, headwords
 from collocations.entries.headwords import MOST_HEADWORDS, Added, Filter, Listed, Seen, Status
 from collocations.entries.keys import as_json
 from collocations.entries.naming import find_headword
+from collocations.queries.drafting.draft import MOST_PER_COLUMN, PER_COLUMN
 from collocations.queries.options import Tag
 from collocations.web.api.entries.common import Id, OfWord
 from corpora.base.options import Text
@@ -39,7 +40,7 @@ class Removing(Schema):
 
 
 class Drafting(Schema):
-    per_column: int = Field(drafts.PER_COLUMN, ge=1, le=drafts.MOST_PER_COLUMN)
+    per_column: int = Field(PER_COLUMN, ge=1, le=MOST_PER_COLUMN, description="The most; evidence decides.")
 
 
 @routes.get("/corpora/{corpus}/headwords")
@@ -97,6 +98,12 @@ def start_drafting(corpus: Corpus, body: Drafting) -> status.Status:
 def stop_drafting(corpus: Corpus) -> None:
     """Stops the drafting. The earlier drafts stay."""
     drafts.stop_drafting(corpus)
+
+
+@routes.post("/corpora/{corpus}/drafts")
+def draft_one(corpus: Corpus, body: OfWord) -> None:
+    """Drafts one entry at once. The new draft replaces its earlier one."""
+    drafts.draft_one(corpus, *find_headword(corpus, body.word, body.pos))
 
 
 @routes.delete("/corpora/{corpus}/drafts")

@@ -1,0 +1,45 @@
+"""`collex draft`."""
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import click
+
+from collex_site.commands import open_corpus
+from collex_site.commands.output import json_option, print_json, tell
+
+if TYPE_CHECKING:
+    from collocations.queries.drafting.draft import Draft
+
+
+@click.command()
+@click.argument("corpus")
+@click.argument("words", nargs=-1, required=True, metavar="WORD...")
+@click.option("--pos", default="", help="A UPOS tag. The default is each word's commonest.")
+@json_option
+def draft(corpus: str, words: tuple[str, ...], pos: str, as_json: bool) -> None:
+    """Print a draft entry for each word or phrase, under the team's view. Nothing is stored."""
+    found = open_corpus(corpus)
+    from collocations.entries.drafts import Drafter
+
+    drafter = Drafter(found)
+    headwords = [drafter.look_up(word, pos) for word in words]
+    drafts = [*map(drafter.draft, headwords)]
+    for each in drafts:
+        if not each.proposals:
+            tell(f"The corpus has too little evidence for any collocation of “{each.headword.word}”.")
+    if as_json:
+        print_json([each.as_json() for each in drafts])
+    else:
+        click.echo("\n\n".join(map(_text, drafts)))
+
+
+def _text(draft: "Draft") -> str:
+    lines = [f"{draft.headword.word} ({draft.headword.pos})"]
+    for heading, proposals in groupby(draft.proposals, lambda each: each.heading):
+        lines += ["", f"  {heading}"]
+        for each in proposals:
+            lines.append(f"    {each.citation}" + f" ({', '.join(each.labels)})" * bool(each.labels))
+            if each.example:
+                lines.append(f"        {each.example.text}")
+    return "\n".join(lines)
