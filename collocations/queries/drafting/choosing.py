@@ -6,10 +6,11 @@ Each kind of evidence adds to a row's merit: the log odds that it is worth print
 import numpy as np
 
 from collocations.counting.blocks import COLUMN, Cells, owners, partners, sides
-from collocations.counting.pairs import BEFORE, COFREQ, COLLOCATE, SPREAD
+from collocations.counting.pairs import BASE, BEFORE, COFREQ, COLLOCATE, SPREAD
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates
-from collocations.queries.drafting.traits import CONTENT, tagged, traits_of
+from collocations.queries.drafting.shape import Shape
+from collocations.queries.drafting.traits import SUBJECTS, traits_of
 from collocations.queries.options import Scoring
 from collocations.queries.wordings.habits import norms
 from collocations.queries.words.headword import Headword
@@ -19,30 +20,34 @@ from corpora.base.arrays import Array
 from corpora.store.cache import derived
 
 WEIGHTS = {
-    "attraction": 0.45,
-    "recurrence": 0.5,
-    "burst": -0.7,
-    "choosiness": 0.35,
-    "support": 1.7,
-    "opening": -2.0,
-    "order": 1.5,
+    "attraction": 0.45,  # per bit by which the pair is commoner than chance
+    "recurrence": 0.5,  # per doubling of the passages that have it
+    "burst": -0.7,  # per doubling of its hits in one passage
+    "choosiness": 0.35,  # of the collocate
+    "support": 1.7,  # a support verb, in its noun's entry
+    "opening": -2.0,  # the collocate opens sentences, as a sentence adverb does
+    "agency": -2.3,  # the subject is one that acts, or the verb takes objects: "economists study"
+    "order": 1.5,  # the words stand in their type's usual order
     "close": 1.6,
     "cut": -2.0,
+    "fixed": 0.5,  # per doubling of the hits with one wording. It counts only in the loose types.
 }
 # Where a row of each type starts from. Subjects, prepositions and conjuncts are mostly free combinations.
 _TYPES = {
-    -5.0: "adj-n n-n v-lvc n-clf",
-    -5.5: "v-n v-adv",
-    -5.9: "adv-adj v-adj",
-    -6.6: "v-prep-n adv-adv",
-    -7.4: "n-v n-prep-n adj-prep-n n-poss and-or n-clause adj-inf",
+    -5.0: "adj-n n-n v-adv v-lvc n-clf",
+    -5.5: "v-n adv-adj v-adj",
+    -6.2: "n-v",
+    -6.6: "adv-adv",
+    -7.5: "v-prep-n n-poss adj-inf",
+    -8.5: "n-prep-n adj-prep-n and-or n-clause",
     -10.0: "v-v v-iobj v-chain n-adv v-bare-n n-is-n",
 }
-_OTHER_TYPE = -5.9
+_OTHER_TYPE, _OTHER_LOOSE_TYPE = -5.9, -8.0
 LEAST_MERIT = 1.0
 # A collocation belongs under its base, where a writer looks for the collocate.
 _AT_HOME, _HOME_TYPES = 0.8, ("adj-n", "v-n")
 _SUPPORT_SHARE = 0.0075  # of all pairs of verb and object
+_SUPPORT_CHOOSINESS, _ACTOR_SHARE = 0.15, 0.25
 _HITS_READ = 20
 
 
@@ -56,13 +61,16 @@ def choose(headword: Headword, options: Scoring) -> tuple[Cells, Array, Array]:
     fit &= (_recurrence(tables, cells) >= least) & (spelling[partner] != spelling[owners(cells)])
     cells, score = candidates(tables, cells[fit], options, min_freq)
 
-    merit = _starts(tables)[cells[:, COLUMN]] + _weighed(counted_evidence(headword, cells))
-    # The nouns after "rely on" are as good as objects.
-    merit += np.array([headword.is_completed_by(each) for each in tables.columns_of(cells)], bool)
-    hopeful = (score >= 0) & (merit + WEIGHTS["close"] >= LEAST_MERIT)
-    cells, score = cells[hopeful], score[hopeful]
-    merit = merit[hopeful] + _weighed(read_evidence(headword, cells))
-    return cells[merit >= LEAST_MERIT], score[merit >= LEAST_MERIT], merit[merit >= LEAST_MERIT]
+    start, loose, _ = _columns(tables)[:, cells[:, COLUMN]]
+    merit = start + _weighed(_counted(headword, cells))
+    if headword.ends_in:  # The nouns after "rely on" are as good as objects.
+        merit += [headword.is_completed_by(each) for each in tables.columns_of(cells)]
+    # Hits are read only where they can still tip the balance.
+    most = WEIGHTS["close"] + WEIGHTS["fixed"] * loose * np.log2(cells[:, COFREQ].clip(max=_HITS_READ))
+    rows = np.flatnonzero((score >= 0) & (merit + most >= LEAST_MERIT))
+    merit[rows] += _weighed(_read(headword, cells[rows]))
+    rows = rows[merit[rows] >= LEAST_MERIT]
+    return cells[rows], score[rows], merit[rows]
 
 
 def _weighed(evidence: dict[str, Array]) -> Array:
@@ -70,16 +78,14 @@ def _weighed(evidence: dict[str, Array]) -> Array:
 
 
 @derived
-def _starts(tables: Tables) -> Array:
-    """Per column."""
-    starts = {key: start for start, keys in _TYPES.items() for key in keys.split()}
-    return np.array(
-        [
-            starts.get(each.type.key, _OTHER_TYPE)
-            + _AT_HOME * (each.type.key in _HOME_TYPES and not each.side)
-            for each in tables.columns
-        ]
-    )
+def _columns(tables: Tables) -> Array:
+    """Rows with a value per column: its start, whether its type is loose, and whether it has subjects."""
+    starts, found = {key: start for start, keys in _TYPES.items() for key in keys.split()}, []
+    for column in tables.columns:
+        key, loose = column.type.key, bool(column.type.split or column.type.symmetric)
+        start = starts.get(key, _OTHER_LOOSE_TYPE if loose else _OTHER_TYPE)
+        found.append((start + _AT_HOME * (key in _HOME_TYPES and not column.side), loose, key == SUBJECTS))
+    return np.array(found, float).reshape(-1, 3).T
 
 
 def _least_recurrence(headword: Headword) -> int:
@@ -96,7 +102,7 @@ def _recurrence(tables: Tables, cells: Cells) -> Array:
     return cells[:, SPREAD if tables.tokens >= TOKENS_FOR_SPREAD else COFREQ]
 
 
-def counted_evidence(headword: Headword, cells: Cells) -> dict[str, Array]:
+def _counted(headword: Headword, cells: Cells) -> dict[str, Array]:
     tables, unit = headword.tables, headword.unit
     traits, table = traits_of(tables, unit), tables.contingency(cells, unit, spread=True)
     cofreq, recurrence, collocate = cells[:, COFREQ], _recurrence(tables, cells), cells[:, COLLOCATE]
@@ -107,40 +113,29 @@ def counted_evidence(headword: Headword, cells: Cells) -> dict[str, Array]:
     choosiness = traits.choosiness(collocate, column)
     # "Include" and "use" are as frequent as "take", but no noun chooses them.
     support = table.of_objects & (table.c1 >= _SUPPORT_SHARE * table.n) & (sides(cells) == 0)
-    support &= (choosiness > 0.15) | traits.auxiliary[collocate]
+    support &= (choosiness > _SUPPORT_CHOOSINESS) | traits.auxiliary[collocate]
+    acting = traits.acting[cells[:, BASE]]
     before = cells[:, BEFORE] / cofreq
     return {
         "attraction": np.log2(cofreq / chance).clip(0, 10),
         "recurrence": np.log2(recurrence).clip(max=5),
         "burst": np.log2(cofreq / recurrence),
         "choosiness": choosiness.clip(max=1.5),
-        "support": support,
+        "support": support & (acting < _ACTOR_SHARE),
         "opening": traits.opening[collocate],
+        "agency": (acting + traits.transitive[collocate]) * _columns(tables)[2, column],
         "order": np.where(norms(tables).first[column] > 0.5, before, 1 - before),
     }
 
 
-def read_evidence(headword: Headword, cells: Cells) -> dict[str, Array]:
-    """Shares of the hits."""
-    tokens, (hits, cell) = headword.tables.index.tokens, headword.hits(cells, _HITS_READ)
-    hits, read = hits.astype(np.int64), np.bincount(cell, minlength=len(cells)).clip(min=1)
-    base, collocate = hits[:, 0], hits[:, 1]
-    step = np.sign(collocate - base)
-
-    # Only function words, or the headword's own, stand between the two.
-    between = base[:, None] + step[:, None] * np.arange(1, 6)
-    inside = ((collocate[:, None] - between) * step[:, None] > 0) & (between[..., None] != hits[:, None]).all(
-        axis=2
-    )
-    parting = tagged(tokens.upos.take(between, mode="clip"), *CONTENT, "PROPN", "NUM", "PUNCT", "SCONJ")
-    close = (abs(collocate - base) <= 6) & ~(inside & parting).any(axis=1)
-
-    # "Care system" is cut out of "health care system".
-    beyond = (collocate + step).clip(0, len(tokens) - 1)
-    cut = (collocate + tokens.head.take(collocate) == base) & (beyond + tokens.head.take(beyond) == collocate)
-    cut &= tagged(tokens.upos.take(beyond), "NOUN", "PROPN", "ADJ", "NUM") & (beyond[:, None] != hits).all(
-        axis=1
-    )
+def _read(headword: Headword, cells: Cells) -> dict[str, Array]:
+    tables, (hits, cell) = headword.tables, headword.hits(cells, _HITS_READ)
+    read, shape = np.bincount(cell, minlength=len(cells)).clip(min=1), Shape(tables.index.tokens, hits)
+    _, first, alike = np.unique(shape.wording + cell.astype(np.uint64), return_index=True, return_counts=True)
+    commonest = np.ones(len(cells), np.int64)
+    np.maximum.at(commonest, cell[first], alike)
     return {
-        kind: np.bincount(cell, holds, len(cells)) / read for kind, holds in (("close", close), ("cut", cut))
+        "close": np.bincount(cell, shape.close, len(cells)) / read,
+        "cut": np.bincount(cell, shape.cut, len(cells)) / read,
+        "fixed": np.log2(commonest) * _columns(tables)[1, cells[:, COLUMN]],
     }

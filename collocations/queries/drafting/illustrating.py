@@ -4,6 +4,7 @@ import numpy as np
 
 from collocations.databases.tables import Tables
 from collocations.queries.citations.rows import CitedRows
+from collocations.queries.drafting.shape import Shape
 from collocations.queries.examples.preferences import Preferences
 from collocations.queries.examples.ranking import merits
 from collocations.queries.hits.hits import Hits
@@ -11,8 +12,9 @@ from collocations.queries.hits.lines import Line, lines_of
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.library.withheld import are_readable
 
-# What a sentence keeps of its score if it has another construction, or only another number or article.
-_UNLIKE, _INEXACT = 0.15, 0.8
+# What a sentence keeps of its score: with another construction, with another number or article, with other
+# words in between, and where the collocation is only part of a compound.
+_UNLIKE, _INEXACT, _PARTED, _EMBEDDED = 0.1, 0.7, 0.8, 0.4
 _OFFERS = 6  # per collocation, in case others take its best sentences
 
 
@@ -29,6 +31,8 @@ def illustrate(
         return {}
     hits, cell, tokens = Hits.of_rows(cited.hits[rows]), cited.cell[rows], tables.index.tokens
     likeness = np.where(cited.exact[rows], 1, np.where(cited.shows[rows], _INEXACT, _UNLIKE))
+    shape = Shape(tokens, cited.hits[rows])
+    likeness *= np.where(shape.close, 1, _PARTED) * np.where(shape.embedded, _EMBEDDED, 1)
     score = merits(tables, hits, preferences) * likeness
     order = np.lexsort((-score, cell))
     offers = order[ranks_in_groups(cell[order]) < _OFFERS]

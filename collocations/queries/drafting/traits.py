@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from collocations.counting.blocks import COLUMN, FREQUENT, sides
-from collocations.counting.pairs import COLLOCATE
+from collocations.counting.blocks import COLUMN, FREQUENT, samples, sides
+from collocations.counting.pairs import BASE, C1, COLLOCATE, R1
 from collocations.databases.tables import Tables
 from corpora.base.arrays import Array, positions_in, to_numpy
 from corpora.base.tags import UPOS
@@ -16,6 +16,7 @@ from corpora.store.cache import stored
 from corpora.store.vocabulary import UNITS, Unit
 
 _CLOSED = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+SUBJECTS = "n-v"
 CONTENT = ("NOUN", "VERB", "ADJ", "ADV")
 
 
@@ -28,6 +29,8 @@ class Traits:
     # Per word.
     printable: Array  # a content word, and no name, number or sign
     opening: Array  # the share of its uses that open a sentence
+    acting: Array  # the share in which it is a subject
+    transitive: Array  # and in which it has an object
     auxiliary: Array  # whether its spelling is also that of an auxiliary
     # Per collocate and column.
     slots: Array  # ascending: word << 32 | column
@@ -40,9 +43,12 @@ class Traits:
         return np.append(self.gains, 0).take(at) - self.usual_gains.take(columns)
 
 
-@stored("collocate-traits", format=1)
+@stored("collocate-traits", format=2)
 def traits_of(tables: Tables, unit: Unit) -> Traits:
     slots, gains, usual = [np.zeros(0, np.int64)], [np.zeros(0)], np.zeros(len(tables.columns))
+    vocabulary, tokens = tables.vocabulary, tables.index.tokens
+    as_subject, with_object = np.zeros((2, len(vocabulary)))
+    of_subjects = np.array([sample.type.key == SUBJECTS for sample in tables.samples], bool)
     for cells in tables.scan(unit, FREQUENT):
         cells = cells[sides(cells) == 1]
         table, column = tables.contingency(cells, unit, spread=True), cells[:, COLUMN]
@@ -52,14 +58,17 @@ def traits_of(tables: Tables, unit: Unit) -> Traits:
         slots.append(own)
         gains.append(np.bincount(slot, gain / table.c1))
         usual += np.bincount(column, gain / table.n, len(usual))
+        subjects, objects = cells[of_subjects[samples(cells)]], cells[table.of_objects]
+        as_subject[subjects[:, BASE]], with_object[objects[:, COLLOCATE]] = subjects[:, R1], objects[:, C1]
 
-    vocabulary, tokens = tables.vocabulary, tables.index.tokens
     frequency = vocabulary.frequency[UNITS.index(unit)]
     first = tokens.lexicon.words(unit).take(tokens.entry.take(tokens.sentence_starts[:-1]))
     as_auxiliary = np.bincount(vocabulary.spelling_id, frequency * tagged(vocabulary.tag, "AUX"))
     return Traits(
         _printable(tables, unit),
         np.bincount(first, minlength=len(vocabulary)) / (frequency + 2),
+        as_subject / (frequency + 2),
+        with_object / (frequency + 2),
         as_auxiliary.take(vocabulary.spelling_id) > frequency / 10,
         np.concatenate(slots),
         np.concatenate(gains),

@@ -89,13 +89,18 @@ class Sentences:
             level, above = level + level.take(above), above.take(above)
         return level
 
+    def _none_before(self, which: Array) -> Array:
+        """Per token, within its sentence."""
+        seen = which.cumsum()
+        return seen == (seen[self.starts] - which[self.starts]).repeat(self.ends - self.starts + 1)
+
     @cached_property
     def dangling(self) -> Array:
         """Pronouns with no noun before them, and demonstratives, which mostly point to another sentence."""
-        is_noun = self.has(token_flags.NOUN)
-        nouns = is_noun.cumsum()
-        earlier = (nouns[self.starts] - is_noun[self.starts]).repeat(self.ends - self.starts + 1)
-        pronoun = self.other(token_flags.POINTS) & (nouns == earlier)
+        noun, subject = self.has(token_flags.NOUN), self.labelled(_SUBJECT)
+        # In "After visiting several sites, they choose one", the sites do not choose.
+        alone = np.where(subject, self._none_before(noun & subject), self._none_before(noun))
+        pronoun = self.other(token_flags.POINTS) & alone
         return (pronoun | self.other(token_flags.DEMONSTRATIVE)) & ~self.labelled(_NO_REFERENCE)
 
     @cached_property
@@ -109,6 +114,9 @@ class Sentences:
         leads = self.flags[self.opening] & (token_flags.ADPOSITION | token_flags.SUBORDINATES) != 0
         leads &= (comma - self.opening <= _LEAD_IN) & (comma < self.ends)
         found[spans(self.opening[leads], (comma - self.opening)[leads])] = True
+        found |= self.has(token_flags.CONTINUES) & self._none_before(
+            self.has(token_flags.NOUN | token_flags.VERB)
+        )
         return (found | self.has(token_flags.CONNECTS)) & ~self._searched
 
     @cached_property

@@ -16,7 +16,7 @@ from corpora.store.tokens import Lexicon
 
 WORD, OPENS, ENDS, ASKS, QUOTE, BREAK, JUNK = (1 << bit for bit in range(7))
 RARE, NAME, POINTS, DEMONSTRATIVE, NOUN, VERB, FINITE, LINKS = (1 << bit for bit in range(7, 15))
-CONNECTS, CAPITAL, SUBORDINATES, ADPOSITION, COMMA = (1 << bit for bit in range(15, 20))
+CONNECTS, CAPITAL, SUBORDINATES, ADPOSITION, COMMA, CONTINUES = (1 << bit for bit in range(15, 21))
 
 _TIES = tomllib.loads(Path(__file__).with_name("ties.toml").read_text("utf-8"))
 
@@ -28,7 +28,7 @@ _JUNK = r"[\pN\pS\pC@#*_/\\|%&§•\[\]{}()]|\p{Lu}{3}|\pL\.\pL|\pP{2}|…|\p{Ll
 _FINITE_TAGS = r"^(VB[DPZ]|MD|V[ABDHV][BDPZ]|VM0|V[AMV]FIN)$"
 
 
-@stored("entry-flags", format=3)
+@stored("entry-flags", format=4)
 def entry_flags(version_key: UUID) -> Array:
     lexicon = token_index(version_key).tokens.lexicon
     vocabulary = lexicon.vocabulary
@@ -73,7 +73,8 @@ def entry_flags(version_key: UUID) -> Array:
         LINKS: tagged("CCONJ", "ADV", "INTJ"),
         BREAK: spelled("^[,;:—–،؛，；：、]$"),
         DEMONSTRATIVE: demonstrative | listed("pointers"),
-        CONNECTS: listed("links") & ~tagged("NOUN", "ADJ"),
+        CONNECTS: listed("links") & ~tagged("NOUN", "ADJ", "ADP"),
+        CONTINUES: listed("openers"),
         CAPITAL: capital[lexicon.written] & ~capital[vocabulary.original_id[0][lexicon.lemma]],
         SUBORDINATES: tagged("SCONJ"),
         ADPOSITION: tagged("ADP"),
