@@ -31,6 +31,7 @@ COMMANDS = {
     "pairs": "collex_site.commands.pairs:pairs",
     "concordance": "collex_site.commands.concordance:concordance",
     "evaluate": "collex_site.commands.evaluation:evaluate",
+    "draft": "collex_site.commands.draft:draft",
     "learn": "collex_site.commands.evaluation:learn",
     "measures": "collex_site.commands.measures:measures",
     "backup": "collex_site.commands.backup:backup",

@@ -6,9 +6,8 @@ import numpy as np
 import orjson
 from pydantic import BaseModel, Field
 
-from collocations.counting.blocks import Cells
 from collocations.counting.columns import PairRole
-from collocations.counting.pairs import BEFORE, COFREQ
+from collocations.counting.pairs import COFREQ
 from collocations.databases.match_index import evenly
 from collocations.databases.tables import Tables, open_tables
 from collocations.entries.decisions import rows_of
@@ -83,14 +82,6 @@ def row_key(tables: Tables, row: Row) -> Key:
 def grouping(tables: Tables, kind: CollocationType, role: PairRole, split: str | None) -> dict[str, Any]:
     """The heading under which an entry lists a column's collocations, and that group's place."""
     return {"heading": kind.heading(role, "~", split), "rank": list(tables.types).index(kind.key)}
-
-
-def plain_wording(
-    base: str, collocate: str, kind: CollocationType, preposition: str | None, cell: Cells
-) -> str:
-    """The words in the order in which they mostly stand."""
-    first, last = (collocate, base) if 2 * int(cell[BEFORE]) > cell[COFREQ] else (base, collocate)
-    return " ".join(filter(None, (first, preposition or ("/" if kind.symmetric else ""), last)))
 
 
 def find_headword(corpus: Corpus, word: str, pos: str) -> tuple[Word, str]:

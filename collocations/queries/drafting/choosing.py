@@ -22,11 +22,13 @@ from corpora.store.cache import derived
 WEIGHTS = {
     "attraction": 0.45,  # per bit by which the pair is commoner than chance
     "recurrence": 0.5,  # per doubling of the passages that have it
+    "scant": -0.6,  # it has no more of them than it must
     "burst": -0.7,  # per doubling of its hits in one passage
     "choosiness": 0.35,  # of the collocate
     "support": 1.7,  # a support verb, in its noun's entry
     "opening": -2.0,  # the collocate opens sentences, as a sentence adverb does
     "agency": -2.3,  # the subject is one that acts, or the verb takes objects: "economists study"
+    "partitive": -6.0,  # the object mostly measures the noun that the verb goes with: "a series of"
     "order": 1.5,  # the words stand in their type's usual order
     "close": 1.6,
     "cut": -2.0,
@@ -119,11 +121,13 @@ def _counted(headword: Headword, cells: Cells) -> dict[str, Array]:
     return {
         "attraction": np.log2(cofreq / chance).clip(0, 10),
         "recurrence": np.log2(recurrence).clip(max=5),
+        "scant": (recurrence > 1) & (recurrence == _least_recurrence(headword)),
         "burst": np.log2(cofreq / recurrence),
         "choosiness": choosiness.clip(max=1.5),
         "support": support & (acting < _ACTOR_SHARE),
         "opening": traits.opening[collocate],
         "agency": (acting + traits.transitive[collocate]) * _columns(tables)[2, column],
+        "partitive": (traits.partitive[cells[:, BASE]] - 0.5).clip(0) * table.of_objects,
         "order": np.where(norms(tables).first[column] > 0.5, before, 1 - before),
     }
 

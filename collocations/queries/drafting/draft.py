@@ -85,7 +85,7 @@ def draft(
         ([habit.label for habit in habits] for habits in cited.habits),
         map(examples.get, range(len(cells))),
     )
-    return Draft(headword, _printable(list(proposals)))
+    return Draft(headword, _distinct(list(proposals)))
 
 
 def _arranged(
@@ -103,7 +103,13 @@ def _arranged(
     return cells[rows], merit[rows]
 
 
-def _printable(proposals: list[Proposal]) -> list[Proposal]:
+def _distinct(proposals: list[Proposal]) -> list[Proposal]:
     """Where taggers waver, as in "purchasing power", two rows are one collocation."""
-    best = {each.citation: each for each in sorted(proposals, key=lambda each: each.cofreq)}
-    return [each for each in proposals if best[each.citation] is each]
+    compounds = {(each.key, each.column.role) for each in proposals if each.column.type.key == "n-n"}
+    kept = [
+        each
+        for each in proposals
+        if each.column.type.key != "adj-n" or (each.key, each.column.role) not in compounds
+    ]
+    best = {each.citation: each for each in sorted(kept, key=lambda each: each.cofreq)}
+    return [each for each in kept if best[each.citation] is each]

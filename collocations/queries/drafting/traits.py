@@ -31,6 +31,7 @@ class Traits:
     opening: Array  # the share of its uses that open a sentence
     acting: Array  # the share in which it is a subject
     transitive: Array  # and in which it has an object
+    partitive: Array  # and in which a noun follows it with the commonest preposition
     auxiliary: Array  # whether its spelling is also that of an auxiliary
     # Per collocate and column.
     slots: Array  # ascending: word << 32 | column
@@ -43,12 +44,14 @@ class Traits:
         return np.append(self.gains, 0).take(at) - self.usual_gains.take(columns)
 
 
-@stored("collocate-traits", format=2)
+@stored("collocate-traits", format=3)
 def traits_of(tables: Tables, unit: Unit) -> Traits:
     slots, gains, usual = [np.zeros(0, np.int64)], [np.zeros(0)], np.zeros(len(tables.columns))
     vocabulary, tokens = tables.vocabulary, tables.index.tokens
-    as_subject, with_object = np.zeros((2, len(vocabulary)))
-    of_subjects = np.array([sample.type.key == SUBJECTS for sample in tables.samples], bool)
+    as_subject, with_object, with_of = np.zeros((3, len(vocabulary)))
+    types = np.array([sample.type.key for sample in tables.samples], str)
+    sizes = tables.summary.sizes[0, 0] * (types == "n-prep-n")
+    of_subjects, of_wholes = types == SUBJECTS, (sizes > 0) & (sizes == sizes.max(initial=0))
     for cells in tables.scan(unit, FREQUENT):
         cells = cells[sides(cells) == 1]
         table, column = tables.contingency(cells, unit, spread=True), cells[:, COLUMN]
@@ -60,6 +63,8 @@ def traits_of(tables: Tables, unit: Unit) -> Traits:
         usual += np.bincount(column, gain / table.n, len(usual))
         subjects, objects = cells[of_subjects[samples(cells)]], cells[table.of_objects]
         as_subject[subjects[:, BASE]], with_object[objects[:, COLLOCATE]] = subjects[:, R1], objects[:, C1]
+        parts = cells[of_wholes[samples(cells)]]
+        with_of[parts[:, COLLOCATE]] = parts[:, C1]
 
     frequency = vocabulary.frequency[UNITS.index(unit)]
     first = tokens.lexicon.words(unit).take(tokens.entry.take(tokens.sentence_starts[:-1]))
@@ -69,6 +74,7 @@ def traits_of(tables: Tables, unit: Unit) -> Traits:
         np.bincount(first, minlength=len(vocabulary)) / (frequency + 2),
         as_subject / (frequency + 2),
         with_object / (frequency + 2),
+        with_of / (frequency + 2),
         as_auxiliary.take(vocabulary.spelling_id) > frequency / 10,
         np.concatenate(slots),
         np.concatenate(gains),

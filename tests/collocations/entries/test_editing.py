@@ -122,21 +122,23 @@ def drafted(editor):
     assert editor.call("get", "drafting")["state"] == "ready"
 
 
-def test_drafts_are_the_sketchs_best_rows_with_the_concordances_best_lines(corpus, ann, drafted):
+def test_drafts_are_unchecked_rows_of_the_sketch_with_lines_of_their_concordances(corpus, ann, drafted):
     ann.call("post", "drafting", 403)
     for word, pos in [("decision", "NOUN"), ("answer", "VERB")]:
-        sketch, found = ann.call("get", "sketch", word=word, pos=pos, top=2), ann.collocations(word, pos)
+        sketch, found = ann.call("get", "sketch", word=word, pos=pos), ann.collocations(word, pos)
         rows = [(column["type"], item["word"]) for column in sketch["columns"] for item in column["items"]]
-        assert rows and [(each["key"]["type"], each["collocate"]) for each in found] == rows
+        named = [(each["key"]["type"], each["collocate"]) for each in found]
+        assert named and named == [row for row in rows if row in named]
         for each in found:
-            named = {name: value for name, value in each["key"].items() if value}
-            best, (example,) = (
-                ann.call("get", "concordance", **named, order="examples")["lines"][0],
-                each["examples"],
-            )
-            assert all(example[name] == best[name] for name in ("text", "marks", "source"))
-            assert example["text"][slice(*example["marks"][example["headword_mark"]])] == word
-            assert each["unchecked"] and example["unchecked"]
+            key = {name: value for name, value in each["key"].items() if value}
+            lines = ann.call("get", "concordance", **key, order="corpus")["lines"]
+            for example in each["examples"]:
+                assert any(
+                    all(example[name] == line[name] for name in ("text", "marks", "source")) for line in lines
+                )
+                assert example["text"][slice(*example["marks"][example["headword_mark"]])] == word
+                assert each["unchecked"] and example["unchecked"]
+        assert any(each["examples"] for each in found)
     assert verdicts(corpus) == {} and ann.call("get", "decisions") == []
     assert "unchecked" in ann.page("entries/print") and "unchecked" not in ann.page("entries/print", drafts=0)
 

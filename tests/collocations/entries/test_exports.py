@@ -3,7 +3,6 @@
 import io
 import json
 import re
-from collections import defaultdict
 from html import unescape
 from importlib import import_module
 
@@ -176,15 +175,11 @@ def test_only_the_corpuss_sentences_name_it_and_only_drafted_ones_are_unchecked(
     editor.call("post", "headwords", text="decision")
     editor.call("post", "drafting")
     run_jobs()
-    quoting = defaultdict(list)
-    for each in editor.collocations():
-        quoting[each["examples"][0]["text"]].append(each)
-    shared = [both for both in quoting.values() if len(both) == 2]
-    kept = [shared[0][0], shared[1][1]]
+    *kept, accepted, untouched = [each for each in editor.collocations() if each["examples"]][-4:]
     for each in kept:
         sentence = {name: each["examples"][0][name] for name in ("text", "marks", "headword_mark", "source")}
         editor.call("post", "examples", **each["key"], **sentence)
-    editor.judge(shared[1][0]["key"], "accept")  # Its drafted example now comes first.
+    editor.judge(accepted["key"], "accept")
     editor.call("post", "examples", **MAKE, text="I made a decision.")
     editor.call("post", "examples", **MAKE, text="Make a decision!", source="a poster")
 
@@ -198,8 +193,8 @@ def test_only_the_corpuss_sentences_name_it_and_only_drafted_ones_are_unchecked(
     assert described("Make a decision!") == [None, "a poster", None]
     for (quote,) in (each["examples"] for each in kept):
         assert described(quote["text"]) == ["test", quote["source"], None]
-    untouched = editor.collocations()[-1]
-    assert described(untouched["examples"][0]["text"])[2] == ["unchecked"]
+    for (quote,) in (accepted["examples"], untouched["examples"]):
+        assert described(quote["text"])[2] == ["unchecked"]
     assert xml.xpath("//d:example[starts-with(d:text, 'I made')]/@*", namespaces=DMLEX) == []
 
 
