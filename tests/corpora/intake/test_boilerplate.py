@@ -2,6 +2,7 @@
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from tests.support.corpus import make_corpus, run_jobs
 from tests.support.tiny_model import TEXT, tiny_model
@@ -17,7 +18,7 @@ def sent():
 def test_preview_shows_it(client, owner):
     found = client.post("/api/v1/preview?language=en", sent()).json()
     assert found["left_out"] == {"words": 4, "paragraphs": ["Front page", "Printed here."]}
-    page = client.post("/corpora/new", sent() | {"preview": "on"}).text
+    page = client.post(reverse("new-corpus"), sent() | {"preview": "on"}).text
     assert "Left out as boilerplate: 4 words" in page and "Printed here." in page
 
 
