@@ -112,11 +112,13 @@ def _likely_kinds(
 ) -> list[str]:
     """The kind that at least half of the texts have. Both, where a user must say."""
     sample = sorted(values)[:: 1 + len(values) // _SAMPLED]
-    texts = Counter(
-        {kind: sum(values[each] for each in sample if read(each)) for kind, read in readers.items()}
-    )
+    half = sum(map(values.__getitem__, sample)) / 2
+    sample = [value for value in sample if any(map(str.isdecimal, value))]
+    if sum(map(values.__getitem__, sample)) < half:  # A year in some title loads no library.
+        return ["text"]
+    texts = Counter({kind: sum(values[v] for v in sample if read(v)) for kind, read in readers.items()})
     (kind, most), (_, fewer) = texts.most_common()
-    if not most or 2 * most < sum(map(values.__getitem__, sample)):
+    if not most or most < half:
         return ["text"]
     if most > fewer:
         return [kind]
@@ -135,7 +137,7 @@ def _has_dots(name: str, meanings: Mapping[str, _Meanings]) -> bool:
 
 def _distinct(doubts: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
     """Where all ways of reading one kind agree, the question is only about the kind."""
-    distinct = {}
+    distinct: dict[str, dict[str, str]] = {}
     for kind, ways in _WAYS.items():
         own = {way: doubts[way] for way in ways if doubts.get(way)}
         first = next(iter(own.values()), None)

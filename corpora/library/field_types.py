@@ -29,7 +29,7 @@ class Question:
 
     @classmethod
     def of(cls, field: str, doubts: Mapping[str, Mapping[str, str]]) -> "Question":
-        example = min(min(doubts.values(), key=len))
+        example = min(sorted(doubts.values(), key=len)[0])
         return cls(field, example, {way: doubts[way].get(example, "") for way in READINGS if way in doubts})
 
     def __str__(self) -> str:

@@ -63,7 +63,7 @@ def _take_table(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         result = apply_table(corpus, name := file.name or "table", file.file, preview=True)  # type: ignore[arg-type]
         context = {"result": result, "name": name, "held": hold(sender, name, file).key}
         return show(request, "corpora/metadata_preview.html", context)
-    if not (held := waiting(sender).filter(key=form.held)):
+    if not form.held or not (held := waiting(sender).filter(key=form.held)):
         raise UserError("No table is waiting to be applied. Choose one first.")
     [table] = inputs_of(held)
     result = apply_table(corpus, table.name, table.open(), headings=form.heading)
