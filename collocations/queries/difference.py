@@ -213,14 +213,17 @@ def sketch_difference(source: Source, options: DifferenceOptions) -> Difference:
 
     spans = pairwise([*run_starts(place).tolist(), len(place)])
     shown = [
-        DifferenceColumn(*column.name, _heading(column, first, second), has_more, items[start:end])
+        DifferenceColumn(
+            *column.name, _heading(column, first.headword, second.headword), has_more, items[start:end]
+        )
         for column, has_more, (start, end) in zip(named, more.tolist(), spans, strict=True)
     ]
     return Difference(first.side, second.side, options.measure, options.unit, shown, omitted)
 
 
-def _heading(column: TableColumn, *sides: _Word) -> str:
-    return column.heading("/".join(dict.fromkeys(side.headword.name_in(column) for side in sides)))
+def _heading(column: TableColumn, first: Headword, second: Headword) -> str:
+    label = (second if second.is_completed_by(column) else first).fitted(column.heading())
+    return label.replace("~", "/".join(dict.fromkeys((first.word, second.word))))
 
 
 def has_two_sides(source: Source, options: DifferenceOptions) -> bool:

@@ -112,7 +112,7 @@ def word_patterns(source: Source, options: PatternOptions) -> WordPatterns:
     patterns = map(
         Pattern,
         [matches.keys[number] for number in found.tolist()],
-        [matches.labels[number].replace("~", shown, 1) for number in found.tolist()],
+        [headword.fitted(matches.labels[number]).replace("~", shown, 1) for number in found.tolist()],
         *(each.tolist() for each in (counts, share, usual, score)),
         ((score >= SIGNIFICANT) & (share >= _MARKED_RATIO * usual) & (counts > 1)).tolist(),
     )
@@ -130,7 +130,7 @@ def pattern_tokens(headword: Headword, key: str) -> tuple[str, Array, Array]:
     rows = _rows(matches, keys[slice(*bounds[number : number + 2])] if number + 1 < len(bounds) else keys[:0])
     rows = rows[headword.stands_at(matches.position.take(rows))]
     position = matches.position.take(rows).astype(np.int64)
-    return matches.labels[number], position, position + matches.offset.take(rows)
+    return headword.fitted(matches.labels[number]), position, position + matches.offset.take(rows)
 
 
 def _word_keys(tables: Tables, word: int, unit: Unit) -> tuple[Array, Array]:

@@ -21,7 +21,8 @@ function shorten(link) {
   const text = link.textContent;
   const [word, headword] = [link.closest("td").querySelector(".collocate"), document.querySelector("h1")].map((each) => each.textContent);
   const sign = (kind, words) => h(`span.repeated.${kind}`, {}, words);
-  const withTilde = (rest) => rest.split(/( )/).map((each) => {
+  const words = new RegExp(`(?<!\\S)(${headword.replace(/[^\p{L}\p{M}\p{N} '-]/gu, ".")}\\S*)`, "u");
+  const withTilde = (rest) => rest.split(words).map((each) => {
     const ending = each.slice(headword.length);
     return each.startsWith(headword) && ending.length < 2 ? [sign("tilde", headword), ending] : each;
   });

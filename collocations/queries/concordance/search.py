@@ -149,7 +149,7 @@ def _subject(tables: Tables, options: HitOptions) -> Search:
             return Search(longer.chain.title, hits, row=longer.rows[0], chain=longer.chain)
         row = named_row(tables, named)
         (column,), (other,) = tables.columns_of(row.cell), vocabulary.shown(np.array([row.partner]), unit)
-        about = column.heading(row.headword.name_in(column, row.cell))
+        about = row.headword.heading(column, row.cell)
         return Search(f"{row.headword.word} + {other}", row_hits(row), about, row=row)
     if options.word and clean(options.q):
         raise UserError("Name a word or a search, not both.")

@@ -80,7 +80,7 @@ def typed_signs(tables: Tables, typed: str, unit: Unit) -> Array | None:
             return commonest(
                 signs_at(tables, _without_pronoun(tables, runs) if unit == "lemma" else runs, unit)
             )
-    pieces = [_word_signs(tables, piece, unit) for piece in typed.split(maxsplit=MOST_TOKENS)]
+    pieces = [_word_signs(tables, piece, unit) for piece in re.split("[ -]+", typed, maxsplit=MOST_TOKENS)]
     signs = [sign for piece in pieces for sign in piece]
     return np.array(signs) if len(pieces) > 1 and all(pieces) and len(signs) <= MOST_TOKENS else None
 

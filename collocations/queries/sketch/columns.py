@@ -113,7 +113,7 @@ def best_columns(
     for at, number, (count, total) in zip(order.tolist(), numbers.tolist(), sizes, strict=True):
         named, (first, end) = tables.columns[int(number)], spans[at]
         own = best[first:end]
-        label = named.heading(headword.name_in(named, own))
+        label = headword.heading(named, own)
         columns.append(Column(*named.name, label, count, total, items[first:end], own))
     return columns
 

@@ -25,11 +25,6 @@ def are_apart(occurrences: Array) -> Array:
     return (np.diff(occurrences, axis=1) != 1).any(axis=1)
 
 
-def _is_named(column: TableColumn, preposition: str) -> bool:
-    """A column may name a case too: na + accusative."""
-    return (column.preposition or "").partition(" + ")[0] == preposition
-
-
 @dataclass(frozen=True, eq=False)
 class Headword:
     """All uses of one word, whose rows the tables hold."""
@@ -75,7 +70,8 @@ class Headword:
 
     def is_completed_by(self, column: TableColumn) -> bool:
         """As "rely on" is by the nouns after its preposition."""
-        return bool(column.side and self.ends_in and _is_named(column, self.ends_in))
+        # A column may name a case too: na + accusative.
+        return bool(column.side) and (column.preposition or "").partition(" + ")[0] == self.ends_in
 
     def cell_parts(self, min_freq: int = 1) -> list[Cells]:
         """The frequent rows, and then the rare ones if `min_freq` lets any pass."""
@@ -93,9 +89,18 @@ class Headword:
         """
         return pair_hits(self.tables, cells, self.unit, most)
 
-    def name_in(self, column: TableColumn, cells: Cells | None = None) -> str:
-        """What a column's heading calls it. `cells` are some of that column's."""
-        return self.word
+    def fitted(self, label: str) -> str:
+        """A heading or pattern with ~ for the headword. For "rely on", "~ on + noun" becomes "~ + noun"."""
+        if self.length > 1:
+            label = label.replace(f" {self.key.split()[0]} ~", " ~")
+        if self.ends_in and label.startswith("~ ") and " + " in label:
+            rest = label.removeprefix(f"~ {self.ends_in} +")
+            return f"~ …{label[1:]}" if rest == label else f"~ +{rest}"
+        return label
+
+    def heading(self, column: TableColumn, cells: Cells) -> str:
+        """`cells` are some of the column's."""
+        return column.heading(self.word)
 
     def narrowed(self, occurrences: Array) -> "Uses":
         """The same headword in only these of its `occurrences`, such as those of one sense."""
@@ -140,21 +145,12 @@ class Uses(Headword):
     def hits(self, cells: Cells, most: int = ALL_HITS) -> tuple[Array, Array]:
         return self._rows.hits(self.tokens, cells, most)
 
-    def name_in(self, column: TableColumn, cells: Cells | None = None) -> str:
-        """For "play a role": adjectives with role. For "rely on": rely on + noun."""
-        vocabulary, words = self.tables.vocabulary, self.word.split()
-        if (
-            cells is not None
-            and vocabulary.spelling_id[self.head] not in vocabulary.spelling_id[owners(cells)]
-        ):
-            return vocabulary.shown(owners(cells[:1]), self.unit)[0]
-        # The heading names the column's preposition itself.
-        edge = -1 if column.side else 0
-        if len(words) > 1 and _is_named(column, vocabulary.key(words[edge])):
-            del words[edge]
-        elif column.side and column.preposition and self.ends_in:
-            words.append("…")
-        return " ".join(words)
+    def heading(self, column: TableColumn, cells: Cells) -> str:
+        """It names the word that has the links, unless that is the head: adjectives with role."""
+        vocabulary = self.tables.vocabulary
+        if vocabulary.spelling_id[self.head] not in vocabulary.spelling_id[owners(cells)]:
+            return column.heading(vocabulary.shown(owners(cells[:1]), self.unit)[0])
+        return self.fitted(column.heading()).replace("~", self.word)
 
 
 @derived

@@ -131,7 +131,7 @@ def pair_scores(row: Row, options: Scoring) -> PairScores:
         base_pos=base.pos,
         collocate=collocate.word,
         collocate_pos=collocate.pos,
-        label=column.heading(headword.name_in(column, row.cell)),
+        label=headword.heading(column, row.cell),
         cofreq=row.cofreq,
         texts=int(row.cell[0, TEXTS]),
         observed=_observed(by_tokens),
