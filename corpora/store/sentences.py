@@ -79,6 +79,7 @@ def written_stretches(index: TokenIndex, firsts: Array, lengths: Array) -> list[
     own = pick(tokens.lexicon.originals, tokens.lexicon.written.take(entries.take(caseless))).to_pylist()
     for at, form in zip(caseless.tolist(), own, strict=True):
         forms[at] = form
+    reach = np.minimum(reach, positions - firsts.repeat(lengths))  # A run may begin within that word.
     for last in np.flatnonzero(reach).tolist():  # The last part spells all of a hyphenated word.
         forms[last - reach[last] : last] = [""] * reach[last]
     gaps, bounds = index.spaced.take(positions), offsets(lengths).tolist()

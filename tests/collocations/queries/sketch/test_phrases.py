@@ -62,7 +62,12 @@ def test_a_phrase_opens_its_sketch_however_it_is_inflected(client):
         found = ask(client, "sketch", word, **options)
         return found["word"], found["pos"], found["frequency"], found.get("apart", 0)
 
-    assert opened("interest rate") == opened(" Interest  RATES") == ("interest rate", "NOUN", 6, 0)
+    assert (
+        opened("interest rate")
+        == opened(" Interest  RATES")
+        == opened("interest-rate")
+        == ("interest rate", "NOUN", 6, 0)
+    )
     assert opened("interest rates", unit="form") == ("interest rates", "NOUN", 5, 0)
     assert opened("human right") == ("human rights", "NOUN", 1, 0)
     assert opened("best practice")[::2] == ("best practice", 1)
@@ -120,7 +125,8 @@ def test_a_phrase_goes_wherever_a_word_does(client):
     both = ask(client, "difference", "interest rates", other="tax rate")
     counts = {i["word"]: (i["cofreq"], i["other_cofreq"]) for each in both["columns"] for i in each["items"]}
     assert (both["other"]["word"], counts["raise"], counts["cut"]) == ("tax rates", (5, 1), (1, 0))
-    assert ask(client, "patterns", "interest rate")["frequency"] == 6
+    patterns = ask(client, "patterns", "rely on")
+    assert (patterns["frequency"], patterns["patterns"][0]["label"]) == (5, "rely on + noun")
     assert ask(client, "thesaurus", "interest rate")["word"] == "interest rate"
 
     ann = Member("ann", corpus, Role.EDITOR)
