@@ -119,6 +119,13 @@ def _example(corpus: Corpus, example_id: int, of: Iterable[Word] = ()) -> Exampl
     return _standing(corpus, named.candidate)[named.original]
 
 
+def _kept(corpus: Corpus, example_id: int, of: Iterable[Word]) -> Example:
+    example = _example(corpus, example_id, of)
+    if example.removed:
+        raise NotFound(f"{who_changed(example)} removed this example.")
+    return example
+
+
 def _check_text(example: Example, was: str, wanted: str | None = None) -> None:
     now = example.text
     check_seen(was, now, wanted, lambda: f"{who_changed(example)} changed the example to “{now}”")
@@ -136,11 +143,10 @@ def shorten(
 ) -> Example:
     """Always from the original, so what was cut can come back."""
     with changing(corpus):
-        example = _example(corpus, example_id, of)
-        if example.removed:
-            raise NotFound(f"{who_changed(example)} removed this example.")
+        example = _kept(corpus, example_id, of)
         _check_text(example, was, text)
         example.text, example.marks = shortened(example.original, example.original_marks, text)
+        example.drafted = False  # Whoever shortens it wants it printed.
         return _save(corpus, user, example)
 
 
@@ -165,9 +171,7 @@ def move(
 ) -> Example:
     """To the same pair in another of its senses."""
     with changing(corpus):
-        example = _example(corpus, example_id, of)
-        if example.removed:
-            raise NotFound(f"{who_changed(example)} removed or moved this example.")
+        example = _kept(corpus, example_id, of)
         _check_text(example, was)
         place = place_of(corpus, example.candidate, collocation)
         if (there := _standing(corpus, place).get(example.original)) and not there.removed:

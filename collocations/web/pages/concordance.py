@@ -98,9 +98,9 @@ def _with_lines(source: Source, options: ConcordanceOptions) -> dict[str, Any]:
 def _candidate(source: Source, options: HitOptions, searched: Search) -> Key | None:
     if options.pattern and not options.q:
         return pattern_key(find_headword(source.corpus, options.word, options.pos)[0], options.pattern)
-    return (
-        chain_key(searched.chain) if searched.chain else searched.row and row_key(source.tables, searched.row)
-    )
+    if searched.chain:
+        return chain_key(searched.chain)
+    return row_key(source.tables, searched.row) if searched.row else None
 
 
 class DistributionPage(HitsPage):
