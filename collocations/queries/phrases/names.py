@@ -7,7 +7,7 @@ import numpy as np
 from collocations.databases.match_index import words_at
 from collocations.databases.tables import Tables
 from collocations.queries.phrases.runs import signs_at, spelling_of, typed_signs
-from collocations.queries.words.lookup import readings
+from collocations.queries.words.lookup import parts, readings
 from corpora.base.arrays import Array, pick
 from corpora.base.tags import UPOS
 from corpora.store.sentences import written_stretches
@@ -29,7 +29,8 @@ def names_of(
     def leads_back(name: str) -> bool:
         key = tables.vocabulary.key(name)
         found = signs if key == typed else typed_signs(tables, key, unit)
-        return found is not None and np.array_equal(found, signs)
+        is_one_token = len(parts(tables, key, unit)) > 0  # as "du" is, for "de la"
+        return found is not None and not is_one_token and np.array_equal(found, signs)
 
     return [*filter(leads_back, names)] or [
         *filter(leads_back, [_as_typed(tables, typed, words, head, unit), typed])
