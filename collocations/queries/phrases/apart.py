@@ -104,9 +104,12 @@ def _usual_tie(tables: Tables, runs: Array, filled: list[int]) -> tuple[int, int
 def _nearest(tables: Tables, known: Array, tie: Tie, sign: int, unit: Unit) -> tuple[Array, Array]:
     """The nearest token with this sign that is so tied to each known one, and an index into `known`."""
     tokens, steps = tables.index.tokens, np.outer(np.arange(1, _REACH + 1), [1, -1]).reshape(-1)
-    near = (known[:, None] + steps).clip(0, len(tokens) - 1)
-    origin, step = np.nonzero(signs_at(tables, near, unit) == sign)
-    found = near[origin, step]
+    parts = []
+    for step in steps:
+        at = (known + step).clip(0, len(tokens) - 1)
+        rows = np.flatnonzero(signs_at(tables, at, unit) == sign)
+        parts.append([at.take(rows), rows])
+    found, origin = np.hstack(parts)
     kept = tie(tables, known.take(origin), found)
     follows = found > known.take(origin)
     for side in (follows, ~follows):
