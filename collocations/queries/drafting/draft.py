@@ -75,7 +75,7 @@ def draft(
     proposals = map(
         Proposal,
         named,
-        (each.heading(headword.name_in(each, cell[None])) for each, cell in zip(named, cells, strict=True)),
+        (headword.heading(each, cell[None]) for each, cell in zip(named, cells, strict=True)),
         vocabulary.shown(partner, headword.unit),
         vocabulary.keys(partner),
         vocabulary.tags(partner),
