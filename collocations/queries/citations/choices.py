@@ -18,14 +18,17 @@ from collocations.queries.citations.uses import Elsewhere, Uses
 from corpora.base.arrays import Array
 
 _PRIOR = 2  # What a word does elsewhere counts as so many hits.
+_MANY_USES = 2000  # of a word elsewhere, where few of them tell
 _INDIRECT = 0.3  # what the article counts in "the issue was raised" or "the issue that she raised"
-_DESCRIBED = 0.6  # what "the" counts in "the strong case"
+_DESCRIBED, _DEFINED = 0.6, 1.7  # what "the" counts in "the strong case", and in "the rate of inflation"
 _UNKNOWN_NOUN = np.isin(list(Article), (Article.INDEFINITE, Article.DEFINITE)) / 4  # as so many of its uses
 # The least shares of the hits.
 _PLURAL, _PLURAL_OBJECT = 0.5, 0.85
 _USUAL, _HABITUAL = 0.5, 0.7
-_POSSESSED = 0.6
+_POSSESSED, _NEGATED, _PASSIVE, _PREPOSITION = 0.6, 0.6, 0.65, 0.8
+_PERSONS = 0.25, 0.55  # for "sb/sth", and for "sb"
 _OWN = 0.85  # of those with a possessive
+_DESCRIBING = Relation.ATTRIBUTE, Relation.PREPOSITIONAL, Relation.CATENATIVE
 _RECURRING = 0.05  # for a variant
 
 
@@ -49,6 +52,7 @@ class Choices:
         # Per token: whether its hit has the words in the cited relations.
         self.direct = structure.attached.reshape(-1, slots).all(axis=1).repeat(slots)
         self._plural = uses.inflection & PLURAL > 0
+        self._passive = uses.kind("object") == Filler.PASSIVE
 
     def _usual(self, count: Array, total: Array, prior: Array | float, least: Array | float) -> Array:
         return count > 0 if self._literal else count + _PRIOR * prior > least * (total + _PRIOR)
@@ -85,10 +89,13 @@ class Choices:
         token, count = uses.commonest(word, offset != 0)
         needed = structure.is_a(Relation.CONJUNCT, Relation.PREPOSITIONAL) & (count > 0)
         personal = np.isin(word.take(token), uses.tables.vocabulary.find(self.shapes.object_marker))
-        optional = structure.is_a(Relation.CATENATIVE) | structure.is_a(Relation.OBJECT) & personal
-        needed |= optional & (2 * count > uses.total)
+        optional = (
+            structure.is_a(Relation.CATENATIVE, Relation.PREDICATIVE)
+            | structure.is_a(Relation.OBJECT) & personal
+        )
+        needed |= optional & (2 * uses.count(offset != 0) >= uses.total)
         # "in the long run". But "of" belongs to what comes before.
-        fixed = self.root & self.noun & ~self.coordinated & (count > 0.8 * (uses.total + 1))
+        fixed = self.root & self.noun & ~self.coordinated & (count > _PREPOSITION * (uses.total + 1))
         fixed &= ~np.isin(word.take(token), uses.tables.vocabulary.find(self.shapes.of))
         return np.where(needed | fixed, word.take(token), -1)
 
@@ -101,9 +108,11 @@ class Choices:
         named = np.minimum(uses.count(of & (kind == Article.DEFINITE)), having)
         prior = self.elsewhere.share_for(self.elsewhere.kind("article") >= Article.POSSESSOR)
         usual = self._usual(having, uses.total - named, prior, _POSSESSED)
-        own = uses.count(kind == Article.OWN) >= _OWN * (having + named)
+        # "Change one's mind". After a preposition, others' things are as likely: "in sb's interests".
+        among = np.where(structure.is_a(Relation.OBJECT), _USUAL * having, _OWN * (having + named))
+        own = uses.count(kind == Article.OWN) > among
         own &= self.verb.take(structure.head) & ~structure.is_a(Relation.SUBJECT)
-        return np.where(own, Article.OWN, Article.POSSESSOR) * usual
+        return np.where(own, Article.OWN, Article.POSSESSOR) * (usual & ~structure.has(Relation.POSSESSOR))
 
     @cached_property
     def _articles(self) -> Array:
@@ -125,6 +134,7 @@ class Choices:
         score = own + usual * (0.01 if self._literal else _PRIOR + determined)
         score *= self._preference
         score[self.root & self.structure.has(Relation.ATTRIBUTE), :, Article.DEFINITE] *= _DESCRIBED
+        score[self.structure.has(Relation.PREPOSITIONAL), :, Article.DEFINITE] *= _DEFINED
         return np.where(self._possessive[:, None], self._possessive[:, None], score.argmax(axis=2))
 
     @cached_property
@@ -134,22 +144,26 @@ class Choices:
     @cached_property
     def plural(self) -> Array:
         """A verb's object is cited as "an issue" unless it is nearly always plural."""
-
-        def of_one(uses: Uses) -> Array:  # "Their jobs" does not show whether each has one or several.
-            several = uses.inflection_at(uses.offset("article")) & POSSESSORS > 0
-            return (uses.kind("article") >= Article.POSSESSOR) & ~several
-
-        uses, others, share = self.uses, self.elsewhere, self.uses.share(self._plural)
+        share = self.uses.share(self._plural)
         leaning = self.structure.is_a(Relation.OBJECT) & (self._articles[:, 0] == Article.INDEFINITE)
         plural = share > np.where(leaning, _PLURAL_OBJECT, _PLURAL)
-        if not self._literal:
-            theirs = others.count(of_one(others) & (others.inflection & PLURAL > 0))
-            prior = (theirs / (others.count(of_one(others)) + 0.5)).take(others.of_word)
-            possessed = self._usual(
-                uses.count(of_one(uses) & self._plural), uses.count(of_one(uses)), prior, _PLURAL
-            )
-            plural = np.where(self._possessive, possessed & (share > 0), plural)
+        mixed = np.flatnonzero((self._possessive > 0) & (share > 0) & (share < 1))
+        if len(mixed):
+            plural[mixed] = self._plural_when_possessed(mixed)
         return self.noun & plural
+
+    def _plural_when_possessed(self, words: Array) -> Array:
+        """ "Their jobs" does not show whether each has one or several, but "her job" does."""
+
+        def counts(uses: Uses) -> tuple[Array, Array]:
+            several = uses.inflection_at(uses.offset("article")) & POSSESSORS > 0
+            telling = (uses.kind("article") >= Article.POSSESSOR) & ~several & (uses.kind("complement") == 0)
+            return uses.count(telling & (uses.inflection & PLURAL > 0)), uses.count(telling)
+
+        others = Elsewhere.of(self.uses.tables, self.structure.lemma.take(words), _MANY_USES)
+        (plural, total), (theirs, seen) = counts(self.uses), counts(others)
+        prior = (theirs / (seen + 0.5)).take(others.of_word)
+        return self._usual(plural.take(words), total.take(words), prior, _PLURAL)
 
     @cached_property
     def same_number(self) -> Array:
@@ -159,7 +173,7 @@ class Choices:
     @cached_property
     def article(self) -> Array:
         structure = self.structure
-        term = self.root & (self.marker < 0) & ~structure.has(Relation.ATTRIBUTE, Relation.PREPOSITIONAL)
+        term = self.root & (self.marker < 0) & ~structure.has(*_DESCRIBING)
         article = np.where(self.plural, self._articles[:, 1], self._articles[:, 0])
         bare = ~self.noun | structure.is_a(Relation.COMPOUND) | self.coordinated
         bare |= term | self.root & self.plural & (self.marker < 0) & (article == Article.INDEFINITE)
@@ -226,8 +240,7 @@ class Choices:
         is_open &= ~(structure.is_a(Relation.OBJECT) & structure.has(*closing[1:]).take(structure.head))
         marker = word.take(token) * is_open
         kinds = self.uses.tally(kind, len(Filler), word == self._of_tokens(marker))
-        kinds[:, Filler.THING] += kinds[:, Filler.ING] / 2  # "sth" covers it
-        return marker - 1, kinds.argmax(axis=1) * is_open
+        return marker - 1, _filler(kinds) * is_open
 
     @cached_property
     def _without_arguments(self) -> Array:
@@ -235,8 +248,8 @@ class Choices:
 
     @cached_property
     def passive(self) -> Array:
-        uses, prior = self.uses, self.elsewhere.share_for(self.elsewhere.has("passive"))
-        usual = self._usual(uses.count(uses.has("passive")), uses.total, prior, 0.65)
+        uses, prior = self.uses, self.elsewhere.share_for(self.elsewhere.kind("object") == Filler.PASSIVE)
+        usual = self._usual(uses.count(self._passive), uses.total, prior, _PASSIVE)
         may = self._without_arguments & ~self.structure.has(Relation.SUBJECT) & bool(self.shapes.passive)
         return usual & may
 
@@ -248,24 +261,24 @@ class Choices:
     def negated(self) -> Array:
         uses, structure = self.uses, self.structure
         said = np.bincount(structure.head, self.article == Article.NEGATIVE, uses.size) > 0
-        usual = self._usual(uses.count(uses.has("negated")), uses.total, 0, 0.6)
+        usual = self._usual(uses.count(uses.has("negated")), uses.total, 0, _NEGATED)
         return usual & self.root & ~said & ~self.coordinated & ~structure.has(Relation.SUBJECT)
 
     @cached_property
     def object(self) -> Array:
         """The placeholder for a verb's object."""
         uses, kind = self.uses, self.uses.kind("object")
-        transitive = uses.share((kind > 0) | uses.has("passive")) > _USUAL
-        transitive &= self._without_arguments & ~self.passive & ~self.reflexive
-        person = uses.count(kind == Filler.PERSON) > uses.count(kind == Filler.THING)
-        return np.where(person, Filler.PERSON, Filler.THING) * transitive
+        transitive = (
+            (uses.share(kind > 0) > _USUAL) & self._without_arguments & ~self.passive & ~self.reflexive
+        )
+        return _filler(uses.tally(kind, len(Filler), ~self._passive)) * transitive
 
     def likeness(self) -> tuple[Array, Array]:
         """Per hit: whether it has the cited construction, and whether also its numbers and articles."""
         uses, structure, marker = self.uses, self.structure, self._of_tokens(self.complement[0])
         movable = self._of_tokens(structure.is_a(Relation.ADVERB, Relation.ATTRIBUTE, Relation.CONJUNCT))
         in_order = (uses.positions < uses.positions.take(structure.governor)) == self._of_tokens(self.before)
-        shows = self.direct & (in_order | ~movable) & (uses.has("passive") == self._of_tokens(self.passive))
+        shows = self.direct & (in_order | ~movable) & (self._passive == self._of_tokens(self.passive))
         shows &= (marker < 0) | (self._complements[0] == marker + 1)
         shows &= uses.has("negated") | ~self._of_tokens(self.negated)
         unit = uses.word_at(uses.offset("modifier"))
@@ -274,6 +287,19 @@ class Choices:
         exact = shows & self.same_number & (article == cited.clip(max=Article.POSSESSOR))
         exact |= shows & self.same_number & (cited == Article.NONE) & (article == Article.UNCLEAR)
         return shows.reshape(-1, self._slots).all(axis=1), exact.reshape(-1, self._slots).all(axis=1)
+
+
+def _filler(counts: Array) -> Array:
+    """From the counts of each kind. Rules know only some words for people, so fewer of those are enough."""
+    people = counts[:, Filler.PERSON]
+    nouns = people + counts[:, Filler.THING]
+    noun = np.select(
+        [people > _PERSONS[1] * nouns, (people > 1) & (people > _PERSONS[0] * nouns)],
+        [Filler.PERSON, Filler.EITHER],
+        Filler.THING,
+    )
+    verbal = counts[:, Filler.INFINITIVE : Filler.CLAUSE + 1]
+    return np.where(verbal.max(axis=1) > nouns, Filler.INFINITIVE + verbal.argmax(axis=1), noun)
 
 
 def _complement_words(uses: Uses) -> Array:

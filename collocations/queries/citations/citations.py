@@ -58,10 +58,10 @@ def cite(tables: Tables, hits: Array, group: Array, links: Array, *, literal: bo
     texts, shows, exact = np.full(len(links), "", object), *np.zeros((2, len(hits)), bool)
     if shapes and shaped.any():
         choices = Choices(uses, elsewhere, structure, shapes, slots, literal)
-        texts[shaped] = list(written(choices, lemmas, slots, np.flatnonzero(shaped)))
+        texts[shaped] = list(written(choices, slots, np.flatnonzero(shaped)))
         shows, exact = choices.likeness()
     if not shaped.all():
-        texts[~shaped], alike = as_attested(uses, structure, lemmas, slots, np.flatnonzero(~shaped))
+        texts[~shaped], alike = as_attested(uses, structure, slots, np.flatnonzero(~shaped))
         attached = structure.attached.reshape(-1, slots).all(axis=1)
         shows, exact = np.where(shaped.take(group), (shows, exact), (alike | attached, alike))
     return Cited(texts.tolist(), shows, exact)

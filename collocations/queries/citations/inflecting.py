@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from collocations.grammar.splits import without_case
 from collocations.queries.citations import surroundings as bits
 from collocations.queries.citations.choices import Choices
 from collocations.queries.citations.shapes import ACCUSATIVE, DATIVE, GENITIVE, NOMINATIVE, declined
@@ -18,8 +19,12 @@ from collocations.queries.citations.surroundings import (
 )
 from collocations.queries.citations.uses import Uses
 from corpora.base.arrays import Array, pick, run_starts, spans
+from corpora.base.tags import UPOS
+from corpora.store.vocabulary import Unit
+from corpora.store.word_rules import word_rules
 
 _ENDING = re.compile("e[mnrs]?$")
+_ADJ = UPOS.index("ADJ")
 _COMPARED = 0.65  # the least share of the hits
 _ANY_CASE, _ANY_GENDER = int(CASE_BITS.sum()), int(GENDER_BITS.sum())
 
@@ -27,16 +32,16 @@ _ANY_CASE, _ANY_GENDER = int(CASE_BITS.sum()), int(GENDER_BITS.sum())
 class Inflections:
     """Each is an array or a list with a value for every word."""
 
-    def __init__(self, choices: Choices, lemmas: Array) -> None:
-        self._choices, self._lemmas = choices, lemmas
+    def __init__(self, choices: Choices) -> None:
+        self._choices, self._lemmas = choices, choices.structure.lemma
         self._uses, self._structure, self._shapes = choices.uses, choices.structure, choices.shapes
         self._vocabulary = self._uses.tables.vocabulary
         self._lexicon = self._uses.tables.index.tokens.lexicon
 
-    def _shown(self, words: Array, unit: str = "lemma") -> list[str]:
+    def _shown(self, words: Array, unit: Unit = "lemma") -> list[str]:
         """Nothing for -1."""
         texts, known = [""] * len(words), np.flatnonzero(words >= 0)
-        shown = self._vocabulary.shown(words.take(known), "lemma" if unit == "lemma" else "form")
+        shown = self._vocabulary.shown(words.take(known), unit) if len(known) else []
         for at, text in zip(known.tolist(), shown, strict=True):
             texts[at] = text
         return texts
@@ -47,14 +52,18 @@ class Inflections:
         texts, structure = self._shown(self._choices.marker), self._structure
         samples = self._uses.tables.samples
         for word in np.flatnonzero(structure.is_a(Relation.PREPOSITIONAL) & (structure.sample >= 0)).tolist():
-            name = (samples[structure.sample[word]].preposition or "").partition(" +")[0]
-            if name and (" " in name or not texts[word] or texts[word].lower() != name):
+            name = without_case(samples[structure.sample[word]].preposition or "")
+            # A user's type may be split by something else.
+            if name and (structure.typed[word] or texts[word].lower() in name.split()):
                 texts[word] = name
-        return [text.lower() for text in texts]
+        return self._uncontracted(texts)
 
     @cached_property
     def complement_markers(self) -> list[str]:
-        return [text.lower() for text in self._shown(self._choices.complement[0])]
+        return self._uncontracted(self._shown(self._choices.complement[0]))
+
+    def _uncontracted(self, markers: list[str]) -> list[str]:
+        return [self._shapes.prepositions.get(each, each) for each in map(str.lower, markers)]
 
     @cached_property
     def modifiers(self) -> list[str]:
@@ -126,9 +135,10 @@ class Inflections:
         def fits(inflection: Array, word: Array) -> Array:
             return inflection & (having | lacking).take(word) == having.take(word)
 
-        forms = uses.word_at(0)
-        token, _ = uses.commonest(forms, wanted.take(uses.group) & fits(uses.inflection, uses.group))
-        found, rest = np.where(token < 0, -1, forms.take(token)), np.flatnonzero(wanted & (token < 0))
+        # Taggers often mistake a finite form, and the commonest in the corpus is the safest.
+        in_hits = wanted & (having & bits.PRESENT == 0)
+        found = self._attested(in_hits.take(uses.group) & fits(uses.inflection, uses.group))
+        rest = np.flatnonzero(wanted & (found < 0))
         first, end = (around.first_entry.take(self._lemmas.take(rest) + step) for step in (0, 1))
         entry, word = around.entries.take(spans(first, end - first)), rest.repeat(end - first)
         good = np.flatnonzero(fits(around.inflection.take(entry), word))
@@ -210,13 +220,35 @@ class Inflections:
         return texts
 
     @cached_property
+    def _plain_lemmas(self) -> tuple[list[str], Array]:
+        """Without a reflexive pronoun, which has its own place, and whether they had one."""
+        lemmas, had = self._shown(self._lemmas), np.zeros(self._uses.size, bool)
+        pronoun = re.compile(self._shapes.reflexive_in_lemma)
+        for word in np.flatnonzero(self._choices.verb).tolist():
+            lemmas[word], had[word] = pronoun.subn("", lemmas[word])
+        return lemmas, had
+
+    @cached_property
+    def reflexive(self) -> Array:
+        return self._choices.reflexive | self._plain_lemmas[1]
+
+    @cached_property
+    def leading(self) -> Array:
+        """Whether it is a finite verb, as one with a subject is, and "es gibt" too."""
+        impersonal = word_rules(self._vocabulary.language).impersonal
+        words = [word for each in impersonal for word in self._vocabulary.find(each)]
+        return self._choices.verb & self._structure.has(Relation.SUBJECT) | np.isin(self._lemmas, words)
+
+    @cached_property
     def words(self) -> list[str]:
         structure, shapes = self._structure, self._shapes
-        lemmas, forms = self._shown(self._lemmas), self._shown(self._forms, "form")
+        lemmas, forms = self._plain_lemmas[0], self._shown(self._forms, "form")
         texts = [form or lemma for form, lemma in zip(forms, lemmas, strict=True)]
-        # "Of course" mostly begins a sentence.
-        for word in np.flatnonzero(structure.tagged("ADV", "VERB")).tolist():
-            texts[word] = lemmas[word] if texts[word].lower() == lemmas[word] else texts[word]
+        # "Of course" mostly begins a sentence, and Spanish "buen" needs a noun after it.
+        alone = structure.tagged("ADV", "ADJ") & ~structure.is_a(Relation.ATTRIBUTE)
+        for word in np.flatnonzero(alone).tolist():
+            if lemmas[word].startswith(texts[word] if structure.tag[word] == _ADJ else texts[word].lower()):
+                texts[word] = lemmas[word]
         for word, text in self._inflected_verbs(lemmas, forms):
             texts[word] = text
         if shapes.endings:
@@ -229,22 +261,18 @@ class Inflections:
         uses, shapes, verb = self._uses, self._shapes, self._choices.verb
         finite = verb & self._structure.has(Relation.SUBJECT)
         verbs = np.flatnonzero(finite | verb & (self._forms >= 0))
-        entry = uses.entry.take(uses.commonest(uses.group, verb.take(uses.group))[0].take(verbs))
-        stems = pick(self._lexicon.originals, self._lexicon.written_lemma[1].take(entry)).to_pylist()
+        typical = uses.entry.take(uses.commonest(uses.entry, verb.take(uses.group))[0])
+        stems = pick(self._lexicon.originals, self._lexicon.written_lemma[1].take(typical[verbs])).to_pylist()
         plural = bits.PLURAL * self.plural
         any_tense = self._form(finite & (self._forms < 0), bits.FINITE | plural, bits.PLURAL ^ plural)
+        any_tense = np.where(any_tense < 0, self._lexicon.form.take(typical), any_tense)
         for word, stem, other in zip(
             verbs.tolist(), stems, self._shown(any_tense.take(verbs), "form"), strict=True
         ):
-            form = forms[word] or shapes.third_person(stem, bool(self.plural[word])) or other or stem
+            form = forms[word] or shapes.third_person(stem, bool(self.plural[word])) or other
             lemma, stem, form = lemmas[word].lower(), stem.lower(), form.lower()
             rest = lemma.replace(stem, "", 1).split() if stem in lemma else []
-            yield (
-                word,
-                " ".join(
-                    [form, *(each for each in rest if each != shapes.reflexive and not form.startswith(each))]
-                ),
-            )
+            yield word, " ".join([form, *(each for each in rest if not form.startswith(each))])
 
     def _declined(self, word: int, form: str, lemma: str) -> str:
         if form == lemma and (not form[-1:].isalpha() or form[:1].isupper() or form.endswith(("a", "o"))):

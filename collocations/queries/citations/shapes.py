@@ -28,9 +28,11 @@ class Shapes:
     articles: dict[str, list[str]]
     placeholders: dict[str, list[str]]
     passive: str = ""
+    reflexive_in_lemma: str = "(?!)"
     object_marker: str = ""
     genitive: str = "{}"
     adjectives_agree: bool = False
+    prepositions: dict[str, str] = field(default_factory=dict)
     endings: dict[str, list[str]] = field(default_factory=dict)
     cases: dict[str, str] = field(default_factory=dict)
 

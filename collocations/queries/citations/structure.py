@@ -29,6 +29,10 @@ _TYPES = {
     "adj-prep-n": (Relation.PREPOSITIONAL, True),
     "v-iobj": (Relation.INDIRECT, True),
     "n-poss": (Relation.POSSESSOR, True),
+    "v-lvc": (Relation.OBJECT, True),
+    "n-clause": (Relation.CATENATIVE, False),
+    "adj-inf": (Relation.CATENATIVE, False),
+    "v-chain": (Relation.CATENATIVE, False),
     "and-or": (Relation.CONJUNCT, False),
 }
 # The tags of the dependent and of its head.
@@ -42,7 +46,7 @@ _TAGS = {
     Relation.ATTRIBUTE: (UPOS, NOUNS),
     Relation.ADVERB: (UPOS, ("VERB", "ADJ", "ADV")),
     Relation.PREDICATIVE: (("ADJ",), ("VERB",)),
-    Relation.CATENATIVE: (("VERB",), ("VERB",)),
+    Relation.CATENATIVE: (("VERB",), ("VERB", "NOUN", "ADJ")),
     Relation.CONJUNCT: (UPOS, UPOS),
 }
 _FITS = np.zeros((len(Relation), len(UPOS), len(UPOS)), bool)
@@ -54,10 +58,12 @@ _LEAST_ATTRIBUTIVE = 0.15
 @dataclass
 class Structure:
     # Per word.
+    lemma: Array
     tag: Array
     head: Array  # itself, if it has none
     relation: Array
     sample: Array  # of the pair that attaches it, or -1
+    typed: Array  # whether that pair's type tells the relation
     # Per token.
     governor: Array  # the token of its word's head
     attached: Array  # whether it depends on that token in just this way
@@ -137,4 +143,6 @@ def structure_of(uses: Uses, elsewhere: Elsewhere, lemmas: Array, links: Array, 
     governor = tokens + (head - words).take(uses.group)
     wanted = relation.take(uses.group)
     attached = (kind == wanted) & (target.reshape(-1) == uses.positions.take(governor))
-    return Structure(tag, head, relation, sample, governor, attached | (wanted == Relation.NONE))
+    return Structure(
+        lemmas, tag, head, relation, sample, typed, governor, attached | (wanted == Relation.NONE)
+    )

@@ -33,6 +33,8 @@ class Filler(IntEnum):
     """What a placeholder stands for."""
 
     NONE, THING, PERSON, INFINITIVE, ING, CLAUSE = range(6)
+    EITHER = 6  # a person or a thing
+    PASSIVE = 7  # an object that has become the subject
 
 
 class Modifier(IntEnum):
@@ -87,7 +89,7 @@ class Surroundings:
     first_entry: Array  # per word, and one past the end
 
 
-@stored("surroundings", format=2)
+@stored("surroundings", format=5)
 def surroundings(version_key: UUID) -> Surroundings:
     index = token_index(version_key)
     whole, lexicon = index.tokens, index.tokens.lexicon

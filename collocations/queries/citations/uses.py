@@ -10,6 +10,7 @@ from collocations.queries.citations.surroundings import ROLES, surroundings
 from collocations.queries.patterns import FEATURES, pattern_matches
 from corpora.base.arrays import Array, run_starts
 from corpora.library.postings import postings
+from corpora.store.vocabulary import Unit
 
 _SAMPLED_USES = 80
 _FEW_USES = 3  # A share among few uses is drawn towards 0, as by so many more.
@@ -20,9 +21,9 @@ class Uses:
 
     def __init__(self, tables: Tables, positions: Array, group: Array, size: int) -> None:
         self.tables, self.positions, self.group, self.size = tables, positions, group, size
-        self._around = surroundings(tables.version_key)
+        self._tokens, self._around = tables.index.tokens, surroundings(tables.version_key)
         self._roles = self._around.roles.reshape(-1, len(ROLES)).take(positions, axis=0).T
-        self.entry = tables.index.tokens.entry.take(positions)
+        self.entry = self._entries_at(0)
         self.inflection = self._around.inflection.take(self.entry)
 
     def kind(self, role: str) -> Array:
@@ -32,12 +33,13 @@ class Uses:
         return self._roles[list(ROLES).index(role)] >> 4
 
     def inflection_at(self, offset: Array) -> Array:
-        return self._around.inflection.take(self.tables.index.tokens.entry.take(self.positions + offset))
+        return self._around.inflection.take(self._entries_at(offset))
 
-    def word_at(self, offset: Array | int, unit: str = "form") -> Array:
-        tokens = self.tables.index.tokens
-        words = tokens.lexicon.form if unit == "form" else tokens.lexicon.lemma
-        return words.take(tokens.entry.take(self.positions + offset)).astype(np.int64)
+    def word_at(self, offset: Array | int, unit: Unit = "form") -> Array:
+        return self._tokens.lexicon.words(unit).take(self._entries_at(offset)).astype(np.int64)
+
+    def _entries_at(self, offset: Array | int) -> Array:
+        return self._tokens.entry.take(self.positions + offset)
 
     def has(self, feature: str) -> Array:
         return self._features >> FEATURES.index(feature) & 1 > 0
@@ -85,15 +87,15 @@ class Elsewhere(Uses):
         self._sampled = sampled  # the share of its uses that was taken
 
     @classmethod
-    def of(cls, tables: Tables, lemmas: Array) -> "Elsewhere":
+    def of(cls, tables: Tables, lemmas: Array, most: int = _SAMPLED_USES) -> "Elsewhere":
         index, (words, of_word) = (
             postings(tables.version_key, "lemma"),
             np.unique(lemmas, return_inverse=True),
         )
         frequency = index.frequency(words).astype(np.int64)
-        rank, group = evenly(frequency, _SAMPLED_USES)
+        rank, group = evenly(frequency, most)
         positions = index.all_positions.take(index.starts.take(words).take(group) + rank).astype(np.int64)
-        return cls(tables, positions, group, of_word, (_SAMPLED_USES / frequency).clip(max=1).take(of_word))
+        return cls(tables, positions, group, of_word, (most / frequency).clip(max=1).take(of_word))
 
     def share_for(self, holds: Array) -> Array:
         return self.share(holds).take(self.of_word)

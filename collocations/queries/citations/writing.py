@@ -13,7 +13,7 @@ from corpora.base.arrays import Array
 
 _PARTS = [each.name.lower() for each in Relation]
 _FILLERS = [each.name.lower() for each in Filler]
-_HYPHEN, _JOINING = "\0", ("compound", "attribute", "attribute<", "adverb<")
+_HYPHEN, _JOINING = "\0", ("compound", "compound<", "attribute", "attribute<", "adverb<")
 
 
 class _Word(NamedTuple):
@@ -33,18 +33,19 @@ class _Word(NamedTuple):
     plural: bool
     passive: bool
     reflexive: bool
+    leading: bool
     negated: bool
 
 
-def written(choices: Choices, lemmas: Array, slots: int, rows: Array) -> Iterator[str]:
+def written(choices: Choices, slots: int, rows: Array) -> Iterator[str]:
     """These rows, each of which is one tree."""
-    forms, structure, shapes = Inflections(choices, lemmas), choices.structure, choices.shapes
+    forms, structure, shapes = Inflections(choices), choices.structure, choices.shapes
     texts = forms.words, forms.markers, forms.articles, forms.modifiers, forms.complement_markers
     of_object = np.where(choices.passive & ~forms.passive, Filler.THING, choices.object)
     facts = (
         *(choices.complement[1], of_object, structure.head % slots, structure.relation),
         *(choices.before, choices.hyphenated, choices.verb, structure.has(Relation.SUBJECT), forms.plural),
-        *(forms.passive, choices.reflexive, choices.negated),
+        *(forms.passive, forms.reflexive, forms.leading, choices.negated),
     )
     words = list(map(_Word, *texts, *(each.tolist() for each in facts)))
     for row in rows.tolist():
@@ -62,11 +63,11 @@ def _phrase(shapes: Shapes, words: list[_Word], slot: int) -> str:
             part += "<" * (dependent.before and f"{part}<" in places)
             if part == "possessor":
                 text = shapes.genitive.format(text)
-            elif part == "catenative" and dependent.marker and "clause" in places:
+            elif part == "catenative" and dependent.marker and text.count(" ") > 1 and "clause" in places:
                 part, text = "clause", f", {text}"
             parts.append((part, text + _HYPHEN * (dependent.hyphenated and part in _JOINING)))
-    if word.has_subject and word.is_verb and "finite" in places:
-        verb, _, particle = word.text.partition(" ")
+    if word.leading and "finite" in places:
+        verb, _, particle = word.text.partition(" ") if word.has_subject else (word.text, "", "")
         parts[:1] = ("finite", verb), ("~", particle)
     parts.sort(key=lambda part: places.get(part[0], len(places)))
     return " ".join([text for _, text in parts if text]).replace(f"{_HYPHEN} ", "-")
@@ -84,10 +85,11 @@ def _own_parts(shapes: Shapes, word: _Word) -> Iterator[tuple[str, str]]:
     if word.modifier:
         yield "modifier", word.modifier
     if word.passive:
-        yield "auxiliary", shapes.passive
+        # "feel compelled"
+        yield "auxiliary", shapes.passive * bool(word.marker or word.relation != Relation.CATENATIVE)
     elif word.has_subject and not word.is_verb:
         yield "auxiliary", shapes.copula[word.plural]
-    elif word.reflexive and shapes.reflexive not in word.text.split() and not word.text.endswith("rse"):
+    elif word.reflexive:
         yield "reflexive", shapes.reflexive
     if word.negated:
         yield "negation", shapes.negation
