@@ -10,9 +10,11 @@ from collocations.queries.citations.uses import Uses
 from corpora.base.arrays import Array, spans
 from corpora.base.tags import UPOS
 from corpora.store.sentences import written_stretches
+from corpora.store.tokens import TokenIndex
 
 _LINKING = np.isin(UPOS, ("ADP", "AUX", "CCONJ", "DET", "PART", "SCONJ"))
 _LONGEST_LINK = 2  # Between words in no known relation, so many are kept if they only link them.
+_LONGEST_MARKER = 4  # tokens
 _GAP = "…"
 _SPACING_SAMPLE = 5000  # tokens
 
@@ -25,7 +27,8 @@ def as_attested(uses: Uses, structure: Structure, slots: int, rows: Array) -> tu
     hit, alike = _typical_hits(uses, structure, slots, offsets, as_lemma)
 
     tokens = spans(hit.take(rows) * slots, np.full(len(rows), slots))
-    kept = (uses.positions.take(tokens) + offsets.take(tokens, axis=1)).T.reshape(len(rows), -1)
+    kept = uses.positions.take(tokens) + offsets.take(tokens, axis=1)
+    kept = np.vstack([kept, _rest_of_markers(uses, kept[1])]).T.reshape(len(rows), -1)
     lemmas = uses.tables.vocabulary.shown(structure.lemma.take(uses.group.take(tokens)), "lemma")
     verbs: list[dict[int, str]] = [{} for _ in rows]
     for number in np.flatnonzero(as_lemma.take(tokens)).tolist():
@@ -43,6 +46,14 @@ def _kept(uses: Uses, structure: Structure) -> Array:
     return np.stack([0 * marker, marker, uses.offset("article") * has_article]).astype(np.int64)
 
 
+def _rest_of_markers(uses: Uses, markers: Array) -> Array:
+    """Rows of the tokens that follow as fixed parts, as in "because of". The marker stands in for none."""
+    tokens = uses.tables.index.tokens
+    following = markers + np.arange(1, _LONGEST_MARKER)[:, None]
+    fixed = np.isin(tokens.lexicon.deprels, ("fixed", "mwe")).take(tokens.deprel.take(following, mode="clip"))
+    return np.where(fixed.cumprod(axis=0) & (following < len(tokens)), following, markers)
+
+
 def _typical_hits(
     uses: Uses, structure: Structure, slots: int, offsets: Array, as_lemma: Array
 ) -> tuple[Array, Array]:
@@ -56,7 +67,8 @@ def _typical_hits(
 
     # The best hits have the words attached, and then their head in its dictionary form, as a nominative is.
     cited = spelling.take(form) == spelling.take(structure.lemma.take(uses.group))
-    cited |= as_lemma | (structure.relation > 0).take(uses.group)
+    heads = structure.is_a(Relation.NONE) & structure.is_one_tree(slots).repeat(slots)
+    cited |= as_lemma | ~heads.take(uses.group)
     rank = 2 * structure.attached.reshape(-1, slots).all(axis=1) + cited.reshape(-1, slots).all(axis=1)
     by_row = Uses(uses.tables, hits[:, 0], uses.group[::slots] // slots, uses.size // slots)
     best = np.zeros(by_row.size, np.int64)
@@ -73,9 +85,7 @@ def _texts(
 ) -> Iterator[str]:
     """`verbs` has for each row the lemmas that take the place of some tokens."""
     index = uses.tables.index
-    runs = [
-        _runs(index.tokens.upos, sorted(set(at)), *row) for at, *row in zip(kept, trees, verbs, strict=True)
-    ]
+    runs = [_runs(index, sorted(set(at)), *row) for at, *row in zip(kept, trees, verbs, strict=True)]
     first, end = np.array([run for each in runs for run in each], np.int64).T
     pieces = iter(written_stretches(index, first, end - first))
     space = " " * bool(index.spaced[:_SPACING_SAMPLE].mean() > 0.3)
@@ -87,14 +97,16 @@ def _texts(
         yield space.join(texts)
 
 
-def _runs(tags: Array, positions: list[int], is_tree: bool, verbs: dict[int, str]) -> list[list[int]]:
+def _runs(index: TokenIndex, positions: list[int], is_tree: bool, verbs: dict[int, str]) -> list[list[int]]:
     """Neighbours are written as the corpus joins them. A verb that is cited as its lemma stands alone."""
     runs = [[positions[0], positions[0] + 1]]
     for at in positions[1:]:
         end = runs[-1][1]
-        # What follows a verb may be its inflection.
-        most = _LONGEST_LINK if not is_tree else int(runs[-1][0] not in verbs)
-        for token in range(end if at - end <= most and _LINKING[tags[end:at]].all() else at, at + 1):
+        inflection = runs[-1][0] in verbs and not index.spaced[end - 1]
+        most = 0 if inflection else int(runs[-1][0] not in verbs) if is_tree else _LONGEST_LINK
+        for token in range(
+            end if at - end <= most and _LINKING[index.tokens.upos[end:at]].all() else at, at + 1
+        ):
             if token == runs[-1][1] and token not in verbs and runs[-1][0] not in verbs:
                 runs[-1][1] += 1
             else:

@@ -17,7 +17,7 @@ from corpora.base.arrays import Array, run_starts
 from corpora.base.tags import UPOS
 
 _MOST_VARIANTS = 9
-_MARKING = np.isin(UPOS, ("ADP", "CCONJ", "DET"))
+_MARKING = np.isin(UPOS, ("ADP", "CCONJ", "DET", "SCONJ"))
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def _content_words(tables: Tables, hits: Array, linked: int) -> Array:
     further = hits[:, linked:]
     marking = _MARKING.take(tables.index.tokens.upos.take(further))
     further = np.take_along_axis(further, marking.argsort(axis=1, kind="stable"), axis=1)
-    return np.hstack([hits[:, :linked], further[:, : (~marking).sum(axis=1).max()]])
+    return np.hstack([hits[:, :linked], further[:, : int(np.median((~marking).sum(axis=1)))]])
 
 
 def variants_of(tables: Tables, hits: Array, links: Array) -> list[Variant]:

@@ -149,8 +149,24 @@ class Inflections:
     @cached_property
     def _compared(self) -> Array:
         """ "Higher education" keeps its comparative, and "the strongest case" becomes "a strong case"."""
-        uses, attribute = self._uses, self._structure.is_a(Relation.ATTRIBUTE)
-        return uses.count(uses.inflection & bits.COMPARED > 0) > _COMPARED * (uses.total + attribute)
+        uses, choices, structure = self._uses, self._choices, self._structure
+        # "Well understood", but "better understand".
+        alike = choices.in_passive.take(structure.governor) == choices.passive.take(
+            structure.head[uses.group]
+        )
+        alike |= (uses.count(alike) == 0).take(uses.group)
+        # One hit is not enough, unless the lemma is quite another word, as "well" is for "better".
+        doubt = structure.is_a(Relation.ATTRIBUTE) & (not choices.literal) & ~self._irregular
+        return uses.count(alike & (uses.inflection & bits.COMPARED > 0)) > _COMPARED * (
+            uses.count(alike) + doubt
+        )
+
+    @cached_property
+    def _irregular(self) -> Array:
+        forms = self._shown(self._attested(self._uses.inflection & bits.COMPARED > 0), "form")
+        return np.array(
+            [form[:1] not in lemma[:1] for form, lemma in zip(forms, self._plain_lemmas[0], strict=True)]
+        )
 
     @cached_property
     def _nominal_forms(self) -> Array:
@@ -159,7 +175,7 @@ class Inflections:
         adjective, attribute = structure.tagged("ADJ"), structure.is_a(Relation.ATTRIBUTE)
         agreeing = adjective & (self._controller != np.arange(uses.size)) & shapes.adjectives_agree
         stem = attribute & bool(shapes.endings)  # Any form shows it.
-        plural = (choices.noun | agreeing) & self.plural
+        plural = choices.plural | agreeing & self.plural
         having = bits.PLURAL * plural | bits.COMPARED * self._compared
         lacking = bits.PLURAL * ~(plural | stem) | bits.COMPARED * ~self._compared
         lacking |= (_ANY_GENDER ^ GENDER_BITS.take(self.gender)) * agreeing

@@ -32,6 +32,7 @@ class Shapes:
     object_marker: str = ""
     genitive: str = "{}"
     adjectives_agree: bool = False
+    swallowing: list[str] = field(default_factory=list)
     prepositions: dict[str, str] = field(default_factory=dict)
     endings: dict[str, list[str]] = field(default_factory=dict)
     cases: dict[str, str] = field(default_factory=dict)

@@ -128,9 +128,8 @@ def structure_of(uses: Uses, elsewhere: Elsewhere, lemmas: Array, links: Array, 
         head[low], relation[low], sample[low], typed[low] = high, said, number[fits], True
 
     # An adjective such as "likely" does not go before its noun.
-    attributive = uses.count(kind == Relation.ATTRIBUTE) + elsewhere.share_for(
-        elsewhere.kind("relation") == Relation.ATTRIBUTE
-    )
+    seen = elsewhere.share(elsewhere.kind("relation") == Relation.ATTRIBUTE).take(elsewhere.of_word)
+    attributive = uses.count(kind == Relation.ATTRIBUTE) + seen
     rarely = (attributive < _LEAST_ATTRIBUTIVE * (uses.total + 1)) & (tag == UPOS.index("ADJ"))
     rarely &= shapes_of(uses.tables.vocabulary.language) is not None
     adjective = np.flatnonzero(

@@ -89,7 +89,7 @@ class Surroundings:
     first_entry: Array  # per word, and one past the end
 
 
-@stored("surroundings", format=5)
+@stored("surroundings", format=6)
 def surroundings(version_key: UUID) -> Surroundings:
     index = token_index(version_key)
     whole, lexicon = index.tokens, index.tokens.lexicon

@@ -97,11 +97,15 @@ class Elsewhere(Uses):
         positions = index.all_positions.take(index.starts.take(words).take(group) + rank).astype(np.int64)
         return cls(tables, positions, group, of_word, (most / frequency).clip(max=1).take(of_word))
 
-    def share_for(self, holds: Array) -> Array:
-        return self.share(holds).take(self.of_word)
+    def share_for(self, holds: Array, own: Array) -> Array:
+        """Per word, the share of its uses for which this holds, apart from the `own` hits among them."""
+        return self._apart(self.count(holds).take(self.of_word), own)
 
     def share_of(self, values: Array, wanted: Array, own: Array) -> Array:
         """Per word, the share of its wanted value, apart from the `own` hits that have it."""
         keys, wanted = np.sort(self.group << 32 | values), self.of_word << 32 | wanted
-        seen, own = keys.searchsorted(wanted, "right") - keys.searchsorted(wanted), own * self._sampled
+        return self._apart(keys.searchsorted(wanted, "right") - keys.searchsorted(wanted), own)
+
+    def _apart(self, seen: Array, own: Array) -> Array:
+        own = own * self._sampled
         return (seen - own).clip(min=0) / ((self.total.take(self.of_word) - own).clip(min=0) + _FEW_USES)

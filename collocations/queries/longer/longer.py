@@ -126,7 +126,6 @@ class LongerSketch:
             return []
         chain, own, new = self.chain, self.chain.links, len(self.chain.words)
         hits, group = self.extensions.hits_of(np.concatenate([each.numbers for each in columns]))
-        hits = np.insert(hits[:, :-1], new, hits[:, -1], axis=1)  # before a phrase's other tokens
         added = ((each.slot, int(column)) for each in columns for column in each.column.cells[:, COLUMN])
         links = np.array([[*own, chain.link(slot, column, new)] for slot, column in added])
         citations = iter(cite(chain.tables, hits, group, links).texts)
