@@ -79,9 +79,15 @@ def row_key(tables: Tables, row: Row) -> Key:
     return Key(own.key, own.pos, row.type.key, row.role, row.preposition or "", other.key, other.pos)
 
 
-def grouping(tables: Tables, kind: CollocationType, role: PairRole, split: str | None) -> dict[str, Any]:
+def grouping(
+    tables: Tables, kind: CollocationType, role: PairRole, split: str | None, headword: Headword | None = None
+) -> dict[str, Any]:
     """The heading under which an entry lists a column's collocations, and that group's place."""
-    return {"heading": kind.heading(role, "~", split), "rank": list(tables.types).index(kind.key)}
+    heading = kind.heading(role, "~", split)
+    return {
+        "heading": headword.fitted(heading) if headword else heading,
+        "rank": list(tables.types).index(kind.key),
+    }
 
 
 def find_headword(corpus: Corpus, word: str, pos: str) -> tuple[Word, str]:
@@ -149,7 +155,7 @@ def candidate_for(corpus: Corpus, named: Named) -> Candidate:
         key,
         shown=shown_word,
         collocate_shown=other,
-        **grouping(tables, row.type, row.role, row.preposition),
+        **grouping(tables, row.type, row.role, row.preposition, row.headword),
         default_wording=clean(cited.citations[0]),
         cofreq=row.cofreq,
         habits=[habit.label for habit in cited.habits[0]],
@@ -219,6 +225,7 @@ def typed_candidate(corpus: Corpus, typed: Typed) -> Candidate:
             key = key._replace(collocate_pos=_likely_tag(tables, key))
         else:
             key, details["cofreq"] = row_key(tables, row)._replace(word=key.word, pos=key.pos), row.cofreq
+            details |= grouping(tables, kind, role, preposition, row.headword)
     return _stored(corpus, key) or _create(
         corpus,
         key,

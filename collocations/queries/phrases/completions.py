@@ -1,11 +1,13 @@
 """What the search box offers: words, and the frequent phrases that begin with what was typed."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from collocations.databases.match_index import evenly
 from collocations.databases.tables import Tables
-from collocations.queries.phrases.lookup import find_phrase
-from collocations.queries.phrases.runs import CONTENT, are_tops, signs_at
+from collocations.queries.phrases.lookup import Phrase, find_phrase, phrase_of
+from collocations.queries.phrases.runs import CONTENT, are_tops, signs_at, usual_signs
 from collocations.queries.words.headword import are_apart
 from collocations.queries.words.lookup import Word, near_spellings, readings, word_completions
 from corpora.base.arrays import Array
@@ -31,17 +33,8 @@ def completions(tables: Tables, typed: str, unit: Unit) -> list[Word]:
 
 
 def _phrases(tables: Tables, typed: str, unit: Unit, most: int) -> list[Word]:
-    key = tables.vocabulary.key(typed)
-    # The last word may be unfinished, also in a script without spaces.
-    stems = [key, key.rpartition(" ")[0]] if " " in key else [key[:end] for end in range(len(key), 0, -1)[:3]]
-    texts = [key] * (" " in key)
-    for stem in stems:
-        texts += [text for text in _continuations(tables, stem, unit, stem == key) if text.startswith(key)]
-        if " " not in key and key.isascii():
-            break
     found: dict[str, Word] = {}
-    for text in texts:
-        phrase = find_phrase(tables, text, unit)
+    for phrase in _begun_by(tables, tables.vocabulary.key(typed), unit):
         if phrase and not phrase.counted_as and tables.index.tokens.upos[phrase.rows[0, -1]] in _LAST:
             found.setdefault(phrase.name, phrase.described)
         if len(found) == most:
@@ -49,20 +42,34 @@ def _phrases(tables: Tables, typed: str, unit: Unit, most: int) -> list[Word]:
     return sorted(found.values(), key=lambda each: -each.frequency)
 
 
+def _begun_by(tables: Tables, key: str, unit: Unit) -> Iterator[Phrase | None]:
+    """The last word may be unfinished, also in a script without spaces."""
+    if " " in key:
+        yield find_phrase(tables, key, unit)
+    stems = [key.rpartition(" ")[0]] if " " in key else [] if key.isascii() else [key[:-1], key[:-2]]
+    for stem in filter(None, (key, *stems)):
+        for text, run in _continuations(tables, stem, unit, stem == key):
+            if text.startswith(key):
+                signs = usual_signs(tables, np.array([run]), unit)
+                yield phrase_of(tables, text, unit, tuple(signs.tolist()))
+
+
 @derived
-def _continuations(tables: Tables, stem: str, unit: Unit, needs_content: bool) -> list[str]:
-    """The stem with what often follows it, in lower case, the commonest first."""
+def _continuations(tables: Tables, stem: str, unit: Unit, needs_content: bool) -> list[tuple[str, range]]:
+    """The stem with what often follows it, in lower case and as some tokens. The commonest first."""
     runs = _stem_runs(tables, stem, unit)
-    tokens, length = tables.index.tokens, runs.shape[1]
+    tokens, length, least = tables.index.tokens, runs.shape[1], _LEAST_HITS if len(runs) <= _SAMPLED else 2
+    runs, found = (
+        runs[evenly(np.array([len(runs)]), _SAMPLED)[0]].astype(np.int64),
+        list[tuple[int, int, int]](),
+    )
     if needs_content:  # Whoever has typed "in" is mostly on the way to "interest".
         runs = runs[np.isin(tokens.upos[runs], CONTENT).any(axis=1)]
-    least = _LEAST_HITS if len(runs) <= _SAMPLED else 2
-    runs, found = runs[evenly(np.array([len(runs)]), _SAMPLED)[0]], []
     ends = tokens.sentence_starts.take(tables.sentence_of(runs[:, 0]) + 1)
     for size in range(length + 1, length + _FURTHER_TOKENS + 1):
         longer = runs[runs[:, 0] + size <= ends, :1] + np.arange(size)
         longer = longer[_hang_together(tables, longer)]
-        signs = signs_at(tables, longer[:, length:], unit)
+        signs = signs_at(tables, longer, unit)
         _, rows, counts = np.unique(signs, axis=0, return_index=True, return_counts=True)
         tags = tokens.upos[longer[rows]]
         is_loose = (tags[:, -1] == _ADP) & (tags[:, 0] != _VERB) & (counts < _FIXED_SHARE * len(runs))
@@ -75,14 +82,14 @@ def _continuations(tables: Tables, stem: str, unit: Unit, needs_content: bool) -
         written_stretches(tables.index, firsts, each) for each in (sizes, np.full(len(sizes), length))
     )
     key = tables.vocabulary.key
-    return [stem + key(text).removeprefix(key(start)) for text, start in zip(whole, begun, strict=True)]
+    texts = (stem + key(text).removeprefix(key(start)) for text, start in zip(whole, begun, strict=True))
+    return list(zip(texts, map(range, firsts, firsts + sizes), strict=True))
 
 
 def _stem_runs(tables: Tables, stem: str, unit: Unit) -> Array:
     if " " in stem and (phrase := find_phrase(tables, stem, unit)):
         return phrase.rows[~are_apart(phrase.rows)]
-    positions = postings(tables.version_key, unit).positions_of_any(readings(tables, stem, unit)[:2])
-    return positions.astype(np.int64)[:, None]
+    return postings(tables.version_key, unit).positions_of_any(readings(tables, stem, unit)[:1])[:, None]
 
 
 def _hang_together(tables: Tables, runs: Array) -> Array:

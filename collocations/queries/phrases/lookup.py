@@ -57,6 +57,13 @@ def find_phrase(tables: Tables, typed: str, unit: Unit) -> Phrase | None:
     """None unless the corpus has it as several tokens."""
     if len(typed) > _LONGEST or (signs := typed_signs(tables, typed, unit)) is None:
         return None
+    return phrase_of(tables, typed, unit, tuple(signs.tolist()))
+
+
+@derived
+def phrase_of(tables: Tables, typed: str, unit: Unit, tokens: tuple[int, ...]) -> Phrase | None:
+    """For a spelling whose tokens' signs are known."""
+    signs = np.array(tokens)
     runs = runs_of(tables, signs, unit)
     if not len(rows := runs if len(runs) else scattered(tables, signs, unit)):
         return None
@@ -65,7 +72,7 @@ def find_phrase(tables: Tables, typed: str, unit: Unit) -> Phrase | None:
     if not len(runs):
         if tables.vocabulary.tags(np.array(words))[slot] != "VERB":
             return None
-        rows = _with_those_apart(tables, typed, unit, rows=rows)
+        rows = _with_those_apart(tables, unit, rows)
     tags = np.bincount(tables.index.tokens.upos[rows[:, slot]])
     used = [UPOS[tag] for tag in np.argsort(-tags, kind="stable") if tags[tag]]
     names = names_of(tables, typed, signs, _sample(runs), words, slot, unit)
@@ -114,7 +121,7 @@ def look_up(tables: Tables, spelling: str, pos: str, unit: Unit) -> Headword:
         tables.vocabulary.keys(np.array(phrase.words)),
         tables.vocabulary.tags(np.array(phrase.words)),
     )
-    uses = _with_those_apart(tables, typed, unit, rows=rows) if tags[phrase.slot] == "VERB" else rows
+    uses = _verb_uses(tables, typed, unit, rows=rows) if tags[phrase.slot] == "VERB" else rows
     ends_in = keys[-1] if tags[-1] == "ADP" else None
     return Uses(
         tables, unit, phrase.words[phrase.slot], name, pos or phrase.tags[0], len(rows), ends_in, uses
@@ -138,6 +145,10 @@ def named_row(tables: Tables, options: RowOptions) -> Row:
 
 
 @derived
-def _with_those_apart(tables: Tables, typed: str, unit: Unit, *, rows: Array) -> Array:
+def _verb_uses(tables: Tables, typed: str, unit: Unit, *, rows: Array) -> Array:
+    return _with_those_apart(tables, unit, rows)
+
+
+def _with_those_apart(tables: Tables, unit: Unit, rows: Array) -> Array:
     rows = np.concatenate([rows, uses_apart(tables, rows, _sample(rows), unit)])
     return rows[stable_order(rows[:, 0])]

@@ -75,21 +75,18 @@ def typed_signs(tables: Tables, typed: str, unit: Unit) -> Array | None:
         if len(hits := QueryHits(tables, query).first(SAMPLED_RUNS)):
             length = int(commonest(hits.last - hits.first)) + 1
             runs = hits.first[hits.last - hits.first == length - 1][:, None] + np.arange(length)
-            if not 1 < length <= MOST_TOKENS:
-                return None
-            return commonest(
-                signs_at(tables, _without_pronoun(tables, runs) if unit == "lemma" else runs, unit)
-            )
+            return usual_signs(tables, runs, unit) if 1 < length <= MOST_TOKENS else None
     pieces = [_word_signs(tables, piece, unit) for piece in re.split("[ -]+", typed, maxsplit=MOST_TOKENS)]
     signs = [sign for piece in pieces for sign in piece]
     return np.array(signs) if len(pieces) > 1 and all(pieces) and len(signs) <= MOST_TOKENS else None
 
 
-def _without_pronoun(tables: Tables, runs: Array) -> Array:
+def usual_signs(tables: Tables, runs: Array, unit: Unit) -> Array:
+    """Without a pronoun that the verb's lemma holds, since that may stand anywhere."""
     tokens = tables.index.tokens
     is_pronoun = (tokens.upos[runs] == UPOS.index("PRON")) & (abs(tokens.head[runs]) < runs.shape[1])
     is_pronoun &= np.isin(tokens.entry[runs + tokens.head[runs]], _pronominal(tokens.lexicon))
-    return runs[:, is_pronoun.mean(axis=0) <= 0.5]
+    return commonest(signs_at(tables, runs[:, (is_pronoun.mean(axis=0) <= 0.5) | (unit == "form")], unit))
 
 
 def _word_signs(tables: Tables, spelling: str, unit: Unit) -> list[int]:
