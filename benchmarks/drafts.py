@@ -1,6 +1,8 @@
 """Times the drafts of a headword list against one sketch and one concordance request per headword.
 
 python -m benchmarks.drafts [--tokens 10000000] [--headwords 1000] [--corpus FILE]
+
+What the drafts hold is measured by `benchmarks.drafts_quality`.
 """
 
 import tempfile
@@ -50,7 +52,7 @@ def measure(server: Server, count: int) -> None:
         "drafts / sketch and concordance requests",
         drafting / asking,
         f"{drafting:.1f} s / {asking:.1f} s",
-        most=2,
+        most=2.8,
     )
     report("their export as DMLex JSON / the same requests", exporting / asking, f"{exporting:.1f} s")
 

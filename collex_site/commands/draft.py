@@ -21,11 +21,14 @@ def draft(corpus: str, words: tuple[str, ...], pos: str, as_json: bool) -> None:
     """Print a draft entry for each word or phrase, under the team's view. Nothing is stored."""
     found = open_corpus(corpus)
     from collocations.entries.drafts import Drafter
+    from collocations.entries.labels import labels_of
 
-    drafter = Drafter(found)
+    drafter, labels = Drafter(found), labels_of(found)
     headwords = [drafter.look_up(word, pos) for word in words]
     drafts = [*map(drafter.draft, headwords)]
     for each in drafts:
+        for proposal in each.proposals:
+            proposal.labels = labels.named(proposal.labels)
         if not each.proposals:
             tell(f"The corpus has too little evidence for any collocation of “{each.headword.word}”.")
     if as_json:

@@ -25,7 +25,7 @@ WEIGHTS = {
     "scant": -0.6,  # it has no more of them than it must
     "burst": -0.7,  # per doubling of its hits in one passage
     "choosiness": 0.35,  # of the collocate
-    "support": 1.7,  # a support verb, in its noun's entry
+    "support": 1.7,  # a support verb, and half as much in the verb's own entry
     "opening": -2.0,  # the collocate opens sentences, as a sentence adverb does
     "agency": -2.3,  # the subject is one that acts, or the verb takes objects: "economists study"
     "partitive": -6.0,  # the object mostly measures the noun that the verb goes with: "a series of"
@@ -50,6 +50,7 @@ LEAST_MERIT = 1.0
 _AT_HOME, _HOME_TYPES = 0.8, ("adj-n", "v-n")
 _SUPPORT_SHARE = 0.0075  # of all pairs of verb and object
 _SUPPORT_CHOOSINESS, _ACTOR_SHARE = 0.15, 0.25
+_TOKENS = 3_000_000  # the size of corpus for which the weights hold as they stand
 _HITS_READ = 20
 
 
@@ -92,11 +93,11 @@ def _columns(tables: Tables) -> Array:
 
 def _least_recurrence(headword: Headword) -> int:
     """Chance pairs multiply with the corpus. But a rare word has few pairs, and none to spare."""
-    tokens = headword.tables.tokens
-    by_corpus = (
-        1 if tokens < TOKENS_FOR_SPREAD else 2 if tokens < 1_000_000 else 3 if tokens < 20_000_000 else 5
-    )
-    return min(by_corpus, 2 if headword.uses < 100 else 3 if headword.uses < 5_000 else 5)
+    tokens, uses = headword.tables.tokens, headword.uses
+    if tokens < TOKENS_FOR_SPREAD and uses < 20:
+        return 1
+    by_corpus = 2 if tokens < 1_000_000 else 3 if tokens < 20_000_000 else 5
+    return min(by_corpus, 2 if uses < 100 else 3 if uses < 5_000 else 5)
 
 
 def _recurrence(tables: Tables, cells: Cells) -> Array:
@@ -114,17 +115,19 @@ def _counted(headword: Headword, cells: Cells) -> dict[str, Array]:
     chance = headword.uses * tables.frequency(unit)[partners(cells)] / max(tables.tokens, TOKENS_FOR_SPREAD)
     choosiness = traits.choosiness(collocate, column)
     # "Include" and "use" are as frequent as "take", but no noun chooses them.
-    support = table.of_objects & (table.c1 >= _SUPPORT_SHARE * table.n) & (sides(cells) == 0)
+    support = table.of_objects & (table.c1 >= _SUPPORT_SHARE * table.n)
     support &= (choosiness > _SUPPORT_CHOOSINESS) | traits.auxiliary[collocate]
     acting = traits.acting[cells[:, BASE]]
+    # The same count says more in a smaller corpus.
+    scale = np.clip((_TOKENS / tables.tokens) ** 0.25, 0.5, 2)
     before = cells[:, BEFORE] / cofreq
     return {
         "attraction": np.log2(cofreq / chance).clip(0, 10),
-        "recurrence": np.log2(recurrence).clip(max=5),
+        "recurrence": np.log2(recurrence * scale).clip(max=5),
         "scant": (recurrence > 1) & (recurrence == _least_recurrence(headword)),
         "burst": np.log2(cofreq / recurrence),
         "choosiness": choosiness.clip(max=1.5),
-        "support": support & (acting < _ACTOR_SHARE),
+        "support": (support & (acting < _ACTOR_SHARE)) / (1 + sides(cells)),
         "opening": traits.opening[collocate],
         "agency": (acting + traits.transitive[collocate]) * _columns(tables)[2, column],
         "partitive": (traits.partitive[cells[:, BASE]] - 0.5).clip(0) * table.of_objects,

@@ -1,6 +1,7 @@
 """A headword's draft, as the drafting job, the entry's page and `collex draft` all get it."""
 
 from dataclasses import dataclass
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -22,9 +23,10 @@ from corpora.base.arrays import Array
 
 PER_COLUMN, MOST_PER_COLUMN = 30, 50
 MOST_COLLOCATIONS = 80  # in an entry
+_SURE_MERIT, _POOR_EXAMPLE = 2.0, 0.1  # the latter as a share of the entry's median score
 
 
-@dataclass(frozen=True)
+@dataclass
 class Proposal:
     column: TableColumn
     heading: str
@@ -85,7 +87,7 @@ def draft(
         ([habit.label for habit in habits] for habits in cited.habits),
         map(examples.get, range(len(cells))),
     )
-    return Draft(headword, _distinct(list(proposals)))
+    return Draft(headword, _illustrated(_distinct(list(proposals))))
 
 
 def _arranged(
@@ -101,6 +103,16 @@ def _arranged(
     rows = rows[np.sort(np.argsort(-merit[rows], kind="stable")[:MOST_COLLOCATIONS])]
     rows = rows[np.argsort(place[rows], kind="stable")]
     return cells[rows], merit[rows]
+
+
+def _illustrated(proposals: list[Proposal]) -> list[Proposal]:
+    """A doubtful collocation is not worth an example that could not be printed."""
+    least = _POOR_EXAMPLE * median([each.example.score or 0 for each in proposals if each.example] or [0])
+    return [
+        each
+        for each in proposals
+        if each.merit >= _SURE_MERIT or not each.example or (each.example.score or 0) >= least
+    ]
 
 
 def _distinct(proposals: list[Proposal]) -> list[Proposal]:
