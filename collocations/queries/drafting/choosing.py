@@ -10,7 +10,8 @@ from collocations.counting.pairs import BASE, BEFORE, COFREQ, COLLOCATE, SPREAD
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates
 from collocations.queries.drafting.shape import Shape
-from collocations.queries.drafting.traits import SUBJECTS, traits_of
+from collocations.queries.drafting.traits import SUBJECTS, tagged, traits_of
+from collocations.queries.examples.token_flags import CAPITAL, entry_flags
 from collocations.queries.options import Scoring
 from collocations.queries.wordings.habits import norms
 from collocations.queries.words.headword import Headword
@@ -32,6 +33,7 @@ WEIGHTS = {
     "order": 1.5,  # the words stand in their type's usual order
     "close": 1.6,
     "cut": -2.0,
+    "title": -3.0,  # its words take capitals, as in "Democratic Party"
     "fixed": 0.5,  # per doubling of the hits with one wording. It counts only in the loose types.
 }
 # Where a row of each type starts from. Subjects, prepositions and conjuncts are mostly free combinations.
@@ -137,12 +139,17 @@ def _counted(headword: Headword, cells: Cells) -> dict[str, Array]:
 
 def _read(headword: Headword, cells: Cells) -> dict[str, Array]:
     tables, (hits, cell) = headword.tables, headword.hits(cells, _HITS_READ)
-    read, shape = np.bincount(cell, minlength=len(cells)).clip(min=1), Shape(tables.index.tokens, hits)
+    tokens = tables.index.tokens
+    read, shape = np.bincount(cell, minlength=len(cells)).clip(min=1), Shape(tokens, hits)
+    # After a stop or a quotation mark, a capital says nothing.
+    capital = entry_flags(tables.version_key).take(tokens.entry.take(hits)) & CAPITAL > 0
+    capital &= ~tagged(tokens.upos.take(hits.astype(np.int64) - 1), "PUNCT")
     _, first, alike = np.unique(shape.wording + cell.astype(np.uint64), return_index=True, return_counts=True)
     commonest = np.ones(len(cells), np.int64)
     np.maximum.at(commonest, cell[first], alike)
     return {
         "close": np.bincount(cell, shape.close, len(cells)) / read,
         "cut": np.bincount(cell, shape.cut, len(cells)) / read,
+        "title": np.bincount(cell, capital.any(axis=1), len(cells)) / read,
         "fixed": np.log2(commonest) * _columns(tables)[1, cells[:, COLUMN]],
     }

@@ -38,3 +38,12 @@ def test_a_removed_example_stays_out_of_every_later_draft(corpus, ann, ben, edit
         draft()
     again = ann.call("post", "examples", **unchecked["key"], **sentence(unchecked))["example"]
     assert [again] in [each["examples"] for each in ann.collocations()]
+
+
+def test_one_entry_is_drafted_at_once_and_replaces_only_its_own_draft(corpus, ann):
+    for word in ("answer", "decision", "decision"):
+        ann.call("post", "drafts", word=word, pos="NOUN")
+    assert sorted(corpus.drafts.values_list("word", flat=True)) == ["answer", "decision"]
+    assert "make" in [each["collocate"] for each in ann.collocations() if each["unchecked"]]
+    for word, pos in [("the", "DET"), ("unicorn", "NOUN")]:
+        assert "too little evidence" in ann.call("post", "drafts", 400, word=word, pos=pos)["detail"]

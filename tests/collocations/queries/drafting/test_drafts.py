@@ -1,0 +1,98 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from collex_site.commands.draft import draft as draft_command
+from collocations.entries.drafts import Drafter
+from collocations.entries.models import Draft
+from tests.collocations.queries.concordance.conftest import build  # noqa: F401
+from tests.support.corpus import conllu
+
+FINITE = "VerbForm=Fin"
+
+
+def clause(verb, adjective, noun, opening="The:the/DET/2/det"):
+    return (
+        f"{opening} court/NOUN/3/nsubj {verb}/VERB/0/root/{FINITE} a/DET/6/det/PronType=Art|Definite=Ind "
+        f"{adjective}/ADJ/6/amod {noun}/NOUN/3/obj ./PUNCT/3/punct"
+    )
+
+
+PASSIVE = (
+    f"The:the/DET/2/det fine/NOUN/4/nsubj:pass was:be/AUX/4/aux:pass/{FINITE} imposed:impose/VERB/0/root "
+    "on/ADP/7/case the/DET/7/det court/NOUN/4/obl in/ADP/10/case the/DET/10/det end/NOUN/4/obl "
+    "./PUNCT/4/punct"
+)
+TEXTS = conllu(
+    PASSIVE,
+    clause("imposed:impose", "heavy", "fine", "Because:because/SCONJ/3/mark"),
+    clause("imposed:impose", "heavy", "fine"),
+    clause("imposed:impose", "heavy", "fine"),
+    clause("imposed:impose", "third", "fine"),
+    clause("imposed:impose", "Swiss", "fine"),
+    clause("imposed:impose", "5-star", "fine"),
+    clause("paid:pay", "heavy", "fine"),
+    *(clause(verb, "plain", noun) for verb in ("saw:see", "took:take") for noun in ("look", "walk", "turn")),
+)
+
+
+@pytest.fixture(scope="module")
+def fines(build):  # noqa: F811
+    return build(TEXTS, "fines")
+
+
+@pytest.fixture(scope="module")
+def ewt(build, shared):  # noqa: F811
+    return Drafter(build(shared / "data" / "ewt.conllu.xz", "ewt-drafted"))
+
+
+def proposals(drafter, word, pos=""):
+    return {each.word: each for each in drafter.draft(drafter.look_up(word, pos)).proposals}
+
+
+def test_names_numbers_and_ordinals_are_left_out(fines):
+    assert list(proposals(Drafter(fines), "fine")) == ["heavy", "impose", "pay"]
+
+
+def test_an_example_is_whole_shows_the_construction_and_serves_once(fines):
+    found = proposals(Drafter(fines), "fine")
+    assert found["impose"].citation == "impose a fine"
+    examples = {word: each.example.text for word, each in found.items()}
+    assert examples["pay"] == "The court paid a heavy fine."
+    assert examples["heavy"] == "The court imposed a heavy fine."
+    assert examples["impose"].startswith("The court imposed a ") and len({*examples.values()}) == 3
+
+
+def test_a_column_can_be_limited(fines):
+    assert list(proposals(Drafter(fines, per_column=1), "fine")) == ["heavy", "impose"]
+
+
+def test_the_command_prints_an_entry_for_each_word_and_stores_nothing(fines):
+    def run(*arguments):
+        return CliRunner().invoke(draft_command, ["fines", *arguments], catch_exceptions=False)
+
+    fine, the = json.loads(run("Fine", "the", "--json").stdout)
+    (sense,) = fine["senses"]
+    assert (fine["word"], fine["pos"], sense["label"]) == ("fine", "NOUN", "")
+    assert (
+        sense["collocations"][-1].items()
+        >= {
+            "type": "v-n",
+            "role": "base",
+            "word": "pay",
+            "citation": "pay a fine",
+            "example": "The court paid a heavy fine.",
+        }.items()
+    )
+    assert the["senses"] == [{"label": "", "collocations": []}]
+    assert "  verbs with fine as object\n    impose a fine\n" in run("fine", "--pos", "noun").stdout
+    assert not Draft.objects.exists()
+
+
+def test_real_drafts_have_collocations_and_no_free_combinations(ewt):
+    assert proposals(ewt, "recommend").keys() >= {"highly"}
+    assert proposals(ewt, "time").keys() >= {"long", "take", "spend"}
+    assert not proposals(ewt, "time").keys() & {"first", "next", "be", "people"}
+    assert not proposals(ewt, "go").keys() & {"always", "ever", "people", "want"}
+    assert "excellent" in proposals(ewt, "customer service")
