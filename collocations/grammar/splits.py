@@ -82,12 +82,12 @@ class SplitWords:
         return ids
 
     def by_feature(self, feature: str) -> Callable[[Block, Array], Array]:
-        """Gives the id of each word's value, or -1."""
+        """Gives the id of each word's value, which may be empty."""
         values = [feature_value(feats, feature).lower() for feats in self._lexicon.feats_names]
         if feature == "Case":
             names = {value: case_name(value, self._lexicon.vocabulary.language) for value in set(values)}
             values = [names[value] for value in values]
-        ids = np.array([self.id(value) if value else -1 for value in values], np.int64)
+        ids = np.array([self.id(value) for value in values], np.int64)
         column = np.asarray(self._lexicon.feats)
         return lambda block, positions: ids.take(column.take(block.entry.take(positions)))
 
@@ -98,10 +98,11 @@ class SplitWords:
     def _with_cases(self, block: Block, positions: Array, ids: Array, alone: Array) -> Array:
         """Some treebanks note the case on a preposition. That is surer than its noun's."""
         own, nouns = self._cases(block, positions), self._cases(block, positions + block.head.take(positions))
-        cases = np.where(alone & (own >= 0), own, nouns)
-        pairs, pair = np.unique(ids << 32 | cases + 1, return_inverse=True)
+        none = self.id("")
+        cases = np.where(alone & (own != none), own, nouns)
+        pairs, pair = np.unique(ids << 32 | cases, return_inverse=True)
         named = [
-            self.id(self.names[word] + _GOVERNS + self.names[case - 1]) if case else word
+            word if case == none else self.id(self.names[word] + _GOVERNS + self.names[case])
             for word, case in (divmod(each, 1 << 32) for each in pairs.tolist())
         ]
         return np.array(named, np.int64).take(pair)

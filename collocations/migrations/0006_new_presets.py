@@ -8,7 +8,6 @@ from typing import Any
 from django.db import migrations
 
 from collocations.grammar import parse_grammar, preset
-from collocations.models import DEFAULT_DATABASE
 
 
 def renew(apps: Any, _: object) -> None:
@@ -18,7 +17,7 @@ def renew(apps: Any, _: object) -> None:
         new = preset(database.preset, corpus.scheme, corpus.language)
         database.grammar = new.to_toml()
         database.save(update_fields=["grammar"])
-        if database.name != DEFAULT_DATABASE:
+        if database.name != "default":
             continue
         # An entry groups its collocations by these, so earlier and later ones must agree.
         candidates = apps.get_model("entries", "Candidate").objects.filter(corpus=corpus)
