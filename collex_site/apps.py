@@ -19,6 +19,7 @@ JOBS = {
     "build": ("collocations.databases.definitions:build_job", "Counting collocations"),
     "retire": ("collocations.databases.definitions:retire_job", "Tidying up"),
     "prepare": ("collocations.queries.preparing:prepare_job", "Preparing the queries"),
+    "senses": ("collocations.queries.senses.storing:senses_job", "Proposing senses"),
     "draft": ("collocations.entries.drafts:draft_job", "Drafting entries"),
     "compare": ("collocations.evaluation.runs:compare_job", "Comparing settings"),
     "learn": ("collocations.evaluation.rankers:learn_job", "Learning the ranking"),

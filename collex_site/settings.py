@@ -19,6 +19,8 @@ BASE_DIR = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 DATA_DIR = folders.private_folder()
 CACHE_DIR = folders.private_folder("cache")
 MODELS_DIR = folders.private_folder("models")
+# For senses: a model on the hub, a folder, or "none". Empty for the installed one, or else the default.
+ENCODER = os.environ.get("COLLEX_ENCODER", "")
 
 DEBUG = False
 SECRET_KEY = os.environ.get("COLLEX_SECRET_KEY") or secret("secret-key")
@@ -38,6 +40,7 @@ INSTALLED_APPS = [
     "collocations.queries.thesaurus",
     "collocations.queries.examples",
     "collocations.queries.longer",
+    "collocations.queries.senses",
     "collocations.entries",
     "collocations.evaluation",
     "collocations.saved_views",

@@ -17,6 +17,7 @@ atexit.register(lambda: os.getpid() == _owner and shutil.rmtree(_folder, ignore_
 
 # No test may reach for the published models. Nothing listens on this port.
 os.environ["STANZA_RESOURCES_URL"] = "http://127.0.0.1:9"
+os.environ["COLLEX_ENCODER"] = "none"
 
 from collex_site.settings import *  # noqa: E402, F403
 

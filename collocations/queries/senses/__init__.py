@@ -1,0 +1,1 @@
+"""A headword's uses, divided into senses."""

@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class SensesConfig(AppConfig):
+    name = "collocations.queries.senses"

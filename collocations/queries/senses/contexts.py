@@ -1,0 +1,106 @@
+"""What stands round each use of a headword: enough to recognise the use again, and to guess its sense."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+import numpy as np
+import xxhash
+
+from collocations.databases.match_index import words_at
+from collocations.queries.words.headword import Headword
+from corpora.base.arrays import Array
+from corpora.base.tags import UPOS
+from corpora.library import versions
+from corpora.store.cache import stored
+from corpora.store.tokens import Tokens
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+REACH = 16  # tokens on each side. Anchors depend on it, and teams have stored those.
+_STEPS = np.arange(-REACH, REACH + 1)
+_USES_AT_ONCE = 20_000
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+_FEATURE_BITS = 18
+CONTENT = np.isin(UPOS, ["NOUN", "PROPN", "VERB", "ADJ", "ADV"])
+
+
+@stored("spelling-hashes", format=1)
+def _spelling_hashes(version: UUID) -> Array:
+    originals = versions.vocabulary(version).originals.to_pylist()
+    return np.fromiter((xxhash.xxh3_64_intdigest(each.encode()) for each in originals), np.uint64)
+
+
+@dataclass(frozen=True)
+class Contexts:
+    """A row of tokens for each of some uses, with the headword's head in the middle."""
+
+    tokens: Tokens
+    version: UUID
+    positions: Array
+    inside: Array  # whether a token is in the use's own sentence
+
+    @classmethod
+    def of(cls, headword: Headword, heads: Array) -> "Contexts":
+        tables, tokens = headword.tables, headword.tables.index.tokens
+        sentence, positions = tables.sentence_of(heads)[:, None], heads[:, None] + _STEPS
+        within = positions.clip(tokens.sentence_starts[sentence], tokens.sentence_starts[sentence + 1] - 1)
+        return cls(tokens, tables.version_key, within, within == positions)
+
+    @classmethod
+    def in_batches(cls, headword: Headword, heads: Array) -> Iterator["Contexts"]:
+        for first in range(0, max(len(heads), 1), _USES_AT_ONCE):
+            yield cls.of(headword, heads[first : first + _USES_AT_ONCE])
+
+    @cached_property
+    def entries(self) -> Array:
+        return self.tokens.entry[self.positions]
+
+    def anchors(self) -> Array:
+        """Checksums of the words as they are written, which no rebuild changes. JavaScript can hold them."""
+        words = _spelling_hashes(self.version)[self.tokens.lexicon.written[self.entries]] * self.inside
+        return (words @ np.full(len(_STEPS), _ODD).cumprod() >> np.uint64(11)).astype(np.int64)
+
+    def features(self) -> "csr_array":
+        """The words nearby, the forms next to the use, and the words that its tree joins it to."""
+        from scipy.sparse import csr_array
+
+        tokens, lexicon = self.tokens, self.tokens.lexicon
+        lemma = lexicon.vocabulary.spelling_id[lexicon.lemma[self.entries]].astype(np.int64)
+        tag, deprel = (each[self.positions].astype(np.int64) for each in (tokens.upos, tokens.deprel))
+        head, others = tokens.head[self.positions] + _STEPS, self.inside & (_STEPS != 0)
+        is_head = others & (head[:, [REACH]] == _STEPS)
+        joined = is_head | (others & (head == 0))
+        relation = np.where(is_head, ~deprel[:, [REACH]], deprel)
+        kinds = [
+            (others, lemma, np.where(CONTENT[tag], 1, 0.3) / (1 + abs(_STEPS) / 8)),
+            (self.inside & (abs(_STEPS) <= 1), lexicon.form[self.entries].astype(np.int64) * 4 + _STEPS, 0.8),
+            (self.inside & (abs(_STEPS) <= 2), tag * 8 + _STEPS, 0.3),
+            (joined, lemma, 0.8),
+            (joined, relation, 0.4),
+        ]
+        rows, columns, weights = [], [], []
+        for kind, (present, value, weight) in enumerate(kinds):
+            rows.append(np.nonzero(present)[0])
+            columns.append(
+                (value[present] * 8 + kind).view(np.uint64) * _ODD >> np.uint64(64 - _FEATURE_BITS)
+            )
+            weights.append(np.broadcast_to(weight, present.shape)[present])
+        row, weight = np.concatenate(rows), np.concatenate(weights)
+        weight /= np.sqrt(np.bincount(row, weight**2))[row]
+        place = row, np.concatenate(columns).astype(np.int64)
+        return csr_array((weight.astype(np.float32), place), (len(lemma), 1 << _FEATURE_BITS))
+
+
+def heads_of(headword: Headword) -> Array:
+    """For each use, the position of its head."""
+    rows = headword.occurrences
+    is_head = words_at(headword.tables, rows[:1000], headword.unit) == headword.head
+    return rows[:, is_head.sum(axis=0).argmax()].astype(np.int64)
+
+
+def anchors_of(headword: Headword, heads: Array) -> Array:
+    return np.concatenate([each.anchors() for each in Contexts.in_batches(headword, heads)])

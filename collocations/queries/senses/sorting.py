@@ -1,0 +1,182 @@
+"""Gives every use of a headword a sense, round what the team has fixed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+import numpy as np
+import orjson
+
+from collocations.counting.blocks import Cells, sides
+from collocations.databases.tables import Tables
+from collocations.queries.senses.clustering import divide
+from collocations.queries.senses.contexts import anchors_of, heads_of
+from collocations.queries.senses.guessing import guess
+from collocations.queries.senses.samples import own_vectors, stored_sample
+from collocations.queries.words.counted_rows import Linked
+from collocations.queries.words.headword import Headword, Uses
+from corpora.base.arrays import Array, positions_in
+from corpora.base.errors import UserError
+from corpora.base.tags import UPOS
+from corpora.store.cache import derived
+
+_MOST_FIXED = 150  # uses per sense that the guesses learn from
+_FIXED_WEIGHT = 3
+_LOYALTY = 0.6  # of a seed to its sense
+_MOST_SPLIT, _FEWEST_SPLIT = 600, 4
+
+
+class Collocate(NamedTuple):
+    """In lower case. Without a type, it is meant in any column."""
+
+    word: str
+    pos: str
+    type: str = ""
+    role: str = "base"
+    preposition: str = ""
+
+
+@dataclass(frozen=True)
+class Sense:
+    """Uses go by their anchors, and words by their spelling, so it outlives any rebuild."""
+
+    seeds: tuple[int, ...] = ()  # the uses that were proposed for it
+    collocates: tuple[Collocate, ...] = ()  # fixed by the team
+    sentences: tuple[int, ...] = ()  # likewise
+
+    def __or__(self, other: "Sense") -> "Sense":
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Sense(*(tuple(dict.fromkeys(own + others)) for own, others in pairs))
+
+    def as_json(self) -> dict[str, list[Any]]:
+        collocates = [list(each) for each in self.collocates]
+        return {"seeds": list(self.seeds), "collocates": collocates, "sentences": list(self.sentences)}
+
+    @classmethod
+    def of(cls, json: dict[str, list[Any]]) -> "Sense":
+        collocates = tuple(Collocate(*each) for each in json["collocates"])
+        return cls(tuple(json["seeds"]), collocates, tuple(json["sentences"]))
+
+
+def sort_uses(headword: Headword, senses: Sequence[Sense]) -> Array:
+    """For each of its `occurrences`, an index into `senses`."""
+    digest = blake2b(orjson.dumps([each.as_json() for each in senses]), digest_size=16).digest()
+    return _kept(headword.tables, _name(headword), digest, make=partial(_sorted, headword, senses))
+
+
+def narrowed(headword: Headword, senses: Sequence[Sense], number: int) -> Uses:
+    return headword.narrowed(headword.occurrences[sort_uses(headword, senses) == number])
+
+
+def senses_at(headword: Headword, senses: Sequence[Sense], positions: Array) -> Array:
+    """-1 for a token that belongs to no use."""
+    return np.append(sort_uses(headword, senses), -1)[_uses_at(headword, positions)]
+
+
+def anchors_at(headword: Headword, positions: Array) -> list[int]:
+    """Of the uses that these tokens belong to."""
+    uses = _uses_at(headword, positions)
+    return anchors(headword)[uses[uses >= 0]].tolist()
+
+
+def counts_by_sense(headword: Headword, senses: Sequence[Sense], cells: Cells) -> Array:
+    """For each of these rows of its sketch, its hits in each sense."""
+    hits, cell = headword.hits(cells)
+    sense = senses_at(headword, senses, hits[np.arange(len(hits)), sides(cells)[cell]])
+    counts = np.bincount((cell * len(senses) + sense)[sense >= 0], minlength=len(cells) * len(senses))
+    return counts.reshape(len(cells), len(senses))
+
+
+def split(headword: Headword, senses: Sequence[Sense], number: int) -> tuple[Sense, Sense]:
+    """The larger comes first. What the team has fixed goes where most of its uses do."""
+    own = sort_uses(headword, senses) == number
+    seeds, firsts = np.unique(anchors(headword)[own], return_index=True)
+    if len(seeds) < _FEWEST_SPLIT:
+        raise UserError("This sense has too few uses to be split. Move single sentences instead.")
+    sample = stored_sample(headword)
+    sampled = np.isin(sample.anchors, seeds) if sample else np.zeros(0, bool)
+    if sample and sampled.sum() >= min(len(seeds), 10 * _FEWEST_SPLIT):
+        seeds, vectors = sample.anchors[sampled], sample.vectors[sampled].astype(np.float32)
+    else:
+        seeds, vectors = (
+            seeds[:_MOST_SPLIT],
+            own_vectors(headword, heads_of(headword)[own][firsts[:_MOST_SPLIT]]),
+        )
+    half = divide(vectors, 2)
+    halves = [Sense(tuple(seeds[half == each].tolist())) for each in (0, 1)]
+    halves.sort(key=lambda each: -len(each.seeds))
+    side, whole = _sorted(headword, halves), senses[number]
+    fixed = [Sense(collocates=(each,)) for each in whole.collocates]
+    fixed += [Sense(sentences=(each,)) for each in whole.sentences]
+    for each, uses in zip(fixed, (_fixed(headword, fixed) & own[:, None]).T, strict=True):
+        halves[int(2 * side[uses].sum() > uses.sum())] |= each
+    return halves[0], halves[1]
+
+
+def anchors(headword: Headword) -> Array:
+    """One for each of its `occurrences`."""
+    return _kept(headword.tables, _name(headword), b"", make=lambda: anchors_of(headword, heads_of(headword)))
+
+
+def _name(headword: Headword) -> tuple[Any, ...]:
+    return headword.unit, headword.head, headword.key, headword.uses
+
+
+@derived
+def _kept(tables: Tables, name: tuple[Any, ...], digest: bytes, *, make: Any) -> Array:
+    return make()
+
+
+def _uses_at(headword: Headword, positions: Array) -> Array:
+    tokens = headword.occurrences.reshape(-1)
+    order = np.argsort(tokens, kind="stable")
+    return np.append(order // headword.length, -1)[positions_in(tokens[order], np.asarray(positions))]
+
+
+def _among(values: Array, lists: Sequence[Sequence[int]]) -> Array:
+    found = np.zeros((len(values), len(lists)), bool)
+    for number, each in enumerate(lists):
+        found[:, number] = np.isin(values, each)
+    return found
+
+
+def _fixed(headword: Headword, senses: Sequence[Sense]) -> Array:
+    """Per use and sense, whether the team has put it there. A sentence counts for more than a collocate."""
+    by_sentence = _among(anchors(headword), [each.sentences for each in senses])
+    if not any(each.collocates for each in senses):
+        return by_sentence
+    tables, by_collocate = headword.tables, np.zeros_like(by_sentence)
+    linked = Linked.of(tables, headword.occurrences, headword.unit)
+    for number, sense in enumerate(senses):
+        for word, pos, *column in sense.collocates:
+            tagged = [
+                each for each in tables.vocabulary.find(word) if UPOS[tables.vocabulary.tag[each]] == pos
+            ]
+            meant = np.flatnonzero(np.isin(linked.word, tagged))
+            if column[0]:
+                named = tables.column_named.get((column[0], column[1], column[2] or None))  # type: ignore[arg-type]
+                meant = meant[linked.column[meant] == (named.number if named else -1)]
+            by_collocate[linked.occurrence[meant], number] = True
+    return np.where(by_sentence.any(axis=1, keepdims=True), by_sentence, by_collocate)
+
+
+def _sorted(headword: Headword, senses: Sequence[Sense]) -> Array:
+    if len(senses) < 2:
+        return np.zeros(headword.uses, np.int16)
+    heads, own = heads_of(headword), anchors(headword)
+    fixed, seeded = _fixed(headword, senses), _among(own, [each.seeds for each in senses])
+    is_fixed = fixed.any(axis=1)
+    answers = np.where(is_fixed[:, None], fixed, seeded)
+    teaches = seeded.any(axis=1)
+    for uses in fixed.T:
+        teaches |= np.isin(own, np.unique(own[uses])[:_MOST_FIXED])
+    known = np.flatnonzero(teaches & (answers.sum(axis=1) == 1))
+    known = known[np.unique(own[known], return_index=True)[1]]
+    weights = np.where(is_fixed[known], _FIXED_WEIGHT, 1)
+    score = (
+        guess(headword, heads[known], answers[known].astype(np.float32), weights, heads) + _LOYALTY * seeded
+    )
+    allowed = np.where(is_fixed[:, None], fixed, answers.any(axis=0))
+    return np.where(allowed, score, -np.inf).argmax(axis=1).astype(np.int16)
