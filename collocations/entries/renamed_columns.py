@@ -5,6 +5,7 @@ from functools import cache, partial
 from itertools import product
 
 from collocations.counting.blocks import partners
+from collocations.counting.columns import PairRole
 from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables, tables_of
 from collocations.entries.entry import key_of
@@ -25,7 +26,8 @@ _HEIRS = {"v-n": "v-lvc"}
 def follow_build(build: Build) -> None:
     if build.database is None or build.database.name != DEFAULT_DATABASE:
         return
-    candidates, drafts = (model.objects.filter(corpus=build.corpus_id) for model in (Candidate, Draft))
+    candidates = Candidate.objects.filter(corpus=build.corpus_id)
+    drafts = Draft.objects.filter(corpus=build.corpus_id)
     if not (candidates.exists() or drafts.exists()):
         return
     tables = tables_of(build.key)
@@ -36,11 +38,10 @@ def follow_build(build: Build) -> None:
         return key if pairs == key.pairs else Key.of_pairs(key.headword, pairs)
 
     def place(key: Key) -> dict[str, object]:
-        return (
-            grouping(tables, tables.types[key.type], key.role, key.preposition)
-            if key.type in tables.types
-            else {}
-        )
+        if key.type not in tables.types:
+            return {}
+        role: PairRole = "base" if key.role == "base" else "collocate"
+        return grouping(tables, tables.types[key.type], role, key.preposition)
 
     for candidate in candidates.iterator():
         if (key := followed(key_of(candidate))) != key_of(candidate):
