@@ -21,7 +21,10 @@ _SELF_FILLING = {
     "contenttypes.ContentType",
     "sessions.Session",
     *(f"corpora.{name}" for name in ("Corpus", "Upload", "Original", "OriginalBlock", "File", "Text")),
-    *(f"corpora.{name}" for name in ("Chunk", "Version", "Job", "Milestone", "VisitorBudget")),
+    *(
+        f"corpora.{name}"
+        for name in ("MetadataField", "Chunk", "Version", "Job", "Milestone", "VisitorBudget")
+    ),
     *(f"collocations.{name}" for name in ("Database", "Build", "Block")),
     "comparing.Thesaurus",
     "usage.Revision",
