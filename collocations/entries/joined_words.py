@@ -23,7 +23,7 @@ from corpora.models import Corpus
 @dataclass(frozen=True)
 class _Moved:
     key: Key
-    headword: dict[str, str]  # the fields that name it
+    headword: dict[str, Any]  # the fields that name it
     collocate: str  # as it is shown
     group: dict[str, Any]
 
@@ -102,7 +102,11 @@ def follow_joined_words(corpus: Corpus, tables: Tables) -> None:
         if now := joins.moved(key := key_of(row), row.default_wording):
             list_too(key.headword, now.headword)
             if (sense := row.sense) and now.key.headword != key.headword:
-                same = {"label": sense.label, "position": sense.position, "removed": sense.removed}
+                same: dict[str, Any] = {
+                    "label": sense.label,
+                    "position": sense.position,
+                    "removed": sense.removed,
+                }
                 sense, _ = Sense.with_removed.get_or_create(corpus=corpus, **now.headword, **same)
             named = now.key._asdict() | now.headword | now.group
             Candidate.objects.filter(pk=row.pk).update(**named, collocate_shown=now.collocate, sense=sense)

@@ -202,7 +202,7 @@ def follow_build(build: Build) -> None:
 
 
 def _follows_earlier(build: Build) -> bool:
-    others = Build.objects.filter(database_id=build.database_id, pk__lt=build.pk)
+    others = Build.objects.filter(database_id=build.database_id or 0, pk__lt=build.pk)
     return others.order_by("pk").values_list("version__words", flat=True).last() == "earlier"
 
 

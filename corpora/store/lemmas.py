@@ -79,8 +79,8 @@ def tagged_by_stem(language: str, entries: Entries, xpos_names: list[str]) -> En
     if not (rules := word_rules(language).morphemes):
         return entries
     tags = np.full(len(xpos_names), -1)
-    for tag, pattern in rules.stem_tags.items():
-        tags[[bool(re.match(pattern, name)) for name in xpos_names]] = UPOS.index(tag)
+    for upos, pattern in rules.stem_tags.items():
+        tags[[bool(re.match(pattern, name)) for name in xpos_names]] = UPOS.index(upos)
     tag = tags[entries.xpos]
     changes = (tag >= 0) & np.isin(entries.upos, [UPOS.index(each) for each in rules.ending_tags])
     return replace(entries, upos=np.where(changes, tag, entries.upos).astype(np.uint8))

@@ -25,6 +25,7 @@ from collocations.queries.wordings.wordings import typical_wordings
 from collocations.queries.words import counted_rows
 from collocations.scoring.measures import MEASURES
 from corpora.base.errors import UserError
+from corpora.base.spelling import fold
 from corpora.models import Corpus
 from corpora.store.sentences import written
 from tests.support.corpus import run_jobs
@@ -82,10 +83,10 @@ def test_no_wording_is_invented(build, shared, name, language):
     for number, sentence in zip(
         cell, written(tables.index, tables.index.tokens.sentence_of(hits[:, 0])), strict=True
     ):
-        sentences[number] += f"{sentence.text.lower()}\n"
+        sentences[number] += f"{fold(sentence.text, language)}\n"
     wordings = typical_wordings(tables, cells, "lemma")
     assert sum(map(bool, wordings)) > len(cells) / 3
-    assert [w for number, w in enumerate(wordings) if w and w.lower() not in sentences[number]] == []
+    assert [w for number, w in enumerate(wordings) if w and fold(w, language) not in sentences[number]] == []
 
 
 @pytest.fixture(scope="module")
