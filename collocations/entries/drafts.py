@@ -63,13 +63,14 @@ class Drafter:
             return []
         if (headword.key, headword.pos) != word:
             return []
-        return [self._item(word, each) for each in self.draft(headword).proposals]
+        return [self._item(headword, each) for each in self.draft(headword).proposals]
 
-    def _item(self, word: Word, proposal: Proposal) -> dict[str, Any]:
+    def _item(self, headword: Headword, proposal: Proposal) -> dict[str, Any]:
         column, line = proposal.column, proposal.example
-        item = grouping(self._tables, column.type, column.role, column.preposition) | {
+        item = grouping(self._tables, column.type, column.role, column.preposition, headword) | {
             "key": [
-                *word,
+                headword.key,
+                headword.pos,
                 column.type.key,
                 column.role,
                 column.preposition or "",

@@ -1,6 +1,6 @@
 """What a sketch is about: a word, a phrase, or some uses of either. Each has rows, and each row hits."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 
@@ -104,10 +104,9 @@ class Headword:
 
     def narrowed(self, occurrences: Array) -> "Uses":
         """The same headword in only these of its `occurrences`, such as those of one sense."""
-        named = {field.name: getattr(self, field.name) for field in fields(Headword)}
+        frequency = int((~are_apart(occurrences)).sum()) or len(occurrences)
         return Uses(
-            **named | {"frequency": int((~are_apart(occurrences)).sum()) or len(occurrences)},
-            tokens=occurrences,
+            self.tables, self.unit, self.head, self.word, self.pos, frequency, self.ends_in, occurrences
         )
 
 

@@ -10,7 +10,7 @@ from collocations.queries.phrases.lookup import look_up
 from collocations.queries.words.counted_rows import row_keys
 from collocations.queries.words.wanted_columns import shown_columns
 from corpora.models import Role
-from tests.collocations.entries.conftest import Member
+from tests.collocations.entries.conftest import API, Member
 from tests.support.corpus import add_files, conllu, make_corpus
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -136,7 +136,12 @@ def test_a_phrase_goes_wherever_a_word_does(client):
     assert listed == [("interest rate", "NOUN"), ("rely on", "VERB")]
     ann.judge({"word": "interest rates", **row}, "accept")
     (accepted,) = ann.collocations("interest rate")
-    assert accepted["cofreq"] == 5 and "interest rates" in accepted["wording"]
+    assert (accepted["cofreq"], accepted["wording"]) == (5, "raise interest rates")
+    ann.judge({"word": "rely on", "type": "v-prep-n", "role": "collocate", "collocate": "loan"}, "accept")
+    for name in ("dmlex-json", "dmlex-xml", "tei", "nvh", "csv"):
+        exported = ann.client.get(f"{API}entries/export", {"format": name}).getvalue().decode()
+        assert "raise interest rates" in exported and "rely on loans" in exported and "on on" not in exported
+    assert ann.entry("rely on", "VERB")["senses"][0]["groups"][0]["label"] == "~ + noun"
 
 
 def test_phrases_need_no_spaces_and_no_whole_tokens(client):
