@@ -12,6 +12,7 @@ from collocations.entries.entry import Collocation, Entry, Sense
 from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Reference, Remarked
 from collocations.entries.style import Form, Heading, Style, kind_of
+from corpora.base.direction import is_right_to_left
 
 ParagraphStyle = Literal["entry", "sense", "divider", "collocations", "note"]
 RunStyle = Literal[
@@ -40,6 +41,7 @@ class Paragraph:
 _SPACE = Run(" ")
 _UNCHECKED = [_SPACE, Run("unchecked", "unchecked")]
 _DRAFTED_EXAMPLES = 2
+_SMALL_WORD = 5  # letters: an article, a preposition or a placeholder
 _SPLIT_OFF = re.compile(r" \(\d+\)$")  # "adjectives with ~ (2)" is no name that anyone chose.
 _ATTACHED = ",;.:،؛、，；"  # These take no space before them.
 
@@ -93,7 +95,10 @@ class _Setter:
 
     def _references(self, thing: Remarked) -> list[Run]:
         targets = [[Run(each.headword, "reference", each)] for each in thing.see]
-        return self._marked(self._style.see, _parted(targets, self._style.within)) if targets else []
+        sign = (
+            self._style.see.replace("→", "←") if is_right_to_left(self._entry.headword) else self._style.see
+        )
+        return self._marked(sign, _parted(targets, self._style.within)) if targets else []
 
     def _marked(self, sign: str, runs: list[Run]) -> list[Run]:
         return [_SPACE, *[Run(f"{sign}\u00a0", "mark")] * bool(sign), *runs]
@@ -158,10 +163,18 @@ class _Setter:
     def _is_draft(self) -> bool:
         return all(each.unchecked for each in self._entry.collocations)
 
+    def _is_plain(self, each: Collocation) -> bool:
+        """Whether its collocate says it all: not so in "best interests" or "mental health issues"."""
+        wording = each.wording.casefold()
+        own, other = (
+            [word[: max(2, len(word) - 2)] for word in words.casefold().split()]
+            for words in (self._entry.headword, each.collocate)
+        )
+        further = (word for word in wording.split() if not any(stem in word for stem in own + other))
+        return bool(other) and other[0] in wording and all(len(word) <= _SMALL_WORD for word in further)
+
     def _worded(self, each: Collocation, form: Form) -> str:
-        """A wording is not cut down to its collocate if someone chose it, nor "best interests" to "good"."""
-        stem = each.collocate[: max(2, len(each.collocate) - 2)].casefold()
-        if form == "collocate" and stem and stem in each.wording.casefold() and not each.reworded:
+        if form == "collocate" and not each.reworded and self._is_plain(each):
             return each.collocate
         shorter = (pattern.sub("~", each.wording, 1) for pattern in self._forms if form != "full")
         return next((text for text in shorter if text != each.wording), each.wording)

@@ -22,9 +22,9 @@ def test_a_stale_wording_is_refused_with_what_changed(ann, ben):
     ann.judge(MAKE, "accept")
     (seen,) = ben.collocations()
     path = f"collocations/{seen['id']}"
-    ann.call("patch", path, was=seen["wording"], wording="make a decision")
+    ann.call("patch", path, was=seen["wording"], wording="make one decision")
     refusal = ben.call("patch", path, 409, was=seen["wording"], wording="to make decisions")
-    assert refusal["detail"] == "ann (just now) changed the wording to “make a decision”."
+    assert refusal["detail"] == "ann (just now) changed the wording to “make one decision”."
     ben.call("patch", path, 400, was=refusal["current"], wording=" \u200b")
     ben.call("patch", path, was=refusal["current"], wording="to make decisions")
     assert ann.collocations()[0]["wording"] == "to make decisions"

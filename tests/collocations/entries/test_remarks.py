@@ -193,6 +193,8 @@ def test_the_house_style_sets_headings_their_order_and_the_form():
     assert printed()[2] == "ADJ. great, particular ◇ great 1 ◇ great 2 | little, sb's best ~s"
     groups[2].collocations[1].examples[1].drafted = False
     assert printed()[2].startswith("ADJ. great, particular ◇ particular 2 |")
+    groups[3].collocations[:] = [collocation("adj-n", "mental", "mental health interests")]
+    assert printed()[2].endswith("| mental health ~s")
     verbs[1].reworded = True
     assert "have, take an ~ in sth" in printed()[3]
 
