@@ -47,7 +47,7 @@ def wording_paths(client: Client, corpus: str, words: list[Word]) -> list[str]:
     """What each word's page asks for once it is shown."""
     pages = [client.get(f"/corpora/{corpus}/sketch?{urlencode(word)}").decode() for word in words]
     return [
-        f"{unescape(source[1])}&rows={'-'.join(rows[:120])}"
+        f"{unescape(source[1])}&rows={'-'.join(rows[:80])}"
         for page in pages
         if (source := re.search('data-wordings="(.*?)"', page))
         and (rows := re.findall('data-row="(.*?)"', page))

@@ -46,6 +46,7 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("sketch/download", sketch.all_columns, name="sketch-download"),
     path("sketch/wordings", wordings.of_rows, name="sketch-wordings"),
     path("sketch/usage", wordings.of_row, name="sketch-wording"),
+    path("longer/citations", wordings.of_longer_rows, name="longer-citations"),
     path("patterns/marked", wordings.marked_patterns, name="patterns-marked"),
     path("concordance/examples", concordance.examples, name="concordance-examples"),
     path("concordance/count", concordance.count, name="concordance-count"),

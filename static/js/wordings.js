@@ -3,7 +3,7 @@
 import { fill, h } from "./elements.js";
 import { call } from "./requests.js";
 
-const ROWS_AT_ONCE = 120; // The first screenful comes first.
+const ROWS_AT_ONCE = 80; // The first screenful comes first.
 const SIGNS = "~ is the headword, and – the collocate";
 
 function show(place, { citation, habits, url }) {
@@ -34,7 +34,6 @@ function shorten(link) {
 }
 
 async function fetchWordings() {
-  document.querySelectorAll(".column .wording a").forEach(shorten);
   const source = document.querySelector("[data-wordings]")?.dataset;
   const waiting = source ? [...document.querySelectorAll(".wording[data-row]:not([aria-busy])")] : [];
   for (const place of waiting) place.ariaBusy = "true";
@@ -49,5 +48,20 @@ async function fetchWordings() {
   }
 }
 
-document.addEventListener("htmx:load", fetchWordings);
-fetchWordings();
+// On the sketch of a longer collocation.
+async function fetchLonger() {
+  const places = [...document.querySelectorAll(".wording[data-then]:not([aria-busy])")];
+  if (!places.length) return;
+  for (const place of places) place.ariaBusy = "true";
+  const found = await call("GET", document.querySelector("[data-citations]").dataset.citations).catch(() => ({}));
+  for (const place of places) {
+    const [citation, url] = [found[place.dataset.then], place.closest("td").querySelector(".onward").href];
+    if (citation) show(place, { citation, url, habits: [] });
+    place.ariaBusy = "false";
+  }
+}
+
+for (const task of [fetchWordings, fetchLonger]) {
+  document.addEventListener("htmx:load", task);
+  task();
+}

@@ -12,7 +12,7 @@ from collocations.queries.citations.surroundings import (
     Relation,
 )
 from collocations.queries.citations.uses import Uses
-from collocations.queries.citations.votes import HABITUAL, USUAL, complement_words
+from collocations.queries.citations.votes import HABITUAL, USUAL
 from corpora.base.arrays import Array
 
 # The least shares of the hits.
@@ -47,7 +47,7 @@ class Choices(NounChoices):
     def _complements(self) -> tuple[Array, Array]:
         """Per token, its complement's marker as a word + 1, and its kind. An object also has its verb's."""
         uses = self.uses
-        word, kind = complement_words(uses), uses.kind("complement")
+        word, kind = uses.filler("complement", "lemma") + 1, uses.kind("complement")
         shares = self._of_tokens(self.structure.is_a(Relation.OBJECT)) & (word == 0)
         source = np.where(shares, self.structure.governor, np.arange(len(word)))
         return word.take(source), kind.take(source)
@@ -57,9 +57,7 @@ class Choices(NounChoices):
         """Its marker as a word, and what follows that."""
         structure, (word, kind) = self.structure, self._complements
         least = np.where(self.noun & self.root, HABITUAL, USUAL)
-        token = self._recurring(
-            word, complement_words(self.elsewhere), self._telling & self.same_number, least
-        )
+        token = self._recurring(word(self.elsewhere), self._telling & self.same_number, least)
         closing = (Relation.OBJECT, Relation.PREPOSITIONAL, Relation.PREDICATIVE, Relation.CATENATIVE)
         is_open = structure.is_a(Relation.NONE, *closing) | structure.is_a(Relation.ADVERB) & ~self.before
         is_open &= ~structure.has(*closing) & ~self.coordinated

@@ -191,7 +191,7 @@ class Inflections:
         return np.where((forms < 0) & needed, attested, forms)
 
     def _attested(self, among: Array) -> Array:
-        forms = self._uses.word_at(0)
+        forms = self._uses.form
         token, _ = self._uses.commonest(forms, among)
         return np.where(token < 0, -1, forms.take(token))
 

@@ -11,7 +11,7 @@ from collocations.queries.citations.surroundings import (
     Relation,
 )
 from collocations.queries.citations.uses import Elsewhere, Uses
-from collocations.queries.citations.votes import PRIOR, USUAL, Votes, complement_words
+from collocations.queries.citations.votes import PRIOR, USUAL, Votes
 from corpora.base.arrays import Array
 
 _MANY_USES = 2000  # of a word elsewhere, where few of them tell
@@ -21,7 +21,8 @@ _ENOUGH_HITS = 4  # to tell that an article never occurs
 _NAMED = 0.3  # what "a" counts before a name
 _UNKNOWN_NOUN = np.bincount([Article.INDEFINITE, Article.DEFINITE], [0.05, 0.25], len(Article))  # as uses
 # The least shares of the hits.
-_PLURAL, _PLURAL_OBJECT, _POSSESSED = 0.5, 0.85, 0.6
+_PLURAL, _PLURAL_DESCRIBED, _PLURAL_OBJECT = 0.5, 0.7, 0.85
+_POSSESSED = 0.6
 _OWN = 0.85  # of those with a possessive
 _DESCRIBING = Relation.ATTRIBUTE, Relation.PREPOSITIONAL, Relation.CATENATIVE
 
@@ -32,7 +33,7 @@ class NounChoices(Votes):
         """POSSESSOR or OWN where the noun habitually has one. "The interests of sb" names a possessor too."""
         uses, structure, kind = self.uses, self.structure, self.uses.kind("article")
         having = uses.count(kind >= Article.POSSESSOR)
-        of = np.isin(complement_words(uses) - 1, uses.tables.vocabulary.find(self.shapes.of))
+        of = np.isin(uses.filler("complement", "lemma"), uses.tables.vocabulary.find(self.shapes.of))
         named = np.minimum(uses.count(of & (kind == Article.DEFINITE)), having)
         prior = self.elsewhere.share_for(self.elsewhere.kind("article") >= Article.POSSESSOR, having)
         usual = self._usual(having, uses.total - named, prior, _POSSESSED)
@@ -49,7 +50,7 @@ class NounChoices(Votes):
         prepositional = self.structure.is_a(Relation.PREPOSITIONAL) | (self.marker >= 0)
         kind = uses.kind("article")
         swallowing = [word for each in self.shapes.swallowing for word in uses.tables.vocabulary.find(each)]
-        swallowed = (kind == Article.NONE) & np.isin(uses.word_at(uses.offset("marker"), "lemma"), swallowing)
+        swallowed = (kind == Article.NONE) & np.isin(uses.filler("marker", "lemma"), swallowing)
         telling = ~swallowed | self._of_tokens(prepositional)
         weight = np.where(self.direct | (kind != Article.DEFINITE), 1, _INDIRECT) * telling
         own = uses.tally(self._plural * kinds + kind, 2 * kinds, weight).reshape(-1, 2, kinds)
@@ -82,8 +83,12 @@ class NounChoices(Votes):
     def plural(self) -> Array:
         """A verb's object is cited as "an issue" unless it is nearly always plural."""
         share = self.uses.share(self._plural)
-        leaning = self.structure.is_a(Relation.OBJECT) & (self._articles[:, 0] == Article.INDEFINITE)
-        plural = share > np.where(leaning, _PLURAL_OBJECT, _PLURAL)
+        least = np.select(
+            [self.structure.is_a(Relation.OBJECT), self.root & self.structure.has(Relation.ATTRIBUTE)],
+            [_PLURAL_OBJECT, _PLURAL_DESCRIBED],
+            _PLURAL,
+        )
+        plural = share > np.where(self._articles[:, 0] == Article.INDEFINITE, least, _PLURAL)
         mixed = np.flatnonzero((self._possessive > 0) & (share > 0) & (share < 1))
         if len(mixed):
             plural[mixed] = self._plural_when_possessed(mixed)

@@ -1,6 +1,7 @@
 """Which word of a collocation depends on which, and how. Words are numbered row by row, and then by slot."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -52,7 +53,13 @@ _TAGS = {
 _FITS = np.zeros((len(Relation), len(UPOS), len(UPOS)), bool)
 for _relation, _tags in _TAGS.items():
     _FITS[_relation] = np.outer(*(np.isin(UPOS, each) for each in _tags))
+_RELATIONS = tuple(Relation)
 _LEAST_ATTRIBUTIVE = 0.15
+
+
+@cache
+def _among(kinds: tuple[object, ...], wanted: tuple[object, ...]) -> Array:
+    return np.array([each in wanted for each in kinds])
 
 
 @dataclass
@@ -69,10 +76,10 @@ class Structure:
     attached: Array  # whether it depends on that token in just this way
 
     def tagged(self, *tags: str) -> Array:
-        return np.array([tag in tags for tag in UPOS]).take(self.tag)
+        return _among(UPOS, tags).take(self.tag)
 
     def is_a(self, *relations: Relation) -> Array:
-        return np.array([each in relations for each in Relation]).take(self.relation)
+        return _among(_RELATIONS, relations).take(self.relation)
 
     def has(self, *relations: Relation) -> Array:
         """Whether a word has such a dependent."""

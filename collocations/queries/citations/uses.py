@@ -38,6 +38,18 @@ class Uses:
     def word_at(self, offset: Array | int, unit: Unit = "form") -> Array:
         return self._tokens.lexicon.words(unit).take(self._entries_at(offset)).astype(np.int64)
 
+    def filler(self, role: str, unit: Unit) -> Array:
+        """The word that fills a role, or -1."""
+        offset, words = self.offset(role), np.full(len(self.positions), -1)
+        having = np.flatnonzero(offset)
+        entries = self._tokens.entry.take(self.positions.take(having) + offset.take(having))
+        words[having] = self._tokens.lexicon.words(unit).take(entries)
+        return words
+
+    @cached_property
+    def form(self) -> Array:
+        return self._tokens.lexicon.form.take(self.entry).astype(np.int64)
+
     def _entries_at(self, offset: Array | int) -> Array:
         return self._tokens.entry.take(self.positions + offset)
 
@@ -64,7 +76,8 @@ class Uses:
 
     def commonest(self, values: Array, among: Array) -> tuple[Array, Array]:
         """Per group, the first token with the commonest value or -1, and that value's count."""
-        tokens = np.flatnonzero(among)
+        if not len(tokens := np.flatnonzero(among)):
+            return np.full(self.size, -1), np.zeros(self.size, np.int64)
         keys = self.group.take(tokens) << 32 | values.take(tokens) & 0xFFFFFFFF
         order = keys.argsort(kind="stable")
         starts = run_starts(keys.take(order))

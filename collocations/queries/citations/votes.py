@@ -96,8 +96,3 @@ class Votes:
         joined = (gap == 2) & ~index.spaced.take(uses.positions)
         following = uses.word_at(joined.astype(np.int64))
         return uses.share(joined & (following >= hyphens.start) & (following < hyphens.stop)) > USUAL
-
-
-def complement_words(uses: Uses) -> Array:
-    offset = uses.offset("complement")
-    return (uses.word_at(offset, "lemma") + 1) * (offset != 0)

@@ -52,8 +52,8 @@ class LongerRow:
     item: Item
     pair: Pair  # that it adds
     then: str
-    citation: str
-    wording: str | None
+    citation: str = ""
+    wording: str | None = None
 
 
 class ChainWord(BaseModel):
@@ -116,26 +116,37 @@ class LongerSketch:
         sample = self.extensions.sample
         return variants_of(self.chain.tables, sample, self.chain.links) if len(sample) else []
 
-    @property
+    @cached_property
     def citation(self) -> str:
-        return self.variants[0].citation if self.variants else self.chain.title
+        sample = self.extensions.sample
+        cited = cite(self.chain.tables, sample, np.zeros(len(sample), np.int64), self.chain.links[None])
+        return cited.texts[0] if cited.texts else self.chain.title
+
+    def rows_of(self, each: LongerColumn) -> list[LongerRow]:
+        """Without their wordings, which take time."""
+        chain, column = self.chain, each.column
+        added = [
+            chain.pair(each.slot, int(column.cells[0, COLUMN]), item.word, item.pos) for item in column.items
+        ]
+        return [
+            LongerRow(item, pair, chain.then(pair)) for item, pair in zip(column.items, added, strict=True)
+        ]
 
     def with_rows(self, columns: list[LongerColumn]) -> list[tuple[LongerColumn, list[LongerRow]]]:
-        """Wordings take time, so they are found only for the columns that someone reads."""
+        """With their citation forms and wordings."""
         if not columns:
             return []
         chain, own, new = self.chain, self.chain.links, len(self.chain.words)
         hits, group = self.extensions.hits_of(np.concatenate([each.numbers for each in columns]))
         added = ((each.slot, int(column)) for each in columns for column in each.column.cells[:, COLUMN])
         links = np.array([[*own, chain.link(slot, column, new)] for slot, column in added])
-        citations = iter(cite(chain.tables, hits, group, links).texts)
-        wordings = iter(wordings_of(chain.tables, hits, group, links[..., 2]))
-
-        def row(each: LongerColumn, item: Item) -> LongerRow:
-            pair = chain.pair(each.slot, int(each.column.cells[0, COLUMN]), item.word, item.pos)
-            return LongerRow(item, pair, chain.then(pair), next(citations), next(wordings))
-
-        return [(each, [row(each, item) for item in each.column.items]) for each in columns]
+        citations = cite(chain.tables, hits, group, links).texts
+        wordings = wordings_of(chain.tables, hits, group, links[..., 2])
+        found = [(each, self.rows_of(each)) for each in columns]
+        rows = [row for _, own_rows in found for row in own_rows]
+        for row, citation, wording in zip(rows, citations, wordings, strict=True):
+            row.citation, row.wording = citation, wording
+        return found
 
     def of_word(self, slot: int) -> tuple[list[LongerColumn], list[LongerColumn]]:
         """The open columns and the folded ones."""

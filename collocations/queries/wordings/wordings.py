@@ -7,19 +7,15 @@ from uuid import UUID
 
 import numpy as np
 
-from collocations.counting.blocks import Cells, samples
-from collocations.databases.match_index import pair_hits
 from collocations.databases.tables import Tables
 from corpora.base.arrays import Array, run_starts
 from corpora.base.tags import UPOS
 from corpora.library.versions import token_index
 from corpora.store.cache import derived, stored
 from corpora.store.sentences import written_stretches
-from corpora.store.vocabulary import Unit
 from corpora.store.whole_words import rest_of_word
 
 SAMPLED_HITS = 100
-CELLS_AT_ONCE = 2000
 _GAP = 3  # the most other tokens within a stretch, and one more for each word past the second
 _REACH = 4  # how far outside the words a preposition may stand
 _PARTICLE_REACH = 10
@@ -59,15 +55,6 @@ class Stretches:
 
     def __getitem__(self, rows: Array) -> "Stretches":
         return Stretches(*(each[rows] for each in vars(self).values()))
-
-
-def typical_wordings(tables: Tables, cells: Cells, unit: Unit) -> list[str | None]:
-    """One for each cell, of any words. None where no stretch is typical."""
-    found = []
-    for at in range(0, len(cells), CELLS_AT_ONCE):
-        some = cells[at : at + CELLS_AT_ONCE]
-        found += wordings_of(tables, *pair_hits(tables, some, unit, SAMPLED_HITS), samples(some)[:, None])
-    return found
 
 
 def wordings_of(tables: Tables, hits: Array, group: Array, samples: Array) -> list[str | None]:

@@ -88,6 +88,15 @@ def of_rows(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 
 
 @corpus_view()
+def of_longer_rows(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    """The citation forms on a collocation's own sketch, by each row's `then`."""
+    options = LongerPageOptions.of(request.GET)
+    sketch = longer_sketch(Source.open(corpus, options.database, request.user), options)
+    shown = [each for slot in range(len(sketch.chain.words)) for each in sketch.of_word(slot)[0]]
+    return json_response({row.then: row.citation for _, rows in sketch.with_rows(shown) for row in rows})
+
+
+@corpus_view()
 def of_row(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """Above a row's sentences: its citation forms, its habits and its commonest longer collocations."""
     options = LongerOptions.of(request.GET).but(top=_LONGER_SHOWN)

@@ -84,6 +84,7 @@ CORPUS_PAGES = {
     "patterns": READER,
     "patterns/marked": READER,
     "longer": READER,
+    "longer/citations": READER,
     "difference": READER,
     "thesaurus": READER,
     "diagram": READER,

@@ -18,7 +18,7 @@ from django.contrib.auth.models import User
 from corpora.models import Membership, Role
 from tests.support.corpus import make_corpus
 colleague = User.objects.create_user("colleague", None, sys.argv[2])
-for number in range(8):
+for number in range(9):
     corpus = make_corpus(sys.argv[1], f"Whose? #{number}", public=False)
     Membership.objects.create(corpus=corpus, user=colleague, role=Role.LEXICOGRAPHER)
 """
@@ -34,7 +34,7 @@ def colleague(server):
 
     server.collex.python(f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{SET_UP}", TEXTS, PASSWORD)
     visitor = server.sign_in("colleague")
-    wait_for(lambda: all(visitor.get(f"/api/v1{path_of(n)}/sketch?word=decision").ok for n in range(8)))
+    wait_for(lambda: all(visitor.get(f"/api/v1{path_of(n)}/sketch?word=decision").ok for n in range(9)))
     return visitor
 
 
@@ -443,3 +443,16 @@ def test_groups_labels_and_the_house_style(page, site, colleague, browser_errors
     expect(printed).to_have_text(["V. make | reach (fml) answer, court"])
     assert all("400" in error for error in browser_errors)
     browser_errors.clear()
+
+
+def test_a_variant_becomes_the_wording(site, page):
+    page.goto(f"{site[0]}/sketch?word=decision")
+    row(page, "make").locator("decide-buttons").focus()
+    press(page, "v")
+    variants = page.locator(".variants button")
+    expect(variants.first).to_be_focused()
+    press(page, "v Enter")
+    expect(variants.nth(1)).to_have_attribute("aria-pressed", "true")
+    chosen = variants.nth(1).get_attribute("value")
+    press(page, "e")
+    expect(page.locator("li.collocation")).to_contain_text([chosen])

@@ -36,7 +36,7 @@ def test_from_the_sketch_through_every_view(server, page, tmp_path):
 
     page.goto(f"{sketch}?word=role")
     page.locator("a.collocate", has_text="play").click()
-    expect(panel.locator(".row-wording .chip").first).to_have_text("play an important role 24")
+    expect(panel.locator(".row-wording a.chip").first).to_have_text("play an important role 24")
     panel.get_by_role("link", name="Longer collocations").click()
     expect(page.locator("h1")).to_have_text("play a role")
     expect(page.locator(".wording")).to_have_text(["play an important role", "play a key role"])
