@@ -57,7 +57,8 @@ class Choices(NounChoices):
         """Its marker as a word, and what follows that."""
         structure, (word, kind) = self.structure, self._complements
         least = np.where(self.noun & self.root, HABITUAL, USUAL)
-        token = self._recurring(word(self.elsewhere), self._telling & self.same_number, least)
+        elsewhere = self.elsewhere.filler("complement", "lemma") + 1
+        token = self._recurring(word, elsewhere, self._telling & self.same_number, least)
         closing = (Relation.OBJECT, Relation.PREPOSITIONAL, Relation.PREDICATIVE, Relation.CATENATIVE)
         is_open = structure.is_a(Relation.NONE, *closing) | structure.is_a(Relation.ADVERB) & ~self.before
         is_open &= ~structure.has(*closing) & ~self.coordinated

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import numpy as np
 import pytest
 
-from collocations.counting.blocks import COLUMN
+from collocations.counting.blocks import COLUMN, samples
 from collocations.counting.pairs import COFREQ
 from collocations.databases import match_index as links
 from collocations.databases.definitions import preset_for, save_database
@@ -21,7 +21,7 @@ from collocations.queries.options import SketchOptions
 from collocations.queries.patterns import PatternOptions, pattern_tokens, word_patterns
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
-from collocations.queries.wordings.wordings import typical_wordings
+from collocations.queries.wordings.wordings import wordings_of
 from collocations.queries.words import counted_rows
 from collocations.scoring.measures import MEASURES
 from corpora.base.errors import UserError
@@ -84,7 +84,7 @@ def test_no_wording_is_invented(build, shared, name, language):
         cell, written(tables.index, tables.index.tokens.sentence_of(hits[:, 0])), strict=True
     ):
         sentences[number] += f"{fold(sentence.text, language)}\n"
-    wordings = typical_wordings(tables, cells, "lemma")
+    wordings = wordings_of(tables, hits, cell, samples(cells)[:, None])
     assert sum(map(bool, wordings)) > len(cells) / 3
     assert [w for number, w in enumerate(wordings) if w and fold(w, language) not in sentences[number]] == []
 
