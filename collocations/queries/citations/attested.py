@@ -1,6 +1,7 @@
 """Where no shape applies: the words of a typical hit with their markers, in its order and spacing."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -85,7 +86,7 @@ def _texts(
 ) -> Iterator[str]:
     """`verbs` has for each row the lemmas that take the place of some tokens."""
     index = uses.tables.index
-    runs = [_runs(index, sorted(set(at)), *row) for at, *row in zip(kept, trees, verbs, strict=True)]
+    runs = list(map(partial(_runs, index), (sorted(set(each)) for each in kept), trees, verbs))
     first, end = np.array([run for each in runs for run in each], np.int64).T
     pieces = iter(written_stretches(index, first, end - first))
     space = " " * bool(index.spaced[:_SPACING_SAMPLE].mean() > 0.3)

@@ -82,10 +82,8 @@ class Inflections:
         """A noun's own or its article's. An adjective has its noun's."""
 
         def votes(uses: Uses, weight: Array | int) -> Array:
-            seen = uses.inflection, uses.inflection_at(uses.offset("article"))
-            return np.stack(
-                [uses.count(sum(each & bit > 0 for each in seen) * weight) for bit in GENDER_BITS], 1
-            )
+            seen = np.stack([uses.inflection, uses.inflection_at(uses.offset("article"))])
+            return np.stack([uses.count((seen & bit > 0).sum(axis=0) * weight) for bit in GENDER_BITS], 1)
 
         if not (self._shapes.adjectives_agree or self._shapes.endings):
             return np.zeros(self._uses.size, np.int64)

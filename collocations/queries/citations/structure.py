@@ -87,10 +87,9 @@ class Structure:
 
     def is_one_tree(self, slots: int) -> Array:
         """Per row."""
-        top = np.arange(len(self.head))
+        top = self.head.reshape(-1, slots)
         for _ in range(slots):
             top = self.head.take(top)
-        top = top.reshape(-1, slots)
         return (top == top[:, :1]).all(axis=1) & (self.relation.take(top[:, 0]) == Relation.NONE)
 
 

@@ -51,7 +51,8 @@ class Uses:
         return self._tokens.lexicon.form.take(self.entry).astype(np.int64)
 
     def _entries_at(self, offset: Array | int) -> Array:
-        return self._tokens.entry.take(self.positions + offset)
+        positions: Array = self.positions + offset
+        return self._tokens.entry.take(positions)
 
     def has(self, feature: str) -> Array:
         return self._features >> FEATURES.index(feature) & 1 > 0
