@@ -104,6 +104,7 @@ def _runs(index: TokenIndex, positions: list[int], is_tree: bool, verbs: dict[in
     for at in positions[1:]:
         end = runs[-1][1]
         inflection = runs[-1][0] in verbs and not index.spaced[end - 1]
+        inflection |= at in verbs and UPOS[index.tokens.upos[at - 1]] == "AUX"
         most = 0 if inflection else int(runs[-1][0] not in verbs) if is_tree else _LONGEST_LINK
         for token in range(
             end if at - end <= most and _LINKING[index.tokens.upos[end:at]].all() else at, at + 1
