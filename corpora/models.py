@@ -193,6 +193,17 @@ class Correction(models.Model):
         constraints = [models.UniqueConstraint("corpus", "word", "pos", name="one_correction_per_word")]
 
 
+class Dismissal(models.Model):
+    """A lemma and tag that looks like the parser's mistake, but that an editor has found to be none."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="dismissals")
+    word = models.TextField()  # in lower case
+    pos = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("corpus", "word", "pos", name="one_dismissal_per_word")]
+
+
 class Respelling(models.Model):
     """A word from before the spelling rules, under which work is stored, and what it has become."""
 

@@ -17,6 +17,7 @@ from collocations.queries.thesaurus.profiles import word_profiles
 from collocations.queries.wordings.habits import norms
 from collocations.queries.wordings.wordings import kinds_of
 from corpora.jobs.queue import Progress
+from corpora.library.mistakes import found_mistakes
 from corpora.library.postings import postings
 from corpora.models import Job
 from corpora.store.vocabulary import UNITS
@@ -31,6 +32,7 @@ def _steps(tables: Tables) -> Iterator[Callable[[], object]]:
     for unit in UNITS:
         yield from (partial(make, version, unit) for make in (postings, pattern_postings))
         yield from (partial(make, tables, unit) for make in (sentence_frequency, prepare_ceilings, traits_of))
+    yield partial(found_mistakes, version)
     if tables.summary.sizes[0, 0].sum() <= _MOST_MATCHES_PER_TOKEN * tables.tokens:
         yield from (partial(make, tables) for make in (links, norms))
         for unit in UNITS:

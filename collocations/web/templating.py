@@ -21,6 +21,7 @@ from collocations.web.charts.expectation import draw_expectation
 from collocations.web.pages.comparing import PARTS_OF_SPEECH
 from collocations.web.pages.wordings import row_numbers
 from corpora.library.corrections import Word
+from corpora.library.mistakes import hinted_mistakes
 from corpora.models import Corpus
 from corpora.web.addresses import Address, address
 
@@ -66,6 +67,7 @@ GLOBALS: list[Callable[..., Any]] = [
     json,
     headwords.listing,
     holdings,
+    hinted_mistakes,
     typeset,
     written,
 ]

@@ -4,7 +4,9 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest
 from ninja import Field, Schema
 
+from corpora.base.options import Text
 from corpora.library.corrections import ListedCorrection, correct_word, listed_for, undo_correction
+from corpora.library.mistakes import Mistake, dismiss, likely_mistakes
 from corpora.models import Corpus, Role
 from corpora.web.api.routes import Routes
 
@@ -28,6 +30,24 @@ def list_corrections(request: HttpRequest, corpus: Corpus) -> list[ListedCorrect
 def add_correction(corpus: Corpus, user: User, new: NewCorrection) -> ListedCorrection:
     """For editors: merge or change a lemma or its tag. It holds once the corpus is `ready` again."""
     return correct_word(corpus, user, **new.model_dump())
+
+
+class Dismissing(Schema):
+    word: Text
+    pos: Text
+    dismissed: bool = True
+
+
+@routes.get("/corpora/{corpus}/mistakes", Role.EDITOR)
+def list_mistakes(corpus: Corpus) -> list[Mistake]:
+    """For editors: the parser's likeliest mistakes, by their tokens. Each can be posted as a correction."""
+    return likely_mistakes(corpus)
+
+
+@routes.patch("/corpora/{corpus}/mistakes", Role.EDITOR)
+def dismiss_mistake(corpus: Corpus, named: Dismissing) -> None:
+    """For editors: dismiss a suggestion, or bring it back."""
+    dismiss(corpus, named.word, named.pos, dismissed=named.dismissed)
 
 
 @routes.delete("/corpora/{corpus}/corrections/{number}", Role.EDITOR)
