@@ -152,6 +152,7 @@ CORPUS_API = {
     "invitations/<number>": OWNER,
     "corrections": (READER, EDITOR),
     "corrections/<number>": EDITOR,
+    "mistakes": EDITOR,
     "views": READER,
     "views/<name>": EDITOR,
     "sketch": READER,
