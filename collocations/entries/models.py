@@ -69,6 +69,10 @@ class Sense(OfHeadword, Removable):
     label = models.TextField()
     position = models.IntegerField()
     copy_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # see `twins`
+    uses = models.JSONField(null=True)  # see `sorting.Sense`. Null for one that was added by hand.
+    drafted = models.BooleanField(
+        default=False, db_default=False
+    )  # It goes with its draft, unless it is used.
 
     class Meta:
         indexes = [models.Index("corpus", "word", "pos", name="senses_of_a_headword")]
@@ -98,6 +102,7 @@ class Candidate(OfHeadword, Edited):
 
     wording = models.TextField(blank=True)
     sense = models.ForeignKey(Sense, models.SET_NULL, null=True, related_name="+")
+    guessed = models.BooleanField(default=False, db_default=False)  # Nobody has chosen its sense.
     group = models.TextField(blank=True)  # takes the place of `heading`
     position = models.IntegerField(null=True)
     dropped = models.BooleanField(default=False, db_default=False)  # from this sense, but not from all
@@ -158,7 +163,19 @@ class Draft(OfHeadword):
     """Collocations and examples that Collex proposes. They are nobody's decision."""
 
     collocations = models.JSONField()
+    undivided = models.BooleanField(default=False, db_default=False)  # It waits for its senses.
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [models.Index("corpus", "word", "pos", name="draft_of_a_headword")]
+
+
+class SenseEdit(models.Model):
+    """Kept for a while, for Undo."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    word = models.TextField()
+    pos = models.TextField()
+    changes = models.JSONField()  # each a model, an id, and some fields before and after
+    created = models.DateTimeField(default=timezone.now)
