@@ -148,8 +148,8 @@ def _fragment(sentences: Sentences) -> Array:
 
 
 def _length(sentences: Sentences) -> Array:
-    excess = np.maximum(2.5 * (SHORTEST - sentences.words), sentences.words - LONGEST).clip(0)
-    return excess**2 / (excess**2 + 70)
+    excess = np.maximum(2 * (SHORTEST - sentences.words), sentences.words - LONGEST).clip(0)
+    return excess**3 / (excess**3 + 150)
 
 
 def _no_clause(sentences: Sentences) -> Array:
