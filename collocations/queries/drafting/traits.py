@@ -44,9 +44,11 @@ class Traits:
         return np.append(self.gains, 0).take(at) - self.usual_gains.take(columns)
 
 
-@stored("collocate-traits", format=3)
+@stored("collocate-traits", format=4)
 def traits_of(tables: Tables, unit: Unit) -> Traits:
-    slots, gains, usual = [np.zeros(0, np.int64)], [np.zeros(0)], np.zeros(len(tables.columns))
+    slots: list[Array] = [np.zeros(0, np.int64)]
+    gains: list[Array] = [np.zeros(0)]
+    usual = np.zeros(len(tables.columns))
     vocabulary, tokens = tables.vocabulary, tables.index.tokens
     as_subject, with_object, with_of = np.zeros((3, len(vocabulary)))
     types = np.array([sample.type.key for sample in tables.samples], str)
@@ -105,5 +107,6 @@ def _printable(tables: Tables, unit: Unit) -> Array:
         for word in vocabulary.find(spelling)
         if UPOS[vocabulary.tag[word]] == tag
     ]
-    unfit = ordinal | spelled(r"\pN|^\PL|^[a-zA-Z]$|\.$") | np.isin(lexicon.lemma, listed)
+    unfit = ordinal | spelled(r"\pN|^\PL|^[a-zA-Z]$|\.$")
+    unfit |= np.isin(lexicon.lemma, listed) | np.isin(lexicon.form, listed)
     return tagged(vocabulary.tag, *CONTENT) & ~named & ~mostly(unfit, least=0.5)
