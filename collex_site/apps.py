@@ -20,6 +20,7 @@ JOBS = {
     "retire": ("collocations.databases.definitions:retire_job", "Tidying up"),
     "prepare": ("collocations.queries.preparing:prepare_job", "Preparing the queries"),
     "senses": ("collocations.queries.senses.storing:senses_job", "Proposing senses"),
+    "listed senses": ("collocations.entries.listed_senses:listed_job", "Proposing senses"),
     "draft": ("collocations.entries.drafts:draft_job", "Drafting entries"),
     "compare": ("collocations.evaluation.runs:compare_job", "Comparing settings"),
     "learn": ("collocations.evaluation.rankers:learn_job", "Learning the ranking"),
@@ -33,6 +34,7 @@ FOLLOWERS = [
     ("collocations.models:built", "collocations.evaluation.respelling:follow_build"),
     ("collocations.models:built", "collocations.evaluation.rankers:follow_build"),
     ("collocations.models:built", "collocations.entries.renamed_columns:follow_build"),
+    ("collocations.models:built", "collocations.entries.listed_senses:follow_build"),
     ("collocations.entries.signals:decided", "collocations.evaluation.rankers:follow_decisions"),
 ]
 

@@ -32,6 +32,7 @@ COMMANDS = {
     "concordance": "collex_site.commands.concordance:concordance",
     "evaluate": "collex_site.commands.evaluation:evaluate",
     "draft": "collex_site.commands.draft:draft",
+    "senses": "collex_site.commands.senses:senses",
     "learn": "collex_site.commands.evaluation:learn",
     "measures": "collex_site.commands.measures:measures",
     "backup": "collex_site.commands.backup:backup",

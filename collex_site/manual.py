@@ -44,6 +44,7 @@ SECTIONS = {
     "concordance-settings": "concordance#getting-better-examples",
     "difference": "comparing#telling-two-words-apart",
     "thesaurus": "comparing#finding-similar-words",
+    "senses": "methods#senses",
     "words": "comparing#listing-words",
     "pairs": "comparing#listing-the-strongest-pairs",
     "diagram": "comparing#making-pictures",

@@ -1,4 +1,4 @@
-"""`collex models`: the parsers' models on this machine."""
+"""`collex models`: the parsers' models and the encoder on this machine."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import click
 
 from collex_site import bootstrap
 from corpora import parsers
-from corpora.parsers import spacy_pipelines, stanza_downloads, stanza_folders
+from corpora.parsers import encoders, spacy_pipelines, stanza_downloads, stanza_folders
 
 
 def _models_dir() -> Path:
@@ -22,7 +22,7 @@ def _names(codes: list[str]) -> str:
 
 @click.group()
 def models() -> None:
-    """List, download, add and remove parser models."""
+    """List, download, add and remove parser models, and the encoder for senses."""
 
 
 @models.command("list")
@@ -40,6 +40,10 @@ def list_models() -> None:
     rows += [
         (name, "spacy", "installed", _names([language]))
         for name, language in spacy_pipelines.installed_pipelines().items()
+    ]
+    rows += [
+        (name, "", "installed" if name == encoders.INSTALLED else "downloaded", "(the encoder for senses)")
+        for name in encoders.present_encoders(folder)
     ]
     if not rows:
         click.echo("No models yet. Collex downloads one when it first parses a language.", err=True)
@@ -62,7 +66,14 @@ def languages() -> None:
 @click.argument("language")
 @click.option("--model", default="", help="A Stanza package, such as default. Without it, the quick one.")
 def download(language: str, model: str) -> None:
-    """Download Stanza's model for LANGUAGE now."""
+    """Download Stanza's model for LANGUAGE now. For the encoder for senses, write `encoder`."""
+    if language == encoders.INSTALLED:
+        from django.conf import settings
+
+        folder = _models_dir()
+        choice = "" if settings.ENCODER == encoders.NONE else settings.ENCODER
+        click.echo(f"The encoder is ready in {encoders.provide(choice, folder)}.")
+        return
     found = stanza_downloads.download(parsers.language_code(language), model, _models_dir(), progress=True)
     click.echo(f"The model {found.package} for {_names([found.language])} is ready.")
 
@@ -71,10 +82,14 @@ def download(language: str, model: str) -> None:
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--name", help="What users see in the menu. Without it, the folder's name.")
 def add(folder: Path, name: str | None) -> None:
-    """Install a Stanza model FOLDER, which holds resources.json.
+    """Install a Stanza model FOLDER, which holds resources.json, or an encoder's, which holds config.json.
 
     It becomes the default for its languages. Install only models from a source that you trust.
     """
+    if (folder / "config.json").exists() and not (folder / stanza_folders.INDEX).exists():
+        encoders.install(folder, _models_dir())
+        click.echo("Installed the encoder for senses.")
+        return
     name = name or "-".join(folder.resolve().name.split()).lstrip(".")
     served = stanza_folders.install(folder, name, _models_dir())
     click.echo(f"Installed the model {name} for {_names(served)}.")

@@ -16,6 +16,7 @@ from collocations.entries.changes import changing, who_changed
 from collocations.entries.decisions import headword_condition
 from collocations.entries.dictionary import in_order
 from collocations.entries.keys import written_as
+from collocations.entries.listed_senses import propose_listed
 from collocations.entries.models import Candidate, Draft, Headword, Remarks, Sense
 from collocations.entries.tallies import tallies
 from collocations.entries.twins import check_words
@@ -217,7 +218,8 @@ def add_headwords(
         ]
         if len(listed) + len(new) > MOST_HEADWORDS:
             raise UserError(f"The list takes up to {MOST_HEADWORDS:,} headwords. Remove some first.")
-        Headword.objects.bulk_create(new, batch_size=2000)
+        if Headword.objects.bulk_create(new, batch_size=2000):
+            propose_listed(corpus, after=new[0].pk - 1)
     result.added, result.already_listed = len(new), len(found) - len(new)
     return result
 

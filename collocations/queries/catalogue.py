@@ -132,6 +132,9 @@ QUERIES = {
             "Observed and expected frequencies in a whole type, and the cut-off below its best pairs.",
         ),
         Query(
+            "senses", "senses.senses:proposed_senses", "A word's senses, with their shares and collocates."
+        ),
+        Query(
             "thesaurus",
             "thesaurus.thesaurus:similar_words",
             "Lemmas with similar collocates, and the collocates that they share.",

@@ -68,6 +68,13 @@ class LongerLine(Line):
     further: list[int] = field(default_factory=list)  # the positions of the collocation's other words
 
 
+def text_names(ids: list[int]) -> dict[int, str]:
+    """Without the texts that have been removed."""
+    # An array parameter takes psycopg several times as long as its text.
+    query = "SELECT id, name FROM corpora_text WHERE id = ANY(%s::text::int8[]) AND (replaced OR NOT removed)"
+    return dict(sql.execute(query, [str({*ids})], prepare=True))
+
+
 def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]:
     if not len(hits):
         return []
@@ -75,9 +82,7 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
     sentences = index.tokens.sentence_of(hits.base)
     texts = index.text_of(sentences)
     text_ids, numbers = index.text_ids[texts].tolist(), (sentences - index.text_starts[texts] + 1).tolist()
-    # An array parameter takes psycopg several times as long as its text.
-    query = "SELECT id, name FROM corpora_text WHERE id = ANY(%s::text::int8[]) AND (replaced OR NOT removed)"
-    names = dict(sql.execute(query, [str({*text_ids})], prepare=True))
+    names = text_names(text_ids)
     # Searches leave such hits out. This stops an old link, or a download that is under way.
     if names.keys() != {*text_ids}:
         raise UserError("The text has been removed from the corpus. Search again.")

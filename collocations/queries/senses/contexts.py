@@ -1,6 +1,6 @@
 """What stands round each use of a headword: enough to recognise the use again, and to guess its sense."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,18 +10,19 @@ import numpy as np
 import xxhash
 
 from collocations.databases.match_index import words_at
+from collocations.databases.tables import Tables
 from collocations.queries.words.headword import Headword
 from corpora.base.arrays import Array
 from corpora.base.tags import UPOS
 from corpora.library import versions
-from corpora.store.cache import stored
+from corpora.store.cache import derived, stored
 from corpora.store.tokens import Tokens
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 REACH = 16  # tokens on each side. Anchors depend on it, and teams have stored those.
-_STEPS = np.arange(-REACH, REACH + 1)
+STEPS = np.arange(-REACH, REACH + 1)
 _USES_AT_ONCE = 20_000
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _FEATURE_BITS = 18
@@ -46,7 +47,7 @@ class Contexts:
     @classmethod
     def of(cls, headword: Headword, heads: Array) -> "Contexts":
         tables, tokens = headword.tables, headword.tables.index.tokens
-        sentence, positions = tables.sentence_of(heads)[:, None], heads[:, None] + _STEPS
+        sentence, positions = tables.sentence_of(heads)[:, None], heads[:, None] + STEPS
         within = positions.clip(tokens.sentence_starts[sentence], tokens.sentence_starts[sentence + 1] - 1)
         return cls(tokens, tables.version_key, within, within == positions)
 
@@ -62,7 +63,7 @@ class Contexts:
     def anchors(self) -> Array:
         """Checksums of the words as they are written, which no rebuild changes. JavaScript can hold them."""
         words = _spelling_hashes(self.version)[self.tokens.lexicon.written[self.entries]] * self.inside
-        return (words @ np.full(len(_STEPS), _ODD).cumprod() >> np.uint64(11)).astype(np.int64)
+        return (words @ np.full(len(STEPS), _ODD).cumprod() >> np.uint64(11)).astype(np.int64)
 
     def features(self) -> "csr_array":
         """The words nearby, the forms next to the use, and the words that its tree joins it to."""
@@ -71,14 +72,14 @@ class Contexts:
         tokens, lexicon = self.tokens, self.tokens.lexicon
         lemma = lexicon.vocabulary.spelling_id[lexicon.lemma[self.entries]].astype(np.int64)
         tag, deprel = (each[self.positions].astype(np.int64) for each in (tokens.upos, tokens.deprel))
-        head, others = tokens.head[self.positions] + _STEPS, self.inside & (_STEPS != 0)
-        is_head = others & (head[:, [REACH]] == _STEPS)
+        head, others = tokens.head[self.positions] + STEPS, self.inside & (STEPS != 0)
+        is_head = others & (head[:, [REACH]] == STEPS)
         joined = is_head | (others & (head == 0))
         relation = np.where(is_head, ~deprel[:, [REACH]], deprel)
         kinds = [
-            (others, lemma, np.where(CONTENT[tag], 1, 0.3) / (1 + abs(_STEPS) / 8)),
-            (self.inside & (abs(_STEPS) <= 1), lexicon.form[self.entries].astype(np.int64) * 4 + _STEPS, 0.8),
-            (self.inside & (abs(_STEPS) <= 2), tag * 8 + _STEPS, 0.3),
+            (others, lemma, np.where(CONTENT[tag], 1, 0.3) / (1 + abs(STEPS) / 8)),
+            (self.inside & (abs(STEPS) <= 1), lexicon.form[self.entries].astype(np.int64) * 4 + STEPS, 0.8),
+            (self.inside & (abs(STEPS) <= 2), tag * 8 + STEPS, 0.3),
             (joined, lemma, 0.8),
             (joined, relation, 0.4),
         ]
@@ -102,5 +103,30 @@ def heads_of(headword: Headword) -> Array:
     return rows[:, is_head.sum(axis=0).argmax()].astype(np.int64)
 
 
-def anchors_of(headword: Headword, heads: Array) -> Array:
-    return np.concatenate([each.anchors() for each in Contexts.in_batches(headword, heads)])
+def anchors(headword: Headword) -> Array:
+    """One for each of its `occurrences`."""
+
+    def make() -> Array:
+        return np.concatenate([each.anchors() for each in Contexts.in_batches(headword, heads_of(headword))])
+
+    return kept(headword, "anchors", make)
+
+
+def distinct_uses(headword: Headword) -> Array:
+    """Rows of the different anchors, ascending, and of a use with each.
+
+    The first few are a random sample, without repeats, that changes little when texts are added.
+    """
+    return kept(headword, "distinct", lambda: np.stack(np.unique(anchors(headword), return_index=True)))
+
+
+def kept(headword: Headword, name: Hashable, make: Callable[[], Array]) -> Array:
+    """As `derived`, for a headword."""
+    return _kept(
+        headword.tables, (headword.unit, headword.head, headword.key, headword.uses), name, make=make
+    )
+
+
+@derived
+def _kept(tables: Tables, headword: Hashable, name: Hashable, *, make: Callable[[], Array]) -> Array:
+    return make()

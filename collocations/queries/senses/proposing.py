@@ -1,11 +1,13 @@
 """Proposes a headword's senses from a sample of its uses."""
 
+import time
+
 import numpy as np
 
 from collocations.queries.senses.clustering import find_senses
-from collocations.queries.senses.contexts import heads_of
+from collocations.queries.senses.contexts import anchors, heads_of
 from collocations.queries.senses.samples import Sample, own_vectors, stored_sample
-from collocations.queries.senses.sorting import Sense, anchors
+from collocations.queries.senses.sorting import Sense
 from collocations.queries.words.headword import Headword
 
 SAMPLED = 1000
@@ -17,7 +19,9 @@ def propose(headword: Headword) -> Sample:
     vectors = own_vectors(headword, heads_of(headword)[uses])
     groups = find_senses(vectors)
     by_size = np.argsort(-np.bincount(groups), kind="stable").argsort()
-    return Sample(chosen, vectors.astype(np.float16), by_size[groups].astype(np.uint8), "")
+    return Sample(
+        chosen, vectors.astype(np.float16), by_size[groups].astype(np.uint8), headword.uses, time.time()
+    )
 
 
 def senses_in(sample: Sample) -> tuple[Sense, ...]:

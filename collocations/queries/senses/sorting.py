@@ -10,9 +10,8 @@ import numpy as np
 import orjson
 
 from collocations.counting.blocks import Cells, sides
-from collocations.databases.tables import Tables
 from collocations.queries.senses.clustering import divide
-from collocations.queries.senses.contexts import anchors_of, heads_of
+from collocations.queries.senses.contexts import anchors, heads_of, kept
 from collocations.queries.senses.guessing import guess
 from collocations.queries.senses.samples import own_vectors, stored_sample
 from collocations.queries.words.counted_rows import Linked
@@ -20,7 +19,6 @@ from collocations.queries.words.headword import Headword, Uses
 from corpora.base.arrays import Array, positions_in
 from corpora.base.errors import UserError
 from corpora.base.tags import UPOS
-from corpora.store.cache import derived
 
 _MOST_FIXED = 150  # uses per sense that the guesses learn from
 _FIXED_WEIGHT = 3
@@ -63,7 +61,7 @@ class Sense:
 def sort_uses(headword: Headword, senses: Sequence[Sense]) -> Array:
     """For each of its `occurrences`, an index into `senses`."""
     digest = blake2b(orjson.dumps([each.as_json() for each in senses]), digest_size=16).digest()
-    return _kept(headword.tables, _name(headword), digest, make=partial(_sorted, headword, senses))
+    return kept(headword, digest, partial(_sorted, headword, senses))
 
 
 def narrowed(headword: Headword, senses: Sequence[Sense], number: int) -> Uses:
@@ -115,20 +113,6 @@ def split(headword: Headword, senses: Sequence[Sense], number: int) -> tuple[Sen
     return halves[0], halves[1]
 
 
-def anchors(headword: Headword) -> Array:
-    """One for each of its `occurrences`."""
-    return _kept(headword.tables, _name(headword), b"", make=lambda: anchors_of(headword, heads_of(headword)))
-
-
-def _name(headword: Headword) -> tuple[Any, ...]:
-    return headword.unit, headword.head, headword.key, headword.uses
-
-
-@derived
-def _kept(tables: Tables, name: tuple[Any, ...], digest: bytes, *, make: Any) -> Array:
-    return make()
-
-
 def _uses_at(headword: Headword, positions: Array) -> Array:
     tokens = headword.occurrences.reshape(-1)
     order = np.argsort(tokens, kind="stable")
@@ -174,6 +158,8 @@ def _sorted(headword: Headword, senses: Sequence[Sense]) -> Array:
         teaches |= np.isin(own, np.unique(own[uses])[:_MOST_FIXED])
     known = np.flatnonzero(teaches & (answers.sum(axis=1) == 1))
     known = known[np.unique(own[known], return_index=True)[1]]
+    if not len(known):
+        return fixed.argmax(axis=1).astype(np.int16)
     weights = np.where(is_fixed[known], _FIXED_WEIGHT, 1)
     score = (
         guess(headword, heads[known], answers[known].astype(np.float32), weights, heads) + _LOYALTY * seeded
