@@ -11,6 +11,7 @@ from corpora.library.access import corpus_for
 from corpora.web.api.routes import json_response
 
 _OWN_ROUTES = {"sketch"}  # A saved view may choose its database.
+_OTHER_PATHS = {"senses": "sketch/senses"}  # An entry's senses are added at the plain one.
 
 router = ninja.Router(tags=["queries"])
 
@@ -24,7 +25,8 @@ def _add(query: Query) -> None:
     answer.__annotations__["options"] = Annotated[query.options, ninja.Query()]
     # A result with `as_json` describes that with the class `Json`.
     described = getattr(query.result, "Json", query.result)
-    router.get(f"/corpora/{{corpus}}/{query.path}", response=described)(answer)
+    path = _OTHER_PATHS.get(query.name, query.path)
+    router.get(f"/corpora/{{corpus}}/{path}", response=described)(answer)
 
 
 for _query in QUERIES.values():

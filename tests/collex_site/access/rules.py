@@ -163,7 +163,7 @@ CORPUS_API = {
     "longer": READER,
     "difference": READER,
     "thesaurus": READER,
-    "senses": READER,
+    "sketch/senses": READER,
     "diagram": READER,
     "expectation": READER,
     "words": READER,
