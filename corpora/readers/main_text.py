@@ -5,6 +5,7 @@ A block is therefore left out only if the markup, too, speaks against it.
 """
 
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import groupby
@@ -28,12 +29,18 @@ class Block(NamedTuple):
     linked: bool  # most of it
     furniture: bool  # by the name or the class of an element around it
     heading: bool  # of the first rank
+    notice: bool  # about cookies
+    place: int  # the same for blocks inside the same kinds of element
+
+    @property
+    def is_surely_out(self) -> bool:
+        return self.notice or (self.linked and self.furniture)
 
 
 def are_main(blocks: list[Block], page: str, title: str) -> Iterator[bool]:
     is_document = not any(block.linked or block.furniture for block in blocks)
     if is_document or len(page) > _PAGE_CHARACTERS or len(blocks) > _PAGE_BLOCKS:
-        yield from (not (block.linked and block.furniture) for block in blocks)
+        yield from (not block.is_surely_out for block in blocks)
         return
     lines = _article(page)
     whole, lines_kept = "".join(lines), set(lines)
@@ -48,7 +55,7 @@ def are_main(blocks: list[Block], page: str, title: str) -> Iterator[bool]:
         return block.heading and not block.linked and (is_title or not block.furniture)
 
     def verdict(block: Block) -> bool | None:
-        if block.linked and block.furniture:
+        if block.is_surely_out:
             return False
         if is_in_article(block) or is_headline(block):
             return True
@@ -56,10 +63,14 @@ def are_main(blocks: list[Block], page: str, title: str) -> Iterator[bool]:
 
     judged = list(_with_long_passages([(block, verdict(block)) for block in blocks]))
     has_article = any(is_main for _, is_main in judged)
+    # A forum's posts are one passage, though links divide them and trafilatura may take one or none.
+    text_at = Counter[int]()
     for is_out, group in groupby(judged, lambda pair: pair[1] is False):
         run = list(group)
         is_text = any(is_main for _, is_main in run) or sum(len(b.text) for b, _ in run) >= _LEAST_TEXT
-        yield from [not is_out and (is_text or not has_article)] * len(run)
+        for block, _ in () if is_out else run:
+            text_at[block.place] += _LEAST_TEXT if is_text or not has_article else len(block.text)
+    yield from (is_main is not False and text_at[block.place] >= _LEAST_TEXT for block, is_main in judged)
 
 
 def _with_long_passages(judged: list[tuple[Block, bool | None]]) -> Iterator[tuple[Block, bool | None]]:

@@ -16,12 +16,16 @@ from corpora.readers.web import block_paragraphs, html_blocks
 FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+) *\n((?:#.*\n)*[\w-]+ ?[:=](?s:.{0,20000}?))\n(?:\1|\.\.\.) *(?:\n|$)"
 )
+# What dialects add: a heading's id, a callout's kind, formulas on lines of their own, and templates' tags.
+_UNSHOWN = re.compile(
+    r"(?m) \{[#.][\w .#-]+\}$|(?<=^> )\[!\w+\]|^\$\$[^$]+\$\$$|\{\{[<%][^{}]*\}\}|\{%[^{}]*%\}"
+)
 
 
 def read_markdown(source: Source, options: ReadOptions) -> Iterator[Item]:
     text = without_controls(streaming.whole(source, options, limits.MARKUP_BYTES))
     fields = _fields(*front.groups()) if (front := FRONT_MATTER.match(text)) else {}
-    page = _renderer().render(text[front.end() :] if front and fields else text)
+    page = _renderer().render(_UNSHOWN.sub("", text[front.end() :] if front and fields else text))
     blocks = html_blocks(html_events(source, page), {})
     paragraphs = block_paragraphs(((block, not block.furniture) for block in blocks), options)
     yield RawText(source.name, clean_metadata(fields.items()), paragraphs)

@@ -16,10 +16,7 @@ from corpora.readers.source import Source
 
 _IMAGE = "this is an image. Run text recognition (OCR) on it, and add the text."
 _OTHER_DOCUMENT = "Collex does not read this kind of document. Save it as DOCX, XLSX, EPUB or plain text."
-_NOT_TEXT = (
-    "this is not a text file, or it is UTF-16 without a byte order mark. "
-    "Save it as plain text in UTF-8, or choose its encoding."
-)
+_NOT_TEXT = "this is not a text file. If it is, save it as plain text in UTF-8, or choose its encoding."
 _UNREADABLE_KINDS = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|....ftyp(hei|avif)": _IMAGE,
     rb"ID3[\2-\4]|RIFF....(WAVE|AVI)|OggS\0|fLaC\0|\0...ftyp": "this is a recording. Add its transcript.",

@@ -80,20 +80,35 @@ def count_lines(data: bytes) -> int:
     return int(np.count_nonzero(np.frombuffer(data, np.uint8) == 10))
 
 
+def _refuse_damaged_utf8(source: Source, data: bytes, line: int) -> None:
+    """UTF-8 with a stray byte fits a code page too, in which all its other letters would be garbled."""
+    text = codecs.utf_8_decode(data, "replace")[0]
+    stray = text.count("\ufffd")
+    if 0 < stray <= len(text) - len(text.encode("ascii", "ignore")) - stray:
+        source.found["encoding"] = "utf-8"
+        raise source.unreadable(
+            "the file is in UTF-8, but this line is not. Retype its odd characters, or choose an encoding.",
+            line + text.count("\n", 0, text.index("\ufffd")),
+        )
+
+
 def _transcoded(source: Source, options: ReadOptions) -> Iterator[bytes | UnicodeError]:
     """UTF-8 up to the first undecodable byte, and then the error."""
     source.found["encoding"] = "utf-8"
-    start = source.peek(4096)
+    start, line = source.peek(4096), 1
     # Plain ASCII says nothing about the encoding, so the choice waits for the first other byte.
-    while not options.encoding and (head := source.peek(CHUNK_BYTES)).isascii():
+    while not options.encoding and (head := source.peek(CHUNK_BYTES)).isascii() and b"\0" not in head:
         if not head:
             return
+        line += count_lines(head)
         yield source.read(CHUNK_BYTES)
     ahead = source.peek(2 * CHUNK_BYTES)
     # The file's start may declare it.
     encoding = _encoding(ahead if ahead.startswith(start) else start + ahead, 2 * CHUNK_BYTES, options)
     decoder = _decoder(source, encoding)
     source.found["encoding"] = name = codecs.lookup(encoding).name
+    if not options.encoding and not name.startswith("utf"):
+        _refuse_damaged_utf8(source, ahead, line)
     while True:
         chunk = source.read(CHUNK_BYTES)
         state = decoder.getstate()

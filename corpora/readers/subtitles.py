@@ -36,7 +36,7 @@ _TURN_IN_LINE = re.compile(r"(?<=[.!?…]) +(?=[-–—] ?\w)")
 _SOUND = re.compile(r"\[[^\[\]]*\]|^[(（][^()（）]*[)）]|\([^a-z\d()]{4,}\)")
 _SPEAKER = re.compile(r"([^\W\d][\w .'#-]{1,25}):(?:\s+|$)")
 _ADDRESS = re.compile(r"www\.|https?://|opensubtitles|addic7ed", re.IGNORECASE)
-_NOTES = str.maketrans("", "", "♪♫♬")
+_NOTES = re.compile("[♪♫♬]")
 _TITLE = re.compile(r"\b(?:[A-Z]|Mrs?|Ms|Dr|St)\.$")
 _PAUSE_MS = 3_000
 
@@ -74,7 +74,7 @@ def _cues(source: Source, text: str) -> list[tuple[int, int, list[str]]]:
         (event.start, event.end, event.plaintext.partition("\n\n")[0] if kind == "vtt" else event.plaintext)
         for event in sorted(events, key=lambda event: event.start if kind in ("ass", "ssa") else 0)
     )
-    cues = ((start, end, unescaped(text).translate(_NOTES).split("\n")) for start, end, text in said)
+    cues = ((start, end, unescaped(text).split("\n")) for start, end, text in said)
     return [
         (start, end, kept) for start, end, lines in cues if (kept := [*filter(None, map(str.strip, lines))])
     ]
@@ -102,10 +102,15 @@ def _paragraphs(lines: list[_Line]) -> Iterator[str]:
     is_punctuated = stops > len(lines) / 30
     pieces: list[str] = []
     unsaid: list[str] = []
+    was_sung = False
     for line in lines:
         text, is_turn = _said(line.text, unsaid)
         if not text:
             continue
+        # Songs have no stops.
+        is_sung = bool(_NOTES.search(line.text))
+        is_turn = is_turn or ((is_sung or was_sung) and line.starts_cue and not text[0].islower())
+        was_sung = is_sung
         if pieces and not is_turn and _goes_on(pieces[-1], line._replace(text=text), is_punctuated):
             if (rest := text.lstrip(".… ")) and rest != text:
                 pieces[-1], text = pieces[-1].rstrip(".… ") or pieces[-1], rest
@@ -123,6 +128,7 @@ def _said(line: str, unsaid: list[str]) -> tuple[str, bool]:
     if isinstance(line, Boilerplate):
         unsaid.append(line)
         return "", False
+    line = _NOTES.sub("", line).strip()
     line = line[turn.end() :] if (turn := _TURN.match(line)) else line
     unsaid += _SOUND.findall(line)
     line = _SOUND.sub("", line).lstrip(": ").strip()

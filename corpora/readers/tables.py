@@ -66,7 +66,7 @@ def read_xlsx(source: Source, options: ReadOptions) -> Iterator[Item]:
     if refusals and not has_texts:
         raise refusals[0][1]
     for title, _ in refusals:
-        yield Problem(source.name, f"the sheet “{clean(title)}” was skipped: it has no such text column.")
+        yield Problem(source.name, f"the sheet “{clean(title)}” was skipped: it lacks the text column.")
 
 
 def _notes(source: Source, options: ReadOptions, starts: list[list[Row]]) -> list[bool]:

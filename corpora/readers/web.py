@@ -25,9 +25,12 @@ _UNSEEN = words_of(
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 # The numbers of pages and notes, which stand in the middle of sentences.
 _NUMBER = re.compile(r"\b(pagenum|pagebreak|noteref|fnanchor|headerlink|footnote-(?:ref|back|backref))\b")
+_WIKI_MARK = re.compile(r"^sup .*\b(reference|noprint)\b|\bmw-editsection\b")
+_COOKIE_NOTICE = re.compile(r"cookies?[-_]?(banner|bar|notice|popup|message)(?![\w-])")
 _FURNITURE = words_of("nav menu aside footer header button dialog")
 _FURNITURE_NAME = re.compile(
-    r"(?<![a-z])(nav(bar|igation)?|menu|breadcrumbs?|sidebar|footer|contentinfo|banner|cookies?|consent|gdpr"
+    r"(?<![a-z])(?<!has-)(?<!with-)(?<!no-)"
+    r"(nav(bar|igation)?|menu|breadcrumbs?|sidebar|footer|contentinfo|banner|cookies?|consent|gdpr"
     r"|newsletter|share|sharing|social|related|advert\w*|promo|toc|copyright)(?![a-z])"
 )
 _SPACES = re.compile(r"\s+")
@@ -50,6 +53,9 @@ class _Context(NamedTuple):
     linked: bool = False
     furniture: bool = False
     heading: bool = False
+    notice: bool = False
+    raised: bool = False
+    place: int = 0
 
     def inside(self, name: str, names: str, is_link: bool) -> "_Context":
         # A page's or an article's class tells what it has, such as a sidebar, not what it is.
@@ -59,6 +65,10 @@ class _Context(NamedTuple):
             self.linked or is_link,
             not is_content and (self.furniture or name in _FURNITURE or bool(_FURNITURE_NAME.search(names))),
             self.heading or name == "h1",
+            not is_content and (self.notice or bool(_COOKIE_NOTICE.search(names))),
+            self.raised or name == "sup",
+            # An element's first class tells its kind, and the rest tell it from its like.
+            hash((self.place, name, names.partition(" ")[0])) if name in _BLOCKS else self.place,
         )
 
 
@@ -99,7 +109,7 @@ def html_blocks(events: Iterator[Event], metadata: dict[str, str]) -> Iterator[B
             continue
         else:
             names = _names(value, attributes) if attributes else ""
-            if value in _UNSEEN or (attributes and _is_unseen(value, attributes, names)):
+            if value in _UNSEEN or (attributes and _is_unseen(value, attributes, names, contexts[-1])):
                 skip_element(events)
                 continue
             contexts.append(context := contexts[-1].inside(value, names, "href" in attributes))
@@ -119,8 +129,12 @@ def _names(name: str, attributes: dict[str, str]) -> str:
     return " ".join(attributes.get(key, "") for key in keys).lower()
 
 
-def _is_unseen(name: str, attributes: dict[str, str], names: str) -> bool:
-    is_number = name in ("a", "span", "sup") and _NUMBER.search(names)
+def _is_unseen(name: str, attributes: dict[str, str], names: str, context: _Context) -> bool:
+    is_number = name in ("a", "span", "sup") and (
+        _NUMBER.search(names)
+        or _WIKI_MARK.search(f"{name} {names}")
+        or (context.raised and "#" in attributes.get("href", ""))
+    )
     return bool(is_number or "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", "")))
 
 
@@ -132,6 +146,8 @@ def _block(pieces: list[tuple[str, _Context]]) -> Iterator[Block]:
             linked=sum(size for size, context in sized if context.linked) > most,
             furniture=sum(size for size, context in sized if context.furniture) > most,
             heading=sized[0][1].heading,
+            notice=sized[0][1].notice,
+            place=sized[0][1].place,
         )
 
 

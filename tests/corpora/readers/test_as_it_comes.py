@@ -104,6 +104,34 @@ def test_real_text_is_not_taken_for_boilerplate(body):
     assert read_file("a.html", f"{MENU}{body}<footer>Printed here.</footer>").paragraphs == everything
 
 
+def test_every_post_of_a_forum_is_kept():
+    said = ["Is the ferry running in this fog?", "Not before noon.", STORY, "Thanks!"]
+    posts = "<h1>Fog</h1>" + "".join(
+        f'<div class="post"><div class="user"><a href="/u">pilot</a><br>Posts: {len(each)}</div>'
+        f'<div class="body">{each}</div><div class="actions"><a href="#">Reply</a></div></div>'
+        for each in said
+    )
+    paragraphs = read_file("a.html", f'{MENU}<div id="content">{posts}</div>').paragraphs
+    assert [each for each in paragraphs if each in said] == said
+
+
+def test_short_page_keeps_its_heading_and_not_its_cookie_notice():
+    page = f'<div class="page has-sidebar">{MENU}<div class="cookie-banner">We store small files here.</div>'
+    page += '<div class="text-with-menu"><h1>Notice</h1><p>Closed today.</div></div>'
+    assert read_file("a.html", page).paragraphs == ["Notice", "Closed today."]
+
+
+def test_marks_of_notes_and_wikis_are_no_words():
+    page = """<h2>Fog<span class="mw-editsection">[edit]</span></h2><p>It<sup><a href="#n">[1]</a></sup>
+    lay<sup class="reference">[2]</sup> on 2 km<sup>2</sup> of <a class="reference" href="#s">sea</a>."""
+    assert read_file("a.html", page).paragraphs == ["Fog", "It lay on 2 km2 of sea."]
+
+
+def test_marks_of_markdowns_dialects_are_no_words():
+    text = '# Fog {#fog}\n\n> [!NOTE]\n> It cost $5, or $6.\n\n$$\nx^2\n$$\n\n{{< figure src="a" >}}\n'
+    assert read_file("a.md", text).paragraphs == ["Fog", "It cost $5, or $6."]
+
+
 def test_preview_shows_what_is_left_out_at_the_end_too():
     shown = preview("a.html", io.BytesIO(f"{'<p>It rained.' * 30}{MENU}".encode()), ReadOptions())
     assert (len(shown.paragraphs), shown.left_out.paragraphs) == (10, ["Home"])
@@ -270,6 +298,7 @@ def test_sentences_come_whole_however_cues_divide_them(kind, sentences, width):
         (["Ask Mr.", "Nobody."], ["Ask Mr. Nobody."]),
         (["- Is it - Yes", "- Now? - Later."], ["Is it - Yes", "Now?", "Later."]),
         (["[gulls\ncrying]", "PILOT: Go (SIGHS) now.", "♪ La la ♪"], ["Go now.", "La la"]),
+        (["Sing.", "♪ Fog lies ♪", "♪ Gulls cry ♪", "Stop."], ["Sing.", "Fog lies", "Gulls cry", "Stop."]),
         (["Vi ventede -", "- på færgen."], ["Vi ventede på færgen."]),
         (["No.", "No.", "No.", "Subtitles from www.example.org"], ["No."] * 3),
         (["今天下雨了", "我们不出门"], ["今天下雨了", "我们不出门"]),

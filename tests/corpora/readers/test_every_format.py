@@ -79,7 +79,6 @@ def test_encodings_and_line_ends_give_the_same_words(saved_as):
         ("a.jpg", b"\xff\xd8\xff\xe0", "image"),
         ("a.doc", b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as DOCX"),
         ("a.odp", zipped({"mimetype": "application/vnd.oasis.opendocument.presentation"}), "Save it as DOCX"),
-        ("a.txt", "Rain fell.".encode("utf-16-le"), "UTF-16 without a byte order mark"),
         ("a.xml", b'<s><item spelling="Rain"/></s>', "attributes"),
         ("a.md", b"```\nx = 1\n```", "Keep everything"),
         ("a.7z", b"7z\xbc\xaf\x27\x1c", "Pack it as .zip"),

@@ -134,7 +134,16 @@ def test_control_and_invisible_characters_leave_no_look_alikes():
         ("en", "cp1252", "“It’s a café” – naïve…"),
         ("pl", "cp1250", "Zażółć gęślą jaźń, bo świeci słońce i śpiewają ptaki."),
         ("ru", "cp1251", "Вчера весь день шёл сильный дождь, и мы остались дома."),
+        ("ru", "koi8_r", "Вчера весь день шёл сильный дождь, и мы остались дома."),
+        ("ru", "cp866", "Вчера весь день шёл сильный дождь, и мы остались дома."),
+        ("ru", "utf_16_le", "Вчера весь день шёл сильный дождь, и мы остались дома."),
         ("ru", "utf_16", "Дождь"),
+        ("cs", "cp1250", "Včera celý den pršelo, takže jsme zůstali doma."),
+        ("cs", "iso8859_2", "Včera celý den pršelo, takže jsme zůstali doma."),
+        ("el", "iso8859_7", "Άρχισε να βρέχει και μείναμε όλη μέρα στο σπίτι."),
+        ("vi", "cp1258", "Hôm nay mưa to."),
+        ("th", "cp874", "เมื่อวานฝนตกทั้งวัน"),
+        ("ko", "cp949", "어제는 하루 종일 비가 왔다."),
         ("tr", "cp1254", "Yağmur yağıyor."),
         ("ja", "cp932", "昨日は一日中、強い雨が降りました。"),
         ("ja", "euc_jp", "昨日は一日中、強い雨が降りました。"),
@@ -152,6 +161,16 @@ def test_first_accent_may_come_late():
 
 def test_encoding_can_be_chosen():
     assert paragraphs("Шёл дождь.".encode("koi8_r"), language="ru", encoding="koi8-r") == ["Шёл дождь."]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"), [("ru", "Шёл дождь."), ("de", "Es goß."), ("en", "It’s wet."), ("ja", "雨が降る。")]
+)
+@pytest.mark.parametrize("lines", [0, 60_000])
+def test_stray_byte_in_utf8_is_named_by_line_and_garbles_nothing(language, text, lines):
+    data = b"It rained.\n" * lines + text.encode() + b"\nRain \x96 again.\n"
+    with pytest.raises(UserError, match=rf"a.txt, line {lines + 2}: .*(UTF|utf)-8"):
+        paragraphs(data, language=language)
 
 
 def test_encoding_that_changes_far_into_a_file_is_named_by_line():
