@@ -164,7 +164,6 @@ LOGGING = {
         "django.security.csrf": {"level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
         # What is wrong with a file goes into the upload's report.
-        "bs4": {"level": "CRITICAL"},
         "trafilatura": {"level": "CRITICAL"},
     },
 }
