@@ -45,6 +45,17 @@ class EarlierVersion(models.Model):
         constraints = [models.UniqueConstraint("corpus", "name", name="one_earlier_version_per_name")]
 
 
+class SavedSlice(models.Model):
+    """A choice of texts with a name. It holds for every database of the corpus."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="slices")
+    name = models.TextField()
+    where = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("corpus", "name", name="one_slice_per_name")]
+
+
 class BuildManager(models.Manager["Build"]):
     def get_queryset(self) -> models.QuerySet["Build"]:
         return super().get_queryset().defer("summary")

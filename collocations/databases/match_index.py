@@ -11,11 +11,11 @@ from collocations.counting.columns import column_of, side_of
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE
 from collocations.databases.tables import Tables
 from collocations.grammar import Matches
-from corpora.base.arrays import Array, offsets, run_starts, spans, stable_order
+from corpora.base.arrays import Array, distinct, offsets, run_starts, spans, stable_order
 from corpora.base.parallel import in_threads
 from corpora.store.cache import derived, stored
 from corpora.store.cache_folders import allocate
-from corpora.store.vocabulary import UNITS, Unit
+from corpora.store.vocabulary import Unit
 
 _TOKENS_AT_ONCE = 1 << 19
 _LOW = np.uint64(0xFFFFFFFF)
@@ -34,6 +34,27 @@ class Links:
         starts = self.starts.take(positions).astype(np.int64)
         sizes = self.starts.take(positions + 1) - starts
         return spans(starts, sizes), np.arange(len(positions)).repeat(sizes)
+
+
+@dataclass(frozen=True)
+class _LinksOfSlice(Links):
+    tables: Tables
+
+    def of(self, positions: Array) -> tuple[Array, Array]:
+        counted = _counted(self.tables, positions)
+        link, origin = super().of(positions.take(counted))
+        return link, counted.take(origin)
+
+
+def _counted(tables: Tables, positions: Array) -> Array:
+    """Indexes of those that lie in a slice."""
+    assert tables.chosen is not None
+    return np.flatnonzero(tables.chosen.take(tables.sentence_of(positions)))
+
+
+def links(tables: Tables) -> Links:
+    index = _links(tables.whole)
+    return index if tables is tables.whole else _LinksOfSlice(**vars(index), tables=tables)
 
 
 def words_at(tables: Tables, positions: Array, unit: Unit) -> Array:
@@ -69,10 +90,12 @@ def pair_hits(tables: Tables, cells: Cells, unit: Unit, most: int = 1 << 30) -> 
 
     A cell with more than `most` hits gives about so many, from all over the corpus.
     """
-    keys, column = pair_postings(tables, unit), cells[:, COLUMN] & ~np.uint32(1)
+    keys, column = pair_postings(tables.whole, unit), cells[:, COLUMN] & ~np.uint32(1)
     hashes = _hashes(cells[:, BASE], cells[:, COLLOCATE], column)
-    first = keys.searchsorted(hashes)
-    sizes = keys.searchsorted(hashes | _LOW, "right") - first
+    if tables is not tables.whole:
+        keys = keys.take(spans(*_runs_of(keys, distinct(hashes))))
+        keys = keys.take(_counted(tables, (keys & _LOW).view(np.int64)))
+    first, sizes = _runs_of(keys, hashes)
     numbers, cell = evenly(sizes, most)
     if len(shared := np.flatnonzero(sizes != cells[:, COFREQ])):
         # Another pair has the same hash, and might crowd this one out of a sample.
@@ -86,6 +109,11 @@ def pair_hits(tables: Tables, cells: Cells, unit: Unit, most: int = 1 << 30) -> 
     base, cell = found & 0xFFFFFFFF, found >> 32
     collocate, origin = follow(tables, base, column.take(cell), cells[:, COLLOCATE].take(cell), unit)
     return np.stack([base.take(origin), collocate], axis=1), cell.take(origin)
+
+
+def _runs_of(keys: Array, hashes: Array) -> tuple[Array, Array]:
+    first = keys.searchsorted(hashes)
+    return first, keys.searchsorted(hashes | _LOW, "right") - first
 
 
 def _hashes(base: Array, collocate: Array, column: Array) -> Array:
@@ -137,7 +165,7 @@ def _block_links(tables: Tables, sentences: tuple[int, int]) -> tuple[slice, Arr
 
 
 @stored("links", format=1)
-def links(tables: Tables) -> Links:
+def _links(tables: Tables) -> Links:
     tokens = tables.index.tokens
     ways = [1 if sample.type.symmetric else 2 for sample in tables.samples]
     total = int(tables.summary.sizes[0, 0] @ np.array(ways, np.int64))
@@ -170,7 +198,7 @@ def pair_postings(tables: Tables, unit: Unit) -> Array:
         collocates = words_at(tables, base + offset.take(forward), unit)
         return _hashes(words_at(tables, base, unit), collocates, column.take(forward)) | base.view(np.uint64)
 
-    keys, at = allocate("array", np.uint64, int(tables.summary.sizes[UNITS.index(unit), 0].sum())), 0
+    keys, at = allocate("array", np.uint64, int(tables.sizes(unit)[0].sum())), 0
     for some in in_threads(block_keys, range(0, size, _TOKENS_AT_ONCE)):
         keys[at : at + len(some)] = some
         at += len(some)

@@ -59,6 +59,11 @@ class Tables:
     def cache_scope(self) -> Scope:
         return Scope(self.version_key, self.key)
 
+    @property
+    def whole(self) -> "Tables":
+        """Of a slice, its database."""
+        return self
+
     @cached_property
     def types(self) -> dict[str, CollocationType]:
         return {kind.key: kind for kind in self.grammar.types}
@@ -131,6 +136,10 @@ class Tables:
         """Per word, in the sentences that were counted."""
         return (self.vocabulary if self.chosen is None else self.summary).frequency[UNITS.index(unit)]
 
+    def sizes(self, unit: Unit) -> Array:
+        """N, by tokens and by spread, per sample."""
+        return self.summary.sizes[UNITS.index(unit)]
+
     def cells(self, word: int, unit: Unit, min_freq: int = 1) -> Cells:
         """The word's pairs in both roles: at least those with a cofreq of `min_freq`."""
         parts = self.cell_parts(word, unit, min_freq)
@@ -155,6 +164,11 @@ class Tables:
             lambda blocks: np.concatenate([*map(unpack_cells, blocks)]), self._packed(unit, min_freq)
         )
 
+    def pairs(self, unit: Unit, min_freq: int = 1, key: str = "") -> Iterator[Cells]:
+        """Each pair once, under its base: at least those with a cofreq of `min_freq`, of one type or all."""
+        wanted = np.array([each.role == "base" and key in ("", each.type.key) for each in self.columns], bool)
+        return (cells.compress(wanted.take(cells[:, COLUMN]), axis=0) for cells in self.scan(unit, min_freq))
+
     def _packed(self, unit: Unit, min_freq: int) -> Iterator[list[bytes]]:
         after = -1
         while True:
@@ -178,7 +192,7 @@ class Tables:
 
     def contingency(self, cells: Cells, unit: Unit, *, spread: bool = False) -> Table:
 
-        sizes = self.summary.sizes[UNITS.index(unit), int(spread)]
+        sizes = self.sizes(unit)[int(spread)]
         o11, r1, c1 = (cells[:, column] for column in TABLE_FIELDS[spread])
         sample = samples(cells)
         return Table.of(o11, r1, c1, sizes[sample], self.of_objects[sample])

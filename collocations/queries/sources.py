@@ -1,13 +1,16 @@
 """What a query reads: a database, and for a comparison another, with its own word ids."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
 import numpy as np
 import pyarrow.compute as pc
 
+from collocations.databases.slices import sliced
 from collocations.databases.tables import Tables, open_tables
 from collocations.models import DEFAULT_DATABASE, Database
+from collocations.queries.options import Slicing, SourceOptions
 from corpora.base.arrays import Array, positions_in, to_numpy
 from corpora.base.errors import NotFound, UserError
 from corpora.base.tags import UPOS
@@ -28,26 +31,35 @@ class Source:
     database: str
     tables: Tables
     visitor: Visitor | None = None  # None on the server, where everything may be read
+    where: tuple[str, ...] = ()  # what has made `tables` a slice
 
     @classmethod
-    def open(cls, corpus: Corpus, database: str, visitor: Visitor | None = None) -> "Source":
-        return cls(corpus, database, open_tables(corpus, database), visitor)
+    def open(
+        cls, corpus: Corpus, database: str, visitor: Visitor | None = None, where: Sequence[str] = ()
+    ) -> "Source":
+        return cls(corpus, database, sliced(open_tables(corpus, database), where), visitor, tuple(where))
+
+    @classmethod
+    def of(cls, corpus: Corpus, options: SourceOptions, visitor: Visitor | None = None) -> "Source":
+        where = options.where if isinstance(options, Slicing) else ()
+        return cls.open(corpus, options.database, visitor, where)
 
     @property
     def name(self) -> str:
-        return source_name(self.corpus.name, self.database)
+        name = source_name(self.corpus.name, self.database)
+        return f"{name} ({', '.join(self.where)})" if self.where else name
 
-    def other(self, against: str) -> "Source | None":
+    def other(self, against: str, where: Sequence[str] = ()) -> "Source | None":
         """`against` is CORPUS or CORPUS/DATABASE. A private corpus looks like one that does not exist."""
         if not against:
-            return None
+            return Source.open(self.corpus, self.database, self.visitor, where) if where else None
         name, _, database = against.partition("/")
         try:
             corpus = existing_corpus(name) if self.visitor is None else corpus_for(self.visitor, name)
         except NotFound:
             cause = "The corpus to compare with does not exist, or it is private. Choose another."
             raise UnknownSource(cause) from None
-        return Source.open(corpus, database or DEFAULT_DATABASE, self.visitor)
+        return Source.open(corpus, database or DEFAULT_DATABASE, self.visitor, where)
 
 
 def source_name(corpus: str, database: str) -> str:

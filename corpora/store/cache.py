@@ -76,17 +76,21 @@ class Derived(Generic[P, T]):
     def _key(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, ...]:
         # A build stands in the key as its scope, so that no key holds on to its files.
         first, *others = (getattr(each, "cache_scope", each) for each in args)
+        others += [getattr(each, "cache_part", "") for each in args]
         named = (item for item in kwargs.items() if item[0] not in self._helpers)
         return Scope(first) if isinstance(first, UUID) else first, self, *others, *named
 
     def _name(self, args: tuple[Any, ...]) -> str:
-        return "-".join([self._folder, *args[1:]])
+        part = [cache_folders.PART + args[0].cache_part] if hasattr(args[0], "cache_part") else []
+        return "-".join([*part, self._folder, *args[1:]])
 
     def _open(self, scope: Scope, args: tuple[Any, ...], make: Callable[[], T]) -> tuple[T, list[MappedFile]]:
         folder, kind = cache_folders.folder_of(scope, self._name(args)), get_type_hints(self._make)["return"]
         with suppress(Damaged):
             return cache_folders.load(folder, kind, self._format)
         drop_stale()  # First, since leftovers may be what fills the disk.
+        if hasattr(args[0], "cache_part"):
+            cache_folders.erase_oldest_parts()
         with suppress(Damaged, FileNotFoundError):  # Somebody may be emptying the cache just now.
             return cache_folders.rebuild(folder, kind, self._format, make)
         return cache_folders.rebuild(folder, kind, self._format, make)
@@ -96,7 +100,8 @@ def derived(make: Callable[P, T]) -> Derived[P, T]:
     """Each process keeps the function's results in memory.
 
     The first argument gives the scope. It is a version's key, a `Scope`, or has one as its `cache_scope`,
-    as a build's tables do. Keyword-only arguments help to make a result, and do not tell results apart.
+    as a build's tables do. A `cache_part` tells the slices of one build apart. Keyword-only arguments help
+    to make a result, and do not tell results apart.
     """
     return Derived(make)
 

@@ -20,6 +20,7 @@ import orjson
 from django.conf import settings
 
 from corpora.base.arrays import Array
+from corpora.base.limits import GB
 from corpora.store import packing, paging
 
 # A version that is still being published is not in the database yet.
@@ -27,6 +28,9 @@ _SECONDS_OF_GRACE = 60
 # It is written last, and holds the format and whatever is no array.
 _VALUES = "values.json"
 _BUILD = "build-"
+# Anybody can ask for any number of slices, so their folders are bounded, all corpora together.
+PART = "slice"
+MOST_PARTS, PART_BYTES = 120, 2 * GB
 
 # Python's own calls let other threads run. A request makes a hundred, and would wait its turn after each.
 _libc = ctypes.PyDLL(None)
@@ -182,6 +186,21 @@ def _erase(path: Path) -> None:
 
 def erase_version(version: UUID) -> None:
     _erase(_root() / version.hex)
+
+
+def erase_oldest_parts() -> None:
+    """Makes room for one more."""
+    found = []
+    for values in _root().glob(f"*/{_BUILD}*-{PART}*/{_VALUES}"):
+        with suppress(FileNotFoundError):
+            if not (folder := values.parent).suffix:
+                size = sum(path.stat().st_size for path in folder.iterdir())
+                found.append((values.stat().st_mtime, size, folder))
+    room = PART_BYTES
+    for number, (_, size, folder) in enumerate(sorted(found, reverse=True), start=1):
+        if (room := room - size) < 0 or number >= MOST_PARTS:
+            _erase(folder.with_suffix(".lock"))
+            _erase(folder)
 
 
 def erase_ended(living: Callable[[], set[Scope]]) -> None:

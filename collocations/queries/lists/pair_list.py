@@ -15,7 +15,7 @@ from collocations.queries.options import Scoring
 from collocations.queries.words.wanted_columns import in_column
 from corpora.base.arrays import Array
 from corpora.base.sheets import Sheet
-from corpora.store.vocabulary import UNITS, Unit
+from corpora.store.vocabulary import Unit
 
 _HEADER = ["base", "base_pos", "collocate", "collocate_pos", "o11", "r1", "c1", "n", "texts", "score"]
 _ROWS_AT_ONCE = 50_000
@@ -33,7 +33,7 @@ class PairList:
         return Sheet(f"{corpus} {self.type.key}", _HEADER + ["preposition"] * self.type.split, self.rows())
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
-        vocabulary, summary = self.tables.vocabulary, self.tables.summary
+        vocabulary, sizes = self.tables.vocabulary, self.tables.sizes(self.unit)[0]
         for start in range(0, len(self.cells), _ROWS_AT_ONCE):
             cells = self.cells[start : start + _ROWS_AT_ONCE]
             sample = samples(cells)
@@ -41,7 +41,7 @@ class PairList:
             for side in (BASE, COLLOCATE):
                 columns += vocabulary.named(cells[:, side], self.unit)
             columns += [cells[:, field].tolist() for field in (COFREQ, R1, C1)]
-            columns += [summary.sizes[UNITS.index(self.unit), 0][sample].tolist(), cells[:, TEXTS].tolist()]
+            columns += [sizes[sample].tolist(), cells[:, TEXTS].tolist()]
             columns.append(self.scores[start : start + _ROWS_AT_ONCE].tolist())
             if self.type.split:
                 columns.append([column.preposition for column in self.tables.columns_of(cells)])
@@ -52,7 +52,7 @@ def pair_list(tables: Tables, key: str, options: Scoring, preposition: str = "")
     """No threshold applies unless `options` gives one."""
     kind, min_freq = tables.type(key), options.min_freq or 1
     found = [candidates(tables, np.zeros((0, FIELDS), np.uint32), options, min_freq)]
-    for cells in tables.scan(options.unit, min_freq):
+    for cells in tables.pairs(options.unit, min_freq, key):
         of_type = in_column(tables, cells, key, "base", preposition)
         found.append(candidates(tables, of_type, options, min_freq))
     cells, scores = (np.concatenate(parts) for parts in zip(*found, strict=True))

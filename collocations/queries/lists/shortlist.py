@@ -12,7 +12,7 @@ from math import isqrt
 import numpy as np
 from django.conf import settings
 
-from collocations.counting.blocks import Cells, samples, sides
+from collocations.counting.blocks import Cells, samples
 from collocations.counting.pairs import C1, C1_SPREAD, COFREQ, FIELDS, R1, R1_SPREAD
 from collocations.counting.spill import Spill
 from collocations.databases.tables import Tables
@@ -21,7 +21,7 @@ from collocations.scoring.measures import MEASURES, SPREAD, find_measure
 from corpora.base.arrays import Array, offsets
 from corpora.store.cache import derived, stored
 from corpora.store.cache_folders import allocate
-from corpora.store.vocabulary import UNITS, Unit
+from corpora.store.vocabulary import Unit
 
 BLOCK = 256
 _SCORED_AT_ONCE = 128 * BLOCK
@@ -64,8 +64,7 @@ def shortlist(tables: Tables, unit: Unit) -> Shortlist:
     outline = [np.zeros((0, FIELDS), np.uint32)]
     taken = np.zeros((2, len(tables.types), (_STEPS * _DECADES) ** 2 // 2), dtype=bool)
     with closing(Spill(settings.CACHE_DIR, FIELDS)) as spill:
-        for cells in tables.scan(unit):
-            cells = cells.take(np.flatnonzero(sides(cells) == 0), axis=0)
+        for cells in tables.pairs(unit):
             marginal = np.maximum(cells[:, R1_SPREAD], cells[:, C1_SPREAD])
             spill.append(cells[(cells[:, COFREQ] > 1) | (marginal < _rare_below(tables))])
             kind = tables.sample_type[samples(cells)]
@@ -118,7 +117,7 @@ def ceilings(tables: Tables, unit: Unit, position: int, measure: str) -> Array:
 def ceiling_of_the_rest(tables: Tables, unit: Unit, position: int, key: str) -> float:
     """No pair outside the shortlist scores higher, since with O fixed, scores fall as marginals grow."""
     (measure, spread), rare = find_measure(key), _rare_below(tables)
-    sizes = tables.summary.sizes[UNITS.index(unit), int(spread)][tables.sample_type == position]
+    sizes = tables.sizes(unit)[int(spread)][tables.sample_type == position]
     sizes, of_objects = sizes[sizes >= rare], tables.of_objects[tables.sample_type == position].any()
     corners = (Table.of(np.ones(len(sizes)), r1, c1, sizes, of_objects) for r1, c1 in ((1, rare), (rare, 1)))
     return max(measure.formula(table).max() for table in corners) if len(sizes) else -np.inf

@@ -138,8 +138,8 @@ def _without_mirrors(tables: Tables, options: PairOptions, cells: Cells) -> Arra
 
 
 def _from_shortlist(tables: Tables, options: PairOptions, count: int) -> tuple[Cells, Array] | None:
-    """The best `count` pairs, or None if pairs outside the shortlist might be among them."""
-    if options.measure.removesuffix(SPREAD) not in MEASURES:
+    """The best `count` pairs, or None if pairs outside the shortlist might be among them. A slice needs none."""
+    if options.measure.removesuffix(SPREAD) not in MEASURES or tables is not tables.whole:
         return None
     position, least = list(tables.types).index(options.type), max(options.min_freq or 1, options.min_texts)
     listed = shortlist(tables, options.unit).cells(position)

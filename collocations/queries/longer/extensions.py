@@ -44,7 +44,8 @@ def storage_key(chain: Chain) -> str:
 
 def extensions_of(found: FoundChain) -> Extensions:
     chain = found.chain
-    if not isinstance(chain.headword, Uses) and min(row.cofreq for row in found.rows) >= MANY_HITS:
+    in_all_uses = chain.tables is chain.tables.whole and not isinstance(chain.headword, Uses)
+    if in_all_uses and min(row.cofreq for row in found.rows) >= MANY_HITS:
         for kept in StoredExtensions.objects.filter(build=chain.tables.build_id, chain=storage_key(chain)):
             return unpack(Extensions, kept.extensions)
     return count_extensions(chain, found.hits())

@@ -92,7 +92,7 @@ def _mapped(tables: Tables) -> _Mapped:
 
 @derived
 def word_profiles(tables: Tables) -> Profiles:
-    mapped = _mapped(tables)
+    mapped = _mapped(tables.whole)
     return Profiles(mapped.words, mapped.contexts, mapped.by_word.matrix(), mapped.by_context.matrix())
 
 

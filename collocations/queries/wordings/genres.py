@@ -5,9 +5,9 @@ from uuid import UUID
 
 import numpy as np
 
+from collocations.databases.slices import metadata_revision
 from collocations.databases.tables import Tables
 from collocations.queries.hits.texts import counted_tokens, text_bounds, text_values
-from corpora.base import sql
 from corpora.base.arrays import Array
 from corpora.library import metadata
 from corpora.store.cache import derived
@@ -24,9 +24,7 @@ class Genres:
 
 
 def genre_fields(tables: Tables) -> list[Genres]:
-    query = "SELECT key FROM usage_revision WHERE corpus_id = %s"
-    rows = sql.execute(query, [tables.corpus_id], prepare=True)
-    return _genre_fields(tables, rows[0][0] if rows else None)
+    return _genre_fields(tables, metadata_revision(tables.corpus_id))
 
 
 @derived

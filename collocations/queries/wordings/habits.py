@@ -109,7 +109,7 @@ def norms(tables: Tables) -> Norms:
         np.bincount(kinds, each, 2 * len(tables.types)) for each in (*features, index.offset.take(link) > 0)
     ]
     shares = (np.array(counts) + 0.5) / (np.bincount(kinds, minlength=2 * len(tables.types)) + 1)
-    pairs = np.bincount(tables.sample_type, tables.summary.sizes[0, 0]).take(sample_of(kind))
+    pairs = np.bincount(tables.sample_type, tables.sizes("lemma")[0]).take(sample_of(kind))
     return Norms(shares[:-1, kind], shares[-1, kind], pairs, (features.sum(axis=1) + 0.5) / (len(link) + 1))
 
 

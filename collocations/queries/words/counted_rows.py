@@ -12,7 +12,7 @@ from collocations.databases.match_index import evenly, links, words_at
 from collocations.databases.tables import TABLE_FIELDS, Tables
 from corpora.base.arrays import Array, distinct, offsets, positions_in, run_starts, stable_order
 from corpora.base.errors import UserError
-from corpora.store.vocabulary import UNITS, Unit
+from corpora.store.vocabulary import Unit
 
 MOST_LINKS = 12_000_000
 _FEW_TOKENS = 5_000
@@ -97,7 +97,7 @@ def in_place_of_word(
     """
     is_collocate, cells = sides(cells) == 1, cells.astype(np.int64)
     for by_spread, (o11, r1, c1) in enumerate(TABLE_FIELDS):
-        size = tables.summary.sizes[UNITS.index(unit), by_spread].take(samples(cells))
+        size = tables.sizes(unit)[by_spread].take(samples(cells))
         partner = np.where(is_collocate, cells[:, r1], cells[:, c1])
         # The bounds matter only where uses share tokens.
         observed = np.minimum(counts[by_spread], partner)
