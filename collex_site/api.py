@@ -14,7 +14,7 @@ from collex_site.accounts.api_callers import unauthorized
 from collocations.databases.tables import NotBuilt
 from collocations.queries.words.lookup import UnknownWord
 from collocations.queries.words.pairs import NoSuchPair
-from collocations.web.api import databases, example_settings, lab, queries, saved_views, sketch
+from collocations.web.api import databases, example_settings, lab, queries, saved_views, sketch, slices
 from collocations.web.api.entries import deciding, entries, headwords, style
 from corpora.base.errors import Forbidden, NotFound, Stale, UserError
 from corpora.base.options import in_words
@@ -55,7 +55,18 @@ class Api(NinjaAPI):
 api = Api(title="Collex", version="1", urls_namespace="api", docs_url=None)
 api.add_router("", queries.router)
 # Routes are tried in order, and the sketch is asked most.
-_SECTIONS = (sketch, managing, texts, saved_views, databases, example_settings, lab, corrections, sharing)
+_SECTIONS = (
+    sketch,
+    managing,
+    texts,
+    saved_views,
+    slices,
+    databases,
+    example_settings,
+    lab,
+    corrections,
+    sharing,
+)
 for _section in (*_SECTIONS, metadata, accounts, deciding, entries, headwords, style):
     api.add_router("", _section.routes.router)
 

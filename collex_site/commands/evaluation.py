@@ -43,6 +43,7 @@ _HEADER = (
 @click.option("--min-score", type=float, metavar="X", help="The least score.")
 @click.option("--min-word-freq", type=int, metavar="N", help="The least frequency of the collocate itself.")
 @click.option("--hide-names", is_flag=True, help="Leave out collocates that are proper nouns.")
+@click.option("--where", multiple=True, metavar="KEY=VALUE", help="Only such texts, or a saved slice.")
 @click.option("--ignore-types", is_flag=True, help="Make one list of all of a headword's collocates.")
 @click.option("--by-type", is_flag=True, help="Also show each type's figures.")
 @click.option("--test", is_flag=True, help="Test each setting against the best one (Wilcoxon).")
@@ -65,14 +66,17 @@ def evaluate(
     from collocations.evaluation.settings import Grid
     from corpora.library.catalogue import existing_corpus
 
-    grid = Grid.of(given)
+    grid, where = Grid.of(given), given["where"]
     with path.open("rb") as file:
         gold = read_gold(path.name, file, corpus.language)
     gold = gold.untyped() if grid.ignore_types else gold
-    settings, corpora = checked_settings(corpus, grid, gold, existing_corpus)
+    settings, corpora = checked_settings(corpus, grid, gold, existing_corpus, where)
     with progress_bar("Evaluating") as progress:
         report = Report(
-            gold, corpus.language, settings, compare(corpora, gold, settings, progress, explain=pairs)
+            gold,
+            corpus.language,
+            settings,
+            compare(corpora, gold, settings, progress, explain=pairs, where=where),
         )
     ranked = report.scored()
     best = ranked[0].number

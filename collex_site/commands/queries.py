@@ -48,7 +48,7 @@ class QueryCommand(click.Command):
         from collocations.queries.sources import Source
 
         options: Any = self.query.options.of(given)
-        self.show(Source.open(found, options.database), options, in_json=as_json)
+        self.show(Source.of(found, options), options, in_json=as_json)
 
     def show(self, source: "Source", options: Any, *, in_json: bool) -> None:
         if in_json:
@@ -62,12 +62,12 @@ def _parameter(name: str, field: Any) -> click.Parameter:
     if field.is_required():
         return click.Argument([name])
     kind, default = field.annotation, field.default
-    number = "N" if kind in (int, int | None) else None
+    value = "N" if kind in (int, int | None) else "KEY=VALUE" if name.endswith("where") else None
     return click.Option(
         [f"--{name.replace('_', '-')}"],
         default=None,
         is_flag=kind is bool or None,
         multiple=get_origin(kind) is list,
-        metavar="|".join(get_args(kind)) if get_origin(kind) is Literal else number,
+        metavar="|".join(get_args(kind)) if get_origin(kind) is Literal else value,
         help=f"{field.description or ''}{f'  [default: {default}]' if default else ''}",
     )

@@ -24,7 +24,7 @@ class SketchCommand(QueryCommand):
         from collocations.saved_views.reading import NONE, Viewing
 
         viewing = Viewing.of(found, {"view": NONE} | {key: value for key, value in given.items() if value})
-        options, source = viewing.options, Source.open(found, viewing.options.database)
+        options, source = viewing.options, Source.of(found, viewing.options)
         result = word_sketch(source, options, viewing.column_order)
         if result.options.measure != options.measure:
             tell(

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from collocations.counting.blocks import partners
 from collocations.counting.pairs import COFREQ
+from collocations.databases.slices import sliced
 from collocations.databases.tables import open_tables
 from collocations.evaluation.gold import Gold
 from collocations.evaluation.gold_lists import TEAM, gold_of
@@ -53,7 +54,7 @@ class Results:
 
 
 def checked_settings(
-    corpus: Corpus, grid: Grid, gold: Gold, find_corpus: Callable[[str], Corpus]
+    corpus: Corpus, grid: Grid, gold: Gold, find_corpus: Callable[[str], Corpus], where: Sequence[str] = ()
 ) -> tuple[list[Setting], dict[str, Corpus]]:
     """The settings, each naming its measure, and their corpora."""
     settings = grid.settings(corpus.name)
@@ -63,7 +64,8 @@ def checked_settings(
     for other in corpora.values():
         if other.language != corpus.language:
             raise UserError(f"“{other.name}” is in another language than “{corpus.name}”. Leave it out.")
-    tokens = {each: open_tables(corpora[each[0]], each[1]).tokens for each in {s.source for s in settings}}
+    sources = {each.source for each in settings}
+    tokens = {each: sliced(open_tables(corpora[each[0]], each[1]), where).tokens for each in sources}
     named = (each.model_copy(update={"measure": each.measure_for(tokens[each.source])}) for each in settings)
     return list(dict.fromkeys(named)), corpora
 
@@ -90,6 +92,7 @@ def compare(
     progress: Progress,
     *,
     explain: bool = True,
+    where: Sequence[str] = (),
 ) -> Results:
     """Without `explain`, the texts are not searched for pairs whose words are both known."""
     groups = [list(group) for _, group in groupby(settings, lambda each: each.source)]
@@ -103,7 +106,9 @@ def compare(
 
     for number, group in enumerate(groups):
         name, database, unit = group[0].source
-        lists = gather(open_tables(corpora[name], database), gold, unit, step(_COST_OF_GATHERING))
+        lists = gather(
+            sliced(open_tables(corpora[name], database), where), gold, unit, step(_COST_OF_GATHERING)
+        )
         builds.append(lists.tables.key.hex)
         reasons.append([[pair, *reason] for pair, reason in Explainer(lists).reasons(explain).items()])
         done += _COST_OF_GATHERING

@@ -1,4 +1,4 @@
-"""The sketch difference: the collocates of two words, or of one word in two databases, side by side."""
+"""The sketch difference: the collocates of two words, or of one word in two sets of texts, side by side."""
 
 from contextlib import suppress
 from dataclasses import astuple, dataclass
@@ -13,7 +13,7 @@ from collocations.counting.columns import PairRole, TableColumn
 from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, scores, usable
-from collocations.queries.options import MoreRows, Rows, Scoring, Tag
+from collocations.queries.options import Conditions, MoreRows, Rows, Scoring, Slicing, Tag
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sketch.columns import column_id
 from collocations.queries.sources import Source, same_words, source_name
@@ -35,7 +35,7 @@ _DEGREES = ((1.0, -np.inf), (1.5, 3.84), (2.5, 10.83))
 _IMAGINED = 3.0
 
 
-class DifferenceOptions(Scoring, MoreRows):
+class DifferenceOptions(Slicing, Scoring, MoreRows):
     """A row must pass the thresholds on one side. It shows the counts of both."""
 
     word: Text
@@ -44,6 +44,9 @@ class DifferenceOptions(Scoring, MoreRows):
     other_pos: Tag = Field(default="", description="The default is the first word's tag, if it occurs so.")
     against: Text = Field(
         default="", title="in", description="The CORPUS or CORPUS/DATABASE of the second word."
+    )
+    against_where: Conditions = Field(
+        default=[], description="The second word's slice. Without it and `against`, it is the first word's."
     )
     measure: Text = TYPICAL_MEASURE
     top: Rows = Field(default=14, title="show", description="Rows per column.")
@@ -61,6 +64,7 @@ class Side:
     corpus: str
     database: str
     tokens: int
+    where: tuple[str, ...]
 
 
 @dataclass(slots=True)
@@ -111,6 +115,7 @@ class Difference:
             [side.word for side in sides],
             [tag_name(side.pos) if first.word == other.word else "" for side in sides],
             [side.database if one_corpus else source_name(side.corpus, side.database) for side in sides],
+            [", ".join(side.where) or "all texts" for side in sides],
         ]
         telling = [pair for pair in names if pair[0] != pair[1]] or names[:1]
         return [", ".join(parts) for parts in zip(*telling, strict=True)]
@@ -134,9 +139,8 @@ class _Word:
     def __init__(self, source: Source, found: Headword, options: DifferenceOptions, facing: Tables) -> None:
         self.tables = tables = source.tables
         self.headword = found
-        self.side = Side(
-            found.word, found.pos, found.frequency, source.corpus.name, source.database, tables.tokens
-        )
+        counted = source.corpus.name, source.database, tables.tokens, source.where
+        self.side = Side(found.word, found.pos, found.frequency, *counted)
         self.options, self._parts = options, found.cell_parts()
         self.facing_columns = _same_columns(tables, facing)
 
@@ -183,9 +187,11 @@ def _same_columns(here: Tables, there: Tables) -> Array:
 
 
 def sketch_difference(source: Source, options: DifferenceOptions) -> Difference:
-    there = source.other(options.against) or source
+    there = _second_source(source, options)
     if not has_two_sides(source, options):
-        raise UserError("Name a second word, or another database or corpus in which to look this one up.")
+        raise UserError(
+            "Name a second word, or another database, corpus or slice in which to look this one up."
+        )
     if not source.tables.types.keys() & there.tables.types.keys():
         raise UserError("These databases have no collocation type in common. Build both from one grammar.")
     options = usable(options, source.tables, there.tables)  # Both sides need one scale.
@@ -226,8 +232,12 @@ def _heading(column: TableColumn, first: Headword, second: Headword) -> str:
     return label.replace("~", "/".join(dict.fromkeys((first.word, second.word))))
 
 
+def _second_source(source: Source, options: DifferenceOptions) -> Source:
+    return source.other(options.against, options.against_where) or source
+
+
 def has_two_sides(source: Source, options: DifferenceOptions) -> bool:
-    return bool(options.other) or (source.other(options.against) or source).tables is not source.tables
+    return bool(options.other) or _second_source(source, options).name != source.name
 
 
 def _second_word(there: Source, options: DifferenceOptions, first: Side) -> Headword:

@@ -39,6 +39,7 @@ Then = Annotated[
         '[["role","NOUN","adj-n","","important","ADJ"]].',
     ),
 ]
+Conditions = Annotated[list[Text], Field(max_length=200)]
 Rows = Annotated[int, Field(ge=1, le=MOST_ROWS_SHOWN)]
 Score = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number)]
 
@@ -47,6 +48,12 @@ class SourceOptions(Options):
     """The least that a query's options hold."""
 
     database: Text = DEFAULT_DATABASE
+
+
+class Slicing(SourceOptions):
+    where: Conditions = Field(
+        default=[], description="Only texts with, say, genre=news or year=1990..1999, or in a saved slice."
+    )
 
 
 class Scoring(SourceOptions):
@@ -133,7 +140,7 @@ class Unfolding(MoreRows):
         return [each for each in self.open if each != column] + [column] * (column not in self.open)
 
 
-class SketchOptions(Scoring):
+class SketchOptions(Slicing, Scoring):
     word: Text
     pos: Tag = Field(default="", description="A UPOS tag. The default is the word's commonest.")
     top: int = Field(default=DEFAULT_TOP, ge=1, le=MOST_ROWS, title="show", description="Rows per column.")
@@ -162,7 +169,7 @@ class SketchPageOptions(SketchOptions, Unfolding):
     top: Rows = Field(default=20, title="show")
 
 
-class RowOptions(Scoring):
+class RowOptions(Slicing, Scoring):
     """One row of a sketch. `role` is that of `word`, and `collocate` is the word in the row."""
 
     word: Text

@@ -9,7 +9,7 @@ from collocations.counting import selection
 from collocations.databases.tables import Tables
 from collocations.grammar import Matcher
 from collocations.grammar.catalogue import pattern_grammar
-from collocations.queries.options import SourceOptions, Tag
+from collocations.queries.options import Slicing, Tag
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sources import Source
 from collocations.queries.words.headword import Headword
@@ -55,7 +55,7 @@ class PatternPostings:
     patterns: int
 
 
-class PatternOptions(SourceOptions):
+class PatternOptions(Slicing):
     unit: Unit = "lemma"
     word: Text
     pos: Tag = ""

@@ -62,9 +62,8 @@ class View:
 
     def beneath(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """What is given, and the view's settings for the rest. An empty value lifts the view's setting."""
-        lists = (
-            {key: given.getlist(key) for key in Unfolding.model_fields} if hasattr(given, "getlist") else {}
-        )
+        keys = (*Unfolding.model_fields, "where") if hasattr(given, "getlist") else ()
+        lists = {key: list(filter(None, given.getlist(key))) for key in keys}  # type: ignore[attr-defined]
         return self.settings | dict(given.items()) | lists | {"word": given.get("word") or " "}
 
 

@@ -50,7 +50,7 @@ class QueryPage:
                 options: Any = kind.of(given)
                 context["options"] = options
                 context["here"] = self.address_of(options)
-                context["source"] = source = Source.open(self.corpus, options.database, self.request.user)
+                context["source"] = source = Source.of(self.corpus, options, self.request.user)
                 if file_type := Download.of(self.request.GET).download:
                     return download(file_type, self.sheet(source, options))
                 context |= self.answer(source, options)

@@ -20,6 +20,7 @@ from collocations.web.query_page import QueryPage
 _PAGES: dict[str, type[QueryPage]] = {
     "difference": comparing.DifferencePage,
     "expectation": comparing.ExpectationPage,
+    "thesaurus": comparing.ThesaurusPage,
     "pairs": comparing.PairsPage,
     "pairs-expectation": comparing.PairPlotPage,
     "concordance": concordance.LinesPage,
@@ -50,7 +51,6 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("patterns/marked", wordings.marked_patterns, name="patterns-marked"),
     path("concordance/examples", concordance.examples, name="concordance-examples"),
     path("concordance/count", concordance.count, name="concordance-count"),
-    path("concordance/filters", concordance.filters, name="concordance-filters"),
     path("concordance/settings", example_settings.example_settings, name="concordance-settings"),
     path("entries", entries.headword_list, name="entries"),
     path("entries/entry", entries.entry, name="entries-entry"),

@@ -48,6 +48,8 @@ function enhance(box) {
     request = new AbortController();
     const form = new FormData(input.form);
     const query = new URLSearchParams({ word: input.value, database: form.get("database") ?? "", unit: form.get("unit") ?? "" });
+    // A second word may have texts of its own.
+    for (const condition of input.name === "word" ? form.getAll("where") : []) query.append("where", condition);
     try {
       show(await call("GET", `${box.dataset.url}?${query}`, undefined, { signal: request.signal }));
     } catch {

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from collocations.counting.columns import PairRole
 from collocations.queries.cql.parser import MOST_CHARACTERS
-from collocations.queries.options import MOST_ROWS, SourceOptions, Tag, Then
+from collocations.queries.options import MOST_ROWS, Slicing, SourceOptions, Tag, Then
 from corpora.base.options import Count, Text
 from corpora.base.tags import UPOS
 from corpora.store.vocabulary import Unit
@@ -23,7 +23,7 @@ def _listed(given: Any) -> Any:
     return [each for each in ([given] if isinstance(given, str) else given) if each.strip()]
 
 
-class HitOptions(SourceOptions):
+class HitOptions(Slicing):
     """The hits of `word`, of its row with `type` and `collocate`, or of the search `q`."""
 
     unit: Unit = "lemma"
@@ -42,9 +42,6 @@ class HitOptions(SourceOptions):
         title="search",
         max_length=MOST_CHARACTERS,
         description="A word, a phrase, a CQL query or a rule, in place of `word`.",
-    )
-    where: Annotated[list[Text], Field(max_length=200)] = Field(
-        default=[], description="Only texts with, say, genre=news or year=1990..1999."
     )
     near: Annotated[list[Text], Field(max_length=20), BeforeValidator(_listed)] = Field(
         default=[], description="Only hits that have each such word within the span. NOUN:role gives its tag."

@@ -34,14 +34,12 @@ from collocations.queries.options import RowOptions
 from collocations.queries.patterns import pattern_tokens
 from collocations.queries.phrases.lookup import look_up, named_row
 from collocations.queries.words.lookup import UnknownWord, absent, find_word
-from collocations.queries.words.pairs import Row
+from collocations.queries.words.pairs import NoSuchPair, Row
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.base.tags import TAG_NAMES
-from corpora.library.metadata import check_where, parse_where, passing_texts
 from corpora.library.withheld import withheld_texts
-from corpora.store.chunks import among
 from corpora.store.vocabulary import Unit
 
 Hint = Annotated[
@@ -72,7 +70,6 @@ class Search:
     rule: str = ""  # or the rule
     row: Row | None = None  # of a longer collocation, its first pair
     chain: Chain | None = None
-    texts: Array | None = None  # which of the index's texts pass the filter
     near: tuple[int, ...] = ()  # the words that have to be near
 
     def hint(self, *, has_hits: bool = False) -> str | None:
@@ -95,8 +92,7 @@ class Search:
 
     def tokens(self) -> Array:
         """Per text, how many tokens were searched."""
-        counted = counted_tokens(self.found.tables)
-        return counted if self.texts is None else counted * self.texts
+        return counted_tokens(self.found.tables)
 
     def read(self, options: HitOptions, quick: int | None = None) -> HitSet:
         """The hits that a view works on: the sample that was asked for, else `quick` of them, else all."""
@@ -111,24 +107,26 @@ class Search:
 
 
 def search(tables: Tables, options: HitOptions) -> Search:
-    subject, texts = _subject(tables, options), None
+    """`tables` are already those of the slice that `options` name."""
+    try:
+        subject = _subject(tables, options)
+    except (UnknownWord, NoSuchPair):
+        if tables is tables.whole:
+            raise
+        # What only other texts have is no mistake.
+        subject = replace(_subject(tables.whole, options), found=KnownHits(tables, Hits.joined([])))
     found = subject.found
     # A database serves its old tables until it is rebuilt, but no line from a text that has been removed.
     if (withheld := withheld_texts(tables.corpus_id, tables.index)) is not None:
         found = _in_texts(found, ~withheld)
-    if where := parse_where(options.where):
-        texts = among(tables.index.text_ids, passing_texts(tables.corpus_id, where))
-        if not texts.any():
-            check_where(tables.corpus_id, where)
-        found = _in_texts(found, texts)
     try:
-        near = tuple(find_word(tables, word, pos, options.unit) for word, pos in options.near_words.values())
+        near = tuple(find_word(tables.whole, *each, options.unit) for each in options.near_words.values())
     except UnknownWord as unknown:
         unknown.fields = ("near", "near_pos")
         raise
     for word in near:
         found = hits_near(found, word, options)
-    return replace(subject, found=found, texts=texts, near=near)
+    return replace(subject, found=found, near=near)
 
 
 def _subject(tables: Tables, options: HitOptions) -> Search:

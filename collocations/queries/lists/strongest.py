@@ -13,7 +13,7 @@ from collocations.queries.candidates import candidates, pair_order, usable
 from collocations.queries.learned.serving import served_key
 from collocations.queries.lists.pair_list import PairList, pair_list
 from collocations.queries.lists.shortlist import BLOCK, ceiling_of_the_rest, ceilings, shortlist
-from collocations.queries.options import Rows, Scoring
+from collocations.queries.options import Rows, Scoring, Slicing
 from collocations.queries.sources import Source
 from collocations.queries.words.wanted_columns import named_columns
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
@@ -27,7 +27,7 @@ from corpora.store.cache import derived
 DEEPEST_RANK = 20_000
 
 
-class PairOptions(Scoring):
+class PairOptions(Slicing, Scoring):
     """`min_word_freq` and `hide_names` hold for both words of a pair."""
 
     type: Text = Field(default="", description="The default is the grammar's first.")
@@ -61,12 +61,12 @@ class StrongestPairs:
 
 
 def _settled(tables: Tables, options: PairOptions) -> PairOptions:
-    """Without paging, and with the defaults that depend on the database filled in."""
+    """A key for the whole list in these tables, with the defaults that depend on them filled in."""
     options = usable(options, tables)
     min_freq = options.min_freq_for(tables.tokens, tables.tokens)
     kind = tables.type(options.type or next(iter(tables.types)))
     filled = {"type": kind.key, "measure": options.measure_for(tables.tokens), "min_freq": max(min_freq, 1)}
-    return options.but(**filled, top=1, page=1)
+    return options.but(**filled, top=1, page=1, where=())
 
 
 def strongest_pairs(source: Source, options: PairOptions) -> StrongestPairs:
@@ -138,7 +138,7 @@ def _without_mirrors(tables: Tables, options: PairOptions, cells: Cells) -> Arra
 
 
 def _from_shortlist(tables: Tables, options: PairOptions, count: int) -> tuple[Cells, Array] | None:
-    """The best `count` pairs, or None if pairs outside the shortlist might be among them. A slice needs none."""
+    """The best `count` pairs, or None if pairs outside the shortlist might be among them."""
     if options.measure.removesuffix(SPREAD) not in MEASURES or tables is not tables.whole:
         return None
     position, least = list(tables.types).index(options.type), max(options.min_freq or 1, options.min_texts)

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, Field
 
 from collocations.counting import selection
 from collocations.databases.tables import Tables
-from collocations.queries.options import Rows, SourceOptions, checked_tag
+from collocations.queries.options import Conditions, Rows, Slicing, checked_tag
 from collocations.queries.sources import Source, same_words
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES
@@ -33,7 +33,7 @@ Tags = Annotated[
 ]
 
 
-class WordListOptions(SourceOptions):
+class WordListOptions(Slicing):
     unit: Unit = "lemma"
     pos: Tags = Field(
         default="",
@@ -48,6 +48,9 @@ class WordListOptions(SourceOptions):
         default="",
         title="keywords against",
         description="List the keywords against CORPUS or CORPUS/DATABASE.",
+    )
+    against_where: Conditions = Field(
+        default=[], description="The slice to compare with: of `against`, or else of the same database."
     )
     keyness: Literal["log-likelihood", "ratio"] = Field(default="log-likelihood", title="by")
     sort: Literal["best", "frequency", "texts", "word"] = Field(
@@ -119,7 +122,7 @@ def listed_words(source: Source, options: WordListOptions) -> Array:
 
 
 def _other(source: Source, options: WordListOptions) -> Tables | None:
-    return other.tables if (other := source.other(options.against)) else None
+    return other.tables if (other := source.other(options.against, options.against_where)) else None
 
 
 def _listed(tables: Tables, options: WordListOptions, other: Tables | None) -> Array:

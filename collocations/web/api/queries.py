@@ -18,7 +18,7 @@ router = ninja.Router(tags=["queries"])
 
 def _add(query: Query) -> None:
     def answer(request: HttpRequest, corpus: str, options: Any) -> HttpResponse:
-        source = Source.open(corpus_for(request.user, corpus), options.database, request.user)
+        source = Source.of(corpus_for(request.user, corpus), options, request.user)
         return json_response(as_json(query.run(source, options)))
 
     answer.__name__, answer.__doc__ = query.name.replace("-", "_"), query.summary

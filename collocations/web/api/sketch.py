@@ -6,7 +6,6 @@ from django.http import HttpRequest
 from ninja import Field, Query, Schema
 
 from collocations.counting.columns import PairRole
-from collocations.databases.tables import open_tables
 from collocations.queries.options import RowOptions, SketchOptions
 from collocations.queries.phrases.completions import completions
 from collocations.queries.phrases.lookup import named_row
@@ -59,18 +58,18 @@ class WordSketch(Schema):
 def sketch(request: HttpRequest, corpus: Corpus, options: Query[SketchOptions]) -> dict[str, Any]:
     """A word's collocates, in one column per type and role."""
     viewing = Viewing.of(corpus, request.GET) if options.view else Viewing(View(), options)
-    source = Source.open(corpus, viewing.options.database)
+    source = Source.of(corpus, viewing.options)
     return word_sketch(source, viewing.options, viewing.column_order).as_json()
 
 
 @routes.get("/corpora/{corpus}/scores")
 def scores(corpus: Corpus, options: Query[RowOptions]) -> PairScores:
     """One pair's contingency table, its scores under all measures, and its ranks."""
-    return pair_scores(named_row(open_tables(corpus, options.database), options), options)
+    return pair_scores(named_row(Source.of(corpus, options).tables, options), options)
 
 
 @routes.get("/corpora/{corpus}/completions")
 def complete(corpus: Corpus, options: Query[SketchOptions]) -> list[Word]:
     """Words and phrases that begin with `word`, have it as a form, or are spelled nearly like it."""
-    tables = open_tables(corpus, options.database)
+    tables = Source.of(corpus, options).tables
     return completions(tables, options.word, options.unit)

@@ -41,6 +41,16 @@ class DifferencePage(QueryPage):
             return {}
 
 
+class ThesaurusPage(QueryPage):
+    """It says that it leaves a slice aside, and keeps that for the word's other views."""
+
+    def answer(self, source: Source, options: ThesaurusOptions) -> dict[str, Any]:
+        return super().answer(source, options.but(where=[]))
+
+    def sheet(self, source: Source, options: ThesaurusOptions) -> Sheet:
+        return super().sheet(source, options.but(where=[]))
+
+
 class PairsPageOptions(PairOptions):
     view: Literal["list", "plot"] = "list"
 

@@ -30,7 +30,6 @@ from collocations.web.query_page import QueryPage
 from corpora.base.direction import is_right_to_left
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
-from corpora.library import metadata
 from corpora.models import Corpus
 from corpora.web.access import corpus_view
 from corpora.web.addresses import Address, requested
@@ -138,7 +137,7 @@ class SentencePage(QueryPage):
 def examples(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     options = ExampleOptions.of(request.GET)
     context = {"options": options, "hits": same_hits(requested(request))}
-    source, best = Source.open(corpus, options.database, request.user), ConcordanceOptions(**vars(options))
+    source, best = Source.of(corpus, options, request.user), ConcordanceOptions(**vars(options))
     return show(request, "concordance/examples.html", context | _with_lines(source, best))
 
 
@@ -146,12 +145,7 @@ def examples(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 def count(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     try:
         options = HitOptions.of(request.GET)
-        searched = search(Source.open(corpus, options.database).tables, options)
+        searched = search(Source.of(corpus, options).tables, options)
         return show(request, "concordance/count.html", {"search": searched})
     except UserError as problem:
         return show(request, "concordance/count.html", {}, problem)
-
-
-@corpus_view()
-def filters(request: HttpRequest, corpus: Corpus) -> HttpResponse:
-    return show(request, "concordance/filters.html", {"fields": metadata.fields(corpus.pk)})

@@ -26,6 +26,7 @@ from corpora.library.revisions import revision_of
 from corpora.models import Corpus, Role
 from corpora.web.access import SENDING, WITH_FORM, corpus_view, may_edit
 from corpora.web.addresses import address
+from corpora.web.api.metadata import list_fields
 from corpora.web.downloads import attachment, download
 from corpora.web.frame import show, wants_part
 from corpora.web.paging import Download
@@ -134,7 +135,7 @@ def _editor(request: HttpRequest, corpus: Corpus, draft: Draft, database: Databa
         "saved": database
         and {"name": database.name, "revision": revision_of(definitions.parts_of(database))},
         "relations": [asdict(relation) for relation in workbench.relations_of(corpus)],
-        "fields": [asdict(field) for field in metadata.fields(corpus.pk)],
+        "fields": [asdict(field) for field in list_fields(corpus)],
         "tags": TAG_NAMES,
         "language": corpus.language,
         "mayEdit": may_edit(request, corpus),

@@ -109,7 +109,7 @@ def next_headword(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @corpus_button(Role.LEXICOGRAPHER, then="entries")
 def from_word_list(request: HttpRequest, corpus: Corpus) -> str:
     options = WordListOptions.of(request.GET).but(unit="lemma")
-    source = Source.open(corpus, options.database, request.user)
+    source = Source.of(corpus, options, request.user)
     vocabulary = source.tables.vocabulary
     words = listed_words(source, options)[: _Taken.of(request.POST).count]
     named = zip(vocabulary.shown(words, "lemma"), vocabulary.tags(words), strict=True)

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 
-from collocations.databases.tables import open_tables
 from collocations.queries.candidates import usable
 from collocations.queries.options import RowOptions, Scoring, SketchOptions, SketchPageOptions
 from collocations.queries.phrases.completions import completions
@@ -51,7 +50,7 @@ class SketchPage(QueryPage):
     def address_of(self, options: SketchPageOptions) -> Address:
         self.viewing = replace(self.viewing, options=options)
         own = {key: value for key, value in options.changed().items() if key in _NOT_SETTINGS}
-        word = {"word": options.word or None, "pos": options.pos or None}
+        word = {"word": options.word or None, "pos": options.pos or None, "where": options.where}
         return address("sketch", self.corpus.name, **word, **self.viewing.short, **own)
 
     def answer(self, source: Source, options: SketchPageOptions) -> dict[str, Any]:
@@ -59,7 +58,7 @@ class SketchPage(QueryPage):
         if not options.word:
             return {"frequent_words": frequent_words(tables, options.unit)}
         sketch = word_sketch(source, options.as_shown().but(wordings=False), viewing.column_order)
-        word = address("sketch", self.corpus.name, word=sketch.word, pos=sketch.pos)
+        word = address("sketch", self.corpus.name, word=sketch.word, pos=sketch.pos, where=options.where)
         unfiltered = replace(viewing, options=options.but(**_NO_THRESHOLDS, columns="all"))
         return {
             "result": sketch,
@@ -68,7 +67,7 @@ class SketchPage(QueryPage):
             "has_collocates": bool(sketch.columns) or len(sketch.headword.cells()) > 0,
             "word_alone": word,
             "word_in_full": word.but(**viewing.in_full),
-            "word_scored": word.but(**viewing.in_full).only("word", "pos", *Scoring.model_fields),
+            "word_scored": word.but(**viewing.in_full).only("word", "pos", "where", *Scoring.model_fields),
             "word_unfiltered": word.but(**unfiltered.short),
         }
 
@@ -85,7 +84,7 @@ def _sheet(source: Source, viewing: Viewing) -> Sheet:
 def all_columns(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     """A file with the folded columns too, and with more rows than a page can show."""
     viewing = Viewing.of(corpus, request.GET, SketchOptions)
-    source = Source.open(corpus, viewing.options.database)
+    source = Source.of(corpus, viewing.options)
     return download(Download.of(request.GET).download or "csv", _sheet(source, viewing))
 
 
@@ -93,7 +92,7 @@ def all_columns(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
 def complete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     try:
         options = SketchOptions.of(request.GET)
-        words = completions(open_tables(corpus, options.database), options.word, options.unit)
+        words = completions(Source.of(corpus, options).tables, options.word, options.unit)
     except UserError:
         words = []  # Submitting the form explains it.
     return JsonResponse([asdict(each) | {"tag": tag_name(each.pos)} for each in words], safe=False)
@@ -102,7 +101,7 @@ def complete(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 @corpus_view()
 def scores(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     options = RowOptions.of(request.GET)
-    tables = open_tables(corpus, options.database)
+    tables = Source.of(corpus, options).tables
     options = usable(options, tables)
     measure, by_spread = find_measure(options.measure_for(tables.tokens))
     context = {

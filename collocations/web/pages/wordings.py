@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from pydantic import Field
 
 from collocations.counting.blocks import COLUMN, Cells, partners
-from collocations.databases.tables import Tables, open_tables
+from collocations.databases.tables import Tables
 from collocations.queries.citations.rows import cite_headword
 from collocations.queries.longer.chains import column_naming
 from collocations.queries.longer.longer import LongerOptions, longer_sketch
-from collocations.queries.options import Rows, Scoring, Tag
+from collocations.queries.options import Rows, Scoring, Slicing, Tag
 from collocations.queries.patterns import PatternOptions, word_patterns
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sources import Source
@@ -27,7 +27,7 @@ from corpora.web.frame import show
 _LONGER_SHOWN = 6
 
 
-class _RowsOnScreen(Scoring):
+class _RowsOnScreen(Slicing, Scoring):
     word: Text
     pos: Tag = ""
     build: Text
@@ -56,7 +56,7 @@ class LongerPage(QueryPage):
 def of_rows(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """By row: its citation form, its habits, and the address of its own sketch."""
     options = _RowsOnScreen.of(request.GET)
-    tables, unit = open_tables(corpus, options.database), options.unit
+    tables, unit = Source.of(corpus, options).tables, options.unit
     if options.build != tables.key.hex:
         return json_response({})  # The page is older than the database.
     headword = look_up(tables, options.word, options.pos, unit)
@@ -91,7 +91,7 @@ def of_rows(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 def of_longer_rows(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """The citation forms on a collocation's own sketch, by each row's `then`."""
     options = LongerPageOptions.of(request.GET)
-    sketch = longer_sketch(Source.open(corpus, options.database, request.user), options)
+    sketch = longer_sketch(Source.of(corpus, options, request.user), options)
     shown = [each for slot in range(len(sketch.chain.words)) for each in sketch.of_word(slot)[0]]
     return json_response({row.then: row.citation for _, rows in sketch.with_rows(shown) for row in rows})
 
@@ -100,7 +100,7 @@ def of_longer_rows(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 def of_row(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """Above a row's sentences: its citation forms, its habits and its commonest longer collocations."""
     options = LongerOptions.of(request.GET).but(top=_LONGER_SHOWN)
-    sketch = longer_sketch(Source.open(corpus, options.database, request.user), options)
+    sketch = longer_sketch(Source.of(corpus, options, request.user), options)
     context = {"sketch": sketch, "longer": sketch.commonest(_LONGER_SHOWN)}
     return show(request, "wordings/row.html", context)
 
@@ -109,5 +109,5 @@ def of_row(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 def marked_patterns(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """For the strip above the sketch."""
     options = PatternOptions.of(request.GET)
-    result = word_patterns(Source.open(corpus, options.database, request.user), options)
+    result = word_patterns(Source.of(corpus, options, request.user), options)
     return show(request, "wordings/marked_patterns.html", {"result": result})

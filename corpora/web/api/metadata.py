@@ -20,6 +20,7 @@ routes = Routes("metadata", Role.EDITOR, sign_in_first=True)
 
 @dataclass(frozen=True)
 class FieldDetails(metadata.Field):
+    span: list[str]  # of dates or numbers: the lowest and the highest
     question: Question | None
     revision: str
 
@@ -41,8 +42,14 @@ def upload_metadata(request: HttpRequest, corpus: Corpus, preview: bool = False)
 def list_fields(corpus: Corpus) -> list[FieldDetails]:
     """The fields of metadata, with their types, commonest values and open questions."""
     asked = {question.field: question for question in questions(corpus.pk)}
+    spans = {field.key: field.span for field in metadata.typed_fields(corpus.pk)}
     return [
-        FieldDetails(**vars(field), question=asked.get(field.key), revision=revision_of(field_parts(field)))
+        FieldDetails(
+            **vars(field),
+            span=spans.get(field.key, []),
+            question=asked.get(field.key),
+            revision=revision_of(field_parts(field)),
+        )
         for field in metadata.fields(corpus.pk)
     ]
 
