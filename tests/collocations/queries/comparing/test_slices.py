@@ -98,9 +98,7 @@ def test_every_query_answers_as_the_built_database_does(world, api):
         ("pairs/expectation", {"type": "v-n"}),
         ("completions", {"word": "c"}),
     ]:
-        built, part = (
-            api(view, **asked, **each) for each in ({"database": "road"}, {"where": "genre=road"})
-        )
+        built, part = (api(view, **asked, **each) for each in ({"database": "road"}, {"where": "genre=road"}))
         if view == "sketch":
             built["database"] = "default"
         assert part == built, view
