@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 REACH = 16  # tokens on each side. Anchors depend on it, and teams have stored those.
 STEPS = np.arange(-REACH, REACH + 1)
+NEARNESS = (1 / (1 + abs(STEPS) / 8)).astype(np.float32)
 _USES_AT_ONCE = 20_000
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _FEATURE_BITS = 18
@@ -77,7 +78,7 @@ class Contexts:
         joined = is_head | (others & (head == 0))
         relation = np.where(is_head, ~deprel[:, [REACH]], deprel)
         kinds = [
-            (others, lemma, np.where(CONTENT[tag], 1, 0.3) / (1 + abs(STEPS) / 8)),
+            (others, lemma, np.where(CONTENT[tag], 1, 0.3) * NEARNESS),
             (self.inside & (abs(STEPS) <= 1), lexicon.form[self.entries].astype(np.int64) * 4 + STEPS, 0.8),
             (self.inside & (abs(STEPS) <= 2), tag * 8 + STEPS, 0.3),
             (joined, lemma, 0.8),

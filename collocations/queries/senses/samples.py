@@ -3,11 +3,13 @@
 import time
 from dataclasses import dataclass
 
-import numpy as np
 from django.db.models import QuerySet
 
-from collocations.queries.senses.contexts import Contexts, distinct_uses
+from collocations.counting.selection import STRETCH_TOKENS
+from collocations.queries.senses.clustering import neighbours
+from collocations.queries.senses.contexts import distinct_uses
 from collocations.queries.senses.models import StoredSample
+from collocations.queries.senses.vectors import shared_words
 from collocations.queries.words.headword import Headword
 from corpora.base.arrays import Array, positions_in
 from corpora.store.packing import unpack
@@ -41,8 +43,10 @@ def stored_sample(headword: Headword) -> Sample | None:
     return None if is_due or left < _LEAST_LEFT or headword.uses > _MOST_GROWTH * sample.uses else sample
 
 
-def own_vectors(headword: Headword, heads: Array) -> Array:
-    features = Contexts.of(headword, heads).features()
-    alike = (features @ features.T).toarray()
-    values, vectors = np.linalg.eigh(alike)
-    return vectors[:, -16:] * np.sqrt(values[-16:].clip(0))
+def graph_of(headword: Headword, heads: Array, *likenesses: Array) -> Array:
+    """Links the uses that are most alike: by their words, and by these matrices."""
+    alike = shared_words(headword, heads) + sum(likenesses)
+    # A passage resembles itself, whatever the word means in it.
+    text = headword.tables.index.text_of(headword.tables.sentence_of(heads))
+    in_one_passage = (text == text[:, None]) & (abs(heads - heads[:, None]) < STRETCH_TOKENS)
+    return neighbours(alike - 4 * alike.std() * in_one_passage)

@@ -10,10 +10,10 @@ import numpy as np
 import orjson
 
 from collocations.counting.blocks import Cells, sides
-from collocations.queries.senses.clustering import divide
+from collocations.queries.senses.clustering import FEWEST_USES, divide, layout
 from collocations.queries.senses.contexts import anchors, heads_of, kept
 from collocations.queries.senses.guessing import guess
-from collocations.queries.senses.samples import own_vectors, stored_sample
+from collocations.queries.senses.samples import graph_of, stored_sample
 from collocations.queries.words.counted_rows import Linked
 from collocations.queries.words.headword import Headword, Uses
 from corpora.base.arrays import Array, positions_in
@@ -95,13 +95,11 @@ def split(headword: Headword, senses: Sequence[Sense], number: int) -> tuple[Sen
         raise UserError("This sense has too few uses to be split. Move single sentences instead.")
     sample = stored_sample(headword)
     sampled = np.isin(sample.anchors, seeds) if sample else np.zeros(0, bool)
-    if sample and sampled.sum() >= min(len(seeds), 10 * _FEWEST_SPLIT):
+    if sample and sampled.sum() >= FEWEST_USES:
         seeds, vectors = sample.anchors[sampled], sample.vectors[sampled].astype(np.float32)
     else:
-        seeds, vectors = (
-            seeds[:_MOST_SPLIT],
-            own_vectors(headword, heads_of(headword)[own][firsts[:_MOST_SPLIT]]),
-        )
+        seeds, heads = seeds[:_MOST_SPLIT], heads_of(headword)[own][firsts[:_MOST_SPLIT]]
+        vectors = layout(graph_of(headword, heads))
     half = divide(vectors, 2)
     halves = [Sense(tuple(seeds[half == each].tolist())) for each in (0, 1)]
     halves.sort(key=lambda each: -len(each.seeds))
