@@ -25,7 +25,7 @@ def draft(corpus: str, words: tuple[str, ...], pos: str, as_json: bool) -> None:
 
     drafter, labels = Drafter(found), labels_of(found)
     headwords = [drafter.look_up(word, pos) for word in words]
-    drafts = [*map(drafter.draft, headwords)]
+    drafts = [*map(drafter.draft_in_senses, headwords)]
     for each in drafts:
         for proposal in each.proposals:
             proposal.labels = labels.named(proposal.labels)
@@ -39,10 +39,12 @@ def draft(corpus: str, words: tuple[str, ...], pos: str, as_json: bool) -> None:
 
 def _text(draft: "Draft") -> str:
     lines = [f"{draft.headword.word} ({draft.headword.pos})"]
-    for heading, proposals in groupby(draft.proposals, lambda each: each.heading):
-        lines += ["", f"  {heading}"]
-        for each in proposals:
-            lines.append(f"    {each.citation}" + f" ({', '.join(each.labels)})" * bool(each.labels))
-            if each.example:
-                lines.append(f"        {each.example.text}")
+    for number, (label, own) in enumerate(draft.senses, 1):
+        lines += ["", f"{number}. {label}"] * bool(label)
+        for heading, proposals in groupby(own, lambda each: each.heading):
+            lines += ["", f"  {heading}"]
+            for each in proposals:
+                lines.append(f"    {each.citation}" + f" ({', '.join(each.labels)})" * bool(each.labels))
+                if each.example:
+                    lines.append(f"        {each.example.text}")
     return "\n".join(lines)

@@ -12,6 +12,7 @@ from collocations.entries.examples import drafted_example
 from collocations.entries.keys import Key
 from collocations.entries.models import Example, Judgement
 from collocations.entries.naming import Named, candidate_for
+from collocations.entries.sense_uses import fall_into_senses
 from collocations.entries.signals import decided
 from collocations.entries.twins import first_place
 from corpora.library.corrections import corrected
@@ -37,6 +38,12 @@ def accept_all(
         by_key = {key_of(row): row for row in candidates}
         headwords = list({key.headword for key in by_key})
         before = decisions(corpus, headwords)
+        open_ones = [
+            (row, each)
+            for row, each in zip(candidates, named, strict=True)
+            if before.get(key_of(row), Decision()).verdict in ("", "accept")
+        ]
+        fall_into_senses(corpus, open_ones)
         for key, row in by_key.items():
             decision = before.get(key) or Decision()
             if not decision.verdict:

@@ -49,7 +49,7 @@ def stored_entries(corpus: Corpus, *, drafts: bool) -> Iterator[Entry]:
     correct = corrected(corpus)
     for batch in batches(corpus, entry_sizes(corpus, correct)):
         found = entries(corpus, batch, correct, drafts=drafts)
-        yield from (found[headword] for headword in batch if headword in found)
+        yield from (found[headword].in_print for headword in batch if headword in found)
 
 
 def all_entries(corpus: Corpus, *, drafts: bool = True) -> Iterator[Entry]:
@@ -73,7 +73,7 @@ def sample_entry(corpus: Corpus) -> Entry | None:
     """The one that was judged last, or else drafted last."""
     for model in (Candidate, Draft):
         if headword := model.objects.filter(corpus=corpus).order_by("-pk").values_list("word", "pos").first():
-            return entry_of(corpus, headword)
+            return entry_of(corpus, headword).in_print
     return None
 
 
@@ -84,7 +84,7 @@ def holdings(corpus: Corpus) -> Counter[str]:
         "example": Example.objects.filter(candidate__corpus=corpus).count(),
     }
     counts["listed headword"] = Headword.objects.filter(corpus=corpus).count()
-    counts["sense"] = Sense.objects.filter(corpus=corpus).count()
+    counts["sense"] = Sense.objects.filter(corpus=corpus, drafted=False).count()
     counts["edited wording"] = Candidate.objects.filter(corpus=corpus).exclude(wording="").count()
     counts["remark"] = Remarks.objects.filter(corpus=corpus).count()
     counts["draft"] = Draft.objects.filter(corpus=corpus).count()

@@ -1,4 +1,7 @@
-"""Stores draft entries: those of the whole headword list by a job, and a single one at once."""
+"""Stores draft entries: those of the whole headword list by a job, and a single one at once.
+
+A draft appears whole, and is divided as soon as its word's senses are ready.
+"""
 
 from typing import Any
 
@@ -11,14 +14,21 @@ from collocations.databases.tables import open_tables
 from collocations.entries import models
 from collocations.entries.changes import changing
 from collocations.entries.decisions import rows_of
+from collocations.entries.entry import entry_of
 from collocations.entries.examples import headword_mark
 from collocations.entries.headwords import OPEN, headword_list
+from collocations.entries.keys import Key
 from collocations.entries.naming import grouping
 from collocations.entries.quotes import writable
+from collocations.entries.sense_uses import adopted, collocate_of, drop_drafted_senses
+from collocations.queries.drafting.dividing import divide
 from collocations.queries.drafting.draft import PER_COLUMN, Draft, Proposal, draft
 from collocations.queries.examples.preferences import preferences_of
+from collocations.queries.hits.lines import Line
 from collocations.queries.options import SketchOptions
 from collocations.queries.phrases.lookup import look_up
+from collocations.queries.senses.division import division_now, division_of
+from collocations.queries.senses.storing import prepared
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.lookup import UnknownWord
 from collocations.saved_views.reading import team_view
@@ -30,7 +40,7 @@ from corpora.jobs.status import Status, status_of
 from corpora.library.corrections import Word, corrected
 from corpora.models import Corpus, Job
 
-_STORED_AT_ONCE = 50
+_STORED_AT_ONCE, _DIVIDED_AT_ONCE = 50, 5
 _STORED = {"corpus_id": "int8", "word": "text", "pos": "text", "shown": "text", "created": "timestamptz"}
 
 Items = list[dict[str, Any]]
@@ -40,7 +50,7 @@ class Drafter:
     """Drafts under the team's view and example settings."""
 
     def __init__(self, corpus: Corpus, per_column: int = PER_COLUMN) -> None:
-        self._view, self._preferences, self._per_column = (
+        self._view, self.preferences, self._per_column = (
             team_view(corpus),
             preferences_of(corpus),
             per_column,
@@ -53,20 +63,29 @@ class Drafter:
 
     def draft(self, headword: Headword) -> Draft:
         columns = self._view.layout.get(headword.pos, ())
-        return draft(headword, self._view.options, self._preferences, columns, self._per_column)
+        return draft(headword, self._view.options, self.preferences, columns, self._per_column)
+
+    def draft_in_senses(self, headword: Headword) -> Draft:
+        """For commands."""
+        whole = self.draft(headword)
+        return whole.divided(division_now(headword), self.preferences) if whole.proposals else whole
+
+    def headword(self, word: Word) -> Headword | None:
+        """A listed word need not be in the corpus."""
+        try:
+            found = self.look_up(*word)
+        except UnknownWord:
+            return None
+        return found if (found.key, found.pos) == word else None
 
     def items(self, word: Word) -> Items:
-        """As they are stored. A listed word that the corpus lacks has none."""
-        try:
-            headword = self.look_up(*word)
-        except UnknownWord:
-            return []
-        if (headword.key, headword.pos) != word:
+        """As they are stored."""
+        if not (headword := self.headword(word)):
             return []
         return [self._item(headword, each) for each in self.draft(headword).proposals]
 
     def _item(self, headword: Headword, proposal: Proposal) -> dict[str, Any]:
-        column, line = proposal.column, proposal.example
+        column = proposal.column
         item = grouping(self._tables, column.type, column.role, column.preposition, headword) | {
             "key": [
                 headword.key,
@@ -82,12 +101,15 @@ class Drafter:
             "wording": clean(proposal.citation),
             "cofreq": proposal.cofreq,
             "labels": proposal.labels,
-            "examples": [],
         }
-        if line:
-            example = [writable(line.text), line.marks, headword_mark(line, column.role), clean(line.source)]
-            item |= {"examples": [example], "text_id": line.text_id}
-        return item
+        return item | _quoted(proposal.example, column.role)
+
+
+def _quoted(line: Line | None, role: str) -> dict[str, Any]:
+    if not line:
+        return {"examples": []}
+    example = [writable(line.text), line.marks, headword_mark(line, role), clean(line.source)]
+    return {"examples": [example], "text_id": line.text_id}
 
 
 def _jobs(corpus: Corpus) -> QuerySet[Job]:
@@ -116,6 +138,7 @@ def discard_drafts(corpus: Corpus, headword: Word | None = None) -> None:
         own = rows_of(models.Draft, corpus, corrected(corpus), [headword])
         drafts = drafts.filter(pk__in=[row.pk for row in own])
     drafts.delete()
+    drop_drafted_senses(corpus, headword)
 
 
 def drafting_status(corpus: Corpus) -> Status:
@@ -132,6 +155,8 @@ def draft_one(corpus: Corpus, headword: Word, shown: str) -> None:
     with changing(corpus):
         discard_drafts(corpus, headword)
         _store(corpus, [(headword, shown, items)])
+        divide_draft(corpus, headword)
+        hasten_division(corpus, headword)
 
 
 def draft_job(job: Job, progress: Progress) -> None:
@@ -145,9 +170,73 @@ def draft_job(job: Job, progress: Progress) -> None:
         progress((first + len(words)) / len(listed))
     # Last, since it locks rows that people may want to discard.
     models.Draft.objects.filter(pk__in=earlier).delete()
+    drop_drafted_senses(corpus)
+    _queue_division(corpus)
+
+
+def _queue_division(corpus: Corpus) -> None:
+    enqueue("divide", corpus.pk, lease=lease_for(f"divide {corpus.pk}"), essential=False)
+
+
+def hasten_division(corpus: Corpus, headword: Word) -> bool:
+    """For a draft that somebody is looking at. Tells whether its senses are yet to come."""
+    waiting = models.Draft.objects.filter(corpus=corpus, word=headword[0], pos=headword[1], undivided=True)
+    if not (number := waiting.values_list("pk", flat=True).first()):
+        return False
+    job = corpus.jobs.filter(kind="divide", subject=number).first()
+    return (job or enqueue("divide", corpus.pk, number, essential=False)).state == Job.State.OPEN
+
+
+def divide_job(job: Job, progress: Progress) -> None:
+    """The subject is a draft. With 0, it takes the next few and queues its successor, so nobody waits long."""
+    corpus, waiting = job.corpus, models.Draft.objects.filter(corpus=job.corpus, undivided=True)
+    rows = waiting.filter(pk=job.subject) if job.subject else waiting.order_by("pk")
+    if not (words := list(rows.values_list("word", "pos")[:_DIVIDED_AT_ONCE])):
+        return
+    drafter, correct = Drafter(corpus), corrected(corpus)
+    for at, word in enumerate(words):
+        if (headword := drafter.headword(correct(word))) and division_of(headword).state != "ready":
+            prepared(corpus, team_view(corpus).options.database, headword)
+            del words[at + 1 :]
+    with changing(corpus):
+        for word in words:
+            if waiting.filter(word=word[0], pos=word[1]).update(undivided=False):
+                drop_drafted_senses(corpus, word)
+                divide_draft(corpus, correct(word))
+    if not job.subject and not corpus.jobs.filter(kind="divide", subject=0, pk__gt=job.pk).exists():
+        _queue_division(corpus)
+
+
+def divide_draft(corpus: Corpus, word: Word) -> None:
+    """Sorts it into the senses as they are now, if they are ready."""
+    correct = corrected(corpus)
+    if not (drafts := rows_of(models.Draft, corpus, correct, [word])):
+        return
+    drafter = Drafter(corpus)
+    if not (headword := drafter.headword(word)) or (division := division_of(headword)).state != "ready":
+        return
+    entry, found = entry_of(corpus, word), {}
+    is_new = len(division.senses) > 1 and any(each.unchecked for each in entry.collocations)
+    if division.can_sort and (division.ids or is_new):
+        division = adopted(corpus, division, drafted=True)
+        placed = {
+            collocate_of(each.key): division.ids.index(sense.id)
+            for sense in entry.senses
+            for each in sense.collocations
+            if each.id and sense.id in division.ids
+        }
+        keys = [Key.of(item["key"]).corrected(correct) for row in drafts for item in row.collocations]
+        found = divide(division, [*map(collocate_of, keys)], drafter.preferences, placed)
+    for row in drafts:
+        for item in row.collocations:
+            item.pop("sense", None)
+            if (collocate := collocate_of(Key.of(item["key"]).corrected(correct))) in found:
+                index, line = found[collocate]
+                item |= {"sense": division.ids[index]} | _quoted(line, collocate.role)
+        models.Draft.objects.filter(pk=row.pk).update(collocations=row.collocations, undivided=False)
 
 
 def _store(corpus: Corpus, drafts: list[tuple[Word, str, Items]]) -> None:
     now = timezone.now()
-    rows = ((corpus.pk, *word, shown, now, Jsonb(items, orjson.dumps)) for word, shown, items in drafts)
-    sql.copy_rows("entries_draft", _STORED | {"collocations": "jsonb"}, rows)
+    rows = ((corpus.pk, *word, shown, now, Jsonb(items, orjson.dumps), True) for word, shown, items in drafts)
+    sql.copy_rows("entries_draft", _STORED | {"collocations": "jsonb", "undivided": "bool"}, rows)

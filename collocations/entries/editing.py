@@ -177,10 +177,12 @@ def arrange(corpus: Corpus, user: User, headword: Word, was: Layout, wanted: Lay
         positions = _positions(row.position for row in placed)
         moment, rows = timezone.now(), []
         for place, position in zip(_as_printed(places.values(), order), positions, strict=False):
+            guessed = placed_twin(*twins[place.collocation]).guessed
             rows.append(row := own_candidate(*twins[place.collocation]))
+            row.guessed = guessed and place.sense == current[place.collocation].sense
             row.sense, row.group = senses.get(place.sense), "" if place.group == row.heading else place.group
             row.position, row.placed_by, row.placed, row.dropped = position, user, moment, False
-        fields = ["sense", "group", "position", "placed_by", "placed", "dropped"]
+        fields = ["sense", "guessed", "group", "position", "placed_by", "placed", "dropped"]
         models.Candidate.objects.bulk_update(rows, fields, batch_size=200)
 
 

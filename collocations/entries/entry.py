@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from collocations.entries import models
@@ -48,6 +48,7 @@ class Sense(Remarked):
     groups: list[Group] = field(default_factory=list)
     disputed: list[str] = field(default_factory=list)  # wordings that have their place here, once settled
     definition: str = ""
+    proposed: bool = False  # It was found in the corpus, and is printed only if it holds something.
 
     @property
     def collocations(self) -> list[Collocation]:
@@ -73,6 +74,15 @@ class Entry(Remarked):
     @property
     def collocations(self) -> list[Collocation]:
         return [each for sense in self.senses for each in sense.collocations]
+
+    @property
+    def in_print(self) -> "Entry":
+        senses = [
+            each
+            for each in self.senses
+            if not each.proposed or any((each.groups, each.definition, each.labels, each.note, each.see))
+        ]
+        return replace(self, senses=senses)
 
 
 @dataclass
@@ -103,7 +113,7 @@ def key_of(row: models.Candidate) -> Key:
 
 
 def entry_of(corpus: Corpus, headword: Word, shown: str = "", *, drafts: bool = True) -> Entry:
-    """An empty one if nobody has worked on the word."""
+    """An empty one if nobody has worked on the word. It has all its senses: see `in_print`."""
     correct = corrected(corpus)
     word, pos = correct(headword)
     return entries(corpus, [headword], correct, drafts=drafts).get(
@@ -205,7 +215,7 @@ def _senses(headword: Word, rows: list[models.Sense]) -> tuple[list[Sense], dict
     standing = {number: row for number, row in standing_senses(headword, rows).items() if not row.removed}
     senses: dict[models.Sense, Sense] = {}
     for number, row in sorted(standing.items(), key=lambda pair: (pair[1].position, pair[0])):
-        senses.setdefault(row, Sense(number, row.label))
+        senses.setdefault(row, Sense(number, row.label, proposed=row.uses is not None))
     rest = Sense(None, "")
     return [*senses.values(), rest], {None: rest, **{number: senses[row] for number, row in standing.items()}}
 
@@ -247,7 +257,7 @@ def _entry(headword: Word, stored: _Stored, shared: _Shared) -> Entry:
         senses.get(row.sense_id, senses[None]).add(row.group or row.heading, collocation)
     for key, item in drafted.items():
         proposal = _proposal(key, item, proposed(key, item), shared)
-        senses[None].add(proposal.heading, proposal)
+        senses.get(item.get("sense"), senses[None]).add(proposal.heading, proposal)
     # The copy that a sense has left behind on another word shows only if it was edited or holds something.
     made = {
         senses[row.pk].id for row in stored.senses if row.pk in senses and (row.changed or not row.copy_of_id)

@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from collocations.entries.changes import changing, save_as, who_changed
 from collocations.entries.decisions import Decision
 from collocations.entries.entry import entry_of, key_of, standing_examples, standing_places
-from collocations.entries.judging import decision_on, say
+from collocations.entries.judging import accept, decision_on
 from collocations.entries.keys import Key
 from collocations.entries.models import Candidate, Example
 from collocations.entries.naming import Named, candidate_for
@@ -106,7 +106,8 @@ def tick(
             example = own_example(place, new)
             example.source, example.headword_mark, example.typed = source, headword, typed
             save_as(user, example)
-        judgement = None if decision_on(corpus, candidate).verdict else say(corpus, user, candidate, "accept")
+        is_judged = decision_on(corpus, candidate).verdict
+        judgement = None if is_judged else accept(corpus, user, candidate, named)
         return Ticked(example, before, judgement, decision_on(corpus, candidate))
 
 

@@ -9,6 +9,7 @@ from collocations.entries.decisions import Decision, Verdict, comments_of, decis
 from collocations.entries.entry import key_of, worded_twin
 from collocations.entries.models import Candidate, Judgement
 from collocations.entries.naming import Named, Typed, candidate_for, typed_candidate
+from collocations.entries.sense_uses import fall_into_senses
 from collocations.entries.signals import decided
 from collocations.entries.twins import place_of, twins_of
 from corpora.base.errors import NotFound, Stale, UserError
@@ -46,6 +47,11 @@ def say(
     return record(corpus, user, candidate, *new) if [new] != old else None
 
 
+def accept(corpus: Corpus, user: User, candidate: Candidate, named: Named) -> int | None:
+    fall_into_senses(corpus, [(candidate, named)])
+    return say(corpus, user, candidate, "accept")
+
+
 def judge(
     corpus: Corpus,
     user: User,
@@ -59,6 +65,8 @@ def judge(
         candidate = candidate_for(corpus, named)
         if comment is not None and (now := comments_of(decision_on(corpus, candidate).by(user.username))):
             check_seen(was, now, comment, lambda: f"On another page, you changed your comment to “{now}”.")
+        if verdict == "accept":
+            fall_into_senses(corpus, [(candidate, named)])
         return say(corpus, user, candidate, verdict, comment), decision_on(corpus, candidate)
 
 
@@ -129,7 +137,7 @@ def choose_wording(
             check_seen(was, now, wording, lambda: f"{who_changed(worded)} changed the wording to “{now}”.")
         place.wording = "" if wording == place.default_wording and not place.by_hand else wording
         save_as(user, place)
-        judgement = None if before.verdict else say(corpus, user, candidate, "accept")
+        judgement = None if before.verdict else accept(corpus, user, candidate, named)
         reworded = Reworded(place.pk, now, wording) if now != wording else None
         return judgement, decision_on(corpus, candidate), reworded
 

@@ -29,7 +29,7 @@ from collocations.queries.words.lookup import readings
 from collocations.queries.words.pairs import NoSuchPair, Row
 from collocations.queries.words.wanted_columns import in_column
 from corpora.base.errors import UserError
-from corpora.base.options import Text
+from corpora.base.options import Count, Text
 from corpora.base.spelling import clean, fold
 from corpora.library.corrections import Word, corrected
 from corpora.models import Corpus
@@ -59,6 +59,7 @@ class Named(BaseModel):
     )
     database: Text = DEFAULT_DATABASE
     unit: Unit = "lemma"
+    sense: Count = Field(0, description="The number of the sense under which you have seen it, if any.")
 
 
 def _in_lower_case(pair: Pair, language: str) -> Pair:

@@ -11,7 +11,7 @@ from corpora.models import Corpus, Job
 
 def drop_drafted_examples(corpus: Corpus, ids: Collection[int], names: Collection[str], **_: Any) -> None:
     # A job under way has examples that cannot be seen from here, so it begins again.
-    for job in corpus.jobs.filter(kind="draft", state=Job.State.OPEN).exclude(started=None):
+    for job in corpus.jobs.filter(kind__in=["draft", "divide"], state=Job.State.OPEN).exclude(started=None):
         if Job.objects.filter(pk=job.pk).delete()[0]:
             enqueue(job.kind, corpus.pk, job.subject, lease=job.lease, essential=False)
     sources = set(map(clean, names))

@@ -9,7 +9,7 @@ from collocations.entries.changes import changing
 from collocations.entries.editing import senses_of
 from collocations.entries.entry import entry_of, placed_twin, standing_places, worded_twin
 from collocations.entries.models import Candidate
-from collocations.entries.twins import own_candidate, own_sense, repeats_of, twins_by_id, under_key
+from collocations.entries.twins import own_place, own_sense, repeats_of, twins_by_id, under_key
 from corpora.base.errors import NotFound, UserError
 from corpora.library.corrections import Word
 from corpora.models import Corpus
@@ -48,8 +48,4 @@ def set_dropped(corpus: Corpus, user: User, collocation: int, dropped: bool, of:
         key, twins = twins_by_id(corpus, collocation, of)
         if dropped and standing_places(*repeats_of(corpus, key)) == [twins]:
             raise UserError("The collocation stands in no other sense. Reject it instead.")
-        placed, row = placed_twin(key, twins), own_candidate(key, twins)
-        row.group, row.position = placed.group, placed.position
-        if placed.sense_id and (sense := senses_of(corpus, key.headword).get(placed.sense_id)):
-            row.sense = own_sense(key.headword, sense)
-        _place(user, row, dropped=dropped)
+        _place(user, own_place(corpus, key, twins), dropped=dropped)

@@ -9,9 +9,10 @@ from collections.abc import Collection, Iterable
 from typing import Any, TypeVar
 
 from django.db.models import Model
+from django.utils import timezone
 
 from collocations.entries.decisions import rows_of
-from collocations.entries.entry import key_of, standing_places
+from collocations.entries.entry import key_of, placed_twin, standing_places, standing_senses
 from collocations.entries.keys import Key, written_as
 from collocations.entries.models import Candidate, Example, Sense
 from corpora.base.errors import NotFound, UserError
@@ -73,6 +74,7 @@ def under_key(row: Candidate, key: Key) -> Candidate:
         **dict.fromkeys(("wording", "group"), ""),
         **dict.fromkeys(("sense_id", "position", "placed_by_id", "placed")),
         dropped=False,
+        guessed=False,
     )
 
 
@@ -82,6 +84,19 @@ def own_candidate(key: Key, twins: list[Candidate]) -> Candidate:
         own = under_key(twins[0], key)
         own.save()
     return own
+
+
+def own_place(corpus: Corpus, key: Key, twins: list[Candidate]) -> Candidate:
+    """`own_candidate`, in the place that holds for them all."""
+    placed, row = placed_twin(key, twins), own_candidate(key, twins)
+    if placed != row:
+        row.group, row.position, row.guessed = placed.group, placed.position, placed.guessed
+        row.dropped, row.placed_by, row.placed = placed.dropped, placed.placed_by, timezone.now()
+        senses = standing_senses(key.headword, rows_of(Sense, corpus, corrected(corpus), [key.headword]))
+        sense = senses.get(placed.sense_id or 0)
+        row.sense = own_sense(key.headword, sense) if sense else None
+        row.save()
+    return row
 
 
 def first_place(corpus: Corpus, key: Key) -> Candidate:

@@ -20,6 +20,9 @@ ARCHIVE_MEMBERS = 1_000_000
 # Layers of packing: corpus.tar.gz has two.
 ARCHIVE_NESTING = 6
 
+# Readers add a word to the queue for senses only while it has fewer than this.
+QUEUED_SENSES_FOR_READERS = 3
+
 # A DOCX, PDF, XLSX, HTML or JSON file, which is read as a whole.
 DOCUMENT_BYTES = 512 * MB
 # Markdown, subtitles, or RTF without its pictures. Their libraries need many times as much memory.

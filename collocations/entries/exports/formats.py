@@ -50,4 +50,4 @@ def chosen_entries(corpus: Corpus, chosen: Chosen) -> tuple[str, Iterable[Entry]
     if not chosen.word:
         return corpus.title, all_entries(corpus, drafts=chosen.drafts)
     entry = entry_of(corpus, *find_headword(corpus, chosen.word, chosen.pos), drafts=chosen.drafts)
-    return entry.headword, [entry]
+    return entry.headword, [entry.in_print]

@@ -1,6 +1,7 @@
 """A headword's draft, as the drafting job, the entry's page and `collex draft` all get it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any
 
@@ -12,10 +13,13 @@ from collocations.counting.pairs import COFREQ
 from collocations.queries.candidates import usable
 from collocations.queries.citations.rows import cite_headword
 from collocations.queries.drafting.choosing import choose
+from collocations.queries.drafting.dividing import divide
 from collocations.queries.drafting.illustrating import illustrate
 from collocations.queries.examples.preferences import Preferences
 from collocations.queries.hits.lines import Line
 from collocations.queries.options import Scoring
+from collocations.queries.senses.division import Division
+from collocations.queries.senses.sorting import Collocate
 from collocations.queries.sketch.sketch import TypesAndRoles
 from collocations.queries.words.headword import Headword
 from collocations.scoring.ranking import best_in_groups
@@ -38,6 +42,12 @@ class Proposal:
     citation: str
     labels: list[str]
     example: Line | None
+    sense: int = 0  # an index into the draft's senses
+
+    @property
+    def collocate(self) -> Collocate:
+        column = self.column
+        return Collocate(self.key, self.pos, column.type.key, column.role, column.preposition or "")
 
     def as_json(self) -> dict[str, Any]:
         column = self.column
@@ -54,10 +64,33 @@ class Proposal:
 class Draft:
     headword: Headword
     proposals: list[Proposal]  # in the order of a sketch
+    labels: Sequence[str] = ("",)  # of the word's senses
+
+    @property
+    def senses(self) -> list[tuple[str, list[Proposal]]]:
+        """Those that have collocations. A sole one has no label."""
+        found = [
+            (label, own)
+            for number, label in enumerate(self.labels)
+            if (own := [each for each in self.proposals if each.sense == number])
+        ]
+        return found if found[1:] else [("", self.proposals)]
+
+    def divided(self, division: Division, preferences: Preferences) -> "Draft":
+        if len(division.senses) < 2:
+            return self
+        found = divide(division, [each.collocate for each in self.proposals], preferences)
+        proposals = [
+            replace(each, sense=found[each.collocate][0], example=found[each.collocate][1])
+            for each in self.proposals
+        ]
+        return Draft(self.headword, proposals, division.labels)
 
     def as_json(self) -> dict[str, Any]:
-        sense = {"label": "", "collocations": [each.as_json() for each in self.proposals]}
-        return {"word": self.headword.word, "pos": self.headword.pos, "senses": [sense]}
+        senses = [
+            {"label": label, "collocations": [each.as_json() for each in own]} for label, own in self.senses
+        ]
+        return {"word": self.headword.word, "pos": self.headword.pos, "senses": senses}
 
 
 def draft(

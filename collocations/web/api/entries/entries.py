@@ -7,7 +7,9 @@ from django.http import HttpResponseBase
 from ninja import Query, Schema
 from pydantic import Field
 
-from collocations.entries import editing, remarking, repeats
+from collocations.entries import editing, remarking, repeats, sense_edits
+from collocations.entries.changes import changing
+from collocations.entries.drafts import divide_draft
 from collocations.entries.editing import Layout
 from collocations.entries.entry import Entry, entry_of
 from collocations.entries.exports.formats import Chosen, chosen_entries
@@ -80,7 +82,13 @@ def layout(corpus: Corpus, headword: Query[OfWord]) -> Layout:
 @routes.put("/corpora/{corpus}/entries/layout")
 def arrange(corpus: Corpus, user: User, body: Arranging) -> None:
     """Sorts collocations into senses and groups. A group exists as long as a collocation names it."""
-    editing.arrange(corpus, user, find_headword(corpus, body.word, body.pos)[0], body.was, body.layout)
+    headword = find_headword(corpus, body.word, body.pos)[0]
+    with changing(corpus):
+        editing.arrange(corpus, user, headword, body.was, body.layout)
+        if {(each.collocation, each.sense) for each in body.layout.places} != {
+            (each.collocation, each.sense) for each in body.was.places
+        }:
+            divide_draft(corpus, headword)
 
 
 @routes.patch("/corpora/{corpus}/collocations/{int:collocation}")
@@ -122,6 +130,18 @@ def add_sense(corpus: Corpus, user: User, body: NewSense) -> Created:
     """Adds a sense after the entry's others."""
     sense = editing.add_sense(corpus, user, *find_headword(corpus, body.word, body.pos), body.label)
     return Created(sense.pk)
+
+
+@routes.post("/corpora/{corpus}/senses/edits")
+def edit_senses(corpus: Corpus, user: User, body: sense_edits.Edit) -> sense_edits.Edited:
+    """Names, merges, splits or discards senses, or moves a collocate or a sentence. The rest re-sorts itself."""
+    return sense_edits.edit_senses(corpus, user, body)
+
+
+@routes.delete("/corpora/{corpus}/senses/edits/{int:edit}")
+def undo_sense_edit(corpus: Corpus, user: User, edit: int) -> None:
+    """Undoes such an edit of your own, unless somebody has changed the same things since."""
+    sense_edits.undo_edit(corpus, user, edit)
 
 
 @routes.patch("/corpora/{corpus}/senses/{int:sense}")

@@ -1,0 +1,36 @@
+"""Gives each drafted collocation a sense, and an example of that sense."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from collocations.counting.blocks import sides
+from collocations.queries.citations.rows import cite_headword
+from collocations.queries.drafting.illustrating import illustrate
+from collocations.queries.examples.preferences import Preferences
+from collocations.queries.hits.lines import Line
+from collocations.queries.senses.division import Division
+from collocations.queries.senses.sorting import Collocate, senses_at
+
+
+def divide(
+    division: Division,
+    collocates: Sequence[Collocate],
+    preferences: Preferences,
+    placed: Mapping[Collocate, int] = {},
+) -> dict[Collocate, tuple[int, Line | None]]:
+    """For those that the corpus has. `placed` has the senses of those that stand in the entry already."""
+    headword, (cells, found) = division.headword, division.rows_of(collocates)
+    if not found:
+        return {}
+    guesses = zip(found, division.likeliest(cells).tolist(), strict=True)
+    sense = np.array([placed.get(each, guess) for each, guess in guesses])
+    cited = cite_headword(headword, cells)
+    positions = cited.hits[np.arange(len(cited.cell)), sides(cells)[cited.cell]]
+    fits = senses_at(headword, division.senses, positions) == sense[cited.cell]
+    cited = replace(
+        cited, **{name: getattr(cited, name)[fits] for name in ("hits", "cell", "shows", "exact")}
+    )
+    examples = illustrate(headword.tables, cited, preferences, set())
+    return {each: (int(sense[row]), examples.get(row)) for row, each in enumerate(found)}

@@ -1,0 +1,121 @@
+"""A headword's one list of senses: the team's if it has any, and otherwise those that were proposed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from django.dispatch import Signal
+
+from collocations.counting.blocks import Cells, partners
+from collocations.queries.senses.naming import labels
+from collocations.queries.senses.proposing import senses_now
+from collocations.queries.senses.sorting import Collocate, Sense, counts_by_sense, narrowed, sort_uses
+from collocations.queries.senses.storing import State, ask_for_senses, proposal_of
+from collocations.queries.sources import Source
+from collocations.queries.words.headword import Headword, Uses
+from corpora.base import limits
+from corpora.base.arrays import Array
+from corpora.base.errors import UserError
+from corpora.library.access import role_of
+from corpora.library.revisions import Parts
+from corpora.models import Job, Role
+
+# Sent with `headword`. The entries answer with a `Division`, if the team has one.
+team_division_wanted = Signal()
+
+
+def revised_parts(sense_labels: Sequence[str]) -> Parts:
+    """An edit names senses by number, so it depends on the whole list."""
+    return {f"sense {number}": label for number, label in enumerate(sense_labels, 1)}
+
+
+@dataclass(frozen=True)
+class Division:
+    """Users count senses from 1. Arrays hold indexes, from 0."""
+
+    headword: Headword  # with all its uses
+    senses: tuple[Sense, ...]  # none until it is ready
+    state: State = "ready"
+    message: str = ""
+    team_labels: tuple[str, ...] = ()
+    ids: tuple[int, ...] = ()  # of the entry's senses
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return list(self.team_labels) or labels(self.headword, self.senses)
+
+    @cached_property
+    def frequencies(self) -> list[int]:
+        return np.bincount(sort_uses(self.headword, self.senses), minlength=len(self.senses)).tolist()
+
+    @property
+    def can_sort(self) -> bool:
+        """Senses that were added by hand have to be shown what belongs to them."""
+        return sum(each != Sense() for each in self.senses) > 1 or any(each.seeds for each in self.senses)
+
+    def index(self, number: int) -> int:
+        word = self.headword.word
+        if self.state != "ready":
+            raise UserError(f"The senses of “{word}” are not ready yet. Open its sketch by sense.")
+        if not 1 <= number <= len(self.senses):
+            raise UserError(f"“{word}” has no sense {number}. Its senses may have been merged.")
+        return number - 1
+
+    def narrowed(self, number: int) -> Uses:
+        index = self.index(number)
+        if not self.frequencies[index]:
+            raise UserError(f"Sense {number} has no uses yet. Move a collocate or a sentence into it.")
+        return narrowed(self.headword, self.senses, index)
+
+    def likeliest(self, cells: Cells) -> Array:
+        return counts_by_sense(self.headword, self.senses, cells).argmax(axis=1)
+
+    def fixed_in(self, collocate: Collocate) -> int:
+        """The number of the first sense in which the team has put it, or 0."""
+        return next((at for at, each in enumerate(self.senses, 1) if collocate in each.collocates), 0)
+
+    def rows_of(self, collocates: Sequence[Collocate]) -> tuple[Cells, list[Collocate]]:
+        """Those that are rows of the headword's sketch, and their cells."""
+        tables, cells, wanted = self.headword.tables, self.headword.cells(), set(collocates)
+        words = [word for each in wanted for word in tables.vocabulary.find(each.word)]
+        cells = cells[np.isin(partners(cells), words)]
+        keys, tags = tables.vocabulary.keys(partners(cells)), tables.vocabulary.tags(partners(cells))
+        found = [
+            Collocate(key, tag, column.type.key, column.role, column.preposition or "")
+            for key, tag, column in zip(keys, tags, tables.columns_of(cells), strict=True)
+        ]
+        rows = [row for row, each in enumerate(found) if each in wanted]
+        return cells[rows], [found[row] for row in rows]
+
+
+def team_division(headword: Headword) -> Division | None:
+    return next((answer for _, answer in team_division_wanted.send(Division, headword=headword)), None)
+
+
+def division_of(headword: Headword) -> Division:
+    """As it stands. Nothing is set off."""
+    if found := team_division(headword):
+        return found
+    proposed = proposal_of(headword)
+    return Division(headword, proposed.senses, proposed.state, proposed.message)
+
+
+def division_now(headword: Headword) -> Division:
+    """For commands, which have no worker to ask."""
+    return team_division(headword) or Division(headword, senses_now(headword))
+
+
+def division_for(source: Source, headword: Headword) -> Division:
+    """Has a worker prepare it if need be. Only those who may read the entries get the team's labels."""
+    if source.visitor is None:
+        return division_now(headword)
+    division = division_of(headword)
+    in_team = (role_of(source.visitor, source.corpus) or 0) >= Role.LEXICOGRAPHER
+    if division.state == "absent" or (division.state == "failed" and in_team):
+        # Others wait for room in the queue, and find it when they ask again.
+        queued = Job.objects.filter(kind="senses", state=Job.State.OPEN)
+        if in_team or queued.count() < limits.QUEUED_SENSES_FOR_READERS:
+            ask_for_senses(source.corpus, source.database, headword)
+        return replace(division, state="waiting")
+    return division if in_team else replace(division, team_labels=())
