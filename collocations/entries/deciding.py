@@ -24,6 +24,8 @@ class Deciding:
         """`options` name the `database` and the `unit` in which the candidates are found."""
         self.corpus, self.word, self.pos = corpus, word, pos
         self.found_in = {"database": options.database, "unit": options.unit}
+        if sense := getattr(options, "sense", 0):
+            self.found_in["sense"] = sense
         self._headword, self._correct = (fold(word, corpus.language), pos), corrected(corpus)
         self._decisions = decisions(corpus, [self._headword], self._correct)
         self._examples: dict[Key, dict[str, Example]] = {}

@@ -22,6 +22,9 @@ from collocations.web.pages.comparing import PARTS_OF_SPEECH
 from collocations.web.pages.wordings import row_numbers
 from corpora.library.corrections import Word
 from corpora.library.mistakes import hinted_mistakes
+from collocations.entries.sense_uses import collocate_of
+from collocations.queries.senses.division import revised_parts
+from corpora.library.revisions import revision_of
 from corpora.models import Corpus
 from corpora.web.addresses import Address, address
 
@@ -33,6 +36,10 @@ def decimals(measure: str) -> int:
 def json(value: Any = None, /, **fields: Any) -> str:
     """For an attribute, from which a script makes a request. `fields` are added to a key."""
     return as_json((value._asdict() if value else {}) | fields if fields else value).decode()
+
+
+def senses_revision(labels: list[str]) -> str:
+    return revision_of(revised_parts(labels))
 
 
 def sentences_address(corpus: Corpus, key: Key) -> Address:
@@ -64,6 +71,8 @@ GLOBALS: list[Callable[..., Any]] = [
     api_path,
     sentences_address,
     deciding,
+    collocate_of,
+    senses_revision,
     json,
     headwords.listing,
     holdings,

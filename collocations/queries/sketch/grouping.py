@@ -16,14 +16,23 @@ _BOND_TO_FORM, _BOND_TO_JOIN, _CLEAR_LEAD = 0.55, 0.4, 1.25
 _LARGEST_CORE = 5
 
 
-def group_column(tables: Tables, headword: int, unit: Unit, column: Column) -> None:
-    """Reorders the column. Groups follow their first members' order, and words in no group come last."""
+def group_column(tables: Tables, headword: int, unit: Unit, column: Column, senses: Array | None = None) -> None:
+    """Reorders the column. Groups follow their first members' order, and words in no group come last.
+
+    `senses` has each row's likeliest sense of the headword. No group mixes them.
+    """
     group = np.zeros(len(column.items), np.int64)
     if len(group) > 1:
         words = np.append(headword, partners(column.cells[:MOST_GROUPED]))
         lemmas = _lemmas(tables, words, unit)
         similarity = _similarities(word_profiles(tables), lemmas[1:], int(lemmas[0]))
-        group[: len(similarity)] = find_groups(similarity, lemmas[1:, None] == lemmas[1:])
+        same = lemmas[1:, None] == lemmas[1:]
+        sense = np.zeros(len(same)) if senses is None else senses[: len(same)]
+        for rows in (np.flatnonzero(sense == each) for each in np.unique(sense)):
+            if len(rows) > 1:
+                own = find_groups(similarity[np.ix_(rows, rows)], same[np.ix_(rows, rows)])
+                group[rows] = np.where(own, own + group.max(), 0)
+        group = _by_appearance(group)
     order = np.argsort(np.where(group, group, len(group) + 1), kind="stable").tolist()
     column.items = [column.items[row] for row in order]
     column.cells, column.groups = column.cells[order], group[order].tolist()
@@ -74,6 +83,10 @@ def find_groups(similarity: Array, same: Array) -> Array:
     second, best = np.sort(pull, axis=1)[:, -2:].T
     joins = (group == 0) & (best >= _BOND_TO_JOIN) & (best >= _CLEAR_LEAD * second)
     group[joins] = pull.argmax(axis=1)[joins]
+    return _by_appearance(group)
+
+
+def _by_appearance(group: Array) -> Array:
     numbers = {old: new for new, old in enumerate(dict.fromkeys([0, *group.tolist()]))}
     return np.array([numbers[old] for old in group.tolist()])
 

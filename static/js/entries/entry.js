@@ -4,6 +4,7 @@ import { byId } from "../elements.js";
 import { change, openDialog, refresh } from "./forms.js";
 import { acceptWithin, current, KEYS } from "./keyboard.js";
 import { announce, call, inTurn } from "./saving.js";
+import { moveFocusedSentence, moveRow } from "./senses.js";
 import { remember, rememberCall } from "./undo.js";
 
 const work = byId("result");
@@ -138,6 +139,18 @@ const withId = (action) => (key) => {
   if (row) action(Number(row.dataset.id), key, row);
 };
 
+const moveAccepted = withId((id, key, row) => arrange(row, (layout) => {
+  const sense = key === "0" ? null : layout.senses[key - 1];
+  if (sense === undefined) announce(`There is no sense ${key}.`);
+  else move(layout, [id], { sense });
+}));
+
+function pressNumber(key) {
+  if (moveFocusedSentence(key)) return;
+  if (current()?.closest("li.unchecked") && key !== "0") moveRow(current(), Number(key));
+  else moveAccepted(key);
+}
+
 KEYS.splice(-4, 0,
   [["D"], "With Shift: accept the rest of the draft, with its examples", () => acceptWithin(byId("editor"))],
   [["b"], "Labels, note and cross-references", withId((id) => byId(`remarks-${id}`).click())],
@@ -145,11 +158,7 @@ KEYS.splice(-4, 0,
   [["g"], "Start a new group here", withId((id, key, row) => splitGroup(id, row))],
   [["w"], "Reword", withId((id) => byId(`reword-${id}`).click())],
   [["m"], "Move to a sense or group", withId((id, key, row) => askWhere(row))],
-  [[..."0123456789"], "Move to the sense with this number, or with 0 to none", withId((id, key, row) => arrange(row, (layout) => {
-    const sense = key === "0" ? null : layout.senses[key - 1];
-    if (sense === undefined) announce(`There is no sense ${key}.`);
-    else move(layout, [id], { sense });
-  }))],
+  [[..."0123456789"], "Move to the sense with this number, or with 0 to none", pressNumber],
   [["J", "K"], "With Shift: move the collocation down or up", withId((id, key, row) => stepCollocation(row, key === "J" ? 1 : -1))]);
 
 let dragged = null;

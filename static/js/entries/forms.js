@@ -15,11 +15,12 @@ const conflicts = new WeakMap();
 
 // The focus stays on the same thing, or at the same place if that has gone.
 export async function refresh() {
+  if (!work) return;
   const response = await send("GET", location.href, undefined, { headers: { "HX-Request": "true" } }).catch(() => null);
   if (!response || response.redirected) return alertUser("The page could not be brought up to date. Reload it.");
   const html = await response.text();
   const active = work.contains(document.activeElement) ? document.activeElement : null;
-  const row = active?.closest("li.collocation")?.querySelector("decide-buttons");
+  const row = active?.closest("li.collocation, tr")?.querySelector("decide-buttons");
   const place = rows().indexOf(row);
   const open = [...work.querySelectorAll("details[id][open]")].map((each) => each.id);
   const status = work.querySelector(".saving")?.textContent;
@@ -27,8 +28,9 @@ export async function refresh() {
   if (status) announce(status);
   for (const id of open) byId(id)?.setAttribute("open", "");
   const now = rows();
+  const same = now.filter((each) => each.name === row?.name);
   const sameId = work.querySelector(`li[data-id="${row?.parentElement.dataset.id}"] > decide-buttons`);
-  const sameRow = row && (sameId ?? now.find((each) => each.name === row.name) ?? now[Math.min(place, now.length - 1)]);
+  const sameRow = row && (sameId ?? same.find((each) => each.candidate.sense === row.candidate.sense) ?? same[0] ?? now[Math.min(place, now.length - 1)]);
   (byId(active?.id) ?? sameRow)?.focus({ preventScroll: true });
 }
 
@@ -44,7 +46,7 @@ export function change(save, form = null) {
     } catch (error) {
       if (form) explain(form, error);
       else alertUser(`Not saved. ${error.message}`);
-      if (![404, 409].includes(error.status)) return work.querySelectorAll("select[data-was]").forEach((each) => { each.value = each.dataset.was; });
+      if (![404, 409].includes(error.status)) return document.querySelectorAll("select[data-was]").forEach((each) => { each.value = each.dataset.was; });
     }
     await refresh();
   });
@@ -149,7 +151,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 // The assignee and the status of one headword.
-work.addEventListener("change", ({ target }) => {
+work?.addEventListener("change", ({ target }) => {
   const { field, headword } = target.dataset;
   if (!headword) return;
   const { id, value } = target;

@@ -24,7 +24,7 @@ function go(target) {
   (target?.closest("tr, li") ?? target)?.scrollIntoView({ block: "nearest" });
 }
 
-function step(by) {
+export function step(by) {
   const all = inPanel() ? visible("input.tick, li decide-buttons, tr decide-buttons", panel()) : rows();
   const at = all.indexOf(inPanel() ? document.activeElement : current());
   go(at >= 0 ? all[at + by] : all.includes(lastRow) ? lastRow : all[0]);
