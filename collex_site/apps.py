@@ -22,6 +22,7 @@ JOBS = {
     "senses": ("collocations.queries.senses.storing:senses_job", "Proposing senses"),
     "listed senses": ("collocations.entries.listed_senses:listed_job", "Proposing senses"),
     "draft": ("collocations.entries.drafts:draft_job", "Drafting entries"),
+    "divide": ("collocations.entries.drafts:divide_job", "Dividing drafts into senses"),
     "compare": ("collocations.evaluation.runs:compare_job", "Comparing settings"),
     "learn": ("collocations.evaluation.rankers:learn_job", "Learning the ranking"),
 }
@@ -36,11 +37,15 @@ FOLLOWERS = [
     ("collocations.models:built", "collocations.entries.renamed_columns:follow_build"),
     ("collocations.models:built", "collocations.entries.listed_senses:follow_build"),
     ("collocations.entries.signals:decided", "collocations.evaluation.rankers:follow_decisions"),
+    (
+        "collocations.queries.senses.division:team_division_wanted",
+        "collocations.entries.sense_uses:team_division",
+    ),
 ]
 
 
-def _call(follower: str, signal: object, sender: type, **arguments: Any) -> None:
-    pkgutil.resolve_name(follower)(**arguments)
+def _call(follower: str, signal: object, sender: type, **arguments: Any) -> Any:
+    return pkgutil.resolve_name(follower)(**arguments)
 
 
 class Site(AppConfig):

@@ -27,7 +27,7 @@ from collocations.queries.examples.preferences import preferences_of
 from collocations.queries.hits.lines import Line
 from collocations.queries.options import SketchOptions
 from collocations.queries.phrases.lookup import look_up
-from collocations.queries.senses.division import division_now, division_of
+from collocations.queries.senses.division import division_of
 from collocations.queries.senses.storing import prepared
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.lookup import UnknownWord
@@ -68,7 +68,7 @@ class Drafter:
     def draft_in_senses(self, headword: Headword) -> Draft:
         """For commands."""
         whole = self.draft(headword)
-        return whole.divided(division_now(headword), self.preferences) if whole.proposals else whole
+        return whole.divided(division_of(headword, at_once=True), self.preferences) if whole.proposals else whole
 
     def headword(self, word: Word) -> Headword | None:
         """A listed word need not be in the corpus."""

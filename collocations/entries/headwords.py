@@ -18,6 +18,7 @@ from collocations.entries.dictionary import in_order
 from collocations.entries.keys import written_as
 from collocations.entries.listed_senses import propose_listed
 from collocations.entries.models import Candidate, Draft, Headword, Remarks, Sense
+from collocations.entries.sense_uses import drop_drafted_senses
 from collocations.entries.tallies import tallies
 from collocations.entries.twins import check_words
 from collocations.models import DEFAULT_DATABASE
@@ -148,6 +149,7 @@ def unlisted(corpus: Corpus) -> list[Listed]:
     found = {}
     for model in (Remarks, Sense, Candidate):
         rows = model.objects.filter(corpus=corpus).values_list("word", "pos", "shown")
+        rows = rows.filter(drafted=False) if model is Sense else rows
         for word, pos, shown in rows.distinct():
             if (now := correct((word, pos))) not in listed:
                 found[now] = Listed(0, *now, written_as(shown, (word, pos), now), "in-progress", "")
@@ -323,6 +325,7 @@ def remove_headwords(corpus: Corpus, ids: Sequence[int]) -> int:
                 pk for pk, word, pos in rows.values_list("pk", "word", "pos") if correct((word, pos)) in gone
             ]
             rows.filter(pk__in=numbers).delete()
+        drop_drafted_senses(corpus)
         return len(gone)
 
 

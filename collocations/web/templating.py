@@ -11,8 +11,10 @@ from collocations.entries.exports.formats import FORMATS
 from collocations.entries.keys import Key, as_json
 from collocations.entries.patterns import is_pattern
 from collocations.entries.remarking import written
+from collocations.entries.sense_uses import collocate_of
 from collocations.entries.typesetting import typeset
 from collocations.queries.learned.serving import served_trials
+from collocations.queries.senses.division import revised_parts
 from collocations.queries.sources import comparable_names
 from collocations.queries.wordings.habits import percent
 from collocations.scoring.measures import FAMILIES, LEARNED, MEASURES, find_measure
@@ -22,8 +24,6 @@ from collocations.web.pages.comparing import PARTS_OF_SPEECH
 from collocations.web.pages.wordings import row_numbers
 from corpora.library.corrections import Word
 from corpora.library.mistakes import hinted_mistakes
-from collocations.entries.sense_uses import collocate_of
-from collocations.queries.senses.division import revised_parts
 from corpora.library.revisions import revision_of
 from corpora.models import Corpus
 from corpora.web.addresses import Address, address

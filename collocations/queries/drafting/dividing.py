@@ -11,7 +11,7 @@ from collocations.queries.drafting.illustrating import illustrate
 from collocations.queries.examples.preferences import Preferences
 from collocations.queries.hits.lines import Line
 from collocations.queries.senses.division import Division
-from collocations.queries.senses.sorting import Collocate, senses_at
+from collocations.queries.senses.sorting import Collocate
 
 
 def divide(
@@ -28,7 +28,7 @@ def divide(
     sense = np.array([placed.get(each, guess) for each, guess in guesses])
     cited = cite_headword(headword, cells)
     positions = cited.hits[np.arange(len(cited.cell)), sides(cells)[cited.cell]]
-    fits = senses_at(headword, division.senses, positions) == sense[cited.cell]
+    fits = division.at(positions) == sense[cited.cell]
     cited = replace(
         cited, **{name: getattr(cited, name)[fits] for name in ("hits", "cell", "shows", "exact")}
     )

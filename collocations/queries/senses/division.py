@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 from django.dispatch import Signal
 
-from collocations.counting.blocks import Cells, partners
+from collocations.counting.blocks import Cells, partners, sides
+from collocations.queries.phrases.lookup import look_up
 from collocations.queries.senses.naming import labels
-from collocations.queries.senses.proposing import senses_now
-from collocations.queries.senses.sorting import Collocate, Sense, counts_by_sense, narrowed, sort_uses
-from collocations.queries.senses.storing import State, ask_for_senses, proposal_of
+from collocations.queries.senses.proposing import propose
+from collocations.queries.senses.sorting import Collocate, Sense, senses_at, sort_uses
+from collocations.queries.senses.storing import Proposed, State, ask_for_senses, proposal_of
 from collocations.queries.sources import Source
 from collocations.queries.words.headword import Headword, Uses
 from corpora.base import limits
@@ -40,6 +41,19 @@ class Division:
     message: str = ""
     team_labels: tuple[str, ...] = ()
     ids: tuple[int, ...] = ()  # of the entry's senses
+    part: Headword | None = None  # the headword in a slice, if only those uses are shown
+
+    @property
+    def shown(self) -> Headword:
+        return self.part or self.headword
+
+    def at(self, positions: Array) -> Array:
+        """The senses of the uses at these tokens."""
+        return senses_at(self.headword, self.senses, positions)
+
+    @cached_property
+    def _sorted(self) -> Array:
+        return self.at(self.part.occurrences[:, 0]) if self.part else sort_uses(self.headword, self.senses)
 
     @cached_property
     def labels(self) -> list[str]:
@@ -47,7 +61,11 @@ class Division:
 
     @cached_property
     def frequencies(self) -> list[int]:
-        return np.bincount(sort_uses(self.headword, self.senses), minlength=len(self.senses)).tolist()
+        return np.bincount(self._sorted[self._sorted >= 0], minlength=len(self.senses)).tolist()
+
+    @property
+    def shares(self) -> list[float]:
+        return [each / self.shown.uses for each in self.frequencies]
 
     @property
     def can_sort(self) -> bool:
@@ -65,11 +83,14 @@ class Division:
     def narrowed(self, number: int) -> Uses:
         index = self.index(number)
         if not self.frequencies[index]:
-            raise UserError(f"Sense {number} has no uses yet. Move a collocate or a sentence into it.")
-        return narrowed(self.headword, self.senses, index)
+            raise UserError(f"Sense {number} has no uses here.")
+        return self.shown.narrowed(self.shown.occurrences[self._sorted == index])
 
     def likeliest(self, cells: Cells) -> Array:
-        return counts_by_sense(self.headword, self.senses, cells).argmax(axis=1)
+        hits, cell = self.shown.hits(cells)
+        counts = np.zeros((len(cells), len(self.senses) + 1), np.int64)
+        np.add.at(counts, (cell, self.at(hits[np.arange(len(hits)), sides(cells)[cell]])), 1)
+        return counts[:, :-1].argmax(axis=1)
 
     def fixed_in(self, collocate: Collocate) -> int:
         """The number of the first sense in which the team has put it, or 0."""
@@ -93,29 +114,37 @@ def team_division(headword: Headword) -> Division | None:
     return next((answer for _, answer in team_division_wanted.send(Division, headword=headword)), None)
 
 
-def division_of(headword: Headword) -> Division:
-    """As it stands. Nothing is set off."""
-    if found := team_division(headword):
-        return found
-    proposed = proposal_of(headword)
-    return Division(headword, proposed.senses, proposed.state, proposed.message)
+def division_of(headword: Headword, *, at_once: bool = False) -> Division:
+    """As it stands. `at_once` is for commands, which have no worker to ask, and store nothing."""
+    tables, part = headword.tables.whole, None
+    if tables is not headword.tables:
+        headword, part = look_up(tables, headword.key, headword.pos, headword.unit), headword
+    if not (found := team_division(headword)):
+        proposed = proposal_of(headword)
+        if at_once and proposed.state != "ready":
+            proposed = Proposed.of(propose(headword))
+        found = Division(headword, proposed.senses, proposed.state, proposed.message)
+    return replace(found, part=part)
 
 
-def division_now(headword: Headword) -> Division:
-    """For commands, which have no worker to ask."""
-    return team_division(headword) or Division(headword, senses_now(headword))
+def in_sense(headword: Headword, number: int) -> Headword:
+    """With 0, in all senses."""
+    return division_of(headword).narrowed(number) if number else headword
+
+
+def is_in_team(source: Source) -> bool:
+    return source.visitor is None or (role_of(source.visitor, source.corpus) or 0) >= Role.LEXICOGRAPHER
 
 
 def division_for(source: Source, headword: Headword) -> Division:
     """Has a worker prepare it if need be. Only those who may read the entries get the team's labels."""
     if source.visitor is None:
-        return division_now(headword)
-    division = division_of(headword)
-    in_team = (role_of(source.visitor, source.corpus) or 0) >= Role.LEXICOGRAPHER
+        return division_of(headword, at_once=True)
+    division, in_team = division_of(headword), is_in_team(source)
     if division.state == "absent" or (division.state == "failed" and in_team):
         # Others wait for room in the queue, and find it when they ask again.
         queued = Job.objects.filter(kind="senses", state=Job.State.OPEN)
         if in_team or queued.count() < limits.QUEUED_SENSES_FOR_READERS:
-            ask_for_senses(source.corpus, source.database, headword)
-        return replace(division, state="waiting")
+            ask_for_senses(source.corpus, source.database, division.headword)
+        return replace(division, state="waiting") if division.state == "absent" else division
     return division if in_team else replace(division, team_labels=())

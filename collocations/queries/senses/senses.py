@@ -1,4 +1,4 @@
-"""A headword's proposed senses, each with its label, share, collocates and best examples."""
+"""A headword's senses, each with its label, share, collocates and best examples."""
 
 from dataclasses import dataclass
 
@@ -12,22 +12,20 @@ from collocations.queries.examples.preferences import preferences_of
 from collocations.queries.examples.ranking import rank_examples
 from collocations.queries.hits.hits import KnownHits, headword_hits
 from collocations.queries.hits.lines import Line, text_names
-from collocations.queries.options import Rows, Scoring, Tag
+from collocations.queries.options import Rows, Scoring, Slicing, Tag
 from collocations.queries.phrases.lookup import look_up
-from collocations.queries.senses.naming import labels
-from collocations.queries.senses.proposing import propose
-from collocations.queries.senses.samples import stored_sample
-from collocations.queries.senses.sorting import narrowed
-from collocations.queries.senses.storing import Proposed, State, ask_for_senses, proposal_of
+from collocations.queries.senses.division import Division, division_for, revised_parts
+from collocations.queries.senses.storing import State
 from collocations.queries.sources import Source
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.wanted_columns import shown_columns
 from corpora.base.options import Text
 from corpora.base.sheets import Sheet
+from corpora.library.revisions import revision_of
 from corpora.library.withheld import are_readable
 
 
-class SensesOptions(Scoring):
+class SensesOptions(Slicing, Scoring):
     word: Text
     pos: Tag = Field(default="", description="A UPOS tag. The default is the word's commonest.")
     top: Rows = Field(default=20, title="show", description="Collocates per sense.")
@@ -49,12 +47,21 @@ class SenseCollocate:
 
 @dataclass
 class ProposedSense:
+    number: int  # A sketch or concordance takes it as `sense`.
     label: str
     share: float
     frequency: int
     collocates: list[SenseCollocate]
     examples: list[Line]
     uses: list[str]  # empty unless they were asked for
+
+    @property
+    def columns(self) -> dict[str, list[SenseCollocate]]:
+        """By heading, in the order of their best rows."""
+        found: dict[str, list[SenseCollocate]] = {}
+        for each in self.collocates:
+            found.setdefault(each.label, []).append(each)
+        return found
 
 
 @dataclass
@@ -65,6 +72,7 @@ class ProposedSenses:
     state: State  # While it is "waiting", ask again.
     message: str
     senses: list[ProposedSense]
+    revision: str  # for an edit
 
     def sheet(self) -> Sheet:
         header = ["sense", "share", "type", "role", "preposition", "column", "collocate", "collocate_pos"]
@@ -78,31 +86,31 @@ class ProposedSenses:
 
 def proposed_senses(source: Source, options: SensesOptions) -> ProposedSenses:
     """A command works them out itself, and stores nothing. A request asks a worker."""
-    options = usable(options, source.tables)
     headword = look_up(source.tables, options.word, options.pos, options.unit)
-    if source.visitor is None:
-        proposed = Proposed.of(stored_sample(headword) or propose(headword))
-    elif (proposed := proposal_of(headword)).state != "ready":
-        ask_for_senses(source.corpus, source.database, headword)
-        proposed = Proposed("waiting", message=proposed.message)
-    senses = [
-        _described(source, options, label, uses, headword.uses)
-        for number, label in enumerate(labels(headword, proposed.senses))
-        if (uses := narrowed(headword, proposed.senses, number)).uses
-    ]
-    senses.sort(key=lambda each: -each.frequency)
+    return described(source, options, division_for(source, headword))
+
+
+def described(source: Source, options: SensesOptions, division: Division) -> ProposedSenses:
+    headword, options, senses = division.shown, usable(options, source.tables), []
+    named = division.labels if division.senses else []
+    for at, label in enumerate(named):
+        sense = ProposedSense(at + 1, label, division.shares[at], division.frequencies[at], [], [], [])
+        if sense.frequency:
+            uses = division.narrowed(sense.number)
+            sense.collocates, sense.examples = _collocates(uses, options), _examples(source, uses, options)
+            sense.uses = _texts(uses) if options.uses else []
+        senses.append(sense)
+    state = division.state, division.message
     return ProposedSenses(
-        headword.word, headword.pos, headword.uses, proposed.state, proposed.message, senses
+        headword.word, headword.pos, headword.uses, *state, senses, revision_of(revised_parts(named))
     )
 
 
-def _described(source: Source, options: SensesOptions, label: str, uses: Headword, of: int) -> ProposedSense:
+def _examples(source: Source, uses: Headword, options: SensesOptions) -> list[Line]:
     tables, hits = uses.tables, headword_hits(uses)
     readable = hits.all[are_readable(tables.corpus_id, tables.index, hits.all.base)]
     hits = KnownHits(tables, readable, phrases=hits.phrases)
-    examples = rank_examples(hits, preferences_of(source.corpus), options.examples).lines
-    texts = _texts(uses) if options.uses else []
-    return ProposedSense(label, uses.uses / of, uses.uses, _collocates(uses, options), examples, texts)
+    return rank_examples(hits, preferences_of(source.corpus), options.examples).lines
 
 
 def _collocates(uses: Headword, options: SensesOptions) -> list[SenseCollocate]:

@@ -10,9 +10,10 @@ from collocations.queries.candidates import candidates, usable
 from collocations.queries.citations.rows import phrasings_of
 from collocations.queries.options import MOST_ROWS, SketchOptions, Unfolding
 from collocations.queries.phrases.lookup import look_up
+from collocations.queries.senses.division import Division, division_for
 from collocations.queries.sketch.columns import Column, best_columns
 from collocations.queries.sketch.folding import Folds, fold
-from collocations.queries.sketch.grouping import group_column
+from collocations.queries.sketch.grouping import MOST_GROUPED, group_column
 from collocations.queries.sources import Source
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.wanted_columns import in_column
@@ -30,6 +31,7 @@ class Sketch:
     columns: list[Column]
     left_out: int = 0  # columns that the order does not name
     folds: Folds = field(default_factory=Folds)
+    division: Division | None = None  # if its senses were needed
 
     @property
     def word(self) -> str:
@@ -54,6 +56,7 @@ class Sketch:
             "pos": self.pos,
             "frequency": self.frequency,
             **({"apart": self.apart} if self.apart else {}),
+            **({"sense": self.options.sense} if self.options.sense else {}),
             "measure": self.measure,
             "database": self.options.database,
             "unit": self.options.unit,
@@ -67,7 +70,7 @@ class Sketch:
         header += ["group"] * self.options.group + ["wording", "habits", "citation"] * self.options.wordings
         cut = any(len(column.items) == MOST_ROWS < column.candidates for column in self.columns)
         note = f"A column ends after its best {MOST_ROWS:,} rows. Raise a threshold." if cut else None
-        return Sheet(f"{self.word} sketch", header, self._rows(), note)
+        return Sheet(f"{self.word} sketch" + f" sense {self.options.sense}" * bool(self.options.sense), header, self._rows(), note)
 
     def _rows(self) -> Iterator[list[Any]]:
         for column in self.columns:
@@ -78,10 +81,17 @@ class Sketch:
 
 def word_sketch(source: Source, options: SketchOptions, order: Mapping[str, TypesAndRoles] = {}) -> Sketch:
     """`order` has the columns to show for some tags. A page's options fold some away."""
-    return sketch_of(look_up(source.tables, options.word, options.pos, options.unit), options, order)
+    headword = look_up(source.tables, options.word, options.pos, options.unit)
+    division = division_for(source, headword) if options.sense or options.group else None
+    return sketch_of(division.narrowed(options.sense) if division and options.sense else headword, options, order, division)
 
 
-def sketch_of(headword: Headword, options: SketchOptions, order: Mapping[str, TypesAndRoles] = {}) -> Sketch:
+def sketch_of(
+    headword: Headword,
+    options: SketchOptions,
+    order: Mapping[str, TypesAndRoles] = {},
+    division: Division | None = None,
+) -> Sketch:
     """With `headword.narrowed(…)`, the sketch of some of its uses."""
     tables = headword.tables
     sketch = _counted(headword, usable(options, tables))
@@ -95,8 +105,11 @@ def sketch_of(headword: Headword, options: SketchOptions, order: Mapping[str, Ty
             rest, folds = fold(rest, options.open, weak_too=not ordered)
             sketch.folds = replace(folds, place=folds.place + len(first))
         sketch.columns = first + rest
+    sketch.division = division
     for column in sketch.columns if options.group else ():
-        group_column(tables, headword.head, options.unit, column)
+        mixed = division and division.senses[1:] and not options.sense
+        senses = division.likeliest(column.cells[:MOST_GROUPED]) if division and mixed else None
+        group_column(tables, headword.head, options.unit, column, senses)
     if options.wordings and sketch.columns:
         _add_wordings(headword, sketch.columns)
     return sketch
