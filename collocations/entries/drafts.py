@@ -68,7 +68,9 @@ class Drafter:
     def draft_in_senses(self, headword: Headword) -> Draft:
         """For commands."""
         whole = self.draft(headword)
-        return whole.divided(division_of(headword, at_once=True), self.preferences) if whole.proposals else whole
+        return (
+            whole.divided(division_of(headword, at_once=True), self.preferences) if whole.proposals else whole
+        )
 
     def headword(self, word: Word) -> Headword | None:
         """A listed word need not be in the corpus."""
@@ -188,7 +190,7 @@ def hasten_division(corpus: Corpus, headword: Word) -> bool:
 
 
 def divide_job(job: Job, progress: Progress) -> None:
-    """The subject is a draft. With 0, it takes the next few and queues its successor, so nobody waits long."""
+    """The subject is a draft. With 0, it takes the next few and queues its successor."""
     corpus, waiting = job.corpus, models.Draft.objects.filter(corpus=job.corpus, undivided=True)
     rows = waiting.filter(pk=job.subject) if job.subject else waiting.order_by("pk")
     if not (words := list(rows.values_list("word", "pos")[:_DIVIDED_AT_ONCE])):

@@ -40,6 +40,9 @@ Then = Annotated[
     ),
 ]
 Conditions = Annotated[list[Text], Field(max_length=200)]
+SenseNumber = Annotated[
+    Count, Field(description="Only the word's uses in the sense with this number, from 1.")
+]
 Rows = Annotated[int, Field(ge=1, le=MOST_ROWS_SHOWN)]
 Score = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number)]
 
@@ -154,6 +157,7 @@ class SketchOptions(Slicing, Scoring):
         default=False, title="hide wordings", description="Leave them out of the page and its downloads."
     )
     wordings: bool = Field(default=False, description="Give each row's typical wording and habits.")
+    sense: SenseNumber = 0
     view: Text = Field(
         default="", description="A saved view, or `team` for the default one. Other options override it."
     )
@@ -167,6 +171,7 @@ class SketchPageOptions(SketchOptions, Unfolding):
     """A page has room for more rows than a program gets unasked."""
 
     top: Rows = Field(default=20, title="show")
+    by_sense: bool = False
 
 
 class RowOptions(Slicing, Scoring):

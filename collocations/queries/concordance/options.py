@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from collocations.counting.columns import PairRole
 from collocations.queries.cql.parser import MOST_CHARACTERS
-from collocations.queries.options import MOST_ROWS, Slicing, SourceOptions, Tag, Then
+from collocations.queries.options import MOST_ROWS, SenseNumber, Slicing, SourceOptions, Tag, Then
 from corpora.base.options import Count, Text
 from corpora.base.tags import UPOS
 from corpora.store.vocabulary import Unit
@@ -35,6 +35,7 @@ class HitOptions(Slicing):
     role: PairRole = Field(default="base", description="The role of `word` in the pair.")
     preposition: Text = Field(default="", description="The column's preposition.")
     then: Then = ""
+    sense: SenseNumber = 0
     apart: bool = Field(default=False, description="Of a phrase: the uses with other words in between.")
     pattern: Text = Field(default="", description="One of the word's own patterns, such as `infinitive:to`.")
     q: str = Field(

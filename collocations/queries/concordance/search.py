@@ -33,6 +33,7 @@ from collocations.queries.longer.chains import Chain, find_chain
 from collocations.queries.options import RowOptions
 from collocations.queries.patterns import pattern_tokens
 from collocations.queries.phrases.lookup import look_up, named_row
+from collocations.queries.senses.division import division_of
 from collocations.queries.words.lookup import UnknownWord, absent, find_word
 from collocations.queries.words.pairs import NoSuchPair, Row
 from corpora.base.arrays import Array
@@ -115,6 +116,8 @@ def search(tables: Tables, options: HitOptions) -> Search:
             raise
         # What only other texts have is no mistake.
         subject = replace(_subject(tables.whole, options), found=KnownHits(tables, Hits.joined([])))
+    if options.sense:
+        subject = _in_sense(subject, options)
     found = subject.found
     # A database serves its old tables until it is rebuilt, but no line from a text that has been removed.
     if (withheld := withheld_texts(tables.corpus_id, tables.index)) is not None:
@@ -127,6 +130,17 @@ def search(tables: Tables, options: HitOptions) -> Search:
     for word in near:
         found = hits_near(found, word, options)
     return replace(subject, found=found, near=near)
+
+
+def _in_sense(subject: Search, options: HitOptions) -> Search:
+    if not options.word:
+        raise UserError("Only a word has senses. Name it as `word`.")
+    found, hits = subject.found, subject.found.all
+    division = division_of(look_up(found.tables.whole, options.word, options.pos, options.unit))
+    index = division.index(options.sense)
+    hits = hits[division.at(hits.base if subject.node_is_base else hits.collocate) == index]
+    about = ", ".join(filter(None, [subject.about, f"sense {options.sense}"]))
+    return replace(subject, found=KnownHits(found.tables, hits, phrases=found.phrases), about=about)
 
 
 def _subject(tables: Tables, options: HitOptions) -> Search:

@@ -16,7 +16,9 @@ _BOND_TO_FORM, _BOND_TO_JOIN, _CLEAR_LEAD = 0.55, 0.4, 1.25
 _LARGEST_CORE = 5
 
 
-def group_column(tables: Tables, headword: int, unit: Unit, column: Column, senses: Array | None = None) -> None:
+def group_column(
+    tables: Tables, headword: int, unit: Unit, column: Column, senses: Array | None = None
+) -> None:
     """Reorders the column. Groups follow their first members' order, and words in no group come last.
 
     `senses` has each row's likeliest sense of the headword. No group mixes them.

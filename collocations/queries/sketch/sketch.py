@@ -70,7 +70,12 @@ class Sketch:
         header += ["group"] * self.options.group + ["wording", "habits", "citation"] * self.options.wordings
         cut = any(len(column.items) == MOST_ROWS < column.candidates for column in self.columns)
         note = f"A column ends after its best {MOST_ROWS:,} rows. Raise a threshold." if cut else None
-        return Sheet(f"{self.word} sketch" + f" sense {self.options.sense}" * bool(self.options.sense), header, self._rows(), note)
+        return Sheet(
+            f"{self.word} sketch" + f" sense {self.options.sense}" * bool(self.options.sense),
+            header,
+            self._rows(),
+            note,
+        )
 
     def _rows(self) -> Iterator[list[Any]]:
         for column in self.columns:
@@ -83,7 +88,9 @@ def word_sketch(source: Source, options: SketchOptions, order: Mapping[str, Type
     """`order` has the columns to show for some tags. A page's options fold some away."""
     headword = look_up(source.tables, options.word, options.pos, options.unit)
     division = division_for(source, headword) if options.sense or options.group else None
-    return sketch_of(division.narrowed(options.sense) if division and options.sense else headword, options, order, division)
+    return sketch_of(
+        division.narrowed(options.sense) if division and options.sense else headword, options, order, division
+    )
 
 
 def sketch_of(

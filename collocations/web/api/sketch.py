@@ -47,6 +47,7 @@ class WordSketch(Schema):
     pos: str
     frequency: int
     apart: int = Field(default=0, description="A phrase's further uses, with other words in between.")
+    sense: int = Field(default=0, description="If one was chosen. `frequency` is then its own.")
     measure: str
     database: str
     unit: str
@@ -58,7 +59,7 @@ class WordSketch(Schema):
 def sketch(request: HttpRequest, corpus: Corpus, options: Query[SketchOptions]) -> dict[str, Any]:
     """A word's collocates, in one column per type and role."""
     viewing = Viewing.of(corpus, request.GET) if options.view else Viewing(View(), options)
-    source = Source.of(corpus, viewing.options)
+    source = Source.of(corpus, viewing.options, request.user)
     return word_sketch(source, viewing.options, viewing.column_order).as_json()
 
 

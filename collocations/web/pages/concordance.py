@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 from django.http import HttpRequest, HttpResponse
 
 from collocations.entries.keys import Key
@@ -21,8 +22,11 @@ from collocations.queries.concordance.options import (
 )
 from collocations.queries.concordance.search import Search, search
 from collocations.queries.concordance.sentence import sentence_in_full
+from collocations.queries.hits.lines import Line
 from collocations.queries.hits.texts import BY_TEXT, field_names
 from collocations.queries.options import MOST_ROWS_SHOWN
+from collocations.queries.phrases.lookup import look_up
+from collocations.queries.senses.division import division_of, is_in_team, team_division
 from collocations.queries.sources import Source
 from collocations.web.charts.charts import Bar, bar_chart
 from collocations.web.charts.trees import placed_tree
@@ -91,7 +95,22 @@ def _with_lines(source: Source, options: ConcordanceOptions) -> dict[str, Any]:
         "layout": options.view or ("sentences" if options.order == "examples" else "kwic"),
         "direction": "rtl" if is_right_to_left("".join(line.text[:80] for line in lines[:8])) else "ltr",
         "candidate": _candidate(source, options, result.search),
+        "sorting": _sorting(source, options, result.search, lines),
     }
+
+
+def _sorting(
+    source: Source, options: HitOptions, searched: Search, lines: list[Line]
+) -> dict[str, Any] | None:
+    """For the team, once it works with the word's senses: each line's sense, and the headword's position."""
+    if not (options.word and lines and is_in_team(source)):
+        return None
+    headword = look_up(source.tables.whole, options.word, options.pos, options.unit)
+    if not (division := (division_of if options.sense else team_division)(headword)):
+        return None
+    positions = [line.positions[not searched.node_is_base] for line in lines]
+    senses = [*zip(division.at(np.array(positions)).tolist(), positions, strict=True)]
+    return {"word": headword.word, "pos": headword.pos, "labels": division.labels, "lines": senses}
 
 
 def _candidate(source: Source, options: HitOptions, searched: Search) -> Key | None:

@@ -133,6 +133,7 @@ def entry(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     found = entry_of(corpus, *find_headword(corpus, named.word, named.pos))
     context = {
         "entry": found,
+        "dividing": found.unchecked and drafts.hasten_division(corpus, (found.word, found.pos)),
         "layout": layout_of(found),
         "places_of": _places_of(found),
         "style": style_of(corpus),

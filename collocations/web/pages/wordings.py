@@ -11,9 +11,10 @@ from collocations.databases.tables import Tables
 from collocations.queries.citations.rows import cite_headword
 from collocations.queries.longer.chains import column_naming
 from collocations.queries.longer.longer import LongerOptions, longer_sketch
-from collocations.queries.options import Rows, Scoring, Slicing, Tag
+from collocations.queries.options import Rows, Scoring, SenseNumber, Slicing, Tag
 from collocations.queries.patterns import PatternOptions, word_patterns
 from collocations.queries.phrases.lookup import look_up
+from collocations.queries.senses.division import in_sense
 from collocations.queries.sources import Source
 from collocations.web.query_page import QueryPage
 from corpora.base.arrays import Array
@@ -30,6 +31,7 @@ _LONGER_SHOWN = 6
 class _RowsOnScreen(Slicing, Scoring):
     word: Text
     pos: Tag = ""
+    sense: SenseNumber = 0
     build: Text
     least: Count = 1  # no row has a lower cofreq
     rows: Annotated[str, Field(max_length=8000, pattern=r"^[0-9a-f]{1,15}(-[0-9a-f]{1,15})*$")]
@@ -59,10 +61,12 @@ def of_rows(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     tables, unit = Source.of(corpus, options).tables, options.unit
     if options.build != tables.key.hex:
         return json_response({})  # The page is older than the database.
-    headword = look_up(tables, options.word, options.pos, unit)
+    headword = in_sense(look_up(tables, options.word, options.pos, unit), options.sense)
     cells = headword.cells(options.least)
     cells = cells[np.isin(_numbers(tables, cells), [int(each, 16) for each in options.rows.split("-")])]
-    longer = address("longer", corpus.name, **options.changed()).but(build=None, least=None, rows=None)
+    longer = address("longer", corpus.name, **options.changed()).but(
+        build=None, least=None, rows=None, sense=None
+    )
     columns = cells[:, COLUMN].tolist()
     in_column = {column: longer.but(**column_naming(tables, column)) for column in set(columns)}
     cited = cite_headword(headword, cells)

@@ -30,7 +30,9 @@ OTHERS = [sentence("team", f"verb{n}", f"adjective{n}", f"noun{n}") for n in ran
 
 def proposal(headword):
     tables, positions = headword.tables, headword.occurrences[:, 0]
-    verbs = tables.vocabulary.keys(tables.index.tokens.lexicon.lemma[tables.index.tokens.entry[positions - 3]])
+    verbs = tables.vocabulary.keys(
+        tables.index.tokens.lexicon.lemma[tables.index.tokens.entry[positions - 3]]
+    )
     known, uses = np.unique(anchors(headword), return_index=True)
     senses = np.isin(verbs, [verb for _, verb, _ in ATTENTION])[uses].astype(np.uint8)
     vectors = np.random.default_rng(0).normal(size=(len(known), 4)).astype(np.float16)
@@ -42,7 +44,9 @@ def corpus(transactional_db, monkeypatch):
     for module in (storing, division):
         monkeypatch.setattr(module, "propose", proposal)
     texts = conllu(*(sentence(*each, "interest") for each in MONEY), text="money", genre="news")
-    texts += conllu(*(sentence(*each, "interest") for each in ATTENTION), *OTHERS, text="school", genre="essay")
+    texts += conllu(
+        *(sentence(*each, "interest") for each in ATTENTION), *OTHERS, text="school", genre="essay"
+    )
     return make_corpus(texts)
 
 
@@ -99,7 +103,11 @@ def test_the_sketch_does_not_wait_and_a_sense_narrows_it_and_its_sentences(ann):
     assert [each["share"] for each in in_slice] == [0, 1]
 
     (column,) = ann.call("get", "sketch", **WORD, type="v-n", group=True)["columns"]
-    kinds = {(each["group"], each["word"] in ("pay", "charge", "earn")) for each in column["items"] if each["group"]}
+    kinds = {
+        (each["group"], each["word"] in ("pay", "charge", "earn"))
+        for each in column["items"]
+        if each["group"]
+    }
     assert len(kinds) == len({group for group, _ in kinds})
 
 
@@ -126,7 +134,7 @@ def test_what_the_team_fixes_outlives_a_rebuild_and_a_correction(corpus, ann, be
     assert "sense" in ann.page("concordance/examples", **LOSE)
 
     add_files(corpus, {"more.conllu": conllu(sentence("guest", "take", "keen", "interest"), text="a")})
-    correct_word(corpus, ann.user, ("interest", "NOUN"), ("concern", "NOUN"))
+    correct_word(corpus, "interest", "NOUN", "concern", "NOUN", ann.user)
     run_jobs()
     found = ann.call("get", "sketch/senses", word="concern")["senses"]
     counts = [{each["word"]: each["cofreq"] for each in sense["collocates"]} for sense in found]
@@ -187,6 +195,11 @@ def test_a_draft_appears_at_once_and_is_then_divided(corpus, ann, editor):
     edit(ann, "move", row=SHOW, into=1)
     divided = placed(ann)
     assert "show" in divided[0][1]
-    ann.call("post", "acceptances", candidates=[each["key"] for each in ann.collocations(**WORD)], with_examples=True)
+    ann.call(
+        "post",
+        "acceptances",
+        candidates=[each["key"] for each in ann.collocations(**WORD)],
+        with_examples=True,
+    )
     ann.call("delete", "drafts", **WORD)
     assert placed(ann) == divided

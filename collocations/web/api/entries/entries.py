@@ -134,7 +134,7 @@ def add_sense(corpus: Corpus, user: User, body: NewSense) -> Created:
 
 @routes.post("/corpora/{corpus}/senses/edits")
 def edit_senses(corpus: Corpus, user: User, body: sense_edits.Edit) -> sense_edits.Edited:
-    """Names, merges, splits or discards senses, or moves a collocate or a sentence. The rest re-sorts itself."""
+    """Names, merges, splits or discards senses, or moves a collocate or a sentence."""
     return sense_edits.edit_senses(corpus, user, body)
 
 
