@@ -134,7 +134,7 @@ def test_what_the_team_fixes_outlives_a_rebuild_and_a_correction(corpus, ann, be
     assert "sense" in ann.page("concordance/examples", **LOSE)
 
     add_files(corpus, {"more.conllu": conllu(sentence("guest", "take", "keen", "interest"), text="a")})
-    correct_word(corpus, "interest", "NOUN", "concern", "NOUN", ann.user)
+    correct_word(corpus, ann.user, "interest", "NOUN", "concern")
     run_jobs()
     found = ann.call("get", "sketch/senses", word="concern")["senses"]
     counts = [{each["word"]: each["cofreq"] for each in sense["collocates"]} for sense in found]
