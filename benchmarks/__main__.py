@@ -69,6 +69,7 @@ def _parsed_corpora(collex: Collex, wanted: set[str], work: Path, tokens: int, s
             latency.first_visit(server.url, corpus)
             latency.sketches(server, corpus)
             latency.views(server.url, corpus)
+            latency.slices(server.url, corpus)
     if "crowd" in wanted:
         crowd.measure(server, "large", work)
     if "chores" in wanted:

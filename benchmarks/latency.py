@@ -107,6 +107,24 @@ def sketches(server: Server, corpus: str) -> None:
         )
 
 
+def slices(url: str, corpus: str) -> None:
+    heading(f"Sketches of slices of {corpus}: 95th percentile / median of /healthz")
+    client, api = Client(url), f"/api/v1/corpora/{corpus}"
+    for seed, genres in enumerate([["news"], ["news", "fiction", "spoken"]], start=20):
+        name, where = f"{len(genres)} of 4 genres", urlencode([("where", f"genre={each}") for each in genres])
+        words = sample_words(client, corpus, 400, seed)
+        report(f"seconds to the first sketch of {name}", client.seconds(f"{api}/sketch?word=time&{where}"))
+        # A rare word may be missing from a slice.
+        listed = (json.loads(client.get(f"{api}/completions?{urlencode(word)}&{where}")) for word in words)
+        present = [
+            word
+            for word, found in zip(words, listed, strict=True)
+            if any(word.items() <= each.items() for each in found)
+        ]
+        paths = [f"{api}/sketch?{urlencode(word)}&{where}" for word in present]
+        _timed(client, f"sketch API, {name}", paths, 100)
+
+
 def _views(words: list[Word], rows: list[dict[str, Any]]) -> Iterator[tuple[str, str, list[dict[str, Any]]]]:
     yield "concordance of a word", "concordance", words
     yield "concordance of a pair", "concordance", rows
