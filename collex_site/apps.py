@@ -23,6 +23,12 @@ JOBS = {
     "listed senses": ("collocations.entries.listed_senses:listed_job", "Proposing senses"),
     "draft": ("collocations.entries.drafts:draft_job", "Drafting entries"),
     "divide": ("collocations.entries.drafts:divide_job", "Dividing drafts into senses"),
+    "try-import": ("collocations.entries.imports.editions:import_job", "Reading the dictionary"),
+    "import": ("collocations.entries.imports.editions:import_job", "Importing the dictionary"),
+    "review": (
+        "collocations.entries.imports.findings:review_job",
+        "Comparing the dictionary with the corpus",
+    ),
     "compare": ("collocations.evaluation.runs:compare_job", "Comparing settings"),
     "learn": ("collocations.evaluation.rankers:learn_job", "Learning the ranking"),
 }
@@ -36,6 +42,7 @@ FOLLOWERS = [
     ("collocations.models:built", "collocations.evaluation.rankers:follow_build"),
     ("collocations.models:built", "collocations.entries.renamed_columns:follow_build"),
     ("collocations.models:built", "collocations.entries.listed_senses:follow_build"),
+    ("collocations.models:built", "collocations.entries.imports.findings:follow_build"),
     ("collocations.entries.signals:decided", "collocations.evaluation.rankers:follow_decisions"),
     (
         "collocations.queries.senses.division:team_division_wanted",

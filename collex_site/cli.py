@@ -31,6 +31,7 @@ COMMANDS = {
     "pairs": "collex_site.commands.pairs:pairs",
     "concordance": "collex_site.commands.concordance:concordance",
     "evaluate": "collex_site.commands.evaluation:evaluate",
+    "import": "collex_site.commands.dictionary:import_dictionary",
     "draft": "collex_site.commands.draft:draft",
     "senses": "collex_site.commands.senses:senses",
     "learn": "collex_site.commands.evaluation:learn",

@@ -5,6 +5,7 @@ from typing import Any
 from collocations.entries.decisions import Decision, decisions
 from collocations.entries.entry import worded_twin
 from collocations.entries.examples import examples_of, headword_mark
+from collocations.entries.imports.printed import printed_keys
 from collocations.entries.keys import Key
 from collocations.entries.models import Example
 from collocations.entries.naming import chain_key
@@ -28,6 +29,7 @@ class Deciding:
             self.found_in["sense"] = sense
         self._headword, self._correct = (fold(word, corpus.language), pos), corrected(corpus)
         self._decisions = decisions(corpus, [self._headword], self._correct)
+        self.printed = printed_keys(corpus, [self._headword], self._correct)  # in the last edition
         self._examples: dict[Key, dict[str, Example]] = {}
 
     def row(self, column: Any, item: Any) -> Key:
@@ -44,6 +46,9 @@ class Deciding:
 
     def decision(self, key: Key) -> Decision | None:
         return self._decisions.get(key.corrected(self._correct))
+
+    def is_printed(self, key: Key) -> bool:
+        return key.corrected(self._correct) in self.printed
 
     def wording(self, key: Key) -> str:
         """The entry's, if the candidate is stored."""

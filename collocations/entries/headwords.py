@@ -171,12 +171,17 @@ def read_pasted(text: str) -> list[tuple[str, str]]:
             continue
         if words[1:] and words[0] in UPOS and words[1] not in UPOS:
             words[:2] = words[1], words[0]
-        tag = _TAGS.get(words[1].lower().rstrip("."), "") if words[1:] else ""
+        tag = tag_named(words[1]) if words[1:] else ""
         if tag and (len(words) == 2 or "\t" in line or words != cells or words[1] in UPOS):
             found.append((words[0], tag))
         else:
             found += map(_with_trailing_tag, words[:1] if "\t" in line or words != cells else words)
     return found
+
+
+def tag_named(name: str) -> str:
+    """NOUN for "noun" or "n.". Empty for a name that is not known."""
+    return _TAGS.get(name.lower().rstrip("."), "")
 
 
 def _is_header(cells: set[str]) -> bool:

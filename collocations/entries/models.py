@@ -179,3 +179,39 @@ class SenseEdit(models.Model):
     pos = models.TextField()
     changes = models.JSONField()  # each a model, an id, and some fields before and after
     created = models.DateTimeField(default=timezone.now)
+
+
+class Edition(models.Model):
+    """A dictionary's file. What its import has stored was `changed` or `created` at the time `imported`."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    name = models.TextField()
+    file = models.BinaryField(default=b"")  # compressed, until it is imported
+    report = models.JSONField(null=True)
+    notes = models.JSONField(default=list)  # the report's
+    headwords = models.JSONField(default=list)
+    imported = models.DateTimeField(null=True)
+
+
+class Printed(models.Model):
+    """That an imported dictionary has a collocation."""
+
+    edition = models.ForeignKey(Edition, models.CASCADE, related_name="+")
+    candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="+")
+
+
+class Finding(models.Model):
+    """A collocation that the imported dictionaries lack, or the corpus. A job makes them all anew."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+", db_index=False)
+    kind = models.TextField()
+    shown = models.TextField()
+    uses = models.BigIntegerField()  # of the headword
+    key = models.JSONField()
+    wording = models.TextField()
+    cofreq = models.BigIntegerField()
+    weight = models.FloatField()
+
+    class Meta:
+        indexes = [models.Index("corpus", "kind", models.F("weight").desc(), "id", name="findings_in_order")]

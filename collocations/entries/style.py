@@ -128,13 +128,15 @@ class LabelsInUse(UserError):
     can_be_confirmed = True
 
 
+def can_be_label(name: str) -> bool:
+    return name not in _RESERVED and not {":", ";"} & set(name) and len(name) <= 100
+
+
 def _relabelled(now: Labels, wanted: Sequence[Naming]) -> Labels:
     listed = [each for each in wanted if each.name]
     if len(listed) > MOST_LABELS:
         raise UserError(f"The list takes up to {MOST_LABELS} labels.")
-    if bad := next(
-        (each.name for each in listed if each.name in _RESERVED or {":", ";"} & set(each.name)), ""
-    ):
+    if bad := next((each.name for each in listed if not can_be_label(each.name)), ""):
         raise UserError(
             f"An export could not tell “{bad}” from its own marks. Choose another name, without : or ;."
         )

@@ -92,8 +92,11 @@ class WordPatterns:
 
 
 def word_patterns(source: Source, options: PatternOptions) -> WordPatterns:
-    tables = source.tables
-    headword, unit = look_up(tables, options.word, options.pos, options.unit), options.unit
+    return patterns_of(look_up(source.tables, options.word, options.pos, options.unit))
+
+
+def patterns_of(headword: Headword) -> WordPatterns:
+    tables, unit = headword.tables, headword.unit
     matches, word, shown = pattern_matches(tables.version_key), headword.head, headword.word
     keys, bounds = _word_keys(tables, word, unit)
     everywhere, tag = np.diff(bounds), tables.vocabulary.tag[word]

@@ -64,6 +64,8 @@ def made_things(corpus, editor, adjective):
     gold = SimpleUploadedFile("covert.csv", f"headword,collocate\nrain,{adjective}\nsnow,heavy\n".encode())
     post("lab/runs", gold=post("lab/gold", MULTIPART_CONTENT, file=gold)["id"], measures=["mi", "t-score"])
     post("lab/rankers")
+    dictionary = SimpleUploadedFile("covert.csv", f"headword,collocation\nsnow,{adjective} snow\n".encode())
+    post("imports", MULTIPART_CONTENT, file=dictionary)
     run_jobs()
     models = {
         "texts": "corpora.Text",
@@ -73,6 +75,7 @@ def made_things(corpus, editor, adjective):
         "collocations": "entries.Candidate",
         "senses": "entries.Sense",
         "examples": "entries.Example",
+        "imports": "entries.Edition",
         "gold": "evaluation.GoldList",
         "runs": "evaluation.Run",
         "rankers": "evaluation.Ranker",
