@@ -25,10 +25,7 @@ JOBS = {
     "divide": ("collocations.entries.drafts:divide_job", "Dividing drafts into senses"),
     "try-import": ("collocations.entries.imports.editions:import_job", "Reading the dictionary"),
     "import": ("collocations.entries.imports.editions:import_job", "Importing the dictionary"),
-    "review": (
-        "collocations.entries.imports.findings:review_job",
-        "Comparing the dictionary with the corpus",
-    ),
+    "review": ("collocations.entries.imports.findings:review_job", "Comparing with the corpus"),
     "compare": ("collocations.evaluation.runs:compare_job", "Comparing settings"),
     "learn": ("collocations.evaluation.rankers:learn_job", "Learning the ranking"),
 }

@@ -90,7 +90,7 @@ class Merging:
             for group, each in members:
                 self._report.collocations += 1
                 if each.unchecked or any(quote.unchecked for quote in each.examples):
-                    drafted.setdefault(each.key, self._draft_item(each))
+                    drafted.setdefault(each.key, self._draft_item(each) | {"sense": number})
                 if each.unchecked:
                     continue
                 if each.key in self._stored:

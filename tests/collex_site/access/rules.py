@@ -208,6 +208,8 @@ CORPUS_API = {
     "entries": LEXICOGRAPHER,
     "entries/export": LEXICOGRAPHER,
     "entries/layout": LEXICOGRAPHER,
+    "senses/edits": LEXICOGRAPHER,
+    "senses/edits/<edit>": LEXICOGRAPHER,
     "entries/edition": LEXICOGRAPHER,
     "imports": (LEXICOGRAPHER, EDITOR),
     "imports/<number>": (LEXICOGRAPHER, EDITOR),

@@ -90,7 +90,7 @@ def dictionaries(draw):
                 remarked(draw, sense).definition = draw(WORDS | st.just(""))
             for fields in draw(st.lists(st.sampled_from(KEYS), max_size=3, unique=True)):
                 sense.add(draw(WORDS), member(draw, Key(entry.word, pos, *fields)))
-            if not number and draw(st.booleans()):
+            if not entry.unchecked and draw(st.booleans()):
                 drafted = member(draw, Key(entry.word, pos, "n-n", "base", "", "court", "NOUN"), True)
                 sense.add(drafted.heading, drafted)
                 entry.unchecked = True
