@@ -12,11 +12,14 @@ from collocations.counting.pairs import BASE, COFREQ, COLLOCATE
 from collocations.databases.tables import Tables
 from collocations.grammar import Matches
 from corpora.base.arrays import Array, distinct, offsets, run_starts, spans, stable_order
+from corpora.base.errors import UserError
 from corpora.base.parallel import in_threads
 from corpora.store.cache import derived, stored
 from corpora.store.cache_folders import allocate
 from corpora.store.vocabulary import Unit
 
+MOST_LINKS = 12_000_000
+_FEW_TOKENS = 5_000
 _TOKENS_AT_ONCE = 1 << 19
 _LOW = np.uint64(0xFFFFFFFF)
 
@@ -55,6 +58,16 @@ def _counted(tables: Tables, positions: Array) -> Array:
 def links(tables: Tables) -> Links:
     index = _links(tables.whole)
     return index if tables is tables.whole else _LinksOfSlice(**vars(index), tables=tables)
+
+
+def check_size(tables: Tables, positions: Array) -> None:
+    """Only a wide window links so many words."""
+    starts = links(tables).starts
+    if len(positions) > _FEW_TOKENS and (starts[positions + 1] - starts[positions]).sum() > MOST_LINKS:
+        raise UserError(
+            f"These words have more than {MOST_LINKS:,} links to others, too many to follow. "
+            "Use a database with a narrower window, or one built from dependencies."
+        )
 
 
 def words_at(tables: Tables, positions: Array, unit: Unit) -> Array:

@@ -17,7 +17,7 @@ from collocations.counting.blocks import COLUMN, FREQUENT, Cells
 from collocations.counting.columns import TableColumn, column_of, sample_of, side_of
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, FIELDS, add_marginals, count_pairs, places
 from collocations.counting.spill import Spill
-from collocations.databases.match_index import links, words_at
+from collocations.databases.match_index import check_size, links, words_at
 from collocations.databases.saved_slices import conditions_of
 from collocations.databases.tables import TABLE_FIELDS, Tables
 from collocations.grammar import Matcher
@@ -245,6 +245,7 @@ def _cells(part: Slice, word: int, unit: Unit) -> tuple[Cells, Cells]:
     positions = postings(part.version_key, unit).positions(word)
     first, end = positions.searchsorted(part.runs.astype(positions.dtype).reshape(-1)).reshape(-1, 2).T
     positions = positions.take(spans(first, end - first)).astype(np.int64)
+    check_size(part, positions)
     link, origin = index.of(positions)
     column, offset = index.column.take(link).astype(np.uint32), index.offset.take(link)
     partner = words_at(part, positions.take(origin) + offset, unit)

@@ -9,7 +9,7 @@ from django.urls import URLPattern, path
 from collocations.databases.tables import open_tables
 from collocations.grammar import CollocationType
 from collocations.queries.catalogue import Query
-from collocations.queries.options import Scoring
+from collocations.queries.options import Scoring, Slicing
 from collocations.queries.sources import Source
 from corpora.base.errors import UserError
 from corpora.base.options import Options
@@ -59,6 +59,8 @@ class QueryPage:
         if "options" not in context:
             context["options"] = kind.as_typed(given)
         context |= {"defaults": kind.as_typed({}), "page": self}
+        if not issubclass(kind, Slicing):
+            context["left_aside"] = list(filter(None, self.request.GET.getlist("where")))
         moves = self.moves and self.request.headers.get("HX-Target") != "panel-content"
         return show(self.request, f"queries/{self.query.name}.html", context, problem, moves)
 

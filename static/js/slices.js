@@ -9,6 +9,7 @@ const OPENED_FIELDS = 3;
 const MOST_OPENED_VALUES = 40;
 const form = byId("options");
 const { against } = form.elements;
+const NOTHING = against?.querySelector('[value=""]').text;
 
 const isOther = (control) => control.dataset.name === "against_where";
 const corpusOf = (control) => (isOther(control) && against.value.split("/")[0]) || control.dataset.corpus;
@@ -19,20 +20,22 @@ function hold(control, values) {
   control.append(...(values.length ? values : [""]).map((value) => h("input", { type: "hidden", name: control.dataset.name, value })));
   control.classList.toggle("chosen", values.length > 0);
   control.querySelector("bdi").textContent = values.join(", ") || (isOther(control) && !against.value ? control.dataset.alone : "all texts");
+  if (isOther(control)) against.querySelector('[value=""]').text = values.length ? "the same database" : NOTHING;
 }
 
 function choose(control, values) {
   hold(control, values);
+  control.querySelector("input").dispatchEvent(new Event("input", { bubbles: true }));
   apply();
 }
 
 function filterOf(values, saved) {
-  const filter = new Map();
-  const pairs = values.flatMap((value) => (value.includes("=")
-    ? [value.split(/=(.*)/s, 2).map((part) => [part.trim()])]
-    : Object.entries(saved.find(({ name }) => name === value)?.where ?? {})));
-  for (const [key, some] of pairs) filter.set(String(key), [...filter.get(String(key)) ?? [], ...some]);
-  return Object.fromEntries(filter);
+  const typed = new Map();
+  for (const [key, value] of values.filter((each) => each.includes("=")).map((each) => each.split(/\s*=\s*(.*)/s))) {
+    typed.set(key, [...typed.get(key) ?? [], value]);
+  }
+  const named = saved.filter(({ name }) => values.includes(name)).flatMap(({ where }) => Object.entries(where));
+  return Object.fromEntries([...named, ...typed]);
 }
 
 async function open(control) {
@@ -59,7 +62,7 @@ async function open(control) {
   const typed = () => Object.entries(filter).flatMap(([key, values]) => values.map((value) => `${key}=${value}`));
   const change = (request, values) => request.then(() => close(values), (error) => fill(line, h("span.errorlist", {}, error.message)));
   const addressOf = (name) => `${api}/slices/${encodeURIComponent(name)}`;
-  const name = h("input", { type: "text", value: named?.name ?? "", ariaLabel: "Name of the slice", placeholder: "Name", maxLength: 100, dir: "auto" });
+  const name = h("input", { type: "text", value: named?.name ?? "", ariaLabel: "Name of the slice", placeholder: "Name", maxLength: 80, dir: "auto" });
   function save(event) {
     event.preventDefault();
     const wanted = name.value.trim().replace(/\s+/g, " ");
@@ -85,6 +88,7 @@ for (const control of document.querySelectorAll(".slice")) {
   const [opener, clearer] = control.querySelectorAll("button");
   opener.onclick = () => document.querySelector(".slicing") || open(control).catch((error) => alertUser(error.message));
   clearer.onclick = () => { choose(control, []); opener.focus(); };
+  hold(control, valuesOf(control));
   // Another corpus has other fields.
   let corpus = corpusOf(control);
   if (isOther(control)) against.addEventListener("input", () => {

@@ -1,8 +1,9 @@
 import { byId } from "./elements.js";
 
-const { against, pos } = byId("options").elements;
+const form = byId("options");
+const { pos } = form.elements;
 
 // Function words mostly show how two corpora were tagged. Content words make headwords.
-against.addEventListener("input", () => {
-  if (against.value && !pos.value) pos.value = "NOUN,VERB,ADJ,ADV";
+form.addEventListener("input", ({ target }) => {
+  if (target.name.startsWith("against") && target.value && !pos.value) pos.value = "NOUN,VERB,ADJ,ADV";
 });

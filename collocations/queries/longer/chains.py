@@ -10,11 +10,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from collocations.counting.blocks import COLUMN
 from collocations.counting.columns import side_of
-from collocations.databases.match_index import follow
+from collocations.databases.match_index import check_size, follow
 from collocations.databases.tables import Tables
 from collocations.queries.options import RowOptions, Tag
 from collocations.queries.phrases.lookup import named_row
-from collocations.queries.words.counted_rows import check_size
 from collocations.queries.words.headword import Headword, Uses
 from collocations.queries.words.pairs import Row
 from corpora.base.arrays import Array, stable_order

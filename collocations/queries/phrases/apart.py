@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from collocations.databases.match_index import evenly, follow, words_at
+from collocations.databases.match_index import check_size, evenly, follow, words_at
 from collocations.databases.tables import Tables
 from collocations.queries.phrases.runs import CONTENT, are_tops, commonest, rarest_word, signs_at
-from collocations.queries.words.counted_rows import Linked, check_size
+from collocations.queries.words.counted_rows import Linked
 from collocations.queries.words.headword import Headword, are_apart
 from corpora.base.arrays import Array, positions_in
 from corpora.store.vocabulary import Unit

@@ -8,22 +8,20 @@ from pydantic import Field
 
 from collocations.counting.columns import PairRole
 from collocations.databases.tables import Tables
-from collocations.queries.options import Conditions, Rows, Slicing, Tag
+from collocations.queries.options import Rows, SourceOptions, Tag
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sources import Source
 from collocations.queries.thesaurus.profiles import Profiles, profile_of, word_profiles
 from collocations.queries.words.lookup import describe
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.base.arrays import Array
-from corpora.base.errors import UserError
 from corpora.base.options import Text
 from corpora.base.sheets import Sheet
 
 
-class ThesaurusOptions(Slicing):
+class ThesaurusOptions(SourceOptions):
     word: Text = Field(description="A lemma, or one of its forms.")
     pos: Tag = ""
-    where: Conditions = Field(default=[], description="It is refused: a slice has no thesaurus of its own.")
     top: Rows = Field(default=25, title="show", description="How many words.")
     shared: Annotated[int, Field(ge=0, le=50)] = Field(
         default=8, title="shared collocates", description="Shared collocates per word."
@@ -77,9 +75,7 @@ class SimilarWords:
 
 def similar_words(source: Source, options: ThesaurusOptions) -> SimilarWords:
     """Lemmas with the same tag, the most similar first."""
-    if options.where:
-        raise UserError("A slice has no thesaurus. Leave out “where”, or build a database of these texts.")
-    tables = source.tables.whole
+    tables = source.tables
     head = look_up(tables, options.word, options.pos, "lemma")
     lemma, tag = head.head, tables.vocabulary.tag
     profiles, (contexts, weights) = word_profiles(tables), profile_of(head)

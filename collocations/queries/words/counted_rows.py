@@ -8,24 +8,10 @@ import numpy as np
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners, samples, sides
 from collocations.counting.pairs import BEFORE, DISTANCE, FARTHEST, FIELDS, TEXTS
 from collocations.counting.selection import STRETCH_TOKENS
-from collocations.databases.match_index import evenly, links, words_at
+from collocations.databases.match_index import check_size, evenly, links, words_at
 from collocations.databases.tables import TABLE_FIELDS, Tables
 from corpora.base.arrays import Array, distinct, offsets, positions_in, run_starts, stable_order
-from corpora.base.errors import UserError
 from corpora.store.vocabulary import Unit
-
-MOST_LINKS = 12_000_000
-_FEW_TOKENS = 5_000
-
-
-def check_size(tables: Tables, positions: Array) -> None:
-    """Only a wide window links so many words."""
-    starts = links(tables).starts
-    if len(positions) > _FEW_TOKENS and (starts[positions + 1] - starts[positions]).sum() > MOST_LINKS:
-        raise UserError(
-            f"These words have more than {MOST_LINKS:,} links to others, too many to follow. "
-            "Use a database with a narrower window, or one built from dependencies."
-        )
 
 
 def row_keys(cells: Cells) -> Array:

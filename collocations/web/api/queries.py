@@ -6,7 +6,9 @@ import ninja
 from django.http import HttpRequest, HttpResponse
 
 from collocations.queries.catalogue import QUERIES, Query, as_json
+from collocations.queries.options import Slicing
 from collocations.queries.sources import Source
+from corpora.base.errors import UserError
 from corpora.library.access import corpus_for
 from corpora.web.api.routes import json_response
 
@@ -19,6 +21,8 @@ router = ninja.Router(tags=["queries"])
 def _add(query: Query) -> None:
     def answer(request: HttpRequest, corpus: str, options: Any) -> HttpResponse:
         source = Source.of(corpus_for(request.user, corpus), options, request.user)
+        if request.GET.get("where") and not isinstance(options, Slicing):
+            raise UserError("This query counts a whole database. Leave out “where”, or build one with it.")
         return json_response(as_json(query.run(source, options)))
 
     answer.__name__, answer.__doc__ = query.name.replace("-", "_"), query.summary

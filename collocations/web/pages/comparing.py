@@ -34,21 +34,11 @@ class DifferencePage(QueryPage):
             return super().answer(source, options)
         try:
             wanted = ThesaurusOptions(word=options.word, pos=options.pos, top=12, shared=0)
-            return {"similar": similar_words(source, wanted)}
+            return {"similar": similar_words(replace(source, tables=source.tables.whole), wanted)}
         except UnknownWord:
             if options.unit == "lemma":
                 raise
             return {}
-
-
-class ThesaurusPage(QueryPage):
-    """It says that it leaves a slice aside, and keeps that for the word's other views."""
-
-    def answer(self, source: Source, options: ThesaurusOptions) -> dict[str, Any]:
-        return super().answer(source, options.but(where=[]))
-
-    def sheet(self, source: Source, options: ThesaurusOptions) -> Sheet:
-        return super().sheet(source, options.but(where=[]))
 
 
 class PairsPageOptions(PairOptions):

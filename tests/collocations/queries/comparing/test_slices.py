@@ -103,7 +103,7 @@ def test_every_query_answers_as_the_built_database_does(world, api):
             built["database"] = "default"
         assert part == built, view
     assert api("concordance", word="rice", where="genre=road")["hits"] == 0
-    assert "no thesaurus" in api("thesaurus", 400, word="buy", where="genre=road")["detail"]
+    assert "a whole database" in api("thesaurus", 400, word="buy", where="genre=road")["detail"]
     assert "none of the texts" in api("words", 400, database="kitchen", where="genre=road")["detail"]
 
 

@@ -22,7 +22,6 @@ from collocations.queries.patterns import PatternOptions, pattern_tokens, word_p
 from collocations.queries.sketch.sketch import word_sketch
 from collocations.queries.sources import Source
 from collocations.queries.wordings.wordings import wordings_of
-from collocations.queries.words import counted_rows
 from collocations.scoring.measures import MEASURES
 from corpora.base.errors import UserError
 from corpora.base.spelling import fold
@@ -181,8 +180,8 @@ def test_counting_ahead_changes_nothing(ewt, monkeypatch):
 
 
 def test_too_many_links_are_refused(ewt, monkeypatch):
-    monkeypatch.setattr(counted_rows, "MOST_LINKS", 50)
-    monkeypatch.setattr(counted_rows, "_FEW_TOKENS", 0)
+    monkeypatch.setattr(links, "MOST_LINKS", 50)
+    monkeypatch.setattr(links, "_FEW_TOKENS", 0)
     with pytest.raises(UserError, match="narrower window"):
         extensions.extensions_of(find_chain(ewt, LongerOptions(**TAKE_CARE), ""))
 
