@@ -21,7 +21,6 @@ from collocations.web.query_page import QueryPage
 _PAGES: dict[str, type[QueryPage]] = {
     "difference": comparing.DifferencePage,
     "expectation": comparing.ExpectationPage,
-    "thesaurus": comparing.ThesaurusPage,
     "pairs": comparing.PairsPage,
     "pairs-expectation": comparing.PairPlotPage,
     "concordance": concordance.LinesPage,
