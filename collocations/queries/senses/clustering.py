@@ -50,15 +50,16 @@ def distances(vectors: Array, group: Array) -> Array:
 
 
 def find_senses(
-    links: Array, vectors: Array, meanings: list[Array], to_divide: float, to_keep: float
+    links: Array, vectors: Array, meanings: list[tuple[Array, float]], to_divide: float, to_keep: float
 ) -> Array:
     """Each use's sense, numbered by size. Small groups are joined, the closest first.
 
-    `meanings` say how far apart they are. A word stays whole unless two are `to_divide` apart. Otherwise
-    those that are `to_keep` apart stay so: a sense too many is more easily mended than one too few.
+    `meanings` are vectors, each kind with its weight, that say how far apart they are. A word stays whole
+    unless two are `to_divide` apart. Otherwise those that are `to_keep` apart stay so, since
+    a sense too many is more easily mended than one too few.
     """
     group = divide(vectors, min(_MOST_GROUPS, len(vectors) // _USES_PER_GROUP))
-    apart, members = sum(distances(each, group) for each in meanings), _members(group)
+    apart, members = sum(weight * distances(each, group) for each, weight in meanings), _members(group)
     sizes, between = members.sum(axis=0), members.T @ links @ members
     sense, steps = np.arange(len(sizes)), []
     while sense.max():
@@ -67,7 +68,7 @@ def find_senses(
         weights = parts * sizes[:, None] / (sizes @ parts)
         # Many links between two groups, against those expected by chance, bring them closer.
         by_chance = np.outer(joining.sum(axis=0), joining.sum(axis=0)) / joining.sum()
-        distance = weights.T @ apart @ weights * np.exp(-joining / by_chance)
+        distance = weights.T @ apart @ weights * np.exp(-joining / by_chance / 2)
         np.fill_diagonal(distance, np.inf)
         if shares.min() < _LEAST_SHARE:
             distance[np.arange(len(shares)) != shares.argmin()] = np.inf

@@ -15,10 +15,10 @@ from collocations.queries.words.headword import Headword
 from corpora.base.arrays import Array
 from corpora.parsers import ModelUnavailable, encoders
 
-SAMPLED = 1200
+SAMPLED = 1000
 _USUAL_VARIANCE = 0.2
 # How far apart groups must be to divide a word, and then to be kept apart. Each kind of vector has its scale.
-_BY_ENCODER, _BY_TOPICS = (0.28, 0.2), (0.55, 0.33)
+_BY_ENCODER, _BY_TOPICS = (0.33, 0.3), (0.65, 0.42)
 
 
 def propose(headword: Headword) -> Sample:
@@ -45,9 +45,10 @@ def _by_encoder(headword: Headword, heads: Array) -> tuple[Array, Array] | None:
 
 def _divided(headword: Headword, heads: Array, by_encoder: tuple[Array, Array] | None) -> tuple[Array, Array]:
     own = topics(headword, heads)
-    likenesses, meanings, bounds = [likeness(own)], [own], _BY_TOPICS
+    likenesses, meanings, bounds = [likeness(own)], [(own, 1.0)], _BY_TOPICS
     if by_encoder:
-        word, surroundings = meanings = [*by_encoder]
+        word, surroundings = by_encoder
+        meanings = [(word, 2.0), (surroundings, 1.0)]
         # The word's own vector counts as far as it varies: much for "raise", and little for "mole".
         trust = (word.var(axis=0).sum() / _USUAL_VARIANCE) ** 2
         likenesses, bounds = [*likenesses, trust * likeness(word), likeness(surroundings)], _BY_ENCODER

@@ -11,8 +11,8 @@ import orjson
 
 from collocations.counting.blocks import Cells, sides
 from collocations.queries.senses.clustering import FEWEST_USES, divide, layout
-from collocations.queries.senses.contexts import anchors, heads_of, kept
-from collocations.queries.senses.guessing import guess
+from collocations.queries.senses.contexts import anchors, distinct_uses, heads_of, kept
+from collocations.queries.senses.guessing import drawn_by_fixed, guess
 from collocations.queries.senses.samples import graph_of, stored_sample
 from collocations.queries.words.counted_rows import Linked
 from collocations.queries.words.headword import Headword, Uses
@@ -20,9 +20,7 @@ from corpora.base.arrays import Array, positions_in
 from corpora.base.errors import UserError
 from corpora.base.tags import UPOS
 
-_MOST_FIXED = 150  # uses per sense that the guesses learn from
-_FIXED_WEIGHT = 3
-_LOYALTY = 0.6  # of a seed to its sense
+_MOST_FIXED = 100  # uses per sense that the guesses learn from
 _MOST_SPLIT, _FEWEST_SPLIT = 600, 4
 
 
@@ -149,18 +147,21 @@ def _sorted(headword: Headword, senses: Sequence[Sense]) -> Array:
         return np.zeros(headword.uses, np.int16)
     heads, own = heads_of(headword), anchors(headword)
     fixed, seeded = _fixed(headword, senses), _among(own, [each.seeds for each in senses])
-    is_fixed = fixed.any(axis=1)
+    is_fixed, known = fixed.any(axis=1), _known(headword, fixed, seeded)
     answers = np.where(is_fixed[:, None], fixed, seeded)
-    teaches = seeded.any(axis=1)
-    for uses in fixed.T:
-        teaches |= np.isin(own, np.unique(own[uses])[:_MOST_FIXED])
-    known = np.flatnonzero(teaches & (answers.sum(axis=1) == 1))
-    known = known[np.unique(own[known], return_index=True)[1]]
+    known = known[answers[known].sum(axis=1) == 1]
     if not len(known):
         return fixed.argmax(axis=1).astype(np.int16)
-    weights = np.where(is_fixed[known], _FIXED_WEIGHT, 1)
-    score = (
-        guess(headword, heads[known], answers[known].astype(np.float32), weights, heads) + _LOYALTY * seeded
-    )
+    taught = drawn_by_fixed(headword, heads[known], answers[known], is_fixed[known])
+    score = guess(headword, heads[known], taught, heads)
+    teacher = positions_in(own[known], own)
+    score[teacher >= 0] = taught[teacher[teacher >= 0]]
     allowed = np.where(is_fixed[:, None], fixed, answers.any(axis=0))
     return np.where(allowed, score, -np.inf).argmax(axis=1).astype(np.int16)
+
+
+def _known(headword: Headword, fixed: Array, seeded: Array) -> Array:
+    """The uses to learn from, by their anchors: the seeds, and some of those fixed in each sense."""
+    uses = distinct_uses(headword)[1]
+    fixed = fixed[uses]
+    return uses[seeded[uses].any(axis=1) | (fixed & (fixed.cumsum(axis=0) <= _MOST_FIXED)).any(axis=1)]

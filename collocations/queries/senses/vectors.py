@@ -39,12 +39,12 @@ def encoded(encoder: "Encoder", headword: Headword, heads: Array) -> tuple[Array
         first = max(start - _MOST_LETTERS, 0)
         marked.append((sentence.text[first : end + _MOST_LETTERS], start - first, end - first))
     word, surroundings = map(unit_rows, encoder.encode(marked).swapaxes(0, 1))
-    # A plural is not a sense, so each form's own part is taken out.
+    # A plural is seldom a sense, but may hint at one. So half of each form's own part is taken out.
     tokens = tables.index.tokens
     form = np.unique(tokens.lexicon.form[tokens.entry[heads]], return_inverse=True)[1]
     has_form = np.eye(form.max() + 1, dtype=np.float32)[form]
     own = has_form.T @ (word - word.mean(axis=0)) / (has_form.sum(axis=0)[:, None] + 3)
-    return word - own[form], surroundings
+    return word - own[form] / 2, surroundings
 
 
 def topics(headword: Headword, heads: Array) -> Array:
@@ -68,7 +68,6 @@ def topics(headword: Headword, heads: Array) -> Array:
 def _word_vectors(headword: Headword, words: Array) -> Array:
     """The main axes of their positive mutual information with the words nearby."""
     from scipy.sparse import csr_array
-    from sklearn.utils.extmath import randomized_svd
 
     index = postings(headword.tables.version_key, "lemma")
     rank, word = evenly(index.frequency(words).astype(np.int64), _USES_PER_WORD)
@@ -83,8 +82,13 @@ def _word_vectors(headword: Headword, words: Array) -> Array:
     company = company[:, np.flatnonzero(columns > 1)]
     if not company.count_nonzero():
         return np.zeros((len(words), 1), np.float32)
-    vectors, strength, _ = randomized_svd(company, _TOPICS, n_iter=2, random_state=0)
-    vectors = unit_rows(vectors * np.sqrt(strength))
+    # A randomised singular value decomposition. Importing scikit-learn's would take longer than this does.
+    axes = np.random.default_rng(0).standard_normal((company.shape[1], _TOPICS), np.float32)
+    for _ in range(3):
+        basis = np.linalg.qr(company @ axes)[0]
+        axes = company.T @ basis
+    strength, turn = np.linalg.eigh(axes.T @ axes)
+    vectors = unit_rows(basis @ turn * strength.clip(0) ** 0.25)
     return vectors - vectors.mean(axis=0)
 
 
