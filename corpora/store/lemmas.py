@@ -23,6 +23,9 @@ def dictionary_form(rules: WordRules, lemma: str, form: str = "", xpos: str = ""
         lemma = first[1].strip()
     if rules.homonym_number and not re.search(rules.homonym_number, form):
         lemma = re.sub(rules.homonym_number, "", lemma) or lemma
+    if rules.space_mark and form and rules.space_mark not in form:
+        lemma = lemma.replace(rules.space_mark, " ").strip() or lemma
+    lemma = rules.usual_spellings.get(lemma, lemma)
     for mark in rules.compound_marks:
         if mark in lemma and mark not in form:
             lemma = _closed_up(lemma, form, mark)
@@ -57,8 +60,9 @@ def _stem(rules: Morphemes, lemma: str, form: str, xpos: str, upos: int) -> str:
 
 def with_dictionary_forms(language: str, entries: Entries, xpos_names: list[str]) -> Entries:
     rules, spellings = word_rules(language), entries.spellings
-    marks = "." if rules.morphemes else f"[{re.escape('|' + rules.compound_marks)}]"
+    marks = "." if rules.morphemes else f"[{re.escape('|' + rules.compound_marks + rules.space_mark)}]"
     marks += f"|{rules.homonym_number}" * bool(rules.homonym_number)
+    marks += f"|^({'|'.join(rules.usual_spellings)})$" * bool(rules.usual_spellings)
     rows = np.flatnonzero(to_numpy(pc.match_substring_regex(spellings, marks))[entries.lemma])
     if not len(rows):
         return entries

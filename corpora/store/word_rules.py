@@ -45,6 +45,8 @@ class WordRules:
 
     compound_marks: str
     homonym_number: str
+    space_mark: str
+    usual_spellings: dict[str, str]
     adjectival_labels: list[str]
     particle_labels: list[str]
     particle_verb: str

@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 
+from collocations.queries.citations.shapes import has_verb_last, infinitive
 from collocations.queries.citations.structure import Structure
 from collocations.queries.citations.surroundings import Article, Relation
 from collocations.queries.citations.uses import Uses
@@ -25,6 +26,10 @@ def as_attested(uses: Uses, structure: Structure, slots: int, rows: Array) -> tu
     offsets = _kept(uses, structure)
     as_lemma = structure.tagged("VERB") & structure.is_a(Relation.NONE, Relation.CONJUNCT)
     as_lemma = (as_lemma & ~structure.has(Relation.SUBJECT)).take(uses.group)
+    language = uses.tables.vocabulary.language
+    if has_verb_last(language):
+        hits = uses.positions.reshape(-1, slots)
+        as_lemma &= (hits == hits.max(axis=1, keepdims=True)).reshape(-1)
     hit, alike = _typical_hits(uses, structure, slots, offsets, as_lemma)
 
     tokens = spans(hit.take(rows) * slots, np.full(len(rows), slots))
@@ -33,7 +38,7 @@ def as_attested(uses: Uses, structure: Structure, slots: int, rows: Array) -> tu
     lemmas = uses.tables.vocabulary.shown(structure.lemma.take(uses.group.take(tokens)), "lemma")
     verbs: list[dict[int, str]] = [{} for _ in rows]
     for number in np.flatnonzero(as_lemma.take(tokens)).tolist():
-        verbs[number // slots][int(uses.positions[tokens[number]])] = lemmas[number]
+        verbs[number // slots][int(uses.positions[tokens[number]])] = infinitive(lemmas[number], language)
     return list(_texts(uses, kept.tolist(), structure.is_one_tree(slots).take(rows).tolist(), verbs)), alike
 
 

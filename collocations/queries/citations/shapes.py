@@ -2,9 +2,11 @@
 
 import re
 import tomllib
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
+from typing import Any
 
 CASES = ("nominative", "accusative", "dative", "genitive")
 NOMINATIVE, ACCUSATIVE, DATIVE, GENITIVE = range(4)
@@ -58,10 +60,7 @@ class Shapes:
         return text
 
     def third_person(self, lemma: str, plural: bool) -> str:
-        for pattern, new in self.present[plural]:
-            if re.search(pattern, lemma):
-                return re.sub(pattern, new, lemma, count=1)
-        return ""
+        return _first_replaced(self.present[plural], lemma)
 
 
 def declined(table: list[str], case: int, gender: int, plural: bool) -> str:
@@ -71,7 +70,23 @@ def declined(table: list[str], case: int, gender: int, plural: bool) -> str:
 
 
 @cache
+def _tables() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("shapes.toml").read_text("utf-8"))
+
+
+def has_verb_last(language: str) -> bool:
+    return language in _tables()["verb_last"]
+
+
+def infinitive(lemma: str, language: str) -> str:
+    return _first_replaced(_tables()["verb_last"].get(language, []), lemma) or lemma
+
+
+def _first_replaced(replacements: Iterable[Sequence[str]], word: str) -> str:
+    return next((re.sub(old, new, word, count=1) for old, new in replacements if re.search(old, word)), "")
+
+
+@cache
 def shapes_of(language: str) -> Shapes | None:
-    tables = tomllib.loads(files(__package__).joinpath("shapes.toml").read_text("utf-8"))
-    own = tables.get(re.split("[-_]", language.lower())[0])
+    own = _tables().get(re.split("[-_]", language.lower())[0])
     return Shapes(**own) if own else None

@@ -47,7 +47,7 @@ _TAGS = {
     Relation.ATTRIBUTE: (UPOS, NOUNS),
     Relation.ADVERB: (UPOS, ("VERB", "ADJ", "ADV")),
     Relation.PREDICATIVE: (("ADJ",), ("VERB",)),
-    Relation.CATENATIVE: (("VERB",), ("VERB", "NOUN", "ADJ")),
+    Relation.CATENATIVE: (("VERB",), (*NOUNS, "VERB", "ADJ")),
     Relation.CONJUNCT: (UPOS, UPOS),
 }
 _FITS = np.zeros((len(Relation), len(UPOS), len(UPOS)), bool)
