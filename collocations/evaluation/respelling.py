@@ -1,4 +1,5 @@
-"""What a team has stored follows its words, when a corpus from before the spelling rules gains them.
+"""What a team has stored follows its words, when a corpus from before the spelling rules gains them,
+or a corpus gets another language.
 
 Work under a word that only gets a new name is renamed. Where words become one, the others' work is read
 through a `Respelling`, as through a correction, so nothing is lost.
@@ -181,7 +182,7 @@ def _respell_corrections(corrections: Any, respellings: Any, respelled: Respelle
 
 def follow_build(build: Build) -> None:
     """Once for each database, as tables under the present rules take over."""
-    if build.version.words == "earlier" or not _follows_earlier(build):
+    if build.version.words == "earlier" or not _follows_other_rules(build):
         return
     corpus, respelled = build.corpus, Respeller(build.version.language, build.version_id)
     if respell_work(present_apps, corpus.pk, respelled):
@@ -201,9 +202,10 @@ def follow_build(build: Build) -> None:
             listed.save(update_fields=["rows"])
 
 
-def _follows_earlier(build: Build) -> bool:
+def _follows_other_rules(build: Build) -> bool:
     others = Build.objects.filter(database_id=build.database_id or 0, pk__lt=build.pk)
-    return others.order_by("pk").values_list("version__words", flat=True).last() == "earlier"
+    last = others.order_by("pk").values_list("version__words", "version__language").last()
+    return last is not None and (last[0] == "earlier" or last[1] != build.version.language)
 
 
 def _gold_rows(rows: Iterable[GoldRow], respelled: Respeller) -> list[GoldRow]:

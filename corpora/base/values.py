@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -149,6 +150,7 @@ def _number(value: str) -> _Meanings:
     """007 and 1.10 keep their zeros. Only the .0 that programs give to whole numbers goes."""
     if len(value) > _LONGEST:
         return {}
+    value = _narrow(value)
     if _EXPONENT.fullmatch(value):
         return dict.fromkeys(_WAYS["number"], f"{Decimal(value.replace(',', '.')).normalize():f}")
     meanings = {}
@@ -159,6 +161,11 @@ def _number(value: str) -> _Meanings:
     return meanings
 
 
+def _narrow(value: str) -> str:
+    """East Asian keyboards give wide digits and signs."""
+    return re.sub("[\uff01-\uff5e]", lambda wide: unicodedata.normalize("NFKC", wide[0]), value)
+
+
 def _digits(text: str) -> str:
     """Those of any script become 0 to 9."""
     return "".join(str(int(sign)) for sign in text if sign.isdecimal())
@@ -167,10 +174,10 @@ def _digits(text: str) -> str:
 def _date(value: str, language: str) -> _Meanings:
     if len(value) > _LONGEST:
         return {}
-    time = ""
+    value, time = _narrow(value), ""
     if found := _TIME.search(value):
         value = value.replace(found[0], "")
-        time = f"{'T' if found[0][0] == 'T' else ' '}{found[1]}" if found[1].strip("0:.") else ""
+        time = f"{'T' if found[0][0] == 'T' else ' '}{found[1]}" if found[1].strip("0:.+Z") else ""
     return {way: day + time * (len(day) == 10) for way, day in _day(value, language).items() if day}
 
 

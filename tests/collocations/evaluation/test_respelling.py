@@ -20,8 +20,10 @@ from collocations.queries.learned.serving import Stored
 from collocations.scoring.learned import Model
 from collocations.scoring.network import Network
 from corpora.base.arrays import strings_of
+from corpora.intake.language import change_language
 from corpora.library import publishing, versions
 from corpora.models import Version
+from corpora.parsers import ParserChoice
 from corpora.store import cache
 from corpora.store.packing import pack, unpack
 from tests.support.corpus import conllu, make_corpus, run_jobs
@@ -65,6 +67,19 @@ def migrate():
 def frequency(corpus, word):
     tables = open_tables(corpus, "default")
     return int(tables.frequency("lemma")[np.array(tables.vocabulary.find(word), int)].sum())
+
+
+def test_decisions_follow_a_change_of_language():
+    corpus = make_corpus(
+        conllu(*(f"uusi/ADJ/2/amod {n}/NOUN/0/root" for n in ("talo", "yliopisto:yli#opisto")))
+    )
+    judged(corpus, "talo", "uusi", "reject")
+    judged(corpus, "yli#opisto", "uusi", "accept")
+    change_language(corpus, ParserChoice("stanza", "fi", ""))
+    run_jobs()
+    corpus.refresh_from_db()
+    assert frequency(corpus, "yliopisto") == 1
+    assert verdicts(corpus) == {("talo", "adj-n", "uusi"): "reject", ("yliopisto", "adj-n", "uusi"): "accept"}
 
 
 def test_two_words_that_become_one_lose_nothing(earlier_corpus):

@@ -63,6 +63,11 @@ def cited(corpus, row, database="default"):
         ("es", "decisión adj-n bueno", "una buena decisión"),
         ("es", "mercado v-prep-n lanzar a", "lanzar algo al mercado"),
         ("cs", "péče v-n věnovat", "věnovat péči"),
+        ("tr", "devam v-lvc et", "devam etmek"),
+        ("tr", "su v-iobj atla", "suya atlamak"),
+        ("tr", "su v-n gör", "gördüm suyu"),
+        ("ko", "살다 v-v 되다", "살게 된다"),
+        ("fi", "Suomi n-clause tulla", "tullut Suomi"),
     ],
 )
 def test_citation_forms(corpora, name, row, citation):

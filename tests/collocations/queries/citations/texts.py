@@ -78,6 +78,13 @@ SPANISH = [
     f"el/DET/5/det/{DEFINITE} mercado/NOUN/2/obl/Gender=Masc",
 ]
 CZECH = ["věnuje:věnovat/VERB/0/root velkou:velký/ADJ/3/amod péči:péče/NOUN/1/obj/Case=Acc"]
+TURKISH = [
+    "devam/NOUN/0/root etti:et/VERB/1/compound:lvc",
+    "suya:su/NOUN/2/obl/Case=Dat atladı:atla/VERB/0/root",
+    "gördüm:gör/VERB/0/root suyu:su/NOUN/1/obj/Case=Acc",
+]
+KOREAN = ["살게:살다/VERB/0/root 된다:되다/VERB/1/xcomp"]
+FINNISH = ["tullut:tulla/VERB/2/acl Suomi/PROPN/0/root"]
 
 TEXTS = {
     name: conllu(*sentences)
@@ -88,5 +95,8 @@ TEXTS = {
         "fr": FRENCH,
         "es": SPANISH,
         "cs": CZECH,
+        "tr": TURKISH,
+        "ko": KOREAN,
+        "fi": FINNISH,
     }.items()
 }
