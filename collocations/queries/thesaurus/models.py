@@ -8,3 +8,10 @@ class Thesaurus(models.Model):
 
     build = models.OneToOneField(Build, models.CASCADE, primary_key=True, related_name="+")
     profiles = models.BinaryField()
+
+
+class EncodedWords(models.Model):
+    """The encoder's vectors for a build's lemmas. They are null until a worker has made them."""
+
+    build = models.OneToOneField(Build, models.CASCADE, primary_key=True, related_name="+")
+    meanings = models.BinaryField(null=True)

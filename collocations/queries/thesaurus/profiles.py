@@ -64,6 +64,7 @@ class _Mapped:
     contexts: Array
     by_word: Sparse
     by_context: Sparse
+    discount: Array
 
 
 @dataclass(frozen=True)
@@ -72,13 +73,14 @@ class Profiles:
     contexts: Array  # ascending keys: a collocate's word id, shifted by 32 bits, and a column
     by_word: "csr_array"
     by_context: "csr_array"
+    discount: Array  # per row, up to 1: low for a word such as "new", which resembles all others
 
     def rows(self, lemmas: Array) -> Array:
         """-1 for a lemma without a profile."""
         return positions_in(self.words, lemmas.astype(self.words.dtype))
 
 
-@stored("profiles", format=1)
+@stored("profiles", format=2)
 def _mapped(tables: Tables) -> _Mapped:
     packed = _stored(tables)
     starts, weights = offsets(packed.lengths).astype(np.int32), packed.weights.astype(np.float32)
@@ -87,13 +89,17 @@ def _mapped(tables: Tables) -> _Mapped:
     by_word = Sparse(weights, np.cumsum(packed.entry_steps, dtype=np.int32), starts, len(contexts))
     turned = by_word.matrix().T.tocsr()
     indices, indptr = turned.indices.astype(np.int32), turned.indptr.astype(np.int32)
-    return _Mapped(packed.words, contexts, by_word, Sparse(turned.data, indices, indptr, len(packed.words)))
+    by_context = Sparse(turned.data, indices, indptr, len(packed.words))
+    to_all = by_word.matrix() @ turned.sum(axis=1)
+    usual = to_all.sum() / max(len(to_all), 1)
+    return _Mapped(packed.words, contexts, by_word, by_context, np.sqrt(usual / (usual + to_all)))
 
 
 @derived
 def word_profiles(tables: Tables) -> Profiles:
     mapped = _mapped(tables.whole)
-    return Profiles(mapped.words, mapped.contexts, mapped.by_word.matrix(), mapped.by_context.matrix())
+    matrices = mapped.by_word.matrix(), mapped.by_context.matrix()
+    return Profiles(mapped.words, mapped.contexts, *matrices, mapped.discount)
 
 
 def profile_of(headword: Headword) -> tuple[Array, Array]:

@@ -11,6 +11,7 @@ from collocations.databases.tables import Tables
 from collocations.queries.options import Rows, SourceOptions, Tag
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sources import Source
+from collocations.queries.thesaurus.meanings import meanings_of
 from collocations.queries.thesaurus.profiles import Profiles, profile_of, word_profiles
 from collocations.queries.words.lookup import describe
 from collocations.scoring.ranking import ranks_in_groups
@@ -79,8 +80,10 @@ def similar_words(source: Source, options: ThesaurusOptions) -> SimilarWords:
     head = look_up(tables, options.word, options.pos, "lemma")
     lemma, tag = head.head, tables.vocabulary.tag
     profiles, (contexts, weights) = word_profiles(tables), profile_of(head)
-    similarity = weights @ profiles.by_context[contexts]
+    similarity = weights @ profiles.by_context[contexts] * profiles.discount
     rows = np.flatnonzero((similarity > 0) & (tag[profiles.words] == tag[lemma]) & (profiles.words != lemma))
+    if meanings := meanings_of(tables):
+        similarity[rows] *= meanings.agreement(np.array([lemma]), profiles.words[rows])[0]
     if len(rows) > options.top:
         rows = rows[similarity[rows] >= np.partition(similarity[rows], -options.top)[-options.top]]
     rows = rows[np.argsort(-similarity[rows], kind="stable")[: options.top]]

@@ -29,7 +29,8 @@ def test_similar_words_and_what_they_share(world, api):
     car, bus, never = (find_word(tables, word, "", "lemma") for word in ("car", items[0]["word"], "=1+1"))
     found = profiles.word_profiles(tables)
     own, other, none = found.rows(np.array([car, bus, never]))
-    assert (found.by_word[[own]] * found.by_word[[other]]).sum() == pytest.approx(items[0]["similarity"])
+    cosine = (found.by_word[[own]] * found.by_word[[other]]).sum()
+    assert cosine * found.discount[other] == pytest.approx(items[0]["similarity"])
     assert none == -1
 
 
