@@ -18,6 +18,7 @@ from collocations.entries.entry import entry_of
 from collocations.entries.examples import headword_mark
 from collocations.entries.headwords import OPEN, headword_list
 from collocations.entries.keys import Key
+from collocations.entries.listed_senses import list_lease
 from collocations.entries.naming import grouping
 from collocations.entries.quotes import writable
 from collocations.entries.sense_uses import adopted, collocate_of, drop_drafted_senses
@@ -177,7 +178,7 @@ def draft_job(job: Job, progress: Progress) -> None:
 
 
 def _queue_division(corpus: Corpus) -> None:
-    enqueue("divide", corpus.pk, lease=lease_for(f"divide {corpus.pk}"), essential=False)
+    enqueue("divide", corpus.pk, lease=list_lease(corpus), essential=False)
 
 
 def hasten_division(corpus: Corpus, headword: Word) -> bool:

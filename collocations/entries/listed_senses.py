@@ -16,10 +16,15 @@ _KIND = "listed senses"
 _CHECKED_AT_ONCE = 200
 
 
+def list_lease(corpus: Corpus) -> int:
+    """Jobs that work through the list take turns, or each would prepare the same word."""
+    return lease_for(f"{_KIND} {corpus.pk}")
+
+
 def propose_listed(corpus: Corpus, after: int = 0) -> None:
     """For the headwords with higher ids than `after`."""
     if _waiting(corpus, after):
-        enqueue(_KIND, corpus.pk, after, lease=lease_for(f"{_KIND} {corpus.pk}"), essential=False)
+        enqueue(_KIND, corpus.pk, after, lease=list_lease(corpus), essential=False)
 
 
 def follow_build(build: Build) -> None:

@@ -25,7 +25,9 @@ def divide(
     if not found:
         return {}
     guesses = zip(found, division.likeliest(cells).tolist(), strict=True)
-    sense = np.array([placed.get(each, guess) for each, guess in guesses])
+    sense = np.array(
+        [placed.get(each, (division.fixed_in(each) or guess + 1) - 1) for each, guess in guesses]
+    )
     cited = cite_headword(headword, cells)
     positions = cited.hits[np.arange(len(cited.cell)), sides(cells)[cited.cell]]
     fits = division.at(positions) == sense[cited.cell]

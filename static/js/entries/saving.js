@@ -16,7 +16,7 @@ export function call(method, path, body = {}) {
 
 // The second click of a double click would undo the first, or hit what has been drawn in its place.
 addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("decide-buttons, .tick, .decide-bar, [data-call]:not(form), [data-step], [data-accept], #bulk button")) swallow(event);
+  if (event.detail > 1 && event.target.closest("decide-buttons, .tick, .decide-bar, [data-call]:not(form), [data-step], [data-edit], .to-sense, [data-accept], #bulk button")) swallow(event);
 }, true);
 
 let last = Promise.resolve();

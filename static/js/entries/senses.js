@@ -1,8 +1,8 @@
 // Correcting a word's senses: on its sketch, in its entry and beside its sentences.
 
-import { byId, h, showDialog } from "../elements.js";
+import { byId, fill, h, showDialog } from "../elements.js";
 import { change, refresh } from "./forms.js";
-import { current, KEYS, step } from "./keyboard.js";
+import { current, KEYS, rows, step } from "./keyboard.js";
 import { announce, call, inTurn } from "./saving.js";
 import { remember } from "./undo.js";
 
@@ -12,12 +12,11 @@ const holder = () => document.querySelector("#result [data-senses]");
 // `from` has the senses that the user saw. The revision moves on with the user's own edits.
 const successors = new Map();
 
-function edit(fields, { from = holder(), label = DOING[fields.action], done, undone } = {}) {
+function edit(fields, { from = holder(), label = DOING[fields.action], was, done, undone } = {}) {
   const { labels, ...seen } = JSON.parse(from.dataset.senses);
-  const sent = { ...seen, ...fields };
   return change(async () => {
     const revision = successors.get(from) ?? seen.revision;
-    const answer = await call("POST", "senses/edits", { ...sent, revision });
+    const answer = await call("POST", "senses/edits", { ...seen, ...fields, was: was?.(), revision });
     for (const each of document.querySelectorAll("[data-senses]")) if (each === from || byId("panel")?.contains(each)) successors.set(each, answer.revision);
     remember(label, () => call("DELETE", `senses/edits/${answer.id}`).then(() => { successors.clear(); undone?.(); }).finally(refresh));
     done?.();
@@ -42,10 +41,28 @@ function nameSenses(first = 1) {
 }
 
 export function moveRow(buttons, into) {
-  const was = byId("editor") ? null : Number(document.querySelector(`#result [data-key="${CSS.escape(buttons.dataset.key)}"]`)?.row.querySelector(".fixed-in")?.textContent ?? 0);
-  if (!byId("panel")?.contains(buttons)) step(1);
-  return edit({ action: "move", row: buttons.candidate, into, was }, { label: `moving “${buttons.label}” to sense ${into}` });
+  // As the sketch shows it when the edit's turn comes.
+  const shown = () => rows().find((each) => each.name === buttons.name)?.row;
+  const was = () => (shown()?.matches("tr") ? Number(shown().querySelector(".fixed-in")?.textContent ?? 0) : null);
+  const row = { sense: numberOf(buttons), ...buttons.candidate };
+  if (buttons === current() && buttons.closest(".sense, .by-sense")) step(1); // It is about to leave.
+  return edit({ action: "move", row, into }, { was, label: `moving “${buttons.label}” to sense ${into}` });
 }
+
+// Where the senses stand side by side, the row under the pointer offers the others.
+const offer = h("span.to-sense", {});
+const numberOf = (node) => [...document.querySelectorAll("#result [data-hint]")].indexOf(node.closest("[data-hint]")) + 1;
+
+document.addEventListener("pointerover", ({ target }) => {
+  const buttons = holder() && target.closest(".sense li, .by-sense tr")?.querySelector("decide-buttons");
+  if (!buttons || buttons.row.contains(offer)) return;
+  const labels = JSON.parse(holder().dataset.senses).labels.slice(0, 9);
+  const button = (label, at) => h("button", { tabIndex: -1, title: `Move to ${label}`, disabled: at + 1 === numberOf(buttons), onclick: () => moveRow(buttons, at + 1) }, String(at + 1));
+  fill(offer, "to", labels.map((label, at) => button(`“${label}”`, at)), Object.assign(button("a new sense", labels.length), { textContent: "new" }));
+  const tools = buttons.row.querySelector(".tools");
+  if (tools) tools.prepend(offer);
+  else buttons.parentElement.append(offer);
+});
 
 function moveSentence(menu) {
   const { position, was } = menu.dataset;
