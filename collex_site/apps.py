@@ -37,6 +37,7 @@ FOLLOWERS = [
     ("corpora.library.removal:texts_removed", "collocations.entries.removed_texts:drop_drafted_examples"),
     ("collocations.models:built", "collocations.evaluation.respelling:follow_build"),
     ("collocations.models:built", "collocations.evaluation.rankers:follow_build"),
+    ("collocations.models:built", "collocations.entries.renamed_phrases:follow_build"),
     ("collocations.models:built", "collocations.entries.renamed_columns:follow_build"),
     ("collocations.models:built", "collocations.entries.listed_senses:follow_build"),
     ("collocations.models:built", "collocations.entries.imports.findings:follow_build"),

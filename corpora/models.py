@@ -186,6 +186,8 @@ class Correction(models.Model):
     to_word = models.TextField()
     to_pos = models.TextField()
     spelling = models.TextField(default="")  # `to_word` with its capitals
+    # The phrases with work that it has renamed, each as the four fields above. Null until they are sought.
+    phrases = models.JSONField(null=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 

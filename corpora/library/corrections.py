@@ -33,9 +33,13 @@ Word = tuple[str, str]  # a lower-case spelling and a tag
 
 _LISTED = """
     SELECT (SELECT key FROM corpora_version WHERE id = %s), json_agg(
-        json_build_array(word, pos, to_word, to_pos, extract(epoch FROM created)) ORDER BY by_hand, id)::text
+        json_build_array(word, pos, to_word, to_pos, extract(epoch FROM created))
+        ORDER BY by_hand, id, word, pos
+    )::text
     FROM (SELECT false by_hand, id, corpus_id, word, pos, to_word, to_pos, created FROM corpora_respelling
         UNION ALL SELECT true, id, corpus_id, word, pos, to_word, to_pos, created FROM corpora_correction
+        UNION ALL SELECT true, id, corpus_id, step ->> 0, step ->> 1, step ->> 2, step ->> 3, created
+        FROM corpora_correction, jsonb_array_elements(phrases) step
     ) step
     WHERE corpus_id = %s
 """

@@ -11,10 +11,12 @@ from collocations.queries.phrases.runs import CONTENT, are_tops, commonest, rare
 from collocations.queries.words.counted_rows import Linked
 from collocations.queries.words.headword import Headword, are_apart
 from corpora.base.arrays import Array, positions_in
+from corpora.base.tags import UPOS
 from corpora.store.vocabulary import Unit
 
 _REACH = 15  # tokens, for a word that no collocation type links
 _MOST_TRIED = 50_000
+_FIXED = 3  # An idiom's words stand side by side so many times as often as apart.
 _LEAST_SHARE = 0.5  # of the runs, that have a link
 _LEAST_SHARE_OF_SIDE = 0.25  # "On Sundays they rely upon" is no use of "rely on".
 
@@ -77,7 +79,25 @@ def uses_apart(tables: Tables, known_uses: Array, runs: Array, unit: Unit) -> Ar
     rows = rows[are_apart(rows)]
     # A second preposition or article makes no second use.
     new, old = (each[:, content[0]] << 32 | each[:, content[-1]] for each in (rows, known_uses))
-    return rows[positions_in(np.sort(old), new) < 0]
+    rows = rows[positions_in(np.sort(old), new) < 0]
+    return rows[~_breaks_idiom(tables, rows, runs)] if len(known_uses) >= _FIXED * len(rows) else rows
+
+
+def _breaks_idiom(tables: Tables, rows: Array, runs: Array) -> Array:
+    """Where a verb takes a bare singular, "the" or a possessive makes another phrase: take the place of."""
+    tokens, breaks = tables.index.tokens, np.zeros(len(rows), bool)
+    definite = np.array(["Definite=Def" in each or "Poss=Yes" in each for each in tokens.lexicon.feats_names])
+    possessive = np.array([each.endswith("poss") for each in tokens.lexicon.deprels])
+    plural = np.array(["Number=Plur" in each for each in tokens.lexicon.feats_names])
+    for slot in range(1, runs.shape[1]):
+        before, own = (UPOS[commonest(tokens.upos[runs[:, each]])] for each in (slot - 1, slot))
+        is_plural = commonest(plural[tokens.lexicon.feats[tokens.entry[runs[:, slot]]]])
+        if (before, own) == ("VERB", "NOUN") and not is_plural:
+            verb, noun = rows[:, slot - 1, None], rows[:, slot, None]
+            between = np.maximum(noun - np.arange(1, _REACH), verb)
+            marks = definite[tokens.lexicon.feats[tokens.entry[between]]] | possessive[tokens.deprel[between]]
+            breaks |= (marks & (between > verb) & (_above(tables, between) == noun)).any(axis=1)
+    return breaks
 
 
 def _usual_links(tables: Tables, runs: Array, unit: Unit) -> list[tuple[int, int, int]]:

@@ -9,13 +9,21 @@ from collocations.databases.tables import Tables
 from collocations.queries.options import RowOptions
 from collocations.queries.phrases.apart import scattered, uses_apart
 from collocations.queries.phrases.names import names_of
-from collocations.queries.phrases.runs import SAMPLED_RUNS, commonest, head_slot, runs_of, typed_signs
+from collocations.queries.phrases.runs import (
+    MOST_TOKENS,
+    SAMPLED_RUNS,
+    commonest,
+    head_slot,
+    runs_of,
+    typed_signs,
+)
 from collocations.queries.words.headword import Headword, Uses
 from collocations.queries.words.lookup import (
     SeveralWords,
     UnknownWord,
     Word,
     find_word,
+    near_spellings,
     parts,
     readings,
     spelled,
@@ -92,7 +100,7 @@ def _joined_verb(tables: Tables, words: list[int], slot: int) -> list[str]:
     )
 
 
-def _as_phrase(tables: Tables, spelling: str, unit: Unit) -> Phrase | None:
+def as_phrase(tables: Tables, spelling: str, unit: Unit) -> Phrase | None:
     typed = tables.vocabulary.key(spelling)
     if " " not in typed and (
         not typed or spelled(tables.vocabulary, typed) or len(parts(tables, typed, unit))
@@ -101,8 +109,22 @@ def _as_phrase(tables: Tables, spelling: str, unit: Unit) -> Phrase | None:
     return find_phrase(tables, typed, unit)
 
 
+def _near_phrase(tables: Tables, spelling: str, unit: Unit) -> Phrase | None:
+    """One word may be mistyped, or be an inflection that the corpus lacks: "chemins de fer"."""
+    words = spelling.split()
+    unknown = [at for at, word in enumerate(words[:MOST_TOKENS]) if not len(readings(tables, word, unit))]
+    if len(words) < 2 or len(unknown) != 1:
+        return None
+    (at,) = unknown
+    tried = (
+        " ".join([*words[:at], each.word, *words[at + 1 :]])
+        for each in near_spellings(tables, words[at], "form")
+    )
+    return next(filter(None, (as_phrase(tables, each, unit) for each in tried)), None)
+
+
 def look_up(tables: Tables, spelling: str, pos: str, unit: Unit) -> Headword:
-    phrase = _as_phrase(tables, spelling, unit)
+    phrase = as_phrase(tables, spelling, unit)
     if not phrase or phrase.counted_as:
         try:
             word = find_word(tables, (phrase and phrase.counted_as) or spelling, pos, unit)
@@ -110,6 +132,10 @@ def look_up(tables: Tables, spelling: str, pos: str, unit: Unit) -> Headword:
             raise UnknownWord(
                 f"“{shortened(spelling)}” does not occur as a phrase.", each.suggestions
             ) from None
+        except UnknownWord as each:
+            if not phrase and (near := _near_phrase(tables, spelling, unit)):
+                raise UnknownWord(each.cause, [near.described]) from None
+            raise
         return Headword.of_word(tables, word, unit)
     typed = tables.vocabulary.key(spelling)
     if pos and pos not in phrase.tags:
@@ -131,7 +157,7 @@ def look_up(tables: Tables, spelling: str, pos: str, unit: Unit) -> Headword:
 def is_known(tables: Tables, spelling: str, pos: str) -> bool:
     """Whether it is a lemma, a form or a phrase, with this tag if one is given."""
     tags = tables.vocabulary.tags(readings(tables, spelling, "lemma"))
-    if phrase := _as_phrase(tables, spelling, "lemma"):
+    if phrase := as_phrase(tables, spelling, "lemma"):
         tags = (
             tables.vocabulary.tags(readings(tables, phrase.counted_as, "lemma"))
             if phrase.counted_as

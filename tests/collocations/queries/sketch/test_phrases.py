@@ -9,9 +9,10 @@ from collocations.databases.tables import open_tables
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.words.counted_rows import row_keys
 from collocations.queries.words.wanted_columns import shown_columns
+from corpora.library.corrections import correct_word, undo_correction
 from corpora.models import Role
 from tests.collocations.entries.conftest import API, Member
-from tests.support.corpus import add_files, conllu, make_corpus
+from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -76,6 +77,7 @@ def test_a_phrase_opens_its_sketch_however_it_is_inflected(client):
     assert opened("kept a promise") == ("keep a promise", "VERB", 1, 0)
     assert opened("raised interest rates") == ("raise interest rates", "VERB", 4, 1)
     assert "does not occur as a phrase" in ask(client, "sketch", "rate interest")["detail"]
+    assert "Try play a role (VERB)" in ask(client, "sketch", "playes a role")["detail"]
     assert "Try interest rate (NOUN)" in ask(client, "sketch", "interest rate", pos="ADJ")["detail"]
 
     assert rows(ask(client, "sketch", "interest rate")) == {
@@ -142,6 +144,48 @@ def test_a_phrase_goes_wherever_a_word_does(client):
         exported = ann.client.get(f"{API}entries/export", {"format": name}).getvalue().decode()
         assert "raise interest rates" in exported and "rely on loans" in exported and "on on" not in exported
     assert ann.entry("rely on", "VERB")["senses"][0]["groups"][0]["label"] == "~ + noun"
+
+
+def test_a_bare_noun_with_an_article_or_possessive_is_another_phrase(client):
+    make_corpus(
+        conllu(
+            *["take/VERB/0/root place/NOUN/1/obj"] * 12,
+            "take/VERB/0/root the/DET/3/det/Definite=Def place/NOUN/1/obj",
+            "take/VERB/0/root her/PRON/3/nmod:poss place/NOUN/1/obj",
+            "take/VERB/0/root no/DET/3/det place/NOUN/1/obj",
+        )
+    )
+    assert marked(ask(client, "concordance", "take place", apart=True)) == [["take", "place"]]
+    assert ask(client, "sketch", "take the place")["frequency"] == 1
+
+
+def test_work_on_a_phrase_follows_a_correction_and_its_undoing():
+    texts = conllu(
+        *["analyse/VERB/0/root data/NOUN/1/obj closely/ADV/1/advmod"] * 2,
+        *["analyze/VERB/0/root data/NOUN/1/obj"] * 3,
+        "fight/VERB/0/root climate/NOUN/3/compound change/PROPN/1/obj",
+    )
+    corpus = make_corpus(texts)
+    ann = Member("ann", corpus, Role.EDITOR)
+    ann.call("post", "headwords", text="analyse data\nclimate change")
+    ann.judge({"word": "analyse data", "type": "v-adv", "collocate": "closely"}, "accept")
+    ann.judge({"word": "climate change", "type": "v-n", "collocate": "fight"}, "accept")
+
+    def work():
+        return [(each["headword"], each["pos"], each["accepted"]) for each in ann.call("get", "headwords")]
+
+    before = work()
+    made = [
+        correct_word(corpus, ann.user, "analyse", "VERB", "analyze"),
+        correct_word(corpus, ann.user, "change", "PROPN", to_pos="NOUN"),
+    ]
+    run_jobs()
+    assert work() == [("analyze data", "VERB", 1), ("climate change", "NOUN", 1)]
+    assert [each["collocate"] for each in ann.collocations("climate change", "NOUN")] == ["fight"]
+    for correction in made:
+        undo_correction(corpus, correction.id)
+    run_jobs()
+    assert work() == before == [("analyse data", "VERB", 1), ("climate change", "PROPN", 1)]
 
 
 def test_phrases_need_no_spaces_and_no_whole_tokens(client):
