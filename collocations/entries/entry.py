@@ -92,6 +92,7 @@ class _Stored:
     candidates: dict[Key, dict[int, list[models.Candidate]]] = field(default_factory=dict)  # then by repeat
     remarks: list[models.Remarks] = field(default_factory=list)
     drafted: dict[Key, dict[str, Any]] = field(default_factory=dict)
+    turns: dict[Key | str, int] = field(default_factory=dict)  # the draft's order of headings and pairs
 
 
 @dataclass(frozen=True)
@@ -145,8 +146,14 @@ def entries(
         ).append(row)
     for remarks in rows_of(models.Remarks, corpus, correct, headwords):
         under(remarks).remarks.append(remarks)
-    for draft in rows_of(models.Draft, corpus, correct, headwords) if drafts else ():
-        under(draft).drafted |= {Key.of(item["key"]).corrected(correct): item for item in draft.collocations}
+    for draft in rows_of(models.Draft, corpus, correct, headwords):
+        items = {Key.of(item["key"]).corrected(correct): item for item in draft.collocations}
+        if drafts:
+            under(draft).drafted |= items
+        if parts := stored.get(correct((draft.word, draft.pos))):
+            for key, item in items.items():
+                parts.turns.setdefault(item["heading"], len(parts.turns))
+                parts.turns.setdefault(key, len(parts.turns))
 
     quotes = defaultdict(list)
     for example in models.Example.with_removed.filter(candidate__in=candidates):
@@ -229,7 +236,7 @@ def standing_places(key: Key, repeats: dict[int, list[models.Candidate]]) -> lis
 def _entry(headword: Word, stored: _Stored, shared: _Shared) -> Entry:
     entry = Entry(stored.shown, *headword)
     ordered, senses = _senses(headword, stored.senses)
-    accepted, drafted = [], dict(stored.drafted)
+    listed, drafted = [], dict(stored.drafted)
     unwanted: set[tuple[Key, str]] = set()
 
     def proposed(key: Key, item: dict[str, Any] | None) -> list[Quote]:
@@ -244,7 +251,14 @@ def _entry(headword: Word, stored: _Stored, shared: _Shared) -> Entry:
             collocation, row = _merged(key, rows, decision, stored, shared), placed_twin(key, rows)
             if decision.verdict == "accept":
                 collocation.examples = collocation.examples or proposed(key, None if number else item)
-                accepted.append((row, collocation))
+                listed.append(
+                    (
+                        _order(row, collocation, stored, shared),
+                        row.sense_id,
+                        row.group or row.heading,
+                        collocation,
+                    )
+                )
             elif (
                 not number
                 and key not in drafted
@@ -253,11 +267,12 @@ def _entry(headword: Word, stored: _Stored, shared: _Shared) -> Entry:
                 entry.left_out.append(collocation)
             if decision.verdict == "disputed" and row.sense_id and row.sense_id in senses:
                 senses[row.sense_id].disputed.append(collocation.wording)
-    for row, collocation in sorted(accepted, key=lambda pair: _order(pair[0], pair[1], shared.language)):
-        senses.get(row.sense_id, senses[None]).add(row.group or row.heading, collocation)
     for key, item in drafted.items():
         proposal = _proposal(key, item, proposed(key, item), shared)
-        senses.get(item.get("sense"), senses[None]).add(proposal.heading, proposal)
+        order = _UNPLACED, stored.turns[proposal.heading], stored.turns[key]
+        listed.append((order, item.get("sense"), proposal.heading, proposal))
+    for _, sense_id, group, collocation in sorted(listed, key=lambda each: each[0]):
+        senses.get(sense_id, senses[None]).add(group, collocation)
     # The copy that a sense has left behind on another word shows only if it was edited or holds something.
     made = {
         senses[row.pk].id for row in stored.senses if row.pk in senses and (row.changed or not row.copy_of_id)
@@ -300,7 +315,9 @@ def _merged(
     return merged
 
 
-def _order(row: models.Candidate, collocation: Collocation, language: str) -> tuple[Any, ...]:
-    position, alphabet = _UNPLACED if row.position is None else row.position, sort_key(language)
+def _order(row: models.Candidate, each: Collocation, stored: _Stored, shared: _Shared) -> tuple[Any, ...]:
+    """What nobody has placed stays where the draft had it, so that accepting moves nothing."""
+    position, alphabet = _UNPLACED if row.position is None else row.position, sort_key(shared.language)
+    turns = (stored.turns.get(name, _UNPLACED) for name in (row.heading, each.key))
     group = row.rank, row.role, alphabet(row.heading)
-    return position, group, -(row.cofreq or 0), alphabet(collocation.collocate), collocation.id
+    return position, *turns, group, -(row.cofreq or 0), alphabet(each.collocate), each.id

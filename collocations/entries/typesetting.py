@@ -43,6 +43,7 @@ _UNCHECKED = [_SPACE, Run("unchecked", "unchecked")]
 _DRAFTED_EXAMPLES = 2
 _SMALL_WORD = 5  # letters: an article, a preposition or a placeholder
 _SPLIT_OFF = re.compile(r" \(\d+\)$")  # "adjectives with ~ (2)" is no name that anyone chose.
+_BESIDE_TILDE = re.compile(r"(?<=^~) | (?=~\w*$)")  # A line must not part ~ from its collocate.
 _ATTACHED = ",;.:،؛、，；"  # These take no space before them.
 
 
@@ -154,7 +155,10 @@ class _Setter:
         return {"picked": picked, "all": every, "first": picked[:1], "none": []}[self._style.examples]
 
     def _collocation(self, each: Collocation, form: Form) -> list[Run]:
-        runs = [Run(self._worded(each, form), "collocation"), *self._labels(each)]
+        runs = [
+            Run(_BESIDE_TILDE.sub("\u00a0", self._worded(each, form)), "collocation"),
+            *self._labels(each),
+        ]
         runs += _after_space(f"({each.note})" * bool(each.note), "remark") + self._references(each)
         # An entry that is a draft all through says so once.
         return runs + _UNCHECKED * (each.unchecked and not self._is_draft)

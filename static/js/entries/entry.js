@@ -134,10 +134,27 @@ document.addEventListener("click", ({ target }) => {
   else arrange(target.closest(".sense"), ({ senses }) => swap(senses, senses.indexOf(sense), by));
 });
 
-const withId = (action) => (key) => {
-  const row = current()?.closest("li[data-id]");
-  if (row) action(Number(row.dataset.id), key, row);
+// Whoever edits a drafted collocation accepts it.
+async function accepted(row) {
+  if (!row?.matches(".unchecked")) return row;
+  row.querySelector("decide-buttons").focus();
+  await acceptWithin(row);
+  await inTurn(refresh);
+  return current()?.closest("li");
+}
+
+const withId = (action) => async (key) => {
+  const row = await accepted(current()?.closest("li"));
+  if (row?.dataset.id) action(Number(row.dataset.id), key, row);
 };
+
+const editLabels = withId((id) => byId(`remarks-${id}`).click());
+
+work.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-label-draft]")) return;
+  target.focus();
+  editLabels();
+});
 
 const moveAccepted = withId((id, key, row) => arrange(row, (layout) => {
   const sense = key === "0" ? null : layout.senses[key - 1];
@@ -148,15 +165,15 @@ const moveAccepted = withId((id, key, row) => arrange(row, (layout) => {
 function pressNumber(key) {
   if (moveFocusedSentence(key)) return;
   if (current()?.closest("li.unchecked") && key !== "0") moveRow(current(), Number(key));
-  else moveAccepted(key);
+  else if (!current()?.closest("li.unchecked")) moveAccepted(key);
 }
 
 KEYS.splice(-4, 0,
   [["D"], "With Shift: accept the rest of the draft, with its examples", () => acceptWithin(byId("editor"))],
-  [["b"], "Labels, note and cross-references", withId((id) => byId(`remarks-${id}`).click())],
+  [["b"], "Labels, note and cross-references", editLabels],
   [["+"], "Put it in a further sense too", withId((id, key, row) => askWhere(row, true))],
   [["g"], "Start a new group here", withId((id, key, row) => splitGroup(id, row))],
-  [["w"], "Reword", withId((id) => byId(`reword-${id}`).click())],
+  [["w"], "Reword", () => current()?.closest("li")?.querySelector("[data-dialog=reword]")?.click()],
   [["m"], "Move to a sense or group", withId((id, key, row) => askWhere(row))],
   [[..."0123456789"], "Move to the sense with this number, or with 0 to none", pressNumber],
   [["J", "K"], "With Shift: move the collocation down or up", withId((id, key, row) => stepCollocation(row, key === "J" ? 1 : -1))]);

@@ -71,7 +71,7 @@ const REVERSALS = {
   "DELETE senses": (path) => ["deleting a sense", restoration(path)],
   "POST headwords": () => ["adding the word to the headword list"],
   "PATCH headwords": (path, { headwords: [{ id, word, pos, ...was }], ...now }) => [`changing the ${Object.keys(now)}`, [["PATCH", path, { headwords: [{ id, word, pos, ...now }], ...was }]]],
-  "POST drafts": () => ["drafting the entry"],
+  "POST drafts": (path, { word, pos }) => ["drafting the entry", [["DELETE", `drafts?${query({ word, pos })}`]]],
   "DELETE drafts": () => ["discarding the draft"],
 };
 

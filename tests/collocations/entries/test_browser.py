@@ -18,7 +18,7 @@ from django.contrib.auth.models import User
 from corpora.models import Membership, Role
 from tests.support.corpus import make_corpus
 colleague = User.objects.create_user("colleague", None, sys.argv[2])
-for number in range(9):
+for number in range(10):
     corpus = make_corpus(sys.argv[1], f"Whose? #{number}", public=False)
     Membership.objects.create(corpus=corpus, user=colleague, role=Role.LEXICOGRAPHER)
 """
@@ -34,7 +34,7 @@ def colleague(server):
 
     server.collex.python(f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{SET_UP}", TEXTS, PASSWORD)
     visitor = server.sign_in("colleague")
-    wait_for(lambda: all(visitor.get(f"/api/v1{path_of(n)}/sketch?word=decision").ok for n in range(9)))
+    wait_for(lambda: all(visitor.get(f"/api/v1{path_of(n)}/sketch?word=decision").ok for n in range(10)))
     return visitor
 
 
@@ -456,3 +456,30 @@ def test_a_variant_becomes_the_wording(site, page):
     chosen = variants.nth(1).get_attribute("value")
     press(page, "e")
     expect(page.locator("li.collocation")).to_contain_text([chosen])
+
+
+def test_a_phrase_is_looked_up_and_a_draft_is_edited_in_place(site, page):
+    page.goto(f"{site[0]}/sketch")
+    page.get_by_role("combobox").first.press_sequentially("final dec")
+    page.get_by_role("option", name="final decision").first.click()
+    row(page, "reach").locator("decide-buttons").focus()
+    press(page, "a e")
+    expect(page.locator(".preview")).to_contain_text("final decision noun VERB + FINAL DECISION reach")
+
+    page.goto(f"{site[0]}/entries/entry?word=decision")
+    wordings = page.locator(".wording .word")
+    page.get_by_role("button", name="Draft this entry").click()
+    expect(wordings).not_to_have_count(0)
+    press(page, "u")
+    expect(wordings).to_have_count(0)
+    page.get_by_role("button", name="Draft this entry").click()
+    expect(wordings).not_to_have_count(0)
+    drafted = wordings.all_inner_texts()
+    page.locator("li.unchecked decide-buttons").last.focus()
+    press(page, "b")
+    expect(page.locator("#remarks h2")).to_have_text(drafted[-1])
+    expect(wordings).to_have_text(drafted)
+    press(page, "Escape k w")
+    page.locator("#reword [name=wording]").fill("the final decision")
+    press(page, "Enter")
+    expect(wordings).to_have_text([*drafted[:-2], "the final decision", drafted[-1]])
