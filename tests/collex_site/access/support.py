@@ -58,6 +58,7 @@ def made_things(corpus, editor, adjective):
     post("examples", **row, text=f"We expect {adjective} rain.")
     post("judgements", **row, verdict="accept", comment="hushed")
     post("senses", word="rain", pos="NOUN", label="covert")
+    post("senses/edits", word="rain", pos="NOUN", action="name", labels=["covert"])
     post("invitations", role="reader", note="hushed")
     post("corrections", word="acid", to_pos="ADJ")
     run_jobs()
@@ -74,6 +75,7 @@ def made_things(corpus, editor, adjective):
         "judgements": "entries.Judgement",
         "collocations": "entries.Candidate",
         "senses": "entries.Sense",
+        "edits": "entries.SenseEdit",
         "examples": "entries.Example",
         "imports": "entries.Edition",
         "gold": "evaluation.GoldList",
