@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from collocations.counting.blocks import COLUMN, Cells, partners
-from collocations.counting.pairs import BEFORE, COFREQ
+from collocations.counting.pairs import BASE, BEFORE, COFREQ, COLLOCATE
 from collocations.databases.tables import Tables
 from collocations.entries.keys import Key
 from collocations.entries.naming import LONGER, grouping
@@ -24,7 +24,8 @@ from corpora.library.postings import postings
 
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 _TOKEN = re.compile(r"[^\s/,;:()\[\]+…|'’.!?]+\.?")
-_LONGEST_PLACEHOLDER, _MOST_TOKENS, _WINDOW = 3, 12, 5  # letters; of a wording; on each side
+_LONGEST_PLACEHOLDER, _LONGEST_ENDING, _SHORTEST_STEM = 3, 2, 4  # letters
+_MOST_TOKENS, _WINDOW = 12, 5
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Wordings:
         printed = [each for forms in shapes.placeholders.values() for each in forms] if shapes else []
         words = [_TOKEN.findall(each.replace("{}", "")) for each in printed]
         self._placeholders = {word.rstrip(".") for each in words if len(each) == 1 for word in each}
+        forms = [each for table in shapes.articles.values() for each in table] if shapes else []
+        self._articles = {*" ".join(forms).split()}
         # "do sth" stands for any verb.
         verbal = [re.escape(" ".join(each[-2:])) for each in words if each[1:] and "/" not in "".join(each)]
         self.any_verb = re.compile(rf"(?:{'|'.join([*verbal, '-ing'])})\.?$")
@@ -77,13 +80,18 @@ class Wordings:
             named = zip(
                 self.vocabulary.keys(pieces), pieces.tolist(), self.vocabulary.tags(pieces), strict=True
             )
-            return [Token(key, (word,), tag) for key, word, tag in named]
+            # French "des" may hold a preposition, but need not.
+            return [Token(key, (word,), "DET" if text in self._articles else tag) for key, word, tag in named]
         lemmas = readings(self.tables, text, "lemma")
         if len(text) == 1 and text.isascii() and self.vocabulary.tags(lemmas[:1]) not in (["ADP"], ["CCONJ"]):
             return []  # of "sb's" or "s.o."
+        # The corpus may have the word, but not with this ending.
+        for end in range(len(text) - 1, max(_SHORTEST_STEM, len(text) - _LONGEST_ENDING) - 1, -1):
+            lemmas = lemmas if len(lemmas) else readings(self.tables, text[:end], "lemma")
         if not len(lemmas):
             return [Token(text, (), "")] * (len(text) > _LONGEST_PLACEHOLDER or not text.isascii())
-        return [Token(text, tuple(lemmas.tolist()), self.vocabulary.tags(lemmas[:1])[0])]
+        tag = "DET" if text in self._articles else self.vocabulary.tags(lemmas[:1])[0]
+        return [Token(text, tuple(lemmas.tolist()), tag)]
 
     def occur_together(self, wording: str) -> bool:
         """Whether its content words stand near each other anywhere, however they were parsed."""
@@ -152,7 +160,9 @@ class Rows:
             if each.is_content and (place in rows or each.text not in used)
         ]
         if not content:
-            verbs = [found for found in rows.values() if found.key.collocate_pos == "VERB"]  # such as "have"
+            verbs = [
+                found for found in rows.values() if found.key.collocate_pos in ("VERB", "AUX")
+            ]  # such as "have"
             return verbs[0] if verbs else self._pattern(wording, tokens, at)
         if not rows.keys() >= {*content}:
             return None
@@ -184,20 +194,23 @@ class Rows:
                 at = fits[0] if at is None else min(at, fits[0])
         return rest, at
 
-    def _lemmas(self, tokens: list[Token], place: int) -> tuple[list[int], set[str]]:
+    def _lemmas(self, tokens: list[Token], place: int, at: int | None) -> tuple[list[int], set[str]]:
         """What the token may stand for, and the particles that this takes."""
         vocabulary, token = self._tables.vocabulary, tokens[place]
-        beside = {each.text for each in tokens} - {token.text}
+        # After the headword it is a preposition: take part in sth.
+        same_side = tokens if at is None else tokens[:at] if place < at else tokens[at:]
+        beside = {each.text for each in same_side} - {token.text}
         plain = [lemma for lemma in token.lemmas if beside and UPOS[vocabulary.tag[lemma]] == "VERB"]
         for verb in (each for lemma in plain for each in self._wordings.particle_verbs(lemma)):
             words = {*vocabulary.keys(np.array([verb]))[0].split()}
             if words & beside and len(words - beside) == 1 and verb in self._partners:
                 return [verb], words
-        return list(token.lemmas), set()
+        keys = vocabulary.keys(np.array(token.lemmas, np.int64))
+        return [lemma for lemma, key in zip(token.lemmas, keys, strict=True) if " " not in key], set()
 
     def _best(self, tokens: list[Token], place: int, at: int | None) -> Found | None:
         """Of the rows that fit the wording's prepositions, the one with most hits in its order."""
-        lemmas, particles = self._lemmas(tokens, place)
+        lemmas, particles = self._lemmas(tokens, place, at)
         cells = self._cells[(self._partners[:, None] == np.array(lemmas, np.int64)).any(axis=1)]
         first = at is None or place < at
         between = tokens[place + 1 : at] if first else tokens[at:place]
@@ -207,7 +220,7 @@ class Rows:
         spellings.update(
             self._tables.vocabulary.keys(np.array([each.lemmas[0] for each in tokens if each.tag], np.int64))
         )
-        scored = []
+        scored, own = [], self._tables.vocabulary.find(tokens[place].text)
         for number, (column, cell) in enumerate(
             zip(self._tables.columns_of(cells), cells.tolist(), strict=True)
         ):
@@ -224,8 +237,13 @@ class Rows:
             # A verb goes to the other side in the passive, and to the end in some languages' citation forms.
             if ordered or at is None or joined or "VERB" in (self._word[1], tokens[place].tag):
                 weight = cell[COFREQ] if at is None else ordered + 0.1 * cell[COFREQ]
-                scored.append((bool(linking & {*preposition}), weight, number))
-        return self.row(cells[max(scored)[2]]) if scored else None
+                # In "increased demand", the adjective goes before the verb "increase".
+                partner = cell[BASE if column.side else COLLOCATE]
+                literal = (
+                    bool(ordered) and partner in own and UPOS[self._tables.vocabulary.tag[partner]] == "ADJ"
+                )
+                scored.append((bool(linking & {*preposition}), literal, weight, number))
+        return self.row(cells[max(scored)[-1]]) if scored else None
 
     def _pattern(self, wording: str, tokens: list[Token], at: int | None) -> Found | None:
         """The commonest that has these function words on the same side of the headword."""
