@@ -123,8 +123,8 @@ def quote(
     unchecked: bool = False,
 ) -> Quote:
     """Each mark says whether it is the headword's. Marks that do not fit the text are looked for anew."""
-    text, indent = writable(text).strip(), len(text) - len(text.lstrip())
-    ordered = sorted(marks)
+    ordered, indent = sorted(marks), len(text) - len(text.lstrip())
+    text = writable(text if ordered else clean(text)).strip()
     spans = [(start - indent, end - indent) for (start, end), _ in ordered]
     try:
         check_marks(text, spans)

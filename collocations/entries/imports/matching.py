@@ -239,9 +239,8 @@ class Rows:
                 weight = cell[COFREQ] if at is None else ordered + 0.1 * cell[COFREQ]
                 # In "increased demand", the adjective goes before the verb "increase".
                 partner = cell[BASE if column.side else COLLOCATE]
-                literal = (
-                    bool(ordered) and partner in own and UPOS[self._tables.vocabulary.tag[partner]] == "ADJ"
-                )
+                is_adjective = partner in own and UPOS[self._tables.vocabulary.tag[partner]] == "ADJ"
+                literal = bool(ordered) and is_adjective and not between
                 scored.append((bool(linking & {*preposition}), literal, weight, number))
         return self.row(cells[max(scored)[-1]]) if scored else None
 

@@ -51,7 +51,10 @@ class Naming:
                 ]
             if (first := found.setdefault(now, entry)) is not entry:
                 self._report.tell("changed", entry.headword, "", "Two entries of this word become one.")
-                first.senses, first.note = first.senses + entry.senses, joined([first.note, entry.note])
+                first.senses, first.note = (
+                    _joined(first.senses + entry.senses),
+                    joined([first.note, entry.note]),
+                )
                 first.labels, first.see = first.labels + entry.labels, first.see + entry.see
         return list(found.values())
 
@@ -106,6 +109,12 @@ class Naming:
                 quote.marks = sorted(filter(None, (own, other)))
                 quote.headword_mark, quote.typed = quote.marks.index(own) if own else None, True
             yield each
+
+
+def _joined(senses: list[Sense]) -> list[Sense]:
+    """With one rest at the end, for what is in no sense."""
+    rest = Sense(None, "", [group for each in senses if not each.id for group in each.groups])
+    return [each for each in senses if each.id] + [rest] * bool(rest.groups)
 
 
 def _readings(rows: Rows | None, wording: str) -> list[tuple[str, Found | None]]:

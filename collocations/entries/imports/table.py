@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from collocations.entries.entry import Collocation, Entry, Sense
+from collocations.entries.headwords import tag_named
 from collocations.entries.imports import NAMES, File, collocation, known_name, quote, read_marks, remark
 from collocations.entries.remarks import Remarked
 from corpora.readers import read_table
@@ -50,9 +51,9 @@ def from_table(file: File) -> Iterator[Entry]:
                 *(() if row["sense"] or row["definition"] else ("sense", "definition")),
             )
             row |= {name: above.get(name, "") for name in same}
-        above, word = row, (row["headword"], row["pos"])
+        above, word = row, (row["headword"], tag_named(row["pos"]) or row["pos"])
         if word not in entries:
-            entries[word] = Entry(word[0], "", word[1])
+            entries[word] = Entry(word[0], "", row["pos"])
             _remarks(entries[word], row, "entry_labels", "entry_note", "entry_see")
         place = (*word, row["sense_number"] or row["sense"] or row["definition"])
         has_collocation = row["collocation"] or row["collocate"]
