@@ -45,7 +45,7 @@ def import_dictionary(
         named = (
             people.filter(username=user)
             if user
-            else people.filter(pk=found.owner_id) or people.filter(is_superuser=True)
+            else people.filter(pk=found.owner_id or 0) or people.filter(is_superuser=True)
         )
         if (person := named.first()) is None:
             raise UserError(
@@ -55,7 +55,7 @@ def import_dictionary(
         with file.open("rb") as stream:
             edition = editions.preview(found, person, file.name, stream, file.stat().st_size)
         work(edition)
-        if dry_run or not edition.report["changes"]:
+        if dry_run or not (edition.report or {}).get("changes"):
             editions.take_back(found, edition.pk)
         else:
             editions.confirm(found, person, edition.pk)

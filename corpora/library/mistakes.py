@@ -185,8 +185,8 @@ def likely_mistakes(corpus: Corpus, about: Word | None = None) -> list[Mistake]:
         (word, to_word), (pos, to_pos) = words.named(pair, "lemma")
         wrong, right = zip(words.keys(pair), (pos, to_pos), strict=True)
         if wrong not in correct.mapping and correct(right) != wrong:
-            sizes, reason = words.frequency[0][pair].tolist(), _reason(corpus.version.key, *row)
-            found.append(Mistake(word, pos, to_word, to_pos, *sizes, reason, wrong in dismissed))
+            (size, to_size), reason = words.frequency[0][pair].tolist(), _reason(corpus.version.key, *row)
+            found.append(Mistake(word, pos, to_word, to_pos, size, to_size, reason, wrong in dismissed))
     return found
 
 
@@ -217,10 +217,10 @@ def _reason(version: UUID, lemma: int, rival: int, kind: int) -> str:
 
 def dismiss(corpus: Corpus, word: str, pos: str, *, dismissed: bool = True) -> None:
     """A dismissed suggestion stays away, whatever texts are added, until someone brings it back."""
-    named = {"word": fold(clean(word), corpus.language), "pos": pos}
+    word = fold(clean(word), corpus.language)
     if not dismissed:
-        corpus.dismissals.filter(**named).delete()
-    elif likely_mistakes(corpus, (named["word"], pos)):
-        corpus.dismissals.get_or_create(**named)
+        corpus.dismissals.filter(word=word, pos=pos).delete()
+    elif likely_mistakes(corpus, (word, pos)):
+        corpus.dismissals.get_or_create(word=word, pos=pos)
     else:
         raise UserError("This is no longer suggested.")

@@ -207,7 +207,7 @@ def _remove_work(corpus: Corpus, edition: Edition) -> set[Word]:
         sql.execute(
             statement, named | {"words": [word for word, _ in words], "tags": [pos for _, pos in words]}
         )
-    if new := {*edition.report["new_labels"]}:
+    if new := {*(report_of(edition) or Report()).new_labels}:
         used = {
             *chain(*models.Remarks.objects.filter(corpus=corpus).values_list("labels", flat=True).distinct())
         }

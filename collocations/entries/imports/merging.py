@@ -79,7 +79,7 @@ class Merging:
         for place, sense in enumerate(entry.senses, len(senses) + 1):
             members = [(group.label, each) for group in sense.groups for each in group.collocations]
             same = next((each for each in senses if sense.id and _same_sense(each, sense)), None)
-            number, seen = same and same.id, dict[Key, int]()
+            number, seen = same.id if same else None, dict[Key, int]()
             if same:
                 senses.remove(same)
                 self._remark(sense, same, f"The sense “{sense.label}”", sense_id=number)

@@ -35,8 +35,8 @@ class NewRows:
     def save(self) -> None:
         for model, rows in self._rows.items() if self.for_real else ():
             fields = model._meta.concrete_fields
-            kinds = {each.column: str(each.db_type(connection)) for each in fields}
-            usual = {each.column: self._shared.get(each.column, each.get_default()) for each in fields}
+            kinds = {each.attname: str(each.db_type(connection)) for each in fields}
+            usual = {each.attname: self._shared.get(each.attname, each.get_default()) for each in fields}
             json = [name for name, kind in kinds.items() if kind == "jsonb"]
             columns = {f'"{name}"': kind for name, kind in kinds.items()}
             sql.copy_rows(model._meta.db_table, columns, [_values(usual | row, json) for row in rows])

@@ -67,13 +67,13 @@ def from_table(file: File) -> Iterator[Entry]:
             _remarks(senses.get(place) or entries[word], row, "label", "note", "see")
             file.skipped.update(["example without a collocation"] * bool(row["example"]))
             continue
-        place += (row["collocation_number"], row["group"], row["collocation"], row["collocate"])
-        if place not in members:
-            members[place] = _collocation(row)
-            senses[place[:3]].add(row["group"], members[place])
+        own = (*place, row["collocation_number"], row["group"], row["collocation"], row["collocate"])
+        if own not in members:
+            members[own] = _collocation(row)
+            senses[place].add(row["group"], members[own])
         if row["example"]:
             about = read_marks(row["marks"]), row["source"], row["example_origin"]
-            members[place].examples.append(quote(row["example"], *about, unchecked=row["unchecked"] == "yes"))
+            members[own].examples.append(quote(row["example"], *about, unchecked=row["unchecked"] == "yes"))
     return iter(entries.values())
 
 
