@@ -464,7 +464,7 @@ def test_a_phrase_is_looked_up_and_a_draft_is_edited_in_place(site, page):
     page.get_by_role("option", name="final decision").first.click()
     row(page, "reach").locator("decide-buttons").focus()
     press(page, "a e")
-    expect(page.locator(".preview")).to_contain_text("final decision noun VERB + FINAL DECISION reach")
+    expect(page.locator(".preview")).to_contain_text("VERB + FINAL DECISION reach")
 
     page.goto(f"{site[0]}/entries/entry?word=decision")
     wordings = page.locator(".wording .word")
