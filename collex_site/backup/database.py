@@ -27,6 +27,7 @@ _SELF_FILLING = {
     ),
     *(f"collocations.{name}" for name in ("Database", "Build", "Block")),
     "comparing.Thesaurus",
+    "comparing.EncodedWords",
     "senses.StoredSample",
     "usage.Revision",
     "usage.StoredExtensions",
