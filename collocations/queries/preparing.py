@@ -8,6 +8,7 @@ from collocations.databases.tables import Tables, tables_of
 from collocations.models import Build
 from collocations.queries.citations.surroundings import surroundings
 from collocations.queries.concordance.collocates import sentence_frequency
+from collocations.queries.cql.letter_pairs import SPELLING_LISTS, vocabulary_pairs
 from collocations.queries.drafting.traits import traits_of
 from collocations.queries.examples.token_flags import entry_flags
 from collocations.queries.lists.shortlist import prepare_ceilings
@@ -32,6 +33,7 @@ def _steps(tables: Tables) -> Iterator[Callable[[], object]]:
     for unit in UNITS:
         yield from (partial(make, version, unit) for make in (postings, pattern_postings))
         yield from (partial(make, tables, unit) for make in (sentence_frequency, prepare_ceilings, traits_of))
+    yield from (partial(vocabulary_pairs, version, name) for name in SPELLING_LISTS)
     yield partial(found_mistakes, version)
     if tables.summary.sizes[0, 0].sum() <= _MOST_MATCHES_PER_TOKEN * tables.tokens:
         yield from (partial(make, tables) for make in (links, norms))

@@ -17,7 +17,7 @@ from collocations.queries.concordance.windows import hits_near
 from collocations.queries.cql.matching import QueryHits, query_hits
 from collocations.queries.cql.misses import why_missed
 from collocations.queries.cql.parser import is_cql, parse_query
-from collocations.queries.cql.phrases import phrase_query, verbatim_query
+from collocations.queries.cql.phrases import glued_query, phrase_query, verbatim_query
 from collocations.queries.cql.syntax import ANY_TOKEN, BadQuery
 from collocations.queries.hits.hits import (
     Hits,
@@ -41,6 +41,7 @@ from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.base.tags import TAG_NAMES
 from corpora.library.withheld import withheld_texts
+from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
 
 Hint = Annotated[
@@ -49,6 +50,7 @@ Hint = Annotated[
 
 # People put a phrase in quotation marks, as they would for a search engine.
 _QUOTED_PHRASE = re.compile(r"""(?:["“„]|'(?=[^']*'$))( ?[^"“”„ ]+(?: [^"“”„ ]+)+ ?)["”“']""")
+_CQL_SIGNS = ('="', '"]', "[]", "/>")
 # From CQL, regular expressions and other tools' simple searches.
 _FOREIGN_SYNTAX = re.compile(r"""\.[*+]|\\[^*?|\\-]|[][(){}<>=~^_"+]|\b(?:AND|OR|NOT|NEAR)\b""")
 
@@ -204,7 +206,7 @@ def _searched(tables: Tables, typed: str, unit: Unit) -> tuple[str, HitSet]:
     quoted = _QUOTED_PHRASE.fullmatch(typed)
     if not (quoted or is_cql(typed)):
         return typed, _phrase_hits(tables, typed, unit)
-    verbatim = QueryHits(tables, verbatim_query(tables, typed)).all
+    verbatim = _verbatim_hits(tables, typed)
     try:
         title = quoted[1].strip() if quoted else typed
         found = _phrase_hits(tables, title, unit) if quoted else _cql_hits(tables, typed)
@@ -213,6 +215,18 @@ def _searched(tables: Tables, typed: str, unit: Unit) -> tuple[str, HitSet]:
         if not (found := QueryHits(tables, phrase_query(tables, typed, unit, wildcards=False))).first(1):
             raise
         return typed, found
+
+
+def _verbatim_hits(tables: Tables, typed: str) -> Hits:
+    """Spelling a query out takes longer than most searches do, and few corpora have all of its signs."""
+    if all(_has_signs(tables.whole, signs) for signs in _CQL_SIGNS if signs in typed):
+        return QueryHits(tables, verbatim_query(tables, typed)).all
+    return Hits.joined([])
+
+
+@derived
+def _has_signs(tables: Tables, signs: str) -> bool:
+    return bool(QueryHits(tables, glued_query(*signs)).first(1))
 
 
 def _cql_hits(tables: Tables, typed: str) -> HitSet:

@@ -1,25 +1,33 @@
 """Decides which tokens meet a query's conditions."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cache, cached_property, reduce
+from uuid import UUID
 
 import numpy as np
 import pyarrow.compute as pc
 
 from collocations.databases.tables import Tables
 from collocations.queries.cql.expressions import Budget, matching
+from collocations.queries.cql.letter_pairs import SpellingList, letter_pairs, vocabulary_pairs
 from collocations.queries.cql.syntax import All, Begins, Condition, Either, Glued, Not, OneOf, Same, Test
 from collocations.queries.words.multiword import multiword_spellings
-from corpora.base.arrays import Array, Strings, pick, positions_in, spans, strings_of, to_numpy
+from corpora.base.arrays import Array, Strings, distinct, pick, positions_in, spans, strings_of, to_numpy
 from corpora.base.spelling import clean, rival_letters, unify
 from corpora.base.tags import UPOS
+from corpora.library.versions import token_index
 from corpora.store.cache import derived
-from corpora.store.tokens import Lexicon
 from corpora.store.vocabulary import UNITS, Unit
 from corpora.store.whole_words import cut_off
 
 MULTIWORD = "multiword"  # an attribute of the first word of a multiword token: that token's spelling
+
+# Past this part of the corpus, reading it all is quicker than merging postings. The UPOS tags are read
+# many times faster than anything else, as they need no lexicon.
+SCANNED_SHARE, _SCANNED_UPOS_SHARE = 16, 256
+_FEW_VALUES = 4
 
 Words = list[tuple[Unit, Array]]
 
@@ -28,26 +36,60 @@ Words = list[tuple[Unit, Array]]
 class _Accepted:
     values: Array  # a boolean for each value of an attribute
     by_entry: Array | None  # each entry's value, or None if the attribute is none of the lexicon's
-    words: Words | None = None  # Every token that passes is one of these.
+    frequency: int  # At most so many tokens pass,
+    words: Words | None = None  # and each is one of these.
+    by_token: Array | None = None  # each token's value, where the corpus has such a column
+    is_exact: bool = True  # whether just `frequency` tokens pass
 
+    @cached_property
+    def entries(self) -> Array:
+        assert self.by_entry is not None
+        return self.values.take(self.by_entry)
 
-def with_wholes(lexicon: Lexicon, unit: Unit, words: Array) -> Array:
-    """The lemma "give" also finds the verb of "give up", and "term" the end of "long-term"."""
-    # Twice for verbs: stellen, vorstellen, sich vorstellen.
-    for plain, joined in [lexicon.vocabulary.particle_verbs] * 2 * (unit == "lemma") + [
-        lexicon.hyphenated(unit)
-    ]:
-        words = np.union1d(words, joined[np.isin(plain, words)])
-    return words
+    def among(self, values: Array) -> Array:
+        """Comparing is far quicker than looking up."""
+        wanted = np.flatnonzero(self.values).tolist()
+        if not 0 < len(wanted) <= _FEW_VALUES:
+            return self.values.take(values)
+        return reduce(np.logical_or, (values == value for value in wanted))
 
 
 @derived
-def _rival_spellings(tables: Tables) -> tuple[Array, Strings]:
-    """Those of the original spellings that have a rival letter, and how they read without."""
+def _wholes(version_key: UUID, unit: Unit) -> list[Array]:
+    """Each has rows of parts, ascending, and of their wholes."""
+    lexicon = token_index(version_key).tokens.lexicon
+    # Twice for verbs: stellen, vorstellen, sich vorstellen.
+    joins = [lexicon.vocabulary.particle_verbs] * 2 * (unit == "lemma") + [lexicon.hyphenated(unit)]
+    return [rows.take(rows[0].argsort(), axis=1).astype(np.int64) for rows in joins]
+
+
+def with_wholes(tables: Tables, unit: Unit, words: Array) -> Array:
+    """The lemma "give" also finds the verb of "give up", and "term" the end of "long-term"."""
+    for parts, wholes in _wholes(tables.version_key, unit):
+        first, end = parts.searchsorted(words), parts.searchsorted(words, "right")
+        if (first < end).any():
+            words = np.append(words, wholes[spans(first, end - first)])
+    return distinct(words)
+
+
+@derived
+def _rival_spellings(tables: Tables) -> tuple[Array, Strings, Array]:
+    """Those of the original spellings that have a rival letter, how they read without, and its pairs."""
     originals, language = tables.vocabulary.originals, tables.vocabulary.language
     rivals = "".join(map(chr, rival_letters(language)))
     rows = np.flatnonzero(to_numpy(pc.match_substring_regex(originals, f"[{rivals}]")))
-    return rows, strings_of(unify(each, language) for each in pick(originals, rows).to_pylist())
+    unified = strings_of(unify(each, language) for each in pick(originals, rows).to_pylist())
+    return rows, unified, letter_pairs(unified)
+
+
+@derived
+def _tag_counts(version_key: UUID, attribute: str) -> Array:
+    index = token_index(version_key)
+    return np.bincount(getattr(index.tokens.lexicon, attribute), index.entry_counts).astype(np.int64)
+
+
+def _read(column: Array, at: Array | slice) -> Array:
+    return column[at] if isinstance(at, slice) else column.take(at, mode="clip")
 
 
 class Conditions:
@@ -56,32 +98,35 @@ class Conditions:
         self._tokens, self._lexicon = self._index.tokens, self._index.tokens.lexicon
         self._accepted: dict[Test | OneOf, _Accepted] = {}
 
-    def holds(self, condition: Condition, at: Array) -> Array:
+    def holds(self, condition: Condition, at: Array | slice) -> Array:
         """A border's condition is also asked about the place after the last token."""
-        return self._holds(condition, at, self._tokens.entry.take(at, mode="clip"))
+        return self._holds(condition, at, cache(lambda: _read(self._tokens.entry, at)))
 
-    def _holds(self, condition: Condition, at: Array, entries: Array) -> Array:
+    def _holds(self, condition: Condition, at: Array | slice, entries: Callable[[], Array]) -> Array:
         self._budget.check()
         match condition:
             case Not(part):
                 return ~self._holds(part, at, entries)
             case Either(parts):
                 return reduce(np.logical_or, (self._holds(part, at, entries) for part in parts))
+            case All(()):
+                return np.ones(len(entries()), bool)
             case All(parts):
-                each = (self._holds(part, at, entries) for part in parts)
-                return reduce(np.logical_and, each, np.ones(len(entries), bool))
+                return reduce(np.logical_and, (self._holds(part, at, entries) for part in parts))
             case Begins(what):
-                return self._begins(what, at)
+                return self._begins(what, np.r_[at])
             case Glued():
-                return ~(self._index.spaced.take(at - 1, mode="clip") & self._begins("word", at))
+                return ~(_read(self._index.spaced, np.r_[at] - 1) & self._begins("word", np.r_[at]))
             case Same(attributes, distances):
-                return np.equal(*map(self._values, attributes, (at + distance for distance in distances)))
+                return np.equal(*map(self._values, attributes, (np.r_[at] + each for each in distances)))
         test = self._test(condition)
-        if test.by_entry is not None:
-            return test.values.take(test.by_entry.take(entries))
-        if isinstance(condition, Test) and condition.attribute == MULTIWORD:
-            return test.values.take(positions_in(self._index.multiword.start, at))
-        return test.values.take(self._tokens.deprel.take(at))
+        if test.by_token is not None:
+            return test.among(_read(test.by_token, at))
+        if test.by_entry is None:
+            return test.values.take(positions_in(self._index.multiword.start, np.r_[at]))
+        if len(entries()) * 16 > len(test.by_entry):  # So many are worth a pass over the lexicon.
+            return test.entries.take(entries())
+        return test.values.take(test.by_entry.take(entries()))
 
     def _begins(self, what: str, at: Array) -> Array:
         if what == "word":
@@ -106,28 +151,51 @@ class Conditions:
         columns = {"word": lexicon.written, "xpos": lexicon.xpos, "tag": own_tags, "feats": lexicon.feats}
         return columns.get(attribute, lexicon.upos).take(entries)
 
+    def frequency(self, condition: Condition) -> int:
+        """At most so many tokens pass. A bad regular expression is reported, even if no token reaches it."""
+        every = len(self._tokens)
+        match condition:
+            case Test() | OneOf():
+                return self._test(condition).frequency
+            case Not(part):
+                passing = self.frequency(part)
+                return every - passing if self._is_exact(part) else every
+            case All(parts):
+                return min(map(self.frequency, parts), default=every)
+            case Either(parts):
+                return min(sum(map(self.frequency, parts)), every)
+        return every
+
+    def _is_exact(self, condition: Condition) -> bool:
+        return isinstance(condition, Test | OneOf) and self._test(condition).is_exact
+
     def words(self, condition: Condition) -> Words | None:
-        """Words among which are all tokens that pass, if the condition names any."""
-        if isinstance(condition, Test | OneOf):
-            return self._test(condition).words
-        if isinstance(condition, Not):
-            self.words(condition.part)  # A bad regular expression is reported even if no token reaches it.
-        if not isinstance(condition, All | Either):
-            return None
-        parts = [self.words(part) for part in condition.parts]
-        named = [words for words in parts if words is not None]
-        if isinstance(condition, All):
-            return min(named, key=self.frequency, default=None)
-        return [each for words in named for each in words] if len(named) == len(parts) else None
+        """Words among which are all tokens that pass, unless it is better to read the corpus."""
+        match condition:
+            case All(parts):
+                return next(filter(None, map(self.words, sorted(parts, key=self.frequency))), None)
+            case Either(parts):
+                named = list(filter(None, map(self.words, parts)))
+                return [each for words in named for each in words] if len(named) == len(parts) else None
+            case Test() | OneOf():
+                test = self._test(condition)
+                if test.words or test.by_entry is None:
+                    return test.words
+                share = SCANNED_SHARE if test.by_token is None else _SCANNED_UPOS_SHARE
+                if test.frequency * share <= len(self._tokens):
+                    return [("form", distinct(self._lexicon.form.compress(test.entries)))]
+        return None
+
+    def all_pass(self, condition: Condition, words: Words) -> bool:
+        """Whether all tokens of the condition's `words` are known to pass."""
+        return self._is_exact(condition) and self.frequency(condition) == self._frequency_of(words)
 
     def is_known(self, test: Test) -> bool:
         """Whether the corpus has such a word or tag."""
         accepted = self._test(test)
-        return bool(accepted.values.any() and self.frequency(accepted.words))
+        return bool(accepted.values.any() and accepted.frequency)
 
-    def frequency(self, words: Words | None) -> int:
-        if words is None:
-            return len(self._tokens)
+    def _frequency_of(self, words: Words) -> int:
         frequency = self._lexicon.vocabulary.frequency
         return sum(int(frequency[UNITS.index(unit)][ids].sum()) for unit, ids in words)
 
@@ -135,7 +203,7 @@ class Conditions:
         if test not in self._accepted:
             self._budget.check()
             if isinstance(test, OneOf):
-                self._accepted[test] = self._one_of(test.unit, np.array(test.words, np.int64))
+                self._accepted[test] = self._one_of(test.unit, distinct(np.array(test.words, np.int64)))
             elif test.attribute in ("word", "lc", "lemma"):
                 self._accepted[test] = (self._in_any_case if test.ignore_case else self._as_written)(test)
             elif test.attribute == MULTIWORD:
@@ -150,18 +218,28 @@ class Conditions:
     def _one_of(self, unit: Unit, words: Array) -> _Accepted:
         values = np.zeros(len(self._lexicon.vocabulary), bool)
         values[words] = True
-        return _Accepted(values, self._lexicon.words(unit), [(unit, words)])
+        return _Accepted(
+            values, self._lexicon.words(unit), self._frequency_of([(unit, words)]), [(unit, words)]
+        )
 
     def _in_any_case(self, test: Test) -> _Accepted:
+        unit: Unit = "lemma" if test.attribute == "lemma" else "form"
+        return self._one_of(unit, self._spelled(test, unit))
+
+    def _spelled(self, test: Test, unit: Unit) -> Array:
+        """The words, in any case."""
         vocabulary = self._lexicon.vocabulary
         if test.literal:
             words = np.array(vocabulary.find(test.value), np.int64)
         else:
-            found = np.flatnonzero(matching(self._unified(test), vocabulary.spellings, self._budget))
+            found = np.flatnonzero(self._matching(self._unified(test), "spellings"))
             first = vocabulary.first_word[found]
             words = spans(first, vocabulary.first_word[found + 1] - first)
-        unit: Unit = "lemma" if test.attribute == "lemma" else "form"
-        return self._one_of(unit, with_wholes(self._lexicon, unit, words))
+        return with_wholes(self._tables, unit, words)
+
+    def _matching(self, test: Test, name: SpellingList) -> Array:
+        pairs = vocabulary_pairs(self._tables.version_key, name)
+        return matching(test, getattr(self._lexicon.vocabulary, name), self._budget, pairs)
 
     def _unified(self, test: Test) -> Test:
         vocabulary = self._lexicon.vocabulary
@@ -175,41 +253,54 @@ class Conditions:
             at = bisect_left(lexicon.originals, value, key=lambda scalar: scalar.as_py())
             values[at : at + 1] = lexicon.originals[at : at + 1].to_pylist() == [value]
         else:
-            values = matching(test, lexicon.originals, self._budget)
+            values = self._matching(test, "originals")
         if lexicon.vocabulary.unified:
-            rows, unified = _rival_spellings(self._tables)
-            values[rows] = matching(test, unified, self._budget)
+            rows, unified, pairs = _rival_spellings(self._tables.whole)
+            values[rows] = matching(test, unified, self._budget, pairs)
         if test.attribute == "lemma":
-            passing = np.logical_or(*values[lexicon.written_lemma])
-            return _Accepted(passing, np.arange(len(passing)), [("lemma", np.unique(lexicon.lemma[passing]))])
-        if test.literal:
-            return _Accepted(values, lexicon.written, self._in_any_case(test).words)
-        return _Accepted(
-            values, lexicon.written, [("form", np.unique(lexicon.form[values[lexicon.written]]))]
-        )
+            return self._of_entries("lemma", np.logical_or(*values.take(lexicon.written_lemma)))
+        if not test.literal:
+            return self._of_entries("form", values.take(lexicon.written))
+        words: Words = [("form", self._spelled(test, "form"))]
+        return _Accepted(values, lexicon.written, self._frequency_of(words), words, is_exact=False)
+
+    def _of_entries(self, unit: Unit, passing: Array) -> _Accepted:
+        entries = np.flatnonzero(passing)
+        words = distinct(self._lexicon.words(unit).take(entries))
+        frequency = int(self._index.entry_counts.take(entries).sum())
+        return _Accepted(passing, np.arange(len(passing), dtype=np.int32), frequency, [(unit, words)])
 
     def _multiword(self, test: Test) -> _Accepted:
         """Its values are per multiword token, and the last is for all other tokens."""
         multiword = self._index.multiword
         values = matching(test, multiword_spellings(self._tables), self._budget).take(multiword.written.codes)
-        words = np.unique(self._lexicon.form.take(self._tokens.entry.take(multiword.start[values])))
-        return _Accepted(np.append(values, False), None, [("form", words)])
+        words = distinct(self._lexicon.form.take(self._tokens.entry.take(multiword.start[values])))
+        return _Accepted(np.append(values, False), None, int(values.sum()), [("form", words)])
 
     def _tagged(self, test: Test) -> _Accepted:
         lexicon = self._lexicon
-
-        def among(names: list[str] | tuple[str, ...]) -> Array:
-            return matching(test, strings_of(names), self._budget)
-
         if test.attribute == "deprel":
-            return _Accepted(among(lexicon.deprels), None)
-        if test.attribute == "feats":
-            names = strings_of(lexicon.feats_names)
-            values, features = among(lexicon.feats_names).copy(), pc.split_pattern(names, "|")
+            values = matching(test, strings_of(lexicon.deprels), self._budget)
+            frequency = int(self._index.deprel_counts.compress(values).sum())
+            return _Accepted(values, None, frequency, by_token=self._tokens.deprel)
+        # Corpus tools disagree on what "pos" and "tag" mean, so each falls back on the other tag set.
+        attributes = {"pos": ["upos", "xpos"], "tag": ["xpos", "upos"]}.get(test.attribute, [test.attribute])
+        for attribute in attributes:
+            if (values := self._tags(test, attribute)).any():
+                break
+        counts = _tag_counts(self._tables.version_key, attribute)
+        frequency = int(counts[values[: len(counts)]].sum())
+        by_token = self._tokens.upos if attribute == "upos" else None
+        return _Accepted(values, getattr(lexicon, attribute), frequency, by_token=by_token)
+
+    def _tags(self, test: Test, attribute: str) -> Array:
+        lexicon = self._lexicon
+        names = strings_of(
+            {"upos": UPOS, "xpos": lexicon.xpos_names, "feats": lexicon.feats_names}[attribute]
+        )
+        values = matching(test, names, self._budget)
+        if attribute == "feats":
+            features = pc.split_pattern(names, "|")
             single = matching(test, features.values, self._budget)
             values[to_numpy(pc.list_parent_indices(features))[single]] = True
-            return _Accepted(values, lexicon.feats)
-        upos, xpos = _Accepted(among(UPOS), lexicon.upos), _Accepted(among(lexicon.xpos_names), lexicon.xpos)
-        # Corpus tools disagree on what "pos" and "tag" mean, so each falls back on the other tag set.
-        choices = {"upos": [upos], "xpos": [xpos], "pos": [upos, xpos], "tag": [xpos, upos]}[test.attribute]
-        return next((each for each in choices if each.values.any()), choices[0])
+        return values

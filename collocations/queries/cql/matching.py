@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
 
 import numpy as np
 
 from collocations.databases.tables import Tables
-from collocations.queries.cql.conditions import Conditions, Words
+from collocations.queries.cql.conditions import SCANNED_SHARE, Conditions, Words
 from collocations.queries.cql.expressions import Budget
 from collocations.queries.cql.syntax import (
     ANY_TOKEN,
@@ -35,17 +34,29 @@ _MOST_PARTIAL_MATCHES = 10_000_000
 _QUICK_ANCHORS = 40_000  # So many are followed up in a few milliseconds.
 _ANCHORS_AT_ONCE = 100_000
 _FEW_WORDS = 12
-_SCANNED_SHARE = 16  # Past this part of the corpus, reading it all is quicker than merging postings.
 _LOW = (1 << 32) - 1
+
+
+Checks = list[tuple[int, Condition]]  # each on the token at this distance from the anchor
+
+
+@dataclass(frozen=True)
+class _Side:
+    """What lies on one side of the anchor, from there outwards."""
+
+    reach: int  # how many tokens every match has here before anything varies
+    checks: Checks
+    steps: Lattice  # what follows those tokens, if anything
 
 
 @dataclass(frozen=True)
 class _Plan:
     anchor: Condition
-    size: int  # at most so many tokens are anchors
+    size: int  # the work, counted in anchors
     positions: list[Array] | None  # where the anchor may stand, or None for anywhere
-    left: Lattice  # from the anchor outwards
-    right: Lattice
+    checks: Checks  # the strictest first
+    left: _Side
+    right: _Side
 
 
 def query_hits(tables: Tables, query: Query) -> HitSet:
@@ -108,7 +119,7 @@ class QueryHits(HitSet):
 
     def _rarest(self, sequence: Sequence) -> tuple[int, bool, int]:
         """The frequency of the best anchor, whether it is a gap, and its place."""
-        sizes = [self._conditions.frequency(self._conditions.words(item.condition)) for item in sequence]
+        sizes = [self._conditions.frequency(item.condition) for item in sequence]
         return min(
             (sizes[at], item.condition == ANY_TOKEN, at) for at, item in enumerate(sequence) if item.least
         )
@@ -122,7 +133,7 @@ class QueryHits(HitSet):
         place = sizes[: max(end, 1)].argmin()
         for step in (step for step in steps if step.start <= place < step.end):
             size, _, at = rarest[step]
-            item, words = step.items[at], self._conditions.words(step.items[at].condition)
+            item = step.items[at]
             rest = replace(item, least=item.least - 1, most=item.most - 1)
             before = [
                 replace(step, items=step.items[:at]),
@@ -130,13 +141,22 @@ class QueryHits(HitSet):
             ]
             left = (Step(-each.end, -each.start, each.items[::-1]) for each in before)
             right = (each for each in steps if each.start >= step.end)
-            yield _Plan(
+            yield self._plan(
                 item.condition,
                 size,
-                None if words is None else self._positions(words),
-                tuple(sorted(left, key=lambda each: each.start)),
-                (replace(step, items=(rest, *step.items[at + 1 :])), *right),
+                _side(tuple(sorted(left, key=lambda each: each.start)), -1),
+                _side((replace(step, items=(rest, *step.items[at + 1 :])), *right), 1),
             )
+
+    def _plan(self, anchor: Condition, size: int, left: _Side, right: _Side) -> _Plan:
+        words = self._conditions.words(anchor)
+        positions = None if words is None else self._positions(words)
+        checks = sorted(left.checks + right.checks, key=lambda check: self._conditions.frequency(check[1]))
+        if words is None or positions is None:
+            return _Plan(anchor, size + len(self._tokens) // SCANNED_SHARE, None, checks, left, right)
+        if not self._conditions.all_pass(anchor, words):
+            checks.append((0, anchor))
+        return _Plan(anchor, sum(map(len, positions)), positions, checks, left, right)
 
     def _positions(self, words: Words) -> list[Array] | None:
         """The commonest words keep their own lists, which are read only as far as needed."""
@@ -144,90 +164,118 @@ class QueryHits(HitSet):
         for unit, ids in words:
             index = postings(self.tables.version_key, unit)
             ids = ids[np.argsort(-index.frequency(ids))]
-            if index.frequency(ids[_FEW_WORDS:]).sum() * _SCANNED_SHARE > len(self._tokens):
+            if index.frequency(ids[_FEW_WORDS:]).sum() * SCANNED_SHARE > len(self._tokens):
                 return None
             lists += [*map(index.positions, ids[:_FEW_WORDS]), index.positions_of_any(ids[_FEW_WORDS:])]
-        return lists
+        return list(filter(len, lists))
 
     def _blocks(self, anchors: int) -> Iterator[Hits]:
         """Runs of sentences: the first with about so many anchors, and then larger ones."""
         (plans, *regions), tokens, first = self._plans, self._tokens, 0
-        scans = any(plan.positions is None for plan in self._all_plans)
-        total = len(tokens) if scans else sum(plan.size for plan in self._all_plans)
+        total = sum(plan.size for plan in self._all_plans)
         density = max(total, 1) / max(tokens.sentence_count, 1)
         while plans and first < tokens.sentence_count:
             end = min(first + int(anchors / density) + 1, tokens.sentence_count)
             bounds = tokens.sentence_starts[[first, end]].astype(np.uint32)
             keys = self._matches(plans, bounds, longest=False)
-            if (keys >> 32 != keys & _LOW).any():
-                keys = np.sort(_swapped(_one_each(_swapped(_one_each(keys)))))
+            if len(plans) > 1 or plans[0].left.steps or plans[0].right.steps:
+                keys = _shortest_and_longest(keys)
             for within, region in zip(self._query.within, regions, strict=True):
-                keys = keys[_inside(keys, self._matches(region, bounds, longest=True)) != within.negated]
+                regions_here = np.sort(self._matches(region, bounds, longest=True))
+                keys = keys.compress(_inside(keys, regions_here) != within.negated)
             yield Hits(keys >> 32, keys & _LOW)
             first, anchors = end, min(4 * anchors, _ANCHORS_AT_ONCE)
 
     def _anchors_within(self, plan: _Plan, bounds: Array) -> Array:
+        """Ascending. They have passed the plan's checks."""
+        first, end = int(bounds[0]) + plan.left.reach, max(int(bounds[1]) - plan.right.reach, 0)
         if plan.positions is None:
-            anchors = np.arange(*bounds, dtype=np.int64)
+            anchors = np.flatnonzero(self._conditions.holds(plan.anchor, slice(first, end))) + first
         else:
+            bounds = np.array([first, end], np.uint32)
             lists = [each[slice(*each.searchsorted(bounds))] for each in plan.positions]
-            anchors = distinct(np.concatenate([np.zeros(0, np.uint32), *lists])).astype(np.int64)
-            # Of two common words that seldom meet, nearly all anchors fail at the next token.
-            for side, steps in ((-1, plan.left), (1, plan.right)):
-                if len(anchors) > 1000 and (beside := _next_token(steps)):
-                    at = (anchors + side).clip(0, len(self._tokens) - 1)
-                    anchors = anchors[self._conditions.holds(beside, at)]
-        for border in takewhile(lambda item: isinstance(item, Border), plan.left[0].items):
-            anchors = anchors[self._conditions.holds(border.condition, anchors)]
-        return anchors[self._conditions.holds(plan.anchor, anchors)]
+            anchors = lists[0] if len(lists) == 1 else distinct(np.concatenate([bounds[:0], *lists]))
+            anchors = anchors.astype(np.int64)
+        for distance, condition in plan.checks:
+            anchors = anchors.compress(self._conditions.holds(condition, anchors + distance))
+        return anchors
 
     def _matches(self, plans: list[_Plan], bounds: Array, *, longest: bool) -> Array:
-        """Each as start << 32 | end, ascending."""
+        """Each as start << 32 | end. Those of a single plan in which nothing varies are ascending."""
         found = (self._match(plan, self._anchors_within(plan, bounds), longest) for plan in plans)
-        return distinct(np.concatenate([np.zeros(0, np.int64), *found]))
+        return np.concatenate([np.zeros(0, np.int64), *found])
 
     def _match(self, plan: _Plan, anchors: Array, longest: bool) -> Array:
-        sentences, starts = self.tables.sentence_of(anchors), self._tokens.sentence_starts
-        if self.tables.chosen is not None:
-            counted = self.tables.chosen[sentences]
-            anchors, sentences = anchors[counted], sentences[counted]
-        origins = np.arange(len(anchors)) << 32
-        rightwards = self._follow(origins | anchors, plan.right, starts.take(sentences + 1) - 1, 1)
-        rightwards = _one_each(rightwards, highest=longest)
-        alive, ends = rightwards >> 32, np.zeros(len(anchors), np.int64)
-        ends[alive] = rightwards & _LOW
-        leftwards = self._follow(alive << 32 | anchors[alive], plan.left, starts.take(sentences), -1)
-        return (leftwards & _LOW) << 32 | ends[leftwards >> 32]
+        left, right, chosen = plan.left, plan.right, self.tables.chosen
+        firsts, lasts = anchors - left.reach, anchors + right.reach
+        if left.reach or right.reach or left.steps or right.steps or chosen is not None:
+            sentences, starts = self.tables.sentence_of(firsts), self._tokens.sentence_starts
+            limits = starts.take(sentences + 1) - 1
+            kept = np.flatnonzero((lasts <= limits) & (chosen is None or chosen.take(sentences)))
+            if right.steps:
+                front = self._follow(kept << 32 | lasts.take(kept), right.steps, limits, 1)
+                front = _one_each(front, highest=longest)
+                kept = front >> 32
+                lasts[kept] = front & _LOW
+            if left.steps:
+                front = self._follow(kept << 32 | firsts.take(kept), left.steps, starts.take(sentences), -1)
+                return (front & _LOW) << 32 | lasts.take(front >> 32)
+            firsts, lasts = firsts.take(kept), lasts.take(kept)
+        return firsts << 32 | lasts
 
     def _follow(self, front: Array, steps: Lattice, limits: Array, side: int) -> Array:
         fronts = {steps[0].start: front}
         for step in steps:
             if step.start not in fronts:
                 continue
-            if len(found := self._walk(fronts[step.start], step.items, limits, side)):
+            if len(found := self._walk(fronts[step.start], step.items, limits, side, step is steps[0])):
                 earlier = fronts.get(step.end)
                 fronts[step.end] = found if earlier is None else distinct(np.append(earlier, found))
         return fronts.get(last_place(steps), front[:0])
 
-    def _walk(self, front: Array, items: Sequence, limits: Array, side: int) -> Array:
-        """A partial match is its anchor's number << 32 | the last token that it took."""
+    def _walk(self, front: Array, items: Sequence, limits: Array, side: int, one_each: bool) -> Array:
+        """A partial match is its anchor's number << 32 | the last token that it took.
+
+        While each anchor has `one_each`, no two ways can meet.
+        """
         for item in items:
             if isinstance(item, Border):
-                front = front[self._conditions.holds(item.condition, (front & _LOW) + (side > 0))]
+                front = front.compress(self._conditions.holds(item.condition, (front & _LOW) + (side > 0)))
             reached, size = [front] if item.least == 0 else [], 0
             for times in range(1, item.most + 1):
                 self._budget.check()
-                front = front[front & _LOW != limits.take(front >> 32)] + side
+                last = front & _LOW
+                goes_on = last != limits.take(front >> 32)
                 if item.condition != ANY_TOKEN:
-                    front = front[self._conditions.holds(item.condition, front & _LOW)]
-                if not len(front):
+                    goes_on &= self._conditions.holds(item.condition, last + side)
+                if not len(front := front.compress(goes_on) + side):
                     break
                 if times >= item.least:
                     reached.append(front)
                     if (size := size + len(front)) > _MOST_PARTIAL_MATCHES:
                         raise BadQuery("This query's gaps allow too many matches. Bound them, as in []{0,5}.")
-            front = reached[0] if len(reached) == 1 else distinct(np.concatenate([front[:0], *reached]))
+            front = reached[0] if len(reached) == 1 else np.concatenate([front[:0], *reached])
+            if len(reached) > 1:
+                front, one_each = front if one_each else distinct(front), False
         return front
+
+
+def _side(steps: Lattice, side: int) -> _Side:
+    """Tokens at a fixed distance need no walk."""
+    (own, *others), reach, checks = steps, 0, Checks()
+    items = own.items
+    while items and items[0].least == items[0].most:
+        item, items = items[0], items[1:]
+        if isinstance(item, Border):
+            checks.append((side * reach + (side > 0), item.condition))
+        elif item.condition != ANY_TOKEN:
+            checks += ((side * (reach + 1 + more), item.condition) for more in range(item.most))
+        reach += item.most
+    steps = (replace(own, items=items), *others) if items or others else ()
+    # Of two common words that seldom meet, nearly all anchors fail at the next token.
+    if steps and (beside := _next_token(steps)):
+        checks.append((side * (reach + 1), beside))
+    return _Side(reach, checks, steps)
 
 
 def _next_token(steps: Lattice) -> Condition | None:
@@ -245,10 +293,17 @@ def _inside(keys: Array, regions: Array) -> Array:
     return reach[np.searchsorted(regions >> 32, keys >> 32, "right")] >= keys & _LOW
 
 
+def _shortest_and_longest(keys: Array) -> Array:
+    """The shortest match from each start, and of those the longest to each end. Ascending."""
+    keys = _one_each(keys)
+    ends = keys & _LOW
+    return keys if (ends[1:] > ends[:-1]).all() else np.sort(_swapped(_one_each(_swapped(keys))))
+
+
 def _one_each(keys: Array, *, highest: bool = False) -> Array:
     """For each upper half, the key with the least lower half, or the highest."""
     keys = np.sort(keys)[:: -1 if highest else 1]
-    return keys[run_starts(keys >> 32)]
+    return keys.take(run_starts(keys >> 32))
 
 
 def _swapped(keys: Array) -> Array:

@@ -74,6 +74,19 @@ def verbatim_query(tables: Tables, text: str) -> Query:
     return Query((_Phrase(tables, text, "form", verbatim=True).steps(Budget()),))
 
 
+def glued_query(one: str, other: str) -> Query:
+    """Finds something if these two signs stand side by side anywhere."""
+
+    def word(pattern: str) -> Item:
+        tests = (Test(attribute, f"(?s){pattern}", literal=False) for attribute in ("word", MULTIWORD))
+        return Item(Either(tuple(tests)))
+
+    one, other = re.escape(one), re.escape(other)
+    between = Border(Glued()), Item(Test("word", ""), 0, UNBOUNDED)
+    ways = (word(f".*{one}{other}.*"),), (word(f".*{one}"), *between, word(f"{other}.*"))
+    return Query(tuple((Step(0, 1, items),) for items in ways))
+
+
 def _readings(phrase: str) -> list[str]:
     """What | and -- stand for, and the phrase as it stands, since a sentence may have those signs too."""
     alternatives: list[list[tuple[str, ...]]] = [[]]
@@ -223,7 +236,7 @@ class _Phrase:
             yield (Item(Test("word", self._typed[start:end])),)
             return
         if self._unit == "lemma" and {start, end} <= self._word_edges:
-            lemmas = with_wholes(self._lexicon, "lemma", np.array(words, np.int64)).tolist()
+            lemmas = with_wholes(self._tables, "lemma", np.array(words, np.int64)).tolist()
         if not self._text[start:end].isalpha() and self._pronominal(words):
             lemmas = []  # Verb and pronoun are found one after the other.
         if lemmas and " " in self._text[start:end]:
@@ -234,7 +247,7 @@ class _Phrase:
                 particle = Test("lemma", vocabulary.keys(np.array(verbs))[0].split()[-1], ignore_case=True)
                 yield Item(OneOf("lemma", tuple(verbs))), Item(ANY_TOKEN, 0, UNBOUNDED), Item(particle)
         lemmas = [word for word in lemmas if vocabulary.frequency[UNITS.index("lemma"), word]]
-        spelled = with_wholes(self._lexicon, "form", np.array(words, np.int64)).tolist()
+        spelled = with_wholes(self._tables, "form", np.array(words, np.int64)).tolist()
         forms = [word for word in spelled if set(vocabulary.lemmas_of(range(word, word + 1))) - set(lemmas)]
         if tests := [
             OneOf(unit, tuple(ids)) for unit, ids in zip(UNITS, (lemmas, forms), strict=True) if ids

@@ -119,11 +119,11 @@ def runs_of(tables: Tables, signs: Array, unit: Unit) -> Array:
 
 def rarest_word(tables: Tables, signs: Array, unit: Unit) -> tuple[int, Array]:
     """Its slot, and where it stands in the sentences that were counted."""
-    index, lexicon, words = postings(tables.version_key, unit), tables.index.tokens.lexicon, {}
+    index, words = postings(tables.version_key, unit), {}
     for slot, spelling in enumerate(spelling_of(signs).tolist()):
         if spelling >= 0:  # Any article may stand for another.
             own = np.arange(*tables.vocabulary.first_word[spelling : spelling + 2])
-            words[slot] = with_wholes(lexicon, unit, own)
+            words[slot] = with_wholes(tables, unit, own)
     if not words:
         return 0, np.zeros(0, np.int64)
     slot = min(words, key=lambda slot: index.frequency(words[slot]).sum())

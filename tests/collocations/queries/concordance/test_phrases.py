@@ -38,6 +38,7 @@ LOOKALIKES = """
 ' a ' +' s ' +' s +as +a '
 [ s ] +[ ] +< s > +a
 1 : [ a ] +( meet +a ) +" a ) "
+[ lc = " a " ] +within +< s / >
 a \\ ? +a -- s +a +| +s +" not , " +can
 """.strip().splitlines()
 LABELS = {

@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from collocations.databases.tables import open_tables
 from collocations.queries.concordance.options import HitOptions
 from collocations.queries.concordance.search import search
-from collocations.queries.cql import expressions
+from collocations.queries.cql import conditions, expressions
 from collocations.queries.cql import matching as queries
 from collocations.queries.cql.matching import QueryHits
 from collocations.queries.cql.parser import parse_query
+from collocations.queries.cql.phrases import glued_query
 from collocations.queries.cql.syntax import BadQuery
 from collocations.queries.hits import hits
 from corpora.base.errors import UserError
@@ -148,7 +149,9 @@ def test_hits_are_those_of_a_naive_matcher(tables, query, scanned_share, edges):
         patch.setattr(queries, "_ANCHORS_AT_ONCE", 50)
         patch.setattr(queries, "_QUICK_ANCHORS", 0)
         patch.setattr(queries, "_FEW_WORDS", 1)
-        patch.setattr(queries, "_SCANNED_SHARE", scanned_share)
+        patch.setattr(queries, "SCANNED_SHARE", scanned_share)
+        patch.setattr(conditions, "SCANNED_SHARE", scanned_share)
+        patch.setattr(conditions, "_SCANNED_UPOS_SHARE", scanned_share)
         found = QueryHits(tables, parse_query(cql))
         expected = as_hits(naive_matches(pattern, "start" in edges, "end" in edges))
         assert spans_of(found.first(3)) == expected[:3]
@@ -335,3 +338,8 @@ def test_structures_and_strings_mean_what_they_do_in_sketch_engine(letters):
     for texts, cause in (('genre="law"', "No text has this"), ('year="1990"', "fields are: genre")):
         with pytest.raises(UserError, match=cause):
             found(f'"good" within <doc {texts}/>')
+
+
+def test_two_signs_are_found_side_by_side_in_a_token_or_across_two(letters):
+    counts = [QueryHits(letters, glued_query(*signs)).count for signs in ("ür", "٢«", "r٤", "«B")]
+    assert counts == [1, 1, 0, 0]
