@@ -209,9 +209,8 @@ def _reason(version: UUID, lemma: int, rival: int, kind: int) -> str:
         return f"It has the forms and the neighbours of the {tag_name(to_pos)}."
     if kind == LEFT_INFLECTED:
         return f"“{word}” mostly counts as a form of “{to_word}”."
-    forms = ", ".join(
-        f"“{form}”" for form in words.shown(words.forms_of(range(lemma, lemma + 1))[:3], "form")
-    )
+    shown = words.shown(words.forms_of(range(lemma, lemma + 1))[:3], "form")
+    forms = ", ".join(f"“{form}”" for form in shown if form.lower() != word.lower())
     return f"It stands for {forms}, and hardly ever for “{word}”."
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from corpora.base.arrays import Array, spans
 from corpora.base.tags import UPOS
 from corpora.store.sentences import written_stretches
 from corpora.store.tokens import TokenIndex
+from corpora.store.whole_words import rest_of_word
 
 _LINKING = np.isin(UPOS, ("ADP", "AUX", "CCONJ", "DET", "PART", "SCONJ"))
 _LONGEST_LINK = 2  # Between words in no known relation, so many are kept if they only link them.
@@ -92,6 +94,10 @@ def _texts(
     """`verbs` has for each row the lemmas that take the place of some tokens."""
     index = uses.tables.index
     runs = list(map(partial(_runs, index), (sorted(set(each)) for each in kept), trees, verbs))
+    last = np.array([end - 1 for each in runs for _, end in each], np.int64)
+    word_ends = iter((last + 1 + rest_of_word(index, last)[1]).tolist())
+    for own, lemmas in zip(runs, verbs, strict=True):
+        _join_within_words(own, list(islice(word_ends, len(own))), lemmas)
     first, end = np.array([run for each in runs for run in each], np.int64).T
     pieces = iter(written_stretches(index, first, end - first))
     space = " " * bool(index.spaced[:_SPACING_SAMPLE].mean() > 0.3)
@@ -101,6 +107,13 @@ def _texts(
             texts += [_GAP] * (start > reached and not is_tree) + [lemmas.get(start, next(pieces))]
             reached = stop
         yield space.join(texts)
+
+
+def _join_within_words(runs: list[list[int]], word_ends: list[int], verbs: dict[int, str]) -> None:
+    """Each of two runs in one written word would show all of it."""
+    for at in range(len(runs) - 1, 0, -1):
+        if runs[at][0] < word_ends[at - 1] and runs[at - 1][0] not in verbs and runs[at][0] not in verbs:
+            runs[at - 1][1] = runs.pop(at)[1]
 
 
 def _runs(index: TokenIndex, positions: list[int], is_tree: bool, verbs: dict[int, str]) -> list[list[int]]:

@@ -66,6 +66,7 @@ def cited(corpus, row, database="default"):
         ("tr", "devam v-lvc et", "devam etmek"),
         ("tr", "su v-iobj atla", "suya atlamak"),
         ("tr", "su v-n gör", "gördüm suyu"),
+        ("ja", "者 n-n 語", "語学者"),
         ("ko", "살다 v-v 되다", "살게 된다"),
         ("fi", "Suomi n-clause tulla", "tullut Suomi"),
     ],

@@ -100,3 +100,11 @@ TEXTS = {
         "fi": FINNISH,
     }.items()
 }
+TEXTS["ja"] = "".join(
+    f"{number}\t{form}\t{form}\tNOUN\t{xpos}\t_\t{head}\t{label}\t_\tSpaceAfter=No\n"
+    for number, form, xpos, head, label in [
+        (1, "語", "名詞", 3, "compound"),
+        (2, "学", "接尾辞", 3, "compound"),
+        (3, "者", "接尾辞", 0, "root"),
+    ]
+)
