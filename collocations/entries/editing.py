@@ -42,6 +42,10 @@ class Layout:
     def collocations(self) -> list[int]:
         return [place.collocation for place in self.places]
 
+    @property
+    def sense_of(self) -> dict[int, int | None]:
+        return {place.collocation: place.sense for place in self.places}
+
     def within(self, other: "Layout") -> "Layout":
         """Only the senses and collocations that the other has too."""
         known = set(other.collocations)

@@ -1,5 +1,6 @@
 """Entries: reading, editing and exporting them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
@@ -19,6 +20,7 @@ from collocations.entries.remarking import Written
 from collocations.web.api.entries.common import Id, OfWord, SeenUnder
 from collocations.web.entry_files import Exporting, entry_file
 from collocations.web.streaming import streamed_array
+from corpora.base.errors import UserError
 from corpora.models import Corpus, Role
 from corpora.web.api.routes import Routes
 
@@ -85,10 +87,9 @@ def arrange(corpus: Corpus, user: User, body: Arranging) -> None:
     headword = find_headword(corpus, body.word, body.pos)[0]
     with changing(corpus):
         editing.arrange(corpus, user, headword, body.was, body.layout)
-        if {(each.collocation, each.sense) for each in body.layout.places} != {
-            (each.collocation, each.sense) for each in body.was.places
-        }:
-            divide_draft(corpus, headword)
+        if body.layout.sense_of != body.was.sense_of:
+            with suppress(UserError):  # The entry can be arranged while no database is built.
+                divide_draft(corpus, headword)
 
 
 @routes.patch("/corpora/{corpus}/collocations/{int:collocation}")
