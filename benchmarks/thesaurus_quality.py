@@ -1,19 +1,19 @@
 """How many of the words that the thesaurus offers are related in WordNet, and how many are merely common.
 
-    COLLEX_TEST_DATA=FOLDER python -m benchmarks.thesaurus_quality /usr/share/wordnet
+    python -m benchmarks.thesaurus_quality CORPUS /usr/share/wordnet
 
-The headwords are common nouns, verbs and adjectives. Every other one was held out from development.
+CORPUS is an English one in this installation. The headwords are its common nouns, verbs and adjectives,
+of which every other one was held out from development. COLLEX_ENCODER=none measures without the encoder.
 """
 
-import tempfile
 from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
 import click
 
-from benchmarks.harness import heading, report, shared_folder
-from tests.support.server import Collex
+from benchmarks.harness import heading, report
+from collex_site.commands import open_corpus
 
 FILES = {"NOUN": "data.noun", "VERB": "data.verb", "ADJ": "data.adj"}
 HEADWORDS, OFFERED, COMMONEST = 400, 15, 30
@@ -41,27 +41,29 @@ def related_words(path: Path) -> dict[str, set[str]]:
 
 
 @click.command()
+@click.argument("corpus")
 @click.argument("wordnet", type=click.Path(exists=True, path_type=Path))
-def main(wordnet: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch, Collex(scratch) as collex:
-        collex.run("add", "academic", shared_folder() / "data/academic.conllu.xz", "--language", "en")
-        reader = collex.serve().create_administrator()
+def main(corpus: str, wordnet: Path) -> None:
+    found = open_corpus(corpus)
+    from collocations.queries.sources import Source
+    from collocations.queries.thesaurus.meanings import meanings_of
+    from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_words
+    from collocations.queries.words.lookup import frequent_words
+    from corpora.jobs.running import run_next
 
-        def listed(query: str, **options: object) -> list[str]:
-            items = reader.get(f"/api/v1/corpora/academic/{query}", params=options).json()["items"]
-            return [each["word"].lower() for each in items]
-
-        for pos, name in FILES.items():
-            related, common = related_words(wordnet / name), listed("words", pos=pos, top=HEADWORDS)
-            figures = [
-                (len(offered & related[word]), len(offered & set(common[:COMMONEST]) - related[word]))
-                for word in common[1::2]
-                if word in related
-                for offered in [set(listed("thesaurus", word=word, pos=pos, top=OFFERED, shared=0))]
-            ]
-            heading(f"{pos}: {len(figures)} held-out headwords, {OFFERED} words for each")
-            report("Related in WordNet", mean(good for good, _ in figures))
-            report(f"Unrelated, and among the {COMMONEST} commonest", mean(bad for _, bad in figures))
+    source = Source.open(found, "default")
+    meanings_of(source.tables)
+    run_next(found.pk, ["meanings"])
+    for pos, name in FILES.items():
+        related, figures = related_words(wordnet / name), []
+        common = [each.word.lower() for each in frequent_words(source.tables, "lemma", HEADWORDS)[pos]]
+        for word in filter(related.__contains__, common[1::2]):
+            items = similar_words(source, ThesaurusOptions(word=word, pos=pos, top=OFFERED, shared=0)).items
+            unrelated = {each.word.lower() for each in items} - related[word]
+            figures.append((len(items) - len(unrelated), len(unrelated.intersection(common[:COMMONEST]))))
+        heading(f"{pos}: {len(figures)} held-out headwords, {OFFERED} words for each")
+        report("Related in WordNet", mean(good for good, _ in figures))
+        report(f"Unrelated, and among the {COMMONEST} commonest", mean(bad for _, bad in figures))
 
 
 if __name__ == "__main__":

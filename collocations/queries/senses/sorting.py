@@ -97,7 +97,7 @@ def split(headword: Headword, senses: Sequence[Sense], number: int) -> tuple[Sen
         seeds, vectors = sample.anchors[sampled], sample.vectors[sampled].astype(np.float32)
     else:
         seeds, heads = seeds[:_MOST_SPLIT], heads_of(headword)[own][firsts[:_MOST_SPLIT]]
-        vectors = layout(graph_of(headword, heads))
+        vectors = layout(graph_of(headword, heads), axes=2)
     half = divide(vectors, 2)
     halves = [Sense(tuple(seeds[half == each].tolist())) for each in (0, 1)]
     halves.sort(key=lambda each: -len(each.seeds))

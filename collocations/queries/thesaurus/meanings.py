@@ -40,6 +40,7 @@ def meanings_of(tables: Tables) -> Meanings | None:
     """Nobody waits for them: the first to want them has a worker make them, and does without."""
     if settings.ENCODER == encoders.NONE:
         return None
+    tables = tables.whole
     rows = EncodedWords.objects.filter(build=tables.build_id)
     if _meanings.is_ready(tables) or rows.exclude(meanings=None).exists():
         return _meanings(tables)
