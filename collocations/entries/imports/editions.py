@@ -98,9 +98,9 @@ def notes_sheet(edition: Edition) -> Sheet:
 
 
 def _enqueue(kind: str, edition: Edition) -> None:
-    enqueue(
-        kind, edition.corpus_id, edition.pk, lease=lease_for(f"import {edition.corpus_id}"), essential=False
-    )
+    lease = lease_for(f"import {edition.corpus_id}")
+    enqueue(kind, edition.corpus_id, edition.pk, lease=lease, essential=False)
+    jobs_of(edition).update(turn=0)  # Somebody is waiting for it.
 
 
 @transaction.atomic
