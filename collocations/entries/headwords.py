@@ -147,9 +147,8 @@ def unlisted(corpus: Corpus) -> list[Listed]:
     """The words that people have worked on without listing them, alphabetically."""
     correct, listed = corrected(corpus), {(each.word, each.pos) for each in headword_list(corpus)}
     found = {}
-    for model in (Remarks, Sense, Candidate):
-        rows = model.objects.filter(corpus=corpus).values_list("word", "pos", "shown")
-        rows = rows.filter(drafted=False) if model is Sense else rows
+    for work in (Remarks.objects.all(), Sense.objects.filter(drafted=False), Candidate.objects.all()):
+        rows = work.filter(corpus=corpus).values_list("word", "pos", "shown")
         for word, pos, shown in rows.distinct():
             if (now := correct((word, pos))) not in listed:
                 found[now] = Listed(0, *now, written_as(shown, (word, pos), now), "in-progress", "")

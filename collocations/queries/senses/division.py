@@ -111,7 +111,8 @@ class Division:
 
 
 def team_division(headword: Headword) -> Division | None:
-    return next((answer for _, answer in team_division_wanted.send(Division, headword=headword)), None)
+    answers = team_division_wanted.send(Division, headword=headword)
+    return next((answer for _, answer in answers if isinstance(answer, Division)), None)
 
 
 def division_of(headword: Headword, *, at_once: bool = False) -> Division:
