@@ -16,6 +16,7 @@ Formula = Callable[[Table], Floats]
 SPREAD = "-spread"
 DEFAULT_MEASURE = "t-support-spread"
 _COMMONEST_VERB = 1 / 500  # of the pairs of verb and object
+_RARE = 12  # pairs of a word, around which its expected frequency is a guess
 # Fewer tokens may be under twenty stretches. Spread then cannot tell a frequent pair from a rare one.
 TOKENS_FOR_SPREAD = 100_000
 # For users who know no measure by name. "Frequent" is the default.
@@ -53,9 +54,13 @@ def _dice(table: Table) -> Floats:
 
 
 def _t_support(table: Table) -> Floats:
-    """A support verb is frequent because so many nouns choose it, which counts against none of them."""
+    """A support verb is frequent because so many nouns choose it, which counts against none of them.
+
+    And a word that is seen once or twice has to be seen with something, which says little for the pair.
+    """
     capped = table.o11 - table.r1 * np.minimum(table.c1 / table.n, _COMMONEST_VERB)
-    return np.where(table.of_objects, capped, table.excess) / np.sqrt(table.o11)
+    excess = np.where(table.of_objects, capped, table.excess)
+    return excess / np.sqrt(table.o11 + _RARE / table.r1 + _RARE / table.c1)
 
 
 def _simple_ll(table: Table) -> Floats:
@@ -110,8 +115,8 @@ _MEASURES = [
             "Common pairs that are also commoner than chance would make them.",
             lambda t: t.excess / np.sqrt(t.o11)),
     Measure("t-support", "t-score with support verbs", FREQUENT,
-            "t-score, but a verb's C1 counts as at most N / 500 in v-n",
-            "The same pairs as t-score, and support verbs, as in take an interest.",
+            "(O − E) / √(O + 16 / R1 + 16 / C1), where a verb's C1 in E is at most N / 500 in v-n",
+            "The pairs of t-score, with support verbs, as in take an interest, and fewer very rare words.",
             _t_support),
     Measure("log-likelihood", "log-likelihood", FREQUENT, "G² over all four cells, signed",
             "Pairs with the strongest evidence of attraction, which are mostly frequent ones.",

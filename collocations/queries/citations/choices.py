@@ -100,6 +100,12 @@ class Choices(NounChoices):
         )
         return _filler(uses.tally(kind, len(Filler), ~self.in_passive)) * transitive
 
+    @cached_property
+    def recipient(self) -> Array:
+        """Whether the verb needs one, as in "give sb a chance"."""
+        usual = self.uses.share(self.uses.kind("recipient") > 0) > USUAL
+        return usual & self.structure.has(Relation.OBJECT) & ~self.structure.has(Relation.INDIRECT)
+
     def likeness(self) -> tuple[Array, Array]:
         """Per hit: whether it has the cited construction, and whether also its numbers and articles."""
         uses, structure, marker = self.uses, self.structure, self._of_tokens(self.complement[0])

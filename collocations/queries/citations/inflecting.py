@@ -25,7 +25,7 @@ from corpora.store.word_rules import word_rules
 
 _ENDING = re.compile("e[mnrs]?$")
 _ADJ = UPOS.index("ADJ")
-_COMPARED = 0.65  # the least share of the hits
+_COMPARED = 0.75  # the least share of the hits
 _ANY_CASE, _ANY_GENDER = int(CASE_BITS.sum()), int(GENDER_BITS.sum())
 
 
@@ -146,7 +146,7 @@ class Inflections:
 
     @cached_property
     def _compared(self) -> Array:
-        """ "Higher education" keeps its comparative, and "the strongest case" becomes "a strong case"."""
+        """ "Higher education" keeps its comparative. Where the plain form recurs too, that is cited."""
         uses, choices, structure = self._uses, self._choices, self._structure
         # "Well understood", but "better understand".
         alike = choices.in_passive.take(structure.governor) == choices.passive.take(
@@ -155,9 +155,8 @@ class Inflections:
         alike |= (uses.count(alike) == 0).take(uses.group)
         # One hit is not enough, unless the lemma is quite another word, as "well" is for "better".
         doubt = structure.is_a(Relation.ATTRIBUTE) & (not choices.literal) & ~self._irregular
-        return uses.count(alike & (uses.inflection & bits.COMPARED > 0)) > _COMPARED * (
-            uses.count(alike) + doubt
-        )
+        least = np.where(self._irregular, 0.5, _COMPARED) * (uses.count(alike) + doubt)
+        return uses.count(alike & (uses.inflection & bits.COMPARED > 0)) > least
 
     @cached_property
     def _irregular(self) -> Array:
@@ -225,7 +224,10 @@ class Inflections:
     @cached_property
     def articles(self) -> list[str]:
         article, texts = self._choices.article, [""] * self._uses.size
-        article = np.where(self.superlative & (article == Article.INDEFINITE), Article.DEFINITE, article)
+        # "The latest trends", but "best practices".
+        definite = self._uses.share(self._uses.kind("article") == Article.DEFINITE) > 0.5
+        needed = (article == Article.INDEFINITE) | (article == Article.NONE) & definite
+        article = np.where(self.superlative & needed, Article.DEFINITE, article)
         words = np.flatnonzero(article)
         facts = (each.take(words).tolist() for each in (article, self.case, self.gender, self.plural))
         tables = [self._shapes.articles.get(each.name.lower(), ["-"]) for each in Article]

@@ -18,6 +18,7 @@ _MANY_USES = 2000  # of a word elsewhere, where few of them tell
 _INDIRECT = 0.3  # what "the" counts in "the issue was raised" or "the issue that she raised"
 _DESCRIBED, _DEFINED = 0.6, 1.7  # what "the" counts in "the strong case", and in "the rate of inflation"
 _ENOUGH_HITS = 4  # to tell that an article never occurs
+_RARELY, _CHANCE_HITS = 0.2, 2  # "a" against "the", of which so many may come from the context
 _NAMED = 0.3  # what "a" counts before a name
 _UNKNOWN_NOUN = np.bincount([Article.INDEFINITE, Article.DEFINITE], [0.05, 0.25], len(Article))  # as uses
 # The least shares of the hits.
@@ -29,12 +30,16 @@ _DESCRIBING = Relation.ATTRIBUTE, Relation.PREPOSITIONAL, Relation.CATENATIVE
 
 class NounChoices(Votes):
     @cached_property
+    def _with_of(self) -> Array:
+        """Per token."""
+        return np.isin(self.uses.filler("complement", "lemma"), self.uses.tables.vocabulary.find(self.shapes.of))
+
+    @cached_property
     def _possessive(self) -> Array:
         """POSSESSOR or OWN where the noun habitually has one. "The interests of sb" names a possessor too."""
         uses, structure, kind = self.uses, self.structure, self.uses.kind("article")
         having = uses.count(kind >= Article.POSSESSOR)
-        of = np.isin(uses.filler("complement", "lemma"), uses.tables.vocabulary.find(self.shapes.of))
-        named = np.minimum(uses.count(of & (kind == Article.DEFINITE)), having)
+        named = np.minimum(uses.count(self._with_of & (kind == Article.DEFINITE)), having)
         prior = self.elsewhere.share_for(self.elsewhere.kind("article") >= Article.POSSESSOR, having)
         usual = self._usual(having, uses.total - named, prior, _POSSESSED)
         # "Change one's mind". After a preposition, others' things are as likely: "in sb's interests".
@@ -70,10 +75,20 @@ class NounChoices(Votes):
         score *= self._preference
         score[self.structure.tagged("PROPN"), :, Article.INDEFINITE] *= _NAMED
         score[self.root & self.structure.has(Relation.ATTRIBUTE), :, Article.DEFINITE] *= _DESCRIBED
-        never = (own[..., Article.INDEFINITE] == 0) & (own.sum(axis=2) >= _ENOUGH_HITS)  # "the last week"
-        score[..., Article.INDEFINITE] *= ~(never & ~self.structure.is_a(Relation.OBJECT)[:, None])
-        score[self.structure.has(Relation.PREPOSITIONAL), :, Article.DEFINITE] *= _DEFINED
+        # "The bottom line" and "cross the line" hardly ever have "a", whatever "line" does elsewhere.
+        rarely = own[..., Article.INDEFINITE] < _RARELY * (own[..., Article.DEFINITE] - _CHANCE_HITS)
+        never = (own[..., Article.INDEFINITE] == 0) & (own.sum(axis=2) >= _ENOUGH_HITS)
+        score[..., Article.INDEFINITE] *= ~(rarely | never & ~self.structure.is_a(Relation.OBJECT)[:, None])
+        defined = self.structure.has(Relation.PREPOSITIONAL) | (uses.share(self._with_of) > USUAL)
+        score[defined, :, Article.DEFINITE] *= _DEFINED
         return np.where(self._possessive[:, None], self._possessive[:, None], score.argmax(axis=2))
+
+    @cached_property
+    def _quantified(self) -> Array:
+        """Per token: whether a word of the collocation itself stands for its article."""
+        uses = self.uses
+        hits = uses.positions.reshape(-1, self._slots).repeat(self._slots, axis=0)
+        return (uses.offset("article") != 0) & (hits.T == uses.positions + uses.offset("article")).any(axis=0)
 
     @cached_property
     def _preference(self) -> Array:
@@ -88,7 +103,10 @@ class NounChoices(Votes):
             [_PLURAL_OBJECT, _PLURAL_DESCRIBED],
             _PLURAL,
         )
-        plural = share > np.where(self._articles[:, 0] == Article.INDEFINITE, least, _PLURAL)
+        # "Serve interests": where many hits never have "a", it is not made up.
+        attested = self.uses.count(self.uses.kind("article") == Article.INDEFINITE) > 0
+        with_a = (self._articles[:, 0] == Article.INDEFINITE) & (attested | (self.uses.total < 2 * _ENOUGH_HITS))
+        plural = share > np.where(with_a, least, _PLURAL)
         mixed = np.flatnonzero((self._possessive > 0) & (share > 0) & (share < 1))
         if len(mixed):
             plural[mixed] = self._plural_when_possessed(mixed)
@@ -118,6 +136,8 @@ class NounChoices(Votes):
         term = self.root & (self.marker < 0) & ~structure.has(*_DESCRIBING)
         article = np.where(self.plural, self._articles[:, 1], self._articles[:, 0])
         bare = ~self.noun | structure.is_a(Relation.COMPOUND, Relation.ATTRIBUTE) | self.coordinated
+        # "Little chance": the adjective does the article's work.
+        bare |= structure.has(Relation.ATTRIBUTE) & (self.uses.share(self._quantified) > USUAL)
         bare |= term | self.root & self.plural & (self.marker < 0) & (article == Article.INDEFINITE)
         with_possessor = Article.DEFINITE * (self.shapes.genitive == "{}")
         return np.where(structure.has(Relation.POSSESSOR), with_possessor, article * ~bare)

@@ -53,6 +53,7 @@ ROLES: dict[str, type[IntEnum]] = {
     "complement": Filler,
     "modifier": Modifier,
     "object": Filler,
+    "recipient": Filler,
 }
 _REACH = 7  # An offset has four bits.
 
@@ -89,7 +90,7 @@ class Surroundings:
     first_entry: Array  # per word, and one past the end
 
 
-@stored("surroundings", format=6)
+@stored("surroundings", format=7)
 def surroundings(version_key: UUID) -> Surroundings:
     index = token_index(version_key)
     whole, lexicon = index.tokens, index.tokens.lexicon

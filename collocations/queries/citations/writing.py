@@ -35,6 +35,7 @@ class _Word(NamedTuple):
     reflexive: bool
     leading: bool
     negated: bool
+    recipient: bool
 
 
 def written(choices: Choices, slots: int, rows: Array) -> Iterator[str]:
@@ -45,7 +46,7 @@ def written(choices: Choices, slots: int, rows: Array) -> Iterator[str]:
     facts = (
         *(choices.complement[1], of_object, structure.head % slots, structure.relation),
         *(choices.before, choices.hyphenated, choices.verb, structure.has(Relation.SUBJECT), forms.plural),
-        *(forms.passive, forms.reflexive, forms.leading, choices.negated),
+        *(forms.passive, forms.reflexive, forms.leading, choices.negated, choices.recipient),
     )
     words = list(map(_Word, *texts, *(each.tolist() for each in facts)))
     for row in rows.tolist():
@@ -93,6 +94,8 @@ def _own_parts(shapes: Shapes, word: _Word) -> Iterator[tuple[str, str]]:
         yield "reflexive", shapes.reflexive
     if word.negated:
         yield "negation", shapes.negation
+    if word.recipient:
+        yield "indirect", _placeholder(shapes, Filler.PERSON, "", DATIVE)
     if word.object:
         yield "object", _placeholder(shapes, word.object, "", ACCUSATIVE)
     if word.complement:

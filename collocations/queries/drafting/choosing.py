@@ -22,34 +22,40 @@ from corpora.store.cache import derived
 
 WEIGHTS = {
     "attraction": 0.45,  # per bit by which the pair is commoner than chance
-    "recurrence": 0.5,  # per doubling of the passages that have it
-    "scant": -0.6,  # it has no more of them than it must
+    "recurrence": 0.6,  # per doubling of the passages that have it
+    "scant": -0.25,  # it has no more of them than it must
     "burst": -0.7,  # per doubling of its hits in one passage
-    "choosiness": 0.35,  # of the collocate
-    "support": 1.7,  # a support verb, and half as much in the verb's own entry
+    "choosiness": 0.55,  # of the collocate
+    "support": 1.6,  # a support verb, and half as much in the verb's own entry
     "opening": -2.0,  # the collocate opens sentences, as a sentence adverb does
-    "agency": -2.3,  # the subject is one that acts, or the verb takes objects: "economists study"
+    "agency": -2.8,  # the subject is one that acts, or the verb takes objects: "economists study"
     "partitive": -6.0,  # the object mostly measures the noun that the verb goes with: "a series of"
     "order": 1.5,  # the words stand in their type's usual order
+    "person": -1.0,  # its noun is one that acts, and these go with most words: "powerful men"
     "close": 1.6,
+    "nested": 1.1,  # only the noun's own modifiers part it from its verb: "act in the best interests"
+    "bare": 0.8,  # a noun follows its preposition at once: "conflict of interest"
+    "unfinished": -1.5,  # the verb needs another word after its object: "keep prices low"
     "cut": -2.0,
     "title": -3.0,  # its words take capitals, as in "Democratic Party"
-    "fixed": 0.5,  # per doubling of the hits with one wording. It counts only in the loose types.
+    "fixed": 0.3,  # per doubling of the hits with one wording. It counts only in the loose types.
 }
 # Where a row of each type starts from. Subjects, prepositions and conjuncts are mostly free combinations.
 _TYPES = {
-    -5.0: "adj-n n-n v-adv v-lvc n-clf",
-    -5.5: "v-n adv-adj v-adj",
-    -6.2: "n-v",
+    -4.6: "n-n",
+    -5.1: "adj-n v-adv v-lvc n-clf",
+    -5.6: "v-n adv-adj",
+    -6.0: "v-adj",
+    -6.5: "n-v",
     -6.6: "adv-adv",
     -7.5: "v-prep-n n-poss adj-inf",
-    -8.5: "n-prep-n adj-prep-n and-or n-clause",
+    -8.3: "n-prep-n adj-prep-n and-or n-clause",
     -10.0: "v-v v-iobj v-chain n-adv v-bare-n n-is-n",
 }
 _OTHER_TYPE, _OTHER_LOOSE_TYPE = -5.9, -8.0
 LEAST_MERIT = 1.0
 # A collocation belongs under its base, where a writer looks for the collocate.
-_AT_HOME, _HOME_TYPES = 0.8, ("adj-n", "v-n")
+_AT_HOME, _HOME_TYPES = 0.5, ("adj-n", "v-n")
 _SUPPORT_SHARE = 0.0075  # of all pairs of verb and object
 _SUPPORT_CHOOSINESS, _ACTOR_SHARE = 0.15, 0.25
 _TOKENS = 3_000_000  # the size of corpus for which the weights hold as they stand
@@ -71,7 +77,8 @@ def choose(headword: Headword, options: Scoring) -> tuple[Cells, Array, Array]:
     if headword.ends_in:  # The nouns after "rely on" are as good as objects.
         merit += [headword.is_completed_by(each) for each in tables.columns_of(cells)]
     # Hits are read only where they can still tip the balance.
-    most = WEIGHTS["close"] + WEIGHTS["fixed"] * loose * np.log2(cells[:, COFREQ].clip(max=_HITS_READ))
+    wording = WEIGHTS["bare"] + WEIGHTS["fixed"] * np.log2(cells[:, COFREQ].clip(max=_HITS_READ))
+    most = WEIGHTS["close"] + loose * wording
     rows = np.flatnonzero((score >= 0) & (merit + most >= LEAST_MERIT))
     merit[rows] += _weighed(_read(headword, cells[rows]))
     rows = rows[merit[rows] >= LEAST_MERIT]
@@ -119,7 +126,7 @@ def _counted(headword: Headword, cells: Cells) -> dict[str, Array]:
     # "Include" and "use" are as frequent as "take", but no noun chooses them.
     support = table.of_objects & (table.c1 >= _SUPPORT_SHARE * table.n)
     support &= (choosiness > _SUPPORT_CHOOSINESS) | traits.auxiliary[collocate]
-    acting = traits.acting[cells[:, BASE]]
+    acting, subjects = traits.acting[cells[:, BASE]], _columns(tables)[2, column]
     # The same count says more in a smaller corpus.
     scale = np.clip((_TOKENS / tables.tokens) ** 0.25, 0.5, 2)
     before = cells[:, BEFORE] / cofreq
@@ -131,7 +138,8 @@ def _counted(headword: Headword, cells: Cells) -> dict[str, Array]:
         "choosiness": choosiness.clip(max=1.5),
         "support": (support & (acting < _ACTOR_SHARE)) / (1 + sides(cells)),
         "opening": traits.opening[collocate],
-        "agency": (acting + traits.transitive[collocate]) * _columns(tables)[2, column],
+        "agency": (acting + traits.transitive[collocate]) * subjects,
+        "person": acting * (1 - subjects),
         "partitive": (traits.partitive[cells[:, BASE]] - 0.5).clip(0) * table.of_objects,
         "order": np.where(norms(tables).first[column] > 0.5, before, 1 - before),
     }
@@ -147,9 +155,14 @@ def _read(headword: Headword, cells: Cells) -> dict[str, Array]:
     _, first, alike = np.unique(shape.wording + cell.astype(np.uint64), return_index=True, return_counts=True)
     commonest = np.ones(len(cells), np.int64)
     np.maximum.at(commonest, cell[first], alike)
-    return {
-        "close": np.bincount(cell, shape.close, len(cells)) / read,
-        "cut": np.bincount(cell, shape.cut, len(cells)) / read,
-        "title": np.bincount(cell, capital.any(axis=1), len(cells)) / read,
-        "fixed": np.log2(commonest) * _columns(tables)[1, cells[:, COLUMN]],
+    loose = _columns(tables)[1, cells[:, COLUMN]]
+    of_hits = {
+        "close": shape.close,
+        "nested": shape.nested,
+        "bare": shape.bare * loose[cell],
+        "unfinished": shape.unfinished,
+        "cut": shape.cut,
+        "title": capital.any(axis=1),
     }
+    shares = {kind: np.bincount(cell, holds, len(cells)) / read for kind, holds in of_hits.items()}
+    return shares | {"fixed": np.log2(commonest) * loose}

@@ -1,5 +1,7 @@
 """How the two words of a hit stand in their sentence."""
 
+from functools import cached_property
+
 import numpy as np
 
 from collocations.queries.drafting.traits import CONTENT, tagged
@@ -20,27 +22,51 @@ class Shape:
         self._places = self._base[:, None] + self._step[:, None] * np.arange(_FARTHEST + 1)
         self._inside = np.arange(_FARTHEST + 1) <= self._distance[:, None]
 
-    @property
-    def close(self) -> Array:
-        """Only function words, or the headword's own, stand between the two."""
+    @cached_property
+    def _parting(self) -> Array:
+        """Per place between the two: whether it has no function word, and none of the headword's own."""
         other = self._inside & (self._places[..., None] != self._hits[:, None]).all(axis=2)
-        tags = self._tokens.upos.take(self._places, mode="clip")
-        parting = other & tagged(tags, *CONTENT, "PROPN", "NUM", "PUNCT", "SCONJ")
-        return (self._distance <= _FARTHEST) & ~parting.any(axis=1)
+        return other & self._tagged(self._places, *CONTENT, "PROPN", "NUM", "PUNCT", "SCONJ")
+
+    @cached_property
+    def close(self) -> Array:
+        return (self._distance <= _FARTHEST) & ~self._parting.any(axis=1)
+
+    @property
+    def nested(self) -> Array:
+        """Only the noun's own modifiers part it from its verb."""
+        foreign = self._parting & ~self._depends(self._places, self._base[:, None])
+        return self._of_verb & ~self.close & (self._distance <= _FARTHEST) & ~foreign.any(axis=1)
+
+    @property
+    def bare(self) -> Array:
+        """Only a preposition stands between the two."""
+        return (self._distance == 2) & self._tagged(self._base + self._step, "ADP")
+
+    @property
+    def unfinished(self) -> Array:
+        """The verb has another word right after its noun: "keep prices low"."""
+        after = self._base + 1
+        follows = self._depends(after, self._collocate) & self._tagged(after, "ADJ", "VERB", "NOUN")
+        return self._of_verb & (self._step < 0) & follows
+
+    @cached_property
+    def _of_verb(self) -> Array:
+        return self._tagged(self._base, "NOUN") & self._tagged(self._collocate, "VERB")
 
     @property
     def cut(self) -> Array:
         """The collocate is the end of a longer modifier: "care system" in "health care system"."""
-        beyond = (self._collocate + self._step).clip(0, len(self._tokens) - 1)
+        beyond = self._collocate + self._step
         modifies = self._depends(self._collocate, self._base) & self._depends(beyond, self._collocate)
         modifies &= (beyond[:, None] != self._hits).all(axis=1)
-        return modifies & tagged(self._tokens.upos.take(beyond), "NOUN", "PROPN", "ADJ", "NUM")
+        return modifies & self._tagged(beyond, "NOUN", "PROPN", "ADJ", "NUM")
 
     @property
     def embedded(self) -> Array:
         """The hit only modifies the next noun: "virtual reality" in "virtual reality therapy"."""
         last = self._hits.max(axis=1)
-        nouns = tagged(self._tokens.upos.take([last, last + 1], mode="clip"), "NOUN", "PROPN").all(axis=0)
+        nouns = self._tagged(np.stack([last, last + 1]), "NOUN", "PROPN").all(axis=0)
         return nouns & np.isin(self._tokens.head.take(last), (1, 2))
 
     @property
@@ -53,4 +79,7 @@ class Shape:
         return ((words.astype(np.uint64) + np.uint64(1)) * self._inside * _HASHING).sum(axis=1)
 
     def _depends(self, dependents: Array, heads: Array) -> Array:
-        return dependents + self._tokens.head.take(dependents) == heads
+        return dependents + self._tokens.head.take(dependents, mode="clip") == heads
+
+    def _tagged(self, positions: Array, *tags: str) -> Array:
+        return tagged(self._tokens.upos.take(positions, mode="clip"), *tags)

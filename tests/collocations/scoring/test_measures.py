@@ -42,7 +42,7 @@ WORKED_OUT = {
     "poisson-stirling": 30 * (math.log(100) - 1),
     "jaccard": 30 / 320,
     "gmean": 30 / math.sqrt(30_000),
-    "t-support": 29.7 / math.sqrt(30),
+    "t-support": 29.7 / math.sqrt(30 + 16 / 200 + 16 / 150),
     "odds-ratio": math.log(30.5 * 99_680.5 / (170.5 * 120.5)),
     "relative-risk": math.log(30.5 * 99_851 / (170.5 * 151)),
     "delta-p-forward": FORWARD,
@@ -81,7 +81,13 @@ def test_worked_out_values(key):
 
 def test_a_frequent_verb_is_not_held_against_its_object():
     table = Table.of([9, 9, 4], 500, [2000, 2000, 100], 100_000, [True, False, True])
-    assert MEASURES["t-support"].formula(table) == pytest.approx([8 / 3, -1 / 3, 3.5 / 2])
+    doubt = np.sqrt([9.04, 9.04, 4.192])
+    assert MEASURES["t-support"].formula(table) == pytest.approx([8, -1, 3.5] / doubt)
+
+
+def test_one_hit_says_little_for_a_word_that_occurs_nowhere_else():
+    once, known = MEASURES["t-support"].formula(Table.of([1, 1], 100, [1, 50], 100_000))
+    assert 0 < once < known
 
 
 @settings(max_examples=300)
