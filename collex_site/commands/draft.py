@@ -41,8 +41,10 @@ def _text(draft: "Draft") -> str:
     lines = [f"{draft.headword.word} ({draft.headword.pos})"]
     for number, (label, own) in enumerate(draft.senses, 1):
         lines += ["", f"{number}. {label}"] * bool(label)
-        for heading, proposals in groupby(own, lambda each: each.heading):
-            lines += ["", f"  {heading}"]
+        last = None
+        for (heading, _), proposals in groupby(own, lambda each: (each.heading, each.group)):
+            lines += ["    |"] if heading == last else ["", f"  {heading}"]
+            last = heading
             for each in proposals:
                 lines.append(f"    {each.citation}" + f" ({', '.join(each.labels)})" * bool(each.labels))
                 if each.example:

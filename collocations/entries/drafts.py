@@ -105,6 +105,8 @@ class Drafter:
             "cofreq": proposal.cofreq,
             "labels": proposal.labels,
         }
+        if proposal.group:  # named as a group that someone splits off, which prints as a bar
+            item["group"] = f"{item['heading']} ({proposal.group})"
         return item | _quoted(proposal.example, column.role)
 
 

@@ -270,7 +270,7 @@ def _entry(headword: Word, stored: _Stored, shared: _Shared) -> Entry:
     for key, item in drafted.items():
         proposal = _proposal(key, item, proposed(key, item), shared)
         order = _UNPLACED, stored.turns[proposal.heading], stored.turns[key]
-        listed.append((order, item.get("sense"), proposal.heading, proposal))
+        listed.append((order, item.get("sense"), item.get("group", proposal.heading), proposal))
     for _, sense_id, group, collocation in sorted(listed, key=lambda each: each[0]):
         senses.get(sense_id, senses[None]).add(group, collocation)
     # The copy that a sense has left behind on another word shows only if it was edited or holds something.

@@ -137,7 +137,7 @@ def candidate_for(corpus: Corpus, named: Named) -> Candidate:
     if proposed := drafted(corpus, key):
         draft, item = proposed
         details = {name: item[name] for name in ("heading", "rank", "cofreq")}
-        details["habits"] = item.get("labels", [])
+        details |= {"habits": item.get("labels", []), "group": item.get("group", "")}
         shown = {"shown": draft.shown, "collocate_shown": item["collocate"]}
         return _create(corpus, Key.of(item["key"]), default_wording=item["wording"], **shown, **details)
     if is_pattern(key):

@@ -16,7 +16,7 @@ Formula = Callable[[Table], Floats]
 SPREAD = "-spread"
 DEFAULT_MEASURE = "t-support-spread"
 _COMMONEST_VERB = 1 / 500  # of the pairs of verb and object
-_RARE = 12  # pairs of a word, around which its expected frequency is a guess
+_RARE = 16  # pairs of a word, around which its expected frequency is a guess
 # Fewer tokens may be under twenty stretches. Spread then cannot tell a frequent pair from a rare one.
 TOKENS_FOR_SPREAD = 100_000
 # For users who know no measure by name. "Frequent" is the default.

@@ -17,6 +17,7 @@ from corpora.base.arrays import Array
 _MANY_USES = 2000  # of a word elsewhere, where few of them tell
 _INDIRECT = 0.3  # what "the" counts in "the issue was raised" or "the issue that she raised"
 _DESCRIBED, _DEFINED = 0.6, 1.7  # what "the" counts in "the strong case", and in "the rate of inflation"
+_SEVERAL = 0.5  # and in "voice the concerns"
 _ENOUGH_HITS = 4  # to tell that an article never occurs
 _RARELY, _CHANCE_HITS = 0.2, 2  # "a" against "the", of which so many may come from the context
 _NAMED = 0.3  # what "a" counts before a name
@@ -32,7 +33,9 @@ class NounChoices(Votes):
     @cached_property
     def _with_of(self) -> Array:
         """Per token."""
-        return np.isin(self.uses.filler("complement", "lemma"), self.uses.tables.vocabulary.find(self.shapes.of))
+        return np.isin(
+            self.uses.filler("complement", "lemma"), self.uses.tables.vocabulary.find(self.shapes.of)
+        )
 
     @cached_property
     def _possessive(self) -> Array:
@@ -57,7 +60,10 @@ class NounChoices(Votes):
         swallowing = [word for each in self.shapes.swallowing for word in uses.tables.vocabulary.find(each)]
         swallowed = (kind == Article.NONE) & np.isin(uses.filler("marker", "lemma"), swallowing)
         telling = ~swallowed | self._of_tokens(prepositional)
-        weight = np.where(self.direct | (kind != Article.DEFINITE), 1, _INDIRECT) * telling
+        # "The" belongs to the collocation if "of" does too.
+        with_of = self._usual(uses.count(self._with_of), uses.total, 0, USUAL)
+        plain = self.direct & (self._of_tokens(with_of) | ~self._with_of)
+        weight = np.where(plain | (kind != Article.DEFINITE), 1, _INDIRECT) * telling
         own = uses.tally(self._plural * kinds + kind, 2 * kinds, weight).reshape(-1, 2, kinds)
         setting = 2 * (others.kind("marker") > 0) + (others.inflection & PLURAL > 0)
         usual = others.tally(setting * kinds + others.kind("article"), 4 * kinds).reshape(-1, 2, 2, kinds)
@@ -79,16 +85,16 @@ class NounChoices(Votes):
         rarely = own[..., Article.INDEFINITE] < _RARELY * (own[..., Article.DEFINITE] - _CHANCE_HITS)
         never = (own[..., Article.INDEFINITE] == 0) & (own.sum(axis=2) >= _ENOUGH_HITS)
         score[..., Article.INDEFINITE] *= ~(rarely | never & ~self.structure.is_a(Relation.OBJECT)[:, None])
-        defined = self.structure.has(Relation.PREPOSITIONAL) | (uses.share(self._with_of) > USUAL)
-        score[defined, :, Article.DEFINITE] *= _DEFINED
+        defined = self.structure.has(Relation.PREPOSITIONAL) | with_of
+        score[..., Article.DEFINITE] *= np.where(defined[:, None], _DEFINED, [1, _SEVERAL])
         return np.where(self._possessive[:, None], self._possessive[:, None], score.argmax(axis=2))
 
     @cached_property
     def _quantified(self) -> Array:
         """Per token: whether a word of the collocation itself stands for its article."""
-        uses = self.uses
-        hits = uses.positions.reshape(-1, self._slots).repeat(self._slots, axis=0)
-        return (uses.offset("article") != 0) & (hits.T == uses.positions + uses.offset("article")).any(axis=0)
+        positions, offset = self.uses.positions, self.uses.offset("article")
+        hits = positions.reshape(-1, self._slots).repeat(self._slots, axis=0)
+        return (offset != 0) & (hits == (positions + offset)[:, None]).any(axis=1)
 
     @cached_property
     def _preference(self) -> Array:
@@ -105,7 +111,9 @@ class NounChoices(Votes):
         )
         # "Serve interests": where many hits never have "a", it is not made up.
         attested = self.uses.count(self.uses.kind("article") == Article.INDEFINITE) > 0
-        with_a = (self._articles[:, 0] == Article.INDEFINITE) & (attested | (self.uses.total < 2 * _ENOUGH_HITS))
+        with_a = (self._articles[:, 0] == Article.INDEFINITE) & (
+            attested | (self.uses.total < 2 * _ENOUGH_HITS)
+        )
         plural = share > np.where(with_a, least, _PLURAL)
         mixed = np.flatnonzero((self._possessive > 0) & (share > 0) & (share < 1))
         if len(mixed):

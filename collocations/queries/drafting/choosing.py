@@ -53,7 +53,8 @@ _TYPES = {
     -10.0: "v-v v-iobj v-chain n-adv v-bare-n n-is-n",
 }
 _OTHER_TYPE, _OTHER_LOOSE_TYPE = -5.9, -8.0
-LEAST_MERIT = 1.0
+LEAST_MERIT = 0.8
+_FEW_ROWS, _FAIR_MERIT = 8, 0.3  # An entry with fewer rows is filled up with the next best.
 # A collocation belongs under its base, where a writer looks for the collocate.
 _AT_HOME, _HOME_TYPES = 0.5, ("adj-n", "v-n")
 _SUPPORT_SHARE = 0.0075  # of all pairs of verb and object
@@ -79,9 +80,10 @@ def choose(headword: Headword, options: Scoring) -> tuple[Cells, Array, Array]:
     # Hits are read only where they can still tip the balance.
     wording = WEIGHTS["bare"] + WEIGHTS["fixed"] * np.log2(cells[:, COFREQ].clip(max=_HITS_READ))
     most = WEIGHTS["close"] + loose * wording
-    rows = np.flatnonzero((score >= 0) & (merit + most >= LEAST_MERIT))
+    rows = np.flatnonzero((score >= 0) & (merit + most >= _FAIR_MERIT))
     merit[rows] += _weighed(_read(headword, cells[rows]))
-    rows = rows[merit[rows] >= LEAST_MERIT]
+    few = np.sort(merit[rows])[-_FEW_ROWS:].min(initial=LEAST_MERIT)
+    rows = rows[merit[rows] >= max(few, _FAIR_MERIT)]
     return cells[rows], score[rows], merit[rows]
 
 

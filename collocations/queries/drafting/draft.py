@@ -1,7 +1,8 @@
 """A headword's draft, as the drafting job, the entry's page and `collex draft` all get it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from statistics import median
 from typing import Any
 
@@ -20,6 +21,7 @@ from collocations.queries.hits.lines import Line
 from collocations.queries.options import Scoring
 from collocations.queries.senses.division import Division
 from collocations.queries.senses.sorting import Collocate
+from collocations.queries.sketch.grouping import group_order, groups_of
 from collocations.queries.sketch.sketch import TypesAndRoles
 from collocations.queries.words.headword import Headword
 from collocations.scoring.ranking import best_in_groups
@@ -27,7 +29,8 @@ from corpora.base.arrays import Array
 
 PER_COLUMN, MOST_PER_COLUMN = 30, 50
 MOST_COLLOCATIONS = 80  # in an entry
-_SURE_MERIT, _POOR_EXAMPLE = 2.0, 0.1  # the latter as a share of the entry's median score
+_SURE_MERIT, _POOR_EXAMPLE = 2.3, 0.2  # the latter as a share of the entry's median score
+_LONG_COLUMN = 7  # rows, from which on it is divided into groups of meaning
 
 
 @dataclass
@@ -42,6 +45,8 @@ class Proposal:
     citation: str
     labels: list[str]
     example: Line | None
+    cell: Array = field(compare=False)
+    group: int = 0  # of like meaning within its column, from 1
     sense: int = 0  # an index into the draft's senses
 
     @property
@@ -55,7 +60,9 @@ class Proposal:
             "type": column.type.key,
             "role": column.role,
             **({} if column.preposition is None else {"preposition": column.preposition}),
-            **{name: getattr(self, name) for name in ("word", "pos", "cofreq", "citation", "labels")},
+            **{
+                name: getattr(self, name) for name in ("word", "pos", "cofreq", "citation", "labels", "group")
+            },
             "example": self.example.text if self.example else "",
         }
 
@@ -119,8 +126,9 @@ def draft(
         cited.citations,
         ([habit.label for habit in habits] for habits in cited.habits),
         map(examples.get, range(len(cells))),
+        cells,
     )
-    return Draft(headword, _illustrated(_distinct(list(proposals))))
+    return Draft(headword, [*_grouped(headword, _illustrated(_distinct(list(proposals))))])
 
 
 def _arranged(
@@ -136,6 +144,17 @@ def _arranged(
     rows = rows[np.sort(np.argsort(-merit[rows], kind="stable")[:MOST_COLLOCATIONS])]
     rows = rows[np.argsort(place[rows], kind="stable")]
     return cells[rows], merit[rows]
+
+
+def _grouped(headword: Headword, proposals: list[Proposal]) -> Iterator[Proposal]:
+    """A long column is put in groups of like meaning, and the rest follows them."""
+    for _, column in groupby(proposals, lambda each: each.cell[COLUMN]):
+        if len(own := list(column)) < _LONG_COLUMN:
+            yield from own
+            continue
+        cells = np.stack([each.cell for each in own])
+        group = groups_of(headword.tables, headword.head, headword.unit, cells)
+        yield from (replace(own[row], group=int(group[row])) for row in group_order(group))
 
 
 def _illustrated(proposals: list[Proposal]) -> list[Proposal]:

@@ -14,7 +14,7 @@ from corpora.library.withheld import are_readable
 
 # What a sentence keeps of its score: with another construction, with another number or article, with other
 # words in between, and where the collocation is only part of a compound.
-_UNLIKE, _INEXACT, _PARTED, _EMBEDDED = 0.1, 0.55, 0.65, 0.4
+_UNLIKE, _INEXACT, _PARTED, _EMBEDDED = 0.1, 0.55, 0.5, 0.3
 _OFFERS = 6  # per collocation, in case others take its best sentences
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from collocations.counting.blocks import partners
+from collocations.counting.blocks import Cells, partners
 from collocations.databases.tables import Tables
 from collocations.queries.sketch.columns import Column
 from collocations.queries.thesaurus.profiles import Profiles, word_profiles
@@ -19,14 +19,18 @@ _LARGEST_CORE = 5
 def group_column(
     tables: Tables, headword: int, unit: Unit, column: Column, senses: Array | None = None
 ) -> None:
-    """Reorders the column. Groups follow their first members' order, and words in no group come last.
+    """Reorders the column. Groups follow their first members' order, and words in no group come last."""
+    group = groups_of(tables, headword, unit, column.cells, senses)
+    order = group_order(group).tolist()
+    column.items = [column.items[row] for row in order]
+    column.cells, column.groups = column.cells[order], group[order].tolist()
 
-    `senses` has each row's likeliest sense of the headword. No group mixes them.
-    """
-    group = np.zeros(len(column.items), np.int64)
+
+def groups_of(tables: Tables, headword: int, unit: Unit, cells: Cells, senses: Array | None = None) -> Array:
+    """Each row's group, or 0. `senses` has each row's likeliest sense, and no group mixes them."""
+    group = np.zeros(len(cells), np.int64)
     if len(group) > 1:
-        words = np.append(headword, partners(column.cells[:MOST_GROUPED]))
-        lemmas = _lemmas(tables, words, unit)
+        lemmas = _lemmas(tables, np.append(headword, partners(cells[:MOST_GROUPED])), unit)
         similarity = _similarities(word_profiles(tables), lemmas[1:], int(lemmas[0]))
         same = lemmas[1:, None] == lemmas[1:]
         sense = np.zeros(len(same)) if senses is None else senses[: len(same)]
@@ -34,10 +38,11 @@ def group_column(
             if len(rows) > 1:
                 own = find_groups(similarity[np.ix_(rows, rows)], same[np.ix_(rows, rows)])
                 group[rows] = np.where(own, own + group.max(), 0)
-        group = _by_appearance(group)
-    order = np.argsort(np.where(group, group, len(group) + 1), kind="stable").tolist()
-    column.items = [column.items[row] for row in order]
-    column.cells, column.groups = column.cells[order], group[order].tolist()
+    return _by_appearance(group)
+
+
+def group_order(group: Array) -> Array:
+    return np.argsort(np.where(group, group, len(group) + 1), kind="stable")
 
 
 def _lemmas(tables: Tables, words: Array, unit: Unit) -> Array:

@@ -38,6 +38,10 @@ ENGLISH = [
     "she/PRON/2/nsubj lost:lose/VERB/0/root her/PRON/4/nmod:poss job/NOUN/2/obj",
     *["we/PRON/3/nsubj never/ADV/3/advmod lift/VERB/0/root a/DET/5/det finger/NOUN/3/obj"] * 4,
     they("took:take", "it/PRON/2/obj into/ADP/5/case account/NOUN/2/obl"),
+    *[they("gave:give", "us/PRON/2/iobj a/DET/5/det chance/NOUN/2/obj")] * 2,
+    *[they("have", "little/ADJ/4/amod chance/NOUN/2/obj")] * 2,
+    *[they("crossed:cross", "the/DET/4/det line/NOUN/2/obj")] * 3,
+    *[they("drew:draw", "a/DET/4/det line/NOUN/2/obj")] * 9,
     "a/DET/2/det problem/NOUN/3/nsubj arose:arise/VERB/0/root",
 ]
 SPACY = [

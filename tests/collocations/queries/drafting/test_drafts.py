@@ -1,11 +1,16 @@
 import json
+from itertools import groupby
 
 import pytest
 from click.testing import CliRunner
 
 from collex_site.commands.draft import draft as draft_command
-from collocations.entries.drafts import Drafter
+from collocations.entries.drafts import Drafter, draft_one
+from collocations.entries.entry import entry_of
 from collocations.entries.models import Draft
+from collocations.entries.style import Style
+from collocations.entries.typesetting import typeset
+from corpora.models import Corpus
 from tests.collocations.queries.concordance.conftest import build  # noqa: F401
 from tests.support.corpus import conllu
 
@@ -96,3 +101,14 @@ def test_real_drafts_have_collocations_and_no_free_combinations(ewt):
     assert not proposals(ewt, "time").keys() & {"first", "next", "be", "people"}
     assert not proposals(ewt, "go").keys() & {"always", "ever", "people", "want"}
     assert "excellent" in proposals(ewt, "customer service")
+
+
+def test_a_long_column_is_in_groups_of_meaning_that_print_with_bars(ewt):
+    found = [each for each in proposals(ewt, "service").values() if each.column.type.key == "adj-n"]
+    groups = [number for number, _ in groupby(each.group for each in found)]
+    assert len(groups) == len(set(groups)) > 2
+
+    corpus, word = Corpus.objects.get(name="ewt-drafted"), ("service", "NOUN")
+    draft_one(corpus, word, "service")
+    paragraphs = typeset(entry_of(corpus, word), Style(), "en")
+    assert sum(each.text.count(" | ") for each in paragraphs) >= 2
