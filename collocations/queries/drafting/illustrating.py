@@ -12,9 +12,9 @@ from collocations.queries.hits.lines import Line, lines_of
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.library.withheld import are_readable
 
-# What a sentence keeps of its score: with another construction, with another number or article, with other
-# words in between, and where the collocation is only part of a compound.
-_UNLIKE, _INEXACT, _PARTED, _EMBEDDED = 0.1, 0.55, 0.5, 0.3
+# What a sentence keeps of its score: with another construction, with another number or article, with the
+# noun's modifiers or with other words in between, and where the collocation is only part of a compound.
+_UNLIKE, _INEXACT, _NESTED, _PARTED, _EMBEDDED = 0.1, 0.55, 0.65, 0.45, 0.3
 _OFFERS = 6  # per collocation, in case others take its best sentences
 
 
@@ -32,7 +32,8 @@ def illustrate(
     hits, cell, tokens = Hits.of_rows(cited.hits[rows]), cited.cell[rows], tables.index.tokens
     likeness = np.where(cited.exact[rows], 1, np.where(cited.shows[rows], _INEXACT, _UNLIKE))
     shape = Shape(tokens, cited.hits[rows])
-    likeness *= np.where(shape.close, 1, _PARTED) * np.where(shape.embedded, _EMBEDDED, 1)
+    likeness *= np.select([shape.close, shape.nested], [1, _NESTED], _PARTED)
+    likeness *= np.where(shape.embedded, _EMBEDDED, 1)
     score = merits(tables, hits, preferences) * likeness
     order = np.lexsort((-score, cell))
     offers = order[ranks_in_groups(cell[order]) < _OFFERS]
