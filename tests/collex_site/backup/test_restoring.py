@@ -70,6 +70,7 @@ def altered(backup, change):
 def test_every_row_comes_back_and_unfinished_work_goes_on(backup, monkeypatch):
     monkeypatch.setattr(saving, "PART_BYTES", 500)  # so that tables come in several parts
     corpus = named("test")
+    corpus.slices.create(name="news", where={"genre": ["news"]})
     add_files(corpus, {"rain.conllu": RAIN}, run=False)
     Job.objects.update(attempts=3)  # as if it were on its last attempt
     back_up(backup, quietly)
