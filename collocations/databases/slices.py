@@ -15,7 +15,16 @@ from django.conf import settings
 from collocations.counting import selection
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells
 from collocations.counting.columns import TableColumn, column_of, sample_of, side_of
-from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, FIELDS, add_marginals, count_pairs, places
+from collocations.counting.pairs import (
+    BASE,
+    COFREQ,
+    COLLOCATE,
+    FIELDS,
+    SPREAD,
+    add_marginals,
+    count_pairs,
+    places,
+)
 from collocations.counting.spill import Spill
 from collocations.databases.match_index import check_size, links, words_at
 from collocations.databases.saved_slices import conditions_of
@@ -215,12 +224,13 @@ def _merged(parts: list[tuple[Array, Array]]) -> tuple[Array, Array]:
 @stored("marginals", format=1)
 def _marginals(part: Slice, unit: Unit) -> _Marginals:
     matches = _match_reader(part, unit, side_of(np.arange(len(part.columns))) == 0)
-    text_of, (o11, *_) = _stretches(part.version_key).text, zip(*TABLE_FIELDS, strict=True)
+    text_of = _stretches(part.version_key).text
 
     def totals(sentences: Array) -> tuple[Array, Array]:
-        pairs = _joined(count_pairs(*matches(sentences), text_of))
+        base, collocate, place, sample = matches(sentences)
+        pairs = _joined(count_pairs(base, collocate, place, sample, text_of))
         keys = [_keys(column_of(pairs[:, COLUMN], side), pairs[:, at]) for side, at in enumerate(_WORDS)]
-        return _summed(np.concatenate(keys), np.tile(pairs[:, o11].T, 2))
+        return _summed(np.concatenate(keys), np.tile(pairs[:, [COFREQ, SPREAD]].T, 2))
 
     found: list[tuple[Array, Array]] = []
     for some in _in_blocks(part, totals):

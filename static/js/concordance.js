@@ -6,7 +6,7 @@ import "./tree_search.js";
 
 // The box shows the word that was looked up. Searching for it anew leaves its row and its filters behind.
 document.querySelector(".concordance-search")?.addEventListener("click", ({ target, currentTarget }) => {
-  if (target.matches("button") && currentTarget.contains(document.activeElement)) currentTarget.querySelector("[name=q]").dispatchEvent(new Event("input", { bubbles: true }));
+  if (target.matches("button.primary") && currentTarget.contains(document.activeElement)) currentTarget.querySelector("[name=q]").dispatchEvent(new Event("input", { bubbles: true }));
 });
 
 // A line's source opens its context and its tree below the line.
