@@ -32,7 +32,8 @@ def find_pattern(source: Source, key: Key, unit: Unit) -> tuple[Key, dict[str, A
     pattern = next((each for each in found.patterns if fold(each.pattern, language) == key.collocate), None)
     if pattern is None:
         raise UserError(f"“{found.word}” never has the pattern “{key.collocate}” in this corpus.")
-    wording = pattern.label if found.word in pattern.label.split() else f"{found.word} ({pattern.label})"
+    names_word = f" {found.word} " in f" {pattern.label} "
+    wording = pattern.label if names_word else f"{found.word} ({pattern.label})"
     return pattern_key((fold(found.word, language), found.pos), key.collocate), {
         "shown": found.word,
         "collocate_shown": "",

@@ -142,7 +142,13 @@ class _Setter:
             and all(label != each.heading for each, _ in members)
         )
         runs = [Run(f"[{label}]", "group-name"), _SPACE] * named
-        runs += _parted([self._collocation(each, form) for each, form in members], style.within)
+        # What is a draft all through says so once: the entry, or else the group.
+        is_draft = all(each.unchecked for each, _ in members)
+        marked = [
+            self._collocation(each, form) + _UNCHECKED * (each.unchecked and not is_draft)
+            for each, form in members
+        ]
+        runs += [*reversed(_UNCHECKED)] * (is_draft and not self._is_draft) + _parted(marked, style.within)
         for quote, each in self._examples([each for each, _ in members]):
             words = [Run(text, "example-word" if kind else "example") for text, kind in quote.pieces if text]
             runs += self._marked(style.example, words) + _UNCHECKED * (quote.unchecked and not each.unchecked)
@@ -159,9 +165,7 @@ class _Setter:
             Run(_BESIDE_TILDE.sub("\u00a0", self._worded(each, form)), "collocation"),
             *self._labels(each),
         ]
-        runs += _after_space(f"({each.note})" * bool(each.note), "remark") + self._references(each)
-        # An entry that is a draft all through says so once.
-        return runs + _UNCHECKED * (each.unchecked and not self._is_draft)
+        return runs + _after_space(f"({each.note})" * bool(each.note), "remark") + self._references(each)
 
     @cached_property
     def _is_draft(self) -> bool:

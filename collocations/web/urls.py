@@ -27,6 +27,7 @@ _PAGES: dict[str, type[QueryPage]] = {
     "concordance-collocates": concordance.HitsPage,
     "concordance-spread": concordance.DistributionPage,
     "concordance-sentence": concordance.SentencePage,
+    "concordance-rules": concordance.RulesPage,
     "sketch": sketch.SketchPage,
     "longer": wordings.LongerPage,
 }

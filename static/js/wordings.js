@@ -8,7 +8,8 @@ const SIGNS = "~ is the headword, and – the collocate";
 
 function show(place, { citation, habits, url }) {
   // From the keyboard, the row's panel has the same link.
-  place.append(h("a", { href: url, title: `${citation}: longer collocations\n${SIGNS}`, dir: "auto", tabIndex: -1 }, citation));
+  const whole = [citation, ...habits.map(([label]) => label)].join(" · ");
+  place.append(h("a", { href: url, title: `${whole}: longer collocations\n${SIGNS}`, dir: "auto", tabIndex: -1 }, citation));
   place.querySelectorAll("a").forEach(shorten);
   place.append(...habits.map(([label, title]) => h("span.habit", { title }, label)));
 }

@@ -20,6 +20,7 @@ from corpora.base.spelling import clean
 from corpora.library.corrections import Corrected, Word
 
 _ALTERNATIVES = re.compile(r"[\w-]+(?:/[\w-]+){1,9}")
+_LISTED = re.compile(r"[,;|،、，](?![^(]*\))")  # but not within brackets
 
 
 class Naming:
@@ -100,7 +101,9 @@ class Naming:
                 each.key, each.collocate = found.key, found.collocate
                 each.heading, each.cofreq = found.heading, found.cofreq
                 if found.cell is not None and not rows.names_headword(wording):
+                    each.reworded = False
                     bare.append((each, found.cell))
+                taken.add(found.key)
             else:
                 each.key = Key(entry.word, entry.pos, "", "base", "", self._key(wording), "")
                 each.collocate, each.heading, each.by_hand = wording, OTHER, True
@@ -118,9 +121,14 @@ def _joined(senses: list[Sense]) -> list[Sense]:
 
 
 def _readings(rows: Rows | None, wording: str) -> list[tuple[str, Found | None]]:
-    """ "Make/take a decision" is two collocations, if each is a row of its own."""
+    """ "Make/take a decision" is two collocations, if each is a row of its own. So is "make, take"."""
     if rows is None:
         return [(wording, None)]
+    options = [*dict.fromkeys(filter(None, map(clean, _LISTED.split(wording))))]
+    if options[1:] and len({*map(rows.names_headword, options)}) == 1:
+        found = list(map(rows.find, options))
+        if any(found):
+            return list(zip(options, found, strict=True))
     if match := _ALTERNATIVES.search(wording):
         options = [wording[: match.start()] + each + wording[match.end() :] for each in match[0].split("/")]
         found = list(map(rows.find, options))

@@ -141,6 +141,10 @@ class DistributionPage(HitsPage):
         return {"result": result, "picture": picture, "lines_of": lines_of}
 
 
+class RulesPage(QueryPage):
+    moves = False  # They stand below a line's tree.
+
+
 class SentencePage(QueryPage):
     moves = False  # It opens below its line.
 

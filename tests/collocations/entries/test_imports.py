@@ -273,3 +273,15 @@ def test_taking_back_leaves_nothing(corpus, editor):
     assert (holdings(corpus), models.Candidate.objects.count()) == before
     assert "dated" not in editor.page("entries/style")
     assert not models.Finding.objects.exists()
+
+
+def test_a_list_of_collocates_is_one_collocation_each_and_prints_as_it_came(corpus, editor):
+    table = 'headword,collocation\ndecision,"final, hard; rash"\ndecision,"reach a ~ (of, on sth)"\n'
+    imported(corpus, editor.user, "old.csv", table.encode())
+    found = {each["collocate"]: (each["reworded"], each["by_hand"]) for each in editor.collocations()}
+    assert found == {
+        "final": (False, False),
+        "hard": (False, False),
+        "rash": (True, True),
+        "reach": (True, False),
+    }

@@ -197,6 +197,10 @@ def test_the_house_style_sets_headings_their_order_and_the_form():
     assert printed()[2].endswith("| mental health ~s")
     verbs[1].reworded = True
     assert "have, take an ~ in sth" in printed()[3]
+    groups[2].collocations[0].unchecked = True
+    assert printed()[2].startswith("ADJ. great unchecked, particular ◇")
+    groups[2].collocations[1].unchecked = True
+    assert printed()[2].startswith("ADJ. unchecked great, particular ◇")
 
 
 def test_docx_has_the_same_text_in_named_styles_and_in_both_directions():

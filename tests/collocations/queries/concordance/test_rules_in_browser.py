@@ -27,6 +27,8 @@ def test_a_rule_is_typed_or_clicked_or_comes_from_the_editor(server, page, tmp_p
     page.get_by_role("link", name="Search any pronoun + arrive").press("Enter")
     expect(page.locator("[name=q]")).to_have_value("PRON <nsubj VERB[lemma=arrive]")
     expect(page.locator(".line").first.locator("mark")).to_have_text(["They", "arrived"])
+    page.go_back()
+    expect(page.locator("[name=q]")).to_have_value("NOUN <obl VERB")
 
     page.goto(f"{server.url}/corpora/ruled/databases/default/edit")
     page.click("#type-0")

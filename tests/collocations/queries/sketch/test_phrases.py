@@ -144,6 +144,10 @@ def test_a_phrase_goes_wherever_a_word_does(client):
         exported = ann.client.get(f"{API}entries/export", {"format": name}).getvalue().decode()
         assert "raise interest rates" in exported and "rely on loans" in exported and "on on" not in exported
     assert ann.entry("rely on", "VERB")["senses"][0]["groups"][0]["label"] == "~ + noun"
+    ann.judge(
+        {"word": "rely on", "type": "pattern", "collocate": patterns["patterns"][0]["pattern"]}, "accept"
+    )
+    assert ann.collocations("rely on", "VERB")[-1]["wording"] == "rely on + noun"
 
 
 def test_a_bare_noun_with_an_article_or_possessive_is_another_phrase(client):
