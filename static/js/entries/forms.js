@@ -5,7 +5,7 @@
 
 import { alertUser, byId } from "../elements.js";
 import { send } from "../requests.js";
-import { rows } from "./keyboard.js";
+import { current, rows } from "./keyboard.js";
 import { announce, call, inTurn } from "./saving.js";
 import { rememberCall } from "./undo.js";
 
@@ -52,15 +52,15 @@ export function change(save, form = null) {
   });
 }
 
-function explain(form, { message, status, current }) {
+function explain(form, { message, status, current: theirs }) {
   const body = opened.get(form)?.body;
   const notice = form.querySelector(".notice");
   notice.textContent = `Not saved. ${message}`;
   notice.hidden = false;
   if (status !== 409) return;
   if (!body) setConflict(form, {});
-  else if ("was" in body) setConflict(form, { was: current });
-  else if ("revision" in body) setConflict(form, { revision: current.revision });
+  else if ("was" in body) setConflict(form, { was: theirs });
+  else if ("revision" in body) setConflict(form, { revision: theirs.revision });
 }
 
 // Only a button of its own replaces someone else's work, so that no habit can.
@@ -92,6 +92,11 @@ export function openDialog(id, fields = {}, request = null) {
   }
   opened.set(form, request);
   form.dispatchEvent(new Event("change"));
+  // The page may be drawn again behind the dialog, which then has nothing to give the focus back to.
+  const name = current()?.name;
+  form.closest("dialog").onclose = () => {
+    if (!work?.contains(document.activeElement)) rows().find((each) => each.name === name)?.focus({ preventScroll: true });
+  };
   form.closest("dialog").showModal();
   return form;
 }
