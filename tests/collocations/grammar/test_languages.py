@@ -43,6 +43,21 @@ CASES = [
         "lähteä/VERB/0/root ennen/ADP/3/case ilta/NOUN/1/obl/Case=Par",
         {"v-prep-n": "ilta + lähteä (ennen + partitive)"},
     ),
+    (
+        "fr",
+        "aller/VERB/0/root jusqu'/ADP/4/case/jusque à/ADP/2/fixed mer/NOUN/1/obl:mod",
+        {"v-prep-n": "mer + aller (jusqu'à)"},
+    ),
+    (
+        "cs",
+        "žít/VERB/0/root ve/ADP/5/case/v shodě/NOUN/2/fixed/shoda s/ADP/2/fixed zákon/NOUN/1/obl/Case=Ins",
+        {"v-prep-n": "zákon + žít (ve shodě s + instrumental)"},
+    ),
+    (
+        "tr",
+        "sabah/NOUN/3/obl itibaren/ADP/1/case/itibar çalış/VERB/0/root",
+        {"v-prep-n": "sabah + çalış (itibaren)"},
+    ),
     ("hu", "megy/VERB/0/root ház/NOUN/1/obl/Case=Ill", {"v-prep-n": "ház + megy (illative)"}),
     (
         "cs",
