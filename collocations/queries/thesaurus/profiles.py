@@ -80,7 +80,7 @@ class Profiles:
         return positions_in(self.words, lemmas.astype(self.words.dtype))
 
 
-@stored("profiles", format=2)
+@stored("profiles", format=3)
 def _mapped(tables: Tables) -> _Mapped:
     packed = _stored(tables)
     starts, weights = offsets(packed.lengths).astype(np.int32), packed.weights.astype(np.float32)
@@ -91,8 +91,8 @@ def _mapped(tables: Tables) -> _Mapped:
     indices, indptr = turned.indices.astype(np.int32), turned.indptr.astype(np.int32)
     by_context = Sparse(turned.data, indices, indptr, len(packed.words))
     to_all = by_word.matrix() @ turned.sum(axis=1)
-    usual = to_all.sum() / max(len(to_all), 1)
-    return _Mapped(packed.words, contexts, by_word, by_context, np.sqrt(usual / (usual + to_all)))
+    much = 4 * to_all.sum() / max(len(to_all), 1)
+    return _Mapped(packed.words, contexts, by_word, by_context, np.sqrt(much / (much + to_all)))
 
 
 @derived
