@@ -97,10 +97,8 @@ class Encoder:
         states = self._weight("embeddings.word_embeddings.weight")[pieces].float()
         states += self._weight("embeddings.position_embeddings.weight")[first : first + pieces.shape[1]]
         states += self._weight("embeddings.token_type_embeddings.weight")[0]
-        norm = (self._weight(f"embeddings.LayerNorm.{kind}").float() for kind in ("weight", "bias"))
-        states = torch.nn.functional.layer_norm(
-            states, states.shape[-1:], *norm, eps=config["layer_norm_eps"]
-        )
+        scale, shift = (self._weight(f"embeddings.LayerNorm.{kind}").float() for kind in ("weight", "bias"))
+        states = torch.nn.functional.layer_norm(states, scale.shape, scale, shift, config["layer_norm_eps"])
         states = states.to(best_precision())
         for layer in self._layers:
             states = layer(states)

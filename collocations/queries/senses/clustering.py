@@ -20,12 +20,12 @@ def neighbours(alike: Array) -> Array:
     return links + links.T
 
 
-def layout(links: Array, axes: int = _AXES) -> Array:
+def layout(links: Array) -> Array:
     """A vector for each use. Two are close if short walks through the graph lead from both to one place."""
     from scipy.linalg import eigh
 
     scale, size = 1 / np.sqrt(links.sum(axis=1) + 1), len(links)
-    values, vectors = eigh(links * scale * scale[:, None], subset_by_index=[max(size - axes, 0), size - 1])
+    values, vectors = eigh(links * scale * scale[:, None], subset_by_index=[max(size - _AXES, 0), size - 1])
     return unit_rows(vectors * values.clip(0) ** _STEPS)
 
 

@@ -77,7 +77,7 @@ class Contexts:
         is_head = others & (head[:, [REACH]] == STEPS)
         joined = is_head | (others & (head == 0))
         relation = np.where(is_head, ~deprel[:, [REACH]], deprel)
-        kinds = [
+        kinds: list[tuple[Array, Array, Array | float]] = [
             (others, lemma, np.where(CONTENT[tag], 1, 0.3) * NEARNESS),
             (self.inside & (abs(STEPS) <= 1), lexicon.form[self.entries].astype(np.int64) * 4 + STEPS, 0.8),
             (self.inside & (abs(STEPS) <= 2), tag * 8 + STEPS, 0.3),

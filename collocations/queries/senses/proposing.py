@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from collocations.queries.senses.clustering import FEWEST_USES, find_senses, layout
 from collocations.queries.senses.contexts import distinct_uses, heads_of
-from collocations.queries.senses.samples import Sample, graph_of, stored_sample
+from collocations.queries.senses.samples import Sample, graph_of
 from collocations.queries.senses.sorting import Sense
 from collocations.queries.senses.vectors import encoded, likeness, topics
 from collocations.queries.words.headword import Headword
@@ -60,8 +60,3 @@ def _divided(headword: Headword, heads: Array, by_encoder: tuple[Array, Array] |
 def senses_in(sample: Sample) -> tuple[Sense, ...]:
     numbers = np.unique(sample.senses)
     return tuple(Sense(tuple(sample.anchors[sample.senses == each].tolist())) for each in numbers)
-
-
-def senses_now(headword: Headword) -> tuple[Sense, ...]:
-    """For commands, which store nothing."""
-    return senses_in(stored_sample(headword) or propose(headword))

@@ -10,12 +10,13 @@ import numpy as np
 import orjson
 
 from collocations.counting.blocks import Cells, sides
-from collocations.queries.senses.clustering import FEWEST_USES, divide, layout
+from collocations.queries.senses.clustering import FEWEST_USES, divide
 from collocations.queries.senses.contexts import anchors, distinct_uses, heads_of, kept
 from collocations.queries.senses.guessing import drawn_by_fixed, guess
-from collocations.queries.senses.samples import graph_of, stored_sample
+from collocations.queries.senses.samples import stored_sample
+from collocations.queries.senses.vectors import topics, unit_rows
 from collocations.queries.words.counted_rows import Linked
-from collocations.queries.words.headword import Headword, Uses
+from collocations.queries.words.headword import Headword
 from corpora.base.arrays import Array, positions_in
 from corpora.base.errors import UserError
 from corpora.base.tags import UPOS
@@ -62,10 +63,6 @@ def sort_uses(headword: Headword, senses: Sequence[Sense]) -> Array:
     return kept(headword, digest, partial(_sorted, headword, senses))
 
 
-def narrowed(headword: Headword, senses: Sequence[Sense], number: int) -> Uses:
-    return headword.narrowed(headword.occurrences[sort_uses(headword, senses) == number])
-
-
 def senses_at(headword: Headword, senses: Sequence[Sense], positions: Array) -> Array:
     """-1 for a token that belongs to no use."""
     return np.append(sort_uses(headword, senses), -1)[_uses_at(headword, positions)]
@@ -97,7 +94,8 @@ def split(headword: Headword, senses: Sequence[Sense], number: int) -> tuple[Sen
         seeds, vectors = sample.anchors[sampled], sample.vectors[sampled].astype(np.float32)
     else:
         seeds, heads = seeds[:_MOST_SPLIT], heads_of(headword)[own][firsts[:_MOST_SPLIT]]
-        vectors = layout(graph_of(headword, heads), axes=2)
+        vectors = topics(headword, heads)
+        vectors = unit_rows(vectors - vectors.mean(axis=0))
     half = divide(vectors, 2)
     halves = [Sense(tuple(seeds[half == each].tolist())) for each in (0, 1)]
     halves.sort(key=lambda each: -len(each.seeds))
@@ -129,15 +127,16 @@ def _fixed(headword: Headword, senses: Sequence[Sense]) -> Array:
         return by_sentence
     tables, by_collocate = headword.tables, np.zeros_like(by_sentence)
     linked = Linked.of(tables, headword.occurrences, headword.unit)
+    numbers: dict[tuple[str, ...], int] = {
+        (each.type.key, each.role, each.preposition or ""): each.number for each in tables.columns
+    }
     for number, sense in enumerate(senses):
         for word, pos, *column in sense.collocates:
-            tagged = [
-                each for each in tables.vocabulary.find(word) if UPOS[tables.vocabulary.tag[each]] == pos
-            ]
+            spelled = np.array(tables.vocabulary.find(word), np.int64)
+            tagged = spelled[np.array(UPOS)[tables.vocabulary.tag[spelled]] == pos]
             meant = np.flatnonzero(np.isin(linked.word, tagged))
             if column[0]:
-                named = tables.column_named.get((column[0], column[1], column[2] or None))  # type: ignore[arg-type]
-                meant = meant[linked.column[meant] == (named.number if named else -1)]
+                meant = meant[linked.column[meant] == numbers.get(tuple(column), -1)]
             by_collocate[linked.occurrence[meant], number] = True
     return np.where(by_sentence.any(axis=1, keepdims=True), by_sentence, by_collocate)
 
@@ -147,7 +146,7 @@ def _sorted(headword: Headword, senses: Sequence[Sense]) -> Array:
         return np.zeros(headword.uses, np.int16)
     heads, own = heads_of(headword), anchors(headword)
     fixed, seeded = _fixed(headword, senses), _among(own, [each.seeds for each in senses])
-    is_fixed, known = fixed.any(axis=1), _known(headword, fixed, seeded)
+    is_fixed, known = fixed.sum(axis=1) > 0, _known(headword, fixed, seeded)
     answers = np.where(is_fixed[:, None], fixed, seeded)
     known = known[answers[known].sum(axis=1) == 1]
     if not len(known):

@@ -62,8 +62,8 @@ def prepared(corpus: Corpus, database: str, headword: Headword) -> tuple[Sense, 
 def _row(corpus: Corpus, database: str, headword: Headword) -> StoredSample:
     if not (found := corpus.databases.filter(name=database).first()):
         raise UserError("The database was deleted meanwhile.")
-    named = {"unit": headword.unit, "word": headword.key, "pos": headword.pos}
-    return StoredSample.objects.defer("sample").get_or_create(database=found, **named)[0]
+    rows = StoredSample.objects.defer("sample")
+    return rows.get_or_create(database=found, unit=headword.unit, word=headword.key, pos=headword.pos)[0]
 
 
 def senses_job(job: Job, progress: Progress) -> None:

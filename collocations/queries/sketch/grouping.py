@@ -5,6 +5,7 @@ import numpy as np
 from collocations.counting.blocks import Cells, partners
 from collocations.databases.tables import Tables
 from collocations.queries.sketch.columns import Column
+from collocations.queries.thesaurus.meanings import meanings_of
 from collocations.queries.thesaurus.profiles import Profiles, word_profiles
 from corpora.base.arrays import Array, spans
 from corpora.store.vocabulary import Unit
@@ -32,6 +33,9 @@ def groups_of(tables: Tables, headword: int, unit: Unit, cells: Cells, senses: A
     if len(group) > 1:
         lemmas = _lemmas(tables, np.append(headword, partners(cells[:MOST_GROUPED])), unit)
         similarity = _similarities(word_profiles(tables), lemmas[1:], int(lemmas[0]))
+        if meanings := meanings_of(tables):
+            # The encoder can join two words that share no collocate. The factor keeps the scale.
+            similarity = 2 * (similarity + _CHANCE / 2) * meanings.agreement(lemmas[1:], lemmas[1:])
         same = lemmas[1:, None] == lemmas[1:]
         sense = np.zeros(len(same)) if senses is None else senses[: len(same)]
         for rows in (np.flatnonzero(sense == each) for each in np.unique(sense)):

@@ -110,7 +110,7 @@ def test_uses_beyond_the_sample_and_in_later_texts_get_their_senses(corpus, monk
 
 def test_the_rest_is_sorted_round_what_is_fixed(corpus):
     bank = headword(corpus)
-    money, river = proposing.senses_now(bank)
+    money, river = proposing.senses_in(proposing.propose(bank))
     first, old = bank.occurrences[:1, 0], Sense(collocates=(Collocate("old", "ADJ", "adj-n"),))
     assert Sense.of((money | old).as_json()) == money | old
 
