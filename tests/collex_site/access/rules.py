@@ -243,7 +243,7 @@ CORPUS_API = {
 }
 
 # The walk's things are the owner's, and here everyone finds only their own.
-ONES_OWN = {"api/v1/corpora/<corpus>/judgements/<judgement>"}
+ONES_OWN = {"api/v1/corpora/<corpus>/judgements/<judgement>", "api/v1/corpora/<corpus>/senses/edits/<edit>"}
 
 RULES = {
     prefix + route: rule
