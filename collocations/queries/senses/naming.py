@@ -15,6 +15,7 @@ from collocations.queries.words.wanted_columns import shown_columns
 from corpora.base.arrays import Array
 
 _MOST_ROWS, _WORDS = 400, 2
+_STEM = 5  # letters, so that no label reads "group, Groups"
 
 
 def labels(headword: Headword, senses: Sequence[Sense]) -> list[str]:
@@ -29,12 +30,12 @@ def labels(headword: Headword, senses: Sequence[Sense]) -> list[str]:
     worth = np.sqrt(counts) * strength[:, None] * (own - shares).clip(0) * np.where(counts > 1, 1, 0.3)
     words = tables.vocabulary.shown(partners(cells), headword.unit)
     chosen: list[list[str]] = [[] for _ in senses]
-    taken = {headword.key}
+    taken = {headword.key[:_STEM]}
     for place in np.argsort(-worth, axis=None, kind="stable")[: np.count_nonzero(worth)].tolist():
         row, number = divmod(place, len(senses))
-        if len(chosen[number]) < _WORDS and words[row].lower() not in taken:
+        if len(chosen[number]) < _WORDS and (stem := words[row].lower()[:_STEM]) not in taken:
             chosen[number].append(words[row])
-            taken.add(words[row].lower())
+            taken.add(stem)
     return [", ".join(each) or f"sense {number}" for number, each in enumerate(chosen, start=1)]
 
 

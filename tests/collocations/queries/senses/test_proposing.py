@@ -129,11 +129,9 @@ def test_the_rest_is_sorted_round_what_is_fixed(corpus):
     with pytest.raises(UserError, match="too few uses"):
         split(bank, senses, 2)
 
-    # A new sense draws in uses that have none of its collocates.
-    words = [("muddy", "ADJ"), ("steep", "ADJ"), ("flood", "VERB")]
-    drawn = sort_uses(bank, [money | river, Sense(collocates=tuple(Collocate(*each) for each in words))])
-    assert not drawn[:90].any()
-    assert drawn[90:].sum() > 55
+    # A new sense draws in the uses that are like those put into it.
+    shown = Sense(sentences=tuple(anchors_at(bank, bank.occurrences[90:135, 0])))
+    assert sort_uses(bank, [money | river, shown]).tolist() == [0] * 90 + [1] * 60
     assert not sort_uses(bank, [Sense(), Sense()]).any()
 
 
