@@ -27,9 +27,10 @@ MULTIWORD = "multiword"  # an attribute of the first word of a multiword token: 
 # Past this part of the corpus, reading it all is quicker than merging postings. The UPOS tags are read
 # many times faster than anything else, as they need no lexicon.
 SCANNED_SHARE, _SCANNED_UPOS_SHARE = 16, 256
-_FEW_VALUES = 4
+_FEW_VALUES = 8
 
 Words = list[tuple[Unit, Array]]
+Checks = list[tuple[int, Condition]]  # each on the token at this distance
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class _Accepted:
     by_entry: Array | None  # each entry's value, or None if the attribute is none of the lexicon's
     frequency: int  # At most so many tokens pass,
     words: Words | None = None  # and each is one of these.
-    by_token: Array | None = None  # each token's value, where the corpus has such a column
+    tags: str = ""  # the attribute, if it has only a few values
     is_exact: bool = True  # whether just `frequency` tokens pass
 
     @cached_property
@@ -83,9 +84,13 @@ def _rival_spellings(tables: Tables) -> tuple[Array, Strings, Array]:
 
 
 @derived
-def _tag_counts(version_key: UUID, attribute: str) -> Array:
+def _tag_set(version_key: UUID, attribute: str) -> tuple[Strings, Array, Array]:
+    """The tags' names, how often each occurs, and each entry's tag in as few bytes as hold it."""
     index = token_index(version_key)
-    return np.bincount(getattr(index.tokens.lexicon, attribute), index.entry_counts).astype(np.int64)
+    lexicon = index.tokens.lexicon
+    names = {"upos": UPOS, "xpos": lexicon.xpos_names, "feats": lexicon.feats_names}[attribute]
+    by_entry = getattr(lexicon, attribute).astype(np.min_scalar_type(len(names)))
+    return strings_of(names), np.bincount(by_entry, index.entry_counts, len(names)), by_entry
 
 
 def _read(column: Array, at: Array | slice) -> Array:
@@ -120,13 +125,35 @@ class Conditions:
             case Same(attributes, distances):
                 return np.equal(*map(self._values, attributes, (np.r_[at] + each for each in distances)))
         test = self._test(condition)
-        if test.by_token is not None:
-            return test.among(_read(test.by_token, at))
+        if test.tags:
+            return test.among(self._tags_at(test, at))
         if test.by_entry is None:
             return test.values.take(positions_in(self._index.multiword.start, np.r_[at]))
         if len(entries()) * 16 > len(test.by_entry):  # So many are worth a pass over the lexicon.
             return test.entries.take(entries())
         return test.values.take(test.by_entry.take(entries()))
+
+    def _tags_at(self, test: _Accepted, at: Array | slice) -> Array:
+        if test.tags in ("upos", "deprel"):
+            return _read(getattr(self._tokens, test.tags), at)
+        assert test.by_entry is not None
+        return test.by_entry.take(_read(self._tokens.entry, at))
+
+    def scan(self, condition: Condition, checks: Checks, first: int, end: int) -> tuple[Array, Checks]:
+        """The tokens that pass, and the checks that are left. One reading serves all tags of one set."""
+        if not (isinstance(condition, Test) and (own := self._test(condition)).tags) or first >= end:
+            return np.flatnonzero(self.holds(condition, slice(first, end))) + first, checks
+        alike, others = [(0, own)], []
+        for distance, each in checks:
+            if isinstance(each, Test) and self._test(each).tags == own.tags:
+                alike.append((distance, self._test(each)))
+            else:
+                others.append((distance, each))
+        self._budget.check()
+        low, high = min(distance for distance, _ in alike), max(distance for distance, _ in alike)
+        tags = self._tags_at(own, slice(first + low, end + high))
+        passing = (test.among(tags[distance - low :][: end - first]) for distance, test in alike)
+        return np.flatnonzero(reduce(np.logical_and, passing)) + first, others
 
     def _begins(self, what: str, at: Array) -> Array:
         if what == "word":
@@ -181,9 +208,9 @@ class Conditions:
                 test = self._test(condition)
                 if test.words or test.by_entry is None:
                     return test.words
-                share = SCANNED_SHARE if test.by_token is None else _SCANNED_UPOS_SHARE
+                share = _SCANNED_UPOS_SHARE if test.tags == "upos" else SCANNED_SHARE
                 if test.frequency * share <= len(self._tokens):
-                    return [("form", distinct(self._lexicon.form.compress(test.entries)))]
+                    return self._extent("form", test.among(test.by_entry))[1]
         return None
 
     def all_pass(self, condition: Condition, words: Words) -> bool:
@@ -258,17 +285,18 @@ class Conditions:
             rows, unified, pairs = _rival_spellings(self._tables.whole)
             values[rows] = matching(test, unified, self._budget, pairs)
         if test.attribute == "lemma":
-            return self._of_entries("lemma", np.logical_or(*values.take(lexicon.written_lemma)))
+            passing = np.logical_or(*values.take(lexicon.written_lemma))
+            return _Accepted(passing, np.arange(len(passing)), *self._extent("lemma", passing))
         if not test.literal:
-            return self._of_entries("form", values.take(lexicon.written))
+            return _Accepted(values, lexicon.written, *self._extent("form", values.take(lexicon.written)))
         words: Words = [("form", self._spelled(test, "form"))]
         return _Accepted(values, lexicon.written, self._frequency_of(words), words, is_exact=False)
 
-    def _of_entries(self, unit: Unit, passing: Array) -> _Accepted:
+    def _extent(self, unit: Unit, passing: Array) -> tuple[int, Words]:
+        """The frequency and the words of the entries that pass."""
         entries = np.flatnonzero(passing)
         words = distinct(self._lexicon.words(unit).take(entries))
-        frequency = int(self._index.entry_counts.take(entries).sum())
-        return _Accepted(passing, np.arange(len(passing), dtype=np.int32), frequency, [(unit, words)])
+        return int(self._index.entry_counts.take(entries).sum()), [(unit, words)]
 
     def _multiword(self, test: Test) -> _Accepted:
         """Its values are per multiword token, and the last is for all other tokens."""
@@ -282,25 +310,16 @@ class Conditions:
         if test.attribute == "deprel":
             values = matching(test, strings_of(lexicon.deprels), self._budget)
             frequency = int(self._index.deprel_counts.compress(values).sum())
-            return _Accepted(values, None, frequency, by_token=self._tokens.deprel)
+            return _Accepted(values, None, frequency, tags="deprel")
         # Corpus tools disagree on what "pos" and "tag" mean, so each falls back on the other tag set.
         attributes = {"pos": ["upos", "xpos"], "tag": ["xpos", "upos"]}.get(test.attribute, [test.attribute])
         for attribute in attributes:
-            if (values := self._tags(test, attribute)).any():
+            names, counts, by_entry = _tag_set(self._tables.version_key, attribute)
+            values = matching(test, names, self._budget)
+            if attribute == "feats":
+                features = pc.split_pattern(names, "|")
+                single = matching(test, features.values, self._budget)
+                values[to_numpy(pc.list_parent_indices(features))[single]] = True
+            if values.any():
                 break
-        counts = _tag_counts(self._tables.version_key, attribute)
-        frequency = int(counts[values[: len(counts)]].sum())
-        by_token = self._tokens.upos if attribute == "upos" else None
-        return _Accepted(values, getattr(lexicon, attribute), frequency, by_token=by_token)
-
-    def _tags(self, test: Test, attribute: str) -> Array:
-        lexicon = self._lexicon
-        names = strings_of(
-            {"upos": UPOS, "xpos": lexicon.xpos_names, "feats": lexicon.feats_names}[attribute]
-        )
-        values = matching(test, names, self._budget)
-        if attribute == "feats":
-            features = pc.split_pattern(names, "|")
-            single = matching(test, features.values, self._budget)
-            values[to_numpy(pc.list_parent_indices(features))[single]] = True
-        return values
+        return _Accepted(values, by_entry, int(counts[values].sum()), tags=attribute)

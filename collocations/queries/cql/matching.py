@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from collocations.databases.tables import Tables
-from collocations.queries.cql.conditions import SCANNED_SHARE, Conditions, Words
+from collocations.queries.cql.conditions import SCANNED_SHARE, Checks, Conditions, Words
 from collocations.queries.cql.expressions import Budget
 from collocations.queries.cql.syntax import (
     ANY_TOKEN,
@@ -35,9 +35,6 @@ _QUICK_ANCHORS = 40_000  # So many are followed up in a few milliseconds.
 _ANCHORS_AT_ONCE = 100_000
 _FEW_WORDS = 12
 _LOW = (1 << 32) - 1
-
-
-Checks = list[tuple[int, Condition]]  # each on the token at this distance from the anchor
 
 
 @dataclass(frozen=True)
@@ -70,8 +67,10 @@ def query_hits(tables: Tables, query: Query) -> HitSet:
                 ):
                     [(unit, words)] = Conditions(tables, Budget()).words(test) or []
                     words = words[tables.frequency(unit)[words] > 0]
-                    others = Query((lattice((each for each in steps if each != step), end),))
-                    if 0 < len(words) <= 4 * _FEW_WORDS and not QueryHits(tables, others).first(1):
+                    others = lattice((each for each in steps if each != step), end)
+                    if 0 < len(words) <= 4 * _FEW_WORDS and not (
+                        others and QueryHits(tables, Query((others,))).first(1)
+                    ):
                         return WordHits(tables, words, unit)
     return QueryHits(tables, query)
 
@@ -190,14 +189,15 @@ class QueryHits(HitSet):
         """Ascending. They have passed the plan's checks."""
         first, end = int(bounds[0]) + plan.left.reach, max(int(bounds[1]) - plan.right.reach, 0)
         if plan.positions is None:
-            anchors = np.flatnonzero(self._conditions.holds(plan.anchor, slice(first, end))) + first
+            anchors, checks = self._conditions.scan(plan.anchor, plan.checks, first, end)
         else:
             bounds = np.array([first, end], np.uint32)
             lists = [each[slice(*each.searchsorted(bounds))] for each in plan.positions]
-            anchors = lists[0] if len(lists) == 1 else distinct(np.concatenate([bounds[:0], *lists]))
-            anchors = anchors.astype(np.int64)
-        for distance, condition in plan.checks:
+            anchors, checks = np.concatenate([bounds[:0], *lists], dtype=np.int64), plan.checks
+        for distance, condition in checks:
             anchors = anchors.compress(self._conditions.holds(condition, anchors + distance))
+        if len(plan.positions or ()) > 1:  # Short numbers are sorted sooner.
+            return distinct(anchors.astype(np.uint32)).astype(np.int64)
         return anchors
 
     def _matches(self, plans: list[_Plan], bounds: Array, *, longest: bool) -> Array:
