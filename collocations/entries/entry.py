@@ -93,6 +93,7 @@ class _Stored:
     remarks: list[models.Remarks] = field(default_factory=list)
     drafted: dict[Key, dict[str, Any]] = field(default_factory=dict)
     turns: dict[Key | str, int] = field(default_factory=dict)  # the draft's order of headings and pairs
+    positions: dict[Key, int] = field(default_factory=dict)  # of an imported draft, among what is accepted
 
 
 @dataclass(frozen=True)
@@ -154,6 +155,12 @@ def entries(
             for key, item in items.items():
                 parts.turns.setdefault(item["heading"], len(parts.turns))
                 parts.turns.setdefault(key, len(parts.turns))
+            # Once somebody has arranged the entry, that order holds.
+            rows = (
+                row for repeats in parts.candidates.values() for twins in repeats.values() for row in twins
+            )
+            if not any(row.placed and row.placed > draft.created for row in rows):
+                parts.positions |= {key: item.get("position", _UNPLACED) for key, item in items.items()}
 
     quotes = defaultdict(list)
     for example in models.Example.with_removed.filter(candidate__in=candidates):
@@ -269,7 +276,7 @@ def _entry(headword: Word, stored: _Stored, shared: _Shared) -> Entry:
                 senses[row.sense_id].disputed.append(collocation.wording)
     for key, item in drafted.items():
         proposal = _proposal(key, item, proposed(key, item), shared)
-        order = _UNPLACED, stored.turns[proposal.heading], stored.turns[key]
+        order = stored.positions.get(key, _UNPLACED), stored.turns[proposal.heading], stored.turns[key]
         listed.append((order, item.get("sense"), item.get("group", proposal.heading), proposal))
     for _, sense_id, group, collocation in sorted(listed, key=lambda each: each[0]):
         senses.get(sense_id, senses[None]).add(group, collocation)
@@ -317,7 +324,8 @@ def _merged(
 
 def _order(row: models.Candidate, each: Collocation, stored: _Stored, shared: _Shared) -> tuple[Any, ...]:
     """What nobody has placed stays where the draft had it, so that accepting moves nothing."""
-    position, alphabet = _UNPLACED if row.position is None else row.position, sort_key(shared.language)
+    position = stored.positions.get(each.key, _UNPLACED) if row.position is None else row.position
+    alphabet = sort_key(shared.language)
     turns = (stored.turns.get(name, _UNPLACED) for name in (row.heading, each.key))
     group = row.rank, row.role, alphabet(row.heading)
     return position, *turns, group, -(row.cofreq or 0), alphabet(each.collocate), each.id

@@ -89,15 +89,18 @@ class Merging:
                 self._remark(sense, Sense(None, ""), "", sense_id=number)
             for group, each in members:
                 self._report.collocations += 1
+                position += 1
                 if each.unchecked or any(quote.unchecked for quote in each.examples):
-                    drafted.setdefault(each.key, self._draft_item(each) | {"sense": number})
+                    drafted.setdefault(
+                        each.key, self._draft_item(each) | {"sense": number, "position": position}
+                    )
                 if each.unchecked:
                     continue
                 if each.key in self._stored:
                     self._compare(each, had[each.key])
                     continue
                 if each.key not in seen:
-                    place_in_entry = {"sense_id": number, "position": (position := position + 1)}
+                    place_in_entry = {"sense_id": number, "position": position}
                     seen[each.key] = self._collocation(each, group, repeats[each.key], place_in_entry)
                     repeats[each.key] += 1
                 self._examples(each, seen[each.key])

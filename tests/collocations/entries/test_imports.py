@@ -285,3 +285,15 @@ def test_a_list_of_collocates_is_one_collocation_each_and_prints_as_it_came(corp
         "rash": (True, True),
         "reach": (True, False),
     }
+
+
+def test_a_half_checked_draft_comes_back_in_its_order(corpus, editor):
+    editor.call("post", "drafts", word="decision", pos="NOUN")
+    order = [each["key"] for each in editor.collocations()]
+    editor.judge(order[-1], "accept")
+    data = exported(corpus, "tei", all_entries(corpus))
+    assert len(order) > 1 and [each["key"] for each in editor.collocations()] == order
+    for model in (models.Candidate, models.Draft):
+        model.objects.all().delete()
+    imported(corpus, editor.user, "d.xml", data)
+    assert [each["key"] for each in editor.collocations()] == order
