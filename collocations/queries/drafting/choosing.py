@@ -26,7 +26,7 @@ WEIGHTS = {
     "scant": -0.25,  # it has no more of them than it must
     "burst": -0.7,  # per doubling of its hits in one passage
     "choosiness": 0.55,  # of the collocate
-    "support": 1.6,  # a support verb, and half as much in the verb's own entry
+    "support": 1.7,  # a support verb, and half as much in the verb's own entry
     "opening": -2.0,  # the collocate opens sentences, as a sentence adverb does
     "agency": -2.8,  # the subject is one that acts, or the verb takes objects: "economists study"
     "partitive": -6.0,  # the object mostly measures the noun that the verb goes with: "a series of"
@@ -56,7 +56,7 @@ _OTHER_TYPE, _OTHER_LOOSE_TYPE = -5.9, -8.0
 LEAST_MERIT = 0.8
 _FEW_ROWS, _FAIR_MERIT = 8, 0.3  # An entry with fewer rows is filled up with the next best.
 # A collocation belongs under its base, where a writer looks for the collocate.
-_AT_HOME, _HOME_TYPES = 0.5, ("adj-n", "v-n")
+_AT_HOME, _HOME_TYPES = 0.65, ("adj-n", "v-n")
 _SUPPORT_SHARE = 0.0075  # of all pairs of verb and object
 _SUPPORT_CHOOSINESS, _ACTOR_SHARE = 0.15, 0.25
 _TOKENS = 3_000_000  # the size of corpus for which the weights hold as they stand

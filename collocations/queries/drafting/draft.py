@@ -29,7 +29,7 @@ from corpora.base.arrays import Array
 
 PER_COLUMN, MOST_PER_COLUMN = 30, 50
 MOST_COLLOCATIONS = 80  # in an entry
-_SURE_MERIT, _POOR_EXAMPLE = 2.3, 0.2  # the latter as a share of the entry's median score
+_SURE_MERIT, _POOR_EXAMPLE = 2.0, 0.12  # the latter as a share of the entry's median score
 _LONG_COLUMN = 7  # rows, from which on it is divided into groups of meaning
 
 
