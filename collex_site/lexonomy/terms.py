@@ -2,8 +2,11 @@
 
 import re
 
+import numpy as np
+
 from collocations.databases.tables import Tables
 from collocations.queries.words.lookup import several_tokens, spelled
+from corpora.store.vocabulary import UNITS
 
 # For definitions, it writes each word as it stands, brackets, stars and quotation marks included.
 _DEFINED = re.compile(r'\[lc="(\S+?)"\|lemma_lc="\1"\]')
@@ -14,7 +17,8 @@ def in_tokens(tables: Tables, query: str) -> str:
     """The query in the corpus's own tokens."""
 
     def parts(word: str) -> list[str]:
-        if spelled(tables.vocabulary, word):
+        hyphenated = [tables.index.tokens.lexicon.hyphenated(unit)[1] for unit in UNITS]
+        if len(np.setdiff1d(spelled(tables.vocabulary, word), hyphenated)):
             return []
         return tables.vocabulary.keys(several_tokens(tables, word))
 

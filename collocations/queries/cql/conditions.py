@@ -251,18 +251,26 @@ class Conditions:
 
     def _in_any_case(self, test: Test) -> _Accepted:
         unit: Unit = "lemma" if test.attribute == "lemma" else "form"
-        return self._one_of(unit, self._spelled(test, unit))
+        spelled = self._spelled(test)
+        accepted = self._one_of(unit, with_wholes(self._tables, unit, spelled))
+        # "Well-being" ends in the lemma "be" only where the parser says so.
+        joined = self._lexicon.joined[:2]
+        parts, wholes = self._lexicon.words(unit).take(joined)
+        strays = accepted.values.take(wholes) & ~accepted.values.take(parts)
+        if not len(strays := joined[1, strays][~np.isin(wholes[strays], spelled)]):
+            return accepted
+        passing = accepted.entries
+        passing[strays] = False
+        return _Accepted(passing, np.arange(len(passing)), *self._extent(unit, passing))
 
-    def _spelled(self, test: Test, unit: Unit) -> Array:
+    def _spelled(self, test: Test) -> Array:
         """The words, in any case."""
         vocabulary = self._lexicon.vocabulary
         if test.literal:
-            words = np.array(vocabulary.find(test.value), np.int64)
-        else:
-            found = np.flatnonzero(self._matching(self._unified(test), "spellings"))
-            first = vocabulary.first_word[found]
-            words = spans(first, vocabulary.first_word[found + 1] - first)
-        return with_wholes(self._tables, unit, words)
+            return np.array(vocabulary.find(test.value), np.int64)
+        found = np.flatnonzero(self._matching(self._unified(test), "spellings"))
+        first = vocabulary.first_word[found]
+        return spans(first, vocabulary.first_word[found + 1] - first)
 
     def _matching(self, test: Test, name: SpellingList) -> Array:
         pairs = vocabulary_pairs(self._tables.version_key, name)
@@ -289,7 +297,7 @@ class Conditions:
             return _Accepted(passing, np.arange(len(passing)), *self._extent("lemma", passing))
         if not test.literal:
             return _Accepted(values, lexicon.written, *self._extent("form", values.take(lexicon.written)))
-        words: Words = [("form", self._spelled(test, "form"))]
+        words: Words = [("form", with_wholes(self._tables, "form", self._spelled(test)))]
         return _Accepted(values, lexicon.written, self._frequency_of(words), words, is_exact=False)
 
     def _extent(self, unit: Unit, passing: Array) -> tuple[int, Words]:

@@ -65,7 +65,10 @@ def query_hits(tables: Tables, query: Query) -> HitSet:
                 case Step(0, _, (Item(OneOf() | Test("lemma" | "lc", _, _, True) as test, 1, 1),)) if (
                     step.end == end
                 ):
-                    [(unit, words)] = Conditions(tables, Budget()).words(test) or []
+                    conditions = Conditions(tables, Budget())
+                    [(unit, words)] = conditions.words(test) or []
+                    if not conditions.all_pass(test, [(unit, words)]):
+                        continue
                     words = words[tables.frequency(unit)[words] > 0]
                     others = lattice((each for each in steps if each != step), end)
                     if 0 < len(words) <= 4 * _FEW_WORDS and not (

@@ -111,7 +111,7 @@ class Division:
 
 
 def team_division(headword: Headword) -> Division | None:
-    answers = team_division_wanted.send(Division, headword=headword)
+    answers: list[tuple[object, object]] = [*team_division_wanted.send(Division, headword=headword)]
     return next((answer for _, answer in answers if isinstance(answer, Division)), None)
 
 

@@ -107,7 +107,7 @@ def parts(tables: Tables, spelling: str, unit: Unit) -> Array:
 def unspaced_parts(tables: Tables, spelling: str) -> Array:
     """The forms of some run of tokens that spells this with no space, as "do" and "n't" may."""
     index, size = tables.index, len(spelling) if len(spelling) <= _LONGEST_UNSPACED else 0
-    forms, entries = index.tokens.lexicon.form, index.tokens.entry
+    lexicon, entries = index.tokens.lexicon, index.tokens.entry
     # For so many letters: where the runs that spell them begin, and how many tokens they have.
     runs: dict[int, tuple[Array, int]] = {}
     for start, end in combinations(range(size + 1), 2):
@@ -117,7 +117,7 @@ def unspaced_parts(tables: Tables, spelling: str) -> Array:
             continue
         if start:
             firsts, length = runs[start]
-            form = forms.take(entries.take(firsts + length, mode="clip"))
+            form = lexicon.form.take(lexicon.alone(entries.take(firsts + length, mode="clip")))
             firsts = firsts[(form >= words.start) & (form < words.stop)]
         else:
             firsts, length = postings(tables.version_key, "form").positions_of_any(np.array(words)), 0
@@ -128,7 +128,7 @@ def unspaced_parts(tables: Tables, spelling: str) -> Array:
     if size not in runs:
         return np.zeros(0, np.int64)
     firsts, length = runs[size]
-    return forms[entries[firsts[0] : firsts[0] + length]].astype(np.int64)
+    return lexicon.form[lexicon.alone(entries[firsts[0] : firsts[0] + length])].astype(np.int64)
 
 
 def several_tokens(tables: Tables, spelling: str) -> Array:

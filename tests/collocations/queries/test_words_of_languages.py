@@ -139,6 +139,15 @@ def test_hyphenated_words_are_whole_in_default_and_parts_in_classic():
     assert sketch(corpus, "loan", wordings=True).columns[0].additions(0)[0].lower() == "low-interest loans"
 
 
+def test_a_lemma_is_found_in_a_hyphenated_word_only_where_the_part_has_it():
+    tight = "\t_\t_\t3\t{}\t_\tSpaceAfter=No\n"
+    start = "1\twell\twell\tADV" + tight.format("advmod") + "2\t-\t-\tPUNCT" + tight.format("punct")
+    ends = (f"3\tbeing\t{word}\t_\t_\t0\tnsubj\t_\t_\n\n" for word in ("be\tAUX", "being\tNOUN"))
+    corpus = make_corpus("".join(start + end for end in ends))
+    found = [hits(corpus, q=f'[lemma="{lemma}"]').count for lemma in ("be", "being", "well-being")]
+    assert found == [1, 1, 2]
+
+
 def test_the_twin_version_goes_with_its_last_database():
     corpus = with_classic(make_corpus(HYPHENATED))
     assert sorted(corpus.versions.values_list("words", flat=True)) == ["joined", "plain"]
