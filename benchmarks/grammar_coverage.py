@@ -12,8 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from collocations.grammar import Grammar, Matcher, grammar_from_data, preset
-from collocations.grammar.edges import IS_CONTENT, content_edges, covered_edges
+from collocations.grammar.edges import content_edges, covered_edges
 from corpora.base.arrays import Array
+from corpora.base.word_classes import CONTENT, tagged
 from corpora.store.tokens import Tokens
 from tests.support.indexes import tokens_from_conllu
 
@@ -47,8 +48,8 @@ def function_words(grammar: Grammar, tokens: Tokens) -> Array:
 def coverage(tokens: Tokens, language: str) -> Coverage:
     grammar, (dependent, head) = preset("default", "ud2", language), content_edges(tokens)
     covered = covered_edges(Matcher(grammar, tokens.lexicon), tokens, dependent, head)
-    tagged = IS_CONTENT[tokens.upos]
-    every = tagged & tagged[np.arange(len(tokens)) + tokens.head] & (tokens.head != 0)
+    content = tagged(tokens.upos, *CONTENT)
+    every = content & content[np.arange(len(tokens)) + tokens.head] & (tokens.head != 0)
     every &= ~np.isin(tokens.lexicon.deprels, ["goeswith"])[tokens.deprel]  # parts of one word
     content = ~np.isin([dependent, head], function_words(grammar, tokens)).any(axis=0)
     labels = (tokens.lexicon.deprels[label] for label in tokens.deprel[dependent[content & ~covered]])

@@ -1,17 +1,15 @@
 """The dependency relations of a corpus: what each means, how often it occurs, and an example."""
 
-import tomllib
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from uuid import UUID
 
 import numpy as np
 
 from collocations.counting.selection import block_ranges
 from collocations.editor.examples import PairExample, awkwardness, pair_examples
-from collocations.grammar.edges import IS_CONTENT
 from corpora.base.arrays import Array, run_starts
+from corpora.base.facts import facts_in
+from corpora.base.word_classes import CONTENT, tagged
 from corpora.library.versions import token_index
 from corpora.store.cache import derived
 from corpora.store.tokens import TokenIndex
@@ -27,13 +25,9 @@ class Relation:
     example: PairExample  # the head's mark, then the dependent's
 
 
-@cache
-def _descriptions() -> dict[str, dict[str, str]]:
-    return tomllib.loads((files(__package__) / "relations.toml").read_text(encoding="utf-8"))
-
-
 def describe(label: str, scheme: str) -> str | None:
-    known = _descriptions()["common"] | _descriptions().get(scheme, {})
+    descriptions = facts_in(__package__, "relations.toml")
+    known = descriptions["common"] | descriptions.get(scheme, {})
     if scheme == "other":
         # The same name may mean something else there.
         return f"perhaps {known[label]}" if label in known else None
@@ -78,7 +72,7 @@ def _example_dependents(index: TokenIndex) -> tuple[list[int], Array]:
         dependents = np.flatnonzero(wanted.take(block.deprel))
         dependents = dependents[block.head[dependents] != 0]
         heads = dependents + block.head[dependents]
-        function_words = 2 - IS_CONTENT[block.upos[np.stack([heads, dependents])]].sum(axis=0)
+        function_words = 2 - tagged(block.upos[np.stack([heads, dependents])], *CONTENT).sum(axis=0)
         cost = awkwardness(block, heads, dependents) + _FUNCTION_WORD_PENALTY * function_words
         dependents = dependents[np.lexsort((cost, block.deprel[dependents]))]
         for best in dependents[run_starts(block.deprel[dependents])].tolist():

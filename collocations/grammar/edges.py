@@ -5,9 +5,9 @@ import numpy as np
 from collocations.grammar.matcher import Matcher
 from corpora.base.arrays import Array
 from corpora.base.tags import UPOS
+from corpora.base.word_classes import CONTENT, tagged
 from corpora.store.tokens import Tokens
 
-IS_CONTENT = np.isin(UPOS, ("NOUN", "PROPN", "VERB", "ADJ", "ADV"))
 # These join parts of one word or name, or words that have nothing to do with each other.
 NO_COLLOCATIONS = ("dep", "fixed", "flat", "goeswith", "list", "mwe", "name", "parataxis", "reparandum")
 _PARTICLES = ("compound:prt", "prt")  # They are part of their verb's lemma already.
@@ -20,10 +20,10 @@ def content_edges(tokens: Tokens) -> tuple[Array, Array]:
     useful = np.array(
         [name.partition(":")[0] not in NO_COLLOCATIONS and name not in _PARTICLES for name in names]
     )
-    dependent = np.flatnonzero(IS_CONTENT[tokens.upos] & useful[tokens.deprel] & (tokens.head != 0))
+    dependent = np.flatnonzero(tagged(tokens.upos, *CONTENT) & useful[tokens.deprel] & (tokens.head != 0))
     via = dependent + tokens.head[dependent]
     head = via + tokens.head[via] * (tokens.upos[via] == _ADP)
-    wanted = IS_CONTENT[tokens.upos[head]] & (head != dependent)
+    wanted = tagged(tokens.upos[head], *CONTENT) & (head != dependent)
     return dependent[wanted], head[wanted]
 
 

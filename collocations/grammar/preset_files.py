@@ -1,19 +1,12 @@
 """Reads the data in the folder presets/."""
 
-import re
-import tomllib
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
+from corpora.base.facts import facts_in, main_code
 
-@cache
+
 def load(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "presets" / f"{name}.toml").read_text(encoding="utf-8"))
-
-
-def main_code(language: str) -> str:
-    return re.split("[-_]", language.lower())[0]
+    return facts_in(__package__, f"presets/{name}.toml")
 
 
 def with_language(layer: dict[str, Any], language: str) -> list[dict[str, Any]]:

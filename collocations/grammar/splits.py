@@ -8,10 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from collocations.grammar.block import Block
-from collocations.grammar.preset_files import load, main_code, table
+from collocations.grammar.preset_files import load, table
 from collocations.grammar.walk import WordTest
 from collocations.grammar.word_table import WordTable
 from corpora.base.arrays import Array
+from corpora.base.facts import main_code
 from corpora.base.tags import UPOS
 from corpora.store.tokens import Lexicon
 

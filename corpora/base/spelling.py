@@ -1,12 +1,12 @@
 """One spelling for what looks the same: for words, names, queries and running text."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
 from itertools import groupby
+
+from corpora.base.facts import facts_in, main_code
 
 # Controls that are not white space, surrogates, and characters that Unicode says to draw as nothing.
 _INVISIBLE = re.compile(
@@ -69,10 +69,8 @@ def shortened(text: str, letters: int = 60) -> str:
 def rival_letters(language: str) -> dict[int, str]:
     """What letters.toml says, as a table for `str.translate`."""
     letters: dict[str, str] = {}
-    for languages, table in tomllib.loads(
-        files(__package__).joinpath("letters.toml").read_text("utf-8")
-    ).items():
-        if {"*", language.partition("-")[0]} & set(languages.split()):
+    for languages, table in facts_in(__package__, "letters.toml").items():
+        if {"*", main_code(language)} & set(languages.split()):
             letters |= {sign: unicodedata.normalize("NFKC", sign) for sign in _signs(table.get("shapes", []))}
             letters |= dict.fromkeys(_signs(table.get("ignored", [])), "")
             for signs, same in table.get("same", {}).items():

@@ -10,6 +10,8 @@ from decimal import Decimal
 from functools import cache, lru_cache, partial
 from typing import Any, Literal, cast
 
+from corpora.base.facts import main_code
+
 Kind = Literal["text", "date", "number"]
 Reading = Literal[
     "text", "date", "day-first", "month-first", "year-first", "number", "decimal-point", "decimal-comma"
@@ -237,7 +239,7 @@ def _date_parser(language: str) -> Any:
     from dateparser.data.languages_info import language_order
     from dateparser.date import DateDataParser
 
-    known = [code for code in (language.split("-")[0], "en") if code in language_order]
+    known = [code for code in (main_code(language), "en") if code in language_order]
     settings = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["year"], "PREFER_DATES_FROM": "past"}
     now = {"RELATIVE_BASE": datetime.datetime(datetime.date.today().year, 12, 31)}
     return DateDataParser(languages=known, use_given_order=True, settings=settings | now)

@@ -11,6 +11,7 @@ from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean, fold
 from corpora.base.tags import UPOS, tag_name
+from corpora.base.word_classes import OPEN_CLASSES
 from corpora.library.corrections import Word, corrected
 from corpora.library.postings import postings
 from corpora.library.versions import token_index, vocabulary
@@ -20,7 +21,7 @@ from corpora.store.vocabulary import Vocabulary
 
 NO_SUCH_LEMMA, LEFT_INFLECTED, WRONG_TAG = range(3)
 
-_TAGS = [UPOS.index(tag) for tag in ("NOUN", "VERB", "ADJ", "ADV")]
+_TAGS = [UPOS.index(tag) for tag in OPEN_CLASSES]
 _MOST_LEMMAS, _MOST_MISTAKES, _LEAST_TOKENS = 40_000, 1_000, 3
 _NEARLY_ALL, _HARDLY_EVER, _WELL_ATTESTED = 0.9, 0.05, 10
 _REGULAR, _LONGEST_ENDING, _SHORTEST_STEM = 5, 4, 3  # lemmas that inflect so; letters

@@ -1,13 +1,13 @@
 """What languages.toml says of a language."""
 
-import tomllib
 from functools import cache
-from pathlib import Path
+
+from corpora.base.facts import facts_in, main_code
 
 
 @cache
 def _tables() -> dict[str, dict[str, list[str]]]:
-    tables = tomllib.loads(Path(__file__).with_name("languages.toml").read_text(encoding="utf-8"))
+    tables = facts_in(__package__, "languages.toml")
     return {
         name: {code: value.split() for codes, value in table.items() for code in codes.split()}
         for name, table in tables.items()
@@ -16,4 +16,4 @@ def _tables() -> dict[str, dict[str, list[str]]]:
 
 def fact(name: str, language: str) -> list[str]:
     table = _tables()[name]
-    return table.get(language) or table.get(language.split("-")[0], [])
+    return table.get(language) or table.get(main_code(language), [])

@@ -5,6 +5,7 @@ from collections import Counter
 from functools import cache, cached_property
 from itertools import pairwise
 
+from corpora.base.facts import main_code
 from corpora.readers.facts import fact
 
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -20,7 +21,7 @@ _RARE_BESIDE_PARTS = 0.03
 def _frequencies(language: str) -> dict[str, float]:
     import wordfreq
 
-    code = {"hr": "sh", "sr": "sh", "bs": "sh", "no": "nb", "nn": "nb"}.get(language, language.split("-")[0])
+    code = {"hr": "sh", "sr": "sh", "bs": "sh", "no": "nb", "nn": "nb"}.get(language, main_code(language))
     return wordfreq.get_frequency_dict(code, "best") if code in wordfreq.available_languages() else {}
 
 

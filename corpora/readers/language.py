@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from corpora.base.facts import main_code
 from corpora.parsers.language_codes import languages
 
 _SHORTEST_SAMPLE = 60
@@ -26,7 +27,7 @@ def language_warning(sample: str, language: str) -> str:
     sample = sample[:_LONGEST_SAMPLE]
     if sum(map(str.isalpha, sample)) < _SHORTEST_SAMPLE:
         return ""
-    code = language.split("-")[0]
+    code = main_code(language)
     ranking = _identifier().rank(sample)
     accepted = [chance for label, chance in ranking if label in (code, *_ALSO_ACCEPTED.get(code, ()))]
     found, chance = ranking[0]

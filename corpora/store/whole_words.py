@@ -1,13 +1,12 @@
 """Written words that a treebank divides into several tokens: "du", 読んだ, بالنسبة."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from corpora.base.arrays import Array
-from corpora.base.tags import UPOS
+from corpora.base.facts import facts_in
+from corpora.base.word_classes import tagged
 from corpora.store.tokens import TokenIndex
 
 _MOST_PARTS = 6  # on either side
@@ -42,8 +41,8 @@ def _continues(index: TokenIndex, positions: Array, parts: dict[str, list[str]])
     tokens, lexicon = index.tokens, index.tokens.lexicon
     one, other = tokens.entry.take(positions - 1), tokens.entry.take(positions, mode="clip")
 
-    def tagged(entries: Array, name: str) -> Array:
-        return np.isin(UPOS, parts.get(name, ())).take(lexicon.upos.take(entries))
+    def has_tag(entries: Array, name: str) -> Array:
+        return tagged(lexicon.upos.take(entries), *parts.get(name, ()))
 
     def affix(entries: Array, name: str) -> Array:
         starts = tuple(parts.get(name, ()))
@@ -52,7 +51,7 @@ def _continues(index: TokenIndex, positions: Array, parts: dict[str, list[str]])
         )
 
     endings = [word for ending in parts.get("endings", ()) for word in lexicon.vocabulary.find(ending)]
-    joined = tagged(one, "first") & (tagged(other, "second") | np.isin(lexicon.form.take(other), endings))
+    joined = has_tag(one, "first") & (has_tag(other, "second") | np.isin(lexicon.form.take(other), endings))
     joined |= affix(one, "prefixes") | affix(other, "suffixes")
     begins_sentence = tokens.sentence_starts.take(tokens.sentence_of(positions)) == positions
     return joined & ~index.spaced.take(positions - 1) & ~begins_sentence
@@ -60,5 +59,5 @@ def _continues(index: TokenIndex, positions: Array, parts: dict[str, list[str]])
 
 @cache
 def _parts(language: str) -> dict[str, list[str]]:
-    tables = tomllib.loads(files(__package__).joinpath("whole_words.toml").read_text("utf-8"))
+    tables = facts_in(__package__, "whole_words.toml")
     return next((parts for codes, parts in tables.items() if language in codes.split()), {})

@@ -1,16 +1,15 @@
 """Each language's word rules, and those two that apply to every tree: participles and particle verbs."""
 
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpora.base.arrays import Array, Strings, pick, run_starts, stable_order, strings_of, to_numpy
+from corpora.base.facts import facts_in
 from corpora.base.tags import UPOS
 
 _VERB, _ADJ = UPOS.index("VERB"), UPOS.index("ADJ")
@@ -65,7 +64,7 @@ class WordRules:
 
 @cache
 def word_rules(language: str, earlier: bool = False) -> WordRules:
-    tables = tomllib.loads(files(__package__).joinpath("word_rules.toml").read_text("utf-8"))
+    tables = facts_in(__package__, "word_rules.toml")
     table = tables["default"] | tables.get(language, {})
     table |= tables["earlier"].get(language, {}) if earlier else {}
     kinds = {"morphemes": Morphemes, "hyphens": Hyphens}

@@ -19,10 +19,10 @@ from collocations.queries.words.headword import Headword
 from collocations.queries.words.lookup import particle_verbs, parts, readings
 from corpora.base.arrays import Array
 from corpora.base.tags import UPOS
+from corpora.base.word_classes import CONTENT
 from corpora.library.corrections import Word
 from corpora.library.postings import postings
 
-_CONTENT = ("NOUN", "PROPN", "VERB", "ADJ", "ADV")
 _TOKEN = re.compile(r"[^\s/,;:()\[\]+…|'’.!?]+\.?")
 _LONGEST_PLACEHOLDER, _LONGEST_ENDING, _SHORTEST_STEM = 3, 2, 4  # letters
 _MOST_TOKENS, _WINDOW = 12, 5
@@ -36,7 +36,7 @@ class Token:
 
     @property
     def is_content(self) -> bool:
-        return self.tag in ("", *_CONTENT)
+        return self.tag in ("", *CONTENT)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from collocations.queries.citations.shapes import has_verb_last, infinitive
 from collocations.queries.citations.structure import Structure
 from collocations.queries.citations.surroundings import Article, Relation
-from collocations.queries.citations.uses import Uses
+from collocations.queries.citations.uses import GroupedUses
 from corpora.base.arrays import Array, spans
 from corpora.base.tags import UPOS
 from corpora.store.sentences import written_stretches
@@ -23,7 +23,7 @@ _GAP = "…"
 _SPACING_SAMPLE = 5000  # tokens
 
 
-def as_attested(uses: Uses, structure: Structure, slots: int, rows: Array) -> tuple[list[str], Array]:
+def as_attested(uses: GroupedUses, structure: Structure, slots: int, rows: Array) -> tuple[list[str], Array]:
     """The texts of these rows, and for every hit whether it is worded like its row's."""
     offsets = _kept(uses, structure)
     as_lemma = structure.tagged("VERB") & structure.is_a(Relation.NONE, Relation.CONJUNCT)
@@ -44,7 +44,7 @@ def as_attested(uses: Uses, structure: Structure, slots: int, rows: Array) -> tu
     return list(_texts(uses, kept.tolist(), structure.is_one_tree(slots).take(rows).tolist(), verbs)), alike
 
 
-def _kept(uses: Uses, structure: Structure) -> Array:
+def _kept(uses: GroupedUses, structure: Structure) -> Array:
     """Rows of offsets from each token: to itself, to its preposition or conjunction, and to its article."""
     conjunct = structure.is_a(Relation.CONJUNCT).take(uses.group)
     marker = np.where(conjunct, uses.offset("conjunction"), uses.offset("marker"))
@@ -54,7 +54,7 @@ def _kept(uses: Uses, structure: Structure) -> Array:
     return np.stack([0 * marker, marker, uses.offset("article") * has_article]).astype(np.int64)
 
 
-def _rest_of_markers(uses: Uses, markers: Array) -> Array:
+def _rest_of_markers(uses: GroupedUses, markers: Array) -> Array:
     """Rows of the tokens that follow as fixed parts, as in "because of". The marker stands in for none."""
     tokens = uses.tables.index.tokens
     following = markers + np.arange(1, _LONGEST_MARKER)[:, None]
@@ -63,7 +63,7 @@ def _rest_of_markers(uses: Uses, markers: Array) -> Array:
 
 
 def _typical_hits(
-    uses: Uses, structure: Structure, slots: int, offsets: Array, as_lemma: Array
+    uses: GroupedUses, structure: Structure, slots: int, offsets: Array, as_lemma: Array
 ) -> tuple[Array, Array]:
     """Each row's shortest hit with its commonest wording, and which hits have that wording."""
     hits, spelling = uses.positions.reshape(-1, slots), uses.tables.vocabulary.spelling_id
@@ -78,7 +78,7 @@ def _typical_hits(
     heads = structure.is_a(Relation.NONE) & structure.is_one_tree(slots).repeat(slots)
     cited |= as_lemma | ~heads.take(uses.group)
     rank = 2 * structure.attached.reshape(-1, slots).all(axis=1) + cited.reshape(-1, slots).all(axis=1)
-    by_row = Uses(uses.tables, hits[:, 0], uses.group[::slots] // slots, uses.size // slots)
+    by_row = GroupedUses(uses.tables, hits[:, 0], uses.group[::slots] // slots, uses.size // slots)
     best = np.zeros(by_row.size, np.int64)
     np.maximum.at(best, by_row.group, rank)
     typical, _ = by_row.commonest(wording, rank == best.take(by_row.group))
@@ -89,7 +89,7 @@ def _typical_hits(
 
 
 def _texts(
-    uses: Uses, kept: list[list[int]], trees: list[bool], verbs: list[dict[int, str]]
+    uses: GroupedUses, kept: list[list[int]], trees: list[bool], verbs: list[dict[int, str]]
 ) -> Iterator[str]:
     """`verbs` has for each row the lemmas that take the place of some tokens."""
     index = uses.tables.index

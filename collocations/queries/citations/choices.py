@@ -11,7 +11,7 @@ from collocations.queries.citations.surroundings import (
     Modifier,
     Relation,
 )
-from collocations.queries.citations.uses import Uses
+from collocations.queries.citations.uses import GroupedUses
 from collocations.queries.citations.votes import HABITUAL, USUAL
 from corpora.base.arrays import Array
 
@@ -25,7 +25,7 @@ class Choices(NounChoices):
     def modifier(self) -> Array:
         """A token that shows the fixed unit which the noun is part of, or -1."""
 
-        def units(uses: Uses) -> Array:
+        def units(uses: GroupedUses) -> Array:
             offset = uses.offset("modifier")
             both = uses.word_at(offset) * 1_000_003 + uses.word_at(np.sign(offset))
             return (both % 2_147_483_647 + 1) * (offset != 0)

@@ -11,7 +11,7 @@ from collocations.queries.citations.attested import as_attested
 from collocations.queries.citations.choices import Choices
 from collocations.queries.citations.shapes import shapes_of
 from collocations.queries.citations.structure import structure_of
-from collocations.queries.citations.uses import Elsewhere, Uses
+from collocations.queries.citations.uses import Elsewhere, GroupedUses
 from collocations.queries.citations.writing import written
 from corpora.base.arrays import Array, run_starts
 from corpora.base.tags import UPOS
@@ -43,7 +43,7 @@ def cite(tables: Tables, hits: Array, group: Array, links: Array, *, literal: bo
     hits = _content_words(tables, hits.astype(np.int64), links.shape[1] + 1)
     slots = hits.shape[1]
     word = (group.astype(np.int64)[:, None] * slots + np.arange(slots)).reshape(-1)
-    uses = Uses(tables, hits.reshape(-1), word, len(links) * slots)
+    uses = GroupedUses(tables, hits.reshape(-1), word, len(links) * slots)
     lemmas = words_at(tables, hits.take(run_starts(group), axis=0).reshape(-1), "lemma").astype(np.int64)
     if literal:  # The other hits take the place of the corpus.
         of_slot = word % slots

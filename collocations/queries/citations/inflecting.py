@@ -17,7 +17,7 @@ from collocations.queries.citations.surroundings import (
     Relation,
     surroundings,
 )
-from collocations.queries.citations.uses import Uses
+from collocations.queries.citations.uses import GroupedUses
 from corpora.base.arrays import Array, pick, run_starts, spans
 from corpora.base.tags import UPOS
 from corpora.store.vocabulary import Unit
@@ -81,7 +81,7 @@ class Inflections:
     def gender(self) -> Array:
         """A noun's own or its article's. An adjective has its noun's."""
 
-        def votes(uses: Uses, weight: Array | int) -> Array:
+        def votes(uses: GroupedUses, weight: Array | int) -> Array:
             seen = np.stack([uses.inflection, uses.inflection_at(uses.offset("article"))])
             return np.stack([uses.count((seen & bit > 0).sum(axis=0) * weight) for bit in GENDER_BITS], 1)
 

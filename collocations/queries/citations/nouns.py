@@ -10,7 +10,7 @@ from collocations.queries.citations.surroundings import (
     Article,
     Relation,
 )
-from collocations.queries.citations.uses import Elsewhere, Uses
+from collocations.queries.citations.uses import Elsewhere, GroupedUses
 from collocations.queries.citations.votes import PRIOR, USUAL, Votes
 from corpora.base.arrays import Array
 
@@ -123,7 +123,7 @@ class NounChoices(Votes):
     def _plural_when_possessed(self, words: Array) -> Array:
         """ "Their jobs" does not show whether each has one or several, but "her job" does."""
 
-        def counts(uses: Uses) -> tuple[Array, Array]:
+        def counts(uses: GroupedUses) -> tuple[Array, Array]:
             several = uses.inflection_at(uses.offset("article")) & POSSESSORS > 0
             telling = (uses.kind("article") >= Article.POSSESSOR) & ~several & (uses.kind("complement") == 0)
             return uses.count(telling & (uses.inflection & PLURAL > 0)), uses.count(telling)

@@ -6,14 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from collocations.counting.blocks import Cells, owners, samples
-from collocations.databases.match_index import pair_hits
-from collocations.databases.tables import Tables
 from collocations.queries.citations.citations import cite
 from collocations.queries.wordings.habits import Habit, habits_of_pairs
 from collocations.queries.wordings.wordings import SAMPLED_HITS, wordings_of
 from collocations.queries.words.headword import Headword
 from corpora.base.arrays import Array, run_starts
-from corpora.store.vocabulary import Unit
 
 _CELLS_AT_ONCE = 2000
 
@@ -48,14 +45,14 @@ def pair_links(cells: Cells) -> Array:
     return links
 
 
-def cite_rows(tables: Tables, cells: Cells, unit: Unit, most: int = SAMPLED_HITS) -> CitedRows:
-    """The cells may be those of several words, one after the other. `most` hits of each are read."""
-    return _cited(tables, cells, unit, *pair_hits(tables, cells, unit, most))
-
-
 def cite_headword(headword: Headword, cells: Cells, most: int = SAMPLED_HITS) -> CitedRows:
     """Rows of one word or phrase."""
-    return _cited(headword.tables, cells, headword.unit, *headword.hits(cells, most))
+    tables, unit, (hits, cell) = headword.tables, headword.unit, headword.hits(cells, most)
+    cited, habits = cite(tables, hits, cell, pair_links(cells)), []
+    for first, end in pairwise([*run_starts(owners(cells)).tolist(), len(cells)]):
+        own = slice(*cell.searchsorted([first, end]))
+        habits += habits_of_pairs(tables, cells[first:end], hits[own], cell[own] - first, unit)
+    return CitedRows(cited.texts, habits, hits, cell, cited.shows, cited.exact)
 
 
 def phrasings_of(headword: Headword, cells: Cells) -> list[Phrasing]:
@@ -66,11 +63,3 @@ def phrasings_of(headword: Headword, cells: Cells) -> list[Phrasing]:
         wordings = wordings_of(headword.tables, cited.hits, cited.cell, samples(some)[:, None])
         found += map(Phrasing, cited.citations, wordings, cited.habits)
     return found
-
-
-def _cited(tables: Tables, cells: Cells, unit: Unit, hits: Array, cell: Array) -> CitedRows:
-    cited, habits = cite(tables, hits, cell, pair_links(cells)), []
-    for first, end in pairwise([*run_starts(owners(cells)).tolist(), len(cells)]):
-        own = slice(*cell.searchsorted([first, end]))
-        habits += habits_of_pairs(tables, cells[first:end], hits[own], cell[own] - first, unit)
-    return CitedRows(cited.texts, habits, hits, cell, cited.shows, cited.exact)

@@ -1,12 +1,12 @@
 """How a language's dictionaries print a collocation. The facts are in shapes.toml."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from importlib.resources import files
 from typing import Any
+
+from corpora.base.facts import facts_in, main_code
 
 CASES = ("nominative", "accusative", "dative", "genitive")
 NOMINATIVE, ACCUSATIVE, DATIVE, GENITIVE = range(4)
@@ -69,9 +69,8 @@ def declined(table: list[str], case: int, gender: int, plural: bool) -> str:
     return forms[at].strip("-").replace("_", " ")
 
 
-@cache
 def _tables() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("shapes.toml").read_text("utf-8"))
+    return facts_in(__package__, "shapes.toml")
 
 
 def has_verb_last(language: str) -> bool:
@@ -88,5 +87,5 @@ def _first_replaced(replacements: Iterable[Sequence[str]], word: str) -> str:
 
 @cache
 def shapes_of(language: str) -> Shapes | None:
-    own = _tables().get(re.split("[-_]", language.lower())[0])
+    own = _tables().get(main_code(language))
     return Shapes(**own) if own else None

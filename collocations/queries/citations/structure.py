@@ -8,9 +8,10 @@ import numpy as np
 from collocations.databases.tables import Tables
 from collocations.queries.citations.shapes import shapes_of
 from collocations.queries.citations.surroundings import Relation
-from collocations.queries.citations.uses import Elsewhere, Uses
+from collocations.queries.citations.uses import Elsewhere, GroupedUses
 from corpora.base.arrays import Array
 from corpora.base.tags import UPOS
+from corpora.base.word_classes import tagged
 from corpora.store.cache import derived
 
 NOUNS = ("NOUN", "PROPN")
@@ -58,8 +59,8 @@ _LEAST_ATTRIBUTIVE = 0.15
 
 
 @cache
-def _among(kinds: tuple[object, ...], wanted: tuple[object, ...]) -> Array:
-    return np.array([each in wanted for each in kinds])
+def _among(wanted: tuple[Relation, ...]) -> Array:
+    return np.array([each in wanted for each in _RELATIONS])
 
 
 @dataclass
@@ -76,10 +77,10 @@ class Structure:
     attached: Array  # whether it depends on that token in just this way
 
     def tagged(self, *tags: str) -> Array:
-        return _among(UPOS, tags).take(self.tag)
+        return tagged(self.tag, *tags)
 
     def is_a(self, *relations: Relation) -> Array:
-        return _among(_RELATIONS, relations).take(self.relation)
+        return _among(relations).take(self.relation)
 
     def has(self, *relations: Relation) -> Array:
         """Whether a word has such a dependent."""
@@ -100,7 +101,9 @@ def _by_sample(tables: Tables) -> Array:
     return np.array([*(_TYPES.get(each.type.key, unknown) for each in tables.samples), unknown], np.int64).T
 
 
-def structure_of(uses: Uses, elsewhere: Elsewhere, lemmas: Array, links: Array, slots: int) -> Structure:
+def structure_of(
+    uses: GroupedUses, elsewhere: Elsewhere, lemmas: Array, links: Array, slots: int
+) -> Structure:
     tag, words = uses.tables.vocabulary.tag.take(lemmas), np.arange(uses.size)
     hits, kind, tokens = uses.positions.reshape(-1, slots), uses.kind("relation"), np.arange(len(uses.group))
     target = (uses.positions + uses.offset("relation")).reshape(-1, slots)

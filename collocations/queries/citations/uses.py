@@ -16,7 +16,7 @@ _SAMPLED_USES = 80
 _FEW_USES = 3  # A share among few uses is drawn towards 0, as by so many more.
 
 
-class Uses:
+class GroupedUses:
     """The uses of several words. `group` tells which of the `size` words each token is a use of."""
 
     def __init__(self, tables: Tables, positions: Array, group: Array, size: int) -> None:
@@ -90,7 +90,7 @@ class Uses:
         return np.where(best > 0, ~best & 0xFFFFFFFF, -1), best >> 32
 
 
-class Elsewhere(Uses):
+class Elsewhere(GroupedUses):
     """A sample of all uses of some words, which helps where a collocation has few hits."""
 
     def __init__(

@@ -11,7 +11,7 @@ from collocations.queries.citations.surroundings import (
     Filler,
     Relation,
 )
-from collocations.queries.citations.uses import Elsewhere, Uses
+from collocations.queries.citations.uses import Elsewhere, GroupedUses
 from corpora.base.arrays import Array
 
 USUAL, HABITUAL = 0.5, 0.7  # shares of the hits
@@ -25,7 +25,7 @@ class Votes:
 
     def __init__(
         self,
-        uses: Uses,
+        uses: GroupedUses,
         elsewhere: Elsewhere,
         structure: Structure,
         shapes: Shapes,

@@ -1,15 +1,15 @@
 """What each entry of a lexicon means for the sentences that it stands in, as flags."""
 
 import re
-import tomllib
-from pathlib import Path
+from functools import partial
 from uuid import UUID
 
 import numpy as np
 import pyarrow.compute as pc
 
 from corpora.base.arrays import Array, to_numpy
-from corpora.base.tags import UPOS
+from corpora.base.facts import facts_in
+from corpora.base.word_classes import tagged
 from corpora.library.versions import token_index
 from corpora.store.cache import stored
 from corpora.store.tokens import Lexicon
@@ -18,7 +18,7 @@ WORD, OPENS, ENDS, ASKS, QUOTE, BREAK, JUNK = (1 << bit for bit in range(7))
 RARE, NAME, POINTS, DEMONSTRATIVE, NOUN, VERB, FINITE, LINKS = (1 << bit for bit in range(7, 15))
 CONNECTS, CAPITAL, SUBORDINATES, ADPOSITION, COMMA, CONTINUES = (1 << bit for bit in range(15, 21))
 
-_TIES = tomllib.loads(Path(__file__).with_name("ties.toml").read_text("utf-8"))
+_TIES = facts_in(__package__, "ties.toml")
 
 # A word is common if it is among those that make up this share of the corpus.
 _COMMON_SHARE = 0.95
@@ -31,13 +31,10 @@ _FINITE_TAGS = r"^(VB[DPZ]|MD|V[ABDHV][BDPZ]|VM0|V[AMV]FIN)$"
 @stored("entry-flags", format=4)
 def entry_flags(version_key: UUID) -> Array:
     lexicon = token_index(version_key).tokens.lexicon
-    vocabulary = lexicon.vocabulary
+    vocabulary, has_tag = lexicon.vocabulary, partial(tagged, lexicon.upos)
 
     def spelled(pattern: str) -> Array:
         return to_numpy(pc.match_substring_regex(lexicon.originals, pattern))[lexicon.written]
-
-    def tagged(*tags: str) -> Array:
-        return np.isin(lexicon.upos, [UPOS.index(tag) for tag in tags])
 
     def named(pattern: str, names: list[str], codes: Array) -> Array:
         return np.array([bool(re.search(pattern, name)) for name in names], bool)[codes]
@@ -50,12 +47,12 @@ def entry_flags(version_key: UUID) -> Array:
         return np.isin(lexicon.lemma, [word for each in spellings for word in vocabulary.find(each)])
 
     capital = to_numpy(pc.match_substring_regex(lexicon.originals, r"^\p{Lu}\p{Ll}"))
-    word, verb, quote = spelled(r"[\pL\pN]"), tagged("VERB", "AUX"), spelled(_QUOTES)
+    word, verb, quote = spelled(r"[\pL\pN]"), has_tag("VERB", "AUX"), spelled(_QUOTES)
     ends = spelled(_TERMINAL)
     finite = verb & (featured("VerbForm=Fin|Mood=") | named(_FINITE_TAGS, lexicon.xpos_names, lexicon.xpos))
-    demonstrative = tagged("PRON", "DET", "ADV") & featured("PronType=Dem")
+    demonstrative = has_tag("PRON", "DET", "ADV") & featured("PronType=Dem")
     # Without features, any pronoun may point to something outside the sentence.
-    pronoun = tagged("PRON") | (tagged("DET") & featured(r"Poss=Yes"))
+    pronoun = has_tag("PRON") | (has_tag("DET") & featured(r"Poss=Yes"))
     harmless = featured(r"Person(\[psor\])?=[12]|PronType=(Rel|Int|Ind|Neg|Tot|Rcp)|Reflex=Yes")
     conditions = {
         WORD: word,
@@ -63,21 +60,21 @@ def entry_flags(version_key: UUID) -> Array:
         ENDS: ends,
         ASKS: spelled("^[?!？！؟]+$"),
         QUOTE: quote,
-        RARE: word & ~tagged("PROPN", "NUM") & _rare(lexicon),
-        NAME: tagged("PROPN"),
-        JUNK: ~quote & ~ends & (spelled(_JUNK) | tagged("X", "SYM") | featured("Typo=Yes|Foreign=Yes")),
+        RARE: word & ~has_tag("PROPN", "NUM") & _rare(lexicon),
+        NAME: has_tag("PROPN"),
+        JUNK: ~quote & ~ends & (spelled(_JUNK) | has_tag("X", "SYM") | featured("Typo=Yes|Foreign=Yes")),
         POINTS: pronoun & ~harmless,
-        NOUN: tagged("NOUN", "PROPN"),
+        NOUN: has_tag("NOUN", "PROPN"),
         VERB: verb,
         FINITE: finite if finite.any() else verb,
-        LINKS: tagged("CCONJ", "ADV", "INTJ"),
+        LINKS: has_tag("CCONJ", "ADV", "INTJ"),
         BREAK: spelled("^[,;:—–،؛，；：、]$"),
         DEMONSTRATIVE: demonstrative | listed("pointers"),
-        CONNECTS: listed("links") & ~tagged("NOUN", "ADJ", "ADP"),
+        CONNECTS: listed("links") & ~has_tag("NOUN", "ADJ", "ADP"),
         CONTINUES: listed("openers"),
         CAPITAL: capital[lexicon.written] & ~capital[vocabulary.original_id[0][lexicon.lemma]],
-        SUBORDINATES: tagged("SCONJ"),
-        ADPOSITION: tagged("ADP"),
+        SUBORDINATES: has_tag("SCONJ"),
+        ADPOSITION: has_tag("ADP"),
         COMMA: spelled("^[,،，、]$"),
     }
     flags = np.zeros(len(lexicon.upos), np.uint32)

@@ -7,11 +7,12 @@ import numpy as np
 
 from collocations.databases.match_index import check_size, evenly, follow, words_at
 from collocations.databases.tables import Tables
-from collocations.queries.phrases.runs import CONTENT, are_tops, commonest, rarest_word, signs_at
+from collocations.queries.phrases.runs import are_tops, commonest, rarest_word, signs_at
 from collocations.queries.words.counted_rows import Linked
 from collocations.queries.words.headword import Headword, are_apart
 from corpora.base.arrays import Array, positions_in
 from corpora.base.tags import UPOS
+from corpora.base.word_classes import CONTENT
 from corpora.store.vocabulary import Unit
 
 _REACH = 15  # tokens, for a word that no collocation type links
@@ -59,7 +60,7 @@ def _as_rows(filled: dict[int, Array]) -> Array:
 def uses_apart(tables: Tables, known_uses: Array, runs: Array, unit: Unit) -> Array:
     """Rows of the positions of its words, wherever else they are linked as in most of the sampled `runs`."""
     words = [int(commonest(each)) for each in words_at(tables, runs, unit).T]
-    content = [slot for slot, word in enumerate(words) if tables.vocabulary.tag[word] in CONTENT]
+    content = [slot for slot, word in enumerate(words) if UPOS[tables.vocabulary.tag[word]] in CONTENT]
     start = min(content, key=lambda slot: tables.frequency(unit)[words[slot]])
     filled = {start: Headword.of_word(tables, words[start], unit).occurrences[:, 0]}
     columns = _usual_links(tables, runs, unit)

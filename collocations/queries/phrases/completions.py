@@ -7,11 +7,12 @@ import numpy as np
 from collocations.databases.match_index import evenly
 from collocations.databases.tables import Tables
 from collocations.queries.phrases.lookup import Phrase, find_phrase, phrase_of
-from collocations.queries.phrases.runs import CONTENT, are_tops, signs_at, usual_signs
+from collocations.queries.phrases.runs import are_tops, signs_at, usual_signs
 from collocations.queries.words.headword import are_apart
 from collocations.queries.words.lookup import Word, near_spellings, readings, word_completions
 from corpora.base.arrays import Array
 from corpora.base.tags import UPOS
+from corpora.base.word_classes import CONTENT, tagged
 from corpora.library.postings import postings
 from corpora.store.cache import derived
 from corpora.store.sentences import written_stretches
@@ -21,7 +22,7 @@ _MOST, _MOST_BESIDE_WORDS = 10, 4
 _SAMPLED, _CONSIDERED, _LEAST_HITS, _FURTHER_TOKENS = 5000, 300, 3, 3
 _FIXED_SHARE = 0.25  # of a stem's uses, for a preposition that follows no verb: in terms of
 _ADP, _VERB = UPOS.index("ADP"), UPOS.index("VERB")
-_LAST = [*CONTENT, _ADP]
+_LAST = [*map(UPOS.index, CONTENT), _ADP]
 _NO_WORDS = [UPOS.index(tag) for tag in ("PUNCT", "SYM", "NUM", "X")]
 
 
@@ -64,7 +65,7 @@ def _continuations(tables: Tables, stem: str, unit: Unit, needs_content: bool) -
         list[tuple[int, int, int]](),
     )
     if needs_content:  # Whoever has typed "in" is mostly on the way to "interest".
-        runs = runs[np.isin(tokens.upos[runs], CONTENT).any(axis=1)]
+        runs = runs[tagged(tokens.upos[runs], *CONTENT).any(axis=1)]
     ends = tokens.sentence_starts.take(tables.sentence_of(runs[:, 0]) + 1)
     for size in range(length + 1, length + _FURTHER_TOKENS + 1):
         longer = runs[runs[:, 0] + size <= ends, :1] + np.arange(size)

@@ -12,6 +12,7 @@ from collocations.queries.cql.phrases import phrase_query
 from collocations.queries.words.lookup import readings, several_tokens
 from corpora.base.arrays import Array, distinct
 from corpora.base.tags import UPOS
+from corpora.base.word_classes import CONTENT, tagged
 from corpora.library.postings import postings
 from corpora.library.versions import token_index
 from corpora.store.cache import derived
@@ -20,7 +21,6 @@ from corpora.store.vocabulary import Unit
 
 MOST_TOKENS = 12
 SAMPLED_RUNS = 400
-CONTENT = [UPOS.index(tag) for tag in ("NOUN", "PROPN", "VERB", "ADJ", "ADV")]
 _DEGREES, _ARTICLES = ("Degree=Cmp", "Degree=Sup"), ("Definite=Ind", "Definite=Def")
 _GRADES = len(_DEGREES) + 1
 
@@ -157,5 +157,5 @@ def are_tops(tables: Tables, rows: Array) -> Array:
 def head_slot(tables: Tables, rows: Array) -> int:
     """The content word that the others most often depend on. Without trees, a verb or else the last."""
     tags = tables.index.tokens.upos[rows]
-    is_content, is_verb = (np.isin(tags, some).mean(axis=0) > 0.5 for some in (CONTENT, UPOS.index("VERB")))
+    is_content, is_verb = (tagged(tags, *some).mean(axis=0) > 0.5 for some in (CONTENT, ("VERB",)))
     return int(np.lexsort((is_verb, are_tops(tables, rows).sum(axis=0), is_content))[-1])

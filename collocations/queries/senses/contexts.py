@@ -13,7 +13,7 @@ from collocations.databases.match_index import words_at
 from collocations.databases.tables import Tables
 from collocations.queries.words.headword import Headword
 from corpora.base.arrays import Array
-from corpora.base.tags import UPOS
+from corpora.base.word_classes import CONTENT, tagged
 from corpora.library import versions
 from corpora.store.cache import derived, stored
 from corpora.store.tokens import Tokens
@@ -27,7 +27,6 @@ NEARNESS = (1 / (1 + abs(STEPS) / 8)).astype(np.float32)
 _USES_AT_ONCE = 20_000
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _FEATURE_BITS = 18
-CONTENT = np.isin(UPOS, ["NOUN", "PROPN", "VERB", "ADJ", "ADV"])
 
 
 @stored("spelling-hashes", format=1)
@@ -78,7 +77,7 @@ class Contexts:
         joined = is_head | (others & (head == 0))
         relation = np.where(is_head, ~deprel[:, [REACH]], deprel)
         kinds: list[tuple[Array, Array, Array | float]] = [
-            (others, lemma, np.where(CONTENT[tag], 1, 0.3) * NEARNESS),
+            (others, lemma, np.where(tagged(tag, *CONTENT), 1, 0.3) * NEARNESS),
             (self.inside & (abs(STEPS) <= 1), lexicon.form[self.entries].astype(np.int64) * 4 + STEPS, 0.8),
             (self.inside & (abs(STEPS) <= 2), tag * 8 + STEPS, 0.3),
             (joined, lemma, 0.8),

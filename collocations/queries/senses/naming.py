@@ -8,11 +8,10 @@ from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.counting.pairs import COFREQ
 from collocations.queries.candidates import scores
 from collocations.queries.options import Scoring
-from collocations.queries.senses.contexts import CONTENT
 from collocations.queries.senses.sorting import Sense, counts_by_sense, sort_uses
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.wanted_columns import shown_columns
-from corpora.base.arrays import Array
+from corpora.base.word_classes import CONTENT, tagged
 
 _MOST_ROWS, _WORDS = 400, 2
 _STEM = 5  # letters, so that no label reads "group, Groups"
@@ -41,7 +40,7 @@ def labels(headword: Headword, senses: Sequence[Sense]) -> list[str]:
 
 def _telling_rows(headword: Headword) -> Cells:
     tables, cells = headword.tables, headword.cells(1 if headword.uses < 2000 else 3)
-    is_content: Array = CONTENT[tables.vocabulary.tag[partners(cells)]]
+    is_content = tagged(tables.vocabulary.tag[partners(cells)], *CONTENT)
     cells = cells[is_content & shown_columns(tables)[cells[:, COLUMN]]]
     score = scores(tables, cells, Scoring(unit=headword.unit, measure="t-score"))
     return cells[np.argsort(-score, kind="stable")[:_MOST_ROWS]]

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from collocations.databases.match_index import evenly
-from collocations.queries.senses.contexts import CONTENT, NEARNESS, STEPS, Contexts
+from collocations.queries.senses.contexts import NEARNESS, STEPS, Contexts
 from collocations.queries.words.headword import Headword
 from corpora.base.arrays import Array, offsets
+from corpora.base.word_classes import CONTENT, tagged
 from corpora.library.postings import postings
 from corpora.store.sentences import written
 
@@ -97,7 +98,7 @@ def _bags(contexts: Contexts) -> "csr_array":
     from scipy.sparse import csr_array
 
     lexicon = contexts.tokens.lexicon
-    counts = contexts.inside & (STEPS != 0) & CONTENT[contexts.tokens.upos[contexts.positions]]
+    counts = contexts.inside & (STEPS != 0) & tagged(contexts.tokens.upos[contexts.positions], *CONTENT)
     entries = np.broadcast_to(NEARNESS, counts.shape)[counts], lexicon.lemma[contexts.entries[counts]]
     return csr_array((*entries, offsets(counts.sum(axis=1))), (len(counts), len(lexicon.vocabulary)))
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from collocations.databases.match_index import words_at
 from collocations.databases.tables import Tables
-from collocations.queries.phrases.runs import CONTENT, SAMPLED_RUNS, commonest
+from collocations.queries.phrases.runs import SAMPLED_RUNS, commonest
 from collocations.queries.sketch.sketch import Sketch
 from collocations.queries.words.lookup import Word, describe, particle_verbs, parts, readings
+from corpora.base.word_classes import CONTENT, tagged
 
 _READINGS, _PARTICLE_VERBS = 6, 24
 
@@ -27,7 +28,7 @@ def related_words(tables: Tables, sketch: Sketch) -> RelatedWords:
         usual = np.array([commonest(each) for each in own.T])
         itself = Word(sketch.word, sketch.pos, sketch.frequency)
         return RelatedWords(
-            [itself], describe(tables, usual[np.isin(vocabulary.tag[usual], CONTENT)], unit), []
+            [itself], describe(tables, usual[tagged(vocabulary.tag[usual], *CONTENT)], unit), []
         )
     is_verb = unit == "lemma" and sketch.pos == "VERB"
     verbs = particle_verbs(tables, sketch.headword.head) if is_verb else np.zeros(0, np.int64)

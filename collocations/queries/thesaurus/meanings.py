@@ -11,7 +11,7 @@ from collocations.models import Build
 from collocations.queries.thesaurus.models import EncodedWords
 from collocations.queries.thesaurus.profiles import word_profiles
 from corpora.base.arrays import Array, positions_in
-from corpora.base.tags import UPOS
+from corpora.base.word_classes import OPEN_CLASSES, tagged
 from corpora.jobs.queue import Progress, enqueue
 from corpora.models import Job
 from corpora.parsers import ModelUnavailable, encoders
@@ -19,7 +19,6 @@ from corpora.store.cache import derived
 from corpora.store.packing import pack, unpack
 
 _MOST_WORDS, _AXES = 8000, 64
-_TAGS = [UPOS.index(tag) for tag in ("NOUN", "VERB", "ADJ", "ADV")]
 _FLOOR, _UNKNOWN = 0.1, 0.1  # Collocates still count where the encoder sees nothing in common.
 
 
@@ -71,7 +70,7 @@ def meanings_job(job: Job, progress: Progress) -> None:
     for key in Build.objects.filter(pk=job.subject, retired=None).values_list("key", flat=True):
         tables = tables_of(key)
         words = word_profiles(tables).words.astype(np.int64)
-        words = words[np.isin(tables.vocabulary.tag[words], _TAGS)]
+        words = words[tagged(tables.vocabulary.tag[words], *OPEN_CLASSES)]
         words = np.sort(words[np.argsort(~tables.frequency("lemma")[words], kind="stable")[:_MOST_WORDS]])
         if len(words) < 2:
             return

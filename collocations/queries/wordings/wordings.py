@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from uuid import UUID
 
 import numpy as np
 
 from collocations.databases.tables import Tables
 from corpora.base.arrays import Array, run_starts
-from corpora.base.tags import UPOS
+from corpora.base.word_classes import tagged
 from corpora.library.versions import token_index
 from corpora.store.cache import derived, stored
 from corpora.store.sentences import written_stretches
@@ -222,33 +222,31 @@ def _labelled(version_key: UUID, labels: tuple[str, ...]) -> Array:
 @stored("word-kinds", format=1)
 def kinds_of(version_key: UUID) -> Kinds:
     lexicon = token_index(version_key).tokens.lexicon
-
-    def tagged(*tags: str) -> Array:
-        return np.isin(lexicon.upos, [UPOS.index(tag) for tag in tags])
+    has_tag = partial(tagged, lexicon.upos)
 
     def featured(pattern: str) -> Array:
         return np.array([bool(re.search(pattern, name)) for name in lexicon.feats_names], bool)[lexicon.feats]
 
-    vocabulary, article = lexicon.vocabulary, tagged("DET") & featured("PronType=Art|Definite=")
+    vocabulary, article = lexicon.vocabulary, has_tag("DET") & featured("PronType=Art|Definite=")
     plain, joined = vocabulary.particle_verbs
     without_particle = np.arange(len(vocabulary))
     without_particle[joined] = plain
     form, lemma = vocabulary.spelling_id[lexicon.form], vocabulary.spelling_id[lexicon.lemma]
     cited = (form == lemma) | (form == vocabulary.spelling_id[without_particle[lexicon.lemma]])
     conditions = {
-        FUNCTION: tagged("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"),
-        VERB: tagged("VERB"),
-        NOUN: tagged("NOUN"),
-        INFLECTED: ~cited | (tagged("VERB") & featured("VerbForm=Part")),
-        ARTICLE: article if article.any() else tagged("DET"),
-        ADPOSITION: tagged("ADP"),
-        REFLEXIVE: tagged("PRON") & featured("Reflex=Yes"),
-        PUNCTUATION: tagged("PUNCT"),
+        FUNCTION: has_tag("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"),
+        VERB: has_tag("VERB"),
+        NOUN: has_tag("NOUN"),
+        INFLECTED: ~cited | (has_tag("VERB") & featured("VerbForm=Part")),
+        ARTICLE: article if article.any() else has_tag("DET"),
+        ADPOSITION: has_tag("ADP"),
+        REFLEXIVE: has_tag("PRON") & featured("Reflex=Yes"),
+        PUNCTUATION: has_tag("PUNCT"),
         HYPHEN: np.isin(form, vocabulary.spelling_id[[*vocabulary.find("-"), *vocabulary.find("‐")]]),
-        CLAUSAL: tagged("AUX", "SCONJ") | (tagged("PRON") & ~featured("Poss=Yes|Reflex=Yes")),
+        CLAUSAL: has_tag("AUX", "SCONJ") | (has_tag("PRON") & ~featured("Poss=Yes|Reflex=Yes")),
         PHRASAL: np.isin(lexicon.lemma, joined),
     }
     flags = np.zeros(len(form), np.uint16)
     for flag, holds in conditions.items():
         flags[holds] |= flag
-    return Kinds(flags, np.where(tagged("VERB"), lemma, form).astype(np.int32))
+    return Kinds(flags, np.where(has_tag("VERB"), lemma, form).astype(np.int32))

@@ -4,10 +4,12 @@ from django.test import Client
 
 from collocations.counting.blocks import sides
 from collocations.databases.definitions import save_database
+from collocations.databases.match_index import pair_hits
 from collocations.databases.tables import open_tables
 from collocations.grammar import parse_grammar
 from collocations.grammar.catalogue import citation_grammar
-from collocations.queries.citations.rows import cite_headword, cite_rows
+from collocations.queries.citations.citations import cite
+from collocations.queries.citations.rows import cite_headword, pair_links
 from collocations.queries.citations.shapes import shapes_of
 from collocations.queries.options import RowOptions
 from collocations.queries.phrases.lookup import named_row
@@ -143,6 +145,10 @@ def test_every_row_of_a_treebank_has_one_whatever_is_cited_with_it(build, shared
     tables = open_tables(corpus, "default")
     cells = np.concatenate(list(tables.scan("lemma")))
     cells = cells[sides(cells) == 0][:1500]
-    together = cite_rows(tables, cells, "lemma").citations
+
+    def citations(some):
+        return cite(tables, *pair_hits(tables, some, "lemma", 100), pair_links(some)).texts
+
+    together = citations(cells)
     assert all(text and text == " ".join(text.split()) and text.isprintable() for text in together)
-    assert cite_rows(tables, cells[::7], "lemma").citations == together[::7]
+    assert citations(cells[::7]) == together[::7]
