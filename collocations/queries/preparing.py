@@ -9,7 +9,7 @@ from collocations.models import Build
 from collocations.queries.citations.surroundings import surroundings
 from collocations.queries.concordance.collocates import sentence_frequency
 from collocations.queries.cql.letter_pairs import SPELLING_LISTS, vocabulary_pairs
-from collocations.queries.drafting.traits import traits_of
+from collocations.queries.drafting.behaviour import behaviour_of
 from collocations.queries.examples.token_flags import entry_flags
 from collocations.queries.lists.shortlist import prepare_ceilings
 from collocations.queries.longer.storing import store_extensions
@@ -32,7 +32,9 @@ def _steps(tables: Tables) -> Iterator[Callable[[], object]]:
     yield from (partial(make, version) for make in (entry_flags, kinds_of, surroundings))
     for unit in UNITS:
         yield from (partial(make, version, unit) for make in (postings, pattern_postings))
-        yield from (partial(make, tables, unit) for make in (sentence_frequency, prepare_ceilings, traits_of))
+        yield from (
+            partial(make, tables, unit) for make in (sentence_frequency, prepare_ceilings, behaviour_of)
+        )
     yield from (partial(vocabulary_pairs, version, name) for name in SPELLING_LISTS)
     yield partial(found_mistakes, version)
     if tables.summary.sizes[0, 0].sum() <= _MOST_MATCHES_PER_TOKEN * tables.tokens:

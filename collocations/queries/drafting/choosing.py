@@ -9,8 +9,8 @@ from collocations.counting.blocks import COLUMN, Cells, owners, partners, sides
 from collocations.counting.pairs import BASE, BEFORE, COFREQ, COLLOCATE, SPREAD
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates
-from collocations.queries.drafting.shape import Shape
-from collocations.queries.drafting.traits import SUBJECTS, tagged, traits_of
+from collocations.queries.drafting.behaviour import SUBJECTS, behaviour_of
+from collocations.queries.drafting.placement import Placement
 from collocations.queries.examples.token_flags import CAPITAL, entry_flags
 from collocations.queries.options import Scoring
 from collocations.queries.wordings.habits import norms
@@ -18,6 +18,7 @@ from collocations.queries.words.headword import Headword
 from collocations.queries.words.wanted_columns import shown_columns
 from collocations.scoring.measures import TOKENS_FOR_SPREAD
 from corpora.base.arrays import Array
+from corpora.base.word_classes import tagged
 from corpora.store.cache import derived
 
 WEIGHTS = {
@@ -69,7 +70,7 @@ def choose(headword: Headword, options: Scoring) -> tuple[Cells, Array, Array]:
     min_freq = max(least, options.min_freq or 1)
     cells = headword.cells(min_freq)
     partner, spelling = partners(cells), tables.vocabulary.spelling_id
-    fit = shown_columns(tables)[cells[:, COLUMN]] & traits_of(tables, headword.unit).printable[partner]
+    fit = shown_columns(tables)[cells[:, COLUMN]] & behaviour_of(tables, headword.unit).printable[partner]
     fit &= (_recurrence(tables, cells) >= least) & (spelling[partner] != spelling[owners(cells)])
     cells, score = candidates(tables, cells[fit], options, min_freq)
 
@@ -118,17 +119,17 @@ def _recurrence(tables: Tables, cells: Cells) -> Array:
 
 def _counted(headword: Headword, cells: Cells) -> dict[str, Array]:
     tables, unit = headword.tables, headword.unit
-    traits, table = traits_of(tables, unit), tables.contingency(cells, unit, spread=True)
+    behaviour, table = behaviour_of(tables, unit), tables.contingency(cells, unit, spread=True)
     cofreq, recurrence, collocate = cells[:, COFREQ], _recurrence(tables, cells), cells[:, COLLOCATE]
     column = cells[:, COLUMN] | 1  # the collocate's
     # By the words' whole frequencies, so that all types and prepositions have one scale. In a small corpus,
     # even a strong pair cannot be many times as frequent as chance would make it.
     chance = headword.uses * tables.frequency(unit)[partners(cells)] / max(tables.tokens, TOKENS_FOR_SPREAD)
-    choosiness = traits.choosiness(collocate, column)
+    choosiness = behaviour.choosiness(collocate, column)
     # "Include" and "use" are as frequent as "take", but no noun chooses them.
     support = table.of_objects & (table.c1 >= _SUPPORT_SHARE * table.n)
-    support &= (choosiness > _SUPPORT_CHOOSINESS) | traits.auxiliary[collocate]
-    acting, subjects = traits.acting[cells[:, BASE]], _columns(tables)[2, column]
+    support &= (choosiness > _SUPPORT_CHOOSINESS) | behaviour.auxiliary[collocate]
+    acting, subjects = behaviour.acting[cells[:, BASE]], _columns(tables)[2, column]
     # The same count says more in a smaller corpus.
     scale = np.clip((_TOKENS / tables.tokens) ** 0.25, 0.5, 2)
     before = cells[:, BEFORE] / cofreq
@@ -139,10 +140,10 @@ def _counted(headword: Headword, cells: Cells) -> dict[str, Array]:
         "burst": np.log2(cofreq / recurrence),
         "choosiness": choosiness.clip(max=1.5),
         "support": (support & (acting < _ACTOR_SHARE)) / (1 + sides(cells)),
-        "opening": traits.opening[collocate],
-        "agency": (acting + traits.transitive[collocate]) * subjects,
+        "opening": behaviour.opening[collocate],
+        "agency": (acting + behaviour.transitive[collocate]) * subjects,
         "person": acting * (1 - subjects),
-        "partitive": (traits.partitive[cells[:, BASE]] - 0.5).clip(0) * table.of_objects,
+        "partitive": (behaviour.partitive[cells[:, BASE]] - 0.5).clip(0) * table.of_objects,
         "order": np.where(norms(tables).first[column] > 0.5, before, 1 - before),
     }
 
@@ -150,20 +151,22 @@ def _counted(headword: Headword, cells: Cells) -> dict[str, Array]:
 def _read(headword: Headword, cells: Cells) -> dict[str, Array]:
     tables, (hits, cell) = headword.tables, headword.hits(cells, _HITS_READ)
     tokens = tables.index.tokens
-    read, shape = np.bincount(cell, minlength=len(cells)).clip(min=1), Shape(tokens, hits)
+    read, placement = np.bincount(cell, minlength=len(cells)).clip(min=1), Placement(tokens, hits)
     # After a stop or a quotation mark, a capital says nothing.
     capital = entry_flags(tables.version_key).take(tokens.entry.take(hits)) & CAPITAL > 0
     capital &= ~tagged(tokens.upos.take(hits.astype(np.int64) - 1), "PUNCT")
-    _, first, alike = np.unique(shape.wording + cell.astype(np.uint64), return_index=True, return_counts=True)
+    _, first, alike = np.unique(
+        placement.wording + cell.astype(np.uint64), return_index=True, return_counts=True
+    )
     commonest = np.ones(len(cells), np.int64)
     np.maximum.at(commonest, cell[first], alike)
     loose = _columns(tables)[1, cells[:, COLUMN]]
     of_hits = {
-        "close": shape.close,
-        "nested": shape.nested,
-        "bare": shape.bare * loose[cell],
-        "unfinished": shape.unfinished,
-        "cut": shape.cut,
+        "close": placement.close,
+        "nested": placement.nested,
+        "bare": placement.bare * loose[cell],
+        "unfinished": placement.unfinished,
+        "cut": placement.cut,
         "title": capital.any(axis=1),
     }
     shares = {kind: np.bincount(cell, holds, len(cells)) / read for kind, holds in of_hits.items()}

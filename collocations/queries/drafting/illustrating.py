@@ -4,7 +4,7 @@ import numpy as np
 
 from collocations.databases.tables import Tables
 from collocations.queries.citations.rows import CitedRows
-from collocations.queries.drafting.shape import Shape
+from collocations.queries.drafting.placement import Placement
 from collocations.queries.examples.preferences import Preferences
 from collocations.queries.examples.ranking import merits
 from collocations.queries.hits.hits import Hits
@@ -31,9 +31,9 @@ def illustrate(
         return {}
     hits, cell, tokens = Hits.of_rows(cited.hits[rows]), cited.cell[rows], tables.index.tokens
     likeness = np.where(cited.exact[rows], 1, np.where(cited.shows[rows], _INEXACT, _UNLIKE))
-    shape = Shape(tokens, cited.hits[rows])
-    likeness *= np.select([shape.close, shape.nested], [1, _NESTED], _PARTED)
-    likeness *= np.where(shape.embedded, _EMBEDDED, 1)
+    placement = Placement(tokens, cited.hits[rows])
+    likeness *= np.select([placement.close, placement.nested], [1, _NESTED], _PARTED)
+    likeness *= np.where(placement.embedded, _EMBEDDED, 1)
     score = merits(tables, hits, preferences) * likeness
     order = np.lexsort((-score, cell))
     offers = order[ranks_in_groups(cell[order]) < _OFFERS]

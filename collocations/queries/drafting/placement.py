@@ -4,15 +4,15 @@ from functools import cached_property
 
 import numpy as np
 
-from collocations.queries.drafting.traits import CONTENT, tagged
 from corpora.base.arrays import Array
+from corpora.base.word_classes import CONTENT, tagged
 from corpora.store.tokens import Tokens
 
 _FARTHEST = 6  # tokens from the base to the collocate
 _HASHING = np.random.default_rng(0).integers(1 << 63, size=_FARTHEST + 1, dtype=np.uint64)
 
 
-class Shape:
+class Placement:
     """Each property has a value for every hit."""
 
     def __init__(self, tokens: Tokens, hits: Array) -> None:
@@ -26,7 +26,7 @@ class Shape:
     def _parting(self) -> Array:
         """Per place between the two: whether it has no function word, and none of the headword's own."""
         other = self._inside & (self._places[..., None] != self._hits[:, None]).all(axis=2)
-        return other & self._tagged(self._places, *CONTENT, "PROPN", "NUM", "PUNCT", "SCONJ")
+        return other & self._tagged(self._places, *CONTENT, "NUM", "PUNCT", "SCONJ")
 
     @cached_property
     def close(self) -> Array:

@@ -1,8 +1,6 @@
 """What a word's uses all over the corpus say about it as a collocate."""
 
-import tomllib
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pyarrow.compute as pc
@@ -11,21 +9,18 @@ from collocations.counting.blocks import COLUMN, FREQUENT, samples, sides
 from collocations.counting.pairs import BASE, C1, COLLOCATE, R1
 from collocations.databases.tables import Tables
 from corpora.base.arrays import Array, positions_in, to_numpy
+from corpora.base.facts import facts_in
 from corpora.base.tags import UPOS
+from corpora.base.word_classes import OPEN_CLASSES, tagged
 from corpora.store.cache import stored
 from corpora.store.vocabulary import UNITS, Unit
 
-_CLOSED = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+_CLOSED = facts_in(__package__, "words.toml")
 SUBJECTS = "n-v"
-CONTENT = ("NOUN", "VERB", "ADJ", "ADV")
-
-
-def tagged(tags: Array, *wanted: str) -> Array:
-    return np.array([tag in wanted for tag in UPOS]).take(tags)
 
 
 @dataclass(frozen=True)
-class Traits:
+class Behaviour:
     # Per word.
     printable: Array  # a content word, and no name, number or sign
     opening: Array  # the share of its uses that open a sentence
@@ -44,8 +39,8 @@ class Traits:
         return np.append(self.gains, 0).take(at) - self.usual_gains.take(columns)
 
 
-@stored("collocate-traits", format=4)
-def traits_of(tables: Tables, unit: Unit) -> Traits:
+@stored("collocate-behaviour", format=4)
+def behaviour_of(tables: Tables, unit: Unit) -> Behaviour:
     slots: list[Array] = [np.zeros(0, np.int64)]
     gains: list[Array] = [np.zeros(0)]
     usual = np.zeros(len(tables.columns))
@@ -71,7 +66,7 @@ def traits_of(tables: Tables, unit: Unit) -> Traits:
     frequency = vocabulary.frequency[UNITS.index(unit)]
     first = tokens.lexicon.words(unit).take(tokens.entry.take(tokens.sentence_starts[:-1]))
     as_auxiliary = np.bincount(vocabulary.spelling_id, frequency * tagged(vocabulary.tag, "AUX"))
-    return Traits(
+    return Behaviour(
         _printable(tables, unit),
         np.bincount(first, minlength=len(vocabulary)) / (frequency + 2),
         as_subject / (frequency + 2),
@@ -109,4 +104,4 @@ def _printable(tables: Tables, unit: Unit) -> Array:
     ]
     unfit = ordinal | spelled(r"\pN|^\PL|^[a-zA-Z]$|\.$")
     unfit |= np.isin(lexicon.lemma, listed) | np.isin(lexicon.form, listed)
-    return tagged(vocabulary.tag, *CONTENT) & ~named & ~mostly(unfit, least=0.5)
+    return tagged(vocabulary.tag, *OPEN_CLASSES) & ~named & ~mostly(unfit, least=0.5)
