@@ -91,8 +91,8 @@ def undo_edit(corpus: Corpus, user: User, number: int) -> None:
             if not apps.get_model(model)._base_manager.filter(pk=pk, **now).update(**was):
                 raise Stale("Somebody has changed these senses since.")
         moved = {pk for model, pk, *_ in stored.changes if model == models.Candidate._meta.label}
-        if _senseless(corpus, stored) - before - moved:
-            raise Stale("The new sense has gained collocations since. Merge or discard it instead.")
+        if _senseless(corpus, stored) - before - moved or _strands_work(stored):
+            raise Stale("Somebody has put more into these senses since. Merge or discard them instead.")
         stored.delete()
         divide_draft(corpus, word)
 
@@ -100,6 +100,14 @@ def undo_edit(corpus: Corpus, user: User, number: int) -> None:
 def _senseless(corpus: Corpus, edit: models.SenseEdit) -> set[int | None]:
     senses = entry_of(corpus, (edit.word, edit.pos), drafts=False).senses
     return {each.id for sense in senses if not sense.id for each in sense.collocations}
+
+
+def _strands_work(undone: models.SenseEdit) -> bool:
+    """Whether a sense that has gone with the edit holds a fixed collocate or a note."""
+    senses = [pk for model, pk, *_ in undone.changes if model == models.Sense._meta.label]
+    gone = {"sense__in": senses, "sense__removed": True}
+    fixed = models.Candidate.objects.filter(**gone, guessed=False)
+    return fixed.exists() or models.Remarks.objects.filter(**gone).exists()
 
 
 class _Editor:
@@ -112,8 +120,9 @@ class _Editor:
         self._division = adopted(corpus, division)
         self._rows = own_senses(corpus, self._division)
         for row in self._rows:
-            if not division.ids:  # So Undo gives the word back its proposal.
-                self.changes[row] = [row._meta.label, row.pk, {"removed": True, "uses": None}, {}]
+            if not division.ids:  # So Undo gives the word back its proposal, unless others have built on it.
+                now = {"label": row.label, "uses": row.uses, "removed": False}
+                self.changes[row] = [row._meta.label, row.pk, {"removed": True, "uses": None}, now]
             self._set(row, drafted=False, removed=False)
         if not division.ids:
             accepted = {each.key for each in entry_of(corpus, self._word, drafts=False).collocations}

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from django.test import Client
 
+from collex_site.backup.restoring import restore
+from collex_site.backup.saving import back_up
 from collocations.entries.drafts import Drafter
 from collocations.entries.models import Sense
 from collocations.queries.senses import division, storing
@@ -13,6 +15,7 @@ from collocations.queries.senses.contexts import anchors
 from collocations.queries.senses.samples import Sample
 from corpora.base import limits
 from corpora.library.corrections import correct_word
+from corpora.library.removal import remove_texts
 from corpora.models import Job
 from tests.collocations.entries.conftest import API
 from tests.collocations.entries.texts import row, sentence
@@ -203,3 +206,47 @@ def test_a_draft_appears_at_once_and_is_then_divided(corpus, ann, editor):
     )
     ann.call("delete", "drafts", **WORD)
     assert placed(ann) == divided
+
+
+def test_undoing_the_first_edit_never_takes_a_later_one_along(ann, ben):
+    first = edit(ann, "move", row=PAY, into=2)
+    (line,) = ann.call("get", "concordance", **LOSE)["lines"]
+    for later in (
+        {"action": "name", "labels": ["money", "attention"]},
+        {"action": "move", "row": TAKE, "into": 1},
+        {"action": "move", "position": line["positions"][0], "into": 1},
+    ):
+        second, both = edit(ben, **later), senses(ben)
+        undo(ann, first, 409)
+        assert senses(ben) == both
+        undo(ben, second)
+    undo(ann, first)
+    assert not Sense.objects.exists()
+
+
+def test_what_the_team_fixes_outlives_a_removal_and_a_restore(corpus, ann, tmp_path):
+    add_files(corpus, {"more.conllu": conllu(sentence("spy", "take", "keen", "interest"), text="secret")})
+    edit(ann, "name", labels=["money", "attention"])
+    edit(ann, "move", row=TAKE, into=1)
+    (line,) = ann.call("get", "concordance", **LOSE)["lines"]
+    edit(ann, "move", position=line["positions"][0], into=3)
+
+    def sentences():
+        found = ann.call("get", "sketch/senses", **WORD, examples=10, uses=True)["senses"]
+        lines = ann.call("get", "concordance", **WORD, sense=1, order="corpus")["lines"]
+        return str([[each["examples"], each["uses"]] for each in found] + lines)
+
+    assert "spy" in sentences() and "secret" in sentences()
+    remove_texts(corpus, corpus.texts.filter(name="secret"))
+    assert "spy" not in sentences() and "secret" not in sentences()
+    run_jobs()
+    before = senses(ann)["senses"], verbs(ann)
+    assert [each["label"] for each in before[0][:2]] == ["money", "attention"]
+    assert "take" in before[1][0] and "lose" in before[1][2]
+
+    back_up(path := tmp_path / "collex.backup", lambda share: None)
+    edit(ann, "merge", sense=2, into=1)
+    restore(path, lambda share: None, replace=True)
+    run_jobs()
+    ann.client.force_login(ann.user)
+    assert (senses(ann)["senses"], verbs(ann)) == before
