@@ -1,5 +1,6 @@
 """The sketch difference: the collocates of two words, or of one word in two sets of texts, side by side."""
 
+import re
 from contextlib import suppress
 from dataclasses import astuple, dataclass
 from itertools import pairwise
@@ -119,6 +120,11 @@ class Difference:
         ]
         telling = [pair for pair in names if pair[0] != pair[1]] or names[:1]
         return [", ".join(parts) for parts in zip(*telling, strict=True)]
+
+    @property
+    def headings(self) -> list[str]:
+        """A narrow column has room for a condition's value, but not for its key."""
+        return [re.sub(r"\w+=(?=\S)", "", name) for name in self.names]
 
     def sheet(self) -> Sheet:
         names = self.names

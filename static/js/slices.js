@@ -21,6 +21,7 @@ function hold(control, values) {
   control.classList.toggle("chosen", values.length > 0);
   control.querySelector("bdi").textContent = values.join(", ") || (isOther(control) && !against.value ? control.dataset.alone : "all texts");
   if (isOther(control)) against.querySelector('[value=""]').text = values.length ? "the same database" : NOTHING;
+  else for (const tab of document.querySelectorAll("a[data-sliced]")) tab.search = new URLSearchParams(values.map((value) => ["where", value]));
 }
 
 function choose(control, values) {

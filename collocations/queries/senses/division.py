@@ -148,4 +148,6 @@ def division_for(source: Source, headword: Headword) -> Division:
         if in_team or queued.count() < limits.QUEUED_SENSES_FOR_READERS:
             ask_for_senses(source.corpus, source.database, division.headword)
         return replace(division, state="waiting") if division.state == "absent" else division
-    return division if in_team else replace(division, team_labels=())
+    if in_team or division.state != "ready":
+        return division
+    return replace(division, team_labels=(), message="")  # It may name the server's folders or mirror.

@@ -164,3 +164,14 @@ def test_the_address_holds_what_is_on_screen(server, page, tmp_path, browser_err
         expect(page.get_by_label("form", exact=True)).to_be_checked()
         page.locator(".listing [data-panel]").first.click()
         expect(page.locator("#panel mark").first).to_be_visible()
+
+    # The chosen texts go along to the other tabs, and name the sides of a difference.
+    page.goto(f"{start}/words")
+    page.get_by_role("button", name="all texts").click()
+    page.locator(".slicing label", has_text="kitchen").click()
+    page.get_by_role("button", name="Apply").click()
+    for tab in ("Concordance", "Word sketch"):
+        follow(tab)
+        expect(page).to_have_url(re.compile(r"\?where=genre%3Dkitchen$"))
+    page.goto(f"{start}/difference?word=buy&where=genre%3Dkitchen&against_where=genre%3Droad")
+    expect(page.locator(".column").first.locator("th bdi")).to_have_text(["kitchen", "road"])

@@ -135,7 +135,9 @@ def test_the_rest_is_sorted_round_what_is_fixed(corpus):
     assert not sort_uses(bank, [Sense(), Sense()]).any()
 
 
-def test_listed_headwords_are_prepared_even_if_the_encoder_is_out_of_reach(corpus, settings, tmp_path):
+def test_listed_headwords_are_prepared_even_if_the_encoder_is_out_of_reach(
+    corpus, settings, tmp_path, client
+):
     settings.ENCODER = str(tmp_path)
     add_headwords(
         corpus, User.objects.create(username="editor"), [("bank", ""), ("yeti", "NOUN"), ("guitar", "")]
@@ -144,6 +146,7 @@ def test_listed_headwords_are_prepared_even_if_the_encoder_is_out_of_reach(corpu
     bank, guitar = (proposal_of(headword(corpus, word)) for word in ("bank", "guitar"))
     assert (len(bank.senses), len(guitar.senses)) == (2, 1)
     assert "the corpus's own vectors" in bank.message
+    assert client.get("/api/v1/corpora/test/sketch/senses", {"word": "bank"}).json()["message"] == ""
     assert not Job.objects.exists()
 
 
