@@ -120,9 +120,10 @@ class _Editor:
         self._division = adopted(corpus, division)
         self._rows = own_senses(corpus, self._division)
         for row in self._rows:
-            if not division.ids:  # So Undo gives the word back its proposal, unless others have built on it.
+            if row.drafted or not division.ids:  # Undo gives the proposal back, unless others build on it.
+                was = {} if row.drafted else {"removed": True, "uses": None}
                 now = {"label": row.label, "uses": row.uses, "removed": False}
-                self.changes[row] = [row._meta.label, row.pk, {"removed": True, "uses": None}, now]
+                self.changes[row] = [row._meta.label, row.pk, was, now]
             self._set(row, drafted=False, removed=False)
         if not division.ids:
             accepted = {each.key for each in entry_of(corpus, self._word, drafts=False).collocations}

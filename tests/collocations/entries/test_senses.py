@@ -224,6 +224,18 @@ def test_undoing_the_first_edit_never_takes_a_later_one_along(ann, ben):
     assert not Sense.objects.exists()
 
 
+def test_undoing_cannot_hand_a_moved_sentence_back_to_a_draft(ann, ben):
+    senses(ann)
+    ann.call("post", "drafts", **WORD)
+    run_jobs()
+    first = edit(ann, "name", labels=["money", "attention"])
+    (line,) = ann.call("get", "concordance", **LOSE)["lines"]
+    second = edit(ben, "move", position=line["positions"][0], into=1)
+    undo(ann, first, 409)
+    undo(ben, second)
+    undo(ann, first)
+
+
 def test_what_the_team_fixes_outlives_a_removal_and_a_restore(corpus, ann, tmp_path):
     add_files(corpus, {"more.conllu": conllu(sentence("spy", "take", "keen", "interest"), text="secret")})
     edit(ann, "name", labels=["money", "attention"])
