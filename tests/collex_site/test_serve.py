@@ -13,6 +13,8 @@ from collex_site.servers import programs
 from tests.support.outside_servers import outside_servers
 from tests.support.server import PASSWORD, Collex, Visitor, wait_for
 
+pytestmark = pytest.mark.processes
+
 needs_redis = pytest.mark.skipif(not programs.redis_program(), reason="Redis 6.2 or later is not installed.")
 
 # A command tells nobody of its job, so only a worker's sweep can find it.
@@ -31,9 +33,6 @@ while Job.objects.filter(pk=job.pk).exists():
 KILL_REDIS_DURING_A_TASK = """
 import os, sys, time
 from django.db import connection, transaction
-
-
-pytestmark = pytest.mark.processes
 
 with transaction.atomic(), connection.cursor() as cursor:
     cursor.execute("LOCK TABLE corpora_job")

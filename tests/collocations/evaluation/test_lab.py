@@ -91,7 +91,7 @@ def test_bad_choices_are_explained(corpus, client):
     for asked, cause in (
         ({"measures": ["best"]}, "no measure"),
         ({"databases": ["other"]}, "no database"),
-        ({"measures": ["all"], "min_freq": list(range(10))}, "560 settings"),
+        ({"measures": ["all"], "min_freq": list(range(10))}, "580 settings"),
         ({"units": []}, "at least 1"),
     ):
         assert cause in start(client, 400, gold=gold, **asked)["detail"]
