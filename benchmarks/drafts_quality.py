@@ -40,8 +40,8 @@ def drafted(collex: Collex, headwords: list[Headword]) -> dict[Headword, list[di
     found = {}
     for pos in {pos for _, pos in headwords}:
         words = [word for word, tag in headwords if tag == pos]
-        entries = json.loads(collex.run("draft", "academic", *words, "--pos", pos, "--json").stdout)
-        for word, entry in zip(words, entries, strict=True):
+        printed = collex.run("draft", "academic", *words, "--pos", pos, "--no-senses", "--json").stdout
+        for word, entry in zip(words, json.loads(printed), strict=True):
             found[word, pos] = [each for sense in entry["senses"] for each in sense["collocations"]]
     return found
 

@@ -11,26 +11,45 @@ from collex_site.commands.output import json_option, print_json, tell
 if TYPE_CHECKING:
     from collocations.queries.drafting.draft import Draft
 
+FEW_WORDS = 5  # Proposing senses takes seconds for each.
+
 
 @click.command()
 @click.argument("corpus")
 @click.argument("words", nargs=-1, required=True, metavar="WORD...")
 @click.option("--pos", default="", help="A UPOS tag. The default is each word's commonest.")
+@click.option(
+    "--senses/--no-senses",
+    default=None,
+    help=f"Divide all words into senses, or none. By default, senses are proposed for up to {FEW_WORDS} words; "
+    "of more, only those are divided whose senses are prepared.",
+)
 @json_option
-def draft(corpus: str, words: tuple[str, ...], pos: str, as_json: bool) -> None:
+def draft(corpus: str, words: tuple[str, ...], pos: str, senses: bool | None, as_json: bool) -> None:
     """Print a draft entry for each word or phrase, under the team's view. Nothing is stored."""
     found = open_corpus(corpus)
     from collocations.entries.drafts import Drafter
     from collocations.entries.labels import labels_of
+    from collocations.queries.senses.division import division_of
 
     drafter, labels = Drafter(found), labels_of(found)
     headwords = [drafter.look_up(word, pos) for word in words]
-    drafts = [*map(drafter.draft_in_senses, headwords)]
-    for each in drafts:
+    drafts, unprepared = [], 0
+    for each in map(drafter.draft, headwords):
+        if each.proposals and senses is not False:
+            division = division_of(each.headword, at_once=senses or len(words) <= FEW_WORDS)
+            unprepared += division.state != "ready"
+            each = each.divided(division, drafter.preferences)
+        drafts.append(each)
         for proposal in each.proposals:
             proposal.labels = labels.named(proposal.labels)
         if not each.proposals:
             tell(f"The corpus has too little evidence for any collocation of “{each.headword.word}”.")
+    if unprepared:
+        tell(
+            f"Not divided into senses: {unprepared:,} of {len(words):,} words. "
+            "Add --senses to divide all, which takes some seconds a word."
+        )
     if as_json:
         print_json([each.as_json() for each in drafts])
     else:

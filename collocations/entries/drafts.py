@@ -66,13 +66,6 @@ class Drafter:
         columns = self._view.layout.get(headword.pos, ())
         return draft(headword, self._view.options, self.preferences, columns, self._per_column)
 
-    def draft_in_senses(self, headword: Headword) -> Draft:
-        """For commands."""
-        whole = self.draft(headword)
-        return (
-            whole.divided(division_of(headword, at_once=True), self.preferences) if whole.proposals else whole
-        )
-
     def headword(self, word: Word) -> Headword | None:
         """A listed word need not be in the corpus."""
         try:

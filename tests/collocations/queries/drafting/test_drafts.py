@@ -95,6 +95,15 @@ def test_the_command_prints_an_entry_for_each_word_and_stores_nothing(fines):
     assert not Draft.objects.exists()
 
 
+@pytest.mark.parametrize(
+    ("words", "options", "told"), [(5, [], 0), (6, [], 1), (6, ["--senses"], 0), (6, ["--no-senses"], 0)]
+)
+def test_a_long_list_waits_for_senses_only_if_told_to(ewt, words, options, told):
+    result = CliRunner().invoke(draft_command, ["ewt-drafted", "service", *["the"] * (words - 1), *options])
+    assert "customer service" in result.stdout
+    assert result.stderr.count("Not divided into senses: 1 of 6 words.") == told
+
+
 def test_real_drafts_have_collocations_and_no_free_combinations(ewt):
     assert proposals(ewt, "recommend").keys() >= {"highly"}
     assert proposals(ewt, "time").keys() >= {"long", "take", "spend"}
