@@ -21,7 +21,7 @@ FEW_WORDS = 5  # Proposing senses takes seconds for each.
 @click.option(
     "--senses/--no-senses",
     default=None,
-    help=f"Divide all words into senses, or none. By default, senses are proposed for up to {FEW_WORDS} words; "
+    help=f"Divide all words into senses, or none. By default, up to {FEW_WORDS} words are divided; "
     "of more, only those are divided whose senses are prepared.",
 )
 @json_option

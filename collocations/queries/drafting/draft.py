@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from collocations.queries.candidates import usable
 from collocations.queries.citations.rows import cite_headword
 from collocations.queries.drafting.choosing import choose
 from collocations.queries.drafting.dividing import divide
-from collocations.queries.drafting.illustrating import illustrate
+from collocations.queries.drafting.illustrating import illustrate, printable
 from collocations.queries.examples.preferences import Preferences
 from collocations.queries.hits.lines import Line
 from collocations.queries.options import Scoring
@@ -29,7 +28,7 @@ from corpora.base.arrays import Array
 
 PER_COLUMN, MOST_PER_COLUMN = 30, 50
 MOST_COLLOCATIONS = 80  # in an entry
-_SURE_MERIT, _POOR_EXAMPLE = 2.0, 0.12  # the latter as a share of the entry's median score
+_SURE_MERIT = 2.0
 _LONG_COLUMN = 7  # rows, from which on it is divided into groups of meaning
 
 
@@ -113,7 +112,8 @@ def draft(
     if not len(cells):
         return Draft(headword, [])
     cited, named = cite_headword(headword, cells), tables.columns_of(cells)
-    examples, partner = illustrate(tables, cited, preferences, set()), partners(cells)
+    best, partner = illustrate(tables, cited, preferences), partners(cells)
+    examples = printable(best)
     proposals = map(
         Proposal,
         named,
@@ -128,7 +128,10 @@ def draft(
         map(examples.get, range(len(cells))),
         cells,
     )
-    return Draft(headword, [*_grouped(headword, _illustrated(_distinct(list(proposals))))])
+    # A doubtful collocation is not worth printing if no sentence shows it well.
+    poor = best.keys() - examples.keys()
+    kept = [each for row, each in enumerate(proposals) if each.merit >= _SURE_MERIT or row not in poor]
+    return Draft(headword, [*_grouped(headword, _distinct(kept))])
 
 
 def _arranged(
@@ -155,16 +158,6 @@ def _grouped(headword: Headword, proposals: list[Proposal]) -> Iterator[Proposal
         cells = np.stack([each.cell for each in own])
         group = groups_of(headword.tables, headword.head, headword.unit, cells)
         yield from (replace(own[row], group=int(group[row])) for row in group_order(group))
-
-
-def _illustrated(proposals: list[Proposal]) -> list[Proposal]:
-    """A doubtful collocation is not worth an example that could not be printed."""
-    least = _POOR_EXAMPLE * median([each.example.score or 0 for each in proposals if each.example] or [0])
-    return [
-        each
-        for each in proposals
-        if each.merit >= _SURE_MERIT or not each.example or (each.example.score or 0) >= least
-    ]
 
 
 def _distinct(proposals: list[Proposal]) -> list[Proposal]:

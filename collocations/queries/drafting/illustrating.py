@@ -1,5 +1,7 @@
 """One example for each collocation of an entry."""
 
+from statistics import median
+
 import numpy as np
 
 from collocations.databases.tables import Tables
@@ -7,34 +9,28 @@ from collocations.queries.citations.rows import CitedRows
 from collocations.queries.drafting.placement import Placement
 from collocations.queries.examples.preferences import Preferences
 from collocations.queries.examples.ranking import merits
+from collocations.queries.examples.token_flags import GRADED, entry_flags
 from collocations.queries.hits.hits import Hits
 from collocations.queries.hits.lines import Line, lines_of
 from collocations.scoring.ranking import ranks_in_groups
+from corpora.base.arrays import Array
 from corpora.library.withheld import are_readable
 
-# What a sentence keeps of its score: with another construction, with another number or article, with the
-# noun's modifiers or with other words in between, and where the collocation is only part of a compound.
-_UNLIKE, _INEXACT, _NESTED, _PARTED, _EMBEDDED = 0.1, 0.55, 0.65, 0.45, 0.3
+# What a sentence keeps of its score:
+_UNLIKE, _INEXACT = 0.06, 0.7  # with another construction or degree; with another number or article
+_NESTED, _LISTED, _PARTED = 0.75, 0.12, 0.4  # with the noun's modifiers, a list or other words in between
+_EMBEDDED = 0.12  # where the collocation is only part of a compound
 _OFFERS = 6  # per collocation, in case others take its best sentences
+_PRINTABLE = 0.15  # of the entry's median score, since some corpora have no good sentence at all
 
 
-def illustrate(
-    tables: Tables, cited: CitedRows, preferences: Preferences, used: set[bytes]
-) -> dict[int, Line]:
-    """By the number of the row. A sentence serves once: `used` has those that are taken, and gains these."""
-    # The other hits hardly have a chance where many show the construction.
-    enough = np.bincount(cited.cell, cited.shows).take(cited.cell) >= 2 * _OFFERS
-    rows = np.flatnonzero(
-        (cited.shows | ~enough) & are_readable(tables.corpus_id, tables.index, cited.hits[:, 0])
-    )
+def illustrate(tables: Tables, cited: CitedRows, preferences: Preferences) -> dict[int, Line]:
+    """The best for each row that has one, by the row's number. A sentence serves once."""
+    rows = np.flatnonzero(are_readable(tables.corpus_id, tables.index, cited.hits[:, 0]))
     if not len(rows):
         return {}
     hits, cell, tokens = Hits.of_rows(cited.hits[rows]), cited.cell[rows], tables.index.tokens
-    likeness = np.where(cited.exact[rows], 1, np.where(cited.shows[rows], _INEXACT, _UNLIKE))
-    placement = Placement(tokens, cited.hits[rows])
-    likeness *= np.select([placement.close, placement.nested], [1, _NESTED], _PARTED)
-    likeness *= np.where(placement.embedded, _EMBEDDED, 1)
-    score = merits(tables, hits, preferences) * likeness
+    score = merits(tables, hits, preferences) * _likeness(tables, cited)[rows]
     order = np.lexsort((-score, cell))
     offers = order[ranks_in_groups(cell[order]) < _OFFERS]
     # Those with the fewest good sentences choose first.
@@ -42,6 +38,7 @@ def illustrate(
     sentences = tokens.sentence_of(hits.base[offers])
     bounds = (tokens.sentence_starts[each].tolist() for each in (sentences, sentences + 1))
     best: dict[int, int] = {}
+    used: set[bytes] = set()
     for offer, row, start, end in zip(offers.tolist(), cell[offers].tolist(), *bounds, strict=True):
         # By its words, since texts repeat each other.
         if row not in best and (words := tokens.entry[start:end].tobytes()) not in used:
@@ -51,3 +48,32 @@ def illustrate(
     for line, offer in zip(lines, best.values(), strict=True):
         line.score = float(score[offer])
     return dict(zip(best, lines, strict=True))
+
+
+def printable(examples: dict[int, Line]) -> dict[int, Line]:
+    """No example is better than one that an editor has to strike out."""
+    least = _PRINTABLE * median([line.score or 0 for line in examples.values()] or [0])
+    return {row: line for row, line in examples.items() if (line.score or 0) >= least}
+
+
+def _likeness(tables: Tables, cited: CitedRows) -> Array:
+    """Per hit, how well it shows its citation form."""
+    placement = Placement(tables.index.tokens, cited.hits)
+    shows = cited.shows & _in_cited_degree(tables, cited)
+    likeness = np.select([shows & cited.exact, shows], [1, _INEXACT], _UNLIKE)
+    likeness *= np.select(
+        [placement.close, placement.nested, placement.listed], [1, _NESTED, _LISTED], _PARTED
+    )
+    return likeness * np.where(placement.embedded, _EMBEDDED, 1)
+
+
+def _in_cited_degree(tables: Tables, cited: CitedRows) -> Array:
+    """Per hit. "A greater threat" shows neither "a great threat" nor "the greatest threat"."""
+    tokens = tables.index.tokens
+    entries = tokens.entry.take(cited.hits)
+    hit, slot = np.nonzero(entry_flags(tables.version_key).take(entries) & GRADED)
+    forms = tables.vocabulary.keys(tokens.lexicon.form.take(entries[hit, slot]))
+    own = [form in cited.citations[row].lower() for form, row in zip(forms, cited.cell[hit], strict=True)]
+    alike = ~np.isin(cited.cell, cited.cell[hit[own]])
+    alike[hit] = own
+    return alike

@@ -39,6 +39,12 @@ class Placement:
         return self._of_verb & ~self.close & (self._distance <= _FARTHEST) & ~foreign.any(axis=1)
 
     @property
+    def listed(self) -> Array:
+        """One of the two is a member of a list that parts them: "ethnic or religious identity"."""
+        joins = self._inside & self._tagged(self._places, "CCONJ")
+        return joins.any(axis=1) & self._parting.any(axis=1)
+
+    @property
     def bare(self) -> Array:
         """Only a preposition stands between the two."""
         return (self._distance == 2) & self._tagged(self._base + self._step, "ADP")
@@ -64,10 +70,10 @@ class Placement:
 
     @property
     def embedded(self) -> Array:
-        """The hit only modifies the next noun: "virtual reality" in "virtual reality therapy"."""
+        """The hit only modifies the next noun, as in "virtual reality therapy", or owns it."""
         last = self._hits.max(axis=1)
-        nouns = self._tagged(np.stack([last, last + 1]), "NOUN", "PROPN").all(axis=0)
-        return nouns & np.isin(self._tokens.head.take(last), (1, 2))
+        owns = self._tagged(last + 1, "PART") & self._depends(last + 1, last)
+        return self._tagged(last, "NOUN", "PROPN") & (owns | self._tagged(last + 1, "NOUN", "PROPN"))
 
     @property
     def wording(self) -> Array:

@@ -13,12 +13,13 @@ from corpora.base.arrays import Array, pick, spans
 from corpora.store.tokens import Tokens
 
 SHORTEST, LONGEST = 10, 20  # words
-_LEAD_IN = 4  # the most words of an opening such as "On the other hand,"
+_LEAD_IN, _ASIDE = 4, 2  # the most words of "On the other hand," at the start, and of ", in turn," further on
 
 # Labels of UD, Stanford, ClearNLP, TIGER, Prague and the CoNLL tasks.
 _SUBJECT = "^([nc]?subj|expl|sbj?$|su$|suj|ep$)"
 _SAME_CLAUSE = "^(xcomp|conj|amod|aux|cop|compound|fixed|case|prep$|oc$|cj$|vc$)"
-_NO_REFERENCE = "^(expl|ep$|fixed)"
+_NO_REFERENCE = "^(expl|ep$|fixed|case|mark)"
+_PARTICLE = "^(compound|prt|svp|adv)"
 _MARKER = "^(mark|cp$)"
 
 
@@ -103,20 +104,37 @@ class Sentences:
         pronoun = self.other(token_flags.POINTS) & alone
         return (pronoun | self.other(token_flags.DEMONSTRATIVE)) & ~self.labelled(_NO_REFERENCE)
 
+    @property
+    def _asides(self) -> Array:
+        """The tokens of short phrases that commas set off, unless they name a place or a year."""
+        commas = np.flatnonzero(self.has(token_flags.COMMA))
+        stops = np.union1d(commas, self.ends)
+        first = np.union1d(self.opening, commas[commas < stops[-1]] + 1)
+        stop = stops[stops.searchsorted(first)]
+        named = np.append(0, self.has(token_flags.NAME | token_flags.JUNK).cumsum())
+        aside = self.flags[first] & (token_flags.ADPOSITION | token_flags.SUBORDINATES) != 0
+        aside &= stop - first <= np.where(np.isin(first, self.opening), _LEAD_IN, _ASIDE)
+        aside &= named[stop] == named[first]
+        return spans(first[aside], (stop - first)[aside])
+
+    @cached_property
+    def presupposed(self) -> Array:
+        """Subjects such as "the result", where nothing says which one is meant, and words such as "also"."""
+        article = self.has(token_flags.DEFINITE)
+        bare = self.governs(article) & ~self.governs(self.has(token_flags.WORD) & ~article)
+        bare &= self.labelled(_SUBJECT) & ~self.has(token_flags.NAME)
+        return (bare | self.has(token_flags.ADDS)) & ~self._searched
+
     @cached_property
     def linking(self) -> Array:
-        """A first word such as "But", an opening such as "As a result,", and "however" anywhere."""
+        """A first word such as "But", an aside such as "for example", and "however" anywhere."""
         found = np.zeros(len(self.flags), bool)
         found[self.opening] = True
         found &= self.other(token_flags.LINKS)
-        commas = np.append(np.flatnonzero(self.has(token_flags.COMMA)), len(found))
-        comma = commas[commas.searchsorted(self.opening)]
-        leads = self.flags[self.opening] & (token_flags.ADPOSITION | token_flags.SUBORDINATES) != 0
-        leads &= (comma - self.opening <= _LEAD_IN) & (comma < self.ends)
-        found[spans(self.opening[leads], (comma - self.opening)[leads])] = True
-        found |= self.has(token_flags.CONTINUES) & self._none_before(
-            self.has(token_flags.NOUN | token_flags.VERB)
-        )
+        found[self._asides] = True
+        first = np.roll(self._none_before(self.has(token_flags.NOUN | token_flags.VERB)), 1)
+        first[self.starts] = True
+        found |= self.has(token_flags.CONTINUES) & first
         return (found | self.has(token_flags.CONNECTS)) & ~self._searched
 
     @cached_property
@@ -124,7 +142,9 @@ class Sentences:
         """A capital in mid-sentence is often the seam of a heading, or part of a title."""
         capital = self.has(token_flags.CAPITAL)
         capital[self.opening] = False
-        return self.other(token_flags.JUNK) | capital
+        # "As shown in , prices rise" has lost a reference or a formula.
+        gap = self.has(token_flags.ADPOSITION) & np.roll(self.has(token_flags.COMMA), -1)
+        return self.other(token_flags.JUNK) | capital | (gap & ~self.labelled(_PARTICLE) & ~self._searched)
 
     @cached_property
     def blocked(self) -> Array:
@@ -206,6 +226,8 @@ CRITERIA = [
               lambda s: _growing(s.last - s.first - 4, 0.2)),
     _by_tokens("common", "Common words", "rare", 50, 0.2, lambda s: s.other(token_flags.RARE)),
     _by_tokens("pronouns", "No dangling pronouns", "points elsewhere", 90, 0.8, lambda s: s.dangling),
+    _by_tokens("known", "Nothing taken as known, as in “the result is”", "taken as known", 45, 1,
+               lambda s: s.presupposed),
     _by_tokens("opening", "No link to the sentence before", "links back", 75, 1, lambda s: s.linking),
     _by_tokens("names", "No names", "name", 50, 0.4, lambda s: s.other(token_flags.NAME)),
     _by_tokens("junk", "No figures, symbols, brackets or capitals", "clutter", 80, 0.4,

@@ -17,6 +17,11 @@ from corpora.store.cache import derived
 RANKED_HITS = 400  # Of more hits, a seeded sample is ranked.
 _SAME_SHARE = 0.7  # Near-duplicates share this much of all the lemmas that either has.
 _LEAST_COST, _CULPRITS = 0.02, 4  # of a reason that is shown
+# How many times a fault counts in print. A hard sentence can serve, but not one that needs its context.
+_IN_PRINT = {
+    **dict.fromkeys(("whole", "clause", "pronouns", "opening", "names", "junk", "blocklist"), 2),
+    **dict.fromkeys(("known", "length", "statement"), 1),
+}
 
 
 @dataclass(frozen=True)
@@ -52,13 +57,14 @@ def rank_examples(
 
 
 def merits(tables: Tables, hits: Hits, preferences: Preferences) -> Array:
-    """What orders hits as examples. Higher is better."""
-    return _merit(costs(_sentences(tables, hits, preferences), preferences.weights))
+    """Of hits that are to be printed without their context. Higher is better."""
+    lost = costs(_sentences(tables, hits, preferences), preferences.weights)
+    return _merit(lost, np.array([[_IN_PRINT.get(each.key, 0.5)] for each in CRITERIA]))
 
 
-def _merit(lost: Array) -> Array:
+def _merit(lost: Array, times: Array | int = 1) -> Array:
     # Where a weight of 100 makes several scores 0, their other faults still order them.
-    return (1 - 0.999 * lost).prod(axis=0)
+    return ((1 - 0.999 * lost) ** times).prod(axis=0)
 
 
 def _sentences(tables: Tables, hits: Hits, preferences: Preferences) -> Sentences:

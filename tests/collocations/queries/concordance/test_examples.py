@@ -23,6 +23,8 @@ FLAWED = {
     "points elsewhere: that": GOOD.replace("the/DET/10/det", "that/DET/10/det/PronType=Dem"),
     "links back: But": GOOD.replace("Most/ADJ/2/amod", "But/CCONJ/3/cc"),
     "links back: however": GOOD.replace("work/NOUN", "however/ADV"),
+    "taken as known: also": GOOD.replace("work/NOUN", "also/ADV"),
+    "taken as known: people": GOOD.replace("Most/ADJ/2/amod", "The:the/DET/2/det/Definite=Def"),
     "name: Paris": GOOD.replace("work/NOUN", "Paris/PROPN"),
     "clutter: 42": GOOD.replace("work/NOUN", "42/NUM"),
 }
@@ -31,7 +33,12 @@ FLAWED = {
 @pytest.fixture(scope="module")
 def flawed(build):
     text = "".join(conllu(sentence, text=reason) for reason, sentence in FLAWED.items())
-    common = conllu("they/PRON/2/nsubj say/VERB/0/root that/DET/2/obj but/CCONJ/2/cc we/PRON/2/obj") * 3
+    common = (
+        conllu(
+            "they/PRON/2/nsubj say/VERB/0/root that/DET/2/obj but/CCONJ/2/cc also/ADV/2/advmod we/PRON/2/obj"
+        )
+        * 3
+    )
     return build(conllu(GOOD, GOOD, text="good") + text + "# newdoc id = filler\n" + common, "flawed")
 
 

@@ -40,6 +40,7 @@ TEXTS = conllu(
     clause("paid:pay", "heavy", "fine"),
     *(clause(verb, "plain", noun) for verb in ("saw:see", "took:take") for noun in ("look", "walk", "turn")),
 )
+PLAIN = [(verb, adjective) for verb in ("set", "cut") for adjective in ("small", "hefty", "modest")]
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +68,23 @@ def test_an_example_is_whole_shows_the_construction_and_serves_once(fines):
     assert examples["pay"] == "The court paid a heavy fine."
     assert examples["heavy"] == "The court imposed a heavy fine."
     assert examples["impose"].startswith("The court imposed a ") and len({*examples.values()}) == 3
+
+
+def test_a_sentence_in_another_degree_or_with_an_aside_is_no_example(build):  # noqa: F811
+    texts = conllu(
+        *(clause(verb, adjective, "fine") for verb, adjective in PLAIN),
+        clause("paid:pay", "heavy", "fine", "This:this/DET/2/det/PronType=Dem"),
+        clause("paid:pay", "stiff", "fine").replace(
+            "./PUNCT", ",/PUNCT/9/punct for/ADP/9/case example/NOUN/3/obl ./PUNCT"
+        ),
+        clause("paid:pay", "larger:large", "fine").replace("6/amod", "6/amod/Degree=Cmp"),
+        *[clause("paid:pay", "large", "fine", "That:that/DET/2/det/PronType=Dem")] * 3,
+        *(clause("saw:see", "plain", f"noun{number}") for number in range(30)),
+    )
+    found = proposals(Drafter(build(texts, "poor-examples")), "fine")
+    shown = {word for word, each in found.items() if each.example}
+    assert found["large"].citation == "a large fine"
+    assert shown >= {"small", "hefty"} and not shown & {"heavy", "stiff", "large"}
 
 
 def test_a_column_can_be_limited(fines):
