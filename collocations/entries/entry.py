@@ -245,9 +245,21 @@ def _entry(headword: Word, stored: _Stored, shared: _Shared) -> Entry:
     ordered, senses = _senses(headword, stored.senses)
     listed, drafted = [], dict(stored.drafted)
     unwanted: set[tuple[Key, str]] = set()
+    # A sentence serves once, and what people have chosen comes first.
+    chosen = {
+        each.original
+        for key, repeats in stored.candidates.items()
+        if (shared.decided.get(key) or Decision()).verdict == "accept"
+        for rows in repeats.values()
+        for each in shared.examples(rows)
+        if not each.removed
+    }
 
     def proposed(key: Key, item: dict[str, Any] | None) -> list[Quote]:
-        return [quote for quote in drafted_quotes(item) if (key, quote.original) not in unwanted]
+        quotes = drafted_quotes(item)
+        return [
+            each for each in quotes if each.original not in chosen and (key, each.original) not in unwanted
+        ]
 
     for key, repeats in stored.candidates.items():
         decision = shared.decided.get(key) or Decision()

@@ -1,7 +1,5 @@
 """One example for each collocation of an entry."""
 
-from statistics import median
-
 import numpy as np
 
 from collocations.databases.tables import Tables
@@ -9,7 +7,7 @@ from collocations.queries.citations.rows import CitedRows
 from collocations.queries.drafting.placement import Placement
 from collocations.queries.examples.preferences import Preferences
 from collocations.queries.examples.ranking import merits
-from collocations.queries.examples.token_flags import GRADED, entry_flags
+from collocations.queries.examples.token_flags import GRADED, WORD, entry_flags
 from collocations.queries.hits.hits import Hits
 from collocations.queries.hits.lines import Line, lines_of
 from collocations.scoring.ranking import ranks_in_groups
@@ -17,11 +15,12 @@ from corpora.base.arrays import Array
 from corpora.library.withheld import are_readable
 
 # What a sentence keeps of its score:
-_UNLIKE, _INEXACT = 0.06, 0.7  # with another construction or degree; with another number or article
-_NESTED, _LISTED, _PARTED = 0.75, 0.12, 0.4  # with the noun's modifiers, a list or other words in between
-_EMBEDDED = 0.12  # where the collocation is only part of a compound
+_UNLIKE, _INEXACT = 0.04, 0.7  # with another construction or degree; with another number or article
+_NESTED, _LISTED, _PARTED = 0.75, 0.06, 0.45  # with the noun's modifiers, a list or other words in between
+_EMBEDDED = 0.08  # where the collocation is only part of a compound
 _OFFERS = 6  # per collocation, in case others take its best sentences
-_PRINTABLE = 0.15  # of the entry's median score, since some corpora have no good sentence at all
+_PRINTABLE = 0.055  # of the entry's best score, since some corpora have no good sentence at all
+_MOST_STRUCK = 0.3  # of an entry's examples
 
 
 def illustrate(tables: Tables, cited: CitedRows, preferences: Preferences) -> dict[int, Line]:
@@ -38,10 +37,10 @@ def illustrate(tables: Tables, cited: CitedRows, preferences: Preferences) -> di
     sentences = tokens.sentence_of(hits.base[offers])
     bounds = (tokens.sentence_starts[each].tolist() for each in (sentences, sentences + 1))
     best: dict[int, int] = {}
-    used: set[bytes] = set()
+    used, flags = set(), entry_flags(tables.version_key)
     for offer, row, start, end in zip(offers.tolist(), cell[offers].tolist(), *bounds, strict=True):
-        # By its words, since texts repeat each other.
-        if row not in best and (words := tokens.entry[start:end].tobytes()) not in used:
+        entries = tokens.entry[start:end]  # It goes by its words, since texts repeat and quote each other.
+        if row not in best and (words := entries[flags[entries] & WORD > 0].tobytes()) not in used:
             best[row] = offer
             used.add(words)
     lines = lines_of(tables, hits[np.array([*best.values()], np.int64)])
@@ -52,7 +51,8 @@ def illustrate(tables: Tables, cited: CitedRows, preferences: Preferences) -> di
 
 def printable(examples: dict[int, Line]) -> dict[int, Line]:
     """No example is better than one that an editor has to strike out."""
-    least = _PRINTABLE * median([line.score or 0 for line in examples.values()] or [0])
+    scores = [line.score or 0 for line in examples.values()] or [0]
+    least = min(_PRINTABLE * max(scores), np.quantile(scores, _MOST_STRUCK))
     return {row: line for row, line in examples.items() if (line.score or 0) >= least}
 
 

@@ -106,12 +106,12 @@ class Sentences:
 
     @property
     def _asides(self) -> Array:
-        """The tokens of short phrases that commas set off, unless they name a place or a year."""
+        """The tokens of short phrases that commas set off, unless they name a place, a year or a group."""
         commas = np.flatnonzero(self.has(token_flags.COMMA))
         stops = np.union1d(commas, self.ends)
         first = np.union1d(self.opening, commas[commas < stops[-1]] + 1)
         stop = stops[stops.searchsorted(first)]
-        named = np.append(0, self.has(token_flags.NAME | token_flags.JUNK).cumsum())
+        named = np.append(0, self.has(token_flags.NAME | token_flags.JUNK | token_flags.PLURAL).cumsum())
         aside = self.flags[first] & (token_flags.ADPOSITION | token_flags.SUBORDINATES) != 0
         aside &= stop - first <= np.where(np.isin(first, self.opening), _LEAD_IN, _ASIDE)
         aside &= named[stop] == named[first]

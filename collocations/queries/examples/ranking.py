@@ -19,8 +19,9 @@ _SAME_SHARE = 0.7  # Near-duplicates share this much of all the lemmas that eith
 _LEAST_COST, _CULPRITS = 0.02, 4  # of a reason that is shown
 # How many times a fault counts in print. A hard sentence can serve, but not one that needs its context.
 _IN_PRINT = {
-    **dict.fromkeys(("whole", "clause", "pronouns", "opening", "names", "junk", "blocklist"), 2),
-    **dict.fromkeys(("known", "length", "statement"), 1),
+    **dict.fromkeys(("whole", "pronouns", "opening", "blocklist"), 3),
+    **dict.fromkeys(("clause", "junk"), 2),
+    **dict.fromkeys(("known", "names", "length", "statement"), 1),
 }
 
 

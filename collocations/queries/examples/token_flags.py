@@ -17,7 +17,7 @@ from corpora.store.tokens import Lexicon
 WORD, OPENS, ENDS, ASKS, QUOTE, BREAK, JUNK = (1 << bit for bit in range(7))
 RARE, NAME, POINTS, DEMONSTRATIVE, NOUN, VERB, FINITE, LINKS = (1 << bit for bit in range(7, 15))
 CONNECTS, CAPITAL, SUBORDINATES, ADPOSITION, COMMA, CONTINUES = (1 << bit for bit in range(15, 21))
-DEFINITE, GRADED, ADDS = (1 << bit for bit in range(21, 24))
+DEFINITE, GRADED, ADDS, PLURAL = (1 << bit for bit in range(21, 25))
 
 _TIES = facts_in(__package__, "ties.toml")
 
@@ -29,7 +29,7 @@ _JUNK = r"[\pN\pS\pC@#*_/\\|%&§•\[\]{}()]|\p{Lu}{3}|\pL\.\pL|\pP{2}|…|\p{Ll
 _FINITE_TAGS = r"^(VB[DPZ]|MD|V[ABDHV][BDPZ]|VM0|V[AMV]FIN)$"
 
 
-@stored("entry-flags", format=6)
+@stored("entry-flags", format=7)
 def entry_flags(version_key: UUID) -> Array:
     lexicon = token_index(version_key).tokens.lexicon
     vocabulary, has_tag = lexicon.vocabulary, partial(tagged, lexicon.upos)
@@ -79,6 +79,7 @@ def entry_flags(version_key: UUID) -> Array:
         ADPOSITION: has_tag("ADP"),
         COMMA: spelled("^[,،，、]$"),
         DEFINITE: has_tag("DET") & featured("Definite=Def"),
+        PLURAL: has_tag("NOUN") & featured("Number=Plur"),
         GRADED: featured("Degree=(Cmp|Sup)"),
     }
     flags = np.zeros(len(lexicon.upos), np.uint32)

@@ -47,3 +47,12 @@ def test_one_entry_is_drafted_at_once_and_replaces_only_its_own_draft(corpus, an
     assert "make" in [each["collocate"] for each in ann.collocations() if each["unchecked"]]
     for word, pos in [("the", "DET"), ("unicorn", "NOUN")]:
         assert "too little evidence" in ann.call("post", "drafts", 400, word=word, pos=pos)["detail"]
+
+
+def test_a_sentence_that_someone_has_chosen_is_not_drafted_for_another_collocation(corpus, ann):
+    ann.call("post", "drafts", word="decision", pos="NOUN")
+    first, second, *_ = ann.collocations()
+    sentence = {name: second["examples"][0][name] for name in ("text", "marks", "headword_mark", "source")}
+    ann.call("post", "examples", **first["key"], **sentence)
+    shown = [(each["wording"], quote["text"]) for each in ann.collocations() for quote in each["examples"]]
+    assert [wording for wording, text in shown if text == sentence["text"]] == [first["wording"]]

@@ -1,14 +1,16 @@
 """Working with proposed senses. The proposal itself is given here: by the kind of the sentence's verb."""
 
+import json
 import time
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from django.test import Client
 
 from collex_site.backup.restoring import restore
 from collex_site.backup.saving import back_up
-from collocations.entries.drafts import Drafter
+from collex_site.commands.draft import draft
 from collocations.entries.models import Sense
 from collocations.queries.senses import division, storing
 from collocations.queries.senses.contexts import anchors
@@ -189,7 +191,8 @@ def test_a_draft_appears_at_once_and_is_then_divided(corpus, ann, editor):
     editor.call("post", "headwords", words=[WORD])
     editor.call("post", "drafting")
     run_jobs()
-    printed = (drafter := Drafter(corpus)).draft_in_senses(drafter.look_up(**WORD)).as_json()["senses"]
+    many = CliRunner().invoke(draft, [corpus.name, *["interest"] * 6, "--json"])
+    printed = json.loads(many.stdout)[0]["senses"]
     assert [each["label"] for each in printed] == [label for label, _ in placed(ann)]
     for sense, source in zip(ann.entry(**WORD)["senses"], ("money", "school"), strict=True):
         own = [each for group in sense["groups"] for each in group["collocations"]]

@@ -70,21 +70,17 @@ def test_an_example_is_whole_shows_the_construction_and_serves_once(fines):
     assert examples["impose"].startswith("The court imposed a ") and len({*examples.values()}) == 3
 
 
-def test_a_sentence_in_another_degree_or_with_an_aside_is_no_example(build):  # noqa: F811
+def test_a_comparative_is_no_example_of_the_plain_form_and_a_poor_sentence_is_none_at_all(build):  # noqa: F811
     texts = conllu(
         *(clause(verb, adjective, "fine") for verb, adjective in PLAIN),
-        clause("paid:pay", "heavy", "fine", "This:this/DET/2/det/PronType=Dem"),
-        clause("paid:pay", "stiff", "fine").replace(
-            "./PUNCT", ",/PUNCT/9/punct for/ADP/9/case example/NOUN/3/obl ./PUNCT"
-        ),
-        clause("paid:pay", "larger:large", "fine").replace("6/amod", "6/amod/Degree=Cmp"),
-        *[clause("paid:pay", "large", "fine", "That:that/DET/2/det/PronType=Dem")] * 3,
+        clause("cut", "heavy", "fine", "This:this/DET/2/det/PronType=Dem"),
+        clause("set", "larger:large", "fine").replace("6/amod", "6/amod/Degree=Cmp"),
+        *[clause("set", "large", "fine").replace("./PUNCT", "?/PUNCT")] * 3,
         *(clause("saw:see", "plain", f"noun{number}") for number in range(30)),
     )
     found = proposals(Drafter(build(texts, "poor-examples")), "fine")
-    shown = {word for word, each in found.items() if each.example}
-    assert found["large"].citation == "a large fine"
-    assert shown >= {"small", "hefty"} and not shown & {"heavy", "stiff", "large"}
+    assert found["large"].example.text == "The court set a large fine?"
+    assert found["small"].example and not found["heavy"].example
 
 
 def test_a_column_can_be_limited(fines):
