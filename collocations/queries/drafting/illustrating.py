@@ -12,6 +12,7 @@ from collocations.queries.hits.hits import Hits
 from collocations.queries.hits.lines import Line, lines_of
 from collocations.scoring.ranking import ranks_in_groups
 from corpora.base.arrays import Array
+from corpora.base.word_classes import tagged
 from corpora.library.withheld import are_readable
 
 # What a sentence keeps of its score:
@@ -20,7 +21,7 @@ _NESTED, _LISTED, _PARTED = 0.75, 0.06, 0.45  # with the noun's modifiers, a lis
 _EMBEDDED = 0.08  # where the collocation is only part of a compound
 _OFFERS = 6  # per collocation, in case others take its best sentences
 _PRINTABLE = 0.055  # of the entry's best score, since some corpora have no good sentence at all
-_MOST_STRUCK = 0.3  # of an entry's examples
+_MOST_STRUCK = 0.25  # of an entry's examples
 
 
 def illustrate(tables: Tables, cited: CitedRows, preferences: Preferences) -> dict[int, Line]:
@@ -70,10 +71,14 @@ def _likeness(tables: Tables, cited: CitedRows) -> Array:
 def _in_cited_degree(tables: Tables, cited: CitedRows) -> Array:
     """Per hit. "A greater threat" shows neither "a great threat" nor "the greatest threat"."""
     tokens = tables.index.tokens
-    entries = tokens.entry.take(cited.hits)
+    # In "a more severe penalty", the word before has the degree.
+    before = cited.hits.astype(np.int64) - 1
+    grades = (tokens.head.take(before) == 1) & tagged(tokens.upos.take(cited.hits), "ADJ")
+    entries = tokens.entry.take(np.hstack([cited.hits, np.where(grades, before, cited.hits)]))
     hit, slot = np.nonzero(entry_flags(tables.version_key).take(entries) & GRADED)
     forms = tables.vocabulary.keys(tokens.lexicon.form.take(entries[hit, slot]))
     own = [form in cited.citations[row].lower() for form, row in zip(forms, cited.cell[hit], strict=True)]
     alike = ~np.isin(cited.cell, cited.cell[hit[own]])
-    alike[hit] = own
+    alike[hit] = False
+    alike[hit[own]] = True
     return alike
