@@ -29,7 +29,8 @@ def main(parts: tuple[str, ...], tokens: int, seed: int, work: Path | None) -> N
         folder = Path(scratch).resolve()
         work = work.resolve() if work else folder
         if wanted - {"parsing"}:
-            with Collex(folder / "collex") as collex:
+            # The first thesaurus would have a worker fetch and run the encoder, amid the timings.
+            with Collex(folder / "collex", COLLEX_ENCODER="none") as collex:
                 _parsed_corpora(collex, wanted, work, tokens, seed)
         if "parsing" in wanted:
             with Collex(folder / "parsing") as collex:
