@@ -9,9 +9,10 @@ from celery import shared_task
 from django.db import OperationalError, connection
 from django.dispatch import receiver
 
+from collex_site.servers import postgres
 from corpora.intake.arrivals import delete_abandoned
 from corpora.jobs.queue import queued
-from corpora.jobs.running import run_next
+from corpora.jobs.running import DISK_FULL, run_next
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +30,9 @@ def work() -> None:
             _clean_up(hour=int(time.time() // 3600))
     except (psycopg.OperationalError, OperationalError) as error:
         connection.close()
-        _warn(str(error).partition("\n")[0], minute=int(time.time() // 60))
+        # On a full disk it may start, and then refuse everyone without saying why.
+        reason = DISK_FULL if postgres.lacks_room() else str(error).partition("\n")[0]
+        _warn(reason, minute=int(time.time() // 60))
 
 
 @lru_cache(maxsize=8)

@@ -115,6 +115,10 @@ def is_ready() -> bool:
     return _status()[7:8] == ["ready"] and _listens()
 
 
+def lacks_room() -> bool:
+    return is_private() and shutil.disk_usage(data_dir()).free < WAL_SEGMENT
+
+
 def server_pid() -> int | None:
     return next((int(line) for line in _status()[:1] if line.isdigit()), None)
 
@@ -228,7 +232,7 @@ def _hand_over(cluster: Path) -> dict[str, Any]:
 def _failure(what: str) -> UserError:
     lines = _log().read_text(errors="replace").strip().splitlines()[-6:] if _log().exists() else []
     # On a full disk, the log may not get to say so.
-    if shutil.disk_usage(data_dir()).free < WAL_SEGMENT or any("No space left" in line for line in lines):
+    if lacks_room() or any("No space left" in line for line in lines):
         return DiskFull(
             f"The disk is full, so PostgreSQL {what}. Make room for {data_dir()}; nothing is lost."
         )
