@@ -1,6 +1,7 @@
 """The page of a query: a form above a result, which is also a fragment and a download."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
@@ -52,7 +53,9 @@ class QueryPage:
                 context["here"] = self.address_of(options)
                 context["source"] = source = Source.of(self.corpus, options, self.request.user)
                 if file_type := Download.of(self.request.GET).download:
-                    return download(file_type, self.sheet(source, options))
+                    sheet = self.sheet(source, options)
+                    unnamed = [each for each in source.where if each not in sheet.name]
+                    return download(file_type, replace(sheet, name=" ".join([sheet.name, *unnamed])))
                 context |= self.answer(source, options)
         except UserError as error:
             problem = error
