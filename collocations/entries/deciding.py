@@ -1,5 +1,6 @@
 """What a page needs to offer decisions on the candidates of one headword."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from collocations.entries.decisions import Decision, decisions
@@ -21,12 +22,17 @@ from corpora.models import Corpus, Role
 
 
 class Deciding:
-    def __init__(self, corpus: Corpus, word: str, pos: str, options: Any) -> None:
-        """`options` name the `database` and the `unit` in which the candidates are found."""
+    def __init__(self, corpus: Corpus, word: str, pos: str, options: Any, labels: Sequence[str]) -> None:
+        """`options` name the `database` and the `unit` in which the candidates are found.
+
+        `labels` are those of the word's senses, if the page shows them.
+        """
         self.corpus, self.word, self.pos = corpus, word, pos
         self.found_in = {"database": options.database, "unit": options.unit}
         if sense := getattr(options, "sense", 0):
             self.found_in["sense"] = sense
+            if sense <= len(labels):
+                self.found_in["sense_label"] = labels[sense - 1]
         self._headword, self._correct = (fold(word, corpus.language), pos), corrected(corpus)
         self._decisions = decisions(corpus, [self._headword], self._correct)
         self.printed = printed_keys(corpus, [self._headword], self._correct)  # in the last edition
@@ -66,7 +72,9 @@ class Deciding:
         return self._examples[key].get(writable(line.text))
 
 
-def deciding(corpus: Corpus, user: Visitor, word: str, pos: str, options: Any) -> Deciding | None:
+def deciding(
+    corpus: Corpus, user: Visitor, word: str, pos: str, options: Any, labels: Sequence[str] = ()
+) -> Deciding | None:
     """None for those who may not decide."""
     may = (role_of(user, corpus) or 0) >= Role.LEXICOGRAPHER
-    return Deciding(corpus, word, pos, options) if may else None
+    return Deciding(corpus, word, pos, options, labels) if may else None

@@ -60,6 +60,9 @@ class Named(BaseModel):
     database: Text = DEFAULT_DATABASE
     unit: Unit = "lemma"
     sense: Count = Field(0, description="The number of the sense under which you have seen it, if any.")
+    sense_label: str | None = Field(
+        None, description="That sense's label, by which it is found if the numbers have changed."
+    )
 
 
 def _in_lower_case(pair: Pair, language: str) -> Pair:

@@ -23,7 +23,7 @@ from collocations.queries.phrases.lookup import look_up
 from collocations.queries.senses.division import Division, division_of
 from collocations.queries.senses.sorting import Collocate, Sense
 from collocations.queries.words.headword import Headword
-from corpora.base.errors import UserError
+from corpora.base.errors import Stale, UserError
 from corpora.library.corrections import Word
 from corpora.models import Corpus
 
@@ -132,13 +132,23 @@ def _divides(corpus: Corpus, division: Division, named: Named) -> bool:
     return bool(named.sense) or not entry_of(corpus, word, drafts=False).collocations
 
 
+def _number_now(division: Division, named: Named) -> int:
+    """A colleague may have merged or split senses since the row was shown."""
+    label, labels = named.sense_label, division.labels
+    if label is None or label in labels[named.sense - 1 : named.sense]:
+        return named.sense
+    if labels.count(label) != 1:
+        raise Stale("Somebody has changed the senses since you opened them. Reload the page.")
+    return labels.index(label) + 1
+
+
 def _fall(corpus: Corpus, division: Division, accepted: list[tuple[models.Candidate, Named]]) -> None:
     senses, guesses = own_senses(corpus, division), likeliest(division, (key_of(row) for row, _ in accepted))
     entry = entry_of(corpus, key_of(accepted[0][0]).headword)
     shown_in = {each.key: sense.id for sense in entry.senses for each in sense.collocations}
     for row, named in accepted:
-        if 1 <= named.sense <= len(senses):
-            index: int | None = named.sense - 1
+        if 1 <= (number := _number_now(division, named)) <= len(senses):
+            index: int | None = number - 1
         elif (drafted_in := shown_in.get(key_of(row))) in division.ids:
             index = division.ids.index(drafted_in)
         else:

@@ -1,6 +1,7 @@
 """Working with proposed senses. The proposal itself is given here: by the kind of the sentence's verb."""
 
 import json
+import re
 import time
 
 import numpy as np
@@ -103,6 +104,8 @@ def test_the_sketch_does_not_wait_and_a_sense_narrows_it_and_its_sentences(ann):
         assert ann.call("get", "concordance", **WORD, sense=number)["hits"] == len(uses)
     assert "keen" not in ann.page("sketch", **WORD, sense=1, download="csv")
     assert ann.page("sketch", **WORD, by_sense=1, download="csv").count(",high,") == 2
+    sliced = ann.client.get("/corpora/test/sketch", {**WORD, "where": "genre=news", "download": "csv"})
+    assert "interest sketch genre_news.csv" in sliced["Content-Disposition"]
     assert "has no sense 3" in ann.page("sketch", **WORD, sense=3)
     in_slice = ann.call("get", "sketch/senses", **WORD, where="genre=essay")["senses"]
     assert [each["share"] for each in in_slice] == [0, 1]
@@ -145,6 +148,19 @@ def test_what_the_team_fixes_outlives_a_rebuild_and_a_correction(corpus, ann, be
     counts = [{each["word"]: each["cofreq"] for each in sense["collocates"]} for sense in found]
     assert [each["label"] for each in found[:2]] == ["money", "attention"]
     assert (counts[0]["take"], counts[2]["lose"]) == (3, 1)
+
+
+def test_a_row_is_accepted_in_the_sense_that_was_seen_though_the_numbers_have_changed(ann, ben):
+    edit(ben, "split", sense=1)
+    edit(ben, "name", labels=["paid", "earned", "attention"])
+    for view in ({"by_sense": 1}, {"sense": 2}):
+        assert re.search(r"sense_label\S+ ?\S*earned", ann.page("sketch", **WORD, **view))
+    assert "sense_label" in ann.page("concordance/examples", **HIGH, sense=3)
+    edit(ben, "merge", sense=1, into=2)
+    ann.call("post", "judgements", 409, **PAY, verdict="accept", sense=1, sense_label="paid")
+    ann.judge(HIGH, "accept", sense=2, sense_label="earned")
+    assert placed(ann, "adj-n") == [("earned", {"high"})]
+    assert not any(verbs for _, verbs in placed(ann))
 
 
 def test_an_accepted_collocation_falls_into_its_sense_and_follows_each_edit(ann, ben):
