@@ -78,9 +78,14 @@ class Drafter:
         """As they are stored."""
         if not (headword := self.headword(word)):
             return []
-        return [self._item(headword, each) for each in self.draft(headword).proposals]
+        proposals = self.draft(headword).proposals
+        last = {each.heading: each.group for each in proposals if each.group}
+        # What fits none of a column's groups is numbered after them.
+        return [
+            self._item(headword, each, each.group or last.get(each.heading, -1) + 1) for each in proposals
+        ]
 
-    def _item(self, headword: Headword, proposal: Proposal) -> dict[str, Any]:
+    def _item(self, headword: Headword, proposal: Proposal, group: int) -> dict[str, Any]:
         column = proposal.column
         item = grouping(self._tables, column.type, column.role, column.preposition, headword) | {
             "key": [
@@ -98,8 +103,8 @@ class Drafter:
             "cofreq": proposal.cofreq,
             "labels": proposal.labels,
         }
-        if proposal.group:  # named as a group that someone splits off, which prints as a bar
-            item["group"] = f"{item['heading']} ({proposal.group})"
+        if group:  # named as a group that someone splits off, which prints as a bar
+            item["group"] = f"{item['heading']} ({group})"
         return item | _quoted(proposal.example, column.role)
 
 

@@ -29,6 +29,8 @@ from corpora.base.arrays import Array
 PER_COLUMN, MOST_PER_COLUMN = 30, 50
 MOST_COLLOCATIONS = 80  # in an entry
 _SURE_MERIT = 2.0
+_MISREAD = 10  # A compound that is so many times as frequent explains the same words as a clause.
+_OTHER_ROLE = {"base": "collocate", "collocate": "base"}
 _LONG_COLUMN = 7  # rows, from which on it is divided into groups of meaning
 
 
@@ -131,6 +133,7 @@ def draft(
     # A doubtful collocation is not worth printing if no sentence shows it well.
     poor = best.keys() - examples.keys()
     kept = [each for row, each in enumerate(proposals) if each.merit >= _SURE_MERIT or row not in poor]
+    kept = [each for each in kept if not _is_garbled(headword, each)]
     return Draft(headword, [*_grouped(headword, _distinct(kept))])
 
 
@@ -160,13 +163,31 @@ def _grouped(headword: Headword, proposals: list[Proposal]) -> Iterator[Proposal
         yield from (replace(own[row], group=int(group[row])) for row in group_order(group))
 
 
+def _is_garbled(headword: Headword, proposal: Proposal) -> bool:
+    """The citation repeats its collocate, or has a lemma that a lemmatiser made up, as "reinveste"."""
+    vocabulary, key = headword.tables.vocabulary, proposal.key
+    times = vocabulary.key(proposal.citation).split().count(key)
+    if times > 1 + headword.key.split().count(key):
+        return True
+    # A real lemma may never occur either. But then it has no twin that lacks only its last letter, and does.
+    as_form, as_lemma = (headword.tables.frequency(unit) for unit in ("form", "lemma"))
+    if not times or as_form[vocabulary.find(key)].any():
+        return False
+    twins = [word for word in vocabulary.find(key[:-1]) if as_form[word] and as_lemma[word]]
+    return proposal.pos in vocabulary.tags(np.array(twins, np.int64))
+
+
 def _distinct(proposals: list[Proposal]) -> list[Proposal]:
-    """Where taggers waver, as in "purchasing power", two rows are one collocation."""
-    compounds = {(each.key, each.column.role) for each in proposals if each.column.type.key == "n-n"}
+    """Where taggers waver, as in "purchasing power" and "demand curves", two rows are one collocation."""
+    compounds = {
+        (each.key, each.column.role): each.cofreq for each in proposals if each.column.type.key == "n-n"
+    }
     kept = [
         each
         for each in proposals
         if each.column.type.key != "adj-n" or (each.key, each.column.role) not in compounds
+        if each.column.type.key != "n-v"
+        or compounds.get((each.key, _OTHER_ROLE[each.column.role]), 0) < _MISREAD * each.cofreq
     ]
     best = {each.citation: each for each in sorted(kept, key=lambda each: each.cofreq)}
     return [each for each in kept if best[each.citation] is each]

@@ -61,6 +61,13 @@ def test_names_numbers_and_ordinals_are_left_out(fines):
     assert list(proposals(Drafter(fines), "fine")) == ["heavy", "impose", "pay"]
 
 
+def test_a_lemma_that_was_made_up_is_not_printed(build):  # noqa: F811
+    verbs = ("levied:levye", "levied:levye", "imposed:impose", "imposed:impose")
+    others = [clause(verb, "plain", noun) for verb in ("levy", "saw:see") for noun in ("tax", "toll", "rate")]
+    corpus = build(conllu(*(clause(verb, "heavy", "fine") for verb in verbs), *others), "made-up")
+    assert list(proposals(Drafter(corpus), "fine")) == ["heavy", "impose"]
+
+
 def test_an_example_is_whole_shows_the_construction_and_serves_once(fines):
     found = proposals(Drafter(fines), "fine")
     assert found["impose"].citation == "impose a fine"
@@ -133,5 +140,7 @@ def test_a_long_column_is_in_groups_of_meaning_that_print_with_bars(ewt):
 
     corpus, word = Corpus.objects.get(name="ewt-drafted"), ("service", "NOUN")
     draft_one(corpus, word, "service")
+    labels = [group.label for sense in entry_of(corpus, word).senses for group in sense.groups]
+    assert not [label for label in labels if f"{label} (1)" in labels]
     paragraphs = typeset(entry_of(corpus, word), Style(), "en")
     assert sum(each.text.count(" | ") for each in paragraphs) >= 2
