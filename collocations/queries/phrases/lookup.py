@@ -123,8 +123,18 @@ def _near_phrase(tables: Tables, spelling: str, unit: Unit) -> Phrase | None:
     return next(filter(None, (as_phrase(tables, each, unit) for each in tried)), None)
 
 
+def _hyphenated(tables: Tables, spelling: str, phrase: Phrase, unit: Unit) -> str | None:
+    """Whoever types "well being" means well-being, rather than a phrase that is called "well be"."""
+    typed = tables.vocabulary.key(spelling)
+    if phrase.counted_as or typed in map(tables.vocabulary.key, phrase.names):
+        return None
+    return joined if len(readings(tables, joined := typed.replace(" ", "-"), unit)) else None
+
+
 def look_up(tables: Tables, spelling: str, pos: str, unit: Unit) -> Headword:
     phrase = as_phrase(tables, spelling, unit)
+    if phrase and not pos and (joined := _hyphenated(tables, spelling, phrase, unit)):
+        spelling, phrase = joined, None
     if not phrase or phrase.counted_as:
         try:
             word = find_word(tables, (phrase and phrase.counted_as) or spelling, pos, unit)

@@ -148,6 +148,14 @@ def test_a_lemma_is_found_in_a_hyphenated_word_only_where_the_part_has_it():
     assert found == [1, 1, 2]
 
 
+def test_words_typed_apart_find_the_hyphenated_word_unless_a_phrase_has_that_name():
+    phrase = "It/PRON/4/nsubj may/AUX/4/aux well/ADV/4/advmod be/VERB/0/root"
+    corpus = make_corpus(
+        conllu(phrase, "Their/PRON/2/nmod:poss well-being/NOUN/0/root", "being:be/VERB/0/root")
+    )
+    assert [sketch(corpus, typed).word for typed in ("well being", "well be")] == ["well-being", "well be"]
+
+
 def test_the_twin_version_goes_with_its_last_database():
     corpus = with_classic(make_corpus(HYPHENATED))
     assert sorted(corpus.versions.values_list("words", flat=True)) == ["joined", "plain"]
