@@ -9,8 +9,8 @@ from corpora.readers.office import office_package, part_events, properties
 from corpora.readers.paragraphs import text_paragraphs
 from corpora.readers.source import Source
 
-# Deleted text, comments, a note's number, ruby glosses, what describes a picture, and an index's pattern.
-_UNSEEN = words_of("tracked-changes annotation note-citation ruby-text binary-data table-of-content-source")
+# Deleted text, comments, a note's number, ruby glosses, what describes a picture, and a table of contents.
+_UNSEEN = words_of("tracked-changes annotation note-citation ruby-text binary-data table-of-content")
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
 
 

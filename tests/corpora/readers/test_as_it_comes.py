@@ -199,6 +199,7 @@ def test_protected_epub_is_refused_unless_only_its_fonts_are():
 
 def test_odt_reads_as_with_tracked_changes_accepted():
     body = """<text:tracked-changes><text:p>Gone</text:p></text:tracked-changes>
+    <text:table-of-content><text:index-body><text:p>Fog 1</text:p></text:index-body></text:table-of-content>
     <text:h>Fog</text:h><text:p>It<text:s/>l<text:span>ay</text:span><text:note><text:note-citation>1
     </text:note-citation><text:note-body><text:p>A note.</text:p></text:note-body></text:note>
     thick<office:annotation><text:p>Really?</text:p></office:annotation><draw:frame><svg:desc>Quay</svg:desc>
