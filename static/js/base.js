@@ -5,6 +5,8 @@ import { NO_ANSWER, csrfToken, failureOf } from "./requests.js";
 
 // Back must show the present state, and not the page as it was left.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+// A preview answers a form. Back must not offer to send that form again.
+if (document.querySelector("form[data-previews]")) history.replaceState(null, "", location.href);
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb === "get") return;
