@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from collocations.counting.blocks import COLUMN, Cells, partners
-from collocations.counting.columns import TableColumn, sample_of, side_of
+from collocations.counting.columns import PairRole, TableColumn, sample_of, side_of
 from collocations.counting.pairs import COFREQ
 from collocations.queries.candidates import usable
 from collocations.queries.citations.rows import cite_headword
@@ -30,7 +30,7 @@ PER_COLUMN, MOST_PER_COLUMN = 30, 50
 MOST_COLLOCATIONS = 80  # in an entry
 _SURE_MERIT = 2.0
 _MISREAD = 10  # A compound that is so many times as frequent explains the same words as a clause.
-_OTHER_ROLE = {"base": "collocate", "collocate": "base"}
+_OTHER_ROLE: dict[PairRole, PairRole] = {"base": "collocate", "collocate": "base"}
 _LONG_COLUMN = 7  # rows, from which on it is divided into groups of meaning
 
 
