@@ -44,9 +44,9 @@ WEIGHTS = {
 # Where a row of each type starts from. Subjects, prepositions and conjuncts are mostly free combinations.
 _TYPES = {
     -4.6: "n-n",
-    -5.1: "adj-n v-adv v-lvc n-clf",
-    -5.6: "v-n adv-adj",
-    -6.0: "v-adj",
+    -5.1: "v-adv v-lvc n-clf",
+    -5.5: "adj-n adv-adj",
+    -5.9: "v-n v-adj",
     -6.5: "n-v",
     -6.6: "adv-adv",
     -7.5: "v-prep-n n-poss adj-inf",
@@ -55,7 +55,7 @@ _TYPES = {
 }
 _OTHER_TYPE, _OTHER_LOOSE_TYPE = -5.9, -8.0
 LEAST_MERIT = 0.8
-_FEW_ROWS, _FAIR_MERIT = 8, 0.3  # An entry with fewer rows is filled up with the next best.
+_FEW_ROWS, _FAIR_MERIT = 8, 0.6  # An entry with fewer rows is filled up with the next best.
 # A collocation belongs under its base, where a writer looks for the collocate.
 _AT_HOME, _HOME_TYPES = 0.65, ("adj-n", "v-n")
 _SUPPORT_SHARE = 0.0075  # of all pairs of verb and object
