@@ -8,7 +8,7 @@ run:
 # For example: make test ARGS="-m quick -x"
 test:
 	@scripts/set-up test
-	.venv/bin/pytest -n logical --maxprocesses 4 --dist loadfile $(ARGS)
+	.venv/bin/pytest -n logical --maxprocesses 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint:
 	@scripts/set-up test

@@ -163,6 +163,8 @@ LOGGING = {
         "django.request": {"level": "ERROR"},
         "django.security.csrf": {"level": "ERROR"},
         "django.security.DisallowedHost": {"level": "CRITICAL"},
+        # A nudge may reach a worker as it stops.
+        "kombu.transport.virtual.base": {"level": "ERROR"},
         # What is wrong with a file goes into the upload's report.
         "trafilatura": {"level": "CRITICAL"},
     },

@@ -33,8 +33,14 @@ while Job.objects.filter(pk=job.pk).exists():
 KILL_REDIS_DURING_A_TASK = """
 import os, sys, time
 from django.db import connection, transaction
+from django.db.models.functions import Now
+from corpora.models import Job
 
+# A running job would wait for the lock with one connection, and hold it up with the other.
+while Job.objects.filter(state="open", run_after__lte=Now()).exists():
+    time.sleep(0.1)
 with transaction.atomic(), connection.cursor() as cursor:
+    cursor.execute("SET LOCAL lock_timeout = '60s'")
     cursor.execute("LOCK TABLE corpora_job")
     while not cursor.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchall():
         time.sleep(0.1)

@@ -50,7 +50,9 @@ def remarked(draw, thing):
 
 
 def quoted(draw, word, unchecked):
-    origin, text = draw(st.sampled_from(["", "typed", "drafted"])), f"We made {word} decisions."
+    origin = draw(st.sampled_from(["", "typed", "drafted"]))
+    # A draft never shows a sentence that somebody has chosen.
+    text = f"{'It' if unchecked else 'We'} made {word} decisions."
     marks = [(3, 7), (len(text) - 10, len(text) - 1)][: draw(st.integers(0, 2))]
     typed, drafted = origin == "typed" and not unchecked, origin == "drafted" or unchecked
     return Quote(text, marks, 1 if marks[1:] else None, draw(WORDS), None, text, unchecked, typed, drafted)

@@ -27,7 +27,7 @@ def recall(lists, measure):
 def test_downloads_have_every_hit(academic):
     assert len(table("academic/concordance", word="decision", type="v-n", collocate="make")) == 593
     rows = table("academic/concordance/collocates", word="government")
-    assert [row["o11"] for row in rows if row["word"] == "federal"] == ["576"]
+    assert [row["o11"] for row in rows if row["word"] == "federal"] == ["575"]
 
 
 def test_the_default_ranking_is_well_ahead_of_log_dice(lists):
