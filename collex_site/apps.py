@@ -17,6 +17,7 @@ JOBS = {
     "publish": ("corpora.library.publishing:publish_job", "Indexing"),
     "tidy": ("corpora.library.removal:tidy_job", "Tidying up"),
     "build": ("collocations.databases.definitions:build_job", "Counting collocations"),
+    "link": ("corpora.parallel.linking:link_job", "Aligning the translations"),
     "retire": ("collocations.databases.definitions:retire_job", "Tidying up"),
     "prepare": ("collocations.queries.preparing:prepare_job", "Preparing the queries"),
     "meanings": ("collocations.queries.thesaurus.meanings:meanings_job", "Preparing the thesaurus"),
@@ -33,6 +34,8 @@ JOBS = {
 FOLLOWERS = [
     ("corpora.jobs.queue:published", "collocations.databases.definitions:follow_corpus"),
     ("corpora.jobs.queue:published", "collocations.queries.longer.models:renew_revision"),
+    ("corpora.jobs.queue:published", "corpora.parallel.linking:follow_corpus"),
+    ("corpora.library.removal:texts_removed", "corpora.parallel.linking:follow_removal"),
     ("corpora.jobs.queue:scheme_changed", "collocations.databases.definitions:follow_scheme"),
     ("corpora.library.metadata_edits:field_leaving", "collocations.databases.fields:follow_field"),
     ("corpora.library.removal:texts_removed", "collocations.entries.removed_texts:drop_drafted_examples"),

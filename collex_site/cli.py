@@ -26,6 +26,7 @@ COMMANDS = {
     "duplicates": "collex_site.commands.texts:list_duplicates",
     "language": "collex_site.commands.texts:language",
     "export": "collex_site.commands.corpora:export",
+    "link": "collex_site.commands.parallel:link",
     "build": "collex_site.commands.build:build",
     "sketch": "collex_site.commands.sketch:sketch",
     "pairs": "collex_site.commands.pairs:pairs",

@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "collex_site.accounts",
     "corpora",
     "corpora.sharing",
+    "corpora.parallel",
     "collocations",
     "collocations.queries.thesaurus",
     "collocations.queries.examples",

@@ -28,6 +28,8 @@ _SELF_FILLING = {
     *(f"collocations.{name}" for name in ("Database", "Build", "Block")),
     "comparing.Thesaurus",
     "comparing.EncodedWords",
+    "parallel.Alignment",
+    "parallel.TextPair",
     "senses.StoredSample",
     "usage.Revision",
     "usage.StoredExtensions",

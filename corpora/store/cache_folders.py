@@ -188,6 +188,14 @@ def erase_version(version: UUID) -> None:
     _erase(_root() / version.hex)
 
 
+def erase_earlier(version: UUID, prefix: str, revision: int) -> None:
+    """For what changes while its version lasts, and so has a rising number after `prefix` in its name."""
+    for path in folder_of(Scope(version), "").glob(f"{prefix}*"):
+        if not path.suffix and int(path.name.removeprefix(prefix).partition("-")[0]) < revision:
+            _erase(path.with_suffix(".lock"))
+            _erase(path)
+
+
 def erase_oldest_parts() -> None:
     """Makes room for one more."""
     found = []

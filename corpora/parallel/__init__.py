@@ -1,0 +1,1 @@
+"""Corpora that translate each other, and the links between their sentences."""
