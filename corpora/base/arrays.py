@@ -56,9 +56,23 @@ def positions_in(ascending: Array, wanted: Array) -> Array:
 
 
 def pick(strings: Strings, positions: Array) -> Strings:
+    return strings.take(from_numpy(np.asarray(positions, dtype=np.int64)))
+
+
+def places_in(values: pa.Array, wanted: pa.Array) -> Array:
+    """As `positions_in`, for Arrow's values in any order."""
+    import pyarrow.compute as pc
+
+    places = pc.index_in(wanted, values)
+    found = np.full(len(wanted), -1, np.int32)
+    found[to_numpy(places.is_valid())] = to_numpy(places.drop_null())
+    return found
+
+
+def from_numpy(numbers: Array) -> pa.Array:
     # pa.array() would import pandas where it is installed, which costs every command a third of a second.
-    indices = np.ascontiguousarray(positions, dtype=np.int64)
-    return strings.take(pa.Array.from_buffers(pa.int64(), len(indices), [None, pa.py_buffer(indices)]))
+    data = pa.py_buffer(np.ascontiguousarray(numbers))
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), [None, data])
 
 
 def to_numpy(values: pa.Array) -> Array:

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import pairwise
 
-from corpora.base.facts import main_code
+from corpora.base.general_words import general_frequencies
 from corpora.readers.facts import fact
 
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -15,14 +15,6 @@ _LEAST_FOR_A_PART = 1e-6
 _LEAST_FOR_A_SHORT_PART = 1e-4
 # A compound that is this much rarer than its parts when written as one is seldom written so.
 _RARE_BESIDE_PARTS = 0.03
-
-
-@cache
-def _frequencies(language: str) -> dict[str, float]:
-    import wordfreq
-
-    code = {"hr": "sh", "sr": "sh", "bs": "sh", "no": "nb", "nn": "nb"}.get(language, main_code(language))
-    return wordfreq.get_frequency_dict(code, "best") if code in wordfreq.available_languages() else {}
 
 
 class Hyphens:
@@ -52,7 +44,7 @@ class Hyphens:
     def _is_compound(self, first: str, second: str) -> bool:
         if self._words[first + second] or fact("solid_compounds", self.language):
             return False
-        if not _frequencies(self.language):
+        if not general_frequencies(self.language):
             return all(len(part) > 3 and self._words[part] for part in (first, second))
         are_words = self._is_word(first) and self._is_word(second)
         return are_words and self._rarity(first, second) <= _RARE_BESIDE_PARTS
@@ -64,7 +56,7 @@ class Hyphens:
         )
 
     def _frequency(self, word: str) -> float:
-        return _frequencies(self.language).get(word, 0)
+        return general_frequencies(self.language).get(word, 0)
 
     def _is_word(self, part: str) -> bool:
         if len(part) > 3 and self._words[part]:
