@@ -10,10 +10,11 @@ from collocations.entries.decisions import Decision, comments_of, decisions
 from collocations.entries.entry import entries, key_of
 from collocations.entries.examples import drafted_example
 from collocations.entries.keys import Key
-from collocations.entries.models import Example, Judgement
+from collocations.entries.models import Example, Judgement, Remarks
 from collocations.entries.naming import Named, candidate_for
 from collocations.entries.sense_uses import fall_into_senses
 from collocations.entries.signals import decided
+from collocations.entries.translating import keep_drafted
 from collocations.entries.twins import first_place
 from corpora.library.corrections import corrected
 from corpora.models import Corpus
@@ -27,12 +28,13 @@ class Acceptance:
 
     judgements: list[int] = field(default_factory=list)
     examples: list[int] = field(default_factory=list)
+    translations: list[int] = field(default_factory=list)
 
 
 def accept_all(
     corpus: Corpus, user: User, named: Sequence[Named], *, with_examples: bool
 ) -> tuple[Acceptance, list[Decision]]:
-    """What has a verdict keeps it. `with_examples` also keeps the drafted examples of what is accepted."""
+    """What has a verdict keeps it. `with_examples` also keeps its drafted examples and translations."""
     with changing(corpus):
         candidates, stored = [candidate_for(corpus, each) for each in named], Acceptance()
         by_key = {key_of(row): row for row in candidates}
@@ -60,6 +62,8 @@ def accept_all(
                         place = row if row.pk == each.id else first_place(corpus, each.key)
                         save_as(user, example := drafted_example(place, quote))
                         stored.examples.append(example.pk)
+            accepted = [each for each in entry.collocations if each.key in by_key]
+            stored.translations += keep_drafted(corpus, user, entry, accepted)
         return stored, _decisions(corpus, [key_of(row) for row in candidates])
 
 
@@ -74,5 +78,8 @@ def withdraw_all(corpus: Corpus, user: User, stored: Acceptance, keys: list[Key]
     with changing(corpus):
         Judgement.objects.filter(pk__in=stored.judgements, user=user, candidate__corpus=corpus).delete()
         Example.objects.filter(pk__in=stored.examples, changed_by=user, candidate__corpus=corpus).delete()
+        Remarks.objects.filter(pk__in=stored.translations, changed_by=user, corpus=corpus).update(
+            translations=None
+        )
         decided.send(Judgement, corpus=corpus)
         return _decisions(corpus, keys)

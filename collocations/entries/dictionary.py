@@ -59,7 +59,8 @@ def all_entries(corpus: Corpus, *, drafts: bool = True) -> Iterator[Entry]:
     printed = (
         entry
         for entry in stored
-        if entry.senses or entry.labels or entry.note or entry.see or (entry.word, entry.pos) in listed
+        if any((entry.senses, entry.labels, entry.note, entry.see, entry.translations))
+        or (entry.word, entry.pos) in listed
     )
     for _, run in groupby(printed, lambda entry: entry.word):
         alike = list(run)

@@ -11,11 +11,13 @@ from collocations.entries.keys import Key, written_as
 from collocations.entries.labels import Labels, labels_of
 from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Remarked, joined, remark, standing_remarks
+from collocations.entries.translations import Translated, Translations, open_languages, united
 from corpora.base.collation import sort_key
 from corpora.library.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
 
 _UNPLACED = 2**31
+DRAFTED_TRANSLATIONS = "translations", "example_translations"  # fields of a draft's item
 
 
 @dataclass(slots=True)
@@ -76,11 +78,28 @@ class Entry(Remarked):
         return [each for sense in self.senses for each in sense.collocations]
 
     @property
+    def parts(self) -> list[Translated]:
+        collocations = self.collocations
+        return [
+            self,
+            *self.senses,
+            *collocations,
+            *(quote for each in collocations for quote in each.examples),
+        ]
+
+    @property
+    def languages(self) -> list[str]:
+        """Into which anything in it is translated."""
+        return sorted({language for each in self.parts for language in each.translations})
+
+    @property
     def in_print(self) -> "Entry":
         senses = [
             each
             for each in self.senses
-            if not each.proposed or any((each.groups, each.definition, each.labels, each.note, each.see))
+            if not each.proposed
+            or any((each.groups, each.definition, each.labels, each.note, each.see))
+            or (each.translations and not each.translations_unchecked)
         ]
         return replace(self, senses=senses)
 
@@ -94,6 +113,7 @@ class _Stored:
     drafted: dict[Key, dict[str, Any]] = field(default_factory=dict)
     turns: dict[Key | str, int] = field(default_factory=dict)  # the draft's order of headings and pairs
     positions: dict[Key, int] = field(default_factory=dict)  # of an imported draft, among what is accepted
+    translations: dict[str, Translations] = field(default_factory=dict)  # the draft's, by sense
 
 
 @dataclass(frozen=True)
@@ -147,10 +167,14 @@ def entries(
         ).append(row)
     for remarks in rows_of(models.Remarks, corpus, correct, headwords):
         under(remarks).remarks.append(remarks)
-    for draft in rows_of(models.Draft, corpus, correct, headwords):
+    proposed = rows_of(models.Draft, corpus, correct, headwords)
+    allowed = open_languages(corpus, (draft.translated_from for draft in proposed))
+    for draft in proposed:
+        _withhold(draft, {language for language, _ in draft.translated_from.items() - allowed})
         items = {Key.of(item["key"]).corrected(correct): item for item in draft.collocations}
         if drafts:
             under(draft).drafted |= items
+            under(draft).translations |= draft.translations
         if parts := stored.get(correct((draft.word, draft.pos))):
             for key, item in items.items():
                 parts.turns.setdefault(item["heading"], len(parts.turns))
@@ -171,13 +195,28 @@ def entries(
     return {word: _entry(word, parts, shared) for word, parts in stored.items()}
 
 
+def _withhold(draft: models.Draft, languages: set[str]) -> None:
+    for language in languages:
+        own = (item.get(name, {}) for item in draft.collocations for name in DRAFTED_TRANSLATIONS)
+        for translations in (*draft.translations.values(), *own):
+            translations.pop(language, None)
+
+
 def quote_of(example: models.Example) -> Quote:
     marks = [(start, end) for start, end in example.marks]
     fields = example.headword_mark, example.source, example.pk, example.original
-    return Quote(example.text, marks, *fields, typed=example.typed, drafted=example.drafted)
+    return Quote(
+        example.text,
+        marks,
+        *fields,
+        typed=example.typed,
+        drafted=example.drafted,
+        translations=united(example.translations),
+    )
 
 
 def drafted_quotes(item: dict[str, Any] | None) -> list[Quote]:
+    translations = united(item and item.get("example_translations"))
     return [
         Quote(
             text,
@@ -188,8 +227,9 @@ def drafted_quotes(item: dict[str, Any] | None) -> list[Quote]:
             text,
             True,
             drafted=True,
+            translations={} if number else translations,
         )
-        for text, marks, headword_mark, source in (item["examples"] if item else ())
+        for number, (text, marks, headword_mark, source) in enumerate(item["examples"] if item else ())
     ]
 
 
@@ -297,15 +337,15 @@ def _entry(headword: Word, stored: _Stored, shared: _Shared) -> Entry:
         senses[row.pk].id for row in stored.senses if row.pk in senses and (row.changed or not row.copy_of_id)
     }
     entry.senses = [sense for sense in ordered if sense.id in made or sense.groups or sense.disputed]
-    entry.unchecked = any(
-        each.unchecked or any(quote.unchecked for quote in each.examples) for each in entry.collocations
-    )
     own = [row for row in stored.remarks if not row.sense_id and not row.candidate_id]
-    remark(entry, own, shared.labels, shared.correct)
+    remark(entry, own, shared.labels, shared.correct, stored.translations.get(""))
     for sense in entry.senses:
         own = [row for row in stored.remarks if row.sense_id and senses.get(row.sense_id) is sense]
-        remark(sense, own, shared.labels, shared.correct)
+        remark(sense, own, shared.labels, shared.correct, stored.translations.get(str(sense.id)))
         sense.definition = joined(row.definition for row in standing_remarks(own))
+    entry.unchecked = any(each.translations_unchecked for each in entry.in_print.parts) or any(
+        each.unchecked or any(quote.unchecked for quote in each.examples) for each in entry.collocations
+    )
     return entry
 
 
@@ -315,6 +355,7 @@ def _proposal(key: Key, item: dict[str, Any], examples: list[Quote], shared: _Sh
     proposal = Collocation(None, key, collocate, item["wording"], item["cofreq"], examples, decision)
     proposal.unchecked, proposal.heading = True, item["heading"]
     proposal.labels = shared.labels.named(item.get("labels", ()))
+    proposal.translate(None, item.get("translations"))
     return proposal
 
 
@@ -330,7 +371,7 @@ def _merged(
     merged.heading, merged.reworded = placed_twin(key, rows).heading, bool(worded.wording)
     merged.labels = shared.labels.named(worded.habits)
     remarks = [row for row in stored.remarks if row.candidate_id in numbers]
-    remark(merged, remarks, shared.labels, shared.correct)
+    remark(merged, remarks, shared.labels, shared.correct, stored.drafted.get(key, {}).get("translations"))
     return merged
 
 

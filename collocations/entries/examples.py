@@ -14,6 +14,8 @@ from collocations.entries.keys import Key
 from collocations.entries.models import Candidate, Example
 from collocations.entries.naming import Named, candidate_for
 from collocations.entries.quotes import Quote, Span, check_marks, find_marks, likest_mark, shortened, writable
+from collocations.entries.translating import Retranslated, check_translations
+from collocations.entries.translations import Translations, united
 from collocations.entries.twins import (
     check_words,
     first_place,
@@ -76,6 +78,7 @@ def tick(
     headword: int | None,
     source: str,
     collocation: int | None = None,
+    translations: Translations | None = None,
 ) -> Ticked:
     """An example for a candidate that nobody has judged accepts it, and gives the id to undo that.
 
@@ -105,6 +108,7 @@ def tick(
             new = Example(original=text, original_marks=marks, text=text, marks=marks)
             example = own_example(place, new)
             example.source, example.headword_mark, example.typed = source, headword, typed
+            example.translations = translations or {}
             save_as(user, example)
         is_judged = decision_on(corpus, candidate).verdict
         judgement = None if is_judged else accept(corpus, user, candidate, named)
@@ -151,6 +155,22 @@ def shorten(
         return _save(corpus, user, example)
 
 
+def translate(
+    corpus: Corpus,
+    user: User,
+    example_id: int,
+    was: Translations | None,
+    wanted: Translations,
+    of: Iterable[Word] = (),
+) -> Retranslated:
+    with changing(corpus):
+        example = _kept(corpus, example_id, of)
+        check_translations(was, before := united(example.translations), wanted, who_changed(example))
+        example.translations = wanted
+        _save(corpus, user, example)
+        return Retranslated(wanted, before)
+
+
 def remove(
     corpus: Corpus, user: User, example_id: int, was: str, of: Iterable[Word] = (), *, forget: bool = False
 ) -> None:
@@ -190,6 +210,7 @@ def drafted_example(place: Candidate, quote: Quote) -> Example:
         original=quote.text, original_marks=quote.marks, text=quote.text, marks=quote.marks, drafted=True
     )
     example.candidate, example.source, example.headword_mark = place, quote.source, quote.headword_mark
+    example.translations = quote.translations
     return example
 
 

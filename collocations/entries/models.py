@@ -136,6 +136,7 @@ class Example(Removable):
     source = models.TextField(blank=True)
     typed = models.BooleanField(default=False)  # by a person, so the corpus is not its source
     drafted = models.BooleanField(default=False, db_default=False)  # accepted with its group, and not singly
+    translations = models.JSONField(default=dict, db_default={})  # see `translations`
 
 
 class Remarks(OfHeadword, Edited):
@@ -147,6 +148,7 @@ class Remarks(OfHeadword, Edited):
     note = models.TextField(blank=True)
     see = models.JSONField(default=list)  # headwords: each as it is written, in lower case, and its tag
     definition = models.TextField(blank=True)  # of a sense
+    translations = models.JSONField(null=True)  # Until somebody says what they are, a draft's hold.
     replaces = models.JSONField(default=list)
 
     class Meta:
@@ -164,6 +166,8 @@ class Draft(OfHeadword):
 
     collocations = models.JSONField()
     undivided = models.BooleanField(default=False, db_default=False)  # It waits for its senses.
+    translations = models.JSONField(default=dict, db_default={})  # by a sense's id, or "" for the entry
+    translated_from = models.JSONField(default=dict, db_default={})  # per language, a corpus's id or null
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:

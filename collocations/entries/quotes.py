@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
+from collocations.entries.translations import Translated
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 
@@ -19,7 +20,7 @@ _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uff
 
 
 @dataclass(slots=True)
-class Quote:
+class Quote(Translated):
     """`marks` are offsets in code points, and `headword_mark` says which of them is the headword."""
 
     text: str

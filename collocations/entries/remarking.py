@@ -9,11 +9,12 @@ from collocations.entries import models
 from collocations.entries.changes import changing, save_as, who_changed
 from collocations.entries.decisions import rows_of
 from collocations.entries.editing import senses_of
-from collocations.entries.entry import Entry, Sense, entry_of
+from collocations.entries.entry import Collocation, Entry, Sense, entry_of
 from collocations.entries.headwords import read_pasted
 from collocations.entries.labels import labels_of
 from collocations.entries.naming import Spelling, find_headword
-from collocations.entries.remarks import Remarked
+from collocations.entries.remarks import Remarked, standing_remarks
+from collocations.entries.translations import said_in
 from collocations.entries.twins import own_candidate, own_sense, twins_by_id
 from collocations.queries.words.lookup import UnknownWord
 from corpora.base.errors import NotFound, UserError
@@ -52,7 +53,7 @@ def _target(corpus: Corpus, typed: str) -> list[str]:
     return [shown, word, pos]
 
 
-def _thing(entry: Entry, sense: int | None, collocation: int | None) -> Remarked:
+def thing_in(entry: Entry, sense: int | None, collocation: int | None) -> Remarked:
     if sense and collocation:
         raise UserError("Name a sense or a collocation, but not both.")
     if not (sense or collocation):
@@ -67,20 +68,42 @@ def _thing(entry: Entry, sense: int | None, collocation: int | None) -> Remarked
 
 
 def _about(
-    corpus: Corpus, user: User, row: models.Remarks, sense: int | None, collocation: int | None
+    corpus: Corpus, user: User, row: models.Remarks, thing: Remarked
 ) -> set[tuple[int | None, int | None]]:
     """Points `row` to the twin that is edited. Gives the sense and candidate that name each twin."""
-    if collocation:
-        key, twins = twins_by_id(corpus, collocation)
+    if isinstance(thing, Collocation) and thing.id:
+        key, twins = twins_by_id(corpus, thing.id)
         row.candidate = own_candidate(key, twins)
         return {(None, twin.pk) for twin in twins}
-    if sense:
+    if isinstance(thing, Sense) and thing.id:
         standing = senses_of(corpus, (row.word, row.pos))
-        row.sense = own_sense((row.word, row.pos), standing[sense])
+        row.sense = own_sense((row.word, row.pos), standing[thing.id])
         if not row.sense.changed:
             save_as(user, row.sense)  # It is no mere copy now, so it stays if empty.
-        return {(number, None) for number, twin in standing.items() if twin == standing[sense]}
+        return {(number, None) for number, twin in standing.items() if twin == standing[thing.id]}
     return {(None, None)}
+
+
+def successor(
+    corpus: Corpus, user: User, entry: Entry, thing: Remarked
+) -> tuple[models.Remarks, list[models.Remarks]]:
+    """An unsaved row that says what `thing` says now, and the rows that it is to replace."""
+    row = models.Remarks(corpus=corpus, word=entry.word, pos=entry.pos, shown=entry.headword, note=thing.note)
+    twins, labels = _about(corpus, user, row, thing), labels_of(corpus)
+    stored = rows_of(models.Remarks, corpus, corrected(corpus), [(entry.word, entry.pos)])
+    earlier = [each for each in stored if (each.sense_id, each.candidate_id) in twins]
+    row.labels = [labels.keys(name)[0] for name in thing.labels]
+    row.see = [[each.headword, each.word, each.pos] for each in thing.see]
+    row.definition = thing.definition if isinstance(thing, Sense) else ""
+    row.translations = said_in(standing_remarks(earlier))
+    return row, earlier
+
+
+def store_remarks(user: User, row: models.Remarks, earlier: list[models.Remarks]) -> None:
+    own = [each.pk for each in earlier if _owner(each) == _owner(row)]
+    row.replaces = [each.pk for each in earlier if each.pk not in own]
+    models.Remarks.objects.filter(pk__in=own).delete()
+    save_as(user, row)
 
 
 def set_remarks(
@@ -99,22 +122,16 @@ def set_remarks(
     see = [_target(corpus, each) for each in wanted.see]
     with changing(corpus):
         entry, labels = entry_of(corpus, headword, shown), labels_of(corpus)
-        now = written(_thing(entry, sense, collocation))
-        row = models.Remarks(corpus=corpus, word=entry.word, pos=entry.pos, shown=entry.headword, see=see)
-        twins = _about(corpus, user, row, sense, collocation)
-        stored = rows_of(models.Remarks, corpus, corrected(corpus), [headword])
-        earlier = [each for each in stored if (each.sense_id, each.candidate_id) in twins]
+        now = written(thing := thing_in(entry, sense, collocation))
+        row, earlier = successor(corpus, user, entry, thing)
         seen = was.model_dump() if was else None
         check_seen(seen, now, wanted.model_dump(), lambda: _changed(earlier, seen or {}, now))
         if unknown := [name for name in wanted.labels if name not in labels.names]:
             raise UserError(f"“{unknown[0]}” is not on the team's list of labels. An editor can add it.")
         row.labels = [labels.keys(name)[0] for name in wanted.labels]
-        row.note, row.definition = wanted.note, wanted.definition
-        own = [each.pk for each in earlier if _owner(each) == _owner(row)]
-        row.replaces = [each.pk for each in earlier if each.pk not in own]
-        models.Remarks.objects.filter(pk__in=own).delete()
-        save_as(user, row)
-        return written(_thing(entry_of(corpus, headword), sense, collocation))
+        row.note, row.definition, row.see = wanted.note, wanted.definition, see
+        store_remarks(user, row, earlier)
+        return written(thing_in(entry_of(corpus, headword), sense, collocation))
 
 
 def _owner(row: models.Remarks) -> tuple[object, ...]:

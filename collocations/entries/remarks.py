@@ -1,4 +1,4 @@
-"""What an entry, a sense or a collocation says besides its words: labels, a note and cross-references."""
+"""What an entry, a sense or a collocation says besides its words, such as labels and a note."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from collocations.entries import models
 from collocations.entries.keys import written_as
 from collocations.entries.labels import Labels
+from collocations.entries.translations import Translated, Translations, said_in
 from corpora.base.tags import tag_name
 from corpora.library.corrections import Corrected
 
@@ -23,7 +24,7 @@ class Reference:
 
 
 @dataclass(slots=True, kw_only=True)
-class Remarked:
+class Remarked(Translated):
     labels: list[str] = field(default_factory=list)
     note: str = ""
     see: list[Reference] = field(default_factory=list)
@@ -39,9 +40,16 @@ def joined(texts: Iterable[str]) -> str:
     return " / ".join(dict.fromkeys(filter(None, texts)))
 
 
-def remark(thing: Remarked, rows: Sequence[models.Remarks], labels: Labels, correct: Corrected) -> None:
+def remark(
+    thing: Remarked,
+    rows: Sequence[models.Remarks],
+    labels: Labels,
+    correct: Corrected,
+    drafted: Translations | None,
+) -> None:
     """Without any row, it keeps the labels that its habits have given it."""
-    if not (rows := standing_remarks(rows)):
+    thing.translate(said_in(rows := standing_remarks(rows)), drafted)
+    if not rows:
         return
     thing.labels = labels.named(key for row in rows for key in row.labels)
     thing.note = joined(row.note for row in rows)

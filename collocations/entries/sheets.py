@@ -1,6 +1,6 @@
 """A team's decisions, headwords and entries as rows for a spreadsheet."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from collocations.entries.agreement import Agreement
 from collocations.entries.decisions import Decision
@@ -11,9 +11,11 @@ from collocations.entries.keys import Key
 from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Remarked
 from collocations.entries.review import JudgedCandidate
+from collocations.entries.translations import Translated
 from corpora.base.sheets import Sheet
 
 _BETWEEN = "; "
+LEVELS = "collocation", "example", "sense", "entry"  # that have translations
 _KEY_COLUMNS = ["pos", "type", "role", "preposition", "collocate", "collocate_pos", "further_pairs"]
 
 
@@ -48,7 +50,14 @@ def _remark_cells(thing: Remarked) -> list[str]:
     return [_BETWEEN.join(thing.labels), thing.note, _BETWEEN.join(map(str, thing.see))]
 
 
-def _entry_rows(entry: Entry) -> Iterator[list[object]]:
+def _translation_cells(languages: Sequence[str], *things: Translated) -> list[str]:
+    """`things` are those of the `LEVELS`."""
+    unchecked = (level for level, each in zip(LEVELS, things, strict=True) if each.translations_unchecked)
+    cells = [_BETWEEN.join(each.translations.get(language, ())) for language in languages for each in things]
+    return cells + [_BETWEEN.join(unchecked)] * bool(languages)
+
+
+def _entry_rows(entry: Entry, languages: Sequence[str]) -> Iterator[list[object]]:
     for number, sense in enumerate(entry.senses or [Sense(None, "")], 1):
         above = [sense.id and number, sense.definition, *_remark_cells(sense), *_remark_cells(entry)]
         members = [(group.label, each) for group in sense.groups for each in group.collocations]
@@ -64,6 +73,7 @@ def _entry_rows(entry: Entry) -> Iterator[list[object]]:
                     *(more[name] for name in ("collocate", "chain", "heading", "origin")),
                     "yes" if each.unchecked else "no",
                     *(written_marks(quote.marks, quote.headword_mark), quote.origin),
+                    *_translation_cells(languages, each, quote, sense, entry),
                 ]
 
 
@@ -71,7 +81,7 @@ def _nothing(entry: Entry) -> Collocation:
     return Collocation(None, Key(entry.word, entry.pos, "", "", "", "", ""), "", "", None, [], Decision())
 
 
-def entry_sheet(name: str, found: Iterable[Entry]) -> Sheet:
+def entry_sheet(name: str, found: Iterable[Entry], languages: Sequence[str] = ()) -> Sheet:
     """One row for each example, or for a collocation, a sense or an entry that has nothing below it."""
     remarks = ["labels", "note", "see"]
     header = [
@@ -80,8 +90,10 @@ def entry_sheet(name: str, found: Iterable[Entry]) -> Sheet:
         *(f"{level}_{column}" for level in ("sense", "entry") for column in remarks),
         *("collocation_number", "collocate_shown", "chain", "heading", "origin", "collocation_unchecked"),
         *("marks", "example_origin"),
+        *(f"{level}_translation_{language}" for language in languages for level in LEVELS),
+        *["translations_unchecked"] * bool(languages),
     ]
-    return Sheet(name, header, (row for entry in found for row in _entry_rows(entry)))
+    return Sheet(name, header, (row for entry in found for row in _entry_rows(entry, languages)))
 
 
 def agreement_sheet(name: str, pairs: list[Agreement]) -> Sheet:

@@ -1,5 +1,6 @@
 """A corpus's house style: the headings of its entries, their order, the punctuation and the labels."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated, Literal
@@ -12,6 +13,7 @@ from collocations.entries.keys import Key
 from collocations.entries.labels import Labels, labels_of
 from collocations.entries.models import HouseStyle
 from collocations.entries.patterns import is_pattern
+from collocations.entries.translations import LANGUAGE_TAG
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.base.tags import tag_name
@@ -65,12 +67,23 @@ _HEADINGS = _headings(
 )
 
 
+def _language_tags(typed: str) -> str:
+    tags = typed.lower().replace(",", " ").split()
+    if not all(re.fullmatch(LANGUAGE_TAG, tag) for tag in tags):
+        raise ValueError("give language tags, such as fr, de or pt-br")
+    return ", ".join(dict.fromkeys(tags))
+
+
 class Style(BaseModel):
     headings: list[Heading] = Field(_HEADINGS, max_length=MOST_HEADINGS, description="In their order.")
     within: Short = Field(",", title="Between collocations")
     between: Short = Field("|", title="Between groups")
     example: Short = Field("◇", title="Before an example")
     see: Short = Field("→", title="Before a cross-reference")
+    translation: Short = Field("=", title="Before a translation")
+    languages: Annotated[Short, AfterValidator(_language_tags)] = Field(
+        "", title="Translate into", description="Tags such as `fr, de`, besides those of linked corpora."
+    )
     examples: Literal["picked", "all", "first", "none"] = Field(
         "picked",
         title="Examples",

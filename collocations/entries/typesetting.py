@@ -12,13 +12,14 @@ from collocations.entries.entry import Collocation, Entry, Sense
 from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Reference, Remarked
 from collocations.entries.style import Form, Heading, Style, kind_of
+from collocations.entries.translations import Translated
 from corpora.base.direction import is_right_to_left
 
 ParagraphStyle = Literal["entry", "sense", "divider", "collocations", "note"]
 RunStyle = Literal[
     "", "headword", "homograph", "part-of-speech", "sense-number", "indicator", "definition", "heading",
     "group-name", "collocation", "label", "remark", "example", "example-word", "reference", "mark",
-    "unchecked",
+    "unchecked", "translation", "example-translation", "language",
 ]  # fmt: skip
 
 
@@ -26,6 +27,7 @@ class Run(NamedTuple):
     text: str
     style: RunStyle = ""
     to: Reference | None = None
+    language: str = ""  # of a translation
 
 
 @dataclass(frozen=True)
@@ -78,14 +80,15 @@ class _Setter:
             *[Run(str(entry.homograph), "homograph")] * bool(entry.homograph),
         ]
         head += _after_space(self._style.part_of_speech(entry.pos), "part-of-speech")
-        yield Paragraph("entry", head + self._labels(entry) + _UNCHECKED * entry.unchecked)
+        yield Paragraph(
+            "entry", head + self._labels(entry) + self._translations(entry) + _UNCHECKED * entry.unchecked
+        )
         yield from self._note(entry)
         for number, sense in enumerate(entry.senses, 1):
             if sense.id:
                 runs = [Run(str(number), "sense-number"), *_after_space(sense.label, "indicator")]
-                yield Paragraph(
-                    "sense", runs + self._labels(sense) + _after_space(sense.definition, "definition")
-                )
+                runs += self._labels(sense) + _after_space(sense.definition, "definition")
+                yield Paragraph("sense", runs + self._translations(sense) + self._doubt(sense))
             elif number > 1:
                 yield Paragraph("divider", [Run("•", "sense-number")])
             yield from self._collocations(sense)
@@ -93,6 +96,22 @@ class _Setter:
 
     def _labels(self, thing: Remarked) -> list[Run]:
         return _after_space(f"({', '.join(thing.labels)})" * bool(thing.labels), "label")
+
+    def _translations(self, thing: Translated, style: RunStyle = "translation") -> list[Run]:
+        """Their language is named only in an entry that has several."""
+        runs = []
+        for language, texts in thing.translations.items():
+            name = [Run(f"{language.upper()}\u00a0", "language")] * self._is_multilingual
+            parts = [[Run(text, style, language=language)] for text in texts]
+            runs += self._marked(self._style.translation, name + _parted(parts, "/"))
+        return runs
+
+    def _doubt(self, thing: Translated) -> list[Run]:
+        return _UNCHECKED * (thing.translations_unchecked and not self._is_draft)
+
+    @cached_property
+    def _is_multilingual(self) -> bool:
+        return len(self._entry.languages) > 1
 
     def _references(self, thing: Remarked) -> list[Run]:
         targets = [[Run(each.headword, "reference", each)] for each in thing.see]
@@ -151,7 +170,8 @@ class _Setter:
         runs += [*reversed(_UNCHECKED)] * (is_draft and not self._is_draft) + _parted(marked, style.within)
         for quote, each in self._examples([each for each, _ in members]):
             words = [Run(text, "example-word" if kind else "example") for text, kind in quote.pieces if text]
-            runs += self._marked(style.example, words) + _UNCHECKED * (quote.unchecked and not each.unchecked)
+            runs += self._marked(style.example, words) + self._translations(quote, "example-translation")
+            runs += _UNCHECKED * (quote.unchecked and not each.unchecked)
         return runs
 
     def _examples(self, members: list[Collocation]) -> list[tuple[Quote, Collocation]]:
@@ -164,6 +184,8 @@ class _Setter:
         runs = [
             Run(_BESIDE_TILDE.sub("\u00a0", self._worded(each, form)), "collocation"),
             *self._labels(each),
+            *self._translations(each),
+            *self._doubt(each) * (not each.unchecked),
         ]
         return runs + _after_space(f"({each.note})" * bool(each.note), "remark") + self._references(each)
 
@@ -182,7 +204,8 @@ class _Setter:
         return bool(other) and other[0] in wording and all(len(word) <= _SMALL_WORD for word in further)
 
     def _worded(self, each: Collocation, form: Form) -> str:
-        if form == "collocate" and not each.reworded and self._is_plain(each):
+        # A translation is of the whole wording.
+        if form == "collocate" and not (each.reworded or each.translations) and self._is_plain(each):
             return each.collocate
         shorter = (pattern.sub("~", each.wording, 1) for pattern in self._forms if form != "full")
         return next((text for text in shorter if text != each.wording), each.wording)

@@ -5,6 +5,7 @@ from typing import Literal
 from django.http import HttpResponseBase
 
 from collocations.entries.exports.formats import FORMATS, Chosen, chosen_entries
+from collocations.entries.languages import languages_of
 from collocations.entries.sheets import entry_sheet
 from corpora.models import Corpus
 from corpora.web.downloads import attachment, download
@@ -18,4 +19,4 @@ def entry_file(corpus: Corpus, chosen: Exporting) -> HttpResponseBase:
     name, found = chosen_entries(corpus, chosen)
     if kind := FORMATS.get(chosen.format):
         return attachment(kind.write(corpus, found), f"{name}.{kind.suffix}", kind.content_type)
-    return download(chosen.format, entry_sheet(name, found))
+    return download(chosen.format, entry_sheet(name, found, languages_of(corpus, found)))

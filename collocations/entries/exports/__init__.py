@@ -1,6 +1,6 @@
 """Entries in the formats of dictionary writing systems."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import orjson
@@ -19,6 +19,7 @@ class Dictionary:
     language: str  # a BCP 47 tag
     entries: Iterable[Entry]  # can be gone through once
     style: Style
+    languages: Sequence[str] = ()  # into which it translates
 
 
 DETAILS = (

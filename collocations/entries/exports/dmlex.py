@@ -3,10 +3,12 @@
 DMLex has no object for a collocation. Each one becomes an example with the label "collocation",
 and its sentences follow it, with markers on the headword and the collocate. Nor has it notes, so these
 are labels too. What else it takes to make the collocation again is JSON in its `sourceElaboration`.
+Only a file with translations uses the crosslingual module, since that demands a language for them.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -18,11 +20,13 @@ from collocations.entries.exports import UNCHECKED, UNCHECKED_MEANS, Dictionary,
 from collocations.entries.exports.xml import document
 from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Reference, Remarked
+from collocations.entries.translations import Translated
 from corpora.base.tags import tag_name
 
 NAMESPACE = "http://docs.oasis-open.org/lexidma/ns/dmlex-1.0"
 _E = ElementMaker()
 _COLLOCATION, _DRAFTED, _SEE, _NOTE = "collocation", "drafted", "see", "note"
+_TRANSLATIONS = "exampleTranslations"
 _PREFIXES = {
     "group": "A group of collocations",
     _NOTE: "A note",
@@ -49,15 +53,17 @@ class _Resource:
         self._sources: set[str] = set()
         self._types: set[str] = set()
         self._ids: set[str] = set()
+        self._languages: set[str] = set()
         self._links: list[tuple[str, str]] = []
 
     def entries(self) -> Iterator[Json]:
-        for entry in self._dictionary.entries:
+        for entry in map(_with_own_sense, self._dictionary.entries):
             made = _entry(entry, self._dictionary.title)
             examples = [each for sense in made.get("senses", ()) for each in sense.get("examples", ())]
             markers = [each for example in examples for each in example.get("collocateMarkers", ())]
             senses = made.get("senses", [])
             self._labels.update(*(each.get("labels", ()) for each in (made, *senses, *examples, *markers)))
+            self._languages.update(entry.languages)
             self._types.update(each.key.type for each in entry.collocations)
             self._ids.add(made["id"])
             for thing, written in zip((entry, *entry.senses), (made, *senses), strict=True):
@@ -65,6 +71,9 @@ class _Resource:
             self._parts_of_speech.add(entry.pos)
             self._sources.update(each["sourceIdentity"] for each in examples if "sourceIdentity" in each)
             yield made
+
+    def languages(self) -> Iterator[str]:
+        yield from sorted(self._languages)
 
     def tags(self) -> Iterator[tuple[str, list[tuple[str, str]]]]:
         """Per kind, the tags and their descriptions."""
@@ -87,17 +96,18 @@ def as_json(dictionary: Dictionary) -> Iterator[bytes]:
     resource = _Resource(dictionary)
     yield _indented(resource.attributes, 0).removesuffix(b"\n}")
     yield from _array("entries", resource.entries())
+    yield from _array("translationLanguages", resource.languages())
     for kind, tags in resource.tags():
         yield from _array(f"{kind}s", ({"tag": tag, "description": meaning} for tag, meaning in tags))
     yield from _array("relations", resource.relations())
     yield b"\n}\n"
 
 
-def _indented(value: Json, spaces: int) -> bytes:
+def _indented(value: Json | str, spaces: int) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_INDENT_2).replace(b"\n", b"\n" + b" " * spaces)
 
 
-def _array(name: str, members: Iterator[Json]) -> Iterator[bytes]:
+def _array(name: str, members: Iterator[Json | str]) -> Iterator[bytes]:
     """A further field of the resource, unless it would be empty."""
     if first := next(members, None):
         yield f',\n  "{name}": [\n    '.encode() + _indented(first, 4)
@@ -127,6 +137,20 @@ def _remarks(thing: Remarked) -> list[str]:
     ]
 
 
+def _translations(thing: Translated) -> list[Json]:
+    labels = [UNCHECKED] * thing.translations_unchecked
+    return [_filled(langCode=language, text=text, labels=labels) for language, text in thing.each_translation]
+
+
+def _with_own_sense(entry: Entry) -> Entry:
+    """Only a sense has translations, so the entry's go to the one for what is in no sense."""
+    if not entry.translations:
+        return entry
+    rest = next((each for each in entry.senses if not each.id), Sense(None, ""))
+    rest = replace(rest, translations=entry.translations, translations_unchecked=entry.translations_unchecked)
+    return replace(entry, senses=[*(each for each in entry.senses if each.id), rest])
+
+
 def _entry(entry: Entry, corpus: str) -> Json:
     senses, indicators = [], set()
     for number, sense in enumerate(entry.senses, 1):
@@ -143,6 +167,7 @@ def _entry(entry: Entry, corpus: str) -> Json:
                 labels=_remarks(sense) + [f"indicator: {sense.label}"] * (repeat > 1),
                 definitions=[{"text": sense.definition}] * bool(sense.definition),
                 examples=_examples(sense, corpus),
+                headwordTranslations=_translations(sense),
             )
         )
     return _filled(
@@ -163,7 +188,7 @@ def _examples(sense: Sense, corpus: str) -> list[Json]:
         for each in group.collocations:
             labels = [_COLLOCATION, f"group: {group.label}", *_remarks(each), *[UNCHECKED] * each.unchecked]
             members.append((each, labels))
-            found: list[Json] = [{"text": each.wording, "labels": labels}]
+            found: list[Json] = [{"text": each.wording, "labels": labels, _TRANSLATIONS: _translations(each)}]
             for example in found + [_sentence(quote, each, corpus) for quote in each.examples]:
                 if example["text"] in examples:
                     _merge(examples[example["text"]], example)
@@ -175,7 +200,7 @@ def _examples(sense: Sense, corpus: str) -> list[Json]:
         record = _filled(**details(each))
         if has_repeats:  # Then the examples' order and labels no longer tell what is whose.
             own = [{"example": numbers[quote.text]} | _own_use(quote) for quote in each.examples]
-            record |= {"position": position, "labels": labels, "examples": own}
+            record |= {"position": position, "labels": labels, "examples": own} | _own_translations(each)
         records[each.wording].append(record)
     for wording, listed in records.items():
         examples[wording]["sourceElaboration"] = orjson.dumps(listed).decode()
@@ -184,7 +209,12 @@ def _examples(sense: Sense, corpus: str) -> list[Json]:
 
 def _own_use(quote: Quote) -> Json:
     marks = written_marks(quote.marks, quote.headword_mark)
-    return _filled(marks=marks, source=quote.source, origin=quote.origin, unchecked=quote.unchecked)
+    said = _filled(marks=marks, source=quote.source, origin=quote.origin, unchecked=quote.unchecked)
+    return said | _own_translations(quote)
+
+
+def _own_translations(thing: Translated) -> Json:
+    return _filled(**{_TRANSLATIONS: _translations(thing)})
 
 
 def _sentence(quote: Quote, collocation: Collocation, corpus: str) -> Json:
@@ -200,6 +230,7 @@ def _sentence(quote: Quote, collocation: Collocation, corpus: str) -> Json:
         "labels": [UNCHECKED] if quote.unchecked else [_DRAFTED] * quote.drafted,
         "headwordMarkers": headword,
         "collocateMarkers": [marker | about for marker in markers],
+        _TRANSLATIONS: _translations(quote),
     }
 
 
@@ -217,6 +248,8 @@ def _merge(example: Json, other: Json) -> None:
         example |= {name: other.get(name) for name in ("sourceIdentity", "sourceElaboration")}
     labels = dict.fromkeys(example["labels"] + other["labels"])
     example["labels"] = [label for label in labels if label != UNCHECKED] + [UNCHECKED] * all(drafted)
+    both = other[_TRANSLATIONS] + example[_TRANSLATIONS]
+    example[_TRANSLATIONS] = list({(each["langCode"], each["text"]): each for each in both}.values())
     for kind, new in _markers(other):
         taken = (old for _, old in _markers(example))
         if all(new["endIndex"] <= old["startIndex"] or old["endIndex"] <= new["startIndex"] for old in taken):
@@ -234,8 +267,9 @@ def as_xml(dictionary: Dictionary) -> Iterator[bytes]:
     relations = (
         _E.relation(*map(_E.member, each["members"]), type=each["type"]) for each in resource.relations()
     )
+    languages = (_E.translationLanguage(langCode=tag) for tag in resource.languages())
     return document(
-        NAMESPACE, root, root, chain(map(_entry_element, resource.entries()), declared, relations)
+        NAMESPACE, root, root, chain(map(_entry_element, resource.entries()), languages, declared, relations)
     )
 
 
@@ -247,6 +281,13 @@ def _labels(value: Json) -> list[Any]:
     return [_E.label({"tag": label}) for label in value.get("labels", ())]
 
 
+def _translation_elements(value: Json, kind: str) -> list[Any]:
+    return [
+        _E(kind, _attributes(each, "langCode"), _E.text(each["text"]), *_labels(each))
+        for each in value.get(f"{kind}s", ())
+    ]
+
+
 def _entry_element(entry: Json) -> Any:
     senses = (
         _E.sense(
@@ -255,6 +296,7 @@ def _entry_element(entry: Json) -> Any:
             *_labels(sense),
             *(_E.definition(_E.text(each["text"])) for each in sense.get("definitions", ())),
             *map(_example_element, sense.get("examples", ())),
+            *_translation_elements(sense, "headwordTranslation"),
         )
         for sense in entry.get("senses", ())
     )
@@ -274,4 +316,9 @@ def _example_element(example: Json) -> Any:
         parts += [text[at:start], _E(kind, _attributes(marker, "lemma"), text[start:end], *_labels(marker))]
         at = end
     source = _attributes(example, "sourceIdentity", "sourceElaboration")
-    return _E.example(source, _E.text(*parts, text[at:]), *_labels(example))
+    return _E.example(
+        source,
+        _E.text(*parts, text[at:]),
+        *_labels(example),
+        *_translation_elements(example, "exampleTranslation"),
+    )

@@ -18,7 +18,7 @@ _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _W = ElementMaker(namespace=_NAMESPACE, nsmap={"w": _NAMESPACE})
 _VALUE, _SPACE = f"{{{_NAMESPACE}}}val", "{http://www.w3.org/XML/1998/namespace}space"
 _TEXT = "word/document.xml"
-_BLUE, _GREY, _SANS = "1F4E8C", "555555", "Arial"
+_BLUE, _GREEN, _GREY, _SANS = "1F4E8C", "1E6B45", "555555", "Arial"
 
 # The name, the space before it in points, and whether it stays with the next.
 _PARAGRAPHS: dict[ParagraphStyle, tuple[str, int, bool]] = {
@@ -45,6 +45,11 @@ _CHARACTERS: dict[RunStyle, tuple[str, dict[str, Any]]] = {
     "reference": ("Cross-Reference", {"small_caps": True}),
     "mark": ("Separator", {"colour": _GREY}),
     "unchecked": ("Unchecked", {"size": 7, "colour": "A05A00", "name": _SANS}),
+}
+_BILINGUAL: dict[RunStyle, tuple[str, dict[str, Any]]] = {
+    "translation": ("Translation", {"colour": _GREEN}),
+    "example-translation": ("Example Translation", {"italic": True, "colour": _GREEN}),
+    "language": ("Language", {"size": 7, "colour": _GREY, "name": _SANS}),
 }
 
 
@@ -93,19 +98,21 @@ def _empty_document(dictionary: Dictionary) -> io.BytesIO:
     normal = document.styles["Normal"]
     _set_font(normal.font, name="Times New Roman", size=10)
     normal.paragraph_format.space_after, normal.paragraph_format.line_spacing = 0, 1
-    normal.element.rPr.append(
-        _W.lang({_VALUE: dictionary.language, f"{{{_NAMESPACE}}}bidi": dictionary.language})
-    )
+    normal.element.rPr.append(_language(dictionary.language))
     for key, (name, before, with_next) in _PARAGRAPHS.items():
         style = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         style.style_id, style.base_style, style.quick_style = key, normal, True
         style.paragraph_format.space_before, style.paragraph_format.keep_with_next = Pt(before), with_next
-    for run, (name, looks) in _CHARACTERS.items():
+    for run, (name, looks) in (_CHARACTERS | (_BILINGUAL if dictionary.languages else {})).items():
         style = document.styles.add_style(name, WD_STYLE_TYPE.CHARACTER)
         style.style_id, style.quick_style = f"run-{run}", True
         _set_font(style.font, **looks)
     document.save(file := io.BytesIO())
     return file
+
+
+def _language(tag: str) -> Any:
+    return _W.lang({_VALUE: tag, f"{{{_NAMESPACE}}}bidi": tag})
 
 
 def _set_font(font: Any, size: float = 0, colour: str = "", **looks: Any) -> None:
@@ -132,4 +139,6 @@ def _run(run: Run, leftwards: bool) -> Any:
     properties = [_W.rStyle({_VALUE: f"run-{run.style}"})] if run.style else []
     if is_right_to_left(run.text) or (leftwards and not any(map(str.isalpha, run.text))):
         properties.append(_W.rtl())
+    if run.language:
+        properties.append(_language(run.language))
     return _W.r(*([_W.rPr(*properties)] if properties else []), _W.t(run.text, {_SPACE: "preserve"}))

@@ -8,6 +8,7 @@ from pydantic import Field
 from collocations.entries.dictionary import all_entries
 from collocations.entries.entry import Entry, entry_of
 from collocations.entries.exports import Dictionary, dmlex, docx, nvh, tei
+from collocations.entries.languages import languages_of
 from collocations.entries.naming import find_headword
 from collocations.entries.style import style_of
 from collocations.queries.options import Tag
@@ -23,8 +24,9 @@ class Format:
     writer: Callable[[Dictionary], Iterator[bytes]]
 
     def write(self, corpus: Corpus, found: Iterable[Entry]) -> Iterator[bytes]:
+        language = corpus.language.replace("_", "-")
         return self.writer(
-            Dictionary(corpus.title, corpus.language.replace("_", "-"), found, style_of(corpus))
+            Dictionary(corpus.title, language, found, style_of(corpus), languages_of(corpus, found))
         )
 
 

@@ -12,6 +12,7 @@ from collocations.entries.exports import DETAILS, UNCHECKED, Dictionary, details
 from collocations.entries.headwords import SUFFIXES
 from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Remarked
+from collocations.entries.translations import Translated
 from corpora.base.tags import tag_name
 
 NOTHING = "–"
@@ -25,6 +26,11 @@ _OPTIONAL = [
     *(("entry", "sense", name) for name in ("definition", *_REMARKS)),
     *((*_COLLOCATION, name) for name in (*DETAILS, "status", *_REMARKS)),
     *((*_COLLOCATION, "example", name) for name in ("source", "marks", "origin", "status")),
+]
+_BILINGUAL = [
+    (*above, "translation", name)
+    for above in (("entry",), ("entry", "sense"), _COLLOCATION, (*_COLLOCATION, "example"))
+    for name in ("language", "status")
 ]
 
 
@@ -44,7 +50,7 @@ def as_text(dictionary: Dictionary) -> Iterator[bytes]:
         used.update(path for path, _ in _walk(node))
         last = node
     if last:
-        for path in _OPTIONAL:
+        for path in _OPTIONAL + _BILINGUAL * bool(dictionary.languages):
             if path not in used:
                 _add_placeholder(last, path[1:])
         yield _text(last)
@@ -77,9 +83,17 @@ def _fields(unchecked: bool = False, **values: object) -> list[Node]:
     return [Node(name, value, []) for name, value in values.items() if value]
 
 
+def _translations(thing: Translated) -> list[Node]:
+    return [
+        Node("translation", text, _fields(thing.translations_unchecked, language=language))
+        for language, text in thing.each_translation
+    ]
+
+
 def _remarks(thing: Remarked) -> list[Node]:
     labels = [Node("label", label, []) for label in thing.labels]
-    return labels + _fields(note=thing.note) + [Node("see", target, []) for target in thing.see]
+    references = [Node("see", target, []) for target in thing.see]
+    return labels + _fields(note=thing.note) + references + _translations(thing)
 
 
 def _entry(entry: Entry) -> Node:
@@ -117,5 +131,6 @@ def _example(quote: Quote) -> Node:
     return Node(
         "example",
         quote.text,
-        _fields(quote.unchecked, source=quote.source, marks=marks, origin=quote.origin),
+        _fields(quote.unchecked, source=quote.source, marks=marks, origin=quote.origin)
+        + _translations(quote),
     )

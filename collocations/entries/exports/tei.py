@@ -12,6 +12,7 @@ from collocations.entries.exports import UNCHECKED, UNCHECKED_MEANS, Dictionary,
 from collocations.entries.exports.xml import document
 from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Remarked
+from collocations.entries.translations import Translated
 from corpora.base.tags import tag_name
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
@@ -23,12 +24,13 @@ _ID, _WRITTEN_ID = "id", re.compile(rb"<(entry|sense) id=")
 
 def as_xml(dictionary: Dictionary) -> Iterator[bytes]:
     language = dictionary.language
+    targets = (_E.language(ident=tag, role="targetLanguage") for tag in dictionary.languages)
     header = _E.teiHeader(
         _E.fileDesc(
             _E.titleStmt(_E.title(dictionary.title)),
             _E.publicationStmt(_E.publisher(), _E.availability(_E.p("Exported from Collex."))),
         ),
-        _E.profileDesc(_E.langUsage(_E.language(ident=language, role="objectLanguage"))),
+        _E.profileDesc(_E.langUsage(_E.language(ident=language, role="objectLanguage"), *targets)),
     )
     entries = (_entry(entry, f"e{number}", language) for number, entry in enumerate(dictionary.entries, 1))
     body = _E.body()
@@ -49,6 +51,17 @@ def _remarks(thing: Remarked) -> list[Any]:
     ]
 
 
+def _equivalents(thing: Translated) -> list[Any]:
+    return [
+        _E.cit(
+            {"type": "translationEquivalent", _LANG: language},
+            _E.form(_E.orth(text)),
+            *_status(thing.translations_unchecked),
+        )
+        for language, text in thing.each_translation
+    ]
+
+
 def _meaning(sense: Sense) -> list[Any]:
     """A label without a definition serves as one."""
     if sense.definition:
@@ -66,11 +79,13 @@ def _entry(entry: Entry, name: str, language: str) -> Any:
     )
     if entry.homograph:
         element.set("n", str(entry.homograph))
+    if entry.translations:  # Only a sense has equivalents.
+        element.append(_E.sense({_ID: f"{name}.t"}, *_equivalents(entry)))
     for number, sense in enumerate(entry.senses, 1):
         outer = _E.sense({_ID: f"{name}.{number}"})
         if sense.id:
             outer.set("n", str(number))
-            outer.extend(_meaning(sense) + _remarks(sense))
+            outer.extend(_meaning(sense) + _remarks(sense) + _equivalents(sense))
         for place, group in enumerate(sense.groups, 1):
             prefix = f"{name}.{number}.{place}"
             members = (
@@ -94,8 +109,8 @@ def _collocation(collocation: Collocation, name: str, language: str) -> Any:
             if value
         ),
     )
-    if collocation.examples:
-        element.append(_E.sense({_ID: f"{name}.s"}, *map(_example, collocation.examples)))
+    if content := [*_equivalents(collocation), *map(_example, collocation.examples)]:
+        element.append(_E.sense({_ID: f"{name}.s"}, *content))
     return element
 
 
@@ -103,4 +118,8 @@ def _example(quote: Quote) -> Any:
     parts = (_E.seg(text, type=kind) if kind else text for text, kind in quote.pieces)
     source = [_E.bibl(_E.title(quote.source))] if quote.source else []
     kind = {"type": "example"} | ({"subtype": quote.origin} if quote.origin else {})
-    return _E.cit(kind, _E.quote(*parts), *source, *_status(quote.unchecked))
+    translations = (
+        _E.cit({"type": "translation", _LANG: language}, _E.quote(text))
+        for language, text in quote.each_translation
+    )
+    return _E.cit(kind, _E.quote(*parts), *translations, *source, *_status(quote.unchecked))

@@ -16,6 +16,7 @@ from collocations.entries.entry import Collocation, Entry, Sense
 from collocations.entries.keys import Key
 from collocations.entries.quotes import Quote, Span, check_marks, writable
 from collocations.entries.remarks import Reference, Remarked, joined
+from collocations.entries.translations import LANGUAGE_TAG, Translated, united
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.readers import ReadOptions, Source
@@ -47,6 +48,13 @@ class File:
     source: Source
     options: ReadOptions
     skipped: Counter[str] = field(default_factory=Counter)  # what an entry has no place for, by its name
+
+    def translate(self, thing: Translated, language: str, text: str, *, unchecked: bool = False) -> None:
+        if re.fullmatch(LANGUAGE_TAG, language := language.replace("_", "-")):
+            thing.translations = united(thing.translations, {language: [text]})
+            thing.translations_unchecked |= unchecked and bool(thing.translations)
+        elif text:
+            self.skipped["translation without a language"] += 1
 
     def elements(self, *names: str) -> Iterator[Element]:
         """The outermost of these names, one at a time. Names are in lower case, without a prefix."""
@@ -158,7 +166,8 @@ def add_example(file: File, sense: Sense, example: Quote) -> None:
     if len(example.text.split()) <= _LONGEST_COLLOCATION and not re.search(
         r"(?<=\w{4})\.$|[!?。]$", example.text
     ):
-        sense.add("", collocation(example.text))
+        sense.add("", made := collocation(example.text))
+        made.translations = example.translations
     elif sense.groups:
         sense.groups[-1].collocations[-1].examples.append(example)
     else:
@@ -170,8 +179,16 @@ def with_senses(entry: Entry, senses: list[Sense], rest: Sense | None = None) ->
     if rest and rest.definition:
         senses, rest = [rest, *senses], None
     bare = [not (each.label or each.definition or each.labels or each.note or each.see) for each in senses]
-    if not (rest and rest.groups) and bare[-1:] == [True] != bare[-2:-1] and senses[-1].groups:
+    if (
+        not (rest and rest.groups)
+        and bare[-1:] == [True] != bare[-2:-1]
+        and (senses[-1].groups or senses[-1].translations)
+    ):
         *senses, rest = senses
+    if rest:
+        entry.translations, rest.translations = united(entry.translations, rest.translations), {}
+        entry.translations_unchecked |= rest.translations_unchecked
+        rest.translations_unchecked = False
     for number, sense in enumerate(senses, 1):
         sense.id = number
     entry.senses = senses + ([rest] if rest and rest.groups else [])

@@ -1,7 +1,7 @@
 """DMLex. XML is brought into the shape of the JSON, so that one reader serves both."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 from xml.etree.ElementTree import Element
 
 import orjson
@@ -21,15 +21,19 @@ from collocations.entries.imports import (
 )
 from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Remarked, joined
+from collocations.entries.translations import Translated
 from corpora.base import limits
 from corpora.base.spelling import clean
 from corpora.readers import streaming
 
 Json = dict[str, Any]
+Thing = TypeVar("Thing", bound=Translated)
 
+_SOLE = "und"  # for the one language of a file, which is declared after the entries
 _READ = {"id", "headword", "homographNumber", "partsOfSpeech", "labels", "senses"}
-_READ |= {"indicator", "definitions", "examples"}
+_READ |= {"indicator", "definitions", "examples", "headwordTranslations"}
 _LISTS = {"sense": "senses", "definition": "definitions", "example": "examples", "member": "members"}
+_LISTS |= {kind.lower(): f"{kind}s" for kind in ("headwordTranslation", "exampleTranslation")}
 _TAGS = {"label": "labels", "partofspeech": "partsOfSpeech"}
 _MARKERS = {"headwordmarker": "headwordMarkers", "collocatemarker": "collocateMarkers"}
 
@@ -43,20 +47,23 @@ def from_json(file: File) -> Iterator[Entry]:
         ) from None
     resource = whole if isinstance(whole, dict) and "headword" not in whole else {"entries": whole}
     found = resource.get("entries", [])
-    return _entries(file, found if isinstance(found, list) else [found], resource.get("relations", []))
+    more = resource.get("relations", []), resource.get("translationLanguages", [])
+    return _entries(file, found if isinstance(found, list) else [found], *more)
 
 
 def from_xml(file: File) -> Iterator[Entry]:
-    relations: list[Json] = []
+    relations, languages = list[Json](), list[str]()
 
     def entries() -> Iterator[Json]:
-        for element in file.elements("entry", "relation"):
+        for element in file.elements("entry", "relation", "translationlanguage"):
             if element.tag == "entry":
                 yield _as_json(element)
-            else:
+            elif element.tag == "relation":
                 relations.append(_as_json(element))
+            else:
+                languages.append(_as_json(element).get("langCode", ""))
 
-    return _entries(file, entries(), relations)
+    return _entries(file, entries(), relations, languages)
 
 
 def _as_json(element: Element) -> Json:
@@ -76,8 +83,10 @@ def _as_json(element: Element) -> Json:
     return made
 
 
-def _entries(file: File, found: Iterable[Json], relations: list[Json]) -> Iterator[Entry]:
-    """`relations` may fill up while `found` is read."""
+def _entries(
+    file: File, found: Iterable[Json], relations: list[Json], languages: list[str]
+) -> Iterator[Entry]:
+    """`relations` and `languages` may fill up while `found` is read."""
     entries: list[Entry] = []
     by_id: dict[str | None, tuple[Remarked, Entry]] = {}
     try:
@@ -91,6 +100,9 @@ def _entries(file: File, found: Iterable[Json], relations: list[Json]) -> Iterat
             for part, thing in zip((each, *each.get("senses", ())), (entry, *senses), strict=True):
                 by_id[part.get("id")] = thing, entry
             entries.append(with_senses(entry, senses))
+        for thing in (each for entry in entries for each in entry.parts):
+            for text in thing.translations.pop(_SOLE, ()):
+                file.translate(thing, "" if languages[1:] else "".join(languages), text)
         for relation in relations:
             members = [by_id[each["ref"]] for each in relation.get("members", ()) if each["ref"] in by_id]
             for _, target in members[1:]:
@@ -117,35 +129,38 @@ def _remarks(thing: Remarked, labels: Iterable[str]) -> dict[str, str]:
     return others
 
 
+def _translated(file: File, thing: Thing, given: Json, name: str = "exampleTranslations") -> Thing:
+    for each in given.get(name, ()):
+        unchecked = UNCHECKED in each.get("labels", ())
+        file.translate(thing, each.get("langCode", _SOLE), each["text"], unchecked=unchecked)
+    return thing
+
+
 def _sense(file: File, given: Json) -> Sense:
     sense = Sense(None, "", definition=joined(clean(each["text"]) for each in given.get("definitions", ())))
     sense.label = _remarks(sense, given.get("labels", ())).get("indicator", clean(given.get("indicator", "")))
     examples = given.get("examples", [])
+    _translated(file, sense, given, "headwordTranslations")
     placed = [(record, each) for each in examples for record in _records(each) if "position" in record]
     for record, each in sorted(placed, key=lambda pair: pair[0]["position"]):
-        _add(sense, each["text"], record, record["labels"]).examples = [
-            quote(
-                examples[use["example"]]["text"],
-                read_marks(use.get("marks", "")),
-                use.get("source", ""),
-                use.get("origin", ""),
-                unchecked=bool(use.get("unchecked")),
-            )
-            for use in record["examples"]
-        ]
+        made = _translated(file, _add(sense, each["text"], record, record["labels"]), record)
+        for use in record["examples"]:
+            about = read_marks(use.get("marks", "")), use.get("source", ""), use.get("origin", "")
+            own = quote(examples[use["example"]]["text"], *about, unchecked=bool(use.get("unchecked")))
+            made.examples.append(_translated(file, own, use))
     last, by_lemma = None, dict[str, Collocation]()
     for each in () if placed else examples:
         labels = each.get("labels", [])
         lemmas = [marker.get("lemma") for marker in each.get("collocateMarkers", ())]
         if "collocation" in map(str.lower, labels):
-            last = _add(sense, each["text"], [*_records(each), {}][0], labels)
+            last = _translated(file, _add(sense, each["text"], [*_records(each), {}][0], labels), each)
         elif last:
-            last.examples.append(_quote(each))
+            last.examples.append(_quote(file, each))
         elif lemma := next(filter(None, lemmas), None):
             by_lemma[lemma] = by_lemma.get(lemma) or _add(sense, "", {"collocate": lemma}, [])
-            by_lemma[lemma].examples.append(_quote(each))
+            by_lemma[lemma].examples.append(_quote(file, each))
         else:
-            add_example(file, sense, _quote(each))
+            add_example(file, sense, _quote(file, each))
     return sense
 
 
@@ -166,7 +181,7 @@ def _add(sense: Sense, wording: str, record: Json, labels: list[str]) -> Colloca
     return made
 
 
-def _quote(example: Json) -> Quote:
+def _quote(file: File, example: Json) -> Quote:
     marks = [
         ((int(marker["startIndex"]), int(marker["endIndex"])), kind == "headwordMarkers")
         for kind in _MARKERS.values()
@@ -176,4 +191,5 @@ def _quote(example: Json) -> Quote:
     origin = (
         "drafted" if unchecked or "drafted" in labels else "" if example.get("sourceIdentity") else "typed"
     )
-    return quote(example["text"], marks, example.get("sourceElaboration", ""), origin, unchecked=unchecked)
+    made = quote(example["text"], marks, example.get("sourceElaboration", ""), origin, unchecked=unchecked)
+    return _translated(file, made, example)

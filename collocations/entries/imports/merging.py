@@ -18,13 +18,19 @@ from collocations.entries.labels import labels_of
 from collocations.entries.naming import OTHER
 from collocations.entries.remarks import Remarked, joined
 from collocations.entries.style import MOST_LABELS, can_be_label
+from collocations.entries.translations import Translations
 from corpora.library.corrections import Corrected
 from corpora.models import Corpus
 
 
 def _said(thing: Remarked) -> tuple[Any, ...]:
     targets = {(each.word, each.pos) for each in thing.see}
-    return {*thing.labels}, thing.note, targets, thing.definition if isinstance(thing, Sense) else ""
+    definition = thing.definition if isinstance(thing, Sense) else ""
+    return {*thing.labels}, thing.note, targets, definition, _checked(thing)
+
+
+def _checked(thing: Remarked) -> Translations:
+    return {} if thing.translations_unchecked else thing.translations
 
 
 def _adds_to(ours: Remarked, theirs: Remarked) -> bool:
@@ -76,6 +82,7 @@ class Merging:
         for each in (*ours.collocations, *ours.left_out):
             had[each.key].append(each)
         senses, position = [each for each in ours.senses if each.id], len(ours.collocations)
+        equivalents = {"": entry.translations} if entry.translations_unchecked else {}
         for place, sense in enumerate(entry.senses, len(senses) + 1):
             members = [(group.label, each) for group in sense.groups for each in group.collocations]
             same = next((each for each in senses if sense.id and _same_sense(each, sense)), None)
@@ -87,10 +94,16 @@ class Merging:
             elif sense.id and not (members and all(each.key in self._stored for _, each in members)):
                 number = self._new(models.Sense, **self._of, label=sense.label, position=place)
                 self._remark(sense, Sense(None, ""), "", sense_id=number)
+            if sense.translations_unchecked:
+                equivalents[str(number)] = sense.translations
             for group, each in members:
                 self._report.collocations += 1
                 position += 1
-                if each.unchecked or any(quote.unchecked for quote in each.examples):
+                if (
+                    each.unchecked
+                    or each.translations_unchecked
+                    or any(quote.unchecked for quote in each.examples)
+                ):
                     drafted.setdefault(
                         each.key, self._draft_item(each) | {"sense": number, "position": position}
                     )
@@ -104,8 +117,9 @@ class Merging:
                     seen[each.key] = self._collocation(each, group, repeats[each.key], place_in_entry)
                     repeats[each.key] += 1
                 self._examples(each, seen[each.key])
-        if (entry.word, entry.pos) not in self._drafted and drafted:
-            self._new(models.Draft, **self._of, collocations=list(drafted.values()))
+        if (entry.word, entry.pos) not in self._drafted and (drafted or equivalents):
+            translated = {"translations": equivalents, "translated_from": dict.fromkeys(entry.languages)}
+            self._new(models.Draft, **self._of, collocations=list(drafted.values()), **translated)
         elif drafted.keys() - had.keys():
             self._report.tell("kept", entry.headword, "", "The entry has another draft.")
 
@@ -125,7 +139,7 @@ class Merging:
         elif missing := [quote.text for quote in each.examples if quote.text not in quoted]:
             message = f"The team's lacks the example “{missing[0]}”."
         elif all(_adds_to(own, each) for own in ours):
-            message = "It has other labels, notes or cross-references."
+            message = "It has other labels, notes, cross-references or translations."
         else:
             return
         self._report.tell("kept", self._of["shown"], each.wording, message)
@@ -161,7 +175,7 @@ class Merging:
         }.values():
             fields = {
                 name: getattr(quote, name)
-                for name in ("text", "marks", "headword_mark", "source", "typed", "drafted")
+                for name in ("text", "marks", "headword_mark", "source", "typed", "drafted", "translations")
             }
             self._new(
                 models.Example,
@@ -179,6 +193,8 @@ class Merging:
             "rank": self._rank(each.key),
             "labels": list(filter(None, map(self._label_key, each.labels))),
             "examples": [[quote.text, quote.marks, quote.headword_mark, quote.source] for quote in quotes],
+            "translations": each.translations if each.translations_unchecked else {},
+            "example_translations": quotes[0].translations if quotes else {},
         } | {name: getattr(each, name) for name in ("heading", "collocate", "wording", "cofreq")}
 
     def _remark(self, thing: Remarked, ours: Remarked, name: str, **about: int | None) -> None:
@@ -194,11 +210,12 @@ class Merging:
                 "labels": list(filter(None, keys.values())),
                 "note": thing.note,
                 "definition": _said(thing)[3],
+                "translations": _checked(thing) or None,
             }
             self._new(models.Remarks, **self._of, **about, **said, see=see)
         elif _adds_to(ours, thing):
             self._report.tell(
-                "kept", self._of["shown"], "", f"{name} has other labels, notes or definitions."
+                "kept", self._of["shown"], "", f"{name} has other labels, notes, definitions or translations."
             )
 
     def _label_key(self, name: str) -> str | None:

@@ -14,6 +14,7 @@ from collocations.entries.keys import Key, written_as
 from collocations.entries.naming import OTHER
 from collocations.entries.quotes import find_marks
 from collocations.entries.remarks import Reference, joined
+from collocations.entries.translations import united
 from collocations.queries.citations.rows import cite_headword
 from corpora.base.arrays import Array
 from corpora.base.spelling import clean
@@ -57,6 +58,7 @@ class Naming:
                     joined([first.note, entry.note]),
                 )
                 first.labels, first.see = first.labels + entry.labels, first.see + entry.see
+                first.translations = united(first.translations, entry.translations)
         return list(found.values())
 
     def give_keys(self, entry: Entry) -> None:

@@ -17,6 +17,7 @@ from collocations.entries.imports import (
 )
 from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Remarked, joined
+from collocations.entries.translations import Translated
 from corpora.base.spelling import clean
 from corpora.readers import streaming
 
@@ -60,10 +61,21 @@ def _fields(node: Node) -> dict[str, str]:
     return {each.name: _value(each) for each in reversed(node.children)}
 
 
-def _remark(thing: Remarked, node: Node) -> bool:
+def _translate(file: File, thing: Translated, node: Node) -> bool:
+    """The language is a child, or ends the name."""
+    name, _, tag = node.name.partition("_")
+    if is_translation := name == "translation":
+        get = _fields(node).get
+        file.translate(
+            thing, get("language") or get("lang") or tag, _value(node), unchecked=get("status") == UNCHECKED
+        )
+    return is_translation
+
+
+def _remark(file: File, thing: Remarked, node: Node) -> bool:
     if is_remark := node.name in ("label", "note", "see"):
         remark(thing, node.name, _value(node))
-    return is_remark or node.name == "status"
+    return is_remark or node.name == "status" or _translate(file, thing, node)
 
 
 def _entry(file: File, node: Node) -> Entry:
@@ -74,7 +86,7 @@ def _entry(file: File, node: Node) -> Entry:
             senses.append(sense := Sense(None, _value(child)))
             for each in _children(child):
                 _add(file, sense, each, "")
-        elif child.name not in ("headword", "lemma", "pos") and not _remark(entry, child):
+        elif child.name not in ("headword", "lemma", "pos") and not _remark(file, entry, child):
             _add(file, rest, child, "")
     return with_senses(entry, senses, rest)
 
@@ -85,13 +97,13 @@ def _add(file: File, sense: Sense, node: Node, group: str) -> None:
     elif node.name == "collocate":
         sense.add(group, _collocation(file, Node("", "", [node._replace(children=[]), *node.children])))
     elif node.name == "example":
-        add_example(file, sense, _quote(node))
+        add_example(file, sense, _quote(file, node))
     elif node.name == "definition":
         sense.definition = joined([sense.definition, _value(node)])
     elif node.name in ("group", "sense"):
         for each in _children(node):
             _add(file, sense, each, _value(node))
-    elif not _remark(sense, node):
+    elif not _remark(file, sense, node):
         file.skipped[node.name] += 1
 
 
@@ -100,13 +112,16 @@ def _collocation(file: File, node: Node) -> Collocation:
     made = collocation(_value(node), fields, unchecked=fields.get("status") == UNCHECKED)
     for child in _children(node):
         if child.name == "example":
-            made.examples.append(_quote(child))
-        elif child.name not in DETAILS and not _remark(made, child):
+            made.examples.append(_quote(file, child))
+        elif child.name not in DETAILS and not _remark(file, made, child):
             file.skipped[child.name] += 1
     return made
 
 
-def _quote(node: Node) -> Quote:
+def _quote(file: File, node: Node) -> Quote:
     get = _fields(node).get
     marks, unchecked = read_marks(get("marks", "")), get("status") == UNCHECKED
-    return quote(str(node.value), marks, get("source", ""), get("origin", ""), unchecked=unchecked)
+    made = quote(str(node.value), marks, get("source", ""), get("origin", ""), unchecked=unchecked)
+    for child in _children(node):
+        _translate(file, made, child)
+    return made

@@ -9,6 +9,8 @@ from collocations.entries.entry import Collocation, Entry, Sense
 from collocations.entries.headwords import tag_named
 from collocations.entries.imports import NAMES, File, collocation, known_name, quote, read_marks, remark
 from collocations.entries.remarks import Remarked
+from collocations.entries.sheets import LEVELS
+from collocations.entries.translations import Translated
 from corpora.readers import read_table
 
 Row = defaultdict[str, str]
@@ -16,9 +18,10 @@ Row = defaultdict[str, str]
 _READ = {
     *NAMES, "type", "role", "preposition", "collocate_pos", "further_pairs", "cofreq", "source", "unchecked",
     "sense_number", "collocation_number", "collocate_shown", "chain", "heading", "origin", "marks",
-    "collocation_unchecked", "example_origin",
+    "collocation_unchecked", "example_origin", "translations_unchecked",
     *(f"{level}_{kind}" for level in ("sense", "entry") for kind in ("labels", "note", "see")),
 }  # fmt: skip
+_TRANSLATION = re.compile(rf"(?:({'|'.join(LEVELS)})_)?translation(?:_(\w+))?")
 # Our own CSV keeps a spreadsheet from taking a cell for a formula.
 _GUARD = re.compile(r"^'(?=[-=+@])")
 
@@ -30,7 +33,10 @@ def from_table(file: File) -> Iterator[Entry]:
     )
     names = list(map(known_name, table.header))
     names = names if "headword" in names else ["headword" if name == "lemma" else name for name in names]
-    if "headword" not in names or not {"collocation", "collocate", "definition", "pos"} & {*names}:
+    if "headword" not in names or not (
+        {"collocation", "collocate", "definition", "pos"} & {*names}
+        or any(map(_TRANSLATION.fullmatch, names))
+    ):
         raise source.unreadable(
             "the table needs a first row that names the columns “headword” and “collocation”. "
             f"It has: {', '.join(table.header[:12])[:300]}."
@@ -38,7 +44,16 @@ def from_table(file: File) -> Iterator[Entry]:
     entries: dict[tuple[str, str], Entry] = {}
     senses: dict[tuple[str, ...], Sense] = {}
     members: dict[tuple[str, ...], Collocation] = {}
-    read = [at for at, name in enumerate(names) if name in _READ and name not in names[:at]]
+    columns = [match for name in names if (match := _TRANSLATION.fullmatch(name))]
+    known = {*_READ, *(match[0] for match in columns)}
+
+    def translate(thing: Translated, row: Row, *levels: str | None) -> None:
+        for match in (each for each in columns if each[1] in levels):
+            for text in [row[match[0]]] if match[1] == "example" else row[match[0]].split("; "):
+                unchecked = match[1] in row["translations_unchecked"].split("; ")
+                file.translate(thing, match[2] or "", text, unchecked=unchecked)
+
+    read = [at for at, name in enumerate(names) if name in known and name not in names[:at]]
     unread, above = [at for at in range(len(names)) if at not in read], dict[str, str]()
     for cells in table.rows:
         row = Row(str, {names[at]: _GUARD.sub("", cells[at]) for at in read if cells[at]})
@@ -55,6 +70,7 @@ def from_table(file: File) -> Iterator[Entry]:
         if word not in entries:
             entries[word] = Entry(word[0], "", row["pos"])
             _remarks(entries[word], row, "entry_labels", "entry_note", "entry_see")
+            translate(entries[word], row, "entry")
         place = (*word, row["sense_number"] or row["sense"] or row["definition"])
         has_collocation = row["collocation"] or row["collocate"]
         if place not in senses and (place[2] or has_collocation):
@@ -62,18 +78,22 @@ def from_table(file: File) -> Iterator[Entry]:
                 len(senses) + 1 if place[2] else None, row["sense"], definition=row["definition"]
             )
             _remarks(senses[place], row, "sense_labels", "sense_note", "sense_see")
+            translate(senses[place] if place[2] else entries[word], row, "sense")
             entries[word].senses.append(senses[place])
         if not has_collocation:
             _remarks(senses.get(place) or entries[word], row, "label", "note", "see")
+            translate(senses.get(place) or entries[word], row, None)
             file.skipped.update(["example without a collocation"] * bool(row["example"]))
             continue
         own = (*place, row["collocation_number"], row["group"], row["collocation"], row["collocate"])
         if own not in members:
             members[own] = _collocation(row)
             senses[place].add(row["group"], members[own])
+        translate(members[own], row, "collocation", None)
         if row["example"]:
             about = read_marks(row["marks"]), row["source"], row["example_origin"]
             members[own].examples.append(quote(row["example"], *about, unchecked=row["unchecked"] == "yes"))
+            translate(members[own].examples[-1], row, "example")
     return iter(entries.values())
 
 

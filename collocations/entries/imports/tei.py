@@ -17,8 +17,10 @@ from collocations.entries.imports import (
 )
 from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Remarked, joined
+from collocations.entries.translations import Translated
 
 _COLLOCATIONS = ("collocation", "collocations", "colloc", "phrase", "compound", "idiom")
+_TRANSLATIONS = ("translationEquivalent", "translation", "trans")
 
 
 def from_xml(file: File) -> Iterator[Entry]:
@@ -38,13 +40,6 @@ def _is_collocation(element: Element) -> bool:
     return element.tag in ("entry", "re", "colloc") or (
         element.tag in ("form", "cit", "gram") and element.get("type") in _COLLOCATIONS
     )
-
-
-def _quote(cit: Element) -> Quote:
-    text, parts = marked_text(next(cit.iter("quote"), cit))
-    kinds = ((span, part.get("type")) for part, span in parts)
-    marks = [(span, kind == "headword") for span, kind in kinds if kind in ("headword", "collocate")]
-    return quote(text, marks, text_of(cit.find("bibl")), cit.get("subtype", ""), unchecked=_is_unchecked(cit))
 
 
 def _is_example(element: Element) -> bool:
@@ -71,13 +66,32 @@ class _Reader:
                 self._add(rest, child, "", top=True)
         return with_senses(entry, self._senses, rest)
 
+    def _translate(self, thing: Translated, cit: Element) -> bool:
+        if is_translation := cit.tag == "cit" and cit.get("type") in _TRANSLATIONS:
+            named = (value for each in cit.iter() for name, value in each.items() if name.endswith("lang"))
+            language = next(named, "")
+            for each in [*cit.findall("form/orth"), *cit.findall("quote")]:
+                self._file.translate(thing, language, text_of(each), unchecked=_is_unchecked(cit))
+        return is_translation
+
+    def _quote(self, cit: Element) -> Quote:
+        text, parts = marked_text(next(cit.iter("quote"), cit))
+        kinds = ((span, part.get("type")) for part, span in parts)
+        marks = [(span, kind == "headword") for span, kind in kinds if kind in ("headword", "collocate")]
+        made = quote(
+            text, marks, text_of(cit.find("bibl")), cit.get("subtype", ""), unchecked=_is_unchecked(cit)
+        )
+        for child in cit:
+            self._translate(made, child)
+        return made
+
     def _remark(self, thing: Remarked, element: Element) -> bool:
         if element.tag == "xr":
             for target in element.findall("ref") or [element]:
                 remark(thing, "see", text_of(target), target.get("subtype", ""))
         elif element.tag in ("usg", "note") and element.get("type") not in (UNCHECKED, "collex"):
             remark(thing, "label" if element.tag == "usg" else "note", text_of(element))
-        return element.tag in ("xr", "usg", "note")
+        return element.tag in ("xr", "usg", "note") or self._translate(thing, element)
 
     def _fill(self, sense: Sense, element: Element, group: str) -> None:
         for child in element:
@@ -90,7 +104,7 @@ class _Reader:
         if _is_collocation(element):
             sense.add(group, self._collocation(element))
         elif _is_example(element):
-            add_example(self._file, sense, _quote(element))
+            add_example(self._file, sense, self._quote(element))
         elif element.tag == "sense" and (top or element.find("def") is not None):
             self._senses.append(own := Sense(None, ""))
             self._fill(own, element, "")
@@ -115,7 +129,7 @@ class _Reader:
         made = collocation(text_of(wording), details, unchecked=_is_unchecked(element))
         for child in (*element, *element.findall("sense/*")):
             if _is_example(child):
-                made.examples.append(_quote(child))
+                made.examples.append(self._quote(child))
             elif child.tag == "def":
                 remark(made, "note", text_of(child))
             elif not self._remark(made, child) and child.tag not in ("form", "sense", "orth", "quote"):

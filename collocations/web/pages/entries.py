@@ -28,6 +28,7 @@ from collocations.web.query_page import types_in
 from collocations.web.streaming import streamed_page
 from corpora.base.options import Count, Options, Text
 from corpora.models import Corpus, Role
+from corpora.parallel.links import linked_corpora
 from corpora.web.access import corpus_button, corpus_view, writer
 from corpora.web.addresses import address
 from corpora.web.downloads import download
@@ -130,13 +131,15 @@ def _places_of(found: Entry) -> dict[Key, list[dict[str, int | None]]]:
 @corpus_view(Role.LEXICOGRAPHER)
 def entry(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     named = _OfHeadword.of(request.GET)
-    found = entry_of(corpus, *find_headword(corpus, named.word, named.pos))
+    found, style = entry_of(corpus, *find_headword(corpus, named.word, named.pos)), style_of(corpus)
+    linked = (each.language for each in linked_corpora(request.user, corpus))
     context = {
         "entry": found,
         "dividing": found.unchecked and drafts.hasten_division(corpus, (found.word, found.pos)),
         "layout": layout_of(found),
         "places_of": _places_of(found),
-        "style": style_of(corpus),
+        "style": style,
+        "languages": sorted({*found.languages, *style.languages.replace(",", " ").split(), *linked}),
         "labels": labels_of(corpus).names,
         "listed": headwords.listing(corpus, found.word, found.pos),
         "types": types_in(corpus, DEFAULT_DATABASE),

@@ -29,7 +29,10 @@ from corpora.models import Corpus, Role
 from corpora.web.access import WITH_FORM, corpus_view
 from corpora.web.frame import take_form
 
-_SIGNS, _WORDS = ("within", "between", "example", "see"), ("noun", "verb", "adjective", "adverb")
+_SIGNS, _WORDS = (
+    ("within", "between", "example", "see", "translation"),
+    ("noun", "verb", "adjective", "adverb"),
+)
 
 
 class _Rows(Options):

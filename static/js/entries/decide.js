@@ -158,11 +158,11 @@ export function acceptAll(buttons) {
   announce("Saving…");
   return inTurn(async () => {
     try {
-      const { judgements, examples, decisions } = await call("POST", "acceptances", { candidates, with_examples: Boolean(byId("editor")) });
+      const { judgements, examples, translations, decisions } = await call("POST", "acceptances", { candidates, with_examples: Boolean(byId("editor")) });
       show({ decisions });
-      const what = judgements.length ? counted(judgements.length, "collocation") : counted(examples.length, "example");
-      if (!judgements.length && !examples.length) return announce("Nothing was left to accept.");
-      remember(`accepting ${what}`, async () => show(await call("POST", "acceptances/withdrawal", { judgements, examples, candidates })), { word });
+      const what = judgements.length ? counted(judgements.length, "collocation") : examples.length ? counted(examples.length, "example") : "the translations";
+      if (!judgements.length && !examples.length && !translations.length) return announce("Nothing was left to accept.");
+      remember(`accepting ${what}`, async () => show(await call("POST", "acceptances/withdrawal", { judgements, examples, translations, candidates })), { word });
       announce(`Accepted ${what}`);
     } catch ({ message }) {
       announce("");

@@ -149,11 +149,12 @@ const withId = (action) => async (key) => {
 };
 
 const editLabels = withId((id) => byId(`remarks-${id}`).click());
+const editTranslations = withId((id) => byId(`translate-${id}`).click());
 
 work.addEventListener("click", ({ target }) => {
-  if (!target.matches("[data-label-draft]")) return;
+  if (!target.matches("[data-label-draft], [data-translate-draft]")) return;
   target.focus();
-  editLabels();
+  (target.matches("[data-label-draft]") ? editLabels : editTranslations)();
 });
 
 const moveAccepted = withId((id, key, row) => arrange(row, (layout) => {
@@ -171,6 +172,7 @@ function pressNumber(key) {
 KEYS.splice(-4, 0,
   [["D"], "With Shift: accept the rest of the draft, with its examples", () => acceptWithin(byId("editor"))],
   [["b"], "Labels, note and cross-references", editLabels],
+  ...(byId("translate") ? [[["T"], "With Shift: translate", editTranslations]] : []),
   [["+"], "Put it in a further sense too", withId((id, key, row) => askWhere(row, true))],
   [["g"], "Start a new group here", withId((id, key, row) => splitGroup(id, row))],
   [["w"], "Reword", () => current()?.closest("li")?.querySelector("[data-dialog=reword]")?.click()],

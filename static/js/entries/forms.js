@@ -88,6 +88,7 @@ export function openDialog(id, fields = {}, request = null) {
     const value = fields[field.name];
     if (value === undefined) continue;
     if (field.type === "checkbox") field.checked = value.includes(field.value);
+    else if ("translation" in field.dataset) field.value = value.join(`${field.dataset.translation} `);
     else field.value = "list" in field.dataset ? value.join(", ") : value;
   }
   opened.set(form, request);
@@ -107,6 +108,7 @@ function typedIn(form) {
   const fields = Object.fromEntries(data);
   for (const { name } of form.querySelectorAll("[type=checkbox]")) fields[name] = data.getAll(name);
   for (const { name, value } of form.querySelectorAll("[data-list]")) fields[name] = value.split(/[,;،、，]/).map((each) => each.trim()).filter(Boolean);
+  for (const { name, value, dataset } of form.querySelectorAll("[data-translation]")) (fields.translations ??= {})[name] = dataset.translation ? value.split(/[;؛；]/) : [value];
   return fields;
 }
 

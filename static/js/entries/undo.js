@@ -44,6 +44,8 @@ const query = (fields) => new URLSearchParams(fields);
 const withdrawal = ({ judgement }) => judgement && ["DELETE", `judgements/${judgement}`];
 const restoration = (path) => [["POST", `${path}/restoration`]];
 
+const untranslating = (path, body, { translations, before }) => ["PUT", path, { ...body, adds: false, was: translations, translations: before }];
+
 function unwording({ reworded, ...answer }) {
   return [reworded && ["PATCH", `collocations/${reworded.id}`, { was: reworded.wording, wording: reworded.was }], withdrawal(answer)];
 }
@@ -66,6 +68,9 @@ const REVERSALS = {
   "POST collocations/repetition": (path, body, { id }) => ["putting a collocation in a further sense", [["DELETE", `collocations/${id}`]]],
   "POST examples/move": (path, { was, source }, { id }) => ["moving an example", [["POST", `examples/${id}/move`, { was, collocation: source }]]],
   "PUT remarks": (path, body, now) => ["changing labels or notes", [["PUT", path, { ...body, ...body.was, was: now }]]],
+  "PUT translations": (path, body, answer) => ["changing translations", [untranslating(path, body, answer)]],
+  "PUT examples/translations": (path, body, answer) => ["translating an example", [untranslating(path, body, answer)]],
+  "POST translations": (path, { word, pos }, answer) => ["taking a translation", [untranslating(path, { word, pos, collocation: answer.collocation }, answer), withdrawal(answer)]],
   "POST senses": (path, { label }, { id }) => [`adding the sense “${label}”`, [["DELETE", `senses/${id}?${query({ was: label })}`]]],
   "PATCH senses": (path, { was, label }) => [`renaming the sense “${was}”`, [["PATCH", path, { was: label, label: was }]]],
   "DELETE senses": (path) => ["deleting a sense", restoration(path)],

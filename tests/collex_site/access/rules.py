@@ -219,6 +219,8 @@ CORPUS_API = {
     "collocations/<collocation>/restoration": LEXICOGRAPHER,
     "examples/<example>/move": LEXICOGRAPHER,
     "remarks": LEXICOGRAPHER,
+    "translations": LEXICOGRAPHER,
+    "examples/<example>/translations": LEXICOGRAPHER,
     "house-style": (LEXICOGRAPHER, EDITOR),
     "senses": LEXICOGRAPHER,
     "senses/<sense>": LEXICOGRAPHER,

@@ -19,9 +19,11 @@ from collocations.entries.imports import editions
 from collocations.entries.imports.formats import read_dictionary
 from collocations.entries.imports.matching import Rows, Wordings
 from collocations.entries.keys import Key
+from collocations.entries.languages import languages_of
 from collocations.entries.quotes import Quote
 from collocations.entries.remarks import Reference
 from collocations.entries.sheets import entry_sheet
+from collocations.entries.translations import united
 from collocations.queries.longer.chains import Pair
 from corpora.base.errors import UserError
 from corpora.models import Job
@@ -42,7 +44,13 @@ KEYS = [
 ]
 
 
+TRANSLATIONS = st.just({}) | st.dictionaries(
+    st.sampled_from(["fr", "pt-br"]), st.lists(WORDS, min_size=1, max_size=2)
+)
+
+
 def remarked(draw, thing):
+    thing.translations = united(draw(TRANSLATIONS))
     thing.labels, thing.note = draw(LABELS), draw(WORDS | st.just(""))
     targets = draw(st.lists(st.sampled_from(HEADWORDS), max_size=2, unique=True))
     thing.see = [Reference(word, word.lower(), pos) for word, pos in targets]
@@ -55,7 +63,9 @@ def quoted(draw, word, unchecked):
     text = f"{'It' if unchecked else 'We'} made {word} decisions."
     marks = [(3, 7), (len(text) - 10, len(text) - 1)][: draw(st.integers(0, 2))]
     typed, drafted = origin == "typed" and not unchecked, origin == "drafted" or unchecked
-    return Quote(text, marks, 1 if marks[1:] else None, draw(WORDS), None, text, unchecked, typed, drafted)
+    made = Quote(text, marks, 1 if marks[1:] else None, draw(WORDS), None, text, unchecked, typed, drafted)
+    made.translations = {language: texts[:1] for language, texts in united(draw(TRANSLATIONS)).items()}
+    return made
 
 
 def member(draw, key, unchecked=False):
@@ -74,6 +84,9 @@ def member(draw, key, unchecked=False):
     )
     made.heading, made.unchecked = f"~ + {key.type}".strip(), unchecked
     if unchecked:
+        made.translate(None, draw(TRANSLATIONS))
+        for later in examples[1:]:  # A draft translates one.
+            later.translations = {}
         return made
     made.by_hand, made.reworded = not key.type, draw(st.booleans())
     return remarked(draw, made)
@@ -103,7 +116,7 @@ def dictionaries(draw):
 def exported(corpus, kind, entries):
     if kind in FORMATS:
         return b"".join(FORMATS[kind].write(corpus, entries))
-    return download(kind, entry_sheet("x", entries)).getvalue()
+    return download(kind, entry_sheet("x", entries, languages_of(corpus, entries))).getvalue()
 
 
 def imported(corpus, user, name, data):

@@ -16,6 +16,7 @@ from collocations.entries.keys import as_json
 from collocations.entries.naming import Named, Spelling, Typed, find_headword, named_key
 from collocations.entries.quotes import Quote
 from collocations.entries.review import JudgedCandidate, judged_candidates, summary
+from collocations.entries.translations import Typed as TypedTranslations
 from collocations.queries.options import Tag
 from collocations.web.api.entries.common import Id, SeenUnder
 from collocations.web.streaming import streamed_array
@@ -57,6 +58,7 @@ class Ticking(Placed):
         None, description="Which of the marks is the headword, from 0. Left out, it is guessed."
     )
     source: Text = ""
+    translations: TypedTranslations = {}
 
 
 class Choosing(Placed):
@@ -66,12 +68,13 @@ class Choosing(Placed):
 
 class Accepting(Schema):
     candidates: list[Named] = Field(max_length=accepting.MOST_AT_ONCE)
-    with_examples: bool = Field(False, description="Whether to keep their drafted examples too.")
+    with_examples: bool = Field(False, description="Whether to keep their drafted examples and translations.")
 
 
 class Withdrawing(Schema):
     judgements: list[Id] = Field(max_length=accepting.MOST_AT_ONCE)
     examples: list[Id] = Field([], max_length=10 * accepting.MOST_AT_ONCE)
+    translations: list[Id] = Field([], max_length=10 * accepting.MOST_AT_ONCE)
     candidates: list[Named] = Field(
         [], max_length=accepting.MOST_AT_ONCE, description="To get their decisions."
     )
@@ -143,13 +146,13 @@ def undo(corpus: Corpus, user: User, judgement: int) -> Saved:
 def accept_all(corpus: Corpus, user: User, body: Accepting) -> Accepted:
     """Accepts all of these candidates, or none. Those that have a verdict keep it."""
     stored, decisions = accepting.accept_all(corpus, user, body.candidates, with_examples=body.with_examples)
-    return Accepted(stored.judgements, stored.examples, decisions)
+    return Accepted(stored.judgements, stored.examples, stored.translations, decisions)
 
 
 @routes.post("/corpora/{corpus}/acceptances/withdrawal")
 def withdraw_all(corpus: Corpus, user: User, body: Withdrawing) -> Accepted:
-    """Undoes that, given the judgements and examples that it has answered with."""
-    stored = accepting.Acceptance(body.judgements, body.examples)
+    """Undoes that, given the ids that it has answered with."""
+    stored = accepting.Acceptance(body.judgements, body.examples, body.translations)
     keys = [named_key(corpus, each) for each in body.candidates]
     return Accepted(decisions=accepting.withdraw_all(corpus, user, stored, keys))
 
@@ -180,7 +183,15 @@ def choose_wording(corpus: Corpus, user: User, body: Choosing) -> Saved:
 def tick(corpus: Corpus, user: User, body: Ticking) -> Saved:
     """Keeps a sentence as an example. If nobody has judged the candidate, this accepts it."""
     ticked = examples.tick(
-        corpus, user, body, body.text, body.marks, body.headword_mark, body.source, body.collocation
+        corpus,
+        user,
+        body,
+        body.text,
+        body.marks,
+        body.headword_mark,
+        body.source,
+        body.collocation,
+        body.translations,
     )
     notice = judging.why_left_out(ticked.decision)
     return Saved(ticked.judgement, ticked.decision, notice, quote_of(ticked.example), ticked.before)

@@ -8,15 +8,18 @@ from django.http import HttpResponseBase
 from ninja import Query, Schema
 from pydantic import Field
 
-from collocations.entries import editing, remarking, repeats, sense_edits
+from collocations.entries import editing, examples, remarking, repeats, sense_edits, translating
 from collocations.entries.changes import changing
+from collocations.entries.decisions import Decision
 from collocations.entries.drafts import divide_draft
 from collocations.entries.editing import Layout
 from collocations.entries.entry import Entry, entry_of
 from collocations.entries.exports.formats import Chosen, chosen_entries
 from collocations.entries.keys import as_json
-from collocations.entries.naming import Spelling, find_headword
+from collocations.entries.naming import Named, Spelling, find_headword
 from collocations.entries.remarking import Written
+from collocations.entries.translating import Retranslated
+from collocations.entries.translations import Typed
 from collocations.web.api.entries.common import Id, OfWord, SeenUnder
 from collocations.web.entry_files import Exporting, entry_file
 from collocations.web.streaming import streamed_array
@@ -52,6 +55,31 @@ class Remarking(OfWord, Written):
     sense: Id | None = None
     collocation: Id | None = None
     was: Written | None = Field(None, description="The remarks that you have seen.")
+
+
+class Retranslating(Schema):
+    was: Typed | None = Field(None, description="The translations that you have seen.")
+    translations: Typed | None = Field(
+        description="By language, the best first. With null, a draft's hold again."
+    )
+
+
+class Translating(OfWord, Retranslating):
+    """With neither `sense` nor `collocation`, they are the headword's."""
+
+    sense: Id | None = None
+    collocation: Id | None = None
+    adds: bool = Field(False, description="Whether to put them after those that people have given.")
+
+
+class Taking(Named):
+    translations: Typed
+
+
+@dataclass(frozen=True)
+class Taken(Retranslated):
+    judgement: int | None = None
+    decision: Decision | None = None
 
 
 class Repeating(Schema):
@@ -124,6 +152,28 @@ def set_remarks(corpus: Corpus, user: User, body: Remarking) -> dict[str, object
     return remarking.set_remarks(
         corpus, user, headword, shown, body.sense, body.collocation, body.was, wanted
     )
+
+
+@routes.put("/corpora/{corpus}/translations")
+def set_translations(corpus: Corpus, user: User, body: Translating) -> Retranslated:
+    """Replaces the translations of a headword, a sense or a collocation."""
+    about = *find_headword(corpus, body.word, body.pos), body.sense, body.collocation
+    return translating.set_translations(corpus, user, *about, body.was, body.translations, adds=body.adds)
+
+
+@routes.post("/corpora/{corpus}/translations")
+def take_translation(corpus: Corpus, user: User, body: Taking) -> Taken:
+    """Adds translations to a row of a sketch. If nobody has judged it, this accepts it."""
+    done, judgement, decision = translating.take_translation(corpus, user, body, body.translations)
+    return Taken(done.translations, done.before, done.collocation, judgement, decision)
+
+
+@routes.put("/corpora/{corpus}/examples/{int:example}/translations")
+def translate_example(
+    corpus: Corpus, user: User, example: int, body: Retranslating, seen: Query[SeenUnder]
+) -> Retranslated:
+    """Replaces the translations of an example."""
+    return examples.translate(corpus, user, example, body.was, body.translations or {}, seen.words)
 
 
 @routes.post("/corpora/{corpus}/senses")
