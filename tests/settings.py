@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from types import BuiltinMethodType, FunctionType, MethodType
 
 for name in list(os.environ):
     if name in ("DATABASE_URL", "REDIS_URL") or (
@@ -22,3 +23,12 @@ os.environ["COLLEX_ENCODER"] = "none"
 from collex_site.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # Quick, and for tests only.
+
+
+def _printable(value: object) -> object:
+    if isinstance(value, MethodType | BuiltinMethodType | FunctionType):
+        raise TypeError(f"A template prints {value.__qualname__} without calling it.")
+    return value
+
+
+TEMPLATES[0]["OPTIONS"]["finalize"] = _printable  # noqa: F405

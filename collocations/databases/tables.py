@@ -207,7 +207,8 @@ def _replaced() -> UserError:
 
 
 def built_databases(corpus: Corpus) -> list[str]:
-    return list(corpus.databases.exclude(build=None).order_by("pk").values_list("name", flat=True))
+    query = "SELECT name FROM collocations_database WHERE corpus_id = %s AND build_id IS NOT NULL ORDER BY id"
+    return [name for (name,) in sql.execute(query, [corpus.pk], prepare=True)]
 
 
 def open_tables(corpus: Corpus, database: str) -> Tables:

@@ -1,6 +1,6 @@
 """What a page needs to offer decisions on the candidates of one headword."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from collocations.entries.decisions import Decision, decisions
@@ -38,11 +38,11 @@ class Deciding:
         self.printed = printed_keys(corpus, [self._headword], self._correct)  # in the last edition
         self._examples: dict[Key, dict[str, Example]] = {}
 
-    def row(self, column: Any, item: Any) -> Key:
-        """The key of a sketch's row."""
-        collocate = fold(item.word, self.corpus.language), item.pos
-        preposition = fold(column.preposition or "", self.corpus.language)
-        return Key(*self._headword, column.type, column.role, preposition, *collocate)
+    def rows(self, column: Any, items: Iterable[Any]) -> list[Key]:
+        """The keys of some rows in a sketch's column."""
+        language = self.corpus.language
+        place = *self._headword, column.type, column.role, fold(column.preposition or "", language)
+        return [Key(*place, fold(item.word, language), item.pos) for item in items]
 
     def longer(self, chain: Chain, *further: Pair) -> Key:
         return chain_key(chain, *further)

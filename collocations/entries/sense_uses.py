@@ -24,6 +24,7 @@ from collocations.queries.senses.division import Division, division_of
 from collocations.queries.senses.sorting import Collocate, Sense
 from collocations.queries.words.headword import Headword
 from corpora.base.errors import Stale, UserError
+from corpora.library.access import corpus_with
 from corpora.library.corrections import Word
 from corpora.models import Corpus
 
@@ -38,8 +39,8 @@ def uses_of(row: models.Sense) -> Sense:
 
 
 def team_division(headword: Headword) -> Division | None:
-    corpus, word = Corpus.objects.get(pk=headword.tables.corpus_id), (headword.key, headword.pos)
-    if not (rows := senses_of(corpus, word)):
+    corpus, word = corpus_with("id", headword.tables.corpus_id), (headword.key, headword.pos)
+    if not (corpus and (rows := senses_of(corpus, word))):
         return None
     shown = {each.id: each.label for each in entry_of(corpus, word, drafts=False).senses if each.id}
     if not shown:  # If the team has merged them all, the word stays whole.

@@ -1,5 +1,7 @@
 """Who may do what with a corpus. Without access, a private corpus looks like one that does not exist."""
 
+from typing import Literal
+
 from django.contrib.auth.models import AnonymousUser, User
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Q, QuerySet
@@ -13,13 +15,18 @@ from corpora.models import Corpus, Membership, Role
 Visitor = User | AnonymousUser
 
 _FIELDS = [field.attname for field in Corpus._meta.fields]
-_NAMED = f"SELECT {', '.join(_FIELDS)} FROM corpora_corpus WHERE name = %s"
+_ROLE = "SELECT role FROM corpora_membership WHERE corpus_id = %s AND user_id = %s"
+
+
+def corpus_with(field: Literal["id", "name"], value: int | str) -> Corpus | None:
+    """Through the ORM, this would add a quarter to the time of a sketch in the API."""
+    query = f"SELECT {', '.join(_FIELDS)} FROM corpora_corpus WHERE {field} = %s"
+    rows = sql.execute(query, [value], prepare=True)
+    return Corpus.from_db(DEFAULT_DB_ALIAS, _FIELDS, rows[0]) if rows else None
 
 
 def named(name: str) -> Corpus | None:
-    """Through the ORM, this would add a quarter to the time of a sketch in the API."""
-    rows = sql.execute(_NAMED, [clean(name)], prepare=True)
-    return Corpus.from_db(DEFAULT_DB_ALIAS, _FIELDS, rows[0]) if rows else None
+    return corpus_with("name", clean(name))
 
 
 def visible_corpora(user: Visitor) -> QuerySet[Corpus]:
@@ -39,7 +46,7 @@ def role_of(user: Visitor, corpus: Corpus) -> Role | None:
     if user.is_authenticated:
         if corpus.owner_id == user.pk or (corpus.owner_id is None and user.is_superuser):
             return Role.OWNER
-        for role in Membership.objects.filter(corpus=corpus, user=user).values_list("role", flat=True):
+        for (role,) in sql.execute(_ROLE, [corpus.pk, user.pk], prepare=True):
             return Role(role)
     return Role.READER if corpus.public else None
 

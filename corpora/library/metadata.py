@@ -30,6 +30,11 @@ class Field:
     reading: str  # a key of READINGS
 
 
+def has_metadata(corpus_id: int) -> bool:
+    query = "SELECT 1 FROM corpora_metadatafield WHERE corpus_id = %s LIMIT 1"
+    return bool(sql.execute(query, [corpus_id], prepare=True))
+
+
 def fields(corpus_id: int, most: int = 200) -> list[Field]:
     rows = sql.execute(
         """

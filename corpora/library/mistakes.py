@@ -7,6 +7,7 @@ from uuid import UUID
 
 import numpy as np
 
+from corpora.base import sql
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean, fold
@@ -171,9 +172,13 @@ def found_mistakes(version: UUID) -> Array:
 
 def likely_mistakes(corpus: Corpus, about: Word | None = None) -> list[Mistake]:
     """Those that are not corrected yet. `about` is either word of a mistake."""
-    if corpus.version is None:
+    published = sql.execute(
+        "SELECT key FROM corpora_version WHERE id = %s", [corpus.version_id], prepare=True
+    )
+    if not published:
         return []
-    rows, words = found_mistakes(corpus.version.key), vocabulary(corpus.version.key)
+    [(version,)] = published
+    rows, words = found_mistakes(version), vocabulary(version)
     if about:
         own = [each for each in words.find(about[0]) if UPOS[words.tag[each]] == about[1]]
         rows = rows[np.isin(rows[:, :2], own).any(axis=1)]
@@ -186,7 +191,7 @@ def likely_mistakes(corpus: Corpus, about: Word | None = None) -> list[Mistake]:
         (word, to_word), (pos, to_pos) = words.named(pair, "lemma")
         wrong, right = zip(words.keys(pair), (pos, to_pos), strict=True)
         if wrong not in correct.mapping and correct(right) != wrong:
-            (size, to_size), reason = words.frequency[0][pair].tolist(), _reason(corpus.version.key, *row)
+            (size, to_size), reason = words.frequency[0][pair].tolist(), _reason(version, *row)
             found.append(Mistake(word, pos, to_word, to_pos, size, to_size, reason, wrong in dismissed))
     return found
 

@@ -1,5 +1,7 @@
 """Writes every address. An address holds the whole state of a view, so links, Back and downloads agree."""
 
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote
 
@@ -27,15 +29,27 @@ class Address:
                 parameters[name] = _encoded(name, value)
         return Address(self.path, parameters)
 
+    def each(self, **values: Iterable[Any]) -> list[str]:
+        """One for each row of a list: `sketch.each(word=words, pos=tags)`"""
+        shared = self.but(**dict.fromkeys(values))
+        start = f"{shared}{'&' if shared._parameters else '?'}"
+        columns = ([_encoded(name, value) for value in column] for name, column in values.items())
+        return [start + "&".join(row) for row in zip(*columns, strict=True)]
+
     def only(self, *names: str) -> "Address":
         return Address(self.path, {name: each for name, each in self._parameters.items() if name in names})
 
     def at(self, name: str, *arguments: Any) -> "Address":
         """Another page, with the same parameters."""
-        return Address(reverse(name, args=arguments), self._parameters)
+        return Address(_path(name, *arguments), self._parameters)
 
     def __str__(self) -> str:
         return f"{self.path}?{'&'.join(self._parameters.values())}" if self._parameters else self.path
+
+
+@lru_cache(4096)
+def _path(name: str, *arguments: Any) -> str:
+    return reverse(name, args=arguments)
 
 
 def _encoded(name: str, value: Any) -> str:
@@ -48,7 +62,7 @@ def _encoded(name: str, value: Any) -> str:
 
 def address(name: str, /, *arguments: Any, **parameters: Any) -> Address:
     """`address("sketch", corpus.name, word="rain")`"""
-    return Address(reverse(name, args=arguments)).but(**parameters)
+    return Address(_path(name, *arguments)).but(**parameters)
 
 
 def requested(request: HttpRequest) -> Address:

@@ -25,6 +25,7 @@ from jinja2.runtime import Context
 
 from corpora.base.tags import tag_name
 from corpora.library.access import role_of
+from corpora.library.metadata import has_metadata
 from corpora.models import Corpus, Role
 from corpora.parsers import languages
 from corpora.web.addresses import address
@@ -47,6 +48,19 @@ def role_in(context: Context, corpus: Corpus) -> dict[str, bool]:
 
 def thousands(number: int) -> str:
     return f"{number:,}"
+
+
+def fixed(number: float, decimals: int) -> str:
+    return f"{number:,.{decimals}f}"
+
+
+def tenths(score: float, best: float) -> int:
+    """The length of a score's bar."""
+    return round(10 * score / best) if score > 0 else 0
+
+
+def plucked(things: Iterable[Any], field: str) -> list[Any]:
+    return [getattr(thing, field) for thing in things]
 
 
 def counted(number: int, noun: str) -> str:
@@ -74,21 +88,24 @@ def grouped(environment: Environment, things: Iterable[Any], field: str) -> list
     return [(value, list(members)) for value, members in runs]
 
 
-GLOBALS: list[Callable[..., Any]] = [address, static, role_in]
+GLOBALS: list[Callable[..., Any]] = [address, static, role_in, has_metadata, zip]
 FILTERS: list[Callable[..., Any]] = [
     capfirst,
     counted,
     date,
     filesizeformat,
+    fixed,
     floatformat,
     grouped,
     json_script,
     language_name,
     naturaltime,
+    plucked,
     pluralize,
     roughly,
     slugify,
     tag_name,
+    tenths,
     thousands,
     truncatechars,
 ]
