@@ -15,6 +15,8 @@ JOBS = {
     "language": ("corpora.intake.language:language_job", "Changing the language"),
     "parse": ("corpora.intake.parsing:parse_job", "Parsing"),
     "publish": ("corpora.library.publishing:publish_job", "Indexing"),
+    "index": ("corpora.library.publishing:index_job", "Indexing"),
+    "merge": ("corpora.library.publishing:merge_job", "Tidying up"),
     "tidy": ("corpora.library.removal:tidy_job", "Tidying up"),
     "build": ("collocations.databases.definitions:build_job", "Counting collocations"),
     "link": ("corpora.parallel.linking:link_job", "Aligning the translations"),

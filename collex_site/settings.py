@@ -20,6 +20,7 @@ DATA_DIR = folders.private_folder()
 CACHE_DIR = folders.private_folder("cache")
 MODELS_DIR = folders.private_folder("models")
 # For senses: a model on the hub, a folder, or "none". Empty for the installed one, or else the default.
+SEGMENT_TOKENS = int(os.environ.get("COLLEX_SEGMENT_TOKENS", 1 << 27))
 ENCODER = os.environ.get("COLLEX_ENCODER", "")
 
 DEBUG = False

@@ -234,7 +234,11 @@ class Version(models.Model):
     tokens = models.BigIntegerField()
     contents = models.BinaryField()
     corrections = models.JSONField(default=list)  # those that its index applies
-    vocabulary = models.BinaryField(null=True)
+    vocabulary = models.BinaryField(null=True)  # once it has been indexed
+    # The keys of the versions whose indexes it reads. Without any, it is a segment, with an index of its own.
+    segments = models.JSONField(db_default=[], default=list)
+    reflexives = models.JSONField(null=True)  # the verbs that a segment takes to be so, as the first one did
+    waiting = models.BooleanField(db_default=False, default=False)  # a segment that is yet to be published
 
     objects = VersionManager()
 

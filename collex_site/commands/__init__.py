@@ -17,6 +17,6 @@ def open_corpus(name: str) -> "Corpus":
         from collex_site.commands.foreground import finish
 
         # Someone who uses only commands has no worker that would bring it under the present word rules.
-        finish(corpus.pk, corpus.jobs.filter(kind__in=["publish", "build"], after_intake=False))
+        finish(corpus.pk, corpus.jobs.filter(kind__in=["publish", "index", "build"], after_intake=False))
         corpus = existing_corpus(name)
     return corpus

@@ -54,6 +54,8 @@ ADDRESS_TOO_LONG = (
 # A client that sends or takes no byte for so long is dropped.
 STALLED_SECONDS = 30
 
+# Positions are kept in 32 bits.
+CORPUS_TOKENS = 4_000_000_000
 PARAGRAPH_CHARACTERS = 5_000
 # In an annotated file. Heads are stored as 16-bit offsets.
 SENTENCE_WORDS = 30_000

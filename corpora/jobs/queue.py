@@ -23,6 +23,8 @@ CORPUS_DELETED = "Somebody has deleted the corpus meanwhile. Add its texts again
 queued = Signal()
 # Sent with `corpus` inside the transaction that makes a new version current, so that more jobs can follow.
 published = Signal()
+# Sent with `segment` when the background has made one, so that its caches are there before it serves.
+merged = Signal()
 # Sent with `corpus` inside the transaction in which later texts give it another label scheme.
 scheme_changed = Signal()
 

@@ -15,7 +15,7 @@ from corpora.jobs.queue import INTAKE, Progress, enqueue_publishing
 from corpora.library.field_types import questions, understand
 from corpora.library.revisions import take_turn
 from corpora.library.versions import contents_of, enqueue_tidying, kept_text_ids
-from corpora.models import Corpus, File, Job, Original, RemovedText, Text
+from corpora.models import Corpus, File, Job, Original, RemovedText, Text, Version
 from corpora.store import cache
 from corpora.store.chunks import among, chunk_parts, read_chunks, store_annotation
 from corpora.store.fingerprints import fingerprints
@@ -92,6 +92,13 @@ def delete_corpus(corpus: Corpus) -> None:
         corpus.delete()
 
 
+def _delete_unused(versions: list[Version]) -> None:
+    for version in versions:
+        with suppress(RestrictedError):
+            version.delete()
+            transaction.on_commit(partial(cache.drop, version.key))
+
+
 def tidy_job(job: Job, progress: Progress) -> None:
     """Erases files that have been read, versions that nothing uses, and texts that no version has."""
     corpus = job.corpus
@@ -99,10 +106,12 @@ def tidy_job(job: Job, progress: Progress) -> None:
     unread = corpus.jobs.filter(kind="read").values("subject")
     Original.objects.filter(upload__corpus=corpus).exclude(upload__in=unread).delete()
     # A running build locks its version. Waiting for it would hold up all changes to the texts.
-    for version in corpus.versions.exclude(pk=corpus.version_id or 0).select_for_update(skip_locked=True):
-        with suppress(RestrictedError):
-            version.delete()
-            transaction.on_commit(partial(cache.drop, version.key))
+    spare = corpus.versions.exclude(pk=corpus.version_id or 0).exclude(waiting=True)
+    _delete_unused(list(spare.exclude(segments=[]).select_for_update(skip_locked=True)))
+    # Locked before it is asked who reads them, since a new reader locks them too.
+    segments = list(spare.filter(segments=[]).select_for_update(skip_locked=True))
+    read = {key for keys in corpus.versions.values_list("segments", flat=True) for key in keys}
+    _delete_unused([each for each in segments if each.key.hex not in read])
     served = [contents_of(version_id).text_ids for version_id in corpus.versions.values_list("pk", flat=True)]
     # Read before the kept texts, so that a text removed in between stays for the next tidying.
     removed = np.array(corpus.texts.filter(removed=True).values_list("pk", flat=True), np.int64)

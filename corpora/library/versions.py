@@ -13,10 +13,13 @@ from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.jobs.queue import Progress, corpus_lease, enqueue
 from corpora.models import Version
-from corpora.store.cache import stored
+from corpora.store import joining
+from corpora.store.cache import derived, note_segments, stored
 from corpora.store.cache_folders import allocate
 from corpora.store.chunks import read_chunks
 from corpora.store.indexing import Part, Words, build_index
+from corpora.store.joining import Joined
+from corpora.store.layout import Layout
 from corpora.store.packing import pack, unpack
 from corpora.store.tokens import TokenIndex
 from corpora.store.vocabulary import Vocabulary
@@ -47,28 +50,58 @@ def _replaced() -> UserError:
     return UserError("The corpus was changed or deleted meanwhile. Try again.")
 
 
-@stored("index", format=3)
-def token_index(key: UUID, *, progress: Progress = lambda share: None) -> TokenIndex:
-    """The index of the version with this key."""
+def _version(key: UUID) -> Version:
     if (version := Version.objects.filter(key=key).first()) is None:
         raise _replaced()
+    return version
+
+
+def segment_keys(version: Version) -> list[UUID]:
+    return list(map(UUID, version.segments)) or [version.key]
+
+
+def token_index(key: UUID) -> TokenIndex:
+    """The index of the version with this key."""
+    return _opened(key)[1]
+
+
+def layout(key: UUID) -> Layout:
+    return _opened(key)[0]
+
+
+@derived
+def _opened(key: UUID) -> tuple[Layout, TokenIndex]:
+    if (keys := segment_keys(_version(key))) == [key]:
+        return Layout.of_one(key, segment_index(key)), segment_index(key)
+    note_segments(key, keys)
+    return joining.opened(_joined(key), {each: segment_index(each) for each in keys})
+
+
+@stored("joined", format=1)
+def _joined(key: UUID) -> Joined:
+    version = _version(key)
+    return joining.join(list(map(segment_index, segment_keys(version))), contents_of(version.pk).text_ids)
+
+
+@stored("index", format=4)
+def segment_index(key: UUID, *, progress: Progress = lambda share: None) -> TokenIndex:
+    version = _version(key)
     contents = contents_of(version.pk)
 
     def parts() -> Iterator[Part]:
         for done, part in enumerate(read_chunks(contents.chunk_ids.tolist(), contents.text_ids)):
             progress(0.8 * done / len(contents.chunk_ids))
             yield part
-        # Tidying cuts a version's chunks only as it deletes the version.
-        if not Version.objects.filter(key=key).exists():
-            raise _replaced()
+        _version(key)  # Tidying cuts a version's chunks only as it deletes the version.
 
+    words = cast(Words, version.words)
     return build_index(
-        parts(), version.tokens, version.language, allocate, version.corrections, cast(Words, version.words)
+        parts(), version.tokens, version.language, allocate, version.corrections, words, version.reflexives
     )
 
 
 def store_vocabulary(version: Version, progress: Progress = lambda share: None) -> TokenIndex:
-    index = token_index(version.key, progress=progress)
+    index = token_index(version.key) if version.segments else segment_index(version.key, progress=progress)
     packed = pack(index.tokens.lexicon.vocabulary)
     sql.execute("UPDATE corpora_version SET vocabulary = %b WHERE id = %s", [packed, version.pk])
     return index
@@ -85,7 +118,11 @@ def version_for(version: Version, *, joined_words: bool) -> Version:
         same = ("corpus_id", "language", "texts", "sentences", "tokens", "contents", "corrections")
         if not (fields := Version.objects.filter(pk=version.pk).values(*same).first()):
             raise _replaced()
-        twin, is_new = Version.objects.get_or_create(key=key, defaults={**fields, "words": "plain"})
+        segments = [
+            version_for(_version(UUID(each)), joined_words=False).key.hex for each in version.segments
+        ]
+        defaults = {**fields, "words": "plain", "segments": segments}
+        twin, is_new = Version.objects.get_or_create(key=key, defaults=defaults)
         if is_new:
             store_vocabulary(twin)
     return Version.objects.get(key=key)

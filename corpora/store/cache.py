@@ -133,7 +133,7 @@ def _size(value: Any, depth: int = 6) -> int:
 
 
 class _Memory:
-    """What one process keeps. Any value may hold arrays from any file of its version."""
+    """What one process keeps. Any value may hold arrays from any file of its version or its segments."""
 
     def __init__(self, room: int) -> None:
         self._lock = threading.RLock()
@@ -141,12 +141,16 @@ class _Memory:
         self._files: defaultdict[Scope, WeakSet[MappedFile]] = defaultdict(WeakSet)
         self._let_go: WeakSet[MappedFile] = WeakSet()  # but still held by a request, or by garbage
         self.checked: dict[Hashable, float] = {}
+        self.segments: dict[UUID, list[UUID]] = {}  # of the versions that have some
+
+    def read_by(self, version: UUID) -> list[UUID]:
+        return [*self.segments.get(version, ()), version]
 
     def find(self, key: tuple[Any, ...]) -> tuple[Any, int] | None:
         version, now = key[0].version, time.monotonic()
         with self._lock:
             if now > self.checked.get(version, 0) + _SECONDS_BETWEEN_CHECKS:
-                for scope in [scope for scope in self._files if scope.version == version]:
+                for scope in [scope for scope in self._files if scope.version in self.read_by(version)]:
                     if not all(map(MappedFile.is_usable, self._files.get(scope, ()))):
                         self.forget(scope)
                 self.checked[version] = now
@@ -172,12 +176,14 @@ class _Memory:
                 del self._values[key]
 
     def forget(self, scope: Scope) -> None:
-        """A version takes its builds with it."""
+        """A version takes its builds with it, and a segment the versions that read it."""
         with self._lock:
-            ended = {each for each in self._files if scope in (each, Scope(each.version))}
+            ended = {each for each in self._files if scope in (each, *map(Scope, self.read_by(each.version)))}
             self.discard(lambda key: key[0] in ended)
             for each in ended:
                 self._let_go.update(self._files.pop(each))
+                if not each.build:
+                    self.segments.pop(each.version, None)
 
 
 _memory = _Memory(min(machine.memory() // 16, GB))
@@ -197,7 +203,12 @@ def cut_files() -> set[MappedFile]:
 
 def keep_in_memory(version: UUID) -> None:
     """Says that someone is using this version's arrays."""
-    read_ahead(version, partial(cache_folders.page_in, version))
+    for key in _memory.read_by(version):
+        read_ahead(key, partial(cache_folders.page_in, key))
+
+
+def note_segments(version: UUID, segments: list[UUID]) -> None:
+    _memory.segments[version] = segments
 
 
 def drop(version: UUID) -> None:

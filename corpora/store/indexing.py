@@ -36,6 +36,7 @@ def build_index(
     allocate: Allocate,
     corrections: Sequence[Sequence[str]],
     words: Words = "plain",
+    reflexives: list[str] | None = None,
 ) -> TokenIndex:
     """`size` is the number of tokens. `allocate` provides the long columns, by their names in the index."""
     entry, upos = allocate("tokens.entry", np.uint32, size), allocate("tokens.upos", np.uint8, size)
@@ -89,7 +90,7 @@ def build_index(
     entries = apply_corrections(folding(language, unified), entries, corrections)
     if words == "joined":
         entries = join_hyphenated(rules.hyphens, entries, trees, xpos_names) if rules.hyphens else entries
-        entries = join_pronominal(rules, entries, trees, feats_names)
+        entries, reflexives = join_pronominal(rules, entries, trees, feats_names, reflexives)
         entries = apply_corrections(folding(language, unified), entries, corrections)
     entry_counts = np.zeros(len(entries.form), np.int64)
     deprel_counts = np.zeros(len(trees.deprels), np.int64)
@@ -116,6 +117,8 @@ def build_index(
         text_starts=np.append(text_starts, len(sentence_texts)),
         entry_counts=entry_counts,
         deprel_counts=deprel_counts,
+        reflexives=sorted(reflexives or []),
+        mapped_tags=list(entries.mapped_tags),
     )
 
 

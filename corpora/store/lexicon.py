@@ -29,13 +29,13 @@ def read_entries(annotations: Strings) -> tuple[Entries, list[str], list[str]]:
     missing = to_numpy(pc.match_substring_regex(spellings, "^_?$"))
     blank = to_numpy(pc.binary_length(spellings)) == 0
     upos, xpos, feats = (Coded.of(pc.utf8_trim_whitespace(pick(fields, rows + n))) for n in (2, 3, 4))
-    tags = _universal(upos, xpos)
+    tags, mapped = _universal(upos, xpos)
     tags[blank[form]] = UPOS.index("PUNCT")
     lemma = np.where(missing[lemma] | blank[form], form, lemma)
     spellings, short = _with_short_ones(spellings)
     none = np.zeros((3, 0), np.int64)
     entries = Entries(
-        form, short[form], short[lemma], tags, xpos.codes, feats.codes, spellings, none[:2], none
+        form, short[form], short[lemma], tags, xpos.codes, feats.codes, spellings, none[:2], none, mapped
     )
     return entries, xpos.values.to_pylist(), feats.values.to_pylist()
 
@@ -49,16 +49,19 @@ def _with_short_ones(spellings: Strings) -> tuple[Strings, Array]:
     return pa.concat_arrays([spellings, strings_of(cut)]), short
 
 
-def _universal(upos: Coded, xpos: Coded) -> Array:
+def _universal(upos: Coded, xpos: Coded) -> tuple[Array, tuple[str, ...]]:
     """Another tag set in the UPOS column is mapped. An empty column is filled from XPOS."""
+    readings: set[str] = set()
 
     def mapped(column: Coded) -> Array:
         names = column.values.to_pylist()
         tags = universal_tags([name for name in names if name not in ("", "_")])
+        readings.update(f"{name}={tag}" for name, tag in tags.items() if name != tag)
         return np.array([UPOS.index(tags.get(name, "X")) for name in names], np.uint8)[column.codes]
 
     empty = to_numpy(pc.match_substring_regex(upos.values, "^_?$"))[upos.codes]
-    return np.where(empty, mapped(xpos), mapped(upos)) if empty.any() else mapped(upos)
+    tags = np.where(empty, mapped(xpos), mapped(upos)) if empty.any() else mapped(upos)
+    return tags, tuple(sorted(readings))
 
 
 def _mended(
@@ -164,7 +167,9 @@ def make_lexicon(
         xpos=entries.xpos,
         feats=entries.feats,
         written=originals.codes[entries.written].astype(np.int32),
+        spelled=original[1].astype(np.int32),
         written_lemma=written_lemma,
+        verbs=entries.particle_verbs.astype(np.int32),
         joined=entries.joined.astype(np.int32),
         xpos_names=xpos_names,
         feats_names=feats_names,

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
-from corpora.base.arrays import Array, Coded, positions_in
+from corpora.base.arrays import Array, Coded, pick, positions_in, strings_of, to_numpy
 from corpora.base.tags import UPOS
 from corpora.store.word_rules import Entries, Trees, WordRules, join_verbs
 
@@ -20,12 +20,17 @@ _TRANSITIVE = ["obj", "dobj", "nsubj:pass", "nsubjpass"]
 _RECIPIENTS = ["iobj", "obl:arg"]
 
 
-def join_pronominal(rules: WordRules, entries: Entries, trees: Trees, feats_names: list[str]) -> Entries:
-    """Adds entries for the joined verbs, and changes `trees`."""
+def join_pronominal(
+    rules: WordRules, entries: Entries, trees: Trees, feats_names: list[str], reflexives: list[str] | None
+) -> tuple[Entries, list[str]]:
+    """Adds entries for the joined verbs, and changes `trees`.
+
+    It also gives the verbs that are reflexive by nature. Unless they are given, these trees tell which.
+    """
     for word, parts in rules.impersonal.items():
         entries = _join_impersonal(word, parts, entries, trees)
     if not rules.reflexive_verb:
-        return entries
+        return entries, []
     featured = np.array(["Reflex=Yes" in name for name in feats_names], bool)[entries.feats]
     is_reflexive = featured | entries.among(entries.form, rules.reflexive_pronouns)
 
@@ -45,10 +50,14 @@ def join_pronominal(rules: WordRules, entries: Entries, trees: Trees, feats_name
     sure, likely = on_verbs([_INHERENT]), on_verbs(_LIKELY, True)
     own = uses(sure) + uses(likely)
     inherent = (own >= _LEAST_USES) & (own >= _LEAST_SHARE * (own + uses(on_verbs(_TRANSITIVE, False))))
+    if reflexives is None:
+        reflexives = pick(lemmas.values, np.flatnonzero(inherent)).to_pylist()
+    inherent = to_numpy(pc.is_in(lemmas.values, strings_of(reflexives)))
     pronouns = np.sort(np.append(sure, likely[inherent[verbs(likely)]]))
     if len(pronouns):
         trees.deprel[pronouns] = trees.label_id(_INHERENT)
-    return _noted(join_verbs(entries, trees, pronouns, entries.form, partial(_reflexive, rules)), entries)
+    joined = join_verbs(entries, trees, pronouns, entries.form, partial(_reflexive, rules))
+    return _noted(joined, entries), reflexives
 
 
 def _reflexive(rules: WordRules, verb: str, pronoun: str) -> str:

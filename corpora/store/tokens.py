@@ -18,7 +18,9 @@ class Lexicon:
     xpos: Array
     feats: Array
     written: Array  # the form as written, an index into the vocabulary's originals
+    spelled: Array  # likewise, the whole word's form: long-term, where only "term" is written
     written_lemma: Array  # likewise, in two rows: the lemma, and the lemma without its particle
+    verbs: Array  # Not per entry: rows of plain verbs' entries, and of those joined with a particle
     # Not per entry: rows of a token's own entry, that of the word which it carries (ascending), and how
     # many tokens before it spell that word too. Those are 2 for "long-term", and none for "sich befinden".
     joined: Array
@@ -109,6 +111,9 @@ class TokenIndex:
     text_starts: Array  # each text's first sentence, and one past the end
     entry_counts: Array  # how often each entry of the lexicon occurs
     deprel_counts: Array
+    # Only by these two can other texts bear on a text's words.
+    reflexives: list[str]  # the verbs that were taken to be so by nature
+    mapped_tags: list[str]  # how the tags of another set were read: NN=NOUN
 
     def text_of(self, sentences: Array) -> Array:
         """Indexes into `text_ids`."""

@@ -8,8 +8,9 @@ from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
+import pyarrow.compute as pc
 
-from corpora.base.arrays import Array, Strings, pick
+from corpora.base.arrays import Array, Strings, pick, positions_in, to_numpy
 from corpora.base.spelling import clean, fold, lower_case
 from corpora.base.tags import UPOS
 
@@ -64,6 +65,16 @@ class Vocabulary:
         """The words whose lower-case spelling begins with the lower-case `prefix`."""
         first, end = self._position(prefix), self._position(prefix + "\U0010ffff")
         return range(self.first_word[first], self.first_word[end])
+
+    def numbers_in(self, other: "Vocabulary") -> Array:
+        """Each word's id in the other, or -1. The order stays."""
+        if len(self) < len(other):  # Only the shorter list is hashed.
+            theirs, numbers = other.numbers_in(self), np.full(len(self), -1)
+            numbers[theirs[theirs >= 0]] = np.flatnonzero(theirs >= 0)
+            return numbers
+        spelling = to_numpy(pc.index_in(self.spellings, other.spellings).fill_null(-1)).take(self.spelling_id)
+        theirs = other.spelling_id.astype(np.int64) * len(UPOS) + other.tag
+        return positions_in(theirs, spelling.astype(np.int64) * len(UPOS) + self.tag)
 
     def keys(self, words: Array) -> list[str]:
         return pick(self.spellings, self.spelling_id[words]).to_pylist()

@@ -84,6 +84,7 @@ class Entries:
     spellings: Strings
     particle_verbs: Array  # rows of plain and joined entries, also of verbs with their pronouns
     joined: Array  # as in `Lexicon`
+    mapped_tags: tuple[str, ...] = ()  # as in `TokenIndex`
 
     def among(self, column: Array, spellings: list[str]) -> Array:
         """Per entry, whether `column` has one of these, in any case."""

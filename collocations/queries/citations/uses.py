@@ -108,7 +108,7 @@ class Elsewhere(GroupedUses):
         )
         frequency = index.frequency(words).astype(np.int64)
         rank, group = evenly(frequency, most)
-        positions = index.all_positions.take(index.starts.take(words).take(group) + rank).astype(np.int64)
+        positions = index.nth(words, group, rank).astype(np.int64)
         return cls(tables, positions, group, of_word, (most / frequency).clip(max=1).take(of_word))
 
     def share_for(self, holds: Array, own: Array) -> Array:

@@ -11,7 +11,7 @@ from collocations.counting.pairs import BEFORE
 from collocations.databases.tables import Tables
 from collocations.queries.words.headword import Headword, Uses, are_apart
 from collocations.queries.words.pairs import Row
-from corpora.base.arrays import Array, run_starts, spans
+from corpora.base.arrays import Array, offsets, run_starts, spans
 from corpora.library.postings import postings
 from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
@@ -202,12 +202,13 @@ class WordHits(HitSet):
         return super().first(size)
 
     def sample(self, size: int, seed: int = 0) -> Hits:
-        starts, lengths = self._postings.starts[self.words], self._postings.frequency(self.words)
-        total = int(lengths.sum())
+        starts = offsets(self._postings.frequency(self.words))
+        total = int(starts[-1])
         reach = size if total == self.count else _enough(size, total, self.count)
         while reach < total:
-            numbers = _in_spans(drawn(total, reach, seed), starts, lengths)
-            hits = self._counted(np.sort(self._postings.all_positions[numbers]))
+            numbers = drawn(total, reach, seed)
+            which = starts[1:].searchsorted(numbers, "right")
+            hits = self._counted(np.sort(self._postings.nth(self.words, which, numbers - starts.take(which))))
             if len(hits) >= size:
                 return hits[drawn(len(hits), size, seed)]
             reach *= 2

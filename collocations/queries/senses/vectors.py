@@ -72,7 +72,7 @@ def _word_vectors(headword: Headword, words: Array) -> Array:
 
     index = postings(headword.tables.version_key, "lemma")
     rank, word = evenly(index.frequency(words).astype(np.int64), _USES_PER_WORD)
-    places = index.all_positions[index.starts[words].astype(np.int64)[word] + rank].astype(np.int64)
+    places = index.nth(words, word, rank).astype(np.int64)
     bags = _bags(Contexts.of(headword, places))
     bounds = bags.indptr[offsets(np.bincount(word, minlength=len(words)))]
     company = csr_array((bags.data, bags.indices, bounds), (len(words), bags.shape[1]))

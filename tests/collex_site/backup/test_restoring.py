@@ -16,7 +16,7 @@ from corpora.base import sql
 from corpora.base.errors import UserError
 from corpora.jobs.status import corpus_status
 from corpora.library.access import named
-from corpora.library.versions import token_index
+from corpora.library.versions import segment_index
 from corpora.models import Corpus, Job
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 
@@ -76,14 +76,14 @@ def test_every_row_comes_back_and_unfinished_work_goes_on(backup, monkeypatch):
     back_up(backup, quietly)
     before = rows()
     keys = [corpus.version.key, make_corpus(RAIN, "later").version.key]
-    assert all(token_index.is_ready(key) for key in keys)
+    assert all(segment_index.is_ready(key) for key in keys)
 
     with pytest.raises(UserError, match=r"2 corpora and 1 account.*--replace"):
         restore(backup)
     assert named("later")
     restore(backup, replace=True)
     assert rows() == before
-    assert not any(token_index.is_ready(key) for key in keys)
+    assert not any(segment_index.is_ready(key) for key in keys)
     run_jobs()
     assert corpus_status(named("test")).state == "ready" and named("test").version.texts == 2
     assert make_corpus(RAIN, "new").pk > corpus.pk

@@ -129,7 +129,7 @@ def test_tidying_overtakes_an_index_on_another_host(monkeypatch):
     monkeypatch.setattr(versions, "read_chunks", overtaken)
     with pytest.raises(UserError, match="changed or deleted meanwhile"):
         versions.token_index(key)
-    assert not versions.token_index.is_ready(key)
+    assert not versions.segment_index.is_ready(key)
 
 
 @dataclass(frozen=True)

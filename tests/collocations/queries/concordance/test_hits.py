@@ -22,7 +22,7 @@ from collocations.queries.options import RowOptions
 from collocations.queries.phrases.lookup import named_row
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.pairs import Row
-from corpora.library.postings import build_postings
+from corpora.library.postings import build_lists
 from corpora.store.vocabulary import UNITS
 from tests.support.corpus import run_jobs
 
@@ -145,10 +145,10 @@ def test_first_hits_and_samples_come_without_finding_all(corpus):
 @pytest.mark.parametrize("unit", UNITS)
 def test_postings_list_each_words_positions_and_texts(corpus, unit):
     index = open_tables(corpus, "default").index
-    made = build_postings(index, unit, lambda name, dtype, size: np.zeros(size, dtype), block=777)
+    made = build_lists(index, unit, lambda name, dtype, size: np.zeros(size, dtype), block=777)
     words = index.tokens.lexicon.words(unit)[index.tokens.entry]
     sentences = index.tokens.sentence_of(np.arange(len(words)))
-    assert made.all_positions.tolist() == np.argsort(words, kind="stable").tolist()
-    assert made.sentence_of(np.arange(len(words))).tolist() == sentences.tolist()
+    assert made.positions.tolist() == np.argsort(words, kind="stable").tolist()
+    assert open_tables(corpus, "default").sentence_of(np.arange(len(words))).tolist() == sentences.tolist()
     in_texts = np.unique(np.stack([words, index.text_of(sentences)]), axis=1)[0]
     assert made.texts.tolist() == np.bincount(in_texts, minlength=len(made.texts)).tolist()
