@@ -30,6 +30,8 @@ JOBS = {
     "try-import": ("collocations.entries.imports.editions:import_job", "Reading the dictionary"),
     "import": ("collocations.entries.imports.editions:import_job", "Importing the dictionary"),
     "review": ("collocations.entries.imports.findings:review_job", "Comparing with the corpus"),
+    "harvest": ("corpora.harvest.turns:turn_job", "Fetching pages"),
+    "feed": ("corpora.harvest.harvests:feed_job", "Waiting for a feed"),
     "compare": ("collocations.evaluation.runs:compare_job", "Comparing settings"),
     "learn": ("collocations.evaluation.rankers:learn_job", "Learning the ranking"),
 }
@@ -41,6 +43,7 @@ FOLLOWERS = [
     ("corpora.jobs.queue:scheme_changed", "collocations.databases.definitions:follow_scheme"),
     ("corpora.library.metadata_edits:field_leaving", "collocations.databases.fields:follow_field"),
     ("corpora.library.removal:texts_removed", "collocations.entries.removed_texts:drop_drafted_examples"),
+    ("corpora.library.removal:texts_removed", "corpora.harvest.harvests:forget_removed"),
     ("collocations.models:built", "collocations.evaluation.respelling:follow_build"),
     ("collocations.models:built", "collocations.evaluation.rankers:follow_build"),
     ("collocations.models:built", "collocations.entries.renamed_phrases:follow_build"),

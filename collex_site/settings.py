@@ -22,6 +22,8 @@ MODELS_DIR = folders.private_folder("models")
 # For senses: a model on the hub, a folder, or "none". Empty for the installed one, or else the default.
 SEGMENT_TOKENS = int(os.environ.get("COLLEX_SEGMENT_TOKENS", 1 << 27))
 ENCODER = os.environ.get("COLLEX_ENCODER", "")
+# "off" leaves only named intranet hosts, whatever an administrator switches on.
+INTERNET = os.environ.get("COLLEX_INTERNET", "").lower() not in ("off", "0", "no", "false")
 
 DEBUG = False
 SECRET_KEY = os.environ.get("COLLEX_SECRET_KEY") or secret("secret-key")
@@ -37,6 +39,7 @@ INSTALLED_APPS = [
     "collex_site.accounts",
     "corpora",
     "corpora.sharing",
+    "corpora.harvest",
     "corpora.parallel",
     "collocations",
     "collocations.queries.thesaurus",

@@ -10,6 +10,7 @@ from django.db import OperationalError, connection
 from django.dispatch import receiver
 
 from collex_site.servers import postgres
+from corpora.harvest.access import forget_hosts
 from corpora.intake.arrivals import delete_abandoned
 from corpora.jobs.queue import queued
 from corpora.jobs.running import DISK_FULL, run_next
@@ -43,6 +44,7 @@ def _warn(reason: str, minute: int) -> None:
 @lru_cache(maxsize=1)
 def _clean_up(hour: int) -> None:
     delete_abandoned()
+    forget_hosts()
 
 
 @receiver(queued)

@@ -19,6 +19,8 @@ atexit.register(lambda: os.getpid() == _owner and shutil.rmtree(_folder, ignore_
 # No test may reach for the published models. Nothing listens on this port.
 os.environ["STANZA_RESOURCES_URL"] = "http://127.0.0.1:9"
 os.environ["COLLEX_ENCODER"] = "none"
+# Nor for any site but those that it starts itself, even with web access switched on.
+os.environ["COLLEX_INTERNET"] = "off"
 
 from collex_site.settings import *  # noqa: E402, F403
 

@@ -22,8 +22,9 @@ from corpora.base.errors import UserError
 from corpora.jobs.queue import Progress
 from corpora.store import packing
 
-# A session's key would let whoever finds a backup act as its user. Budgets last some minutes.
-_LEFT_EMPTY = {"django_session", "corpora_visitorbudget"}
+# A session's key would let whoever finds a backup act as its user. A search service's key would let them
+# use its account. Budgets last some minutes, and what is known of hosts a day.
+_LEFT_EMPTY = {"django_session", "corpora_visitorbudget", "harvest_servicekey", "harvest_knownhost"}
 _DRAFT = ".partial"
 PART_BYTES = 16 << 20
 _COPY_HEADER, _COPY_TRAILER = b"PGCOPY\n\xff\r\n\0" + bytes(8), b"\xff\xff"

@@ -37,6 +37,7 @@ _MOST_COMPARED_AT_ONCE = 2_000_000
 @click.option("--text-column", default="", help="The column or field that holds the text.")
 @click.option("--keep-tags", is_flag=True, help="Keep tagged text as it is, without parsing it.")
 @click.option("--keep-boilerplate", is_flag=True, help="Keep everything: menus, licences, code and the like.")
+@click.option("--most-words", default=0, type=click.IntRange(0), help="Read only so many words of each file.")
 @click.option("--bring-back", is_flag=True, help="Let texts that were removed from the corpus join it again.")
 @click.option("--parser", type=click.Choice(["stanza", "spacy"]), help="A new corpus gets stanza.")
 @click.option("--model", metavar="NAME|FOLDER", help="The parser's model.")

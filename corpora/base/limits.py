@@ -44,6 +44,23 @@ PDF_SECONDS = 600
 TABLE_ROWS = 2_000_000
 TABLE_COLUMNS = 1_000
 
+# One page from the web, unpacked, and a sitemap.
+WEB_PAGE_BYTES = 10 * MB
+WEB_SITEMAP_BYTES = 50 * MB
+WEB_PAGE_SECONDS = 30
+WEB_SERVICE_SECONDS = 15
+WEB_REDIRECTS = 5
+# The least time from one request to the next, for a host and for a search service.
+WEB_PAUSE = 0.25
+WEB_SERVICE_PAUSE = 1.0
+WEB_HOSTS_AT_ONCE = 32
+# One harvest, or one look at a feed.
+HARVEST_PAGES = 10_000
+HARVEST_WORDS = 20_000_000
+HARVEST_SEARCHES = 100
+HARVEST_HOURS = 6
+HARVESTS_AT_ONCE = 200  # in one corpus, with its feeds
+
 ANONYMOUS_BODY_BYTES = 1 * MB
 # As sent: a Cyrillic letter takes 6 characters, a Chinese one 9, and a rare one 12.
 ADDRESS_CHARACTERS = 100_000

@@ -40,6 +40,7 @@ class Reading(BaseModel):
     text_column: str = ""
     keep_tags: bool = Field(False, description="Keep tagged text as it is, without parsing it")
     keep_boilerplate: bool = Field(False, description="Keep everything: menus, licences, code and the like")
+    most_words: int = Field(0, ge=0, title="Stop at", description="Read only so many words of each file")
     bring_back: bool = Field(False, description="Let texts that were removed from the corpus join it again")
 
     def options(self, language: str) -> ReadOptions:

@@ -25,6 +25,8 @@ _BYTES_PER_WORD = {
     "xlsx": 3,
     "pdf": 60,
     "html": 30,
+    "warc": 100,
+    "mediawiki": 25,
     "xml": 10,
     "vertical": 18,
     "bnc": 45,

@@ -88,6 +88,11 @@ def run_next(
     return False
 
 
+def others_wait() -> bool:
+    """Whether there is a job that a free worker would take."""
+    return bool(sql.execute(_CLAIMABLE, {"corpus": None, "kinds": None, "intake": INTAKE}))
+
+
 def excuse_interrupted() -> None:
     """For a start of Collex: the attempts that its last end cut short do not count against their jobs."""
     sql.execute(

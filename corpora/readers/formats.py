@@ -21,13 +21,14 @@ from corpora.readers import (
     tables,
     vertical,
     web,
+    web_archives,
     xml_text,
     xml_tokens,
 )
 from corpora.readers.items import Boilerplate, Item, RawText, ReadOptions
 from corpora.readers.paragraphs import PARAGRAPH_STYLES
 from corpora.readers.recognition import recognise
-from corpora.readers.source import Source
+from corpora.readers.source import Source, count_words
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ FORMATS = {
         Format("epub", "EPUB", (".epub",), epub.read_epub),
         Format("pdf", "PDF", (".pdf",), pdf.read_pdf),
         Format("html", "HTML", (".html", ".htm", ".xhtml"), web.read_html),
+        Format("warc", "WARC web archive", (".warc", ".wet"), web_archives.read_warc),
+        Format("mediawiki", "MediaWiki dump", (), web_archives.read_wiki_dump),
         Format("subtitles", "Subtitles", (".srt", ".vtt", ".ass", ".ssa"), subtitles.read_subtitles),
         Format("xml", "XML or TEI, running text", (".xml", ".tei"), xml_text.read_xml),
         Format("csv", "CSV or TSV", (".csv", ".tsv"), tables.read_csv),
@@ -103,6 +106,8 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
             item = replace(item, paragraphs=chain([first], paragraphs))
         texts += not isinstance(item, Problem)
         yield item
+        if 0 < options.most_words <= source.words:
+            break
     if problems > limits.PROBLEMS_PER_FILE:
         more = problems - limits.PROBLEMS_PER_FILE
         yield Problem(source.name, f"{more:,} more places were skipped. Check the file's format.")
@@ -117,4 +122,5 @@ def _wanted(paragraphs: Iterable[str], source: Source, options: ReadOptions) -> 
         if isinstance(paragraph, Boilerplate) and not options.keep_boilerplate:
             source.left_out.add(paragraph)
         else:
+            source.words += count_words(paragraph) if options.most_words else 0
             yield str(paragraph)

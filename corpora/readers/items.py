@@ -20,6 +20,7 @@ class ReadOptions:
     text_column: str = ""
     keep_tags: bool = False
     keep_boilerplate: bool = False
+    most_words: int = 0  # A file of raw text is read no further than the text that reaches them.
     bring_back: bool = False  # whether texts that were removed from the corpus may join it again
 
     def __post_init__(self) -> None:

@@ -22,8 +22,8 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
-def language_warning(sample: str, language: str) -> str:
-    """A warning if the sample is clearly in another language. Empty if it is not, or if one cannot tell."""
+def other_language(sample: str, language: str) -> str:
+    """The name of the sample's language, if it is clearly another. Empty if one cannot tell."""
     sample = sample[:_LONGEST_SAMPLE]
     if sum(map(str.isalpha, sample)) < _SHORTEST_SAMPLE:
         return ""
@@ -34,8 +34,13 @@ def language_warning(sample: str, language: str) -> str:
     # "zxx" is the code for what is no language at all.
     if not accepted or found == "zxx" or chance < 0.5 or sum(accepted) > 0.05:
         return ""
-    names = languages()
+    return languages().get(found, "another language")
+
+
+def language_warning(sample: str, language: str) -> str:
+    if not (other := other_language(sample, language)):
+        return ""
     return (
-        f"The text looks like {names.get(found, 'another language')}, not {names.get(language, language)}. "
+        f"The text looks like {other}, not {languages().get(language, language)}. "
         "Check the language and the encoding before parsing."
     )

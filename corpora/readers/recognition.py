@@ -59,6 +59,8 @@ def recognise(source: Source, options: ReadOptions, by_suffix: str) -> str | Pro
         return kind if kind in _PACKAGES else Problem(source.name, _OTHER_DOCUMENT)
     if re.match(rb"(\xef\xbb\xbf)?\s*\{\\rtf", head):
         return "rtf"
+    if re.match(rb"WARC/\d\.\d+\r?\n", head):
+        return "warc"
     if options.format:
         return options.format
     if source.suffix in _NOT_TEXT_SUFFIXES or _LEIPZIG_TABLE.search(source.name):
@@ -164,6 +166,8 @@ def _is_vertical(tokens: list[str], has_tags: bool, by_suffix: str) -> bool:
 def _markup_kind(source: Source, options: ReadOptions, root: str, sample: str, by_suffix: str) -> str:
     if root in ("html", "head") or by_suffix == "html":
         return "html"
+    if root == "mediawiki":
+        return root
     if root == "bncdoc":
         return "bnc"
     is_declared = sample.lstrip().startswith("<?xml")

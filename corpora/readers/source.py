@@ -21,6 +21,10 @@ _PASSAGES_KEPT = 30
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\s\u3040-\u9fff]+")
 
 
+def count_words(text: str) -> int:
+    return len(_WORD.findall(text))
+
+
 @dataclass
 class LeftOut:
     """A file's boilerplate: how many words it has, and its first paragraphs."""
@@ -29,7 +33,7 @@ class LeftOut:
     paragraphs: list[str] = field(default_factory=list)
 
     def add(self, paragraph: str) -> None:
-        self.words += len(_WORD.findall(paragraph))
+        self.words += count_words(paragraph)
         if len(self.paragraphs) < _PASSAGES_KEPT and paragraph not in self.paragraphs:
             self.paragraphs.append(str(paragraph))
 
@@ -51,6 +55,7 @@ class Source:
     # The line at which the latest decoded chunk starts.
     line: int = 1
     bytes_read: int = 0
+    words: int = 0  # counted only where there is a size to stop at
     _ahead: bytes = b""
 
     @cached_property

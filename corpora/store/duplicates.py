@@ -3,11 +3,13 @@
 Texts are compared by their runs of three words. MinHash proposes pairs, and each is then checked.
 """
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+import xxhash
 
 from corpora.base.arrays import Array, offsets, run_starts
 
@@ -17,6 +19,9 @@ _RUN, _BANDS, _ROWS = 3, 16, 3
 # Pairs at the bound agree in two thirds of their least hashes. This is over three deviations below that.
 _LEAST_AGREEING = 20
 _WORDS_AT_ONCE = 1 << 16
+_WORD = re.compile(
+    r"[\u0e00-\u0eff\u3040-\u9fff]|[^\W\u0e00-\u0eff\u3040-\u9fff]+"
+)  # or letter, without spaces
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _SHUFFLES = np.random.default_rng(0).integers(1 << 32, size=_BANDS * _ROWS, dtype=np.uint32) | np.uint32(1)
 
@@ -87,3 +92,35 @@ def _candidates(least: Array) -> Array:
         later = later[(least[later] == least[firsts[group[later]]]).sum(axis=1) >= _LEAST_AGREEING]
         pairs.append(np.column_stack([later, firsts[group[later]]]))
     return np.unique(np.concatenate(pairs), axis=0)
+
+
+def signature(text: str) -> bytes:
+    """Enough to know a text's near-duplicates by, and too little to read it."""
+    hashes = np.fromiter(
+        map(xxhash.xxh3_64_intdigest, map(str.encode, _WORD.findall(text.lower()))), np.uint64
+    )
+    return _least_hashes(lambda start, end: hashes, np.array([0, len(hashes)])).tobytes()
+
+
+class Seen:
+    """For texts that come one by one, and are not kept to be checked: their signatures alone decide."""
+
+    def __init__(self, signatures: Iterable[bytes] = ()) -> None:
+        self._bands: list[dict[bytes, bytes]] = [{} for _ in range(_BANDS)]
+        for each in signatures:
+            for band, key in self._keys(each):
+                band.setdefault(key, each)
+
+    def is_new(self, signature: bytes) -> bool:
+        """A new one is remembered."""
+        own, keys = np.frombuffer(signature, np.uint32), self._keys(signature)
+        for other in {band[key] for band, key in keys if key in band}:
+            if (own == np.frombuffer(other, np.uint32)).mean() >= LEAST_SHARE / (2 - LEAST_SHARE):
+                return False
+        for band, key in keys:
+            band.setdefault(key, signature)
+        return True
+
+    def _keys(self, signature: bytes) -> list[tuple[dict[bytes, bytes], bytes]]:
+        size = len(signature) // _BANDS
+        return [(band, signature[n * size : (n + 1) * size]) for n, band in enumerate(self._bands)]

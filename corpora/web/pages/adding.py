@@ -86,7 +86,8 @@ class _Adding:
         self.files: Files = [pasted(self.typed.text, self.typed.text_name)] if self.typed.text.strip() else []
         # The lists show the columns as they were found. Unless they are changed, each file keeps its own.
         as_found = self.typed.column == self.typed.found_columns.split()
-        self.reading = self.typed.but(columns=[] if as_found else self.typed.column)
+        size = self.typed.most_words if isinstance(self.typed.most_words, int) else 0  # It may be mistyped.
+        self.reading = self.typed.but(columns=[] if as_found else self.typed.column, most_words=size)
 
     def take(self, request: HttpRequest) -> None:
         try:
@@ -126,6 +127,7 @@ class _Adding:
         words = menu.words_to_parse(
             sizes, kind, self.reading.keep_tags or (has_trees and kind in menu.TAGGED)
         )
+        words = min(words, self.reading.most_words * len(self.arrivals) or words)
         items = menu.menu(self.language, self.corpus)
         return {
             "typed": self.typed,

@@ -202,6 +202,27 @@ def _tokens(template):
     return "".join(f"<s>{''.join(template.format(*w, space[w[9]]) for w in s)}</s>\n" for s in sentences)
 
 
+def warc_record(url, body, kind="response", headers="Content-Type: text/html", status="200 OK"):
+    body = body.encode() if isinstance(body, str) else body
+    if kind == "response":
+        body, headers = (
+            f"HTTP/1.1 {status}\r\n{headers}\r\n\r\n".encode() + body,
+            "Content-Type: application/http",
+        )
+    fields = f"WARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\nWARC-Date: 2021-03-04T05:06:07Z\r\n{headers}"
+    return f"WARC/1.0\r\n{fields}\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body + b"\r\n\r\n"
+
+
+def wiki_dump(articles, base="https://wiki.example/wiki/Main_Page"):
+    """`articles` maps titles to wikitext. A title with a colon is in another namespace."""
+    pages = (
+        f"<page><title>{title}</title><ns>{int(':' in title)}</ns>\n<revision><timestamp>2020-02-03T04:05:06Z"
+        f"</timestamp><text>{text.replace('&', '&amp;').replace('<', '&lt;')}</text></revision></page>\n"
+        for title, text in articles.items()
+    )
+    return f"<mediawiki>\n<siteinfo><base>{base}</base></siteinfo>\n{''.join(pages)}</mediawiki>\n"
+
+
 # The same two sentences in every format: the key, and a file's name and content.
 SAMPLES = {
     "text": ("a.txt", "\n".join(SENTENCES) + "\n"),
@@ -216,6 +237,8 @@ SAMPLES = {
     ),
     "pdf": ("a.pdf", pdf(SENTENCES)),
     "html": ("a.html", "<!DOCTYPE html>\n<html><body><p>{}\n<p>{}</body></html>\n".format(*SENTENCES)),
+    "warc": ("a.warc", warc_record("https://a.example/", "<p>{}<p>{}".format(*SENTENCES))),
+    "mediawiki": ("a.xml", wiki_dump({"Rain": "[[Rain|{}]]\n\n{}".format(*SENTENCES)})),
     "xml": ("a.xml", '<?xml version="1.0"?>\n<text><p>{}</p>\n<p>{}</p></text>\n'.format(*SENTENCES)),
     "csv": ("a.csv", "id,text\na,{}\nb,{}\n".format(*SENTENCES)),
     "xlsx": ("a.xlsx", xlsx([["id", "text"], ["a", SENTENCES[0]], ["b", SENTENCES[1]]])),
