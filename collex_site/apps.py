@@ -35,15 +35,16 @@ JOBS = {
     "compare": ("collocations.evaluation.runs:compare_job", "Comparing settings"),
     "learn": ("collocations.evaluation.rankers:learn_job", "Learning the ranking"),
 }
+# A signal is imported at once, so it belongs in a module that needs little.
 FOLLOWERS = [
     ("corpora.jobs.queue:published", "collocations.databases.definitions:follow_corpus"),
     ("corpora.jobs.queue:published", "collocations.queries.longer.models:renew_revision"),
     ("corpora.jobs.queue:published", "corpora.parallel.linking:follow_corpus"),
-    ("corpora.library.removal:texts_removed", "corpora.parallel.linking:follow_removal"),
+    ("corpora.library.signals:texts_removed", "corpora.parallel.linking:follow_removal"),
     ("corpora.jobs.queue:scheme_changed", "collocations.databases.definitions:follow_scheme"),
-    ("corpora.library.metadata_edits:field_leaving", "collocations.databases.fields:follow_field"),
-    ("corpora.library.removal:texts_removed", "collocations.entries.removed_texts:drop_drafted_examples"),
-    ("corpora.library.removal:texts_removed", "corpora.harvest.harvests:forget_removed"),
+    ("corpora.library.signals:field_leaving", "collocations.databases.fields:follow_field"),
+    ("corpora.library.signals:texts_removed", "collocations.entries.removed_texts:drop_drafted_examples"),
+    ("corpora.library.signals:texts_removed", "corpora.harvest.harvests:forget_removed"),
     ("collocations.models:built", "collocations.evaluation.respelling:follow_build"),
     ("collocations.models:built", "collocations.evaluation.rankers:follow_build"),
     ("collocations.models:built", "collocations.entries.renamed_phrases:follow_build"),
@@ -53,7 +54,7 @@ FOLLOWERS = [
     ("collocations.models:built", "collocations.entries.imports.findings:follow_build"),
     ("collocations.entries.signals:decided", "collocations.evaluation.rankers:follow_decisions"),
     (
-        "collocations.queries.senses.division:team_division_wanted",
+        "collocations.queries.senses.signals:team_division_wanted",
         "collocations.entries.sense_uses:team_division",
     ),
 ]

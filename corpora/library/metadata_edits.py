@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.dispatch import Signal
 
 from corpora.base import limits, sql
 from corpora.base.errors import UserError
@@ -13,12 +12,10 @@ from corpora.jobs.queue import published
 from corpora.library.field_types import FieldNames, restore_written, understand
 from corpora.library.metadata import Field, fields
 from corpora.library.revisions import Parts, check_revision, take_turn
+from corpora.library.signals import field_leaving
 from corpora.library.texts import matching
 from corpora.models import Corpus
 from corpora.readers.items import clean_metadata
-
-# Sent with `corpus`, `old` and `new` before a field is renamed, or dropped if `new` is empty.
-field_leaving = Signal()
 
 
 @transaction.atomic

@@ -7,22 +7,19 @@ from itertools import islice
 import numpy as np
 from django.db import transaction
 from django.db.models import Q, QuerySet, RestrictedError
-from django.dispatch import Signal
 
 from corpora.base import sql
 from corpora.jobs.leases import seize
 from corpora.jobs.queue import INTAKE, Progress, enqueue_publishing
 from corpora.library.field_types import questions, understand
 from corpora.library.revisions import take_turn
+from corpora.library.signals import texts_removed
 from corpora.library.versions import contents_of, enqueue_tidying, kept_text_ids
 from corpora.models import Corpus, File, Job, Original, RemovedText, Text, Version
 from corpora.store import cache
 from corpora.store.chunks import among, chunk_parts, read_chunks, store_annotation
 from corpora.store.fingerprints import fingerprints
 from corpora.store.packing import pack
-
-# Sent with `corpus`, `ids` and `names` inside the transaction in which a user removes texts.
-texts_removed = Signal()
 
 # A later self that is still being parsed holds the same sentences, so it goes too.
 _REMOVE = """

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from django.dispatch import Signal
 
 from collocations.counting.blocks import Cells, partners, sides
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.senses.naming import labels
 from collocations.queries.senses.proposing import propose
+from collocations.queries.senses.signals import team_division_wanted
 from collocations.queries.senses.sorting import Collocate, Sense, senses_at, sort_uses
 from collocations.queries.senses.storing import Proposed, State, ask_for_senses, proposal_of
 from collocations.queries.sources import Source
@@ -21,9 +21,6 @@ from corpora.base.errors import UserError
 from corpora.library.access import role_of
 from corpora.library.revisions import Parts
 from corpora.models import Job, Role
-
-# Sent with `headword`. The entries answer with a `Division`, if the team has one.
-team_division_wanted = Signal()
 
 
 def revised_parts(sense_labels: Sequence[str]) -> Parts:
