@@ -1,0 +1,1 @@
+"""Change over time: periods, the test for a trend, and what has changed."""

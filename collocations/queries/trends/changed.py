@@ -1,0 +1,80 @@
+"""All words, or all pairs, that have changed on a time line."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from collocations.counting.columns import sample_of, side_of
+from collocations.databases.match_index import links
+from collocations.databases.tables import Tables
+from collocations.queries.trends.counting import TOKENS_AT_ONCE, DatedUses, Judged
+from collocations.queries.trends.significance import (
+    FALSE_DISCOVERIES,
+    LEAST_HITS,
+    LEAST_TEXTS,
+    log_q_values,
+    trend_scores,
+)
+from collocations.queries.trends.timeline import Timeline, date_fields, timeline
+from corpora.base.arrays import Array, run_starts
+from corpora.base.parallel import in_threads
+from corpora.library import budget
+from corpora.store.cache import stored
+from corpora.store.vocabulary import Unit
+
+
+@dataclass(frozen=True)
+class Changed:
+    """The best first."""
+
+    found: Judged
+    q: Array
+    score: Array
+    tested: Array  # per type of pair, or one number for words
+
+
+@stored("changed-words", format=1)
+def changed_words(line: Timeline, unit: Unit) -> Changed:
+    return _changed(line, unit, DatedUses.judge_words, np.zeros(1, np.int64))
+
+
+@stored("changed-pairs", format=1)
+def changed_pairs(line: Timeline, unit: Unit) -> Changed:
+    """Each under its base. False discoveries are controlled within each type."""
+    tables = line.tables
+    links(tables.whole)  # Made here, and not in the threads.
+    columns = np.arange(len(tables.columns))
+    bases, types = side_of(columns) == 0, tables.sample_type[sample_of(columns)]
+    return _changed(line, unit, lambda uses: uses.judge_pairs(bases), types)
+
+
+def prepare_trends(tables: Tables, *, pairs: bool) -> None:
+    """The lists that open first, if there are dates."""
+    if date_fields(tables) and len((line := timeline(tables)).periods) > 1:
+        (changed_pairs if pairs else changed_words)(line, "lemma")
+
+
+def _changed(line: Timeline, unit: Unit, judge: Callable[[DatedUses], Judged], families: Array) -> Changed:
+    """`families` has the family of tests for each column."""
+    frequency, size = line.tables.whole.frequency(unit), max(len(line.tables.types), 1)
+    words = np.flatnonzero(frequency >= LEAST_HITS)
+    slabs = np.split(words, run_starts(frequency[words].cumsum() // TOKENS_AT_ONCE)[1:])
+
+    def likely(slab: Array) -> tuple[Judged, Array, float]:
+        began, found = time.thread_time(), judge(DatedUses.of(line, unit, slab))
+        tested = np.bincount(families[found.column[found.texts >= LEAST_TEXTS]], minlength=size)
+        return found[found.log_p <= np.log(FALSE_DISCOVERIES)], tested, time.thread_time() - began
+
+    # The first slab opens the files, for which the threads have no connection to PostgreSQL.
+    parts, counts, seconds = zip(likely(slabs[0]), *in_threads(likely, slabs[1:]), strict=True)
+    budget.surcharge(sum(seconds[1:]))
+    found, tested = Judged.joined(list(parts)), np.sum(counts, axis=0)
+    log_q = np.zeros(len(found))
+    for family, tests in enumerate(tested.tolist()):
+        members = families[found.column] == family
+        log_q[members] = log_q_values(found.log_p[members], tests)
+    score = trend_scores(log_q, found.change)
+    order = np.lexsort((found.partner, found.word, -found.frequency, -score))[: np.count_nonzero(score)]
+    return Changed(found[order], np.exp(log_q[order]), score[order], tested)
