@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from collocations.counting.columns import PairRole
 from collocations.queries.cql.parser import MOST_CHARACTERS
 from collocations.queries.options import MOST_ROWS, SenseNumber, Slicing, SourceOptions, Tag, Then
+from collocations.queries.trends.periods import Step
 from corpora.base.options import Count, Text
 from corpora.base.tags import UPOS
 from corpora.store.vocabulary import Unit
@@ -96,6 +97,7 @@ class DistributionOptions(HitOptions):
     field: Text = Field(
         default="", title="by", description="A metadata field. The default is one with few values."
     )
+    period: Step = Field(default="auto", description="For dates. The default suits their span.")
 
 
 class SentenceOptions(SourceOptions):

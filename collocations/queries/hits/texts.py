@@ -1,5 +1,7 @@
 """The texts of a database: where they lie, how much of each was counted, and their metadata."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from collocations.databases.tables import Tables
@@ -10,6 +12,17 @@ from corpora.library.field_types import FieldNames
 from corpora.store.cache import derived
 
 BY_TEXT = "(text)"  # Every corpus has this field: the texts' names.
+
+
+@dataclass(slots=True)
+class Share:
+    """The hits in the texts with one value."""
+
+    value: str  # empty for the texts without the field
+    hits: int
+    tokens: int
+    texts: int
+    per_million: float
 
 
 def field_names(corpus_id: int) -> list[str]:

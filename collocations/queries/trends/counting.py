@@ -53,11 +53,15 @@ class DatedUses:
     text: Array
 
     @classmethod
-    def of(cls, line: Timeline, unit: Unit, words: Array, every: int = 1) -> "DatedUses":
-        tables, index = line.tables, postings(line.tables.version_key, unit)
-        lists = [index.positions(word)[::every] for word in words.tolist()]
-        position = np.concatenate([np.zeros(0, np.uint32), *lists])
-        slot = np.arange(len(words)).repeat(list(map(len, lists)))
+    def of(cls, line: Timeline, unit: Unit, words: Array) -> "DatedUses":
+        index = postings(line.tables.version_key, unit)
+        return cls.at(line, unit, words, list(map(index.positions, words.tolist())))
+
+    @classmethod
+    def at(cls, line: Timeline, unit: Unit, words: Array, positions: list[Array]) -> "DatedUses":
+        """Only some tokens of each word."""
+        tables, position = line.tables, np.concatenate([np.zeros(0, np.uint32), *positions])
+        slot = np.arange(len(words)).repeat(list(map(len, positions)))
         sentence = tables.sentence_of(position)
         text = _text_of_sentence(tables.whole).take(sentence)
         if tables.chosen is None and len(line.texts) == len(line.period):

@@ -18,7 +18,6 @@ FALSE_DISCOVERIES = 0.05
 LEAST_CHANGE = 1.5
 _PARTS, _ROUNDS = 4, 8
 _LARGEST_SCORED_CHANGE = 16
-_Z_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,8 @@ class Verdicts:
     log_p: Array
     direction: Array  # an index into DIRECTIONS
     change: Array  # the rate at the span's end, divided by that at its start
-    rates: Array  # by period: hits, divided by their baseline
+    hits: Array  # by period
+    profile: Array  # by period: the rate, in percent of the highest
 
 
 def by_period(line: Timeline, tally: Tally, values: Array, size: int) -> Array:
@@ -90,8 +90,15 @@ def judge(line: Timeline, tally: Tally, exposure: Array, baselines: Baselines, o
     own_shares = shares.take(owner[likely], axis=0)
     change[likely] = _change(observed[likely], own_shares)
     direction[likely] = _direction(counted[likely] > 0, own_shares, change[likely] > 1)
-    rates = counted.astype(np.float32) / baselines.counted.clip(1).astype(np.float32).take(owner, axis=0)
-    return Verdicts(frequency.astype(np.int64), texts, log_p, direction, change, rates)
+    profile = _profile(counted, baselines.counted, owner)
+    return Verdicts(frequency.astype(int), texts, log_p, direction, change, counted.astype(np.uint32), profile)
+
+
+def _profile(hits: Array, baselines: Array, owner: Array) -> Array:
+    """One hit in a nearly empty period must not dwarf all others."""
+    least = baselines.sum(axis=1, keepdims=True) / (4 * np.count_nonzero(baselines, axis=1, keepdims=True))
+    rates = hits / np.maximum(baselines, least).take(owner, axis=0)
+    return np.ceil(rates / rates.max(axis=1, keepdims=True) * 100).astype(np.uint8)
 
 
 def _test(observed: Array, shares: Array, shape: Array, owner: Array, scatter: Array, texts: Array) -> Array:
@@ -154,17 +161,3 @@ def trend_scores(log_q: Array, change: Array) -> Array:
     size = abs(np.log2(change))
     is_trend = (log_q <= np.log(FALSE_DISCOVERIES)) & (size >= np.log2(LEAST_CHANGE))
     return is_trend * np.sqrt(-log_q.clip(max=0) / np.log(10)) * size.clip(max=np.log2(_LARGEST_SCORED_CHANGE))
-
-
-def intervals(line: Timeline, hits: Array) -> tuple[Array, Array]:
-    """The 95% limits of each period's hits. They widen where the hits crowd into a few of its texts."""
-    counted = line.sums(hits)
-    share = line.tokens / line.sums(line.tokens)[line.period]
-    scatter = line.sums((hits - counted[line.period] * share) ** 2)
-    by_chance = counted * (1 - line.sums(share**2))
-    # A period without hits, or with a single text, tells nothing about that, and follows the others.
-    dispersion = np.full(len(counted), scatter.sum() / max(by_chance.sum(), 1e-9))
-    dispersion = np.divide(scatter, by_chance, out=dispersion, where=by_chance > 1e-9).clip(1)
-    pull = _Z_95**2 * dispersion / 2
-    margin = np.sqrt(pull * (2 * counted + pull))
-    return (counted + pull - margin).clip(0), counted + pull + margin

@@ -76,9 +76,16 @@ class Timeline:
 
 
 def date_fields(tables: Tables) -> list[str]:
-    """The fullest first."""
-    fields = _fields(tables.whole, metadata_revision(tables.corpus_id))
-    return [each.key for each in fields if each.kind == "date"]
+    """Those that some of the counted texts have, the fullest first."""
+    return _date_fields(tables, metadata_revision(tables.corpus_id))
+
+
+@derived
+def _date_fields(tables: Tables, revision: UUID | None) -> list[str]:
+    fields = [each for each in _fields(tables.whole, revision) if each.kind == "date"]
+    return [
+        each.key for each in fields if counted_tokens(tables)[among(tables.index.text_ids, each.text_ids)].any()
+    ]
 
 
 @derived
@@ -124,13 +131,13 @@ def _timeline(tables: Tables, revision: UUID | None, by: str, since: str, until:
 
 
 def _field(tables: Tables, revision: UUID | None, by: str) -> TypedField:
-    fields = _fields(tables.whole, revision)
-    for each in fields:
-        if each.key.casefold() == by.casefold() or (not by and each.kind == "date"):
+    dates = _date_fields(tables, revision)
+    for each in _fields(tables.whole, revision):
+        if each.key.casefold() == (by or next(iter(dates), "")).casefold():
             return each
     for question in questions(tables.corpus_id):
         if by.casefold() in ("", question.field.casefold()):
             raise Undated(str(question))
-    if names := ", ".join(each.key for each in fields if each.kind == "date"):
-        raise UserError(f"“{by}” is no field with dates or years. Choose one of: {names}.")
+    if dates:
+        raise UserError(f"“{by}” is no field with dates or years. Choose one of: {', '.join(dates)}.")
     raise Undated("These texts have no dates. Give them a field with dates or years, under Metadata.")

@@ -28,7 +28,9 @@ from collocations.queries.options import MOST_ROWS_SHOWN
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.senses.division import division_of, is_in_team, team_division
 from collocations.queries.sources import Source
+from collocations.queries.trends.periods import STEPS
 from collocations.web.charts.charts import Bar, bar_chart
+from collocations.web.charts.time_lines import draw_series
 from collocations.web.charts.trees import placed_tree
 from collocations.web.query_page import QueryPage
 from corpora.base.direction import is_right_to_left
@@ -122,6 +124,8 @@ def _candidate(source: Source, options: HitOptions, searched: Search) -> Key | N
 
 
 class DistributionPage(HitsPage):
+    steps = STEPS
+
     def field_names(self) -> list[str]:
         return field_names(self.corpus.pk)
 
@@ -129,6 +133,11 @@ class DistributionPage(HitsPage):
         result = distribution(source, options)
         lines = same_hits(self.address_of(options)).at("concordance", self.corpus.name).but(sample=None)
         others = [each for each in options.where if each.partition("=")[0].strip() != result.field]
+        description = f"{result.search.title} by {result.field}"
+        if points := result.points:
+            _check_length(len(points))
+            lines_of = {each.value: lines.but(where=[*others, f"{result.field}={each.span}"]) for each in points}
+            return {"result": result, "picture": draw_series(points, description), "lines_of": lines_of}
         bars, lines_of = [], {}
         for share in result.main_values():
             label = share.value or "(none)"
@@ -136,8 +145,7 @@ class DistributionPage(HitsPage):
             bars.append(Bar(label, share.per_million, f"{share.per_million:,.1f}", title))
             if share.value and result.field != BY_TEXT:
                 lines_of[share.value] = lines.but(where=[*others, f"{result.field}={share.value}"])
-        description, overall = f"{result.search.title} by {result.field}", (result.per_million, "overall")
-        picture = bar_chart(bars, "hits per million tokens", description, 620, overall)
+        picture = bar_chart(bars, "hits per million tokens", description, 620, (result.per_million, "overall"))
         return {"result": result, "picture": picture, "lines_of": lines_of}
 
 

@@ -1,0 +1,138 @@
+"""The list of words or collocations that are new, rising, falling or gone."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from collocations.counting.columns import sample_of
+from collocations.queries.options import Rows, Tag
+from collocations.queries.sources import Source
+from collocations.queries.trends.changed import Changed, changed_pairs, changed_words
+from collocations.queries.trends.significance import DIRECTIONS, Direction
+from collocations.queries.trends.timeline import Timeline, TimeOptions, compared_timeline
+from corpora.base.arrays import Array
+from corpora.base.options import Count, PageNumber, Text
+from corpora.base.sheets import Sheet
+from corpora.base.tags import UPOS
+
+EVERY_TYPE = "*"
+_NO_WORDS = [UPOS.index(tag) for tag in ("PUNCT", "SYM", "NUM")]
+
+
+class TrendOptions(TimeOptions):
+    type: Text = Field(default="", description="List the pairs of this type, or with * of all, and no words.")
+    direction: Literal["any", "new", "rising", "falling", "gone"] = "any"
+    pos: Tag = Field(
+        default="",
+        title="part of speech",
+        description="The word's UPOS tag. The default is all but punctuation, symbols and numbers.",
+    )
+    hide_names: bool = Field(default=False, title="hide names", description="Leave out proper nouns.")
+    min_freq: Count = Field(default=1, title="frequency ≥")
+    sort: Literal["best", "change", "frequency"] = Field(default="best", title="sort by")
+    top: Rows = Field(default=50, title="show", description="Rows per page. CSV holds all pages.")
+    page: PageNumber = 1
+
+
+@dataclass(slots=True)
+class Trend:
+    word: str  # of a pair, the base
+    pos: str
+    collocate: str | None
+    collocate_pos: str | None
+    direction: Direction
+    frequency: int
+    score: float
+    texts: int
+    change: float  # the rate at the span's end, divided by that at its start
+    q: float  # the least false discovery rate at which it is listed
+    type: str | None
+    preposition: str | None
+    hits: list[int]  # per period
+    profile: list[int]  # per period: the rate, in percent of the highest
+
+
+@dataclass(slots=True)
+class Trends:
+    field: str
+    periods: list[str]
+    texts: int
+    tested: int
+    directions: dict[Direction, int]  # how many of each pass the other options
+    page: int
+    more: bool
+    items: list[Trend]
+
+
+def trends(source: Source, options: TrendOptions) -> Trends:
+    line, changed, rows, directions = _listed(source, options)
+    first, end = (options.page - 1) * options.top, options.page * options.top
+    is_one_type = options.type in source.tables.types
+    tested = changed.tested[list(source.tables.types).index(options.type) if is_one_type else slice(None)]
+    return Trends(
+        line.field,
+        [period.label for period in line.periods],
+        len(line.texts),
+        int(tested.sum()),
+        directions,
+        options.page,
+        end < len(rows),
+        _describe(source, options, changed, rows[first:end]),
+    )
+
+
+def whole_list(source: Source, options: TrendOptions) -> Sheet:
+    _, changed, rows, _ = _listed(source, options)
+    header = Trend.__slots__[: -2 if options.type else -4]
+    items = _describe(source, options, changed, rows)
+    return Sheet(f"{source.corpus.title} trends", header, ([getattr(i, n) for n in header] for i in items))
+
+
+def listed_words(source: Source, options: TrendOptions) -> Array:
+    """The ids of the words on all pages, in order."""
+    _, changed, rows, _ = _listed(source, options)
+    return changed.found.word[rows]
+
+
+def _listed(source: Source, options: TrendOptions) -> tuple[Timeline, Changed, Array, dict[Direction, int]]:
+    tables, tags = source.tables, source.tables.vocabulary.tag
+    kind = None if options.type in ("", EVERY_TYPE) else tables.type(options.type)
+    line = compared_timeline(tables, options)
+    changed = (changed_pairs if options.type else changed_words)(line, options.unit)
+    found = changed.found
+    tag, passes = tags.take(found.word), found.frequency >= options.min_freq
+    passes &= tag == UPOS.index(options.pos) if options.pos else ~np.isin(tag, _NO_WORDS)
+    if kind:
+        passes &= tables.sample_type.take(sample_of(found.column)) == list(tables.types).index(kind.key)
+    if options.hide_names:
+        for words in (found.word, found.partner)[: 2 if options.type else 1]:
+            passes &= tags.take(words) != UPOS.index("PROPN")
+    counts = np.bincount(found.direction[passes], minlength=len(DIRECTIONS)).tolist()
+    if options.direction != "any":
+        passes &= found.direction == DIRECTIONS.index(options.direction)
+    rows = np.flatnonzero(passes)
+    if options.sort != "best":
+        size = found.frequency[rows] if options.sort == "frequency" else abs(np.log(found.change[rows]))
+        rows = rows[np.argsort(-size, kind="stable")]
+    return line, changed, rows, dict(zip(DIRECTIONS, counts, strict=True))
+
+
+def _describe(source: Source, options: TrendOptions, changed: Changed, rows: Array) -> list[Trend]:
+    tables, found, nothing = source.tables, changed.found[rows], [None] * len(rows)
+    columns = [tables.columns[number] for number in found.column.tolist()] if options.type else []
+    figures = found.frequency, changed.score[rows], found.texts, found.change, changed.q[rows]
+    return list(
+        map(
+            Trend,
+            *tables.vocabulary.named(found.word, options.unit),
+            *(tables.vocabulary.named(found.partner, options.unit) if columns else (nothing, nothing)),
+            [DIRECTIONS[each] for each in found.direction.tolist()],
+            *(each.tolist() for each in figures),
+            [each.type.key for each in columns] or nothing,
+            [each.preposition for each in columns] or nothing,
+            found.hits.tolist(),
+            found.profile.tolist(),
+        )
+    )
