@@ -132,6 +132,18 @@ QUERIES = {
             "Observed and expected frequencies in a whole type, and the cut-off below its best pairs.",
         ),
         Query(
+            "trends",
+            "trends.trends:trends",
+            "The words, or with `type` the pairs, that are new, rising, falling or gone. JSON holds a page.",
+            whole="trends.trends:whole_list",
+        ),
+        Query(
+            "timeline",
+            "trends.history:word_history",
+            "A word's frequency and its collocates, period by period.",
+            whole="trends.history:every_use",
+        ),
+        Query(
             "senses", "senses.senses:proposed_senses", "A word's senses, with their shares and collocates."
         ),
         Query(

@@ -16,6 +16,7 @@ from collocations.entries.typesetting import typeset
 from collocations.queries.learned.serving import served_trials
 from collocations.queries.senses.division import revised_parts
 from collocations.queries.sources import comparable_names
+from collocations.queries.trends.timeline import date_fields
 from collocations.queries.wordings.habits import percent
 from collocations.scoring.measures import FAMILIES, LEARNED, MEASURES, find_measure
 from collocations.web.charts.diagram import draw_diagram
@@ -63,6 +64,7 @@ CONSTANTS = {
 }
 GLOBALS: list[Callable[..., Any]] = [
     comparable_names,
+    date_fields,
     draw_diagram,
     draw_expectation,
     row_numbers,

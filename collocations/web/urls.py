@@ -13,6 +13,7 @@ from collocations.web.pages import (
     lab_runs,
     saved_views,
     sketch,
+    trends,
     wordings,
 )
 from collocations.web.query_page import QueryPage
@@ -29,6 +30,8 @@ _PAGES: dict[str, type[QueryPage]] = {
     "concordance-sentence": concordance.SentencePage,
     "concordance-rules": concordance.RulesPage,
     "sketch": sketch.SketchPage,
+    "trends": trends.TimePage,
+    "timeline": trends.TimePage,
     "longer": wordings.LongerPage,
 }
 
@@ -47,6 +50,7 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("databases/<str:name>/grammar.toml", databases.export, name="databases-export"),
     path("sketch/download", sketch.all_columns, name="sketch-download"),
     path("sketch/wordings", wordings.of_rows, name="sketch-wordings"),
+    path("sketch/trends", trends.marks, name="sketch-trends"),
     path("sketch/usage", wordings.of_row, name="sketch-wording"),
     path("longer/citations", wordings.of_longer_rows, name="longer-citations"),
     path("patterns/marked", wordings.marked_patterns, name="patterns-marked"),
@@ -56,6 +60,7 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("entries", entries.headword_list, name="entries"),
     path("entries/entry", entries.entry, name="entries-entry"),
     path("entries/from-word-list", entries.from_word_list, name="entries-from-word-list"),
+    path("entries/from-trends", entries.from_trends, name="entries-from-trends"),
     path("entries/next", entries.next_headword, name="entries-next"),
     path("entries/decisions", entries.review, name="entries-review"),
     path("entries/style", house_style.house_style, name="entries-style"),

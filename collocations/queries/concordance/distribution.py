@@ -76,7 +76,9 @@ def distribution(source: Source, options: DistributionOptions) -> Distribution:
     return Distribution(*searched.extent(read), field, searched.per_million, shares, step, searched)
 
 
-def _shares(names: list[str], value: Array, hits: Array, tokens: Array, texts: Array | int = 1) -> list[Share]:
+def _shares(
+    names: list[str], value: Array, hits: Array, tokens: Array, texts: Array | int = 1
+) -> list[Share]:
     """The arrays are per text, and `texts` says which count."""
     totals = (np.bincount(value, each * texts, len(names)).tolist() for each in (hits, tokens, tokens > 0))
     return [

@@ -8,7 +8,7 @@ from collocations.databases.match_index import links, words_at
 from collocations.databases.tables import Tables
 from collocations.queries.trends.significance import LEAST_HITS, Baselines, Tally, Verdicts, judge
 from collocations.queries.trends.timeline import Timeline
-from corpora.base.arrays import Array, from_numpy, run_starts, to_numpy
+from corpora.base.arrays import Array, from_numpy, run_starts, spans, to_numpy
 from corpora.library.postings import postings
 from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
@@ -53,15 +53,16 @@ class DatedUses:
     text: Array
 
     @classmethod
-    def of(cls, line: Timeline, unit: Unit, words: Array) -> "DatedUses":
+    def of(cls, line: Timeline, unit: Unit, words: Array, every: int = 1) -> "DatedUses":
+        """`every` takes only one of so many."""
         index = postings(line.tables.version_key, unit)
-        return cls.at(line, unit, words, list(map(index.positions, words.tolist())))
+        sizes = -(-index.frequency(words).astype(np.int64) // every)
+        slot = np.arange(len(words)).repeat(sizes)
+        return cls.at(line, unit, words, slot, index.nth(words, slot, spans(0 * sizes, sizes) * every))
 
     @classmethod
-    def at(cls, line: Timeline, unit: Unit, words: Array, positions: list[Array]) -> "DatedUses":
-        """Only some tokens of each word."""
-        tables, position = line.tables, np.concatenate([np.zeros(0, np.uint32), *positions])
-        slot = np.arange(len(words)).repeat(list(map(len, positions)))
+    def at(cls, line: Timeline, unit: Unit, words: Array, slot: Array, position: Array) -> "DatedUses":
+        tables = line.tables
         sentence = tables.sentence_of(position)
         text = _text_of_sentence(tables.whole).take(sentence)
         if tables.chosen is None and len(line.texts) == len(line.period):

@@ -27,8 +27,8 @@ from collocations.queries.words.wanted_columns import shown_columns
 from corpora.base.arrays import Array
 from corpora.base.options import Text
 from corpora.base.sheets import Sheet
-from corpora.library.postings import postings
 from corpora.store.cache import derived
+from corpora.store.vocabulary import Unit
 
 SAMPLED_USES = 40_000
 
@@ -124,18 +124,23 @@ def _read(source: Source, options: HistoryOptions) -> tuple[Timeline, Headword, 
     headword = look_up(source.tables, options.word, options.pos, options.unit)
     hits = np.diff(headword_hits(headword).before(text_bounds(source.tables)))
     every = 1 if options.exact else 1 + int(hits[line.texts].sum()) // SAMPLED_USES
-    return line, headword, hits, _rows(line, options.unit, headword.head, headword.word, every, headword=headword)
+    return (
+        line,
+        headword,
+        hits,
+        _rows(line, options.unit, headword.head, headword.word, every, headword=headword),
+    )
 
 
 @derived
-def _rows(line: Timeline, unit: str, head: int, phrase: str, every: int, *, headword: Headword) -> _Rows:
-    tables, own_words = line.tables, np.zeros(0, np.int64)
+def _rows(line: Timeline, unit: Unit, head: int, phrase: str, every: int, *, headword: Headword) -> _Rows:
+    tables, own_words, heads = line.tables, np.zeros(0, np.int64), np.array([head])
     if isinstance(headword, Uses):  # A phrase has the collocates of its head, but for its own words.
         words = words_at(tables, headword.occurrences, headword.unit)
-        positions, own_words = np.unique(headword.occurrences[words == head]), np.unique(words)
+        positions, own_words = np.unique(headword.occurrences[words == head])[::every], np.unique(words)
+        uses = DatedUses.at(line, unit, heads, np.zeros(len(positions), np.int64), positions)
     else:
-        positions = postings(tables.version_key, headword.unit).positions(head)
-    uses = DatedUses.at(line, headword.unit, np.array([head]), [positions[::every]])
+        uses = DatedUses.of(line, unit, heads, every)
     check_size(tables, uses.position)
     found = uses.judge_pairs(shown_columns(tables))
     found = found[~np.isin(found.partner, own_words)]
@@ -148,7 +153,9 @@ def _rows(line: Timeline, unit: str, head: int, phrase: str, every: int, *, head
 def _describe(headword: Headword, rows: _Rows, which: Array) -> list[Collocate]:
     tables, found, changed = headword.tables, rows.found[which], rows.has_changed[which].tolist()
     items = []
-    for at, (word, pos) in enumerate(zip(*tables.vocabulary.named(found.partner, headword.unit), strict=True)):
+    for at, (word, pos) in enumerate(
+        zip(*tables.vocabulary.named(found.partner, headword.unit), strict=True)
+    ):
         column, hits = tables.columns[found.column[at]], (found.hits[at] * rows.every).tolist()
         label = headword.fitted(column.heading()).replace("~", headword.word)
         direction, change = DIRECTIONS[found.direction[at]], float(found.change[at])

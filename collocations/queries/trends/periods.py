@@ -45,9 +45,9 @@ def suitable_step(days: Array, precision: Array) -> Step:
     ends = np.sort(days)[[stray, -1 - stray]]
     for step, (unit, _, _) in STEPS.items():
         vaguer = np.isin(precision, list(_UNITS[_UNITS.index(unit) + 1 :])).sum()
-        if vaguer <= stray and np.ptp(_numbers(ends, step)) < MOST_PERIODS:
-            if len(np.unique(_numbers(days, step))) <= 2 * MOST_PERIODS:
-                return step
+        fits = vaguer <= stray and np.ptp(_numbers(ends, step)) < MOST_PERIODS
+        if fits and len(np.unique(_numbers(days, step))) <= 2 * MOST_PERIODS:
+            return step
     return "century"
 
 

@@ -87,11 +87,12 @@ def judge(line: Timeline, tally: Tally, exposure: Array, baselines: Baselines, o
 
     change, direction = np.ones(size), np.zeros(size, np.uint8)
     likely = np.flatnonzero(log_p <= np.log(FALSE_DISCOVERIES))
-    own_shares = shares.take(owner[likely], axis=0)
-    change[likely] = _change(observed[likely], own_shares)
-    direction[likely] = _direction(counted[likely] > 0, own_shares, change[likely] > 1)
+    change[likely] = _change(observed[likely], shares[owner[likely]])
+    direction[likely] = _direction(counted[likely] > 0, line.shares, change[likely] > 1)
     profile = _profile(counted, baselines.counted, owner)
-    return Verdicts(frequency.astype(int), texts, log_p, direction, change, counted.astype(np.uint32), profile)
+    return Verdicts(
+        frequency.astype(int), texts, log_p, direction, change, counted.astype(np.uint32), profile
+    )
 
 
 def _profile(hits: Array, baselines: Array, owner: Array) -> Array:
@@ -141,8 +142,8 @@ def _change(observed: Array, shares: Array) -> Array:
 
 
 def _direction(occurs: Array, shares: Array, rises: Array) -> Array:
-    """What is new is lacking from the first third of its baseline, or from all periods but one."""
-    occurs, shares = (np.where(rises[:, None], each, each[:, ::-1]) for each in (occurs, shares))
+    """What is new is lacking from the first third of the tokens, or from all periods but one."""
+    occurs, shares = (np.where(rises[:, None], each, each[..., ::-1]) for each in (occurs, shares))
     lacking = (shares * (occurs.cumsum(axis=1) == 0)).sum(axis=1)
     absent = (lacking >= 1 / 3) | (occurs.sum(axis=1) == 1)
     return np.where(rises, 1 - absent, 2 + absent)
@@ -160,4 +161,6 @@ def trend_scores(log_q: Array, change: Array) -> Array:
     """Evidence times size, or 0 for no trend. Evidence alone would put the commonest words first."""
     size = abs(np.log2(change))
     is_trend = (log_q <= np.log(FALSE_DISCOVERIES)) & (size >= np.log2(LEAST_CHANGE))
-    return is_trend * np.sqrt(-log_q.clip(max=0) / np.log(10)) * size.clip(max=np.log2(_LARGEST_SCORED_CHANGE))
+    return (
+        is_trend * np.sqrt(-log_q.clip(max=0) / np.log(10)) * size.clip(max=np.log2(_LARGEST_SCORED_CHANGE))
+    )

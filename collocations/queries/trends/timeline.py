@@ -70,6 +70,11 @@ class Timeline:
         lengths = np.sort(self.tokens[self.texts])
         return np.minimum(1, lengths[-1 - min(_LONGEST_TEXTS, len(lengths) // 4)] / self.tokens.clip(1))
 
+    @cached_property
+    def shares(self) -> Array:
+        """Each period's share of the tokens."""
+        return self.sums(self.tokens) / self.tokens.sum()
+
     def sums(self, per_text: Array) -> Array:
         """Per period."""
         return np.bincount(self.period[self.texts], per_text[self.texts], len(self.periods))
@@ -84,7 +89,9 @@ def date_fields(tables: Tables) -> list[str]:
 def _date_fields(tables: Tables, revision: UUID | None) -> list[str]:
     fields = [each for each in _fields(tables.whole, revision) if each.kind == "date"]
     return [
-        each.key for each in fields if counted_tokens(tables)[among(tables.index.text_ids, each.text_ids)].any()
+        each.key
+        for each in fields
+        if counted_tokens(tables)[among(tables.index.text_ids, each.text_ids)].any()
     ]
 
 

@@ -90,7 +90,7 @@ def whole_list(source: Source, options: TrendOptions) -> Sheet:
     return Sheet(f"{source.corpus.title} trends", header, ([getattr(i, n) for n in header] for i in items))
 
 
-def listed_words(source: Source, options: TrendOptions) -> Array:
+def trending_words(source: Source, options: TrendOptions) -> Array:
     """The ids of the words on all pages, in order."""
     _, changed, rows, _ = _listed(source, options)
     return changed.found.word[rows]

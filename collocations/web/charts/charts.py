@@ -24,6 +24,7 @@ class Axis:
     high: float
     logarithmic: bool = False
     show: Callable[[float], str] = plain_number
+    marks: Sequence[float] = ()  # in place of round ticks
 
     @classmethod
     def covering(cls, label: str, values: Iterable[float], logarithmic: bool = False) -> "Axis":
@@ -44,6 +45,8 @@ class Axis:
         return (value - self.low) / ((self.high - self.low) or 1)
 
     def ticks(self) -> list[float]:
+        if self.marks:
+            return list(self.marks)
         if not self.logarithmic:
             step = _round_step(self.high - self.low)
             first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)

@@ -136,7 +136,9 @@ class DistributionPage(HitsPage):
         description = f"{result.search.title} by {result.field}"
         if points := result.points:
             _check_length(len(points))
-            lines_of = {each.value: lines.but(where=[*others, f"{result.field}={each.span}"]) for each in points}
+            lines_of = {
+                each.value: lines.but(where=[*others, f"{result.field}={each.span}"]) for each in points
+            }
             return {"result": result, "picture": draw_series(points, description), "lines_of": lines_of}
         bars, lines_of = [], {}
         for share in result.main_values():
@@ -145,7 +147,9 @@ class DistributionPage(HitsPage):
             bars.append(Bar(label, share.per_million, f"{share.per_million:,.1f}", title))
             if share.value and result.field != BY_TEXT:
                 lines_of[share.value] = lines.but(where=[*others, f"{result.field}={share.value}"])
-        picture = bar_chart(bars, "hits per million tokens", description, 620, (result.per_million, "overall"))
+        picture = bar_chart(
+            bars, "hits per million tokens", description, 620, (result.per_million, "overall")
+        )
         return {"result": result, "picture": picture, "lines_of": lines_of}
 
 

@@ -23,9 +23,11 @@ from collocations.queries.drafting.draft import MOST_PER_COLUMN, PER_COLUMN
 from collocations.queries.lists.word_list import WordListOptions, listed_words
 from collocations.queries.options import Tag
 from collocations.queries.sources import Source
+from collocations.queries.trends.trends import TrendOptions, trending_words
 from collocations.web.entry_files import Exporting, entry_file
 from collocations.web.query_page import types_in
 from collocations.web.streaming import streamed_page
+from corpora.base.arrays import Array
 from corpora.base.options import Count, Options, Text
 from corpora.models import Corpus, Role
 from corpora.parallel.links import linked_corpora
@@ -111,8 +113,22 @@ def next_headword(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 def from_word_list(request: HttpRequest, corpus: Corpus) -> str:
     options = WordListOptions.of(request.GET).but(unit="lemma")
     source = Source.of(corpus, options, request.user)
-    vocabulary = source.tables.vocabulary
-    words = listed_words(source, options)[: _Taken.of(request.POST).count]
+    return _list_first(request, source, listed_words(source, options))
+
+
+@corpus_button(Role.LEXICOGRAPHER, then="entries")
+def from_trends(request: HttpRequest, corpus: Corpus) -> str:
+    options = TrendOptions.of(request.GET).but(unit="lemma", type="")
+    source = Source.of(corpus, options, request.user)
+    return _list_first(request, source, trending_words(source, options))
+
+
+def _list_first(request: HttpRequest, source: Source, words: Array) -> str:
+    corpus, vocabulary, words = (
+        source.corpus,
+        source.tables.vocabulary,
+        words[: _Taken.of(request.POST).count],
+    )
     named = zip(vocabulary.shown(words, "lemma"), vocabulary.tags(words), strict=True)
     result = headwords.add_headwords(corpus, writer(request), list(named))
     known = f" Already on the list: {result.already_listed:,}." if result.already_listed else ""
