@@ -30,9 +30,9 @@ class Field:
     reading: str  # a key of READINGS
 
 
-def has_metadata(corpus_id: int) -> bool:
-    query = "SELECT 1 FROM corpora_metadatafield WHERE corpus_id = %s LIMIT 1"
-    return bool(sql.execute(query, [corpus_id], prepare=True))
+def field_kinds(corpus_id: int) -> set[Kind]:
+    query = "SELECT kind FROM corpora_metadatafield WHERE corpus_id = %s"
+    return {kind for (kind,) in sql.execute(query, [corpus_id], prepare=True)}
 
 
 def fields(corpus_id: int, most: int = 200) -> list[Field]:

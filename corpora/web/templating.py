@@ -25,7 +25,7 @@ from jinja2.runtime import Context
 
 from corpora.base.tags import tag_name
 from corpora.library.access import role_of
-from corpora.library.metadata import has_metadata
+from corpora.library.metadata import field_kinds
 from corpora.models import Corpus, Role
 from corpora.parsers import languages
 from corpora.web.addresses import address
@@ -88,7 +88,7 @@ def grouped(environment: Environment, things: Iterable[Any], field: str) -> list
     return [(value, list(members)) for value, members in runs]
 
 
-GLOBALS: list[Callable[..., Any]] = [address, static, role_in, has_metadata, zip]
+GLOBALS: list[Callable[..., Any]] = [address, static, role_in, field_kinds, zip]
 FILTERS: list[Callable[..., Any]] = [
     capfirst,
     counted,
