@@ -28,9 +28,11 @@ class PairList:
     unit: Unit
     cells: Cells
     scores: Array
+    compared: tuple[Array, ...] = ()  # against a reference: the cofreq there, and the keyness
 
     def sheet(self, corpus: str) -> Sheet:
-        return Sheet(f"{corpus} {self.type.key}", _HEADER + ["preposition"] * self.type.split, self.rows())
+        header = _HEADER + ["preposition"] * self.type.split + ["other_o11", "keyness"] * bool(self.compared)
+        return Sheet(f"{corpus} {self.type.key}", header, self.rows())
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         vocabulary, sizes = self.tables.vocabulary, self.tables.sizes(self.unit)[0]
@@ -45,6 +47,7 @@ class PairList:
             columns.append(self.scores[start : start + _ROWS_AT_ONCE].tolist())
             if self.type.split:
                 columns.append([column.preposition for column in self.tables.columns_of(cells)])
+            columns += [each[start : start + _ROWS_AT_ONCE].tolist() for each in self.compared]
             yield from zip(*columns, strict=True)
 
 

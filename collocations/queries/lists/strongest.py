@@ -11,9 +11,11 @@ from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, pair_order, usable
 from collocations.queries.learned.serving import served_key
+from collocations.queries.lists.key_pairs import key_pairs
 from collocations.queries.lists.pair_list import PairList, pair_list
+from collocations.queries.lists.references import Compared, Keyness, reference
 from collocations.queries.lists.shortlist import BLOCK, ceiling_of_the_rest, ceilings, shortlist
-from collocations.queries.options import Rows, Scoring, Slicing
+from collocations.queries.options import Rows, Scoring
 from collocations.queries.sources import Source
 from collocations.queries.words.wanted_columns import named_columns
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
@@ -27,11 +29,15 @@ from corpora.store.cache import derived
 DEEPEST_RANK = 20_000
 
 
-class PairOptions(Slicing, Scoring):
-    """`min_word_freq` and `hide_names` hold for both words of a pair."""
+class PairOptions(Compared, Scoring):
+    """`min_word_freq` and `hide_names` hold for both words of a pair.
+
+    With a reference, only the pairs that are significantly commoner here stay, in the order of `keyness`.
+    """
 
     type: Text = Field(default="", description="The default is the grammar's first.")
     preposition: Text = ""
+    keyness: Keyness = Field(default="log-likelihood", title="by")
     top: Rows = Field(default=50, title="show", description="Rows per page. CSV holds all pages.")
     page: PageNumber = 1
 
@@ -47,6 +53,8 @@ class Pair:
     cofreq: int
     texts: int
     score: float
+    other_cofreq: int | None = None
+    keyness: float | None = None
 
 
 @dataclass(slots=True)
@@ -58,6 +66,7 @@ class StrongestPairs:
     page: int
     more: bool  # whether another page follows
     items: list[Pair]
+    other_tokens: int | None = None
 
 
 def _settled(tables: Tables, options: PairOptions) -> PairOptions:
@@ -66,20 +75,23 @@ def _settled(tables: Tables, options: PairOptions) -> PairOptions:
     min_freq = options.min_freq_for(tables.tokens, tables.tokens)
     kind = tables.type(options.type or next(iter(tables.types)))
     filled = {"type": kind.key, "measure": options.measure_for(tables.tokens), "min_freq": max(min_freq, 1)}
-    return options.but(**filled, top=1, page=1, where=())
+    return options.but(**filled, top=1, page=1, where=(), against="", against_where=())
 
 
 def strongest_pairs(source: Source, options: PairOptions) -> StrongestPairs:
-    return page_with_cells(source.tables, options)[0]
+    return page_with_cells(source.tables, options, reference(source, options))[0]
 
 
-def page_with_cells(tables: Tables, options: PairOptions) -> tuple[StrongestPairs, Cells]:
+def page_with_cells(
+    tables: Tables, options: PairOptions, other: Tables | None = None
+) -> tuple[StrongestPairs, Cells]:
     first, end = (options.page - 1) * options.top, options.page * options.top
     if end > DEEPEST_RANK:
         raise UserError(f"Pages reach down to rank {DEEPEST_RANK:,}. Download the list to see the rest.")
     settled = _settled(tables, options)
     model = served_key(tables, options.unit) if settled.measure == LEARNED.key else None
-    cells, scores = _from_shortlist(tables, settled, end + 1) or _from_all(tables, settled, model)
+    best = None if other else _from_shortlist(tables, settled, end + 1)
+    cells, *scores = best or _from_all(tables, settled, model, other)
     more = len(cells) > end and end + options.top <= DEEPEST_RANK
     cells, vocabulary = cells[first:end], tables.vocabulary
     items = map(
@@ -90,33 +102,43 @@ def page_with_cells(tables: Tables, options: PairOptions) -> tuple[StrongestPair
         [column.preposition for column in tables.columns_of(cells)],
         cells[:, COFREQ].tolist(),
         cells[:, TEXTS].tolist(),
-        scores[first:end].tolist(),
+        *(each[first:end].tolist() for each in scores),
     )
     label = tables.type(settled.type).label
     page = StrongestPairs(
-        settled.type, label, settled.measure, settled.min_freq or 1, options.page, more, list(items)
+        settled.type,
+        label,
+        settled.measure,
+        settled.min_freq or 1,
+        options.page,
+        more,
+        list(items),
+        other.tokens if other else None,
     )
     return page, cells
 
 
-def all_pairs(tables: Tables, options: PairOptions) -> PairList:
+def all_pairs(tables: Tables, options: PairOptions, other: Tables | None = None) -> PairList:
     """The whole list that the pages show. It reads all of the database."""
     options = _settled(tables, options)
     found = pair_list(tables, options.type, options)
     rows = np.flatnonzero(_wanted(tables, options, found.cells))
     rows = rows[_without_mirrors(tables, options, found.cells[rows])]
-    return replace(found, cells=found.cells[rows], scores=found.scores[rows])
+    found = replace(found, cells=found.cells[rows], scores=found.scores[rows])
+    return key_pairs(found, other, options.keyness) if other else found
 
 
 def whole_list(source: Source, options: PairOptions) -> Sheet:
-    return all_pairs(source.tables, options).sheet(source.corpus.title)
+    return all_pairs(source.tables, options, reference(source, options)).sheet(source.corpus.title)
 
 
 @derived
-def _from_all(tables: Tables, options: PairOptions, model: UUID | None) -> tuple[Cells, Array]:
+def _from_all(
+    tables: Tables, options: PairOptions, model: UUID | None, other: Tables | None
+) -> tuple[Array, ...]:
     """`model` keeps a list from outliving the learned ranker that ordered it."""
-    found = all_pairs(tables, options)
-    return found.cells[: DEEPEST_RANK + 1].copy(), found.scores[: DEEPEST_RANK + 1].copy()
+    found = all_pairs(tables, options, other)
+    return tuple(each[: DEEPEST_RANK + 1].copy() for each in (found.cells, found.scores, *found.compared))
 
 
 def _wanted(tables: Tables, options: PairOptions, cells: Cells) -> Array:

@@ -1,39 +1,34 @@
 """The words of a database by frequency or texts, and its keywords against another."""
 
-import re
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from pydantic import AfterValidator, Field
 
-from collocations.counting import selection
 from collocations.databases.tables import Tables
-from collocations.queries.options import Conditions, Rows, Slicing, checked_tag
+from collocations.queries.lists.references import Compared, Keyness, key_rows, keyness, per_million, reference
+from collocations.queries.lists.word_counts import form_counts, text_counts
+from collocations.queries.lists.word_patterns import matching_words
+from collocations.queries.options import Rows, checked_tag
 from collocations.queries.sources import Source, same_words
-from collocations.scoring.contingency import Table
-from collocations.scoring.measures import MEASURES
-from corpora.base.arrays import Array, distinct, stable_order, to_numpy
+from corpora.base.arrays import Array, places_in, stable_order
 from corpora.base.collation import alphabetical
-from corpora.base.errors import UserError
 from corpora.base.options import Count, PageNumber, Text
 from corpora.base.sheets import Sheet
 from corpora.base.tags import UPOS
-from corpora.library.postings import postings
-from corpora.store.cache import derived, stored
-from corpora.store.vocabulary import Unit, Vocabulary
+from corpora.store.cache import derived
+from corpora.store.vocabulary import UNITS, Unit
 
 _ROWS_AT_ONCE = 20_000
-_SIGNIFICANT = 3.84  # G² at p = 0.05
+_ANNOTATED_OTHERWISE = 4  # times as many uses by its forms as by its lemma and tag
 
 Tags = Annotated[
     Text, AfterValidator(lambda text: ",".join(map(checked_tag, text.replace(",", " ").split())))
 ]
 
 
-class WordListOptions(Slicing):
+class WordListOptions(Compared):
     unit: Unit = "lemma"
     pos: Tags = Field(
         default="",
@@ -49,10 +44,7 @@ class WordListOptions(Slicing):
         title="keywords against",
         description="List the keywords against CORPUS or CORPUS/DATABASE.",
     )
-    against_where: Conditions = Field(
-        default=[], description="The slice to compare with: of `against`, or else of the same database."
-    )
-    keyness: Literal["log-likelihood", "ratio"] = Field(default="log-likelihood", title="by")
+    keyness: Keyness = Field(default="log-likelihood", title="by")
     sort: Literal["best", "frequency", "texts", "word"] = Field(
         default="best",
         title="sort by",
@@ -96,7 +88,7 @@ class _Ranking:
 
 
 def word_list(source: Source, options: WordListOptions) -> WordList:
-    tables, other = source.tables, _other(source, options)
+    tables, other = source.tables, reference(source, options)
     words = _listed(tables, options, other)
     first, end = (options.page - 1) * options.top, options.page * options.top
     items = _describe(tables, options, other, words[first:end], first)
@@ -106,7 +98,7 @@ def word_list(source: Source, options: WordListOptions) -> WordList:
 
 
 def whole_list(source: Source, options: WordListOptions) -> Sheet:
-    tables, other = source.tables, _other(source, options)
+    tables, other = source.tables, reference(source, options)
     words, header = _listed(tables, options, other), ListedWord.__slots__[: None if other else -3]
     rows = (
         [getattr(item, name) for name in header]
@@ -118,11 +110,7 @@ def whole_list(source: Source, options: WordListOptions) -> Sheet:
 
 def listed_words(source: Source, options: WordListOptions) -> Array:
     """The ids of the words on all pages, in order."""
-    return _listed(source.tables, options, _other(source, options))
-
-
-def _other(source: Source, options: WordListOptions) -> Tables | None:
-    return other.tables if (other := source.other(options.against, options.against_where)) else None
+    return _listed(source.tables, options, reference(source, options))
 
 
 def _listed(tables: Tables, options: WordListOptions, other: Tables | None) -> Array:
@@ -137,12 +125,12 @@ def _listed(tables: Tables, options: WordListOptions, other: Tables | None) -> A
     if options.min_texts > 1:
         passes &= ranking.texts >= options.min_texts
     if options.pattern:
-        passes &= _matching(tables.vocabulary, options.pattern).take(ranking.words)
+        passes &= matching_words(tables.vocabulary, options.pattern).take(ranking.words)
     return ranking.words[passes]
 
 
 @derived
-def _ranking(tables: Tables, unit: Unit, sort: str, other: Tables | None, keyness: str) -> _Ranking:
+def _ranking(tables: Tables, unit: Unit, sort: str, other: Tables | None, key: Keyness) -> _Ranking:
     frequency, texts = tables.frequency(unit).astype(np.uint32), text_counts(tables, unit).astype(np.uint32)
     words = np.flatnonzero(frequency)
     if sort == "word":
@@ -152,84 +140,42 @@ def _ranking(tables: Tables, unit: Unit, sort: str, other: Tables | None, keynes
     if sort == "texts":
         words = words[stable_order(~texts[words])]
     if other:
-        own, theirs = frequency[words], _frequency_in(other, tables, words, unit)
-        counts = (own, tables.tokens, theirs, other.tokens)
-        key = _keyness("log-likelihood", *counts) >= _SIGNIFICANT
-        words = words[key]
-        if sort == "best":
-            words = words[np.argsort(-_keyness(keyness, *counts)[key], kind="stable")]
+        counts = (frequency[words], tables.tokens, _frequency_in(tables, other, unit)[words], other.tokens)
+        rows = key_rows(key, *counts)
+        words = words[rows if sort == "best" else np.sort(rows)]
     tag_bit = np.uint32(1) << tables.vocabulary.tag[words].astype(np.uint32)
     return _Ranking(words, tag_bit, frequency[words], texts[words])
 
 
-def _frequency_in(other: Tables, tables: Tables, words: Array, unit: Unit) -> Array:
-    theirs = same_words(words, tables, other)
-    return np.where(theirs >= 0, other.frequency(unit)[theirs], 0)
-
-
-def _per_million(frequency: Array, tokens: int) -> Array:
-    return frequency * 1e6 / max(tokens, 1)
-
-
-def _keyness(key: str, frequency: Array, tokens: int, other_frequency: Array, other_tokens: int) -> Array:
-    if key == "ratio":  # Adding 1 keeps a word that the other side lacks from scoring without bound.
-        return (_per_million(frequency, tokens) + 1) / (_per_million(other_frequency, other_tokens) + 1)
-    table = Table.of(frequency, frequency * 1.0 + other_frequency, tokens, tokens + other_tokens)
-    return MEASURES[key].formula(table)
-
-
-def _matching(vocabulary: Vocabulary, pattern: str) -> Array:
-    """Per word. Arrow's regular expressions take linear time, whatever the pattern."""
-    matches, pattern = np.zeros(len(vocabulary), dtype=bool), pattern.strip()
-    try:
-        if expression := re.fullmatch("/(.+)/", pattern):
-            found = pc.match_substring_regex(vocabulary.spellings, f"^(?:{expression[1]})$", ignore_case=True)
-            return to_numpy(found).take(vocabulary.spelling_id)
-    except pa.ArrowInvalid as error:
-        raise UserError(f"{error}. Correct it, or use * for any letters and ? for one.") from None
-    key = vocabulary.key(pattern)
-    prefix = re.split(r"[*?]", key)[0]
-    begun = vocabulary.starting_with(prefix)
-    if begun and prefix != key:
-        spelling = vocabulary.spelling_id[begun.start : begun.stop]
-        like = re.sub(r"[%_\\]", r"\\\g<0>", key).replace("*", "%").replace("?", "_")
-        found = pc.match_like(vocabulary.spellings[spelling[0] : spelling[-1] + 1], like)
-        matches[begun.start : begun.stop] = to_numpy(found).take(spelling - spelling[0])
-    else:
-        matches[begun.start : begun.stop] = True
-    return matches
+@derived
+def _frequency_in(tables: Tables, other: Tables, unit: Unit) -> Array:
+    """Per word. Where the other corpus has its forms but hardly the word, it was annotated differently."""
+    theirs = same_words(np.arange(len(tables.vocabulary)), tables, other)
+    counted = np.where(theirs >= 0, other.frequency(unit)[theirs], 0)
+    if tables.version_key == other.version_key:
+        return counted
+    vocabulary = tables.vocabulary
+    here = np.bincount(vocabulary.spelling_id, vocabulary.frequency[UNITS.index("form")])
+    there = np.append(form_counts(other), 0)[places_in(other.vocabulary.spellings, vocabulary.spellings)]
+    # A form's uses there are shared among its readings as they are here.
+    forms, lemmas, counts = vocabulary.readings
+    shares = counts * (there / here.clip(min=1))[vocabulary.spelling_id[forms]]
+    by_forms = np.bincount(lemmas if unit == "lemma" else forms, shares, len(vocabulary))
+    by_forms[vocabulary.particle_verbs[1]] = 0  # "carry" says nothing of "carry out".
+    return np.where(by_forms > _ANNOTATED_OTHERWISE * (counted + 1), by_forms.round(), counted).astype(
+        np.int64
+    )
 
 
 def _describe(
     tables: Tables, options: WordListOptions, other: Tables | None, words: Array, first: int
 ) -> list[ListedWord]:
     vocabulary, frequency = tables.vocabulary, tables.frequency(options.unit)[words]
-    own = [frequency, _per_million(frequency, tables.tokens), text_counts(tables, options.unit)[words]]
+    own = [frequency, per_million(frequency, tables.tokens), text_counts(tables, options.unit)[words]]
     compared = np.full((3, len(words)), None).tolist()
     if other and len(words):
-        theirs = _frequency_in(other, tables, words, options.unit)
-        keyness = _keyness(options.keyness, frequency, tables.tokens, theirs, other.tokens)
-        compared = [theirs.tolist(), _per_million(theirs, other.tokens).tolist(), keyness.tolist()]
+        theirs = _frequency_in(tables, other, options.unit)[words]
+        scores = keyness(options.keyness, frequency, tables.tokens, theirs, other.tokens)
+        compared = [theirs.tolist(), per_million(theirs, other.tokens).tolist(), scores.tolist()]
     ranks, names = range(first + 1, first + len(words) + 1), vocabulary.named(words, options.unit)
     return list(map(ListedWord, ranks, *names, *(column.tolist() for column in own), *compared))
-
-
-def text_counts(tables: Tables, unit: Unit) -> Array:
-    """Per word, in how many of the database's texts it occurs."""
-    if tables.chosen is None:
-        return postings(tables.version_key, unit).texts
-    return _count_texts(tables, unit)
-
-
-@stored("texts", format=2)
-def _count_texts(tables: Tables, unit: Unit) -> Array:
-    index, size = tables.index, len(tables.vocabulary)
-    words = index.tokens.lexicon.words(unit).astype(np.int64) << 32
-    texts, last_text = np.zeros(size, np.int64), np.full(size, -1)
-    for tokens, sentences in selection.blocks(index.tokens, tables.chosen):
-        text = np.repeat(index.text_of(sentences), np.diff(tokens.sentence_starts))
-        keys = distinct(words[tokens.entry] | text)
-        word, text = keys >> 32, keys & 0xFFFFFFFF
-        np.add.at(texts, word[last_text[word] != text], 1)  # A text may go on from the block before.
-        np.maximum.at(last_text, word, text)
-    return texts

@@ -1,0 +1,150 @@
+"""A corpus's candidates for terms, each with its variants and counts. No reference is needed yet."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pyarrow.compute as pc
+
+from collocations.databases.tables import Tables
+from collocations.queries.lists.sequences import (
+    Finder,
+    Passage,
+    Sequences,
+    commonest_sequences,
+    count,
+    in_sample,
+    joined,
+    numbered,
+    spellings_of,
+)
+from collocations.queries.lists.word_counts import form_counts
+from collocations.queries.terms.abbreviations import abbreviations
+from collocations.queries.terms.names import like_names
+from collocations.queries.terms.noun_phrases import TAGS, Found, noun_phrases
+from corpora.base.arrays import Array, Coded, distinct, offsets, pick, run_starts, spans
+from corpora.base.tags import UPOS
+from corpora.store.cache import stored
+
+_NAME, _VERB = TAGS.index("PROPN"), TAGS.index("VERB")
+_TAG_VOTES = np.array([4, 1, 4, 4])  # Parsers take whatever a heading has for a name.
+_UNINFLECTED = 8  # A variant whose head is as in a dictionary counts so often: blade tip, but human rights.
+
+
+@dataclass(frozen=True)
+class Candidates:
+    variants: Sequences  # term by term, the natural form first
+    variant_frequency: Array
+    is_abbreviation: Array
+    is_cited: Array  # Its head is as in a dictionary.
+    starts: Array  # From here on, all is per term. This leads into the variants, and has one past the end.
+    head: Array  # a token of the natural form, as a position
+    tag: Array  # a place in TAGS
+    frequency: Array
+    texts: Array
+    as_whole: Array  # the share of its uses in which it is not part of a longer phrase
+    as_name: Array
+    as_formula: Array  # the share with its usual neighbour, summed over both sides: in accordance with
+    longer: Array  # rows of a term and of a longer one that contains it
+
+    def __len__(self) -> int:
+        return len(self.tag)
+
+    def totals(self, values: Array) -> Array:
+        """Sums what is given per variant."""
+        return np.diff(offsets(values)[self.starts])
+
+    def variants_of(self, terms: Array) -> tuple[Array, Array]:
+        """Their rows, and how many each term has."""
+        sizes = self.starts[terms + 1] - self.starts[terms]
+        return spans(self.starts[terms], sizes), sizes
+
+    def term_of(self, variants: Array) -> Array:
+        return self.starts.searchsorted(variants, "right") - 1
+
+
+@stored("terms", format=1)
+def candidates_of(tables: Tables) -> Candidates:
+    is_lexical = 2 * form_counts(tables, *TAGS, "X") >= form_counts(tables)
+    is_lexical &= spellings_of(tables.version_key).has_letters
+    passages = in_sample(tables, partial(noun_phrases, tables, is_lexical, like_names(tables)))
+    found = Found(*map(np.concatenate, zip(*passages, strict=True)))
+    variant, seen = numbered(found.key)
+    kept = commonest_sequences(seen)
+    rows = np.flatnonzero(kept.take(variant))
+    found, variant = Found(*(each.take(rows) for each in found)), (np.cumsum(kept) - 1).take(variant[rows])
+    seen = seen[kept]
+
+    by_tag = np.bincount(variant * len(TAGS) + found.tag, minlength=len(seen) * len(TAGS)).reshape(
+        -1, len(TAGS)
+    )
+    tag = (by_tag * _TAG_VOTES).argmax(axis=1)
+    use = _typical_uses(tables, found, variant, tag)
+    variants = Sequences.at(tables, found.first[use], found.length[use])
+    head = variants.first + found.head[use]
+
+    term = _gathered(tables, variants, tag)
+    renamed = np.arange(term.max(initial=-1) + 1)
+    for short, long in abbreviations(tables, variants, variant, found.first, found.length).items():
+        renamed[term[short]] = term[long]
+    is_abbreviation = renamed[term] != term
+    term = np.unique(renamed[term], return_inverse=True)[1]
+    frequency, texts = count(tables, variants.text, term)
+
+    lexicon, entry = tables.index.tokens.lexicon, tables.index.tokens.entry[head]
+    spelling = lexicon.vocabulary.spelling_id
+    is_cited = (spelling[lexicon.form[entry]] == spelling[lexicon.lemma[entry]]) & (tag != _NAME)
+    order = np.lexsort((-frequency * np.where(is_cited, _UNINFLECTED, 1), is_abbreviation, term))
+    starts = offsets(np.bincount(term))
+    natural, variants = order[starts[:-1]], variants.take(order)
+    of_use, seen = term.take(variant), np.bincount(term, seen)
+    return Candidates(
+        variants=variants,
+        variant_frequency=frequency[order],
+        is_abbreviation=is_abbreviation[order],
+        is_cited=is_cited[order],
+        starts=starts,
+        head=head[natural],
+        tag=tag[natural],
+        frequency=np.bincount(term, frequency).astype(np.int64),
+        texts=texts,
+        as_whole=np.bincount(of_use, found.is_whole) / seen,
+        as_name=np.bincount(of_use, found.is_name & ~is_abbreviation.take(variant)) / seen,
+        as_formula=sum(_repeats(of_use, each) for each in (found.before, found.after)) / seen,
+        longer=_containing(tables, variants, term[order]),
+    )
+
+
+def _typical_uses(tables: Tables, found: Found, variant: Array, tag: Array) -> Array:
+    """Per variant, a use with its usual tag that, if possible, does not begin as a name."""
+    plain = tables.index.tokens.upos.take(found.first) != UPOS.index("PROPN")
+    merit = 2 * (found.tag == tag.take(variant)) + plain
+    best = np.zeros(len(tag), np.int64)
+    np.maximum.at(best, variant, merit << 32 | np.arange(len(variant)))
+    return best & 0xFFFFFFFF
+
+
+def _gathered(tables: Tables, variants: Sequences, tag: Array) -> Array:
+    """Variants of one term have the same lemmas, apart from hyphens and spaces. A verb is not its noun."""
+    lexicon, positions = tables.index.tokens.lexicon, spans(variants.first, variants.length)
+    entry, vocabulary = lexicon.alone(tables.index.tokens.entry.take(positions)), tables.vocabulary
+    # "higher education" is not "high education".
+    is_graded = np.array(["Degree=Cmp" in each or "Degree=Sup" in each for each in lexicon.feats_names])
+    words = np.where(is_graded[lexicon.feats[entry]], lexicon.form[entry], lexicon.lemma[entry])
+    lemmas = joined(pick(vocabulary.spellings, vocabulary.spelling_id[words]), variants.length)
+    letters = Coded.of(pc.replace_substring_regex(lemmas, "[-‐‑ ]", "")).codes
+    return numbered(2 * letters.astype(np.int64) + (tag == _VERB))[0]
+
+
+def _repeats(term: Array, neighbour: Array) -> Array:
+    """Per term, how often its commonest neighbour comes again."""
+    keys = np.sort(term << 32 | neighbour)
+    runs = run_starts(keys)
+    return np.maximum.reduceat(np.diff(runs, append=len(keys)), run_starts(keys[runs] >> 32)) - 1
+
+
+def _containing(tables: Tables, variants: Sequences, term: Array) -> Array:
+    inner, last = Finder(variants.text, tables).find(Passage.of(tables, variants.first, variants.length))
+    inner, outer = term[inner], term.repeat(variants.length)[last]
+    pairs = distinct((inner << 32 | outer)[inner != outer])
+    return np.stack([pairs >> 32, pairs & 0xFFFFFFFF]).astype(np.int32)

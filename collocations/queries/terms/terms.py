@@ -1,0 +1,235 @@
+"""The list of terms, a page at a time."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+from django.dispatch import Signal
+from pydantic import Field
+
+from collocations.databases.match_index import words_at
+from collocations.databases.tables import Tables
+from collocations.queries.lists.references import reference
+from collocations.queries.lists.sequence_lists import SequenceOptions, passing, search_for
+from collocations.queries.sources import Source
+from collocations.queries.terms.candidates import candidates_of
+from collocations.queries.terms.learning import learned_scores
+from collocations.queries.terms.noun_phrases import TAGS
+from collocations.queries.terms.ranking import Ranking, ranking_of
+from corpora.base.arrays import Array, offsets, places_in, strings_of
+from corpora.base.errors import UserError
+from corpora.base.sheets import Sheet
+from corpora.store.cache import derived
+
+# Sent with `tables` and `until`. The entries answer with `Verdicts`.
+verdicts_wanted = Signal()
+
+_OUTCOMES = ("", "accept", "reject", "disputed")
+_SHOWN = {"undecided": "", "accepted": "accept", "rejected": "reject", "disputed": "disputed"}
+_COLUMNS = ("term", "frequency", "reference_frequency", "score", "texts", "pos", "abbreviation", "variants")
+_ROWS_AT_ONCE = 5_000
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """The team's, by the terms' keys. Two numbers tell them from those of any other time."""
+
+    latest: int = 0
+    count: int = 0
+    outcomes: Mapping[str, str] = field(default_factory=dict, compare=False)
+
+
+class TermOptions(SequenceOptions):
+    """Without `against` and `against_where`, the reference is the language's frequency list."""
+
+    length: Literal["any", "words", "phrases"] = Field(
+        default="any", description="Only one word, or several."
+    )
+    verdict: Literal["any", "undecided", "accepted", "rejected", "disputed"] = Field(
+        default="any", description="Only the terms with this verdict of the team's."
+    )
+    until: int | None = Field(
+        default=None,
+        ge=0,
+        lt=2**63,
+        description="Heed only the judgements up to this number, so that pages do not shift. 0 heeds none.",
+    )
+
+
+@dataclass(slots=True)
+class Variant:
+    term: str
+    frequency: int
+    kind: Literal["spelling", "inflection", "abbreviation"]
+
+
+@dataclass(slots=True)
+class Term:
+    rank: int
+    term: str
+    pos: str
+    frequency: int  # of all its variants
+    texts: int
+    reference_frequency: int | None
+    score: float
+    variants: list[Variant]  # The first is the term itself.
+    lemma: str | None  # of a single word
+    search: str  # finds its sentences in the concordance, by form
+    key: str  # by which it is judged
+    verdict: str
+
+    @property
+    def headword(self) -> tuple[str, str]:
+        """What to look up. A phrase finds its own tag."""
+        return (self.lemma, self.pos) if self.lemma else (self.term, "")
+
+    @property
+    def abbreviation(self) -> str:
+        return next((each.term for each in self.variants if each.kind == "abbreviation"), "")
+
+    @property
+    def other_forms(self) -> list[str]:
+        return [each.term for each in self.variants[1:] if each.term != self.abbreviation]
+
+
+@dataclass(slots=True)
+class Terms:
+    terms: int  # on all pages
+    tokens: int
+    other_tokens: int | None
+    learned_from: int  # judged terms
+    until: int  # for asking for further pages
+    page: int
+    more: bool
+    items: list[Term]
+
+
+@dataclass(frozen=True)
+class _Learned:
+    """Per row of a ranking."""
+
+    order: Array
+    score: Array
+    outcome: Array  # a place in _OUTCOMES
+    judged_as: dict[int, str]  # It may be a variant that was the natural form at the time.
+    examples: int = 0
+
+
+@derived
+def _learned(tables: Tables, other: Tables | None, until: tuple[int, int], *, verdicts: Verdicts) -> _Learned:
+    ranking, candidates = ranking_of(tables, other), candidates_of(tables)
+    outcome, judged_as = np.zeros(len(ranking.terms), np.int8), {}
+    if not (keys := list(verdicts.outcomes)):
+        return _Learned(np.arange(len(outcome)), ranking.score, outcome, {})
+    key = places_in(strings_of(keys), candidates.variants.text)
+    row_of = np.full(len(candidates), -1)
+    row_of[ranking.terms] = np.arange(len(outcome))
+    judged = np.flatnonzero(key >= 0)[::-1]  # A term's natural form has the last word.
+    for row, number in zip(row_of[candidates.term_of(judged)].tolist(), key[judged].tolist(), strict=True):
+        if row >= 0:
+            outcome[row], judged_as[row] = _OUTCOMES.index(verdicts.outcomes[keys[number]]), keys[number]
+    accepted, rejected = (outcome == _OUTCOMES.index(each) for each in ("accept", "reject"))
+    rows = np.flatnonzero(accepted | rejected)
+    score = learned_scores(ranking, rows, accepted[rows])
+    return _Learned(np.argsort(-score), score, outcome, judged_as, len(rows))
+
+
+class TermList:
+    """All pages. Only the team's members get its verdicts, and the ranking that has learned from them."""
+
+    def __init__(self, source: Source, options: TermOptions) -> None:
+        self.tables, self.other = source.tables, reference(source, options)
+        self.verdicts = verdicts = Verdicts()
+        if source.is_for_team:
+            answers: list[tuple[object, object]] = [
+                *verdicts_wanted.send(Terms, tables=self.tables, until=options.until)
+            ]
+            self.verdicts = verdicts = next(each for _, each in answers if isinstance(each, Verdicts))
+        elif options.verdict != "any":
+            raise UserError("Only the corpus's lexicographers see its verdicts. Sign in, or list all terms.")
+        self.candidates, self.ranking = candidates_of(self.tables), ranking_of(self.tables, self.other)
+        self.learned = _learned(self.tables, self.other, (verdicts.latest, verdicts.count), verdicts=verdicts)
+        self.rows = self._listed(self.ranking, options)
+
+    def _listed(self, ranking: Ranking, options: TermOptions) -> Array:
+        candidates, order = self.candidates, self.learned.order
+        passes = passing(
+            self.tables,
+            options,
+            candidates.frequency,
+            candidates.texts,
+            candidates.variants,
+            candidates.starts,
+        )
+        passes = passes.take(ranking.terms)
+        if options.length != "any":
+            passes &= ranking.is_phrase == (options.length == "phrases")
+        if options.verdict != "any":
+            passes &= self.learned.outcome == _OUTCOMES.index(_SHOWN[options.verdict])
+        return order[passes.take(order)]
+
+    def __iter__(self) -> Iterator[Term]:
+        for first in range(0, len(self.rows), _ROWS_AT_ONCE):
+            yield from self.part(first, first + _ROWS_AT_ONCE)
+
+    def part(self, first: int, end: int) -> list[Term]:
+        candidates, learned, rows = self.candidates, self.learned, self.rows[first:end]
+        terms = self.ranking.terms[rows]
+        own, sizes = candidates.variants_of(terms)
+        sequences = candidates.variants.take(own)
+        kinds = np.where(candidates.is_cited[own], "spelling", "inflection")
+        kinds = np.where(candidates.is_abbreviation[own], "abbreviation", kinds).tolist()
+        counts, keys = candidates.variant_frequency[own].tolist(), sequences.text.to_pylist()
+        variants = list(map(Variant, sequences.shown(self.tables), counts, kinds))
+        parts = [slice(*each) for each in pairwise(offsets(sizes).tolist())]
+        lemmas = self.tables.vocabulary.shown(words_at(self.tables, candidates.head[terms], "lemma"), "lemma")
+        are_phrases = self.ranking.is_phrase[rows].tolist()
+        return list(
+            map(
+                Term,
+                range(first + 1, end + 1),
+                [variants[part.start].term for part in parts],
+                [TAGS[tag] for tag in candidates.tag[terms].tolist()],
+                candidates.frequency[terms].tolist(),
+                candidates.texts[terms].tolist(),
+                self.ranking.reference_frequency[rows].tolist() if self.other else [None] * len(rows),
+                learned.score[rows].astype(float).round(3).tolist(),
+                [variants[part] for part in parts],
+                [None if is_phrase else lemma for lemma, is_phrase in zip(lemmas, are_phrases, strict=True)],
+                [search_for(keys[part]) for part in parts],
+                [
+                    learned.judged_as.get(row, keys[part.start])
+                    for row, part in zip(rows.tolist(), parts, strict=True)
+                ],
+                [_OUTCOMES[each] for each in learned.outcome[rows].tolist()],
+            )
+        )
+
+
+def term_list(source: Source, options: TermOptions) -> Terms:
+    found, end = TermList(source, options), options.page * options.top
+    return Terms(
+        terms=len(found.rows),
+        tokens=found.tables.tokens,
+        other_tokens=found.other.tokens if found.other else None,
+        learned_from=found.learned.examples,
+        until=found.verdicts.latest,
+        page=options.page,
+        more=end < len(found.rows),
+        items=found.part(end - options.top, end),
+    )
+
+
+def whole_list(source: Source, options: TermOptions) -> Sheet:
+    found, is_for_team = TermList(source, options), source.is_for_team
+    rows = (
+        [
+            *(getattr(term, name) for name in _COLUMNS[:-1]),
+            "; ".join(term.other_forms),
+            *[term.verdict] * is_for_team,
+        ]
+        for term in found
+    )
+    return Sheet(f"{source.corpus.title} terms", [*_COLUMNS, *["verdict"] * is_for_team], rows)
