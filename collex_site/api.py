@@ -15,7 +15,7 @@ from collocations.databases.tables import NotBuilt
 from collocations.queries.words.lookup import UnknownWord
 from collocations.queries.words.pairs import NoSuchPair
 from collocations.web.api import databases, example_settings, lab, queries, saved_views, sketch, slices
-from collocations.web.api.entries import deciding, editions, entries, headwords, style
+from collocations.web.api.entries import deciding, editions, entries, headwords, style, terms
 from corpora.base.errors import Forbidden, NotFound, Stale, UserError
 from corpora.base.options import in_words
 from corpora.library.budget import OverBudget
@@ -67,7 +67,7 @@ _SECTIONS = (
     corrections,
     sharing,
 )
-for _section in (*_SECTIONS, metadata, accounts, deciding, editions, entries, headwords, style):
+for _section in (*_SECTIONS, metadata, accounts, deciding, editions, entries, headwords, style, terms):
     api.add_router("", _section.routes.router)
 
 _STATUS = {

@@ -16,8 +16,8 @@ class PairsCommand(QueryCommand):
     def show(self, source: "Source", options: Any, *, in_json: bool) -> None:
         from collocations.queries.lists.pair_list import pair_list
 
-        if in_json:
-            super().show(source, options.but(min_freq=options.min_freq or 1), in_json=True)
+        if in_json or options.against or options.against_where:
+            super().show(source, options.but(min_freq=options.min_freq or 1), in_json=in_json)
         else:
             key = options.type or next(iter(source.tables.types))
             print_sheet(

@@ -124,6 +124,20 @@ class Judgement(models.Model):
     created = models.DateTimeField(default=timezone.now)
 
 
+class TermJudgement(models.Model):
+    """As a `Judgement`. A term goes by the lower-case text of one of its variants."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="+", db_index=False)
+    term = models.TextField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    verdict = models.TextField(blank=True)
+    comment = models.TextField(blank=True)
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index("corpus", "term", name="judgements_of_a_term")]
+
+
 class Example(Removable):
     """A copy of a sentence. Marks are pairs of offsets in code points."""
 

@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from uuid import UUID
 
 import numpy as np
-import pyarrow.compute as pc
 
 from collocations.databases.slices import sliced
 from collocations.databases.tables import Tables, open_tables
 from collocations.models import DEFAULT_DATABASE, Database
 from collocations.queries.options import Slicing, SourceOptions
-from corpora.base.arrays import Array, positions_in, to_numpy
+from corpora.base.arrays import Array, places_in, positions_in
 from corpora.base.errors import NotFound, UserError
 from corpora.base.tags import UPOS
 from corpora.library import versions
-from corpora.library.access import Visitor, corpus_for, visible_corpora
+from corpora.library.access import Visitor, corpus_for, role_of, visible_corpora
 from corpora.library.catalogue import existing_corpus
-from corpora.models import Corpus
+from corpora.models import Corpus, Role
 from corpora.store.cache import derived
 
 
@@ -48,6 +47,11 @@ class Source:
     def name(self) -> str:
         name = source_name(self.corpus.name, self.database)
         return f"{name} ({', '.join(self.where)})" if self.where else name
+
+    @property
+    def is_for_team(self) -> bool:
+        """Whether whoever asks may see the team's work."""
+        return self.visitor is None or (role_of(self.visitor, self.corpus) or 0) >= Role.LEXICOGRAPHER
 
     def other(self, against: str, where: Sequence[str] = ()) -> "Source | None":
         """`against` is CORPUS or CORPUS/DATABASE. A private corpus looks like one that does not exist."""
@@ -88,9 +92,6 @@ def same_words(words: Array, here: Tables, there: Tables) -> Array:
 @derived
 def _word_map(here_key: UUID, there_key: UUID) -> Array:
     here, there = versions.vocabulary(here_key), versions.vocabulary(there_key)
-    places = pc.index_in(here.spellings, there.spellings)
-    known = to_numpy(places.is_valid())
-    spelling = np.full(len(known), -1, np.int64)
-    spelling[known] = to_numpy(places.drop_null())
+    spelling = places_in(there.spellings, here.spellings).astype(np.int64)
     wanted = spelling[here.spelling_id] * len(UPOS) + here.tag
     return positions_in(there.spelling_id.astype(np.int64) * len(UPOS) + there.tag, wanted).astype(np.int32)

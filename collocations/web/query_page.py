@@ -53,9 +53,7 @@ class QueryPage:
                 context["here"] = self.address_of(options)
                 context["source"] = source = Source.of(self.corpus, options, self.request.user)
                 if file_type := Download.of(self.request.GET).download:
-                    sheet = self.sheet(source, options)
-                    unnamed = [each for each in source.where if each not in sheet.name]
-                    return download(file_type, replace(sheet, name=" ".join([sheet.name, *unnamed])))
+                    return self.file(file_type, source, options)
                 context |= self.answer(source, options)
         except UserError as error:
             problem = error
@@ -85,6 +83,11 @@ class QueryPage:
 
     def answer(self, source: Source, options: Any) -> dict[str, Any]:
         return {"result": self.query.run(source, as_shown(options))}
+
+    def file(self, file_type: str, source: Source, options: Any) -> HttpResponseBase:
+        sheet = self.sheet(source, options)
+        unnamed = [each for each in source.where if each not in sheet.name]
+        return download(file_type, replace(sheet, name=" ".join([sheet.name, *unnamed])))
 
     def sheet(self, source: Source, options: Any) -> Sheet:
         return self.query.sheet(source, as_shown(options))

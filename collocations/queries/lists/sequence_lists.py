@@ -35,7 +35,7 @@ def passing(
     sequences: Sequences,
     starts: Array | None = None,
 ) -> Array:
-    """With `starts`, a row has several sequences. One may match the pattern, and none be of a removed text."""
+    """With `starts`, a row has several sequences. One must match, and none may be from a removed text."""
 
     def any_of(marks: Array) -> Array:
         return marks if starts is None else np.diff(offsets(marks)[starts]) > 0

@@ -39,17 +39,18 @@ function fail(subject, failure, word) {
 function save(name, label, candidate, change, word = shownWord()) {
   // What failed before goes along, so that a comment cannot hide a lost verdict.
   const wanted = { ...unsent.get(name), ...change };
+  const path = candidate.term ? "terms/judgements" : "judgements";
   unsent.set(name, wanted);
   setFailure(name, null);
   redraw(name);
   announce("Saving…");
   return inTurn(async () => {
     try {
-      const { judgement, decision, notice } = await call("POST", "judgements", { ...candidate, was: myComment(name), ...wanted });
+      const { judgement, decision, notice } = await call("POST", path, { ...candidate, was: myComment(name), ...wanted });
       if (unsent.get(name) === wanted) unsent.delete(name);
       saved(name, decision);
       remember(`${DOING[wanted.verdict] ?? "commenting on"} “${label}”`, async () => {
-        if (judgement) saved(name, (await call("DELETE", `judgements/${judgement}`)).decision);
+        if (judgement) saved(name, (await call("DELETE", `${path}/${judgement}`)).decision);
         [...document.querySelectorAll("decide-buttons")].find((each) => each.name === name)?.focus();
       }, { word });
       if (!unsent.size) announce(notice ? `${label}: ${notice}` : `Saved: ${label}`);

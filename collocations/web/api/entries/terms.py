@@ -34,7 +34,7 @@ def judge_term(corpus: Corpus, user: User, body: JudgingTerm) -> Saved:
     return Saved(*term_decisions.judge_term(corpus, user, body.term, body.verdict, body.comment, body.was))
 
 
-@routes.delete("/corpora/{corpus}/terms/judgements/{int:judgement}")
-def undo_term_judgement(corpus: Corpus, user: User, judgement: int) -> Saved:
+@routes.delete("/corpora/{corpus}/terms/judgements/{int:term_judgement}")
+def undo_term_judgement(corpus: Corpus, user: User, term_judgement: int) -> Saved:
     """Undoes a judgement of your own."""
-    return Saved(None, term_decisions.undo_term_judgement(corpus, user, judgement))
+    return Saved(None, term_decisions.undo_term_judgement(corpus, user, term_judgement))

@@ -9,7 +9,7 @@ from collocations.counting import selection
 from collocations.databases.definitions import preset_for, save_database
 from collocations.databases.tables import open_tables
 from collocations.queries.lists import strongest
-from collocations.queries.lists.word_list import text_counts
+from collocations.queries.lists.word_counts import text_counts
 from collocations.queries.words.lookup import find_word
 from collocations.scoring.measures import MEASURES, SPREAD
 from tests.support.corpus import make_corpus, run_jobs
