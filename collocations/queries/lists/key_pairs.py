@@ -25,9 +25,7 @@ def key_pairs(found: PairList, other: Tables, key: Keyness) -> PairList:
 def _cofreq_in(other: Tables, tables: Tables, cells: Cells, key: str, unit: Unit) -> Array:
     """The words match by spelling, since parsers disagree on tags, above all on what is a name."""
     if key not in other.types:
-        raise UserError(
-            f"The reference has no type “{key}”. Choose another type or reference."
-        )
+        raise UserError(f"The reference has no type “{key}”. Choose another type or reference.")
     spelling = tables.vocabulary.spelling_id
     their_spelling = places_in(tables.vocabulary.spellings, other.vocabulary.spellings)[
         other.vocabulary.spelling_id

@@ -30,6 +30,7 @@ from corpora.base.arrays import Array, offsets, to_numpy
 from corpora.base.sheets import Sheet
 from corpora.base.word_classes import tagged
 from corpora.store.cache import derived, stored
+from corpora.store.whole_words import cut_off
 
 _ROWS_AT_ONCE = 20_000
 
@@ -72,7 +73,9 @@ class _Counted:
 
 def _runs(tables: Tables, size: int, passage: Passage) -> tuple[Array, Array, Array]:
     """The hash, position and length of each run that no punctuation mark interrupts."""
-    first, last = passage.words()
+    last = passage.words()[1]
+    last = last[cut_off(tables.index, passage.positions.take(last))[1] == 0]  # "du" is one word.
+    first = np.append(0, last + 1)[:-1]
     is_mark = tagged(tables.index.tokens.upos.take(passage.positions.take(last)), "PUNCT")
     is_mark &= ~passage.spellings.has_letters.take(passage.spelling.take(last))
     breaks = offsets(is_mark | passage.is_last.take(last) | np.roll(is_mark, -1))

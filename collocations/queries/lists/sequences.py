@@ -36,6 +36,7 @@ from corpora.library import budget
 from corpora.library.versions import token_index
 from corpora.store.cache import stored
 from corpora.store.sentences import written_stretches
+from corpora.store.whole_words import rest_of_word
 
 T = TypeVar("T")
 
@@ -149,6 +150,10 @@ def in_sample(tables: Tables, work: Callable[[Passage], T]) -> Iterator[T]:
     return _in_passages(tables, work, _SAMPLED_BLOCK_TOKENS, limits.SEARCHED_FOR_SEQUENCES)
 
 
+def sampled_share(tables: Tables) -> float:
+    return min(limits.SEARCHED_FOR_SEQUENCES / max(tables.tokens, 1), 1)
+
+
 def numbered(keys: Array) -> tuple[Array, Array]:
     """A number for each distinct key, and how often each occurs."""
     numbers = to_numpy(from_numpy(keys).dictionary_encode().indices)
@@ -189,7 +194,18 @@ class Sequences:
         return Sequences(self.first[rows], self.length[rows], pick(self.text, rows))
 
     def shown(self, tables: Tables) -> list[str]:
-        return written_stretches(tables.index, self.first, self.length) if len(self) else []
+        """With the usual capitals, and without the rest of a word that it only begins or ends in."""
+        if not len(self):
+            return []
+        shown = written_stretches(tables.index, self.first, self.length)
+        for row in np.flatnonzero(cut_words(tables, self.first, self.first + self.length - 1)).tolist():
+            shown[row] = self.text[row].as_py()
+        return shown
+
+
+def cut_words(tables: Tables, first: Array, last: Array) -> Array:
+    """Whether each run has only a part of a written word, such as "company" of "company's"."""
+    return (rest_of_word(tables.index, first)[0] > 0) | (rest_of_word(tables.index, last)[1] > 0)
 
 
 class Finder:

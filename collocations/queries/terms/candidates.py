@@ -13,9 +13,11 @@ from collocations.queries.lists.sequences import (
     Sequences,
     commonest_sequences,
     count,
+    cut_words,
     in_sample,
     joined,
     numbered,
+    sampled_share,
     spellings_of,
 )
 from collocations.queries.lists.word_counts import form_counts
@@ -50,6 +52,11 @@ class Candidates:
     def __len__(self) -> int:
         return len(self.tag)
 
+    @property
+    def written_out(self) -> Array:
+        """The frequency without that of the abbreviation."""
+        return self.totals(self.variant_frequency * ~self.is_abbreviation)
+
     def totals(self, values: Array) -> Array:
         """Sums what is given per variant."""
         return np.diff(offsets(values)[self.starts])
@@ -63,7 +70,7 @@ class Candidates:
         return self.starts.searchsorted(variants, "right") - 1
 
 
-@stored("terms", format=1)
+@stored("terms", format=2)
 def candidates_of(tables: Tables) -> Candidates:
     is_lexical = 2 * form_counts(tables, *TAGS, "X") >= form_counts(tables)
     is_lexical &= spellings_of(tables.version_key).has_letters
@@ -97,6 +104,7 @@ def candidates_of(tables: Tables) -> Candidates:
     order = np.lexsort((-frequency * np.where(is_cited, _UNINFLECTED, 1), is_abbreviation, term))
     starts = offsets(np.bincount(term))
     natural, variants = order[starts[:-1]], variants.take(order)
+    total = np.bincount(term, frequency).astype(np.int64)
     of_use, seen = term.take(variant), np.bincount(term, seen)
     return Candidates(
         variants=variants,
@@ -106,9 +114,9 @@ def candidates_of(tables: Tables) -> Candidates:
         starts=starts,
         head=head[natural],
         tag=tag[natural],
-        frequency=np.bincount(term, frequency).astype(np.int64),
+        frequency=total,
         texts=texts,
-        as_whole=np.bincount(of_use, found.is_whole) / seen,
+        as_whole=np.minimum(np.bincount(of_use, found.is_whole) / sampled_share(tables) / total, 1),
         as_name=np.bincount(of_use, found.is_name & ~is_abbreviation.take(variant)) / seen,
         as_formula=sum(_repeats(of_use, each) for each in (found.before, found.after)) / seen,
         longer=_containing(tables, variants, term[order]),
@@ -116,8 +124,9 @@ def candidates_of(tables: Tables) -> Candidates:
 
 
 def _typical_uses(tables: Tables, found: Found, variant: Array, tag: Array) -> Array:
-    """Per variant, a use with its usual tag that, if possible, does not begin as a name."""
+    """Per variant, a use with its usual tag that, if possible, is of whole words and no name."""
     plain = tables.index.tokens.upos.take(found.first) != UPOS.index("PROPN")
+    plain &= ~cut_words(tables, found.first, found.first + found.length - 1)
     merit = 2 * (found.tag == tag.take(variant)) + plain
     best = np.zeros(len(tag), np.int64)
     np.maximum.at(best, variant, merit << 32 | np.arange(len(variant)))

@@ -33,6 +33,7 @@ WEIGHTS = {
     "linking words": -1.8,
     "words beyond two": -0.3,
     "stands alone": 0.35,
+    "mostly inside another": -1.0,
     "fixed neighbours": -0.8,
     "written as a name": -0.6,
     "contains a name": -0.4,
@@ -62,7 +63,7 @@ def ranking_of(tables: Tables, other: Tables | None) -> Ranking:
     return _ranking(*kept_with(tables, other), tables=tables, other=other)
 
 
-@stored("ranked-terms", format=1)
+@stored("ranked-terms", format=2)
 def _ranking(owner: Tables, sides: str, *, tables: Tables, other: Tables | None) -> Ranking:
     candidates = candidates_of(tables)
     words = _Words(tables, candidates, other)
@@ -148,7 +149,7 @@ def _general(language: str, words: Strings) -> Array | None:
     if not (shares := general_frequencies(language)):
         return None
     parts = (word.casefold().split("-") for word in words.to_pylist())
-    return np.array([min(shares.get(part, 0) for part in each) / 100 ** (len(each) - 1) for each in parts])
+    return np.array([min(shares.get(part, 0) for part in each) / 10 ** (len(each) - 1) for each in parts])
 
 
 def _bursts(tables: Tables) -> Array:
@@ -178,6 +179,7 @@ def _features(candidates: Candidates, words: _Words, keyness: Array) -> dict[str
         "linking words": words.total(words.is_link),
         "words beyond two": np.maximum(size - 2, 0),
         "stands alone": candidates.as_whole,
+        "mostly inside another": _share_inside(candidates) ** 2,
         "fixed neighbours": candidates.as_formula,
         "written as a name": candidates.as_name,
         "contains a name": words.most(words.is_name),
@@ -187,10 +189,17 @@ def _features(candidates: Candidates, words: _Words, keyness: Array) -> dict[str
     }
 
 
+def _share_inside(candidates: Candidates) -> Array:
+    """That of its uses which the commonest longer term has. One use says nothing."""
+    (inner, outer), most = candidates.longer, np.ones(len(candidates), np.int64)
+    np.maximum.at(most, inner, candidates.written_out[outer])
+    return np.minimum((most - 1) / candidates.frequency, 1)
+
+
 def _only_inside(candidates: Candidates, score: Array) -> Array:
     """What occurs only within one longer term. A phrase that occurs once is no term just for being longer."""
     inner, outer = candidates.longer
-    written_out = candidates.totals(candidates.variant_frequency * ~candidates.is_abbreviation)[outer]
+    written_out = candidates.written_out[outer]
     hides = (written_out >= candidates.frequency[inner]) & (
         (written_out > 1) | (score[outer] >= score[inner])
     )

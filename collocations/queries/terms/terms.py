@@ -74,7 +74,7 @@ class Term:
     texts: int
     reference_frequency: int | None
     score: float
-    variants: list[Variant]  # The first is the term itself.
+    variants: list[Variant]  # as they occur, the most natural first
     lemma: str | None  # of a single word
     search: str  # finds its sentences in the concordance, by form
     key: str  # by which it is judged
@@ -91,7 +91,7 @@ class Term:
 
     @property
     def other_forms(self) -> list[str]:
-        return [each.term for each in self.variants[1:] if each.term != self.abbreviation]
+        return [each.term for each in self.variants if each.term not in (self.term, self.abbreviation)]
 
 
 @dataclass(slots=True)
@@ -185,27 +185,55 @@ class TermList:
         variants = list(map(Variant, sequences.shown(self.tables), counts, kinds))
         parts = [slice(*each) for each in pairwise(offsets(sizes).tolist())]
         lemmas = self.tables.vocabulary.shown(words_at(self.tables, candidates.head[terms], "lemma"), "lemma")
-        are_phrases = self.ranking.is_phrase[rows].tolist()
-        return list(
-            map(
-                Term,
-                range(first + 1, end + 1),
-                [variants[part.start].term for part in parts],
-                [TAGS[tag] for tag in candidates.tag[terms].tolist()],
-                candidates.frequency[terms].tolist(),
-                candidates.texts[terms].tolist(),
-                self.ranking.reference_frequency[rows].tolist() if self.other else [None] * len(rows),
-                learned.score[rows].astype(float).round(3).tolist(),
-                [variants[part] for part in parts],
-                [None if is_phrase else lemma for lemma, is_phrase in zip(lemmas, are_phrases, strict=True)],
-                [search_for(keys[part]) for part in parts],
-                [
-                    learned.judged_as.get(row, keys[part.start])
-                    for row, part in zip(rows.tolist(), parts, strict=True)
-                ],
-                [_OUTCOMES[each] for each in learned.outcome[rows].tolist()],
-            )
+        columns = (
+            candidates.tag[terms],
+            candidates.frequency[terms],
+            candidates.texts[terms],
+            self.ranking.reference_frequency[rows],
+            learned.score[rows],
+            learned.outcome[rows],
+            self.ranking.is_phrase[rows],
+            self._wants_lemma(terms),
+            rows,
         )
+        described = zip(parts, lemmas, *(column.tolist() for column in columns), strict=True)
+        return [
+            Term(
+                rank=rank,
+                term=lemma if wants_lemma and not is_phrase else variants[part.start].term,
+                pos=TAGS[tag],
+                frequency=frequency,
+                texts=texts,
+                reference_frequency=theirs if self.other else None,
+                score=round(score, 3),
+                variants=variants[part],
+                lemma=None if is_phrase else lemma,
+                search=search_for(keys[part]),
+                key=learned.judged_as.get(row, keys[part.start]),
+                verdict=_OUTCOMES[outcome],
+            )
+            for rank, (
+                part,
+                lemma,
+                tag,
+                frequency,
+                texts,
+                theirs,
+                score,
+                outcome,
+                is_phrase,
+                wants_lemma,
+                row,
+            ) in enumerate(described, first + 1)
+        ]
+
+    def _wants_lemma(self, terms: Array) -> Array:
+        """A word that occurs only in the plural may be meant so. One in an oblique case is not."""
+        candidates, tokens = self.candidates, self.tables.index.tokens
+        has_case = np.array(["Case=" in each for each in tokens.lexicon.feats_names])
+        inflects = has_case[tokens.lexicon.feats[tokens.entry[candidates.head[terms]]]]
+        inflects |= (candidates.tag[terms] == TAGS.index("VERB")) | (candidates.variants_of(terms)[1] > 2)
+        return inflects & ~candidates.is_cited[candidates.starts[terms]]
 
 
 def term_list(source: Source, options: TermOptions) -> Terms:

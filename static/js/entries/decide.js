@@ -39,7 +39,7 @@ function fail(subject, failure, word) {
 function save(name, label, candidate, change, word = shownWord()) {
   // What failed before goes along, so that a comment cannot hide a lost verdict.
   const wanted = { ...unsent.get(name), ...change };
-  const path = candidate.term ? "terms/judgements" : "judgements";
+  const path = candidate.term ? "term-judgements" : "judgements";
   unsent.set(name, wanted);
   setFailure(name, null);
   redraw(name);

@@ -22,19 +22,19 @@ class JudgingTerm(Schema):
     was: str | None = Field(None, description="Your comment as you have seen it.")
 
 
-@routes.get("/corpora/{corpus}/terms/decisions")
+@routes.get("/corpora/{corpus}/term-decisions")
 def list_term_decisions(corpus: Corpus) -> dict[str, Decision]:
     """Every judged term, also those that no list has any longer."""
     return term_decisions.term_decisions(corpus)
 
 
-@routes.post("/corpora/{corpus}/terms/judgements")
+@routes.post("/corpora/{corpus}/term-judgements")
 def judge_term(corpus: Corpus, user: User, body: JudgingTerm) -> Saved:
     """Accepts, rejects or comments on a term. The ranking learns from it."""
     return Saved(*term_decisions.judge_term(corpus, user, body.term, body.verdict, body.comment, body.was))
 
 
-@routes.delete("/corpora/{corpus}/terms/judgements/{int:term_judgement}")
-def undo_term_judgement(corpus: Corpus, user: User, term_judgement: int) -> Saved:
+@routes.delete("/corpora/{corpus}/term-judgements/{int:judgement}")
+def undo_term_judgement(corpus: Corpus, user: User, judgement: int) -> Saved:
     """Undoes a judgement of your own."""
-    return Saved(None, term_decisions.undo_term_judgement(corpus, user, term_judgement))
+    return Saved(None, term_decisions.undo_term_judgement(corpus, user, judgement))
