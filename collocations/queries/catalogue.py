@@ -121,6 +121,18 @@ QUERIES = {
             whole="lists.word_list:whole_list",
         ),
         Query(
+            "ngrams",
+            "lists.ngrams:ngram_list",
+            "Runs of two to six words that recur. JSON holds one page.",
+            whole="lists.ngrams:whole_list",
+        ),
+        Query(
+            "terms",
+            "terms.terms:term_list",
+            "The terms against a reference, the best first. JSON holds one page.",
+            whole="terms.terms:whole_list",
+        ),
+        Query(
             "pairs",
             "lists.strongest:strongest_pairs",
             "A page of a type's strongest pairs.",

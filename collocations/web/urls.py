@@ -13,6 +13,7 @@ from collocations.web.pages import (
     lab_runs,
     saved_views,
     sketch,
+    terms,
     trends,
     wordings,
 )
@@ -32,6 +33,7 @@ _PAGES: dict[str, type[QueryPage]] = {
     "sketch": sketch.SketchPage,
     "trends": trends.TimePage,
     "timeline": trends.TimePage,
+    "terms": terms.TermsPage,
     "longer": wordings.LongerPage,
 }
 
@@ -61,6 +63,7 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("entries/entry", entries.entry, name="entries-entry"),
     path("entries/from-word-list", entries.from_word_list, name="entries-from-word-list"),
     path("entries/from-trends", entries.from_trends, name="entries-from-trends"),
+    path("entries/from-terms", terms.to_headword_list, name="entries-from-terms"),
     path("entries/next", entries.next_headword, name="entries-next"),
     path("entries/decisions", entries.review, name="entries-review"),
     path("entries/style", house_style.house_style, name="entries-style"),

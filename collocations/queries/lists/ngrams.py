@@ -77,7 +77,7 @@ def _runs(tables: Tables, size: int, passage: Passage) -> tuple[Array, Array, Ar
     last = last[cut_off(tables.index, passage.positions.take(last))[1] == 0]  # "du" is one word.
     first = np.append(0, last + 1)[:-1]
     is_mark = tagged(tables.index.tokens.upos.take(passage.positions.take(last)), "PUNCT")
-    is_mark &= ~passage.spellings.has_letters.take(passage.spelling.take(last))
+    is_mark &= ~passage.spellings.is_word.take(passage.spelling.take(last))
     breaks = offsets(is_mark | passage.is_last.take(last) | np.roll(is_mark, -1))
     start = np.arange(len(last) - size + 1)
     start = start[breaks.take(start) == breaks.take(start + size - 1)]

@@ -62,15 +62,18 @@ class Spellings:
     of_entry: Array  # what the token itself spells, even where it carries a hyphenated word
     hash: Array  # per spelling
     scale: Array
-    has_letters: Array
+    is_word: Array  # It has letters, and is no fragment such as "pre-".
     is_hyphen: Array
 
 
-@stored("spellings", format=1)
+@stored("spellings", format=2)
 def spellings_of(version_key: UUID) -> Spellings:
     lexicon = token_index(version_key).tokens.lexicon
     spellings, alone = lexicon.vocabulary.spellings, lexicon.alone(np.arange(len(lexicon.form)))
-    kinds = (to_numpy(pc.match_substring_regex(spellings, each)) for each in (r"\pL", "^[-‐‑]$"))
+    kinds = (
+        to_numpy(pc.match_substring_regex(spellings, each))
+        for each in (r"^(\pN[^\pL]*)?\pL(.*[^-‐‑])?$", "^[-‐‑]$")
+    )
     return Spellings(lexicon.vocabulary.spelling_id[lexicon.form[alone]], *_hashes(spellings)[:2], *kinds)
 
 

@@ -44,6 +44,7 @@ class Candidates:
     tag: Array  # a place in TAGS
     frequency: Array
     texts: Array
+    as_phrase: Array  # about how many of its uses the trees have as one: not so in "low-income countries"
     as_whole: Array  # the share of its uses in which it is not part of a longer phrase
     as_name: Array
     as_formula: Array  # the share with its usual neighbour, summed over both sides: in accordance with
@@ -70,10 +71,10 @@ class Candidates:
         return self.starts.searchsorted(variants, "right") - 1
 
 
-@stored("terms", format=2)
+@stored("terms", format=3)
 def candidates_of(tables: Tables) -> Candidates:
     is_lexical = 2 * form_counts(tables, *TAGS, "X") >= form_counts(tables)
-    is_lexical &= spellings_of(tables.version_key).has_letters
+    is_lexical &= spellings_of(tables.version_key).is_word
     passages = in_sample(tables, partial(noun_phrases, tables, is_lexical, like_names(tables)))
     found = Found(*map(np.concatenate, zip(*passages, strict=True)))
     variant, seen = numbered(found.key)
@@ -116,6 +117,7 @@ def candidates_of(tables: Tables) -> Candidates:
         tag=tag[natural],
         frequency=total,
         texts=texts,
+        as_phrase=np.minimum(seen / sampled_share(tables), total),
         as_whole=np.minimum(np.bincount(of_use, found.is_whole) / sampled_share(tables) / total, 1),
         as_name=np.bincount(of_use, found.is_name & ~is_abbreviation.take(variant)) / seen,
         as_formula=sum(_repeats(of_use, each) for each in (found.before, found.after)) / seen,

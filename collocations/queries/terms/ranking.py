@@ -21,8 +21,8 @@ from corpora.store.cache import stored
 # The score is their weighted sum, and is meant as the log-odds of being a term. docs/methods.md explains.
 WEIGHTS = {
     "constant": -4.8,
-    "frequency": 0.65,
-    "frequency of a single word": -0.45,
+    "frequency": 0.7,
+    "frequency of a single word": -0.5,
     "in several texts": 0.45,
     "keyness": 0.35,
     "keyness of the weakest word": 0.2,
@@ -33,7 +33,7 @@ WEIGHTS = {
     "linking words": -1.8,
     "words beyond two": -0.3,
     "stands alone": 0.35,
-    "mostly inside another": -1.0,
+    "mostly inside another": -0.6,
     "fixed neighbours": -0.8,
     "written as a name": -0.6,
     "contains a name": -0.4,
@@ -63,7 +63,7 @@ def ranking_of(tables: Tables, other: Tables | None) -> Ranking:
     return _ranking(*kept_with(tables, other), tables=tables, other=other)
 
 
-@stored("ranked-terms", format=2)
+@stored("ranked-terms", format=3)
 def _ranking(owner: Tables, sides: str, *, tables: Tables, other: Tables | None) -> Ranking:
     candidates = candidates_of(tables)
     words = _Words(tables, candidates, other)
@@ -164,7 +164,7 @@ def _bursts(tables: Tables) -> Array:
 
 
 def _features(candidates: Candidates, words: _Words, keyness: Array) -> dict[str, Array]:
-    frequency, size = np.log(candidates.frequency), words.total(words.counts)
+    frequency, size = np.log(candidates.as_phrase), words.total(words.counts)
     return {
         "constant": np.ones(len(candidates)),
         "frequency": frequency,

@@ -29,6 +29,7 @@ from collocations.web.query_page import types_in
 from collocations.web.streaming import streamed_page
 from corpora.base.arrays import Array
 from corpora.base.options import Count, Options, Text
+from corpora.library.corrections import Word
 from corpora.models import Corpus, Role
 from corpora.parallel.links import linked_corpora
 from corpora.web.access import corpus_button, corpus_view, writer
@@ -59,7 +60,7 @@ class _DecisionOptions(Listing, _OfHeadword):
     table: Literal["decisions", "agreement"] = "decisions"
 
 
-class _Taken(Options):
+class Taken(Options):
     count: Count = Field(title="the first")
 
 
@@ -127,10 +128,14 @@ def _list_first(request: HttpRequest, source: Source, words: Array) -> str:
     corpus, vocabulary, words = (
         source.corpus,
         source.tables.vocabulary,
-        words[: _Taken.of(request.POST).count],
+        words[: Taken.of(request.POST).count],
     )
     named = zip(vocabulary.shown(words, "lemma"), vocabulary.tags(words), strict=True)
-    result = headwords.add_headwords(corpus, writer(request), list(named))
+    return list_headwords(request, corpus, list(named))
+
+
+def list_headwords(request: HttpRequest, corpus: Corpus, named: list[Word]) -> str:
+    result = headwords.add_headwords(corpus, writer(request), named)
     known = f" Already on the list: {result.already_listed:,}." if result.already_listed else ""
     return f"Added {counted(result.added, 'headword')}.{known}"
 
