@@ -1,69 +1,119 @@
-"""Every match of a build, by token and by pair, so that hits are looked up and never searched for."""
+"""Every match of a build, by token and by pair, so that hits are looked up and never searched for.
+
+Both are kept per segment and grammar, for all sentences. A build's choice of them is applied on reading.
+"""
 
 from dataclasses import dataclass
-from functools import partial
+from typing import NamedTuple
+from uuid import UUID
 
 import numpy as np
+from django.db.models.functions import MD5
 
 from collocations.counting import selection
 from collocations.counting.blocks import COLUMN, Cells
-from collocations.counting.columns import column_of, side_of
+from collocations.counting.columns import column_of, sample_of, side_of
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE
+from collocations.databases.pair_postings import PairPostings, store_pair_postings
 from collocations.databases.tables import Tables
-from collocations.grammar import Matches
-from corpora.base.arrays import Array, distinct, offsets, run_starts, spans, stable_order
+from collocations.databases.token_links import Links, SegmentLinks, VersionLinks, store_links
+from collocations.grammar import Grammar, Matches
+from collocations.models import Build
+from corpora.base.arrays import Array, distinct, offsets, spans
 from corpora.base.errors import UserError
-from corpora.base.parallel import in_threads
+from corpora.library.versions import layout, token_index
 from corpora.store.cache import derived, stored
-from corpora.store.cache_folders import allocate
+from corpora.store.cache_folders import Scope
+from corpora.store.layout import Segment
+from corpora.store.tokens import Tokens
 from corpora.store.vocabulary import Unit
 
 MOST_LINKS = 12_000_000
+ALL_HITS = 1 << 30
 _FEW_TOKENS = 5_000
-_TOKENS_AT_ONCE = 1 << 19
-_LOW = np.uint64(0xFFFFFFFF)
 
 
-@dataclass(frozen=True)
-class Links:
+@stored("links", format=2)
+def segment_links(scope: Scope, *, grammar: Grammar) -> SegmentLinks:
     """A match is kept under both its tokens, as a pair is under both its words."""
+    whole = token_index(scope.version).tokens
+    blank = selection.blank_entries(whole.lexicon)
 
-    starts: Array  # per token, and one past the end
-    column: Array  # as in a cell
-    offset: Array  # to the other token
+    def both_ways(tokens: Tokens, found: Matches) -> tuple[Array, Array, Array, Array]:
+        nothing = np.zeros(len(found), np.int64)
+        split = nothing if found.split is None else found.split
+        rows = np.stack([found.base, nothing, split, found.collocate - found.base])
+        if blank is not None:
+            rows = rows[:, ~(blank[tokens.entry[found.base]] | blank[tokens.entry[found.collocate]])]
+        if not found.type.symmetric:  # which has matched in both orders
+            rows = np.hstack([rows, [rows[0] + rows[3], rows[1] + 1, rows[2], -rows[3]]])
+        return tuple(rows)
 
-    def of(self, positions: Array) -> tuple[Array, Array]:
-        """The links of these tokens, and for each an index into `positions`."""
-        starts = self.starts.take(positions).astype(np.int64)
-        sizes = self.starts.take(positions + 1) - starts
-        return spans(starts, sizes), np.arange(len(positions)).repeat(sizes)
+    return store_links("", whole, grammar, both_ways)
+
+
+@stored("pair-postings", format=3)
+def pair_postings(scope: Scope, *, grammar: Grammar) -> PairPostings:
+    return store_pair_postings(token_index(scope.version).tokens, segment_links(scope, grammar=grammar))
+
+
+@derived
+def grammar_key(tables: Tables) -> UUID:
+    """Builds with the same grammar share what is kept under it."""
+    keys = Build.objects.filter(pk=tables.build_id).values_list(MD5("grammar"), flat=True)
+    if not keys:
+        raise UserError("The database was rebuilt or deleted meanwhile. Try again.")
+    return UUID(keys[0])
+
+
+def _links_in(tables: Tables, segment_key: UUID) -> SegmentLinks:
+    return segment_links(Scope(segment_key, grammar_key(tables.whole)), grammar=tables.grammar)
 
 
 @dataclass(frozen=True)
-class _LinksOfSlice(Links):
-    tables: Tables
+class _Numbers:
+    """Between a segment's numbers and a build's."""
 
-    def of(self, positions: Array) -> tuple[Array, Array]:
-        counted = _counted(self.tables, positions)
-        link, origin = super().of(positions.take(counted))
-        return link, counted.take(origin)
+    columns: Array  # per code of the segment's links; any will do for a sample that the build lacks
+    own_columns: Array  # per sample of the build, the segment's column of its bases, or -1
+
+
+@derived
+def _numbers(tables: Tables, segment_key: UUID) -> _Numbers:
+    links = _links_in(tables, segment_key)
+    own = {name: number for number, name in enumerate(links.samples)}
+    found = np.array([own.get((each.type.key, each.preposition), -1) for each in tables.samples], np.int64)
+    samples = np.zeros(len(own) + 1, np.uint32)
+    samples[found] = np.arange(len(found))
+    columns = column_of(samples.take(sample_of(links.column)), side_of(links.column))
+    return _Numbers(columns, column_of(found).clip(min=-1))
+
+
+def all_links(tables: Tables) -> VersionLinks:
+    """Only for tokens in sentences that the database counts."""
+    parts = layout(tables.version_key)
+    keys = [segment.key for segment in parts.segments]
+    columns = {key: _numbers(tables.whole, key).columns for key in keys}
+    return VersionLinks(parts, {key: _links_in(tables.whole, key) for key in keys}, columns)
+
+
+def links_of(tables: Tables, positions: Array) -> Links:
+    if tables.chosen is None:
+        return all_links(tables).of(positions)
+    counted = _counted(tables, positions)
+    found = all_links(tables).of(positions.take(counted))
+    return found._replace(origin=counted.take(found.origin))
 
 
 def _counted(tables: Tables, positions: Array) -> Array:
-    """Indexes of those that lie in a slice."""
+    """Indexes of those in the chosen sentences."""
     assert tables.chosen is not None
     return np.flatnonzero(tables.chosen.take(tables.sentence_of(positions)))
 
 
-def links(tables: Tables) -> Links:
-    index = _links(tables.whole)
-    return index if tables is tables.whole else _LinksOfSlice(**vars(index), tables=tables)
-
-
 def check_size(tables: Tables, positions: Array) -> None:
     """Only a wide window links so many words."""
-    starts = links(tables).starts
-    if len(positions) > _FEW_TOKENS and (starts[positions + 1] - starts[positions]).sum() > MOST_LINKS:
+    if len(positions) > _FEW_TOKENS and all_links(tables).count(positions) > MOST_LINKS:
         raise UserError(
             f"These words have more than {MOST_LINKS:,} links to others, too many to follow. "
             "Use a database with a narrower window, or one built from dependencies."
@@ -71,7 +121,10 @@ def check_size(tables: Tables, positions: Array) -> None:
 
 
 def words_at(tables: Tables, positions: Array, unit: Unit) -> Array:
-    tokens = tables.index.tokens
+    return _words(tables.index.tokens, positions, unit)
+
+
+def _words(tokens: Tokens, positions: Array, unit: Unit) -> Array:
     return tokens.lexicon.words(unit).take(tokens.entry.take(positions))
 
 
@@ -79,18 +132,20 @@ def follow(
     tables: Tables, positions: Array, column: Array | int, word: Array | int, unit: Unit
 ) -> tuple[Array, Array]:
     """The tokens with this word that are linked in this column, and for each an index into `positions`."""
-    index = links(tables)
-    link, origin = index.of(positions)
-    kept = np.flatnonzero(
-        index.column.take(link) == (column if np.isscalar(column) else np.take(column, origin))
-    )
-    link, origin = link.take(kept), origin.take(kept)
-    other = positions.take(origin) + index.offset.take(link)
-    same = words_at(tables, other, unit) == (word if np.isscalar(word) else np.take(word, origin))
+    return _follow(tables.index.tokens, positions, links_of(tables, positions), column, word, unit)
+
+
+def _follow(
+    tokens: Tokens, positions: Array, links: Links, column: Array | int, word: Array | int, unit: Unit
+) -> tuple[Array, Array]:
+    kept = np.flatnonzero(links.column == (column if np.isscalar(column) else np.take(column, links.origin)))
+    origin = links.origin.take(kept)
+    other = positions.take(origin) + links.offset.take(kept)
+    same = _words(tokens, other, unit) == (word if np.isscalar(word) else np.take(word, origin))
     return other[same], origin[same]
 
 
-def evenly(sizes: Array, most: int) -> tuple[Array, Array]:
+def evenly(sizes: Array, most: int | Array) -> tuple[Array, Array]:
     """Up to `most` numbers below each size, evenly spaced, and for each an index into `sizes`."""
     taken = np.minimum(sizes, most)
     group = np.arange(len(sizes)).repeat(taken)
@@ -98,122 +153,102 @@ def evenly(sizes: Array, most: int) -> tuple[Array, Array]:
     return (2 * rank + 1) * sizes.take(group) // (2 * taken.take(group)), group
 
 
-def pair_hits(tables: Tables, cells: Cells, unit: Unit, most: int = 1 << 30) -> tuple[Array, Array]:
+def pair_hits(tables: Tables, cells: Cells, unit: Unit, most: int = ALL_HITS) -> tuple[Array, Array]:
     """Rows of a base's and a collocate's position, and each row's cell.
 
-    A cell with more than `most` hits gives about so many, from all over the corpus.
+    A cell with more than `most` hits gives so many, from all over the corpus.
     """
-    keys, column = pair_postings(tables.whole, unit), cells[:, COLUMN] & ~np.uint32(1)
-    hashes = _hashes(cells[:, BASE], cells[:, COLLOCATE], column)
-    if tables is not tables.whole:
-        keys = keys.take(spans(*_runs_of(keys, distinct(hashes))))
-        keys = keys.take(_counted(tables, (keys & _LOW).view(np.int64)))
-    first, sizes = _runs_of(keys, hashes)
-    numbers, cell = evenly(sizes, most)
-    if len(shared := np.flatnonzero(sizes != cells[:, COFREQ])):
-        # Another pair has the same hash, and might crowd this one out of a sample.
-        alone = np.flatnonzero(~np.isin(cell, shared))
-        every, group = evenly(sizes[shared], 1 << 30)
-        numbers, cell = np.append(numbers[alone], every), np.append(cell[alone], shared[group])
-    found = cell << 32 | (keys.take(first.take(cell) + numbers) & _LOW).view(np.int64)
-    if len(shared):
-        found = np.sort(found[words_at(tables, found & 0xFFFFFFFF, unit) == cells[found >> 32, BASE]])
-    found = found.take(run_starts(found))
-    base, cell = found & 0xFFFFFFFF, found >> 32
-    collocate, origin = follow(tables, base, column.take(cell), cells[:, COLLOCATE].take(cell), unit)
-    return np.stack([base.take(origin), collocate], axis=1), cell.take(origin)
-
-
-def _runs_of(keys: Array, hashes: Array) -> tuple[Array, Array]:
-    first = keys.searchsorted(hashes)
-    return first, keys.searchsorted(hashes | _LOW, "right") - first
-
-
-def _hashes(base: Array, collocate: Array, column: Array) -> Array:
-    """In the upper 32 bits."""
-    mixed = np.zeros(len(base), np.uint64)
-    for part in (base, collocate, column):
-        mixed += part.astype(np.uint64)
-        mixed *= np.uint64(0x9E3779B97F4A7C15)
-        mixed ^= mixed >> np.uint64(32)
-    return mixed & ~_LOW
-
-
-@derived
-def _samples_of(tables: Tables, key: str) -> Array:
-    """A type's samples, by the matcher's number for the split word."""
-    found = {
-        0 if each.preposition is None else tables.matcher.split_id(each.preposition): each.sample
-        for each in tables.samples
-        if each.type.key == key
-    }
-    samples = np.zeros(max(found, default=0) + 1, np.int64)
-    samples[list(found)] = list(found.values())
-    return samples
-
-
-def _block_links(tables: Tables, sentences: tuple[int, int]) -> tuple[slice, Array, Array, Array]:
-    """The run's tokens, the number of links of each, and their columns and offsets."""
-    whole = tables.index.tokens
-    start, end = whole.sentence_starts[list(sentences)].tolist()
-    tokens, numbers = selection.block(whole, *sentences, tables.chosen)
-    blank = selection.blank_entries(whole.lexicon)
-
-    def both_ways(found: Matches) -> Array:
-        samples = _samples_of(tables, found.type.key)
-        sample = samples.take(np.zeros(len(found), int) if found.split is None else found.split, mode="clip")
-        column = column_of(sample)
-        rows = np.stack([found.base, column, found.collocate - found.base])
-        if blank is not None:
-            rows = rows[:, ~(blank[tokens.entry[found.base]] | blank[tokens.entry[found.collocate]])]
-        # A symmetric type has matched in both orders.
-        return rows if found.type.symmetric else np.hstack([rows, [rows[0] + rows[2], rows[1] + 1, -rows[2]]])
-
-    token, column, offset = np.hstack([np.zeros((3, 0), int), *map(both_ways, tables.matcher.match(tokens))])
-    if len(tokens) < end - start:
-        token = whole.positions(numbers).take(token) - start
-    order = stable_order(token)
-    sizes = np.bincount(token, minlength=end - start)
-    return slice(start, end), sizes, column.take(order), offset.take(order)
-
-
-@stored("links", format=1)
-def _links(tables: Tables) -> Links:
-    tokens = tables.index.tokens
-    ways = [1 if sample.type.symmetric else 2 for sample in tables.samples]
-    total = int(tables.summary.sizes[0, 0] @ np.array(ways, np.int64))
-    longest = int(np.diff(tokens.sentence_starts).max(initial=1))
-    index = Links(
-        allocate("starts", np.uint32 if total < 1 << 32 else np.int64, len(tokens) + 1),
-        allocate("column", np.uint16 if len(ways) < 1 << 15 else np.uint32, total),
-        allocate("offset", np.int16 if longest < 1 << 15 else np.int32, total),
+    column, cofreq = cells[:, COLUMN] & ~np.uint32(1), cells[:, COFREQ].astype(np.int64)
+    *lemmas, cell_of = _lemma_pairs(tables, cells, unit)
+    sample = sample_of(column).take(cell_of)
+    places = _Places(
+        [run for each in layout(tables.version_key).segments for run in _runs(tables, each, *lemmas, sample)]
     )
-    at = 0
-    for run, sizes, column, offset in in_threads(
-        partial(_block_links, tables), selection.block_ranges(tokens)
-    ):
-        index.starts[run.start + 1 : run.stop + 1] = at + sizes.cumsum()
-        index.column[at : at + len(column)], index.offset[at : at + len(column)] = column, offset
-        at += len(column)
-    return index
+    # Other forms, and sentences that do not count, are among the places too.
+    total = np.bincount(cell_of, places.sizes, len(cells))
+    share = np.where(total == cofreq, most, most + 3 * most**0.5 + 3) / cofreq
+    if unit == "lemma" and tables.chosen is None:
+        share[total != cofreq] = 1  # Another pair has the same hash.
+    while True:
+        base, pair = places.evenly(np.ceil(places.sizes * share.take(cell_of) - 1e-6).astype(np.int64))
+        found = distinct(cell_of.take(pair) << 32 | base)
+        if (total != cofreq).any():
+            found = found[words_at(tables, found & 0xFFFFFFFF, unit) == cells[found >> 32, BASE]]
+        base, cell = found & 0xFFFFFFFF, found >> 32
+        collocate, origin = follow(tables, base, column.take(cell), cells[:, COLLOCATE].take(cell), unit)
+        sizes = np.bincount(cell.take(origin), minlength=len(cells))
+        if not (too_few := (sizes < cofreq.clip(max=most)) & (share < 1)).any():
+            break
+        share[too_few] *= 4
+    rank, cell = evenly(sizes, most)
+    rows = offsets(sizes).take(cell) + rank
+    return np.stack([base.take(origin.take(rows)), collocate.take(rows)], axis=1), cell
 
 
-@stored("pair-postings", format=2)
-def pair_postings(tables: Tables, unit: Unit) -> Array:
-    """Sorted keys: a pair's hash << 32 | the position of its base."""
-    index, size = links(tables), len(tables.index.tokens)
+def _lemma_pairs(tables: Tables, cells: Cells, unit: Unit) -> tuple[Array, Array, Array]:
+    """The bases and collocates under which the cells' hits may be listed, and for each pair its cell."""
+    pair, cell = cells[:, [BASE, COLLOCATE]], np.arange(len(cells))
+    forms, lemmas = tables.vocabulary.readings[:2]
+    for side in range(2 if unit == "form" else 0):
+        first, end = (forms.searchsorted(pair[:, side].astype(forms.dtype), at) for at in ("left", "right"))
+        pair, cell = pair.repeat(end - first, axis=0), cell.repeat(end - first)
+        pair[:, side] = lemmas.take(spans(first, end - first))
+    return pair[:, 0], pair[:, 1], cell
 
-    def block_keys(first: int) -> Array:
-        bounds = index.starts[first : first + _TOKENS_AT_ONCE + 1].astype(np.int64)
-        column, offset = (each[bounds[0] : bounds[-1]] for each in (index.column, index.offset))
-        forward = np.flatnonzero(side_of(column) == 0)
-        base = np.arange(first, first + len(bounds) - 1).repeat(np.diff(bounds)).take(forward)
-        collocates = words_at(tables, base + offset.take(forward), unit)
-        return _hashes(words_at(tables, base, unit), collocates, column.take(forward)) | base.view(np.uint64)
 
-    keys, at = allocate("array", np.uint64, int(tables.sizes(unit)[0].sum())), 0
-    for some in in_threads(block_keys, range(0, size, _TOKENS_AT_ONCE)):
-        keys[at : at + len(some)] = some
-        at += len(some)
-    keys.sort()
-    return keys
+class _Runs(NamedTuple):
+    """For each of some pairs, a run of the positions of its bases."""
+
+    positions: Array
+    first: Array
+    sizes: Array
+    shift: int = 0  # makes them the version's
+
+
+def _runs(tables: Tables, segment: Segment, base: Array, collocate: Array, sample: Array) -> list[_Runs]:
+    """The short ones and the long ones, which stay unread unless some of the segment has been removed."""
+    links, tokens = _links_in(tables, segment.key), segment.index.tokens
+    index = pair_postings(Scope(segment.key, grammar_key(tables.whole)), grammar=tables.grammar)
+    base, collocate = segment.word_numbers(base), segment.word_numbers(collocate)
+    column = _numbers(tables.whole, segment.key).own_columns.take(sample)
+    first, sizes, listed = index.runs(base, collocate, column)
+    sizes *= (base >= 0) & (collocate >= 0) & (column >= 0)
+
+    def read(sizes: Array) -> tuple[Array, Array]:
+        return index.positions.take(spans(first, sizes)).astype(np.int64), np.arange(len(sizes)).repeat(sizes)
+
+    def placed(positions: Array, pair: Array) -> _Runs:
+        positions, kept = segment.placed(positions)
+        sizes = np.bincount(pair[kept], minlength=len(base))
+        return _Runs(positions, offsets(sizes)[:-1], sizes)
+
+    found, pair = read(sizes * ~listed)
+    found = distinct((pair << 32 | found)[_words(tokens, found, "lemma") == base.take(pair)])
+    found, pair = found & 0xFFFFFFFF, found >> 32
+    _, origin = _follow(tokens, found, links.of(found), column.take(pair), collocate.take(pair), "lemma")
+    short = placed(found.take(origin), pair.take(origin))
+    if segment.is_complete:
+        return [short, _Runs(index.positions, first, sizes * listed, int(segment.runs[2, :1].sum()))]
+    return [short, placed(*read(sizes * listed))]
+
+
+class _Places:
+    """Each pair's runs, one after the other."""
+
+    def __init__(self, runs: list[_Runs]) -> None:
+        self._runs, self._bounds = runs, offsets(np.column_stack([run.sizes for run in runs]).reshape(-1))
+        self._starts = self._bounds[:: len(runs)]
+        self.sizes = np.diff(self._starts)
+
+    def evenly(self, most: Array) -> tuple[Array, Array]:
+        """Up to so many of each pair's positions, and the pair of each."""
+        rank, pair = evenly(self.sizes, most)
+        rank += self._starts.take(pair)
+        taken = np.diff(rank.searchsorted(self._bounds)).reshape(-1, len(self._runs))
+        row_starts, found = offsets(taken.reshape(-1)), np.empty(len(rank), np.int64)
+        for number in np.flatnonzero(taken.any(axis=0)).tolist():
+            run, own = self._runs[number], slice(number, -1, len(self._runs))
+            rows = spans(row_starts[own], taken[:, number])
+            at = rank.take(rows) + (run.first - self._bounds[own]).repeat(taken[:, number])
+            found[rows] = np.add(run.positions.take(at), run.shift, dtype=np.int64)
+        return found, pair

@@ -8,7 +8,6 @@ from typing import TypeVar
 from uuid import UUID
 
 import numpy as np
-import pyarrow as pa
 import xxhash
 from django.conf import settings
 
@@ -26,12 +25,12 @@ from collocations.counting.pairs import (
     places,
 )
 from collocations.counting.spill import Spill
-from collocations.databases.match_index import check_size, links, words_at
+from collocations.databases.match_index import all_links, check_size, links_of, words_at
 from collocations.databases.saved_slices import conditions_of
 from collocations.databases.tables import TABLE_FIELDS, Tables
 from collocations.grammar import Matcher
 from corpora.base import sql
-from corpora.base.arrays import Array, offsets, spans, to_numpy
+from corpora.base.arrays import Array, offsets, spans
 from corpora.base.errors import UserError
 from corpora.base.parallel import in_threads
 from corpora.library import budget, versions
@@ -39,6 +38,7 @@ from corpora.library.metadata import check_where, passing_texts
 from corpora.library.postings import postings
 from corpora.store.cache import derived, stored
 from corpora.store.chunks import among
+from corpora.store.narrow import encoded
 from corpora.store.vocabulary import Unit
 
 _TOKENS_AT_ONCE = 1 << 18
@@ -108,7 +108,12 @@ def sliced(tables: Tables, where: Sequence[str]) -> Tables:
         return tables
     filters = conditions_of(tables.corpus_id, where)
     frozen = tuple(tuple((key, tuple(values)) for key, values in each.items()) for each in filters)
-    if (texts := _passing(tables, frozen, metadata_revision(tables.corpus_id))).all():
+    return of_texts(tables, _passing(tables, frozen, metadata_revision(tables.corpus_id)))
+
+
+def of_texts(tables: Tables, texts: Array) -> Tables:
+    """`texts` tells for each text of the index whether it counts."""
+    if texts.all():
         return tables
     # By its texts, so that whatever is kept for it stays true when metadata changes.
     found = _slice(tables, xxhash.xxh3_128_hexdigest(texts.tobytes()), texts=texts)
@@ -177,14 +182,14 @@ def _frequency(part: Slice, unit: Unit) -> Array:
 
 def _match_reader(part: Slice, unit: Unit, wanted: Array) -> Callable[[Array], list[Array]]:
     """For some sentences: the base, collocate, place and sample of each match in the `wanted` columns."""
-    index, tokens, stretches = links(part.whole), part.index.tokens, _stretches(part.version_key)
+    links, tokens, stretches = all_links(part), part.index.tokens, _stretches(part.version_key)
     words, starts = tokens.lexicon.words(unit), tokens.sentence_starts
 
     def matches(sentences: Array) -> list[Array]:
         positions = tokens.positions(sentences)
-        link, origin = index.of(positions)
-        kept = np.flatnonzero(wanted.take(column := index.column.take(link)))
-        origin, offset = origin.take(kept), index.offset.take(link.take(kept))
+        origin, column, offset = links.of(positions)
+        kept = np.flatnonzero(wanted.take(column))
+        origin, offset = origin.take(kept), offset.take(kept)
         stretch = stretches.of_sentence.take(sentences).repeat(starts[sentences + 1] - starts[sentences])
         base = positions.take(origin)
         pair = (words.take(tokens.entry.take(each)) for each in (base, base + offset))
@@ -211,8 +216,7 @@ def _keys(column: Array, word: Array) -> Array:
 
 def _summed(keys: Array, counts: Array) -> tuple[Array, Array]:
     """The distinct keys, and for each the sum in both rows of `counts`."""
-    encoded = pa.Array.from_buffers(pa.int64(), len(keys), [None, pa.py_buffer(keys)]).dictionary_encode()
-    slot, distinct = to_numpy(encoded.indices).astype(np.intp), to_numpy(encoded.dictionary)
+    distinct, slot = encoded(keys)
     return distinct, np.stack([np.bincount(slot, row, len(distinct)) for row in counts]).astype(np.uint32)
 
 
@@ -251,13 +255,12 @@ def _joined(parts: Iterator[Array]) -> Array:
 @derived
 def _cells(part: Slice, word: int, unit: Unit) -> tuple[Cells, Cells]:
     """The frequent ones and the rare ones."""
-    marginals, stretches, index = _marginals(part, unit), _stretches(part.version_key), links(part.whole)
+    marginals, stretches = _marginals(part, unit), _stretches(part.version_key)
     positions = postings(part.version_key, unit).positions(word)
     first, end = positions.searchsorted(part.runs.astype(positions.dtype).reshape(-1)).reshape(-1, 2).T
     positions = positions.take(spans(first, end - first)).astype(np.int64)
     check_size(part, positions)
-    link, origin = index.of(positions)
-    column, offset = index.column.take(link).astype(np.uint32), index.offset.take(link)
+    origin, column, offset = links_of(part.whole, positions)
     partner = words_at(part, positions.take(origin) + offset, unit)
     stretch = stretches.of_sentence.take(part.sentence_of(positions)).take(origin)
     # A symmetric type's links are all under their bases.

@@ -15,7 +15,7 @@ from collocations.queries.citations.surroundings import (
     GENDER_BITS,
     Article,
     Relation,
-    surroundings,
+    inflections,
 )
 from collocations.queries.citations.uses import GroupedUses
 from corpora.base.arrays import Array, pick, run_starts, spans
@@ -127,7 +127,7 @@ class Inflections:
 
     def _form(self, wanted: Array, having: Array | int, lacking: Array | int) -> Array:
         """Of the wanted words, a form with all of some inflections and none of others, or -1."""
-        uses, around = self._uses, surroundings(self._uses.tables.version_key)
+        uses, around = self._uses, inflections(self._uses.tables.version_key)
         having, lacking = np.broadcast_to(having, uses.size), np.broadcast_to(lacking, uses.size)
 
         def fits(inflection: Array, word: Array) -> Array:
@@ -137,7 +137,7 @@ class Inflections:
         in_hits = wanted & (having & bits.PRESENT == 0)
         found = self._attested(in_hits.take(uses.group) & fits(uses.inflection, uses.group))
         rest = np.flatnonzero(wanted & (found < 0))
-        first, end = (around.first_entry.take(self._lemmas.take(rest) + step) for step in (0, 1))
+        first, end = around.first_entry.take(self._lemmas.take(rest) + [[0], [1]]).astype(np.int64)
         entry, word = around.entries.take(spans(first, end - first)), rest.repeat(end - first)
         good = np.flatnonzero(fits(around.inflection.take(entry), word))
         good = good.take(run_starts(word.take(good)))

@@ -10,12 +10,12 @@ import numpy as np
 from collocations.counting import selection
 from collocations.grammar import Matcher
 from collocations.grammar.catalogue import citation_grammar
-from corpora.base.arrays import Array, offsets
+from collocations.queries.pattern_index import notation_of
+from corpora.base.arrays import Array, offsets, stable_order
 from corpora.base.parallel import in_threads
-from corpora.library.versions import token_index
-from corpora.models import Version
+from corpora.library.versions import layout, token_index
 from corpora.store.cache import stored
-from corpora.store.cache_folders import allocate
+from corpora.store.narrow import Codes, encoded, store_codes
 
 
 class Article(IntEnum):
@@ -83,23 +83,53 @@ GENDER_BITS, CASE_BITS = np.array([MASC, FEM, NEUT]), np.array([NOM, ACC, DAT, G
 
 
 @dataclass(frozen=True)
-class Surroundings:
-    roles: Array  # per token and role: the offset to its filler (0 if that is far) << 4 | its kind
+class Inflections:
     inflection: Array  # per entry of the lexicon
     entries: Array  # by lemma, the commonest first
     first_entry: Array  # per word, and one past the end
 
 
-@stored("surroundings", format=7)
-def surroundings(version_key: UUID) -> Surroundings:
+@stored("inflections", format=1)
+def inflections(version_key: UUID) -> Inflections:
     index = token_index(version_key)
-    whole, lexicon = index.tokens, index.tokens.lexicon
-    scheme, language = Version.objects.values_list("corpus__scheme", "corpus__language").get(key=version_key)
-    matcher = Matcher(citation_grammar(scheme, language), lexicon)
-    roles = allocate("roles", np.int8, len(whole) * len(ROLES))
+    lexicon = index.tokens.lexicon
+    pairs, pair = encoded(lexicon.xpos.astype(np.int64) << 32 | lexicon.feats)
+    names = (
+        f"{lexicon.xpos_names[each >> 32]} {lexicon.feats_names[each & 0xFFFFFFFF]}"
+        for each in pairs.tolist()
+    )
+    bits = [sum(1 << bit for bit, each in enumerate(_INFLECTIONS) if re.search(each, name)) for name in names]
+    by_count = stable_order(~index.entry_counts.astype(np.uint32))
+    return Inflections(
+        np.array(bits, np.uint16).take(pair),
+        by_count.take(stable_order(lexicon.lemma.take(by_count))).astype(np.uint32),
+        offsets(np.bincount(lexicon.lemma, minlength=len(lexicon.vocabulary))).astype(np.uint32),
+    )
 
-    def match_block(sentences: tuple[int, int]) -> None:
-        tokens, start = whole.sentences(*sentences), int(whole.sentence_starts[sentences[0]])
+
+@dataclass(frozen=True)
+class _Surroundings:
+    codes: Codes  # per token
+    roles: Array  # per code, eight bytes in one number
+
+
+def roles_at(version_key: UUID, positions: Array) -> Array:
+    """Per role and token: the offset to its filler (0 if that is far) << 4 | its kind."""
+    roles, notation = np.empty(len(positions), np.int64), notation_of(version_key)
+    for segment, rows, own in layout(version_key).split(positions):
+        around = surroundings(segment.key, *notation)
+        roles[rows] = around.roles.take(around.codes.take(own))
+    return roles.view(np.int8).reshape(-1, len(ROLES)).T
+
+
+@stored("surroundings", format=8)
+def surroundings(segment_key: UUID, scheme: str, language: str) -> _Surroundings:
+    whole = token_index(segment_key).tokens
+    matcher = Matcher(citation_grammar(scheme, language), whole.lexicon)
+
+    def match_block(sentences: tuple[int, int]) -> Array:
+        tokens = whole.sentences(*sentences)
+        roles = np.zeros(len(tokens) * len(ROLES), np.int8)
         nearest = np.full((len(ROLES), len(tokens)), 1 << 20, np.int32)
         for found in matcher.match(tokens):
             role, _, kind = found.type.key.partition("-")
@@ -107,18 +137,7 @@ def surroundings(version_key: UUID) -> Surroundings:
             np.minimum.at(nearest[number], found.base, abs(offset).astype(np.int32))
             best = np.flatnonzero(abs(offset) == nearest[number].take(found.base))
             code = (offset * (abs(offset) <= _REACH)).take(best) << 4 | ROLES[role][kind.upper()]
-            roles[(start + found.base.take(best)) * len(ROLES) + number] = code
+            roles[found.base.take(best) * len(ROLES) + number] = code
+        return roles.view(np.int64)
 
-    list(in_threads(match_block, selection.block_ranges(whole)))
-    pairs, pair = np.unique(lexicon.xpos.astype(np.int64) << 32 | lexicon.feats, return_inverse=True)
-    names = (
-        f"{lexicon.xpos_names[each >> 32]} {lexicon.feats_names[each & 0xFFFFFFFF]}"
-        for each in pairs.tolist()
-    )
-    bits = [sum(1 << bit for bit, each in enumerate(_INFLECTIONS) if re.search(each, name)) for name in names]
-    return Surroundings(
-        roles,
-        np.array(bits, np.uint16).take(pair),
-        np.lexsort((-index.entry_counts, lexicon.lemma)).astype(np.uint32),
-        offsets(np.bincount(lexicon.lemma, minlength=len(lexicon.vocabulary))),
-    )
+    return _Surroundings(*store_codes("codes", in_threads(match_block, selection.block_ranges(whole))))

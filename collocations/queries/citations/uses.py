@@ -6,8 +6,8 @@ import numpy as np
 
 from collocations.databases.match_index import evenly
 from collocations.databases.tables import Tables
-from collocations.queries.citations.surroundings import ROLES, surroundings
-from collocations.queries.patterns import FEATURES, pattern_matches
+from collocations.queries.citations.surroundings import ROLES, inflections, roles_at
+from collocations.queries.pattern_index import FEATURES, features_at
 from corpora.base.arrays import Array, run_starts
 from corpora.library.postings import postings
 from corpora.store.vocabulary import Unit
@@ -21,8 +21,8 @@ class GroupedUses:
 
     def __init__(self, tables: Tables, positions: Array, group: Array, size: int) -> None:
         self.tables, self.positions, self.group, self.size = tables, positions, group, size
-        self._tokens, self._around = tables.index.tokens, surroundings(tables.version_key)
-        self._roles = self._around.roles.reshape(-1, len(ROLES)).take(positions, axis=0).T
+        self._tokens, self._around = tables.index.tokens, inflections(tables.version_key)
+        self._roles = roles_at(tables.version_key, positions)
         self.entry = self._entries_at(0)
         self.inflection = self._around.inflection.take(self.entry)
 
@@ -59,7 +59,7 @@ class GroupedUses:
 
     @cached_property
     def _features(self) -> Array:
-        return pattern_matches(self.tables.version_key).features.take(self.positions)
+        return features_at(self.tables.version_key, self.positions)
 
     @cached_property
     def total(self) -> Array:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from collocations.databases.match_index import evenly, links, words_at
+from collocations.databases.match_index import evenly, words_at
 from collocations.queries.longer.chains import Chain, FoundChain
 from collocations.queries.longer.models import StoredExtensions
 from collocations.queries.wordings.genres import texts_at
@@ -71,5 +71,5 @@ def count_extensions(chain: Chain, hits: Array) -> Extensions:
         hits.take(evenly(np.array([len(hits)]), SAMPLED_HITS)[0], axis=0),
         np.stack(rows).astype(np.uint32),
         longer[:, 0].astype(np.uint32),
-        (longer[:, 1:] - longer[:, :1]).astype(links(tables).offset.dtype),
+        (longer[:, 1:] - longer[:, :1]).astype(np.int16),
     )

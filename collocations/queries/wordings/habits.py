@@ -8,9 +8,10 @@ import numpy as np
 from collocations.counting.blocks import COLUMN, Cells, owners, partners
 from collocations.counting.columns import column_of, sample_of, side_of
 from collocations.counting.pairs import COFREQ
-from collocations.databases.match_index import evenly, links
+from collocations.databases.match_index import evenly, links_of
 from collocations.databases.tables import Tables
-from collocations.queries.patterns import FEATURES, SIGNIFICANT, pattern_matches
+from collocations.queries.pattern_index import FEATURES, features_at
+from collocations.queries.patterns import SIGNIFICANT
 from collocations.queries.wordings.genres import genre_fields, texts_at
 from corpora.base.arrays import Array, run_starts
 from corpora.base.tags import UPOS
@@ -101,21 +102,21 @@ def habits_of_pairs(tables: Tables, cells: Cells, hits: Array, cell: Array, unit
 
 @stored("habit-norms", format=2)
 def norms(tables: Tables) -> Norms:
-    index, positions = links(tables), evenly(np.array([len(tables.index.tokens)]), _CORPUS_TOKENS)[0]
-    link, origin = index.of(positions)
+    positions = evenly(np.array([len(tables.index.tokens)]), _CORPUS_TOKENS)[0]
+    origin, column, offset = links_of(tables, positions)
     kind = column_of(tables.sample_type[:, None], np.arange(2)).reshape(-1)  # as if no type were split
-    kinds, features = kind.take(index.column.take(link)), _features_at(tables, positions.take(origin))
+    kinds, features = kind.take(column), _features_at(tables, positions.take(origin))
     counts = [
-        np.bincount(kinds, each, 2 * len(tables.types)) for each in (*features, index.offset.take(link) > 0)
+        np.bincount(kinds, each, 2 * len(tables.types)) for each in (*features, offset > 0)
     ]
     shares = (np.array(counts) + 0.5) / (np.bincount(kinds, minlength=2 * len(tables.types)) + 1)
     pairs = np.bincount(tables.sample_type, tables.sizes("lemma")[0]).take(sample_of(kind))
-    return Norms(shares[:-1, kind], shares[-1, kind], pairs, (features.sum(axis=1) + 0.5) / (len(link) + 1))
+    return Norms(shares[:-1, kind], shares[-1, kind], pairs, (features.sum(axis=1) + 0.5) / (len(origin) + 1))
 
 
 def _features_at(tables: Tables, positions: Array) -> Array:
     """One row for each feature."""
-    bits = pattern_matches(tables.version_key).features.take(positions)
+    bits = features_at(tables.version_key, positions)
     return bits >> np.arange(len(FEATURES), dtype=np.uint8)[:, None] & 1
 
 
@@ -159,10 +160,9 @@ class _Finder:
 
     def _partners(self) -> tuple[Array, Array]:
         """Of the headword's partners in the first pair's column: each feature's share, and their number."""
-        index, wanted = links(self._tables), self._sample.columns[:, 0]
-        link, origin = index.of(self._headword)
-        column, size = index.column.take(link), len(self._norms.pairs)
-        features = _features_at(self._tables, self._headword.take(origin) + index.offset.take(link))
+        wanted, size = self._sample.columns[:, 0], len(self._norms.pairs)
+        origin, column, offset = links_of(self._tables, self._headword)
+        features = _features_at(self._tables, self._headword.take(origin) + offset)
         seen = np.bincount(column, minlength=size).take(wanted)
         having = np.array([np.bincount(column, each, size).take(wanted) for each in features])
         return having / seen.clip(min=1), seen * self._frequency / len(self._headword)

@@ -8,7 +8,7 @@ import numpy as np
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners, samples, sides
 from collocations.counting.pairs import BEFORE, DISTANCE, FARTHEST, FIELDS, TEXTS
 from collocations.counting.selection import STRETCH_TOKENS
-from collocations.databases.match_index import check_size, evenly, links, words_at
+from collocations.databases.match_index import check_size, evenly, links_of, words_at
 from collocations.databases.tables import TABLE_FIELDS, Tables
 from corpora.base.arrays import Array, distinct, offsets, positions_in, run_starts, stable_order
 from corpora.store.vocabulary import Unit
@@ -31,10 +31,10 @@ class Linked:
 
     @classmethod
     def of(cls, tables: Tables, occurrences: Array, unit: Unit) -> "Linked":
-        index, positions = links(tables), occurrences.reshape(-1)
+        positions = occurrences.reshape(-1)
         check_size(tables, positions)
-        link, origin = index.of(positions)
-        other, column = positions.take(origin) + index.offset.take(link), index.column.take(link)
+        origin, column, offset = links_of(tables, positions)
+        other = positions.take(origin) + offset
         occurrence, slot = np.divmod(origin, occurrences.shape[1])
         return cls(occurrence, slot, column.astype(np.int64), other, words_at(tables, other, unit))
 

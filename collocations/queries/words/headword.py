@@ -9,15 +9,13 @@ import numpy as np
 from collocations.counting.blocks import FREQUENT, Cells, owners
 from collocations.counting.columns import TableColumn
 from collocations.counting.pairs import COFREQ
-from collocations.databases.match_index import pair_hits
+from collocations.databases.match_index import ALL_HITS, pair_hits
 from collocations.databases.tables import Tables
 from collocations.queries.words.counted_rows import CountedRows, count_rows
 from corpora.base.arrays import Array
 from corpora.library.postings import postings
 from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
-
-ALL_HITS = 1 << 30
 
 
 def are_apart(occurrences: Array) -> Array:
