@@ -8,7 +8,6 @@ from typing import NamedTuple
 from uuid import UUID
 
 import numpy as np
-from django.db.models.functions import MD5
 
 from collocations.counting import selection
 from collocations.counting.blocks import COLUMN, Cells
@@ -22,7 +21,7 @@ from collocations.models import Build
 from corpora.base.arrays import Array, distinct, offsets, spans
 from corpora.base.errors import UserError
 from corpora.library.versions import layout, token_index
-from corpora.store.cache import derived, stored
+from corpora.store.cache import derived, grammar_key, stored
 from corpora.store.cache_folders import Scope
 from corpora.store.layout import Segment
 from corpora.store.tokens import Tokens
@@ -34,7 +33,7 @@ _FEW_TOKENS = 5_000
 
 
 @stored("links", format=2)
-def segment_links(scope: Scope, *, grammar: Grammar) -> SegmentLinks:
+def _segment_links(scope: Scope, *, grammar: Grammar) -> SegmentLinks:
     """A match is kept under both its tokens, as a pair is under both its words."""
     whole = token_index(scope.version).tokens
     blank = selection.blank_entries(whole.lexicon)
@@ -53,21 +52,26 @@ def segment_links(scope: Scope, *, grammar: Grammar) -> SegmentLinks:
 
 
 @stored("pair-postings", format=3)
-def pair_postings(scope: Scope, *, grammar: Grammar) -> PairPostings:
-    return store_pair_postings(token_index(scope.version).tokens, segment_links(scope, grammar=grammar))
+def _pair_postings(scope: Scope, *, grammar: Grammar) -> PairPostings:
+    return store_pair_postings(token_index(scope.version).tokens, _segment_links(scope, grammar=grammar))
 
 
 @derived
-def grammar_key(tables: Tables) -> UUID:
+def _grammar_key(tables: Tables) -> UUID:
     """Builds with the same grammar share what is kept under it."""
-    keys = Build.objects.filter(pk=tables.build_id).values_list(MD5("grammar"), flat=True)
+    keys = Build.objects.filter(pk=tables.build_id).values_list(grammar_key("grammar"), flat=True)
     if not keys:
         raise UserError("The database was rebuilt or deleted meanwhile. Try again.")
-    return UUID(keys[0])
+    return keys[0]
 
 
 def _links_in(tables: Tables, segment_key: UUID) -> SegmentLinks:
-    return segment_links(Scope(segment_key, grammar_key(tables.whole)), grammar=tables.grammar)
+    return _segment_links(Scope(segment_key, _grammar_key(tables.whole)), grammar=tables.grammar)
+
+
+def pair_postings(tables: Tables, segment_key: UUID) -> PairPostings:
+    """The segment may be one that a later build will have."""
+    return _pair_postings(Scope(segment_key, _grammar_key(tables.whole)), grammar=tables.grammar)
 
 
 @dataclass(frozen=True)
@@ -208,7 +212,7 @@ class _Runs(NamedTuple):
 def _runs(tables: Tables, segment: Segment, base: Array, collocate: Array, sample: Array) -> list[_Runs]:
     """The short ones and the long ones, which stay unread unless some of the segment has been removed."""
     links, tokens = _links_in(tables, segment.key), segment.index.tokens
-    index = pair_postings(Scope(segment.key, grammar_key(tables.whole)), grammar=tables.grammar)
+    index = pair_postings(tables, segment.key)
     base, collocate = segment.word_numbers(base), segment.word_numbers(collocate)
     column = _numbers(tables.whole, segment.key).own_columns.take(sample)
     first, sizes, listed = index.runs(base, collocate, column)

@@ -139,7 +139,12 @@ def pattern_index(version_key: UUID) -> PatternIndex:
 
     grammar = pattern_grammar(*notation)
     named = sorted(
-        (-total, key if split is None else f"{key}:{split}", grammar.type(key).heading("base", "~", split or ""), at)
+        (
+            -total,
+            key if split is None else f"{key}:{split}",
+            grammar.type(key).heading("base", "~", split or ""),
+            at,
+        )
         for ((key, split), at), total in zip(met.items(), by_tag.sum(axis=0).tolist(), strict=True)
         if total
     )

@@ -19,6 +19,8 @@ from weakref import WeakSet
 import numpy as np
 from cachetools import LRUCache
 from django.db import Error, connection
+from django.db.models import UUIDField
+from django.db.models.functions import MD5, Cast
 
 from corpora.base import machine
 from corpora.base.limits import GB
@@ -221,13 +223,19 @@ def clear() -> None:
         drop(version)
 
 
+def grammar_key(field: str) -> Cast:
+    """In a `Scope`, it stands for all builds with that grammar."""
+    return Cast(MD5(field), UUIDField())
+
+
 def drop_stale() -> None:
     """Gives up what belongs to versions and builds that any process, on any host, has deleted."""
     held = set(_memory.files())
 
     def living() -> set[Scope]:
         builds = {Scope(*keys) for keys in Version.objects.values_list("key", "builds__key")}
-        live = builds | {Scope(scope.version) for scope in builds}
+        by_grammar = Version.objects.values_list("key", grammar_key("corpus__builds__grammar"))
+        live = builds | {Scope(scope.version) for scope in builds} | {Scope(*keys) for keys in by_grammar}
         for scope in held - live:
             _memory.forget(scope)
         return live

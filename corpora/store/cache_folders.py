@@ -40,7 +40,7 @@ _draft: ContextVar[Path] = ContextVar("draft")
 
 
 class Scope(NamedTuple):
-    """The keys of a version, and perhaps of one of its builds."""
+    """The keys of a version, and perhaps of one of its builds or of a grammar."""
 
     version: UUID
     build: UUID | None = None

@@ -74,7 +74,9 @@ def store_codes(field: str, blocks: Iterable[Array]) -> tuple[Codes, Array]:
     with tempfile.TemporaryFile(dir=settings.CACHE_DIR) as file:
         for values in filter(len, blocks):
             distinct, place = encoded(values)
-            codes = np.array([numbers.setdefault(each, len(numbers)) for each in distinct.tolist()]).take(place)
+            codes = np.array([numbers.setdefault(each, len(numbers)) for each in distinct.tolist()]).take(
+                place
+            )
             rows = np.flatnonzero(codes >= _RARE)
             rare.append(np.stack([size + rows, codes.take(rows)]))
             file.write(codes.clip(max=_RARE).astype(np.uint16).data)

@@ -137,7 +137,7 @@ class Inflections:
         in_hits = wanted & (having & bits.PRESENT == 0)
         found = self._attested(in_hits.take(uses.group) & fits(uses.inflection, uses.group))
         rest = np.flatnonzero(wanted & (found < 0))
-        first, end = around.first_entry.take(self._lemmas.take(rest) + [[0], [1]]).astype(np.int64)
+        first, end = (around.first_entry.take(self._lemmas.take(rest) + step) for step in (0, 1))
         entry, word = around.entries.take(spans(first, end - first)), rest.repeat(end - first)
         good = np.flatnonzero(fits(around.inflection.take(entry), word))
         good = good.take(run_starts(word.take(good)))

@@ -103,7 +103,7 @@ def inflections(version_key: UUID) -> Inflections:
     return Inflections(
         np.array(bits, np.uint16).take(pair),
         by_count.take(stable_order(lexicon.lemma.take(by_count))).astype(np.uint32),
-        offsets(np.bincount(lexicon.lemma, minlength=len(lexicon.vocabulary))).astype(np.uint32),
+        offsets(np.bincount(lexicon.lemma, minlength=len(lexicon.vocabulary))).astype(np.int32),
     )
 
 

@@ -1,6 +1,7 @@
 """The collocates of any set of hits, counted live with Evert's surface and textual tables."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
 import numpy as np
 
@@ -17,7 +18,9 @@ from collocations.scoring.ranking import best_in_groups
 from corpora.base.arrays import Array, distinct, positions_in
 from corpora.base.errors import UserError
 from corpora.base.sheets import Sheet
+from corpora.library.versions import layout, token_index
 from corpora.store.cache import derived, stored
+from corpora.store.tokens import Tokens
 from corpora.store.vocabulary import Unit
 
 
@@ -119,7 +122,7 @@ def _textual(found: HitSet, options: CollocateOptions) -> tuple[Array, Array, Ar
     listed = (tables.vocabulary.tag[near.words] != PUNCT) & (2 * own.of(near.words) <= near.counts)
     n = tables.index.tokens.sentence_count if tables.chosen is None else np.count_nonzero(tables.chosen)
     words = near.words[listed]
-    return words, near.counts[listed], sentence_frequency(tables, options.unit)[words], r1, int(n)
+    return words, near.counts[listed], _sentence_frequency(tables, options.unit, words), r1, int(n)
 
 
 def _once_per_sentence(words: Array, bounds: Array) -> Array:
@@ -132,11 +135,39 @@ def _word_count(tables: Tables) -> int:
     return int(tables.frequency("lemma").sum(where=tables.vocabulary.tag != PUNCT))
 
 
-@stored("sentences", format=1)
-def sentence_frequency(tables: Tables, unit: Unit) -> Array:
-    """Per word, how many of the counted sentences have it."""
-    tokens, counts = tables.index.tokens, np.zeros(len(tables.vocabulary), np.int64)
-    for block, _ in blocks(tokens, tables.chosen):
+def _sentence_frequency(tables: Tables, unit: Unit, words: Array) -> Array:
+    """How many of the counted sentences have each."""
+    if tables.chosen is not None:
+        return chosen_sentence_counts(tables, unit).take(words).astype(np.int64)
+    counts = np.zeros(len(words), np.int64)
+    for number, segment in enumerate(layout(tables.version_key).segments):
+        own = segment.word_numbers(words)
+        counts += sentence_counts(segment.key, unit).take(own) * (own >= 0)
+        if not segment.is_complete:
+            counts -= _removed_sentence_counts(tables.version_key, number, unit).take(own) * (own >= 0)
+    return counts
+
+
+@stored("sentences", format=2)
+def sentence_counts(segment_key: UUID, unit: Unit) -> Array:
+    return _count_sentences(token_index(segment_key).tokens, None, unit)
+
+
+@stored("sentences", format=2)
+def chosen_sentence_counts(tables: Tables, unit: Unit) -> Array:
+    return _count_sentences(tables.index.tokens, tables.chosen, unit)
+
+
+@derived
+def _removed_sentence_counts(version_key: UUID, number: int, unit: Unit) -> Array:
+    segment = layout(version_key).segments[number]
+    tokens = segment.index.tokens
+    return _count_sentences(tokens.take(distinct(tokens.sentence_of(segment.removed))), None, unit)
+
+
+def _count_sentences(tokens: Tokens, chosen: Array | None, unit: Unit) -> Array:
+    counts = np.zeros(len(tokens.lexicon.vocabulary), np.int64)
+    for block, _ in blocks(tokens, chosen):
         words = tokens.lexicon.words(unit).take(block.entry)
         np.add.at(counts, _once_per_sentence(words, block.sentence_starts), 1)
-    return counts
+    return counts.astype(np.uint32)

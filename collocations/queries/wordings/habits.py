@@ -106,9 +106,7 @@ def norms(tables: Tables) -> Norms:
     origin, column, offset = links_of(tables, positions)
     kind = column_of(tables.sample_type[:, None], np.arange(2)).reshape(-1)  # as if no type were split
     kinds, features = kind.take(column), _features_at(tables, positions.take(origin))
-    counts = [
-        np.bincount(kinds, each, 2 * len(tables.types)) for each in (*features, offset > 0)
-    ]
+    counts = [np.bincount(kinds, each, 2 * len(tables.types)) for each in (*features, offset > 0)]
     shares = (np.array(counts) + 0.5) / (np.bincount(kinds, minlength=2 * len(tables.types)) + 1)
     pairs = np.bincount(tables.sample_type, tables.sizes("lemma")[0]).take(sample_of(kind))
     return Norms(shares[:-1, kind], shares[-1, kind], pairs, (features.sum(axis=1) + 0.5) / (len(origin) + 1))

@@ -49,12 +49,9 @@ class Headword:
     def occurrences(self) -> Array:
         """For each use a row of its tokens' positions, in the order of the sentences."""
         positions = postings(self.tables.version_key, self.unit).positions(self.head).astype(np.int64)
-        return positions[self.stands_at(positions), None]
-
-    def stands_at(self, positions: Array) -> Array:
-        """Which of these tokens of its head word are among its uses."""
-        chosen = self.tables.chosen
-        return np.ones(len(positions), bool) if chosen is None else chosen[self.tables.sentence_of(positions)]
+        if (chosen := self.tables.chosen) is not None:
+            positions = positions[chosen.take(self.tables.sentence_of(positions))]
+        return positions[:, None]
 
     @property
     def length(self) -> int:
@@ -117,9 +114,6 @@ class Uses(Headword):
     @property
     def occurrences(self) -> Array:
         return self.tokens
-
-    def stands_at(self, positions: Array) -> Array:
-        return np.isin(positions, self.tokens)
 
     @property
     def length(self) -> int:

@@ -9,6 +9,7 @@ import pytest
 from collocations.counting.blocks import COLUMN, samples
 from collocations.counting.pairs import COFREQ
 from collocations.databases import match_index as links
+from collocations.databases import pair_postings
 from collocations.databases.definitions import preset_for, save_database
 from collocations.databases.tables import open_tables
 from collocations.grammar.catalogue import pattern_grammar
@@ -66,11 +67,13 @@ def test_every_pair_has_as_many_hits_as_its_cofreq(corpus, database, unit):
 def test_pairs_with_one_hash_stay_apart(ewt, monkeypatch):
     cells = every_cell(ewt, "lemma")[::97]
     hits, _ = links.pair_hits(ewt, cells, "lemma")
-    whole = links._hashes
-    monkeypatch.setattr(links, "_hashes", lambda *parts: whole(*parts) & np.uint64(0xFF << 56))
-    monkeypatch.setattr(links, "allocate", lambda name, dtype, size: np.zeros(size, dtype))
-    monkeypatch.setattr(links, "pair_postings", links.pair_postings.__wrapped__)
-    assert (links.pair_hits(ewt, cells, "lemma", 3)[0] == hits).all()
+    some, _ = links.pair_hits(ewt, cells, "lemma", 3)
+    whole = pair_postings._hashes
+    monkeypatch.setattr(pair_postings, "_hashes", lambda *parts: whole(*parts) & np.uint64(0xFF << 56))
+    monkeypatch.setattr(pair_postings, "allocate", lambda name, dtype, size: np.zeros(size, dtype))
+    monkeypatch.setattr(links, "_pair_postings", links._pair_postings.__wrapped__)
+    assert (links.pair_hits(ewt, cells, "lemma")[0] == hits).all()
+    assert (links.pair_hits(ewt, cells, "lemma", 3)[0] == some).all()
 
 
 @pytest.mark.parametrize(("name", "language"), [("ewt-test", "en"), ("de-gsd", "de"), ("fr-gsd", "fr")])
