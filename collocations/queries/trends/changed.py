@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from collocations.counting.columns import sample_of, side_of
-from collocations.databases.match_index import links
+from collocations.databases.match_index import all_links
 from collocations.databases.tables import Tables
 from collocations.queries.trends.counting import TOKENS_AT_ONCE, DatedUses, Judged
 from collocations.queries.trends.significance import (
@@ -44,7 +44,7 @@ def changed_words(line: Timeline, unit: Unit) -> Changed:
 def changed_pairs(line: Timeline, unit: Unit) -> Changed:
     """Each under its base. False discoveries are controlled within each type."""
     tables = line.tables
-    links(tables.whole)  # Made here, and not in the threads.
+    all_links(tables)  # Made here, and not in the threads.
     columns = np.arange(len(tables.columns))
     bases, types = side_of(columns) == 0, tables.sample_type[sample_of(columns)]
     return _changed(line, unit, lambda uses: uses.judge_pairs(bases), types)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from collocations.databases.match_index import links, words_at
+from collocations.databases.match_index import links_of, words_at
 from collocations.databases.tables import Tables
 from collocations.queries.trends.significance import LEAST_HITS, Baselines, Tally, Verdicts, judge
 from collocations.queries.trends.timeline import Timeline
@@ -113,10 +113,9 @@ class DatedUses:
     def _links(self, first: int, columns: Array) -> tuple[Array, Array]:
         """For each link of some tokens: a key of its word, column and partner, and its token's index."""
         tables, position = self.line.tables.whole, self.position[first : first + TOKENS_AT_ONCE].astype(int)
-        index = links(tables)
-        link, origin = index.of(position)
-        kept = np.flatnonzero(columns.take(column := index.column.take(link)))
+        origin, column, offset = links_of(tables, position)
+        kept = np.flatnonzero(columns.take(column))
         origin = origin.take(kept)
-        partner = words_at(tables, position.take(origin) + index.offset.take(link.take(kept)), self.unit)
+        partner = words_at(tables, position.take(origin) + offset.take(kept), self.unit)
         origin += first
         return (self.slot.take(origin) * len(columns) + column.take(kept)) << 32 | partner, origin
