@@ -9,13 +9,15 @@ from scipy import special
 from collocations.scoring.contingency import Floats, Table
 
 _TERMS_AT_ONCE = 1 << 21
+_SMALL = np.arange(100.0)
+_SMALL_RESTS = special.gammaln(_SMALL + 1) - special.xlogy(_SMALL, _SMALL) + _SMALL
 
 
 def _stirling_rest(n: Floats) -> Floats:
     """ln n! − (n ln n − n), which stays small where both parts are huge."""
-    large, small = np.maximum(n, 100), np.minimum(n, 100)
-    series = 0.5 * np.log(2 * np.pi * large) + 1 / (12 * large) - 1 / (360 * large**3)
-    return np.where(n >= 100, series, special.gammaln(small + 1) - special.xlogy(small, small) + small)
+    large = np.maximum(n, len(_SMALL))
+    series = 0.5 * np.log(2 * np.pi * large) + (1 / 12 - 1 / (360 * large * large)) / large
+    return np.where(n < len(_SMALL), _SMALL_RESTS.take(n.astype(np.intp), mode="clip"), series)
 
 
 def _series(ratios: Callable[[NDArray[np.intp], Floats], Floats], size: int) -> Floats:

@@ -7,19 +7,19 @@ import numpy as np
 from pydantic import Field
 
 from collocations.counting.blocks import COLUMN, Cells
-from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, TEXTS
+from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, FIELDS, TEXTS
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, pair_order, usable
 from collocations.queries.learned.serving import served_key
 from collocations.queries.lists.key_pairs import key_pairs
 from collocations.queries.lists.pair_list import PairList, pair_list
 from collocations.queries.lists.references import Compared, Keyness, reference
-from collocations.queries.lists.shortlist import BLOCK, ceiling_of_the_rest, ceilings, shortlist
+from collocations.queries.lists.shortlist import ceiling_of_the_rest, ceilings, shortlist
 from collocations.queries.options import Rows, Scoring
 from collocations.queries.sources import Source
 from collocations.queries.words.wanted_columns import named_columns
 from collocations.scoring.measures import LEARNED, MEASURES, SPREAD
-from corpora.base.arrays import Array, spans
+from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.base.options import PageNumber, Text
 from corpora.base.sheets import Sheet
@@ -164,16 +164,16 @@ def _from_shortlist(tables: Tables, options: PairOptions, count: int) -> tuple[C
     if options.measure.removesuffix(SPREAD) not in MEASURES or tables is not tables.whole:
         return None
     position, least = list(tables.types).index(options.type), max(options.min_freq or 1, options.min_texts)
-    listed = shortlist(tables, options.unit).cells(position)
+    listed = shortlist(tables, options.unit)
     ceiling = ceilings(tables, options.unit, position, options.measure)
     lowest = -np.inf if options.min_score is None else options.min_score
-    blocks = np.flatnonzero((listed[::BLOCK, COFREQ] >= least) & (ceiling >= lowest))
+    numbers = listed.blocks(position)
+    blocks = np.flatnonzero((listed.cofreq.take(numbers) >= least) & (ceiling >= lowest))
     blocks = blocks[np.argsort(-ceiling[blocks])]
     needed = count * (2 if tables.type(options.type).symmetric else 1)
-    cells, scores, batch = listed[:0], np.zeros(0), 8
+    cells, scores, batch = np.zeros((0, FIELDS), np.uint32), np.zeros(0), 8
     while len(blocks):
-        starts, blocks, batch = blocks[:batch] * BLOCK, blocks[batch:], min(2 * batch, 512)
-        some = listed.take(spans(starts, np.minimum(len(listed) - starts, BLOCK)), axis=0)
+        some, blocks, batch = listed.cells(numbers[blocks[:batch]]), blocks[batch:], min(2 * batch, 512)
         some, score = candidates(tables, some[_wanted(tables, options, some)], options, least)
         cells, scores = np.concatenate([cells, some]), np.concatenate([scores, score])
         if len(scores) >= needed:
