@@ -23,7 +23,6 @@ from collocations.queries.lists.sequences import (
     commonest_sequences,
     count,
     in_sample,
-    numbered,
 )
 from collocations.queries.sources import Source
 from corpora.base.arrays import Array, offsets, to_numpy
@@ -90,10 +89,9 @@ def _counted(tables: Tables, size: str) -> _Counted:
     keys, first, length = map(
         np.concatenate, zip(*in_sample(tables, partial(_runs, tables, int(size))), strict=True)
     )
-    ngram, seen = numbered(keys)
-    use = np.zeros(len(seen), np.int64)
-    use[ngram] = np.arange(len(ngram))
-    use = use[commonest_sequences(seen) & (seen > 1)]
+    kept, ngram = commonest_sequences(keys, least=2)
+    use = np.zeros(ngram.max(initial=-1) + 1, np.int64)
+    use[ngram] = kept
     sequences = Sequences.at(tables, first[use], length[use])
     frequency, texts = count(tables, sequences.text, np.arange(len(use)))
     order = to_numpy(pc.array_sort_indices(sequences.text))

@@ -26,6 +26,7 @@ from corpora.base.arrays import (
     offsets,
     pick,
     places_in,
+    run_starts,
     spans,
     strings_from_buffers,
     strings_of,
@@ -44,6 +45,7 @@ _BASE = 0x9E3779B97F4A7C15
 # What no space and a space add to a hash, and do to its scale.
 _GAP_HASH = np.array([0, ord(" ") * _BASE % 2**64], np.uint64)
 _GAP_SCALE = np.array([1, _BASE], np.uint64)
+_WORD, _HYPHEN = r"^(\pN[^\pL]*)?\pL(.*[^-‐‑])?$", "^[-‐‑]$"
 _FILTER_BITS = 24
 _SAMPLED_BLOCK_TOKENS, _COUNTED_BLOCK_TOKENS = 100_000, 1_000_000
 
@@ -66,14 +68,11 @@ class Spellings:
     is_hyphen: Array
 
 
-@stored("spellings", format=2)
+@stored("spellings", format=1)
 def spellings_of(version_key: UUID) -> Spellings:
     lexicon = token_index(version_key).tokens.lexicon
     spellings, alone = lexicon.vocabulary.spellings, lexicon.alone(np.arange(len(lexicon.form)))
-    kinds = (
-        to_numpy(pc.match_substring_regex(spellings, each))
-        for each in (r"^(\pN[^\pL]*)?\pL(.*[^-‐‑])?$", "^[-‐‑]$")
-    )
+    kinds = (to_numpy(pc.match_substring_regex(spellings, each)) for each in (_WORD, _HYPHEN))
     return Spellings(lexicon.vocabulary.spelling_id[lexicon.form[alone]], *_hashes(spellings)[:2], *kinds)
 
 
@@ -157,16 +156,15 @@ def sampled_share(tables: Tables) -> float:
     return min(limits.SEARCHED_FOR_SEQUENCES / max(tables.tokens, 1), 1)
 
 
-def numbered(keys: Array) -> tuple[Array, Array]:
-    """A number for each distinct key, and how often each occurs."""
-    numbers = to_numpy(from_numpy(keys).dictionary_encode().indices)
-    return numbers, np.bincount(numbers)
-
-
-def commonest_sequences(counts: Array) -> Array:
-    """Which are kept. Equal counts share their fate."""
-    most = limits.MOST_SEQUENCES
-    return counts > (np.partition(counts, -most - 1)[-most - 1] if len(counts) > most else 0)
+def commonest_sequences(keys: Array, least: int = 1) -> tuple[Array, Array]:
+    """The places of the keys that are kept, and a number for each. Equal counts share their fate."""
+    ordered, most = np.sort(keys), limits.MOST_SEQUENCES
+    starts = run_starts(ordered)
+    counts = np.diff(starts, append=len(keys))
+    if len(counts) > most:
+        least = max(least, np.partition(counts, -most - 1)[-most - 1] + 1)
+    number = places_in(from_numpy(ordered[starts[counts >= least]]), from_numpy(keys))
+    return (kept := np.flatnonzero(number >= 0)), number.take(kept).astype(np.int64)
 
 
 def joined(pieces: Strings, lengths: Array) -> Strings:

@@ -16,7 +16,6 @@ from collocations.queries.lists.sequences import (
     cut_words,
     in_sample,
     joined,
-    numbered,
     sampled_share,
     spellings_of,
 )
@@ -71,17 +70,14 @@ class Candidates:
         return self.starts.searchsorted(variants, "right") - 1
 
 
-@stored("terms", format=3)
+@stored("terms", format=1)
 def candidates_of(tables: Tables) -> Candidates:
     is_lexical = 2 * form_counts(tables, *TAGS, "X") >= form_counts(tables)
     is_lexical &= spellings_of(tables.version_key).is_word
     passages = in_sample(tables, partial(noun_phrases, tables, is_lexical, like_names(tables)))
     found = Found(*map(np.concatenate, zip(*passages, strict=True)))
-    variant, seen = numbered(found.key)
-    kept = commonest_sequences(seen)
-    rows = np.flatnonzero(kept.take(variant))
-    found, variant = Found(*(each.take(rows) for each in found)), (np.cumsum(kept) - 1).take(variant[rows])
-    seen = seen[kept]
+    kept, variant = commonest_sequences(found.key)
+    found, seen = Found(*(each.take(kept) for each in found)), np.bincount(variant)
 
     by_tag = np.bincount(variant * len(TAGS) + found.tag, minlength=len(seen) * len(TAGS)).reshape(
         -1, len(TAGS)
@@ -102,7 +98,7 @@ def candidates_of(tables: Tables) -> Candidates:
     lexicon, entry = tables.index.tokens.lexicon, tables.index.tokens.entry[head]
     spelling = lexicon.vocabulary.spelling_id
     is_cited = (spelling[lexicon.form[entry]] == spelling[lexicon.lemma[entry]]) & (tag != _NAME)
-    order = np.lexsort((-frequency * np.where(is_cited, _UNINFLECTED, 1), is_abbreviation, term))
+    order = np.lexsort((variants.first, -frequency * np.where(is_cited, _UNINFLECTED, 1), is_abbreviation, term))
     starts = offsets(np.bincount(term))
     natural, variants = order[starts[:-1]], variants.take(order)
     total = np.bincount(term, frequency).astype(np.int64)
@@ -144,7 +140,7 @@ def _gathered(tables: Tables, variants: Sequences, tag: Array) -> Array:
     words = np.where(is_graded[lexicon.feats[entry]], lexicon.form[entry], lexicon.lemma[entry])
     lemmas = joined(pick(vocabulary.spellings, vocabulary.spelling_id[words]), variants.length)
     letters = Coded.of(pc.replace_substring_regex(lemmas, "[-‐‑ ]", "")).codes
-    return numbered(2 * letters.astype(np.int64) + (tag == _VERB))[0]
+    return 2 * letters.astype(np.int64) + (tag == _VERB)
 
 
 def _repeats(term: Array, neighbour: Array) -> Array:

@@ -63,7 +63,7 @@ def ranking_of(tables: Tables, other: Tables | None) -> Ranking:
     return _ranking(*kept_with(tables, other), tables=tables, other=other)
 
 
-@stored("ranked-terms", format=3)
+@stored("ranked-terms", format=1)
 def _ranking(owner: Tables, sides: str, *, tables: Tables, other: Tables | None) -> Ranking:
     candidates = candidates_of(tables)
     words = _Words(tables, candidates, other)
@@ -77,7 +77,7 @@ def _ranking(owner: Tables, sides: str, *, tables: Tables, other: Tables | None)
     features = np.column_stack([described[name] for name in WEIGHTS]).astype(np.float32)
     score = features @ np.array([*WEIGHTS.values()], np.float32)
     terms = np.flatnonzero((keyness > 0) & ~_only_inside(candidates, score))
-    terms = terms[np.lexsort((-candidates.frequency[terms], -score[terms]))]
+    terms = terms[np.lexsort((candidates.head[terms], -candidates.frequency[terms], -score[terms]))]
     columns = theirs, features, score, words.total(words.counts) > 1, words.lemmas()
     return Ranking(terms, *(column[terms] for column in columns))
 
@@ -164,7 +164,7 @@ def _bursts(tables: Tables) -> Array:
 
 
 def _features(candidates: Candidates, words: _Words, keyness: Array) -> dict[str, Array]:
-    frequency, size = np.log(candidates.as_phrase), words.total(words.counts)
+    frequency, size = np.log(candidates.frequency * candidates.as_phrase) / 2, words.total(words.counts)
     return {
         "constant": np.ones(len(candidates)),
         "frequency": frequency,
