@@ -21,7 +21,7 @@ ARCHIVE_MEMBERS = 1_000_000
 ARCHIVE_NESTING = 6
 
 # Terms and n-grams are looked for in so many tokens, and the commonest are then counted in all.
-SEARCHED_FOR_SEQUENCES = 10_000_000
+SEARCHED_FOR_SEQUENCES = 5_000_000
 MOST_SEQUENCES = 200_000
 
 # Readers add a word to the queue for senses only while it has fewer than this.

@@ -98,7 +98,9 @@ def candidates_of(tables: Tables) -> Candidates:
     lexicon, entry = tables.index.tokens.lexicon, tables.index.tokens.entry[head]
     spelling = lexicon.vocabulary.spelling_id
     is_cited = (spelling[lexicon.form[entry]] == spelling[lexicon.lemma[entry]]) & (tag != _NAME)
-    order = np.lexsort((variants.first, -frequency * np.where(is_cited, _UNINFLECTED, 1), is_abbreviation, term))
+    order = np.lexsort(
+        (variants.first, -frequency * np.where(is_cited, _UNINFLECTED, 1), is_abbreviation, term)
+    )
     starts = offsets(np.bincount(term))
     natural, variants = order[starts[:-1]], variants.take(order)
     total = np.bincount(term, frequency).astype(np.int64)
