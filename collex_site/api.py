@@ -19,6 +19,7 @@ from collocations.web.api.entries import deciding, editions, entries, headwords,
 from corpora.base.errors import Forbidden, NotFound, Stale, UserError
 from corpora.base.options import in_words
 from corpora.library.budget import OverBudget
+from corpora.store.patience import BeingPrepared
 from corpora.web.api import corrections, managing, metadata, sharing, texts
 from corpora.web.api.routes import json_response
 
@@ -95,6 +96,7 @@ def _refuse(request: HttpRequest, error: Exception | type[Exception]) -> HttpRes
 for _kind in _STATUS:
     api.add_exception_handler(_kind, _refuse)
 api.exception_handler(OverBudget)(error_pages.over_budget)
+api.exception_handler(BeingPrepared)(error_pages.being_prepared)
 
 
 @api.exception_handler(ValidationError)

@@ -16,7 +16,7 @@ def _page(
     """A `bare` page does not look up who is signed in. The `hint` is that signing in may help."""
     if request.path.startswith("/api/"):
         return json_response({"detail": f"{heading}. {advice}"}, status)
-    if "HX-Request" in request.headers and status in (401, 413, 414, 429):  # The page shows it as an alert.
+    if "HX-Request" in request.headers and status in (401, 409, 413, 414, 429):  # It is shown as an alert.
         return HttpResponse(f"{heading}. {advice}", "text/plain; charset=utf-8", status)
     context = {
         "user": None,  # The request brings the real one.
@@ -84,6 +84,13 @@ def no_room(request: HttpRequest) -> HttpResponse:
 def over_budget(request: HttpRequest, refusal: OverBudget) -> HttpResponse:
     response = _page(request, 429, "Too many requests", str(refusal))
     response["Retry-After"] = refusal.seconds
+    return response
+
+
+def being_prepared(request: HttpRequest, _: object = None) -> HttpResponse:
+    advice = "Ask again shortly." if request.path.startswith("/api/") else "The answer will appear by itself."
+    response = _page(request, 409, "The corpus is being prepared for this", advice)
+    response["Retry-After"] = response["Refresh"] = 2
     return response
 
 

@@ -1,6 +1,7 @@
 """What holds for every request."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -10,6 +11,7 @@ from collex_site.accounts import api_callers
 from corpora.base import limits
 from corpora.base.errors import Forbidden, NotFound
 from corpora.library.budget import OverBudget
+from corpora.store.patience import BeingPrepared, impatient
 
 CONTENT_SECURITY_POLICY = "; ".join(
     [
@@ -28,7 +30,9 @@ class Guard:
         self._get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = _refusal(request) or self._get_response(request)
+        # What changes something cannot simply be sent again.
+        with impatient() if request.method == "GET" else nullcontext():
+            response = _refusal(request) or self._get_response(request)
         if "HX-Request" in request.headers and response.get("Location", "").startswith(reverse("login")):
             response = error_pages.signed_out(request)
         response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
@@ -44,6 +48,8 @@ class Guard:
                 return error_pages.forbidden(request, error)
             case OverBudget():
                 return error_pages.over_budget(request, error)
+            case BeingPrepared():
+                return error_pages.being_prepared(request)
         return None
 
 

@@ -41,7 +41,7 @@ def serve(host: str, port: int, workers: int | None) -> None:
         setup_path = _prepare_site()
 
         redis = [_redis(command)] if (command := broker.prepare_private_redis()) else []
-        web = _web(listener, host)
+        web = _web(listener, host, alone=workers == 0)
         work = [_worker(workers, lock="worker")] if workers != 0 else []
         cleanup.callback(children.stop, redis)  # Last, so that the others never miss it.
         cleanup.callback(children.stop, [web, *work])
@@ -145,7 +145,7 @@ def _redis(command: list[str]) -> Child:
     return Child("Redis", command, folder=folders.private_folder("run"), lock="redis")
 
 
-def _web(listener: socket.socket, host: str) -> Child:
+def _web(listener: socket.socket, host: str, *, alone: bool) -> Child:
     from django.conf import settings
 
     hosts = [*settings.ALLOWED_HOSTS, f"[{host}]" if ":" in host else host]
@@ -156,7 +156,9 @@ def _web(listener: socket.socket, host: str) -> Child:
     return Child(
         "The web server",
         [*PYTHON_MODULE, "gunicorn", *options, "collex_site.wsgi"],
-        environment=ONE_THREAD | {"COLLEX_ALLOWED_HOSTS": " ".join(hosts)},
+        environment=ONE_THREAD
+        | {"COLLEX_ALLOWED_HOSTS": " ".join(hosts)}
+        | ({"COLLEX_NO_WORKERS_HERE": "1"} if alone else {}),
         descriptors=(listener.fileno(),),
         stop_signal=signal.SIGINT,  # On SIGTERM, gunicorn waits for idle browsers.
         lock="web",

@@ -21,6 +21,8 @@ CACHE_DIR = folders.private_folder("cache")
 MODELS_DIR = folders.private_folder("models")
 # For senses: a model on the hub, a folder, or "none". Empty for the installed one, or else the default.
 SEGMENT_TOKENS = int(os.environ.get("COLLEX_SEGMENT_TOKENS", 1 << 27))
+# `collex serve --workers 0` tells its web server that there are none.
+WORKERS_HERE = "COLLEX_NO_WORKERS_HERE" not in os.environ
 ENCODER = os.environ.get("COLLEX_ENCODER", "")
 # "off" leaves only named intranet hosts, whatever an administrator switches on.
 INTERNET = os.environ.get("COLLEX_INTERNET", "").lower() not in ("off", "0", "no", "false")

@@ -42,6 +42,8 @@ def when_ready(_: object) -> None:
 
 
 def post_fork(_server: object, _worker: object) -> None:
+    from collocations.queries.web_host import start_catching_up
     from corpora.store.cache import start_sweeping
 
     start_sweeping()
+    start_catching_up()

@@ -16,6 +16,7 @@ from collocations.evaluation.lists import gather
 from collocations.evaluation.models import GoldList, Ranker
 from collocations.models import DEFAULT_DATABASE, Build
 from collocations.queries.learned.serving import Stored, Trial
+from collocations.queries.preparing import seconds_to_settle
 from collocations.saved_views.models import SavedView
 from collocations.scoring.measures import LEARNED
 from corpora.base.errors import UserError
@@ -115,7 +116,7 @@ def follow_decisions(corpus: Corpus) -> None:
 
 def follow_build(build: Build) -> None:
     for ranker in rankers_of(build.corpus).filter(database__build=build):
-        _train_soon(ranker, 0)
+        _train_soon(ranker, seconds_to_settle(build))
 
 
 def learn_job(job: Job, progress: Progress) -> None:

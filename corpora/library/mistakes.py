@@ -17,6 +17,7 @@ from corpora.library.corrections import Word, corrected
 from corpora.library.postings import postings
 from corpora.library.versions import token_index, vocabulary
 from corpora.models import Corpus
+from corpora.store import patience
 from corpora.store.cache import derived, stored
 from corpora.store.vocabulary import Vocabulary
 
@@ -197,7 +198,10 @@ def likely_mistakes(corpus: Corpus, about: Word | None = None) -> list[Mistake]:
 
 
 def hinted_mistakes(corpus: Corpus, word: str, pos: str) -> list[Mistake]:
-    """Those that would change this word's sketch."""
+    """Those that would change this word's sketch. In a large corpus, none until they have been looked for."""
+    version = corpus.version
+    if version and version.tokens > patience.LARGE_TOKENS and not found_mistakes.is_ready(version.key):
+        return []
     found = likely_mistakes(corpus, (word, pos))
     return [
         each

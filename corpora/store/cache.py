@@ -25,7 +25,7 @@ from django.db.models.functions import MD5, Cast
 from corpora.base import machine
 from corpora.base.limits import GB
 from corpora.models import Version
-from corpora.store import cache_folders
+from corpora.store import cache_folders, patience
 from corpora.store.cache_folders import Damaged, MappedFile, Scope
 from corpora.store.paging import read_ahead
 
@@ -90,8 +90,13 @@ class Derived(Generic[P, T]):
         folder, kind = cache_folders.folder_of(scope, self._name(args)), get_type_hints(self._make)["return"]
         with suppress(Damaged):
             return cache_folders.load(folder, kind, self._format)
+        # A slice is a result, for which a visitor pays.
+        if not (is_part := hasattr(args[0], "cache_part")) and patience.cannot_wait_for(scope.version):
+            patience.in_background(folder, partial(self._open, scope, args, make))
+            with suppress(Damaged):
+                return cache_folders.load(folder, kind, self._format)
         drop_stale()  # First, since leftovers may be what fills the disk.
-        if hasattr(args[0], "cache_part"):
+        if is_part:
             cache_folders.erase_oldest_parts()
         with suppress(Damaged, FileNotFoundError):  # Somebody may be emptying the cache just now.
             return cache_folders.rebuild(folder, kind, self._format, make)

@@ -1,7 +1,7 @@
 // What every page does: safe requests, visible failures, menus, confirmations and the side panel.
 
 import { alertUser, byId } from "./elements.js";
-import { NO_ANSWER, csrfToken, failureOf } from "./requests.js";
+import { NO_ANSWER, csrfToken, failureOf, pauseFor } from "./requests.js";
 
 // Back must show the present state, and not the page as it was left.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
@@ -14,7 +14,18 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.formData.delete("csrfmiddlewaretoken"); // It may date from an earlier sign-in.
 });
 document.addEventListener("htmx:sendError", () => alertUser(NO_ANSWER));
-document.addEventListener("htmx:responseError", ({ detail }) => alertUser(failureOf(detail.xhr)));
+const latest = new WeakMap(); // By its target, the request that counts.
+document.addEventListener("htmx:beforeSend", ({ detail }) => latest.set(detail.target, detail.xhr));
+document.addEventListener("htmx:responseError", async ({ detail: { xhr, target, pathInfo, requestConfig } }) => {
+  const pause = pauseFor(xhr.status, xhr.getResponseHeader("Retry-After"));
+  const notice = alertUser(failureOf(xhr), pause ? "" : ".error");
+  if (!pause) return;
+  await pause;
+  if (target.isConnected && latest.get(target) === xhr) {
+    await htmx.ajax("get", pathInfo.requestPath, { source: requestConfig.elt, target }).catch(() => {});
+  }
+  notice.remove();
+});
 
 export function swallow(event) {
   event.preventDefault();

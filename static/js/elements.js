@@ -30,10 +30,11 @@ export function fill(element, ...children) {
   if (focused) byId(focused)?.focus({ preventScroll: true });
 }
 
-export function alertUser(message) {
-  const notice = h("p.notice.error", { onclick: () => notice.remove() }, message);
+export function alertUser(message, kind = ".error") {
+  const notice = h(`p.notice${kind}`, { onclick: () => notice.remove() }, message);
   fill(byId("alerts"), notice);
   setTimeout(() => notice.remove(), 10_000);
+  return notice;
 }
 
 // It is gone once it is closed, as submitting does.

@@ -21,6 +21,9 @@ export const failureOf = (xhr) => (xhr.getResponseHeader("Content-Type")?.starts
 // Signing in again in another tab changes the token, and only the cookie knows.
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? document.body.dataset.csrfToken ?? "";
 
+// While a corpus is being prepared, a promise that it is time to ask again.
+export const pauseFor = (status, seconds) => status === 409 && seconds && new Promise((resolve) => { setTimeout(resolve, 1000 * seconds); });
+
 // The body goes as JSON. `options` are fetch's own.
 export async function send(method, address, body, options = {}) {
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), ...options.headers };
@@ -28,6 +31,8 @@ export async function send(method, address, body, options = {}) {
     throw new Refusal(NO_ANSWER);
   });
   if (response.ok) return response;
+  const pause = pauseFor(response.status, response.headers.get("Retry-After"));
+  if (pause) return pause.then(() => send(method, address, body, options));
   const { detail, current } = await response.json().catch(() => ({}));
   // These are worded for programs, and a person has most likely been signed out.
   const aboutAccess = /^(There is no such corpus|This takes (the role|an account)|Sign in)/.test(detail ?? "");

@@ -8,6 +8,7 @@ from django.db import transaction
 
 from collocations.databases.tables import Tables, tables_of
 from collocations.models import Build
+from collocations.queries.preparing import seconds_to_settle
 from collocations.queries.thesaurus.models import EncodedWords
 from collocations.queries.thesaurus.profiles import word_profiles
 from corpora.base.arrays import Array, positions_in
@@ -54,16 +55,16 @@ def _meanings(tables: Tables) -> Meanings | None:
 
 
 @transaction.atomic
-def _ask(corpus_id: int, build_id: int) -> None:
+def _ask(corpus_id: int, build_id: int, delay: int = 0) -> None:
     """Once for each build."""
     if EncodedWords.objects.get_or_create(build_id=build_id)[1]:
-        enqueue("meanings", corpus_id, build_id, essential=False)
+        enqueue("meanings", corpus_id, build_id, essential=False, delay=delay)
 
 
 def follow_build(build: Build) -> None:
     """A build alone is no reason for a download."""
     if settings.ENCODER != encoders.NONE and encoders.present_encoders(settings.MODELS_DIR):
-        _ask(build.corpus_id, build.pk)
+        _ask(build.corpus_id, build.pk, seconds_to_settle(build))
 
 
 def meanings_job(job: Job, progress: Progress) -> None:
