@@ -20,6 +20,8 @@ COMMANDS = {
     "serve": "collex_site.commands.serving:serve",
     "worker": "collex_site.commands.serving:worker",
     "add": "collex_site.commands.corpora:add",
+    "harvest": "collex_site.commands.web:harvest",
+    "web": "collex_site.commands.web:web",
     "corpora": "collex_site.commands.corpora:list_corpora",
     "limits": "collex_site.commands.corpora:limits",
     "metadata": "collex_site.commands.texts:metadata",

@@ -11,6 +11,7 @@ from collex_site.accounts import people
 from collex_site.accounts.models import Token
 from corpora.base.errors import UserError
 from corpora.sharing import invitations
+from corpora.web.access import check_administrator
 from corpora.web.api.routes import Routes
 from corpora.web.invitations import NewInvitation, new_invitation
 
@@ -60,7 +61,7 @@ def revoke_token(user: User, number: int) -> None:
 @routes.get("/people")
 def list_people(request: HttpRequest) -> list[people.Person]:
     """For administrators: all accounts."""
-    people.check_administrator(request)
+    check_administrator(request)
     return people.everyone()
 
 
@@ -73,33 +74,33 @@ def change_person(request: HttpRequest, username: str, standing: Standing) -> No
 @routes.post("/people/{username}/reset-link")
 def reset_link(request: HttpRequest, username: str) -> ResetLink:
     """For administrators: a link with which this person chooses a new password."""
-    people.check_administrator(request)
+    check_administrator(request)
     return ResetLink(link=people.reset_link(request, username))
 
 
 @routes.post("/people/{username}/take-over")
 def take_over(request: HttpRequest, username: str) -> None:
     """For administrators: become the owner of a deactivated account's corpora."""
-    people.check_administrator(request)
+    check_administrator(request)
     people.take_over_corpora(request, username)
 
 
 @routes.get("/invitations")
 def list_account_invitations(request: HttpRequest) -> list[invitations.OpenInvitation]:
     """For administrators: the open invitations that name no corpus."""
-    people.check_administrator(request)
+    check_administrator(request)
     return invitations.open_invitations(None)
 
 
 @routes.post("/invitations", status=201)
 def invite_to_account(request: HttpRequest, given: Note) -> NewInvitation:
     """For administrators: a link that makes one account."""
-    people.check_administrator(request)
+    check_administrator(request)
     return new_invitation(request, None, given.note)
 
 
 @routes.delete("/invitations/{number}")
 def revoke_account_invitation(request: HttpRequest, number: int) -> None:
     """For administrators."""
-    people.check_administrator(request)
+    check_administrator(request)
     invitations.revoke(None, number)

@@ -9,7 +9,7 @@ from collex_site.accounts.models import Token
 from collex_site.accounts.tokens import create_token
 from corpora.base.options import Count, Options
 from corpora.sharing.invitations import DAYS, open_invitations
-from corpora.web.access import writer
+from corpora.web.access import check_administrator, writer
 from corpora.web.addresses import public_address
 from corpora.web.frame import show_once, take_form
 from corpora.web.invitations import PeopleForm, make_link, revoke_link
@@ -44,7 +44,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def administration(request: HttpRequest) -> HttpResponse:
-    people.check_administrator(request)
+    check_administrator(request)
 
     def act(form: PeopleForm) -> None:
         name = form.username

@@ -26,11 +26,6 @@ class Person:
     corpora: int  # how many they own
 
 
-def check_administrator(request: HttpRequest) -> None:
-    if not request.user.is_superuser:
-        raise Forbidden("This takes an administrator.")
-
-
 def everyone() -> list[Person]:
     users = User.objects.annotate(owned=Count("corpora")).order_by("-is_active", "username")
     return [

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Annotated, Literal
 
@@ -43,6 +44,23 @@ class AccessChanges(Options):
     contact: Text | None = Field(None, title="Contact")
 
 
+@dataclass(frozen=True)
+class Access:
+    enabled: bool
+    service: str
+    mediawiki: str
+    searxng: str
+    brave: str
+    intranet: list[str]
+    contact: str
+    has_key: bool
+
+
+def described() -> Access:
+    fields = {name: value for name, value in vars(web_access()).items() if name in Access.__annotations__}
+    return Access(**fields, has_key=bool(key_of("brave")))
+
+
 def web_access() -> WebAccess:
     return WebAccess.objects.first() or WebAccess(pk=1)
 
@@ -60,7 +78,7 @@ def key_of(service: str) -> str:
 @transaction.atomic
 def change_access(changes: AccessChanges) -> WebAccess:
     access, _ = WebAccess.objects.select_for_update().get_or_create(pk=1)
-    given = changes.model_dump(exclude_none=True, exclude={"key"})
+    given = changes.model_dump(exclude_none=True, include=set(Access.__annotations__))
     for name in given.keys() & {"mediawiki", "searxng", "brave"}:
         try:
             if given[name] or name != "searxng":

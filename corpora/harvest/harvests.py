@@ -64,6 +64,22 @@ class Summary:
     words: int  # in the pages that are kept or added
 
 
+@dataclass(frozen=True)
+class PageRow:
+    id: int
+    url: str
+    title: str
+    date: str
+    words: int
+    state: str
+    reason: str
+
+    @classmethod
+    def of(cls, page: Page) -> "PageRow":
+        url, title, date = (page.metadata.get(name, "") for name in ("url", "title", "date"))
+        return cls(page.pk, url or page.url, title, date, page.words, page.state, page.reason)
+
+
 def _seeds(typed: str) -> list[str]:
     """On a single line without commas, each word is a seed."""
     parts = re.split(r"[\n,;、，،]", typed.strip())
@@ -118,6 +134,14 @@ def harvest_of(corpus: Corpus, number: int) -> Harvest:
     if (harvest := corpus.harvests.filter(pk=number).first()) is None:
         raise NotFound("There is no such harvest.")
     return harvest
+
+
+def listed(harvest: Harvest, skipped: bool = False, words: str = "") -> QuerySet[Page]:
+    """Those with text, or those without. A feed has its latest first."""
+    states = ["skipped"] if skipped else ["kept", "unticked", "added"]
+    pages = harvest.pages.filter(state__in=states, is_list=False).order_by("-pk" if harvest.hours else "pk")
+    found = Q(url__icontains=words) | Q(metadata__url__icontains=words) | Q(metadata__title__icontains=words)
+    return pages.filter(found) if words else pages
 
 
 def enqueue_turn(harvest: Harvest, delay: float = 0) -> None:
@@ -189,14 +213,17 @@ def finish(harvest: Harvest) -> None:
 def tick(harvest: Harvest, pages: QuerySet[Page], wanted: bool) -> None:
     _lock(harvest)
     states = (Page.State.UNTICKED, Page.State.KEPT)
-    pages.filter(harvest=harvest, state=states[not wanted]).update(state=states[wanted])
+    if harvest.state != _State.ADDED:
+        pages.filter(harvest=harvest, state=states[not wanted]).update(state=states[wanted])
 
 
 @transaction.atomic
-def add(harvest: Harvest) -> int:
+def add(harvest: Harvest, without: Iterable[int] = ()) -> int:
     """The ticked pages join the corpus, and the harvest ends."""
-    _lock(harvest)
-    if harvest.state == _State.ADDED or harvest.hours:
+    tick(harvest, harvest.pages.filter(pk__in=list(without)), False)
+    if harvest.hours:
+        raise UserError("A feed adds its pages by itself.")
+    if harvest.state == _State.ADDED:
         raise Stale("These pages have been added already.")
     if not (count := _hand_over(harvest)):
         raise UserError("No page is ticked, so there is nothing to add.")

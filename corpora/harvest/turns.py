@@ -23,6 +23,7 @@ TURN_SECONDS = 3.0
 FIRST_TRY_SECONDS = 4.0
 PAUSE_BEFORE_RETRY = 2.0
 _SECONDS_WHILE_OTHERS_WAIT = 10
+_SECONDS_BETWEEN_LOOKS = 1
 _PAGES_PER_ROUND = 1000
 
 
@@ -115,7 +116,9 @@ class _Turn:
 
     def _gives_way(self) -> bool:
         self.progress(0)
-        if (now := time.time()) < max(self.began + _SECONDS_WHILE_OTHERS_WAIT, self.looked_round + 1):
+        if (now := time.time()) < max(
+            self.began + _SECONDS_WHILE_OTHERS_WAIT, self.looked_round + _SECONDS_BETWEEN_LOOKS
+        ):
             return False
         self.looked_round = now
         return others_wait()

@@ -26,6 +26,11 @@ def writer(request: HttpRequest) -> User:
     return request.user
 
 
+def check_administrator(request: HttpRequest) -> None:
+    if not request.user.is_superuser:
+        raise Forbidden("This takes an administrator.")
+
+
 def may_edit(request: HttpRequest, corpus: Corpus) -> bool:
     return (role_of(request.user, corpus) or 0) >= Role.EDITOR
 

@@ -1,6 +1,16 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from corpora.web.pages import adding, corrections, home, metadata, overview, settings, sharing, texts
+from corpora.web.pages import (
+    adding,
+    corrections,
+    harvests,
+    home,
+    metadata,
+    overview,
+    settings,
+    sharing,
+    texts,
+)
 
 _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("", overview.overview, name="corpus"),
@@ -12,6 +22,8 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("duplicates/remove", texts.remove_copies, name="corpus-remove-copies"),
     path("export", overview.export, name="corpus-export"),
     path("add", adding.add, name="corpus-add"),
+    path("web", harvests.listing, name="harvests"),
+    path("web/<int:number>", harvests.harvest, name="harvest"),
     path("texts", texts.listing, name="corpus-texts"),
     path("texts/remove", texts.remove, name="corpus-remove"),
     path("texts/<int:text_id>", texts.text, name="corpus-text"),
@@ -29,5 +41,7 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", home.home, name="home"),
     path("new", adding.new, name="new-corpus"),
+    path("new/web", harvests.new, name="new-harvest"),
+    path("web-access", harvests.access, name="web-access"),
     path("corpora/<str:corpus>/", include(_IN_A_CORPUS)),
 ]

@@ -7,6 +7,7 @@ from corpora import demo
 from corpora.jobs.status import corpus_status
 from corpora.library.access import visible_corpora
 from corpora.web.frame import show
+from corpora.web.pages.harvests import offer
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -20,4 +21,5 @@ def home(request: HttpRequest) -> HttpResponse:
         "welcome": all(corpus == sample for corpus in corpora),
         "unclaimed": not request.user.is_authenticated and not User.objects.exists(),
     }
+    context["starter"] = context["welcome"] and request.user.is_authenticated and offer()
     return show(request, "corpora/home.html", context)
