@@ -25,6 +25,8 @@ class Database(models.Model):
     where = models.JSONField(default=dict)
     skip_repeats = models.BooleanField(default=False)  # count a repeated sentence once
     build = models.ForeignKey("Build", models.SET_NULL, null=True, related_name="+")
+    # One that workers are still counting. It has no `database` until it serves.
+    next_build = models.ForeignKey("Build", models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -62,7 +64,7 @@ class BuildManager(models.Manager["Build"]):
 
 
 class Build(models.Model):
-    """One set of co-occurrence tables. It never changes, so whatever is cached under its key stays true."""
+    """One set of co-occurrence tables. Its counts never change, so whatever is cached for it stays true."""
 
     # A build outlives its database, as it does its successor's start, so that no request loses its tables.
     database = models.ForeignKey(Database, models.SET_NULL, null=True, related_name="builds")
@@ -72,7 +74,8 @@ class Build(models.Model):
     grammar = models.TextField()
     selection = models.TextField()  # a checksum of which sentences were counted
     tokens = models.BigIntegerField(default=0)
-    pairs = models.BigIntegerField(default=0)  # distinct pairs of lemmas
+    pairs = models.BigIntegerField(null=True)  # distinct pairs of lemmas; in several layers, known only later
+    layers = models.ManyToManyField("Layer", related_name="builds")  # It is their sum.
     summary = models.BinaryField(null=True)
     created = models.DateTimeField(default=timezone.now)
     retired = models.DateTimeField(null=True)
@@ -83,15 +86,71 @@ class Build(models.Model):
         base_manager_name = "objects"
 
 
-class Block(models.Model):
-    """The co-occurrences of a run of words, from `first_word` up to the next block's."""
+class LayerManager(models.Manager["Layer"]):
+    def get_queryset(self) -> models.QuerySet["Layer"]:
+        return super().get_queryset().defer("summary", "vocabulary", "lemma_totals", "form_totals")
 
-    build = models.ForeignKey(Build, models.CASCADE, related_name="+", db_index=False)
+
+class Layer(models.Model):
+    """The counts of some texts, by one grammar. It names its own words, and so outlives any version."""
+
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="layers")
+    sign = models.SmallIntegerField(default=1)  # -1 for texts that were removed
+    matches = models.BigIntegerField(default=0)
+    cells = models.BigIntegerField(default=0)  # of lemmas
+    summary = models.BinaryField(null=True)
+    vocabulary = models.BinaryField(null=True)
+    lemma_totals = models.BinaryField(null=True)
+    form_totals = models.BinaryField(null=True)
+    merging_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="sources")
+    created = models.DateTimeField(default=timezone.now)
+
+    objects = LayerManager()
+
+    class Meta:
+        base_manager_name = "objects"
+
+
+class Block(models.Model):
+    """The co-occurrences of a run of words, from `first_slot` up to the next block's."""
+
+    layer = models.ForeignKey(Layer, models.CASCADE, related_name="+", db_index=False)
     unit = models.SmallIntegerField()
-    first_word = models.IntegerField()
+    first_slot = models.IntegerField()
     # Most pairs are rare, and most requests hide them, so they are fetched only when asked for.
     frequent = models.BinaryField()
     rare = models.BinaryField()
 
     class Meta:
+        constraints = [models.UniqueConstraint("layer", "unit", "first_slot", name="one_block_per_slot")]
+
+
+class EarlierBlock(models.Model):
+    """Of a build from before there were layers. It holds whole cells, and serves until the next build."""
+
+    build = models.ForeignKey(Build, models.CASCADE, related_name="+", db_index=False)
+    unit = models.SmallIntegerField()
+    first_word = models.IntegerField()
+    frequent = models.BinaryField()
+    rare = models.BinaryField()
+
+    class Meta:
         constraints = [models.UniqueConstraint("build", "unit", "first_word", name="one_block_per_word")]
+
+
+class Uncounted(models.Model):
+    """Some texts that a build still lacks, or still has although they were removed."""
+
+    build = models.ForeignKey(Build, models.CASCADE, related_name="uncounted")
+    sign = models.SmallIntegerField()
+    texts = models.BinaryField()  # their numbers in the index: for removed ones, that of the served build
+    share = models.FloatField()  # of the work, up to and with these
+
+
+class Unmerged(models.Model):
+    """A run of words that a layer still has to get from its sources."""
+
+    layer = models.ForeignKey(Layer, models.CASCADE, related_name="unmerged")
+    unit = models.SmallIntegerField()
+    first_word = models.IntegerField()
+    end_word = models.IntegerField()

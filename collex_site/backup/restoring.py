@@ -13,7 +13,7 @@ from collex_site.backup import database
 from collex_site.backup.archive import Manifest, damaged, member, too_new, verified
 from collex_site.backup.database import quoted
 from collex_site.servers.locks import is_held, wait_until
-from collocations.databases.definitions import announce
+from collocations.databases.builds import announce
 from collocations.models import Build
 from corpora.base import sql
 from corpora.base.errors import UserError
@@ -125,5 +125,5 @@ def _load(archive: ZipFile, manifest: Manifest, progress: Progress) -> None:
 def _resume_work() -> None:
     Job.objects.filter(state=Job.State.OPEN).update(attempts=0, started=None, progress=0, message="")
     # The workers make the caches again, before a page has to.
-    for build in Build.objects.filter(retired=None, tokens__gt=0):
+    for build in Build.objects.filter(retired=None, tokens__gt=0).exclude(database=None):
         announce(build)

@@ -32,7 +32,9 @@ if TYPE_CHECKING:
 def build(corpus_name: str, name: str, source: str, where: tuple[str, ...], skip_repeats: bool) -> None:
     """Make a collocation database, or replace one."""
     corpus = open_corpus(corpus_name)
+    from collocations.databases.builds import count_distinct_pairs
     from collocations.databases.definitions import earlier_version, save_database
+    from collocations.databases.tables import tables_of
     from corpora.library.catalogue import checked_name
     from corpora.library.metadata import describe, parse_where
 
@@ -60,7 +62,8 @@ def build(corpus_name: str, name: str, source: str, where: tuple[str, ...], skip
     built = corpus.builds.filter(database=database, retired=None).first()
     if status.halted or built is None:
         raise UserError(f"The database was not built. {status.message or 'It was cancelled or deleted.'}")
-    click.echo(f"{database.name}: {built.pairs:,} pairs of lemmas from {built.tokens:,} tokens")
+    count = count_distinct_pairs(tables_of(built.key))
+    click.echo(f"{database.name}: {count:,} pairs of lemmas from {built.tokens:,} tokens")
 
 
 def _draft(corpus: "Corpus", source: str) -> "Draft":

@@ -30,6 +30,7 @@ _FAILED_STARTS = 3
 
 def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
     """Works until none of `jobs` is open, and tells how they ended."""
+    from collocations.databases.merging import catch_up
     from corpora.base.machine import workers
     from corpora.jobs.queue import CORPUS_DELETED, MAKING_ROOM
     from corpora.jobs.running import excuse_interrupted, run_next
@@ -52,6 +53,7 @@ def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
     with _reporting(lambda: status_of(jobs)), closing(parsers):
         while outlasting_restarts(step):
             pass
+    catch_up(corpus_id)
     # Someone who uses only commands has no worker to erase the tables that earlier ones replaced.
     while run_next(corpus_id, MAKING_ROOM):
         pass

@@ -13,6 +13,8 @@ FIELDS = 12
 # SPREAD counts stretches. BEFORE counts the matches whose collocate stands before the base.
 # DISTANCE sums how far the two words are apart, up to FARTHEST for each match.
 FARTHEST = 15
+# The fields that add up over texts. Only these are stored.
+COUNTS = COFREQ, TEXTS, SPREAD, BEFORE, DISTANCE
 
 _PLACE_BITS = 5  # the order and the distance
 _ROWS_AT_ONCE = 1 << 22
@@ -27,7 +29,7 @@ def places(stretch: Array, offset: Array) -> Array:
     )
 
 
-def _slots(words: Array, samples: Array) -> tuple[Array, Array]:
+def word_slots(words: Array, samples: Array) -> tuple[Array, Array]:
     """Numbers each sample's distinct words. Gives each row's number, and rows of samples and words."""
     keys = samples.astype(np.int64) << 32 | words
     encoded = pa.Array.from_buffers(pa.int64(), len(keys), [None, pa.py_buffer(keys)]).dictionary_encode()
@@ -42,27 +44,34 @@ def count_pairs(
 
     `base` and `collocate` are word ids, and `text_of` gives each stretch's text.
     """
-    if not len(base):
+    slot, meaning = (base, None) if split is None or not len(base) else word_slots(base, split)
+    for slots, collocates, counts in tally(slot, collocate, place, text_of):
+        pairs = np.zeros((len(slots), FIELDS), np.uint32)
+        pairs[:, SAMPLE], pairs[:, BASE] = (0, slots) if meaning is None else meaning[:, slots]
+        for field, values in zip((COLLOCATE, *COUNTS), (collocates, *counts), strict=True):
+            pairs[:, field] = values
+        yield pairs
+
+
+def tally(first: Array, second: Array, place: Array, text_of: Array) -> Iterator[tuple[Array, Array, Array]]:
+    """The distinct pairs of two numbers and the rows of their COUNTS, in parts of bounded size."""
+    if not len(first):
         return
-    slot, meaning = (base, None) if split is None else _slots(base, split)
     place_bits = (len(text_of) << _PLACE_BITS).bit_length()
-    collocate_bits = int(collocate.max()).bit_length()
-    # Each match is one 64-bit sort key. The slot's lowest bits choose its part, and so need no room in it.
-    overflow = int(slot.max()).bit_length() + collocate_bits + place_bits - 64
-    part_bits = max(overflow, (len(base) // _ROWS_AT_ONCE).bit_length())
+    second_bits = int(second.max()).bit_length()
+    # Each match is one 64-bit sort key. The lowest bits of `first` choose its part, and need no room in it.
+    overflow = int(first.max()).bit_length() + second_bits + place_bits - 64
+    part_bits = max(overflow, (len(first) // _ROWS_AT_ONCE).bit_length())
     for part in range(1 << part_bits):
-        rows = np.flatnonzero(slot & ((1 << part_bits) - 1) == part) if part_bits else slice(None)
-        keys = (slot[rows] >> part_bits).astype(np.uint64)
-        for column, bits in ((collocate, collocate_bits), (place, place_bits)):
+        rows = np.flatnonzero(first & ((1 << part_bits) - 1) == part) if part_bits else slice(None)
+        keys = (first[rows] >> part_bits).astype(np.uint64)
+        for column, bits in ((second, second_bits), (place, place_bits)):
             keys <<= np.uint64(bits)
             keys |= column[rows].view(np.uint32)
         if len(keys):
             keys.sort()
-            pair_keys, pairs = _tally(keys, place_bits, text_of)
-            slots = (pair_keys >> collocate_bits) << part_bits | part
-            pairs[:, COLLOCATE] = pair_keys & ((1 << collocate_bits) - 1)
-            pairs[:, SAMPLE], pairs[:, BASE] = (0, slots) if meaning is None else meaning[:, slots]
-            yield pairs
+            pairs, counts = _tally(keys, place_bits, text_of)
+            yield (pairs >> second_bits) << part_bits | part, pairs & ((1 << second_bits) - 1), counts
 
 
 def _tally(keys: Array, place_bits: int, text_of: Array) -> tuple[Array, Array]:
@@ -70,7 +79,6 @@ def _tally(keys: Array, place_bits: int, text_of: Array) -> tuple[Array, Array]:
     place = keys.astype(np.uint32) & np.uint32((1 << place_bits) - 1)
     starts = run_starts(pair)
     last = np.append(starts[1:], len(keys)) - 1
-    pairs = np.zeros((len(starts), FIELDS), np.uint32)
 
     def sums(values: Array) -> Array:
         # Most runs have one match, where reduceat is slow.
@@ -81,20 +89,16 @@ def _tally(keys: Array, place_bits: int, text_of: Array) -> tuple[Array, Array]:
         changes[starts] = True
         return sums(changes)
 
-    stretch = place >> _PLACE_BITS
-    pairs[:, COFREQ] = last - starts + 1
-    pairs[:, SPREAD] = distinct(stretch)
-    pairs[:, TEXTS] = distinct(text_of.take(stretch))
-    pairs[:, BEFORE] = sums(place >> 4 & 1)
-    pairs[:, DISTANCE] = sums(place & FARTHEST)
-    return pair.take(starts), pairs
+    stretch, cofreq = place >> _PLACE_BITS, (last - starts + 1).astype(np.uint32)
+    spread = distinct(text_of.take(stretch)), distinct(stretch)
+    return pair.take(starts), np.stack([cofreq, *spread, sums(place >> 4 & 1), sums(place & FARTHEST)])
 
 
 def add_marginals(pairs: Array, samples: int) -> Array:
     """Fills in R1 and C1 for all pairs of a type. Gives rows of each sample's N by tokens and by spread."""
     pieces = [pairs[start : start + _ROWS_AT_ONCE] for start in range(0, len(pairs), _ROWS_AT_ONCE)]
     for side, fields in ((BASE, (R1, R1_SPREAD)), (COLLOCATE, (C1, C1_SPREAD))):
-        slot = pairs[:, side] if samples == 1 else _slots(pairs[:, side], pairs[:, SAMPLE])[0]
+        slot = pairs[:, side] if samples == 1 else word_slots(pairs[:, side], pairs[:, SAMPLE])[0]
         slots = [
             slot[start : start + _ROWS_AT_ONCE].astype(np.intp)
             for start in range(0, len(slot), _ROWS_AT_ONCE)

@@ -1,41 +1,30 @@
-"""Defining collocation databases, and keeping their tables in step with the corpus."""
+"""Defining collocation databases, and queueing their builds when they or the corpus change."""
 
 import tomllib
-from datetime import timedelta
 from typing import Any, BinaryIO
 
-import numpy as np
-import xxhash
-from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
-from django.db.models.functions import Now
 from django.utils import timezone
 
-from collocations.counting.building import Builder
+from collocations.databases.builds import abandon_next_build, build_jobs
+from collocations.databases.retiring import retire
 from collocations.databases.tables import no_such_database
-from collocations.grammar import Grammar, default_preset, parse_grammar, preset
+from collocations.grammar import Grammar, default_preset, preset
 from collocations.grammar.grammars import MAX_TOML_LENGTH
-from collocations.models import DEFAULT_DATABASE, Build, Database, EarlierVersion, built
+from collocations.models import DEFAULT_DATABASE, Database, EarlierVersion
 from corpora.base import sql
-from corpora.base.arrays import Array
 from corpora.base.errors import Stale, UserError
 from corpora.base.schemes import SCHEMES
 from corpora.base.spelling import clean
-from corpora.jobs.queue import Progress, cancel, enqueue, resume
+from corpora.jobs.queue import cancel, enqueue, resume
 from corpora.jobs.status import Status, status_of
 from corpora.library.catalogue import checked_name
-from corpora.library.metadata import Where, check_where, passing_texts
+from corpora.library.metadata import Where, check_where
 from corpora.library.revisions import Parts, check_revision
-from corpora.library.versions import enqueue_tidying, token_index, version_for
-from corpora.models import Corpus, Job
-from corpora.store.chunks import among
-from corpora.store.packing import pack
-from corpora.store.repeats import without_repeats
-from corpora.store.tokens import TokenIndex
+from corpora.library.versions import token_index
+from corpora.models import Corpus
 
-# Requests that began just before a swap still read the old tables.
-SECONDS_OF_GRACE = 30
 GRAMMAR_BYTES = 1 << 20
 
 
@@ -161,8 +150,10 @@ def save_database(
     _store(database, name)
     if changed or not database_status(database).busy:
         # A build under way would count what nobody wants any more. Its successor inherits its urgency.
-        essential = _builds(database).filter(essential=True).exists()
-        _builds(database).delete()
+        essential = build_jobs(database).filter(essential=True).exists()
+        build_jobs(database).delete()
+        if changed:
+            abandon_next_build(database)
         enqueue("build", corpus.pk, database.pk, essential=essential)
     return database
 
@@ -179,27 +170,24 @@ def delete_database(database: Database, revision: str | None = None) -> None:
         raise UserError("Every corpus keeps a database named “default”. Edit it instead.")
     current = _locked(database, revision)
     _keep(current)
-    _builds(current).delete()
-    _retire(current)
+    build_jobs(current).delete()
+    abandon_next_build(current)
+    retire(current.builds.all(), current.corpus_id)
     current.delete()
 
 
 @transaction.atomic
 def stop_build(database: Database) -> None:
-    cancel(_builds(database))
+    cancel(build_jobs(database))
 
 
 @transaction.atomic
 def retry_build(database: Database) -> None:
-    resume(_builds(database))
+    resume(build_jobs(database))
 
 
 def database_status(database: Database) -> Status:
-    return status_of(_builds(database))
-
-
-def _builds(database: Database) -> QuerySet[Job]:
-    return Job.objects.filter(corpus_id=database.corpus_id, kind="build", subject=database.pk)
+    return status_of(build_jobs(database))
 
 
 def follow_corpus(corpus: Corpus) -> None:
@@ -220,74 +208,3 @@ def follow_scheme(corpus: Corpus) -> None:
             database.preset = default_preset("other")
         database.grammar = preset_for(corpus, database.preset).to_toml()
         database.save(update_fields=["preset", "grammar"])
-
-
-def chosen_sentences(database: Database, index: TokenIndex) -> Array | None:
-    """None stands for all."""
-    chosen = np.ones(index.tokens.sentence_count, dtype=bool)
-    if database.where:
-        passing = among(index.text_ids, passing_texts(database.corpus_id, database.where))
-        chosen = np.repeat(passing, np.diff(index.text_starts))
-    if database.skip_repeats:
-        chosen = without_repeats(index.tokens, chosen)
-    return None if chosen.all() else chosen
-
-
-def build_job(job: Job, progress: Progress) -> None:
-    """The new tables are written beside the old ones, and take their place when the job commits."""
-    database = Database.objects.filter(pk=job.subject).first()
-    if database is None or (version := database.corpus.version) is None:
-        return
-    # Tidying must not delete the version while it is being counted.
-    if not sql.execute("SELECT 1 FROM corpora_version WHERE id = %s FOR KEY SHARE", [version.pk]):
-        return  # Its successor has queued another build.
-    grammar = parse_grammar(database.grammar)
-    version = version_for(version, joined_words=grammar.joined_words)
-    index = token_index(version.key)
-    chosen = chosen_sentences(database, index)
-    selection = "" if chosen is None else xxhash.xxh3_128_hexdigest(chosen.tobytes())
-    recipe = {"version": version, "grammar": database.grammar, "selection": selection}
-    if Build.objects.filter(pk=database.build_id or 0, **recipe).exists():
-        _forget_earlier_failures(job, database)
-        return
-
-    build = Build.objects.create(database=database, corpus_id=database.corpus_id, **recipe)
-    builder = Builder(index, grammar, chosen, settings.CACHE_DIR, progress)
-    sql.copy_rows(
-        "collocations_block",
-        {"build_id": "int8", "unit": "int2", "first_word": "int4", "frequent": "bytea", "rare": "bytea"},
-        ((build.pk, *block) for block in builder.blocks()),
-    )
-    tokens = version.tokens if chosen is None else int(np.diff(index.tokens.sentence_starts)[chosen].sum())
-    sql.execute(
-        "UPDATE collocations_build SET summary = %b, tokens = %s, pairs = %s WHERE id = %s",
-        [pack(builder.summary()), tokens, builder.distinct_pairs[0], build.pk],
-    )
-    # The corpus is locked before the database, as when it is deleted, or the two could wait for each other.
-    sql.execute("SELECT FROM corpora_corpus WHERE id = %s FOR KEY SHARE", [database.corpus_id])
-    Database.objects.filter(pk=database.pk).update(build=build)
-    _forget_earlier_failures(job, database)
-    _retire(database, but=build.pk)
-    if version.tokens:  # The last text may have been removed.
-        announce(build)
-
-
-def announce(build: Build) -> None:
-    """Queues what follows a build. Nothing waits for it."""
-    enqueue("prepare", build.corpus_id, build.pk, essential=False)
-    built.send(Build, build=build)
-
-
-def _forget_earlier_failures(job: Job, database: Database) -> None:
-    """A build may halt after its successor was queued."""
-    _builds(database).filter(pk__lt=job.pk).exclude(state=Job.State.OPEN).delete()
-
-
-def _retire(database: Database, but: int = 0) -> None:
-    if database.builds.filter(retired=None).exclude(pk=but).update(retired=Now()):
-        enqueue("retire", database.corpus_id, essential=False, delay=SECONDS_OF_GRACE)
-
-
-def retire_job(job: Job, progress: Progress) -> None:
-    job.corpus.builds.filter(retired__lte=Now() - timedelta(seconds=SECONDS_OF_GRACE - 1)).delete()
-    enqueue_tidying(job.corpus_id)

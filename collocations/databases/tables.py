@@ -1,18 +1,23 @@
 """Reads the co-occurrence tables that a database serves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from operator import methodcaller
+from typing import TypeVar
 from uuid import UUID
 
 import numpy as np
+import xxhash
 from django.db import OperationalError, connection
 
 from collocations.counting import pairs
-from collocations.counting.blocks import COLUMN, FREQUENT, Cells, cells_of, samples, unpack_cells
-from collocations.counting.building import Summary
+from collocations.counting.blocks import COLUMN, FREQUENT, Cells, samples
 from collocations.counting.columns import ROLES, PairRole, TableColumn, column_of, sample_of
+from collocations.counting.layers import Slots, Summary
+from collocations.counting.packed import word_ranges
+from collocations.databases.stacks import EarlierStack, Merged, Stack, slots_of
 from collocations.grammar import CollocationType, Grammar, Matcher, parse_grammar
 from collocations.models import Build
 from collocations.scoring.contingency import Table
@@ -24,14 +29,16 @@ from corpora.base.spelling import clean
 from corpora.library import versions
 from corpora.library.postings import postings
 from corpora.models import Corpus
-from corpora.store.cache import derived, keep_in_memory
+from corpora.store.cache import derived, keep_in_memory, stored
 from corpora.store.cache_folders import Scope
 from corpora.store.packing import unpack
 from corpora.store.paging import read_ahead
 from corpora.store.tokens import TokenIndex
 from corpora.store.vocabulary import UNITS, Unit, Vocabulary
 
-_BLOCKS_AT_ONCE = 500
+T = TypeVar("T")
+
+_CELLS_AT_ONCE = 1 << 19
 # Where a cell has O11, R1 and C1: counted by tokens, and by spread.
 TABLE_FIELDS = (pairs.COFREQ, pairs.R1, pairs.C1), (pairs.SPREAD, pairs.R1_SPREAD, pairs.C1_SPREAD)
 
@@ -147,46 +154,37 @@ class Tables:
 
     def cell_parts(self, word: int, unit: Unit, min_freq: int = 1) -> list[Cells]:
         """The frequent ones and then the rare ones, which spares a copy."""
-        rows = sql.execute(
-            f"SELECT {_parts(min_freq)} FROM collocations_block "
-            "WHERE build_id = %s AND unit = %s AND first_word <= %s ORDER BY first_word DESC LIMIT 1",
-            [self.build_id, UNITS.index(unit), int(word)],
-            prepare=True,
-        )
-        if not rows:
-            raise _replaced()
-        return [cells_of(word, data) for data in rows[0]]
+        rare = min_freq < FREQUENT
+        return self._read(unit, lambda stack: stack.cell_parts(int(word), int(word) + 1, rare=rare))()
 
     def scan(self, unit: Unit, min_freq: int = 1) -> Iterator[Cells]:
         """The cells of all words, a few megabytes at a time. A word's cells come in one piece."""
-
-        return in_threads(
-            lambda blocks: np.concatenate([*map(unpack_cells, blocks)]), self._packed(unit, min_freq)
+        size = _CELLS_AT_ONCE * (1 if min_freq < FREQUENT else 2)
+        fetched = (
+            self._read(unit, methodcaller("cell_parts", *words, rare=min_freq < FREQUENT))
+            for words in word_ranges(self.frequency(unit), self.summary.matches, size)
         )
+        return in_threads(lambda parts: np.concatenate(parts()), fetched)
+
+    def _read(self, unit: Unit, read: Callable[[Stack | EarlierStack], T]) -> T:
+        for _ in range(3):
+            try:
+                return read(stack_of(self, unit))
+            except Merged:
+                stack_of.clear()
+        raise _replaced()
 
     def pairs(self, unit: Unit, min_freq: int = 1, key: str = "") -> Iterator[Cells]:
         """Each pair once, under its base: at least those with a cofreq of `min_freq`, of one type or all."""
         wanted = np.array([each.role == "base" and key in ("", each.type.key) for each in self.columns], bool)
         return (cells.compress(wanted.take(cells[:, COLUMN]), axis=0) for cells in self.scan(unit, min_freq))
 
-    def _packed(self, unit: Unit, min_freq: int) -> Iterator[list[bytes]]:
-        after = -1
-        while True:
-            rows = sql.execute(
-                f"SELECT first_word, {_parts(min_freq)} FROM collocations_block "
-                "WHERE build_id = %s AND unit = %s AND first_word > %s ORDER BY first_word LIMIT %s",
-                [self.build_id, UNITS.index(unit), after, _BLOCKS_AT_ONCE],
-            )
-            if not rows:
-                break
-            after = rows[-1][0]
-            yield [data for _, *parts in rows for data in parts]
-        if not Build.objects.filter(pk=self.build_id).exists():
-            raise _replaced()
-
     def page_in_blocks(self) -> None:
         """Has PostgreSQL read those that most sketches need. It takes a thread of its own."""
-        query = "SELECT sum(get_byte(frequent, 0)) FROM collocations_block WHERE build_id = %s AND unit = 0"
+        query = (
+            "SELECT sum(get_byte(frequent, 0)) FROM collocations_block JOIN collocations_build_layers "
+            "USING (layer_id) WHERE build_id = %s AND unit = 0"
+        )
         with suppress(OperationalError), closing(connection):
             sql.execute(query, [self.build_id])
 
@@ -198,8 +196,25 @@ class Tables:
         return Table.of(o11, r1, c1, sizes[sample], self.of_objects[sample])
 
 
-def _parts(min_freq: int) -> str:
-    return "frequent" if min_freq >= FREQUENT else "frequent, rare"
+@derived
+def stack_of(tables: Tables, unit: Unit) -> Stack | EarlierStack:
+    query = (
+        "SELECT layer.id FROM collocations_build build "
+        "LEFT JOIN collocations_build_layers link ON link.build_id = build.id "
+        "LEFT JOIN collocations_layer layer ON layer.id = link.layer_id "
+        "WHERE build.id = %s ORDER BY layer.matches DESC, layer.id"
+    )
+    if not (layers := [layer for (layer,) in sql.execute(query, [tables.build_id])]):
+        raise _replaced()
+    if layers == [None]:
+        return EarlierStack(tables.build_id, unit)
+    digest = xxhash.xxh3_64_hexdigest(np.array(layers).tobytes())
+    return Stack(layers, unit, _slots(tables, unit, digest, layers=layers))
+
+
+@stored("slots", format=1)
+def _slots(tables: Tables, unit: Unit, digest: str, *, layers: list[int]) -> Slots:
+    return slots_of(layers, unit, tables.vocabulary, tables.summary)
 
 
 def _replaced() -> UserError:

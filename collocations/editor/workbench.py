@@ -36,7 +36,7 @@ from corpora.store.tokens import TokenIndex
 
 @dataclass(frozen=True)
 class DatabaseSummary:
-    """`tokens` and `pairs` describe the tables that are being served, and are null until there are some."""
+    """`tokens` and `pairs` describe the tables that are being served, and are null until they are known."""
 
     name: str
     preset: str

@@ -38,7 +38,7 @@ def restore(path, **options):
 def alone(monkeypatch):
     """Other tests' threads may have left connections, and their follow-up jobs take time."""
     sql.execute("SET application_name = 'test of backups'")
-    monkeypatch.setattr("collocations.databases.definitions.announce", lambda build: None)
+    monkeypatch.setattr("collocations.databases.builds.announce", lambda build: None)
     yield
     connection.close()
 

@@ -113,8 +113,8 @@ def test_a_job_that_ends_collex_each_time_is_set_aside_at_last(job_that):
 
 
 def test_tidying_overtakes_an_index_on_another_host(monkeypatch):
-    monkeypatch.setattr("collocations.databases.definitions.announce", lambda build: None)
-    monkeypatch.setattr("collocations.databases.definitions.SECONDS_OF_GRACE", 0)
+    monkeypatch.setattr("collocations.databases.builds.announce", lambda build: None)
+    monkeypatch.setattr("collocations.databases.retiring.SECONDS_OF_GRACE", 0)
     corpus = make_corpus(conllu("tea/NOUN/0/root", text="a") + conllu("rain/NOUN/0/root", text="b"))
     key, read_chunks = corpus.version.key, versions.read_chunks
     cache.drop(key)

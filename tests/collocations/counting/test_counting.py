@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from collocations.counting import blocks, pairs, selection
+from collocations.counting import blocks, building, packed, pairs, selection
 from collocations.counting.building import Builder
+from collocations.counting.layers import Legend, Slots
 from collocations.grammar import Matcher, parse_grammar
 from corpora.store.vocabulary import UNITS
 from tests.support.corpus import conllu
@@ -102,25 +103,29 @@ def test_tables_equal_a_naive_count(grammar, seed, which, some_sentences, small_
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(selection, "STRETCH_TOKENS", STRETCH)
         if small_steps:  # what a corpus of a hundred million tokens goes through
-            patch.setattr(selection, "_BLOCK_TOKENS", 50)
+            patch.setattr(building, "_BLOCK_TOKENS", 50)
+            patch.setattr(building, "_CELLS_AT_ONCE", 32)
             patch.setattr(pairs, "_ROWS_AT_ONCE", 16)
-            for name, size in (("_BLOCK_ROWS", 8), ("_BATCH_ROWS", 32), ("_SORTED_AT_ONCE", 64)):
-                patch.setattr(blocks, name, size)
-        builder = Builder(index, grammar[which], chosen)
-        stored = list(builder.blocks())
-    summary = builder.summary()
-    samples = list(zip(summary.sample_types, summary.sample_splits, strict=True))
+            patch.setattr(packed, "_BLOCK_CELLS", 8)
+        builder = Builder(index, grammar[which], chosen, [np.arange(2), np.arange(2, 5)])
+        stored = list(builder.blocks(lambda share: None))
+    summary, vocabulary = builder.summary(), index.tokens.lexicon.vocabulary
 
     for number, unit in enumerate(UNITS):
         by_role = [{}, {}]
-        for word in range(len(index.tokens.lexicon.vocabulary)):
-            *_, frequent, rare = max(block for block in stored if block[0] == number and block[1] <= word)
-            for part in (frequent, rare):
-                for base, collocate, column, *counts in blocks.cells_of(word, part).tolist():
+        slots = Slots.of(
+            [Legend(1, builder.vocabulary, summary, builder.totals[number])], vocabulary, summary
+        )
+        for word in range(len(vocabulary)):
+            readings = slots.readings(word, word + 1)
+            for each in readings:
+                each.blocks.append(max(b[1:] for b in stored if b[0] == number and b[1] <= each.first))
+            for is_rare, run in enumerate(slots.runs(readings, rare=True)):
+                for base, collocate, column, *counts in slots.cells(run).tolist():
                     assert (base, collocate)[column & 1] == word
-                    assert (counts[0] >= blocks.FREQUENT) == (part is frequent)
+                    assert (counts[0] < blocks.FREQUENT) == is_rare
                     sizes = summary.sizes[number, :, column >> 1].tolist()
-                    by_role[column & 1][samples[column >> 1], base, collocate] = counts + sizes
+                    by_role[column & 1][summary.samples[column >> 1], base, collocate] = counts + sizes
         assert by_role[0] == by_role[1] == naive_count(index, grammar[which], chosen, unit)
 
 

@@ -10,7 +10,7 @@ from tests.support.corpus import make_corpus
 @pytest.fixture
 def builds_only(monkeypatch):
     """Spares the jobs that follow a build, which the editor does not use."""
-    monkeypatch.setattr("collocations.databases.definitions.announce", lambda build: None)
+    monkeypatch.setattr("collocations.databases.builds.announce", lambda build: None)
 
 
 @pytest.fixture

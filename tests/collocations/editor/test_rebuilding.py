@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection
 
+from collocations.databases import builds, retiring
 from collocations.databases import definitions as databases
 from collocations.databases.tables import NotBuilt, open_tables
 from collocations.grammar import grammar_from_data
@@ -38,7 +39,7 @@ def save(grammar, **settings):
 
 @pytest.fixture(autouse=True)
 def no_grace(monkeypatch):
-    monkeypatch.setattr(databases, "SECONDS_OF_GRACE", 0)
+    monkeypatch.setattr(retiring, "SECONDS_OF_GRACE", 0)
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def meanwhile(monkeypatch):
     """Has another connection act in the middle of the next build. The build must not hold it up."""
 
     def plan(action):
-        real = databases.Builder
+        real = builds.Builder
 
         def act():
             try:
@@ -64,12 +65,12 @@ def meanwhile(monkeypatch):
                 connection.close()
 
         def builder(*arguments):
-            monkeypatch.setattr(databases, "Builder", real)
+            monkeypatch.setattr(builds, "Builder", real)
             with ThreadPoolExecutor(1) as pool:
                 acts.append(pool.submit(act))
             return real(*arguments)
 
-        monkeypatch.setattr(databases, "Builder", builder)
+        monkeypatch.setattr(builds, "Builder", builder)
 
     acts = []
     yield plan
@@ -156,7 +157,7 @@ def test_a_database_deleted_during_its_build_leaves_nothing(corpus, mine, meanwh
     run_jobs(delayed=True)
     default = corpus.databases.get()
     assert [build.pk for build in Build.objects.all()] == [default.build_id]
-    assert not Block.objects.exclude(build=default.build).exists()
+    assert not Block.objects.exclude(layer__builds=default.build).exists()
     assert not Job.objects.exists()
 
 

@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from collocations.databases import definitions
+from collocations.databases import retiring
 from corpora.base.arrays import pick, spans
 from corpora.library.postings import postings
 from corpora.library.removal import remove_texts
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture(autouse=True)
 def no_grace(monkeypatch):
-    monkeypatch.setattr(definitions, "SECONDS_OF_GRACE", 1)
+    monkeypatch.setattr(retiring, "SECONDS_OF_GRACE", 1)
 
 
 def read(key):

@@ -23,8 +23,8 @@ def exported(corpus):
 
 
 def contents(corpus):
-    blocks = Block.objects.filter(build=corpus.databases.get().build).order_by("unit", "first_word")
-    tables = [(b.unit, b.first_word, bytes(b.frequent), bytes(b.rare)) for b in blocks]
+    blocks = Block.objects.filter(layer__builds=corpus.databases.get().build).order_by("unit", "first_slot")
+    tables = [(b.unit, b.first_slot, bytes(b.frequent), bytes(b.rare)) for b in blocks]
     assert tables
     return tables, list(corpus.texts.order_by("pk").values_list("name", "metadata"))
 

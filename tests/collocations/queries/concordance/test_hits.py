@@ -41,7 +41,7 @@ def nothing_found_yet():
 def database(corpus, preset, name=None, **options):
     """Without the jobs that follow a build, which a concordance must not need."""
     save_database(corpus, name or f"by-{preset}", preset_for(corpus, preset), **options)
-    with patch("collocations.databases.definitions.announce", lambda build: None):
+    with patch("collocations.databases.builds.announce", lambda build: None):
         run_jobs()
     return open_tables(corpus, name or f"by-{preset}")
 

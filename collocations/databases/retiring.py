@@ -1,0 +1,31 @@
+"""Deletes the builds and layers that no longer serve."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from collocations.models import Build
+from corpora.jobs.queue import Progress, enqueue
+from corpora.library.versions import enqueue_tidying
+from corpora.models import Job
+
+# Requests that began just before a swap still read the old tables.
+SECONDS_OF_GRACE = 30
+
+
+def retire(builds: QuerySet[Build], corpus_id: int) -> None:
+    if builds.filter(retired=None).update(retired=Now()):
+        enqueue_retiring(corpus_id)
+
+
+def enqueue_retiring(corpus_id: int) -> None:
+    enqueue("retire", corpus_id, essential=False, delay=SECONDS_OF_GRACE)
+
+
+def retire_job(job: Job, progress: Progress) -> None:
+    job.corpus.builds.filter(retired__lte=Now() - timedelta(seconds=SECONDS_OF_GRACE - 1)).delete()
+    # A layer that was still being merged goes after its sources.
+    while job.corpus.layers.filter(builds=None, sources=None).delete()[0]:
+        pass
+    enqueue_tidying(job.corpus_id)
