@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from collocations.queries.terms.ranking import Ranking
+from collocations.queries.terms.ranking import WEIGHTS, Ranking
 from corpora.base.arrays import Array
 
 # How far a weight is expected to lie from its default. Features count in standard deviations.
-_FEATURE_VARIANCE, _WORD_VARIANCE = 0.1, 1.0
+_FEATURE_VARIANCE, _WORD_VARIANCE = 0.003, 1.0
+_CONSTANT_SPREAD = 0.05  # It may move further.
 _ROUNDS = 12
 
 
@@ -15,8 +16,11 @@ def learned_scores(ranking: Ranking, rows: Array, accepted: Array) -> Array:
     if not len(rows):
         return ranking.score
     some = ranking.features[:: len(ranking.terms) // 1000 + 1]
-    spread = np.where(some.std(axis=0) > 0, some.std(axis=0), 1)
-    features, lemmas = ranking.features[rows] / spread, ranking.lemmas[rows]
+    is_constant = np.array([name == "constant" for name in WEIGHTS])
+    spread = np.where(is_constant, _CONSTANT_SPREAD, some.std(axis=0).clip(min=0.1))
+    # Centred, so that a strict team lowers the constant rather than every weight.
+    centre = np.where(is_constant, 0, ranking.features[rows].mean(axis=0))
+    features, lemmas = (ranking.features[rows] - centre) / spread, ranking.lemmas[rows]
     weights, of_word = np.zeros(len(spread)), np.zeros(ranking.lemmas.max() + 1)
 
     def errors() -> tuple[Array, Array]:
@@ -31,4 +35,5 @@ def learned_scores(ranking: Ranking, rows: Array, accepted: Array) -> Array:
         error, slope = (np.bincount(lemmas.ravel(), each.repeat(2), len(of_word)) for each in errors())
         of_word += (error - of_word / _WORD_VARIANCE) / (2 * slope + 1 / _WORD_VARIANCE)
     by_words = sum(of_word.astype(np.float32).take(column) for column in ranking.lemmas.T)
-    return ranking.score + ranking.features @ (weights / spread).astype(np.float32) + by_words
+    weights /= spread
+    return ranking.score + ranking.features @ weights.astype(np.float32) - float(centre @ weights) + by_words
