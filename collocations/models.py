@@ -1,6 +1,7 @@
 """Collocation databases and their tables. Other features keep their models beside their code."""
 
 import uuid
+from datetime import UTC, datetime
 
 from django.db import models
 from django.dispatch import Signal
@@ -9,6 +10,7 @@ from django.utils import timezone
 from corpora.models import Corpus, Version
 
 DEFAULT_DATABASE = "default"
+NOT_YET = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 # Sent with `build` inside the transaction in which it begins to serve.
@@ -25,7 +27,7 @@ class Database(models.Model):
     where = models.JSONField(default=dict)
     skip_repeats = models.BooleanField(default=False)  # count a repeated sentence once
     build = models.ForeignKey("Build", models.SET_NULL, null=True, related_name="+")
-    # One that workers are still counting. It has no `database` until it serves.
+    # One that workers are still counting.
     next_build = models.ForeignKey("Build", models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 
@@ -78,7 +80,7 @@ class Build(models.Model):
     layers = models.ManyToManyField("Layer", related_name="builds")  # It is their sum.
     summary = models.BinaryField(null=True)
     created = models.DateTimeField(default=timezone.now)
-    retired = models.DateTimeField(null=True)
+    retired = models.DateTimeField(null=True)  # null only while it serves, and NOT_YET before
 
     objects = BuildManager()
 

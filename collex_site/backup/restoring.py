@@ -125,5 +125,5 @@ def _load(archive: ZipFile, manifest: Manifest, progress: Progress) -> None:
 def _resume_work() -> None:
     Job.objects.filter(state=Job.State.OPEN).update(attempts=0, started=None, progress=0, message="")
     # The workers make the caches again, before a page has to.
-    for build in Build.objects.filter(retired=None, tokens__gt=0).exclude(database=None):
+    for build in Build.objects.filter(retired=None, tokens__gt=0):
         announce(build)

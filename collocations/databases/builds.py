@@ -18,7 +18,7 @@ from collocations.databases.retiring import retire
 from collocations.databases.stacks import signed, slots_of, store_blocks, store_fields
 from collocations.databases.tables import Tables
 from collocations.grammar import parse_grammar
-from collocations.models import Build, Database, Layer, Uncounted, built
+from collocations.models import NOT_YET, Build, Database, Layer, Uncounted, built
 from corpora.base import sql
 from corpora.base.arrays import Array, offsets, run_starts
 from corpora.jobs.queue import Progress
@@ -93,7 +93,11 @@ def _plan(database: Database) -> Build | None:
         return None
 
     build = Build.objects.create(
-        corpus_id=database.corpus_id, version=version, grammar=database.grammar, selection=selection
+        corpus_id=database.corpus_id,
+        version=version,
+        grammar=database.grammar,
+        selection=selection,
+        retired=NOT_YET,
     )
     if chosen is not None:
         _store_summary(build, replace(Summary.of([], np.zeros(0)), chosen=chosen))
@@ -176,9 +180,9 @@ def _serve(job: Job, database: Database, build: Build) -> None:
         for unit in UNITS:
             slots_of(list(cells), unit, vocabulary, summary)  # It refuses counts that would not fit.
     _store_summary(build, summary)
-    build.database, build.tokens = database, tokens
+    build.database, build.tokens, build.retired = database, tokens, None
     build.pairs = sum(cells.values()) // 2 if len(cells) == 1 else None
-    build.save(update_fields=["database", "tokens", "pairs"])
+    build.save(update_fields=["database", "tokens", "pairs", "retired"])
     _update(database, build=build, next_build=None)
     _forget_earlier_failures(job, database)
     retire(database.builds.exclude(pk=build.pk), database.corpus_id)

@@ -2,10 +2,10 @@
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
-from collocations.models import Build
+from collocations.models import NOT_YET, Build
 from corpora.jobs.queue import Progress, enqueue
 from corpora.library.versions import enqueue_tidying
 from corpora.models import Job
@@ -15,7 +15,7 @@ SECONDS_OF_GRACE = 30
 
 
 def retire(builds: QuerySet[Build], corpus_id: int) -> None:
-    if builds.filter(retired=None).update(retired=Now()):
+    if builds.filter(Q(retired=None) | Q(retired=NOT_YET)).update(retired=Now()):
         enqueue_retiring(corpus_id)
 
 

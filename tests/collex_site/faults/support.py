@@ -38,8 +38,8 @@ _WAIT = """
 """
 _TABLES = """
     SELECT texts, sentences, version.tokens, pairs, md5(vocabulary), md5(summary), (
-        SELECT md5(string_agg(md5(frequent) || md5(rare), '' ORDER BY unit, first_word))
-        FROM collocations_block WHERE build_id = build.id)
+        SELECT md5(string_agg(md5(frequent) || md5(rare), '' ORDER BY unit, first_slot))
+        FROM collocations_block JOIN collocations_build_layers USING (layer_id) WHERE build_id = build.id)
     FROM corpora_corpus corpus
     JOIN collocations_database base ON base.corpus_id = corpus.id
     JOIN collocations_build build ON build.id = base.build_id AND build.version_id = corpus.version_id
