@@ -58,6 +58,11 @@ class Slicing(SourceOptions):
         default=[], description="Only texts with, say, genre=news or year=1990..1999, or in a saved slice."
     )
 
+    def only(self, field: str, value: str) -> list[str]:
+        """`where` for those of its texts that have this value."""
+        others = (each for each in self.where if each.partition("=")[0].strip() != field)
+        return [*others, f"{field}={value}"]
+
 
 class Scoring(SourceOptions):
     unit: Unit = Field(default="lemma", description="Count a word's forms together, or each by itself.")

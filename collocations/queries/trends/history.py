@@ -62,6 +62,7 @@ class History:
     pos: str
     frequency: int  # in the span
     field: str
+    span: str
     periods: list[Point]
     sample: int | None  # If set, the collocates' counts are estimated from so many uses.
     changed: int  # how many collocates have a direction, shown or not
@@ -103,6 +104,7 @@ def word_history(source: Source, options: HistoryOptions) -> History:
         headword.pos,
         int(hits[line.texts].sum()),
         line.field,
+        line.span,
         series(line, hits),
         rows.uses if rows.every > 1 else None,
         int(rows.has_changed[wanted].sum()),

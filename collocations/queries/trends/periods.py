@@ -30,7 +30,8 @@ _UNITS = "DMY"
 @dataclass(frozen=True, slots=True)
 class Period:
     label: str
-    span: str  # as `where` takes it
+    first: str  # the earliest date that a text has in it
+    last: str
     place: int  # how many periods after the first one, empty ones included
 
 
@@ -51,18 +52,18 @@ def suitable_step(days: Array, precision: Array) -> Step:
     return "century"
 
 
-def divided(days: Array, step: Step) -> tuple[list[Period], Array]:
+def divided(days: Array, precision: Array, step: Step) -> tuple[list[Period], Array]:
     """The periods that have any of these days, and for each day its period's index."""
-    numbers, period = np.unique(_numbers(days, step), return_inverse=True)
-    return [Period(*_named(each, step), each - int(numbers[0])) for each in numbers.tolist()], period
+    numbers, period, sizes = np.unique(_numbers(days, step), return_inverse=True, return_counts=True)
+    ends = np.sort(days).take([sizes.cumsum() - sizes, sizes.cumsum() - 1])
+    firsts, lasts = np.datetime_as_string(ends, min(set(precision.tolist()))).tolist()
+    labels = [_label(each, step) for each in numbers.tolist()]
+    return list(map(Period, labels, firsts, lasts, (numbers - numbers[0]).tolist())), period
 
 
-def _named(number: int, step: Step) -> tuple[str, str]:
+def _label(number: int, step: Step) -> str:
     unit, length, shift = STEPS[step]
     if unit == "Y":
-        first, last = str(number * length), str(number * length + length - 1)
-    else:
-        first, last = (str(np.datetime64(number * length - shift + at, unit)) for at in (0, length - 1))  # type: ignore[call-overload]
-    if step == "quarter":
-        return f"{first[:4]} Q{number % 4 + 1}", f"{first}..{last}"
-    return (f"{first}–{last}" if unit == "Y" and length > 1 else first), f"{first}..{last}"
+        return f"{number * length}–{number * length + length - 1}" if length > 1 else str(number)
+    first = str(np.array(number * length - shift, f"M8[{unit}]"))
+    return f"{first[:4]} Q{number % 4 + 1}" if step == "quarter" else first

@@ -24,8 +24,9 @@ def series(line: Timeline, hits: Array, scale: float = 1) -> list[Point]:
     counted, tokens, texts = line.sums(hits), line.sums(line.tokens), line.sums(line.tokens > 0)
     rates = np.stack([counted, *_limits(line, hits)]) * (1e6 * scale / tokens)
     counts = np.stack([counted * scale, tokens, texts]).round().astype(np.int64)
-    rows = zip(line.periods, counts.T.tolist(), rates.T.tolist(), strict=True)
-    return [Point(period.label, *(count + rate), period.span, period.place) for period, count, rate in rows]  # type: ignore[call-arg]
+    spans = [f"{each.first}..{each.last}" for each in line.periods]
+    labels, places = [each.label for each in line.periods], [each.place for each in line.periods]
+    return list(map(Point, labels, *counts.tolist(), *rates.tolist(), spans, places))
 
 
 def _limits(line: Timeline, hits: Array) -> tuple[Array, Array]:
@@ -33,8 +34,8 @@ def _limits(line: Timeline, hits: Array) -> tuple[Array, Array]:
     counted, share = line.sums(hits), line.tokens / line.sums(line.tokens)[line.period]
     scatter = line.sums((hits - counted[line.period] * share) ** 2)
     by_chance = counted * (1 - line.sums(share**2))
-    # A period without hits, or with a single text, tells nothing about that, and follows the others.
-    dispersion = np.full(len(counted), scatter.sum() / max(by_chance.sum(), 1e-9))
+    # A period with a single text tells nothing about that, and follows the others.
+    dispersion = (counted > 0) * scatter.sum() / max(by_chance.sum(), 1e-9)
     dispersion = np.divide(scatter, by_chance, out=dispersion, where=by_chance > 1e-9).clip(1)
     pull = _Z_95**2 * dispersion / 2
     margin = np.sqrt(pull * (2 * counted + pull))

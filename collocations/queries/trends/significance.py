@@ -88,7 +88,9 @@ def judge(line: Timeline, tally: Tally, exposure: Array, baselines: Baselines, o
     change, direction = np.ones(size), np.zeros(size, np.uint8)
     likely = np.flatnonzero(log_p <= np.log(FALSE_DISCOVERIES))
     change[likely] = _change(observed[likely], shares[owner[likely]])
-    direction[likely] = _direction(counted[likely] > 0, line.shares, change[likely] > 1)
+    is_new, is_gone = (_is_absent_at_first(counted[likely, ::way] > 0, line.shares[::way]) for way in (1, -1))
+    direction[likely] = np.where(change[likely] > 1, 1 - is_new, 2 + is_gone)
+    change[likely[is_gone & (change[likely] > 1)]] = 1  # It has come and gone.
     profile = _profile(counted, baselines.counted, owner)
     return Verdicts(
         frequency.astype(int), texts, log_p, direction, change, counted.astype(np.uint32), profile
@@ -132,21 +134,19 @@ def _gain(shares: Array, shape: Array, mean: Array) -> Array:
 
 
 def _change(observed: Array, shares: Array) -> Array:
-    """By the Theil–Sen slope of the log rates in equal parts of the baseline, but within their range."""
+    """By the Theil–Sen slope of the log rates in equal parts of the baseline, as far as the ends agree."""
     begun = shares.cumsum(axis=1) - shares
     ends = np.linspace(0, 1, _PARTS + 1)[:, None, None]
     before = (((ends - begun) / shares.clip(1e-12)).clip(0, 1) * observed).sum(axis=2)
     logs = np.log(np.diff(before, axis=0) + 0.5)
     slope = np.median([(logs[b] - logs[a]) / (b - a) for a, b in combinations(range(_PARTS), 2)], axis=0)
-    return np.exp((slope * (_PARTS - 1)).clip(-np.ptp(logs, axis=0), np.ptp(logs, axis=0)))
+    return np.exp(np.median([0 * slope, slope * (_PARTS - 1), logs[-1] - logs[0]], axis=0))
 
 
-def _direction(occurs: Array, shares: Array, rises: Array) -> Array:
-    """What is new is lacking from the first third of the tokens, or from all periods but one."""
-    occurs, shares = (np.where(rises[:, None], each, each[..., ::-1]) for each in (occurs, shares))
-    lacking = (shares * (occurs.cumsum(axis=1) == 0)).sum(axis=1)
-    absent = (lacking >= 1 / 3) | (occurs.sum(axis=1) == 1)
-    return np.where(rises, 1 - absent, 2 + absent)
+def _is_absent_at_first(occurs: Array, shares: Array) -> Array:
+    """From the first third of the tokens, or from all periods but the last."""
+    before = occurs.cumsum(axis=1) == 0
+    return (before @ shares >= 1 / 3) | before[:, -2]
 
 
 def log_q_values(log_p: Array, tests: int) -> Array:

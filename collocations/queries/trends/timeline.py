@@ -37,9 +37,9 @@ class TimeOptions(Slicing):
     since: Text = Field(default="", title="from", description="The span's first year, month or day.")
     until: Text = Field(default="", title="to", description="Its last one.")
 
-    def span(self, field: str) -> list[str]:
-        """As a condition on texts."""
-        return [f"{field}={self.since}..{self.until}"] if self.since or self.until else []
+    def within(self, field: str, span: str) -> list[str]:
+        """`where` for the same texts, on a page that knows no span."""
+        return self.only(field, span) if self.since or self.until else self.where
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +59,11 @@ class Timeline:
     def cache_part(self) -> str:
         """What is kept for a time line stays true when metadata changes."""
         return xxhash.xxh3_128_hexdigest(self.period.tobytes())
+
+    @property
+    def span(self) -> str:
+        """As `where` takes it."""
+        return f"{self.periods[0].first}..{self.periods[-1].last}"
 
     @cached_property
     def texts(self) -> Array:
@@ -133,7 +138,7 @@ def _timeline(tables: Tables, revision: UUID | None, by: str, since: str, until:
         days, precision = (days.astype(np.int64) - 1970).astype("M8[Y]"), np.full(len(days), "Y")
     step = suitable_step(days, precision) if step == "auto" else step
     period = np.full(len(dated), -1, np.int32)
-    periods, period[dated] = divided(days, step)
+    periods, period[dated] = divided(days, precision, step)
     return Timeline(tables, field.key, step, periods, period, tokens * dated)
 
 

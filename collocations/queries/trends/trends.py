@@ -57,6 +57,7 @@ class Trend:
 @dataclass(slots=True)
 class Trends:
     field: str
+    span: str
     periods: list[str]
     texts: int
     tested: int
@@ -73,6 +74,7 @@ def trends(source: Source, options: TrendOptions) -> Trends:
     tested = changed.tested[list(source.tables.types).index(options.type) if is_one_type else slice(None)]
     return Trends(
         line.field,
+        line.span,
         [period.label for period in line.periods],
         len(line.texts),
         int(tested.sum()),

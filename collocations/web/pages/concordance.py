@@ -132,13 +132,10 @@ class DistributionPage(HitsPage):
     def answer(self, source: Source, options: DistributionOptions) -> dict[str, Any]:
         result = distribution(source, options)
         lines = same_hits(self.address_of(options)).at("concordance", self.corpus.name).but(sample=None)
-        others = [each for each in options.where if each.partition("=")[0].strip() != result.field]
         description = f"{result.search.title} by {result.field}"
         if points := result.points:
             _check_length(len(points))
-            lines_of = {
-                each.value: lines.but(where=[*others, f"{result.field}={each.span}"]) for each in points
-            }
+            lines_of = {each.value: lines.but(where=options.only(result.field, each.span)) for each in points}
             return {"result": result, "picture": draw_series(points, description), "lines_of": lines_of}
         bars, lines_of = [], {}
         for share in result.main_values():
@@ -146,7 +143,7 @@ class DistributionPage(HitsPage):
             title = f"{label}: {share.hits:,} hits in {share.tokens:,} tokens"
             bars.append(Bar(label, share.per_million, f"{share.per_million:,.1f}", title))
             if share.value and result.field != BY_TEXT:
-                lines_of[share.value] = lines.but(where=[*others, f"{result.field}={share.value}"])
+                lines_of[share.value] = lines.but(where=options.only(result.field, share.value))
         picture = bar_chart(
             bars, "hits per million tokens", description, 620, (result.per_million, "overall")
         )
