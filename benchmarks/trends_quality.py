@@ -25,7 +25,7 @@ SHUFFLES, PLANTED, BURST = 20, 100, 300
 def planted(line: "Timeline", seed: int) -> dict[str, float]:
     """Made-up words, among the real ones of a shuffled time line. Gives the percent found of each kind."""
     from collocations.queries.trends import significance
-    from collocations.queries.trends.counting import DatedUses
+    from collocations.queries.trends.counting import judge_tally, judge_words, tokens_of
 
     draw = np.random.default_rng(seed)
     place = (line.shares.cumsum() - line.shares / 2)[line.period]
@@ -33,15 +33,17 @@ def planted(line: "Timeline", seed: int) -> dict[str, float]:
     rates = {
         "a sudden rise": np.where(is_early, 1, 4),
         "a sudden fall": np.where(is_early, 4, 1),
-        "a steady rise": 1 + 3 * place,
+        "a steady rise, from 20 hits in the first tenth": 5 * (1 + 3 * (place - 0.05) / 0.9),
+        "a steady rise, from 20 hits in the first quarter": 2 * (1 + 3 * (place - 0.125) / 0.75),
+        "a steady rise, from 10 hits in the first quarter": 1 + 3 * (place - 0.125) / 0.75,
         "a rise in the last quarter": np.where(place < 0.75, 1, 4),
         "a burst in one text": np.ones(len(place)),
     }
     hits = np.vstack([draw.poisson(40 * share * rate, (PLANTED, len(share))) for rate in rates.values()])
     hits[np.arange(-PLANTED, 0), draw.choice(np.flatnonzero(place > 0.9), PLANTED)] += BURST
-    real = DatedUses.of(line, "lemma", np.flatnonzero(line.tables.frequency("lemma"))).judge_words()
-    word, text = np.indices(hits.shape).reshape(2, -1).repeat(hits.reshape(-1), axis=1)
-    made_up = DatedUses(line, "lemma", np.arange(len(hits)), word, 0 * word, text).judge_words()
+    words = np.flatnonzero(line.tables.frequency("lemma"))
+    real = judge_words(line, words, tokens_of(line.tables, "lemma", words))
+    made_up = judge_tally(line, np.arange(len(hits)), significance.Tally(*hits.nonzero(), hits[hits > 0]))
     found = {}
     for at, kind in enumerate(rates):  # One kind at a time, since other discoveries would help it.
         own = made_up[made_up.word // PLANTED == at]
@@ -76,7 +78,7 @@ def main(corpus: str) -> None:
         real, *by_chance = (len(changed(each, "lemma").score) for each in (line, *shuffled))
         report(name, 100 * max(by_chance) / real, f"{mean(by_chance):.1f} on average, of {real:,}", most=2)
 
-    heading("Planted words that are listed, in percent. They quadruple from 20 hits in half of the tokens.")
+    heading("Planted words that are listed, in percent. They quadruple, by default from 20 hits in a half.")
     runs = [planted(each, seed) for seed, each in enumerate(shuffled[:5])]
     for kind in runs[0]:
         report(kind, mean(run[kind] for run in runs), least=90 * ("sudden" in kind))

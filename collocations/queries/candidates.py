@@ -68,3 +68,12 @@ def pair_order(tables: Tables, cells: Cells, score: Array) -> Array:
     """The best first, where both words vary."""
     spelling = tables.vocabulary.spelling_id
     return overall_order(score, cells[:, COFREQ], cells[:, BASE], cells[:, COLLOCATE], spelling)
+
+
+def without_mirrors(tables: Tables, column: Array, base: Array, collocate: Array) -> Array:
+    """Indexes of these pairs. A symmetric type has each in both orders, and the first stays."""
+    if not (is_symmetric := tables.facing.take(column) == column).any():
+        return np.arange(len(column))
+    words = np.column_stack([base, collocate])
+    words[is_symmetric] = np.sort(words[is_symmetric])
+    return np.sort(np.unique(np.column_stack([words, column]), axis=0, return_index=True)[1])

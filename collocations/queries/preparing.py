@@ -20,6 +20,8 @@ from collocations.queries.lists.shortlist import prepare_ceilings
 from collocations.queries.longer.storing import store_extensions
 from collocations.queries.pattern_index import notation_of, segment_patterns
 from collocations.queries.thesaurus.profiles import word_profiles
+from collocations.queries.trends.additions import prepare_novelties
+from collocations.queries.trends.changed import prepare_trends
 from collocations.queries.wordings.habits import norms
 from collocations.queries.wordings.wordings import kinds_of
 from corpora.jobs.queue import Progress, enqueue
@@ -62,6 +64,8 @@ def survey_steps(tables: Tables, *, for_all_hosts: bool = True) -> Steps:
     yield partial(found_mistakes, tables.version_key)
     if _has_few_matches(tables):
         yield partial(norms, tables)
+        yield partial(prepare_trends, tables)
+        yield partial(prepare_novelties, tables)
     for unit in UNITS:
         yield from (partial(make, tables, unit) for make in (prepare_ceilings, behaviour_of))
         if tables.chosen is not None:

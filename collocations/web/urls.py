@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from collocations.queries.catalogue import QUERIES
 from collocations.web.pages import (
+    additions,
     comparing,
     concordance,
     databases,
@@ -43,6 +44,8 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("views/edit", saved_views.edit, name="team-views-edit"),
     path("views/delete", saved_views.delete, name="team-views-delete"),
     path("sketch/scores", sketch.scores, name="sketch-scores"),
+    path("additions", additions.novelties, name="corpus-additions"),
+    path("additions/words", additions.take_words, name="corpus-additions-words"),
     path("completions", sketch.complete, name="completions"),
     path("databases", databases.listing, name="databases"),
     path("databases/new", databases.new, name="databases-new"),

@@ -9,7 +9,7 @@ from pydantic import Field
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE, FIELDS, TEXTS
 from collocations.databases.tables import Tables
-from collocations.queries.candidates import candidates, pair_order, usable
+from collocations.queries.candidates import candidates, pair_order, usable, without_mirrors
 from collocations.queries.learned.serving import served_key
 from collocations.queries.lists.key_pairs import key_pairs
 from collocations.queries.lists.pair_list import PairList, pair_list
@@ -123,7 +123,7 @@ def all_pairs(tables: Tables, options: PairOptions, other: Tables | None = None)
     options = _settled(tables, options)
     found = pair_list(tables, options.type, options)
     rows = np.flatnonzero(_wanted(tables, options, found.cells))
-    rows = rows[_without_mirrors(tables, options, found.cells[rows])]
+    rows = rows[_without_mirrors(tables, found.cells[rows])]
     found = replace(found, cells=found.cells[rows], scores=found.scores[rows])
     return key_pairs(found, other, options.keyness) if other else found
 
@@ -151,12 +151,8 @@ def _wanted(tables: Tables, options: PairOptions, cells: Cells) -> Array:
     return wanted
 
 
-def _without_mirrors(tables: Tables, options: PairOptions, cells: Cells) -> Array:
-    """A symmetric type has each pair in both orders. The first stays."""
-    if not tables.type(options.type).symmetric:
-        return np.arange(len(cells))
-    keys = np.column_stack([np.sort(cells[:, [BASE, COLLOCATE]]), cells[:, COLUMN]])
-    return np.sort(np.unique(keys, axis=0, return_index=True)[1])
+def _without_mirrors(tables: Tables, cells: Cells) -> Array:
+    return without_mirrors(tables, cells[:, COLUMN], cells[:, BASE], cells[:, COLLOCATE])
 
 
 def _from_shortlist(tables: Tables, options: PairOptions, count: int) -> tuple[Cells, Array] | None:
@@ -183,5 +179,5 @@ def _from_shortlist(tables: Tables, options: PairOptions, count: int) -> tuple[C
     if least == 1 and ceiling_of_the_rest(tables, options.unit, position, options.measure) >= lowest:
         return None
     order = pair_order(tables, cells, scores)[:needed]
-    order = order[_without_mirrors(tables, options, cells[order])]
+    order = order[_without_mirrors(tables, cells[order])]
     return cells[order], scores[order]

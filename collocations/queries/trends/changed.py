@@ -3,13 +3,22 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from collocations.counting.columns import sample_of, side_of
-from collocations.databases.match_index import all_links
+from collocations.counting.pairs import BASE, COFREQ
 from collocations.databases.tables import Tables
-from collocations.queries.trends.counting import TOKENS_AT_ONCE, DatedUses, Judged
+from collocations.queries.candidates import without_mirrors
+from collocations.queries.trends.counting import (
+    TOKENS_AT_ONCE,
+    Judged,
+    Pieces,
+    judge_pairs,
+    judge_words,
+    tokens_of,
+)
 from collocations.queries.trends.significance import (
     FALSE_DISCOVERIES,
     LEAST_HITS,
@@ -24,6 +33,8 @@ from corpora.library import budget
 from corpora.store.cache import stored
 from corpora.store.vocabulary import Unit
 
+_Judge = Callable[[Timeline, Array, Pieces], Judged]
+
 
 @dataclass(frozen=True)
 class Changed:
@@ -32,38 +43,44 @@ class Changed:
     found: Judged
     q: Array
     score: Array
-    tested: Array  # per type of pair, or one number for words
+    tested: Array  # per type of pair; for words, their sum counts
 
 
 @stored("changed-words", format=1)
 def changed_words(line: Timeline, unit: Unit) -> Changed:
-    return _changed(line, unit, DatedUses.judge_words, np.zeros(1, np.int64))
+    frequent = line.tables.whole.frequency(unit) >= LEAST_HITS
+    return _changed(line, unit, frequent, judge_words, np.zeros(1, np.int64))
 
 
 @stored("changed-pairs", format=1)
 def changed_pairs(line: Timeline, unit: Unit) -> Changed:
     """Each under its base. False discoveries are controlled within each type."""
     tables = line.tables
-    all_links(tables)  # Made here, and not in the threads.
     columns = np.arange(len(tables.columns))
     bases, types = side_of(columns) == 0, tables.sample_type[sample_of(columns)]
-    return _changed(line, unit, lambda uses: uses.judge_pairs(bases), types)
+    wanted = np.zeros(len(tables.vocabulary), bool)
+    for cells in tables.whole.pairs(unit, LEAST_HITS):
+        wanted[cells[cells[:, COFREQ] >= LEAST_HITS, BASE]] = True
+    changed = _changed(line, unit, wanted, partial(judge_pairs, unit=unit, columns=bases), types)
+    kept = without_mirrors(tables, changed.found.column, changed.found.word, changed.found.partner)
+    return Changed(changed.found[kept], changed.q[kept], changed.score[kept], changed.tested)
 
 
-def prepare_trends(tables: Tables, *, pairs: bool) -> None:
+def prepare_trends(tables: Tables) -> None:
     """The lists that open first, if there are dates."""
     if date_fields(tables) and len((line := timeline(tables)).periods) > 1:
-        (changed_pairs if pairs else changed_words)(line, "lemma")
+        changed_words(line, "lemma")
+        changed_pairs(line, "lemma")
 
 
-def _changed(line: Timeline, unit: Unit, judge: Callable[[DatedUses], Judged], families: Array) -> Changed:
-    """`families` has the family of tests for each column."""
-    frequency, size = line.tables.whole.frequency(unit), max(len(line.tables.types), 1)
-    words = np.flatnonzero(frequency >= LEAST_HITS)
+def _changed(line: Timeline, unit: Unit, wanted: Array, judge: _Judge, families: Array) -> Changed:
+    """`wanted` is per word, and `families` has the family of tests for each column."""
+    words, frequency = np.flatnonzero(wanted), line.tables.whole.frequency(unit)
+    size = max(len(line.tables.types), 1)
     slabs = np.split(words, run_starts(frequency[words].cumsum() // TOKENS_AT_ONCE)[1:])
 
     def likely(slab: Array) -> tuple[Judged, Array, float]:
-        began, found = time.thread_time(), judge(DatedUses.of(line, unit, slab))
+        began, found = time.thread_time(), judge(line, slab, tokens_of(line.tables, unit, slab))
         tested = np.bincount(families[found.column[found.texts >= LEAST_TEXTS]], minlength=size)
         return found[found.log_p <= np.log(FALSE_DISCOVERIES)], tested, time.thread_time() - began
 

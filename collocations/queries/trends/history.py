@@ -6,13 +6,13 @@ import numpy as np
 from pydantic import Field
 
 from collocations.counting.columns import PairRole
-from collocations.databases.match_index import check_size, words_at
+from collocations.databases.match_index import words_at
 from collocations.queries.hits.hits import headword_hits
 from collocations.queries.hits.texts import text_bounds
 from collocations.queries.options import Tag
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sources import Source
-from collocations.queries.trends.counting import DatedUses, Judged
+from collocations.queries.trends.counting import Judged, judge_pairs, tokens_of
 from collocations.queries.trends.series import Point, series
 from collocations.queries.trends.significance import (
     DIRECTIONS,
@@ -86,7 +86,6 @@ class _Rows:
     found: Judged
     has_changed: Array
     every: int  # One of so many uses was read.
-    uses: int
 
 
 def word_history(source: Source, options: HistoryOptions) -> History:
@@ -96,17 +95,17 @@ def word_history(source: Source, options: HistoryOptions) -> History:
     if options.type:
         key = tables.type(options.type).key
         wanted = wanted[np.array([each.type.key == key for each in tables.columns])[rows.found.column]]
-    shown = wanted[: options.top]
+    shown, frequency = wanted[: options.top], int(hits[line.texts].sum())
     profile = rows.found.profile[shown].astype(float)
     shown = shown[np.argsort(profile @ np.arange(profile.shape[1]) / profile.sum(axis=1), kind="stable")]
     return History(
         headword.word,
         headword.pos,
-        int(hits[line.texts].sum()),
+        frequency,
         line.field,
         line.span,
         series(line, hits),
-        rows.uses if rows.every > 1 else None,
+        frequency // rows.every if rows.every > 1 else None,
         int(rows.has_changed[wanted].sum()),
         _describe(headword, rows, shown),
     )
@@ -137,19 +136,17 @@ def _read(source: Source, options: HistoryOptions) -> tuple[Timeline, Headword, 
 @derived
 def _rows(line: Timeline, unit: Unit, head: int, phrase: str, every: int, *, headword: Headword) -> _Rows:
     tables, own_words, heads = line.tables, np.zeros(0, np.int64), np.array([head])
+    pieces = tokens_of(tables, unit, heads, every)
     if isinstance(headword, Uses):  # A phrase has the collocates of its head, but for its own words.
-        words = words_at(tables, headword.occurrences, headword.unit)
+        words = words_at(tables, headword.occurrences, unit)
         positions, own_words = np.unique(headword.occurrences[words == head])[::every], np.unique(words)
-        uses = DatedUses.at(line, unit, heads, np.zeros(len(positions), np.int64), positions)
-    else:
-        uses = DatedUses.of(line, unit, heads, every)
-    check_size(tables, uses.position)
-    found = uses.judge_pairs(shown_columns(tables))
+        pieces = [(np.zeros(len(positions), np.int64), positions)]
+    found = judge_pairs(line, heads, pieces, unit, shown_columns(tables))
     found = found[~np.isin(found.partner, own_words)]
     score, tested = np.zeros(len(found)), found.texts >= LEAST_TEXTS
     score[tested] = trend_scores(log_q_values(found.log_p[tested], tested.sum()), found.change[tested])
     order = np.lexsort((found.partner, -found.frequency, -score))
-    return _Rows(found[order], score[order] > 0, every, len(uses.position))
+    return _Rows(found[order], score[order] > 0, every)
 
 
 def _describe(headword: Headword, rows: _Rows, which: Array) -> list[Collocate]:
