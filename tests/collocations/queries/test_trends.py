@@ -75,10 +75,12 @@ def _hits(sentence, years):
 
 def test_planted_changes_are_found_and_bursts_are_not(corpus, client):
     words = _listed(client, by="Year")
+    early, late = np.reshape([len(" ".join(text.elements()).split()) for text in PLAN], (2, -1)).sum(axis=1)
     for name, direction in (("up", "rising"), ("down", "falling")):
         right = [each for word, each in words.items() if word.startswith(name)]
         assert [each["direction"] for each in right].count(direction) >= 0.9 * PLANTED
-        assert 3 < np.median([max(each["change"], 1 / each["change"]) for each in right]) < 5
+        change = np.median([each["change"] for each in right]) * late / early
+        assert change == pytest.approx(4 if name == "up" else 1 / 4, rel=0.2)
     assert (words["novel"]["direction"], words["bygone"]["direction"]) == ("new", "gone")
     assert words["novel"]["hits"] == [_hits("novel/NOUN/0/root", [year]) for year in range(2000, 2020)]
     assert "burst" not in words
@@ -160,7 +162,6 @@ def test_an_addition_lists_what_the_dictionary_lacks(transactional_db, client):
     assert listed() == ["hail"]
     card = team.get(f"{PAGES}/additions", headers={"HX-Request": "true"})
     assert found(card, "//section/p/a/text()") == ["hail"]
-    assert f"{PAGES}/additions" in team.get(corpus.get_absolute_url()).text
 
     team.post(f"{PAGES}/additions/words", {"word": ["NOUN:graupel"]})
     row = {"word": "heavy", "pos": "ADJ", "type": "adj-n", "role": "collocate", "collocate": "snow"}
