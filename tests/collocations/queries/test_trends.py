@@ -162,6 +162,7 @@ def test_an_addition_lists_what_the_dictionary_lacks(transactional_db, client):
     assert listed() == ["hail"]
     card = team.get(f"{PAGES}/additions", headers={"HX-Request": "true"})
     assert found(card, "//section/p/a/text()") == ["hail"]
+    assert f"{PAGES}/additions" in team.get(corpus.get_absolute_url()).text
 
     team.post(f"{PAGES}/additions/words", {"word": ["NOUN:graupel"]})
     row = {"word": "heavy", "pos": "ADJ", "type": "adj-n", "role": "collocate", "collocate": "snow"}
