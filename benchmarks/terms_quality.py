@@ -48,8 +48,12 @@ def _figures(domain: str, gold: set[str]) -> dict[str, float]:
     from collocations.queries.terms.terms import TermList, TermOptions
 
     figures = {}
-    for name, against in (("frequency list", ""), ("academic corpus", "academic")):
-        terms = TermList(Source.open(corpus, "default"), TermOptions(against=against, until=0))
+    for name, options in {
+        "frequency list": {},
+        "academic corpus, by form": {"against": "academic", "unit": "form"},
+        "academic corpus": {"against": "academic"},
+    }.items():
+        terms = TermList(Source.open(corpus, "default"), TermOptions.of(options).but(until=0))
         right = np.array([each.term.lower() in gold for each in terms])
         figures[f"Against the {name}, top 100"] = right[:100].mean()
         figures[f"Against the {name}, top n"] = right[: len(gold)].mean()

@@ -26,6 +26,7 @@ from collocations.queries.terms.noun_phrases import TAGS, Found, noun_phrases
 from corpora.base.arrays import Array, Coded, distinct, offsets, pick, run_starts, spans
 from corpora.base.tags import UPOS
 from corpora.store.cache import stored
+from corpora.store.vocabulary import Unit
 
 _NAME, _VERB = TAGS.index("PROPN"), TAGS.index("VERB")
 _TAG_VOTES = np.array([4, 1, 4, 4])  # Parsers take whatever a heading has for a name.
@@ -71,7 +72,8 @@ class Candidates:
 
 
 @stored("terms", format=1)
-def candidates_of(tables: Tables) -> Candidates:
+def candidates_of(tables: Tables, unit: Unit) -> Candidates:
+    """By form, each variant is a term of its own."""
     is_lexical = 2 * form_counts(tables, *TAGS, "X") >= form_counts(tables)
     is_lexical &= spellings_of(tables.version_key).is_word
     passages = in_sample(tables, partial(noun_phrases, tables, is_lexical, like_names(tables)))
@@ -79,20 +81,21 @@ def candidates_of(tables: Tables) -> Candidates:
     kept, variant = commonest_sequences(found.key)
     found, seen = Found(*(each.take(kept) for each in found)), np.bincount(variant)
 
-    by_tag = np.bincount(variant * len(TAGS) + found.tag, minlength=len(seen) * len(TAGS)).reshape(
-        -1, len(TAGS)
-    )
+    by_tag = np.zeros((len(seen), len(TAGS)), np.int64)
+    np.add.at(by_tag.reshape(-1), variant * len(TAGS) + found.tag, 1)
     tag = (by_tag * _TAG_VOTES).argmax(axis=1)
     use = _typical_uses(tables, found, variant, tag)
     variants = Sequences.at(tables, found.first[use], found.length[use])
     head = variants.first + found.head[use]
 
-    term = _gathered(tables, variants, tag)
-    renamed = np.arange(term.max(initial=-1) + 1)
-    for short, long in abbreviations(tables, variants, variant, found.first, found.length).items():
-        renamed[term[short]] = term[long]
-    is_abbreviation = renamed[term] != term
-    term = np.unique(renamed[term], return_inverse=True)[1]
+    term, is_abbreviation = np.arange(len(tag)), np.zeros(len(tag), bool)
+    if unit == "lemma":
+        term = _gathered(tables, variants, tag)
+        renamed = np.arange(term.max(initial=-1) + 1)
+        for short, long in abbreviations(tables, variants, variant, found.first, found.length).items():
+            renamed[term[short]] = term[long]
+        is_abbreviation = renamed[term] != term
+        term = np.unique(renamed[term], return_inverse=True)[1]
     frequency, texts = count(tables, variants.text, term)
 
     lexicon, entry = tables.index.tokens.lexicon, tables.index.tokens.entry[head]

@@ -17,12 +17,14 @@ from corpora.base.errors import UserError
 from corpora.base.general_words import general_frequencies
 from corpora.base.word_classes import tagged
 from corpora.store.cache import stored
+from corpora.store.vocabulary import Unit
 
 # The score is their weighted sum, and is meant as the log-odds of being a term. docs/methods.md explains.
 WEIGHTS = {
     "constant": -4.8,
     "frequency": 0.7,
     "frequency of a single word": -0.5,
+    "share of its term": 0.4,
     "in several texts": 0.45,
     "keyness": 0.35,
     "keyness of the weakest word": 0.2,
@@ -58,28 +60,49 @@ class Ranking:
     lemmas: Array  # two columns: the lemmas of its head and of its rarest word, as spellings
 
 
-def ranking_of(tables: Tables, other: Tables | None) -> Ranking:
+def ranking_of(tables: Tables, other: Tables | None, unit: Unit) -> Ranking:
     """Without `other`, the reference is the language's frequency list."""
-    return _ranking(*kept_with(tables, other), tables=tables, other=other)
+    return _ranking(*kept_with(tables, other), unit, tables=tables, other=other)
 
 
-@stored("ranked-terms", format=1)
-def _ranking(owner: Tables, sides: str, *, tables: Tables, other: Tables | None) -> Ranking:
-    candidates = candidates_of(tables)
+@stored("ranked-terms", format=2)
+def _ranking(owner: Tables, sides: str, unit: Unit, *, tables: Tables, other: Tables | None) -> Ranking:
+    candidates = candidates_of(tables, unit)
     words = _Words(tables, candidates, other)
     if other:
         theirs = candidates.totals(count(other, candidates.variants.text)[0])
         expected = theirs / max(other.tokens, 1)
     else:
         theirs, expected = np.zeros(len(candidates), np.int64), words.expected()
-    keyness = _keyness(candidates.frequency / max(tables.tokens, 1), expected)
-    described = _features(candidates, words, keyness)
-    features = np.column_stack([described[name] for name in WEIGHTS]).astype(np.float32)
-    score = features @ np.array([*WEIGHTS.values()], np.float32)
-    terms = np.flatnonzero((keyness > 0) & ~_only_inside(candidates, score))
+    if unit == "form":
+        features, listed = _as_their_terms(
+            candidates, candidates_of(tables, "lemma"), ranking_of(tables, other, "lemma")
+        )
+        score = _score(features)
+    else:
+        keyness = _keyness(candidates.frequency / max(tables.tokens, 1), expected)
+        described = _features(candidates, words, keyness)
+        features = np.column_stack([described[name] for name in WEIGHTS]).astype(np.float32)
+        score = _score(features)
+        listed = (keyness > 0) & ~_only_inside(candidates, score)
+    terms = np.flatnonzero(listed)
     terms = terms[np.lexsort((candidates.head[terms], -candidates.frequency[terms], -score[terms]))]
     columns = theirs, features, score, words.total(words.counts) > 1, words.lemmas()
     return Ranking(terms, *(column[terms] for column in columns))
+
+
+def _score(features: Array) -> Array:
+    return features @ np.array([*WEIGHTS.values()], np.float32)
+
+
+def _as_their_terms(forms: Candidates, gathered: Candidates, ranking: Ranking) -> tuple[Array, Array]:
+    """Each form's features, and whether it is listed. A rare plural has all the evidence of its singular."""
+    term = gathered.term_of(places_in(gathered.variants.text, forms.variants.text))
+    features, listed = np.zeros((len(gathered), len(WEIGHTS)), np.float32), np.zeros(len(gathered), bool)
+    features[ranking.terms], listed[ranking.terms] = ranking.features, True
+    features = features[term]
+    features[:, list(WEIGHTS).index("share of its term")] = np.log(forms.frequency / gathered.frequency[term])
+    return features, listed[term]
 
 
 def _keyness(here: Array, there: Array) -> Array:
@@ -169,6 +192,7 @@ def _features(candidates: Candidates, words: _Words, keyness: Array) -> dict[str
         "constant": np.ones(len(candidates)),
         "frequency": frequency,
         "frequency of a single word": frequency * (size == 1),
+        "share of its term": np.zeros(len(candidates)),
         "in several texts": candidates.texts > 1,
         "keyness": keyness,
         "keyness of the weakest word": -words.most(-_keyness(words.here, words.there)),

@@ -22,6 +22,7 @@ from corpora.base.arrays import Array, offsets, places_in, strings_of
 from corpora.base.errors import UserError
 from corpora.base.sheets import Sheet
 from corpora.store.cache import derived
+from corpora.store.vocabulary import Unit
 
 # Sent with `tables` and `until`. The entries answer with `Verdicts`.
 verdicts_wanted = Signal()
@@ -44,6 +45,7 @@ class Verdicts:
 class TermOptions(SequenceOptions):
     """Without `against` and `against_where`, the reference is the language's frequency list."""
 
+    unit: Unit = Field(default="lemma", description="Gather a term's variants, or list each by itself.")
     length: Literal["any", "words", "phrases"] = Field(
         default="any", description="Only one word, or several."
     )
@@ -118,8 +120,10 @@ class _Learned:
 
 
 @derived
-def _learned(tables: Tables, other: Tables | None, until: tuple[int, int], *, verdicts: Verdicts) -> _Learned:
-    ranking, candidates = ranking_of(tables, other), candidates_of(tables)
+def _learned(
+    tables: Tables, other: Tables | None, unit: Unit, until: tuple[int, int], *, verdicts: Verdicts
+) -> _Learned:
+    ranking, candidates = ranking_of(tables, other, unit), candidates_of(tables, unit)
     outcome, judged_as = np.zeros(len(ranking.terms), np.int8), {}
     if not (keys := list(verdicts.outcomes)):
         return _Learned(np.arange(len(outcome)), ranking.score, outcome, {})
@@ -140,7 +144,7 @@ class TermList:
     """All pages. Only the team's members get its verdicts, and the ranking that has learned from them."""
 
     def __init__(self, source: Source, options: TermOptions) -> None:
-        self.tables, self.other = source.tables, reference(source, options)
+        self.tables, self.other, self.unit = source.tables, reference(source, options), options.unit
         self.verdicts = verdicts = Verdicts()
         if source.is_for_team:
             answers: list[tuple[object, object]] = [
@@ -149,8 +153,10 @@ class TermList:
             self.verdicts = verdicts = next(each for _, each in answers if isinstance(each, Verdicts))
         elif options.verdict != "any":
             raise UserError("Only the corpus's lexicographers see its verdicts. Sign in, or list all terms.")
-        self.candidates, self.ranking = candidates_of(self.tables), ranking_of(self.tables, self.other)
-        self.learned = _learned(self.tables, self.other, (verdicts.latest, verdicts.count), verdicts=verdicts)
+        self.candidates = candidates_of(self.tables, self.unit)
+        self.ranking = ranking_of(self.tables, self.other, self.unit)
+        until = verdicts.latest, verdicts.count
+        self.learned = _learned(self.tables, self.other, self.unit, until, verdicts=verdicts)
         self.rows = self._listed(self.ranking, options)
 
     def _listed(self, ranking: Ranking, options: TermOptions) -> Array:
@@ -233,7 +239,7 @@ class TermList:
         has_case = np.array(["Case=" in each for each in tokens.lexicon.feats_names])
         inflects = has_case[tokens.lexicon.feats[tokens.entry[candidates.head[terms]]]]
         inflects |= (candidates.tag[terms] == TAGS.index("VERB")) | (candidates.variants_of(terms)[1] > 2)
-        return inflects & ~candidates.is_cited[candidates.starts[terms]]
+        return inflects & ~candidates.is_cited[candidates.starts[terms]] & (self.unit == "lemma")
 
 
 def term_list(source: Source, options: TermOptions) -> Terms:

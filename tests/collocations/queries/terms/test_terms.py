@@ -45,6 +45,7 @@ def test_references_slices_and_filters(corpus, api):
     general = by_term(api("terms"))
     assert (general["rotor seal"]["rank"], general["rotor seal"]["reference_frequency"]) == (1, None)
     assert list(by_term(api("terms", where="part=b", against_where="part=a"))) == ["covert gasket"]
+    assert by_term(api("terms", unit="form"))["rotor seals"]["frequency"] == 8
     assert list(by_term(api("terms", pattern="Tsv"))) == ["tip speed valve"]
     assert list(by_term(api("terms", pattern="* of *", length="phrases"))) == ["angle of attack"]
     assert list(by_term(api("terms", min_freq=13, min_texts=2, length="phrases"))) == ["rotor seal"]
