@@ -50,6 +50,8 @@ SECTIONS = {
     "thesaurus": "comparing#finding-similar-words",
     "senses": "senses",
     "words": "comparing#listing-words",
+    "ngrams": "comparing#listing-n-grams",
+    "terms": "terms",
     "pairs": "comparing#listing-the-strongest-pairs",
     "diagram": "comparing#making-pictures",
     "expectation": "comparing#making-pictures",

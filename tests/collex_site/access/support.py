@@ -57,6 +57,7 @@ def made_things(corpus, editor, adjective):
     post("headwords", text="rain", assignee=editor.username)
     post("examples", **row, text=f"We expect {adjective} rain.")
     post("judgements", **row, verdict="accept", comment="hushed")
+    post("term-judgements", term="rain", verdict="accept", comment="hushed")
     post("senses", word="rain", pos="NOUN", label="covert")
     post("senses/edits", word="rain", pos="NOUN", action="name", labels=["covert"])
     post("invitations", role="reader", note="hushed")
@@ -73,6 +74,7 @@ def made_things(corpus, editor, adjective):
         "corrections": "corpora.Correction",
         "invitations": "sharing.Invitation",
         "judgements": "entries.Judgement",
+        "term-judgements": "entries.TermJudgement",
         "collocations": "entries.Candidate",
         "senses": "entries.Sense",
         "edits": "entries.SenseEdit",

@@ -85,6 +85,7 @@ def world(transactional_db):
     post("headwords", text=f"{NOUN}\n{OTHER}", assignee=editor.username)
     post("examples", **ROW, text=MARKUP["example"], source=MARKUP["source"])
     post("judgements", **ROW, verdict="accept", comment=MARKUP["comment"])
+    post("term-judgements", term=NOUN, verdict="accept", comment=MARKUP["comment"])
     for user, verdict in ((owner, "accept"), (editor, "reject")):
         post("judgements", user=user, **ROW | {"collocate": "wet"}, verdict=verdict)
     post("collocations", word=NOUN, pos="NOUN", wording=MARKUP["wording"])
