@@ -1,0 +1,1 @@
+"""What linked corpora show: equivalents, parallel lines and bilingual sketches."""

@@ -1,0 +1,92 @@
+"""The translations of some sentences, and where given words stand together in them."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+
+from collocations.queries.translations.parallel import Side
+from corpora.base.arrays import Array, distinct, spans
+from corpora.base.tags import UPOS
+from corpora.base.word_classes import CONTENT, tagged
+
+# Per passage that has a phrase: its tokens, as indexes into `Passages.positions`.
+Places = dict[int, tuple[int, ...]]
+
+_WIDEST_GAP = 4  # tokens from one word to the next, as in "droits de l'homme"
+_ANY_WORD = tuple(tag for tag in UPOS if tag not in ("PUNCT", "SYM"))
+
+
+class Passages:
+    """One side of some links, without the function words unless `every_word` is set."""
+
+    def __init__(self, side: Side, links: Array, every_word: bool = False) -> None:
+        self.side, self.size, self.every_word = side, len(links), every_word
+        positions, passage = side.tokens(links)
+        tokens = side.tables.index.tokens
+        kept = tagged(tokens.upos.take(positions), *(_ANY_WORD if every_word else CONTENT))
+        # The last part of a hyphenated word stands for all of it.
+        hyphenated = np.flatnonzero(kept[1:] & ~side.tables.index.spaced.take(positions[:-1])) + 1
+        reach = tokens.lexicon.reach(tokens.entry.take(positions.take(hyphenated)))
+        kept[spans(hyphenated - reach, reach)] = False
+        self._all, self._kept = positions, kept
+        self.positions, self.passage = positions[kept], passage[kept]
+        self.words = side.words(self.positions)
+
+    @property
+    def tokens(self) -> int:
+        return len(self._all)
+
+    def present(self) -> tuple[Array, Array]:
+        """Each passage with each of its words once."""
+        keys = distinct(self.passage << 32 | self.words)
+        return keys >> 32, keys & 0xFFFFFFFF
+
+    @cached_property
+    def edges(self) -> Array:
+        """Rows of two tokens, in both orders: one depends on the other or, since parsers err, follows it."""
+        tokens, own = self.side.tables.index.tokens, np.arange(len(self.positions))
+        above = np.arange(len(self._all)) + tokens.head.take(self._all)
+        head = above[self._kept]
+        head = np.where(self._kept.take(head), head, above.take(head))  # Some schemes make prepositions heads.
+        number = self._kept.cumsum() - 1
+        attached = np.stack([own, number.take(head)])[:, self._kept.take(head) & (number.take(head) != own)]
+        stops = tagged(tokens.upos.take(self._all), "PUNCT", "CCONJ", "SCONJ").cumsum()[self._kept]
+        close = (np.diff(self.positions) <= _WIDEST_GAP) & (np.diff(stops) == 0) & (np.diff(self.passage) == 0)
+        pairs = np.hstack([attached, np.stack([own[:-1], own[1:]])[:, close]])
+        return np.hstack([pairs, pairs[::-1]]).T
+
+
+class Phrases:
+    """Finds phrases that consist of a few chosen words."""
+
+    def __init__(self, passages: Passages, words: Collection[int]) -> None:
+        chosen = np.isin(passages.words, list(words))
+        tokens = np.flatnonzero(chosen)
+        self._word = dict(zip(tokens.tolist(), passages.words[tokens].tolist(), strict=True))
+        self._uses: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+        for token, passage in zip(tokens.tolist(), passages.passage[tokens].tolist(), strict=True):
+            self._uses[self._word[token]].append((passage, token))
+        self._neighbours: defaultdict[int, list[int]] = defaultdict(list)
+        for token, other in passages.edges[chosen[passages.edges].all(axis=1)].tolist():
+            self._neighbours[token].append(other)
+
+    def uses(self, word: int) -> list[tuple[int, tuple[int, ...]]]:
+        return [(passage, (token,)) for passage, token in self._uses[word]]
+
+    def longer(self, uses: Collection[tuple[int, tuple[int, ...]]]) -> dict[int, Places]:
+        """By each word that joins these uses of a phrase."""
+        found: defaultdict[int, Places] = defaultdict(dict)
+        for passage, tokens in uses:
+            for other in (other for token in tokens for other in self._neighbours[token]):
+                if other not in tokens:
+                    found[self._word[other]].setdefault(passage, (*tokens, other))
+        return found
+
+    def places(self, words: tuple[int, ...]) -> Places:
+        """Each word must join one of those before it."""
+        uses = self.uses(words[0])
+        for word in words[1:]:
+            uses = list(self.longer(uses).get(word, {}).items())
+        return dict(reversed(uses))
