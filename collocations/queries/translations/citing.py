@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from collocations.databases.match_index import links, words_at
+from collocations.databases.match_index import links_of, words_at
 from collocations.databases.tables import Tables
 from collocations.queries.citations.citations import cite
 from collocations.queries.translations.equivalents import Equivalent
@@ -74,9 +74,3 @@ def _pairs(tables: Tables, hits: Array) -> list[tuple[int, int, int]]:
         else:
             pairs.append((0, slot, -1))
     return pairs
-
-
-def links_of(tables, positions):  # SHIM
-    index = links(tables)
-    link, origin = index.of(positions)
-    return origin, index.column[link], index.offset[link]

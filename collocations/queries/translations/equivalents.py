@@ -1,5 +1,6 @@
 """The words and phrases that translate some hits."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,6 +30,16 @@ class Evidence:
     equivalents: list[Equivalent] = field(default_factory=list)  # the best first. No link counts for two.
     lexicon: dict[int, Word] = field(default_factory=dict)
     every_word: bool = False  # whether function words count
+
+    @property
+    def parts(self) -> list[list[int]]:
+        """For each word that was looked up, its usual translations, the commonest first."""
+        found: defaultdict[int, list[int]] = defaultdict(list)
+        for word, facts in sorted(self.lexicon.items(), key=lambda each: -max(each[1].rates)):
+            slot = facts.rates.index(max(facts.rates))
+            if facts.striking and facts.strength(slot) > 0.6 and np.median(facts.rivals) < 1:
+                found[slot].append(word)
+        return list(found.values())
 
 
 def evidence_for(parallel: Parallel, tokens: Array, hit: Array, scale: float = 1) -> Evidence:

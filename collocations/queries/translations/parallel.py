@@ -45,10 +45,10 @@ class Side:
         vocabulary, lemmas = self.tables.vocabulary, words_at(self.tables, positions, "lemma")
         return 2 * vocabulary.spelling_id.take(lemmas).astype(np.int64) + tagged(vocabulary.tag.take(lemmas), *CONTENT)
 
-    def texts(self, links: Array) -> list[str]:
-        sizes = self.ends[links] - self.starts[links]
-        sentences = iter(written(self.tables.index, spans(self.starts[links], sizes)))
-        return [" ".join(next(sentences).text for _ in range(size)) for size in sizes.tolist()]
+    def stretches(self, starts: Array, ends: Array) -> list[str]:
+        """Runs of sentences, as they were written."""
+        sentences = iter(written(self.tables.index, spans(starts, ends - starts)))
+        return [" ".join(next(sentences).text for _ in range(size)) for size in (ends - starts).tolist()]
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,8 @@ def _frequency(tables: Tables, other_version: UUID, size: int, *, side: Side) ->
 
 def other_source(source: Source, name: str) -> Source:
     """Without a name, the first linked corpus that may be read."""
-    linked = (each.name for each in linked_corpora(source.visitor, source.corpus)) if not name else iter([name])
-    if other := source.other(next(linked, "")):
+    if not name and (linked := linked_corpora(source.visitor, source.corpus)):
+        name = linked[0].name
+    if other := source.other(name):
         return other
-    raise UserError("This corpus is linked to no translation. An editor can link one under Translations.")
+    raise UserError("Name the other corpus. None is linked to this one as its translation.")

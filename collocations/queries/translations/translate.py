@@ -1,6 +1,6 @@
 """The equivalents of a word, a sketch's row or any other hits."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -17,7 +17,7 @@ from corpora.base.arrays import Array, spans
 from corpora.base.options import Text
 from corpora.base.sheets import Sheet
 
-READ_HITS, MOST_READ = 300, 20_000
+_READ_HITS, _MOST_READ = 300, 20_000
 
 
 class TranslateOptions(HitOptions):
@@ -54,7 +54,7 @@ class Translations(TranslationsJson):
     search: Search
     parallel: Parallel
     evidence: Evidence
-    sample: Hits = field(repr=False)
+    hint = None
 
     def sheet(self) -> Sheet:
         rows = ([each.citation, each.name, each.hits, each.literal] for each in self.translations)
@@ -66,15 +66,20 @@ def translate(source: Source, options: TranslateOptions) -> Translations:
     parallel = Parallel.of(source, other_source(source, options.other))
     result = search(source.tables, options)
     found = result.found
-    size = min(options.sample or (MOST_READ if options.exact else int(READ_HITS / parallel.coverage)), MOST_READ)
+    size = min(options.sample or (_MOST_READ if options.exact else hits_to_read(parallel)), _MOST_READ)
     sample = found.sample(size, options.seed)
-    evidence = evidence_for(parallel, *tokens_of(sample, found.phrases), found.count / max(len(sample), 1))
+    evidence = evidence_for(parallel, *_tokens_of(sample, found.phrases), found.count / max(len(sample), 1))
     other, cited = parallel.other.corpus, described(parallel, evidence.equivalents)
     shown = found.count, len(evidence.links), other.name, other.language, cited
-    return Translations(*shown, result, parallel, evidence, sample)
+    return Translations(*shown, result, parallel, evidence)
 
 
-def tokens_of(hits: Hits, phrases: bool) -> tuple[Array, Array]:
+def hits_to_read(parallel: Parallel) -> int:
+    """More where only a part of the corpus is translated."""
+    return min(int(_READ_HITS / parallel.coverage), _MOST_READ)
+
+
+def _tokens_of(hits: Hits, phrases: bool) -> tuple[Array, Array]:
     """Their positions, and the number of each one's hit."""
     numbers = np.arange(len(hits))
     if phrases:
