@@ -96,6 +96,22 @@ QUERIES = {
             "concordance.sentence:sentence_in_full",
             "One line with its context, its text's metadata, its tree and the matched path.",
         ),
+        Query(
+            "concordance/translations",
+            "translations.lines:parallel_concordance",
+            "Any hits beside their translations in a linked corpus, with the likely equivalent marked.",
+            whole="translations.lines:every_line",
+        ),
+        Query(
+            "translate",
+            "translations.translate:translate",
+            "The equivalents of a word or a sketch's row in a linked corpus.",
+        ),
+        Query(
+            "bilingual",
+            "translations.bilingual:bilingual_sketch",
+            "A word's sketch beside that of its translation.",
+        ),
         Query("patterns", "patterns:word_patterns", "A word's own patterns, which the concordance takes."),
         Query(
             "longer",

@@ -27,6 +27,7 @@ from corpora.library.corrections import Word
 from corpora.library.mistakes import hinted_mistakes
 from corpora.library.revisions import revision_of
 from corpora.models import Corpus
+from corpora.parallel.links import linked_corpora
 from corpora.web.addresses import Address, address
 
 
@@ -69,6 +70,7 @@ GLOBALS: list[Callable[..., Any]] = [
     draw_expectation,
     row_numbers,
     built_databases,
+    linked_corpora,
     served_trials,
     api_path,
     sentences_address,

@@ -38,7 +38,9 @@ class Choice:
     def best(self) -> Iterator[Phrase]:
         """Each takes its passages away from the others."""
         found: dict[frozenset[int], Phrase] = {}
-        for phrase in (each for word, facts in self._lexicon.items() if facts.striking for each in self._around(word)):
+        for phrase in (
+            each for word, facts in self._lexicon.items() if facts.striking for each in self._around(word)
+        ):
             found.setdefault(frozenset(phrase.words), phrase)
         waiting = list(found.values())
         for number in range(_MOST_EQUIVALENTS):
@@ -46,13 +48,17 @@ class Choice:
             fit = [
                 each
                 for each in waiting
-                if (number or each.leads) and each.support >= least and len(each.places) >= max(LEAST_PASSAGES, share * self._size)
+                if (number or each.leads)
+                and each.support >= least
+                and len(each.places) >= max(LEAST_PASSAGES, share * self._size)
             ]
             if not fit:
                 return
             yield (best := max(fit, key=lambda each: each.support))
             waiting = [
-                replace(each, places={at: tokens for at, tokens in each.places.items() if at not in best.places})
+                replace(
+                    each, places={at: tokens for at, tokens in each.places.items() if at not in best.places}
+                )
                 for each in waiting
             ]
 
@@ -68,10 +74,13 @@ class Choice:
         for other, places in self._phrases.longer(uses).items():
             if other != word and not self._is_explained(other, places):
                 if len(places) >= LEAST_PASSAGES:
-                    yield self._weighed(self._grown(Phrase((word, other), places)))
+                    grown = self._weighed(self._grown(pair := Phrase((word, other), places)))
+                    yield grown if grown.weight else self._weighed(pair)
         if self._grown(alone) is alone and self._stands_alone(word, alone.places):
             # One word for several must owe more to them all than to any of them.
-            leads = facts.bound >= 0.5 and facts.is_specific(1.5) and facts.share >= 0.2 and len(alone.places) > 3
+            leads = (
+                facts.bound >= 0.5 and facts.is_specific(1.5) and facts.share >= 0.2 and len(alone.places) > 3
+            )
             if leads or (facts.is_specific(3) and self._strength(word) and facts.tag in self._tags):
                 yield replace(alone, weight=0.45, literal=False, leads=leads)
 
@@ -92,20 +101,28 @@ class Choice:
         if len(phrase.words) == MOST_WORDS:
             return phrase
         is_whole = len(phrase.words) >= len(self._tags) and self._cover(phrase) > 0
-        for word, places in sorted(self._phrases.longer(phrase.places.items()).items(), key=lambda each: -len(each[1])):
+        for word, places in sorted(
+            self._phrases.longer(phrase.places.items()).items(), key=lambda each: -len(each[1])
+        ):
             if len(places) < _USUAL * len(phrase.places):
                 break
-            if word not in phrase.words and self._belongs(word, places, is_whole):
-                return self._grown(replace(phrase, words=(*phrase.words, word), places=places))
+            longer = replace(phrase, words=(*phrase.words, word), places=places)
+            if word not in phrase.words and self._belongs(word, longer, is_whole):
+                return self._grown(longer)
         return phrase
 
-    def _belongs(self, word: int, places: Places, is_whole: bool) -> bool:
-        """To a phrase that it usually joins. `is_whole` tells that this has a word for each own word."""
+    def _belongs(self, word: int, phrase: Phrase, is_whole: bool) -> bool:
+        """`is_whole` tells that the rest of the phrase has a word for each own word."""
+        places, slot = phrase.places, phrase.words.index(word)
         if not is_whole:
             return bool(len(places) > 3 or self._strength(word)) and not self._is_explained(word, places)
-        is_inside = all(min(tokens) < tokens[-1] < max(tokens) for tokens in places.values())
+        is_inside = all(min(tokens) < tokens[slot] < max(tokens) for tokens in places.values())
         completes = self._strength(word) > 0.6 and (self._lexicon[word].tag != _VERB or _VERB in self._tags)
-        return len(places) > 2 and (is_inside or completes) and not self._is_explained(word, places, 0.4)
+        return (
+            len(places) > 2
+            and (is_inside or completes)
+            and not self._is_explained(word, places, 0.6 if is_inside else 0.4)
+        )
 
     def _cover(self, phrase: Phrase, stand_in: float = 0) -> float:
         """How well it gives each own word a translation of its own.
@@ -117,7 +134,11 @@ class Choice:
             facts = self._lexicon[word]
             alike = facts.tag == self._tags[slot]
             # A word that is far more the partner's, as "membre" is to "State", only keeps this one company.
-            doubts = (facts.rates[slot] < max(facts.rates) / 3, not alike, self._is_explained(word, phrase.places, 0.6))
+            doubts = (
+                facts.rates[slot] < max(facts.rates) / 3,
+                not alike,
+                self._is_explained(word, phrase.places, 0.6),
+            )
             if sum(doubts) > 1:
                 return 0
             is_likely = facts.is_specific(1.5) or 3 * len(phrase.places) > self._size
@@ -128,12 +149,21 @@ class Choice:
 
     def _is_spare(self, word: int, phrase: Phrase) -> bool:
         rest = replace(phrase, words=tuple(each for each in phrase.words if each != word))
-        return self._cover(rest) > 0 and (len(phrase.places) < 3 or self._is_explained(word, phrase.places, 0.4))
+        return self._cover(rest) > 0 and not self._belongs(word, phrase, is_whole=True)
 
     def _weighed(self, phrase: Phrase) -> Phrase:
         words = [self._lexicon[word] for word in phrase.words]
         # An idiom has a word that hardly translates the own words unless they stand together.
-        is_idiom = len(phrase.places) > 3 and not any(self._is_explained(word, phrase.places, 0.6) for word in phrase.words) and any(each.is_specific(3) and each.bound >= 0.4 and len(phrase.places) >= each.share * self._size / 2 for each in words)
+        is_idiom = (
+            len(phrase.places) > 3
+            and not any(self._is_explained(word, phrase.places, 0.6) for word in phrase.words)
+            and any(
+                each.is_specific(3)
+                and each.bound >= 0.4
+                and len(phrase.places) >= each.share * self._size / 2
+                for each in words
+            )
+        )
         if len(words) > len(self._tags) and any(self._is_spare(word, phrase) for word in phrase.words):
             return replace(phrase, weight=0)
         literal = len(words) == len(self._tags) and self._cover(phrase) > 0

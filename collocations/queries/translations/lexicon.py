@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from collocations.databases.match_index import words_at
 from collocations.queries.translations.parallel import Parallel
 from collocations.queries.translations.passages import Passages
 from corpora.base.arrays import Array, distinct, positions_in, run_starts
@@ -39,7 +38,9 @@ class Word:
         return self.share >= times * max(*self.rates, self.chance)
 
 
-def lexicon_of(parallel: Parallel, links: Array, translations: Passages, own: Array, uses: float) -> dict[int, Word]:
+def lexicon_of(
+    parallel: Parallel, links: Array, translations: Passages, own: Array, uses: float
+) -> dict[int, Word]:
     """`links` are a sample of the `uses` of the `own` words."""
     frequency, size = parallel.back.frequency, translations.size
     found, counts = np.unique(translations.present()[1], return_counts=True)
@@ -50,14 +51,14 @@ def lexicon_of(parallel: Parallel, links: Array, translations: Passages, own: Ar
     if not len(striking := found[best[surprise[best] >= _LEAST_SURPRISE]]):
         return {}
     words = np.append(striking, _companions(translations, striking))
-    lemmas, at = _commonest_lemmas(translations, words), found.searchsorted(words)
+    at, tags = found.searchsorted(words), parallel.there.tables.index.tokens.upos.take(translations.positions)
     originals = Passages(parallel.here, links, translations.every_word)
     facts = zip(
-        parallel.there.tables.vocabulary.tag[lemmas].tolist(),
+        [int(np.bincount(tags[translations.words == word]).argmax()) for word in words],
         (np.arange(len(words)) < len(striking)).tolist(),
         (counts[at] / size).tolist(),
         chance[at].tolist(),
-        *_seen_elsewhere(parallel, originals, own, uses, lemmas, frequency[words]),
+        *_seen_elsewhere(parallel, originals, own, uses, words),
         strict=True,
     )
     return {word: Word(*each) for word, each in zip(words.tolist(), facts, strict=True)}
@@ -69,25 +70,24 @@ def _companions(translations: Passages, words: Array) -> Array:
     at = positions_in(np.sort(words), first)
     kept = (at >= 0) & ~np.isin(second, words)
     passage = translations.passage[translations.edges[kept, 0]]
-    pairs, counts = np.unique(distinct((second[kept] << 8 | at[kept]) << 24 | passage) >> 24, return_counts=True)
+    pairs, counts = np.unique(
+        distinct((second[kept] << 8 | at[kept]) << 24 | passage) >> 24, return_counts=True
+    )
     order = np.argsort(-counts, kind="stable")
     repeated = pairs[order[counts[order] >= LEAST_PASSAGES]] >> 8
     return np.array([*dict.fromkeys(repeated.tolist())][:_MOST_WORDS], np.int64)
 
 
-def _commonest_lemmas(translations: Passages, words: Array) -> Array:
-    lemmas = words_at(translations.side.tables, translations.positions, "lemma")
-    found, first, counts = np.unique(lemmas, return_index=True, return_counts=True)
-    order = np.lexsort([-counts, spelled := translations.words[first]])
-    return found[order[spelled[order].searchsorted(words)]]
-
-
 def _seen_elsewhere(
-    parallel: Parallel, originals: Passages, own: Array, uses: float, lemmas: Array, frequency: Array
+    parallel: Parallel, originals: Passages, own: Array, uses: float, words: Array
 ) -> tuple[list[list[float]], list[float], Array]:
     """The last three fields of each `Word`, from the originals of some of its uses."""
-    sample, word = _sample(parallel.back, lemmas, frequency)
-    size, scale = len(lemmas), frequency / np.bincount(word, minlength=len(lemmas)).clip(1)
+    (sample, word), frequency, size = (
+        _sample(parallel.back, words),
+        parallel.back.frequency[words],
+        len(words),
+    )
+    scale = frequency / np.bincount(word, minlength=size).clip(1)
     passage, beside = Passages(parallel.back.there, sample, originals.every_word).present()
 
     has_own = np.zeros((len(own), len(sample)), bool)
@@ -96,7 +96,9 @@ def _seen_elsewhere(
     whole = np.bincount(word, has_own.all(axis=0), size)
     met = np.stack([np.bincount(word, each, size) for each in has_own], axis=1)
     several = len(own) > 1
-    rates = (met - several * whole[:, None]) * scale[:, None] / (parallel.frequency[own] - several * uses).clip(3)
+    rates = (
+        (met - several * whole[:, None]) * scale[:, None] / (parallel.frequency[own] - several * uses).clip(3)
+    )
 
     # Dice's coefficient with each word of the hits' originals. One meeting may be chance.
     in_passage, context = originals.present()
@@ -105,7 +107,9 @@ def _seen_elsewhere(
     together = together.reshape(size, -1)
     dice = 2 * (together - 1) * scale[:, None] / np.add.outer(frequency, parallel.frequency[known])
     is_own = np.isin(known, own)
-    claim = np.maximum(dice[:, is_own].max(axis=1, initial=_LEAST_DICE), 2 * whole * scale / (frequency + uses))
+    claim = np.maximum(
+        dice[:, is_own].max(axis=1, initial=_LEAST_DICE), 2 * whole * scale / (frequency + uses)
+    )
     rivals, firsts = np.zeros((size, originals.size)), run_starts(in_passage)
     # A common word loses by that measure, though it may be there as often as the own ones are.
     expected = np.outer(frequency / scale, parallel.frequency[known] / len(parallel.links.starts))
@@ -115,12 +119,11 @@ def _seen_elsewhere(
     return rates.clip(max=1).tolist(), (whole / met.max(axis=1).clip(1)).tolist(), rivals
 
 
-def _sample(back: Parallel, lemmas: Array, frequency: Array) -> tuple[Array, Array]:
-    """Links that have each lemma, from all over the corpus, and for each an index into `lemmas`."""
-    index = postings(back.here.tables.version_key, "lemma")
-    found = [
-        positions[:: 1 + min(translated, len(positions)) // _SAMPLED_USES]
-        for positions, translated in zip(map(index.positions, lemmas), frequency.astype(int), strict=True)
-    ]
+def _sample(back: Parallel, words: Array) -> tuple[Array, Array]:
+    """Links that have each word, from all over the corpus, and for each an index into `words`."""
+    index, found = postings(back.here.tables.version_key, "lemma"), []
+    for word in words.tolist():
+        step = 1 + int(back.frequency[word]) // _SAMPLED_USES
+        found.append(np.concatenate([index.positions(lemma)[::step] for lemma in back.here.lemmas(word)]))
     links = back.link_at(np.concatenate(found))
-    return links[links >= 0], np.arange(len(lemmas)).repeat(list(map(len, found)))[links >= 0]
+    return links[links >= 0], np.arange(len(words)).repeat(list(map(len, found)))[links >= 0]

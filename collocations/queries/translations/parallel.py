@@ -11,6 +11,7 @@ from collocations.databases.tables import Tables
 from collocations.queries.sources import Source
 from corpora.base.arrays import Array, spans
 from corpora.base.errors import UserError
+from corpora.base.tags import UPOS
 from corpora.base.word_classes import CONTENT, tagged
 from corpora.parallel.links import Links, linked_corpora, links_between
 from corpora.store.cache import derived
@@ -21,7 +22,7 @@ _LINKS_AT_ONCE, _MOST_COUNTED = 20_000, 1_000_000
 
 @dataclass(frozen=True)
 class Side:
-    """One corpus's half of some links. 
+    """One corpus's half of some links.
 
     Taggers waver, so a word is the spelling of a lemma, and whether it is a content word, as "have" may be.
     """
@@ -43,7 +44,14 @@ class Side:
 
     def words(self, positions: Array) -> Array:
         vocabulary, lemmas = self.tables.vocabulary, words_at(self.tables, positions, "lemma")
-        return 2 * vocabulary.spelling_id.take(lemmas).astype(np.int64) + tagged(vocabulary.tag.take(lemmas), *CONTENT)
+        return 2 * vocabulary.spelling_id.take(lemmas).astype(np.int64) + tagged(
+            vocabulary.tag.take(lemmas), *CONTENT
+        )
+
+    def lemmas(self, word: int) -> list[int]:
+        vocabulary, (spelling, is_content) = self.tables.vocabulary, divmod(word, 2)
+        found = range(*vocabulary.first_word[spelling : spelling + 2].tolist())
+        return [each for each in found if (UPOS[vocabulary.tag[each]] in CONTENT) == is_content]
 
     def stretches(self, starts: Array, ends: Array) -> list[str]:
         """Runs of sentences, as they were written."""
@@ -82,7 +90,9 @@ class Parallel:
     @cached_property
     def frequency(self) -> Array:
         """Of each word of the first corpus, in the sentences that are translated."""
-        return _frequency(self.here.tables, self.other.tables.version_key, len(self.links.starts), side=self.here)
+        return _frequency(
+            self.here.tables, self.other.tables.version_key, len(self.links.starts), side=self.here
+        )
 
     def link_at(self, positions: Array) -> Array:
         """Or -1."""

@@ -45,16 +45,19 @@ class Passages:
 
     @cached_property
     def edges(self) -> Array:
-        """Rows of two tokens, in both orders: one depends on the other or, since parsers err, follows it."""
+        """Rows of two tokens, in both orders: one depends on the other or, since parsers err, stands near it."""
         tokens, own = self.side.tables.index.tokens, np.arange(len(self.positions))
         above = np.arange(len(self._all)) + tokens.head.take(self._all)
         head = above[self._kept]
-        head = np.where(self._kept.take(head), head, above.take(head))  # Some schemes make prepositions heads.
+        head = np.where(
+            self._kept.take(head), head, above.take(head)
+        )  # Some schemes make prepositions heads.
         number = self._kept.cumsum() - 1
         attached = np.stack([own, number.take(head)])[:, self._kept.take(head) & (number.take(head) != own)]
         stops = tagged(tokens.upos.take(self._all), "PUNCT", "CCONJ", "SCONJ").cumsum()[self._kept]
-        close = (np.diff(self.positions) <= _WIDEST_GAP) & (np.diff(stops) == 0) & (np.diff(self.passage) == 0)
-        pairs = np.hstack([attached, np.stack([own[:-1], own[1:]])[:, close]])
+        near = np.hstack([np.stack([own[:-step], own[step:]]) for step in (1, 2)])
+        apart, parted = (np.diff(each[near], axis=0)[0] for each in (self.positions, stops + self.passage))
+        pairs = np.hstack([attached, near[:, (apart <= _WIDEST_GAP) & (parted == 0)]])
         return np.hstack([pairs, pairs[::-1]]).T
 
 

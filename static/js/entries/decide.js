@@ -13,13 +13,13 @@ const DOING = { accept: "accepting", reject: "rejecting", "": "withdrawing your 
 const known = new Map();
 const unsent = new Map();
 
-const nameOf = (candidate) => JSON.stringify(FIELDS.map((field) => candidate[field]));
+export const nameOf = (candidate) => JSON.stringify(FIELDS.map((field) => candidate[field]));
 
 function redraw(name) {
   for (const each of document.querySelectorAll("decide-buttons")) if (each.name === name) each.draw();
 }
 
-function saved(name, decision) {
+export function saved(name, decision) {
   known.set(name, decision);
   redraw(name);
   changed();
