@@ -66,6 +66,7 @@ def _text(draft: "Draft") -> str:
             last = heading
             for each in proposals:
                 lines.append(f"    {each.citation}" + f" ({', '.join(each.labels)})" * bool(each.labels))
+                lines += [f"        = {'; '.join(texts)}" for texts in each.translations.values()]
                 if each.example:
                     lines.append(f"        {each.example.text}")
     return "\n".join(lines)

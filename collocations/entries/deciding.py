@@ -15,6 +15,7 @@ from collocations.entries.quotes import writable
 from collocations.entries.twins import twins_of
 from collocations.queries.hits.lines import Line
 from collocations.queries.longer.chains import Chain, Pair
+from collocations.queries.translations.lines import ParallelLine
 from corpora.base.spelling import fold
 from corpora.library.access import Visitor, role_of
 from corpora.library.corrections import corrected
@@ -63,7 +64,9 @@ class Deciding:
 
     def sentence(self, key: Key, line: Line, role: str) -> dict[str, Any]:
         """The request that makes the line an example. `role` is the headword's in the line."""
-        quoted = {"text": line.text, "marks": line.marks, "source": line.source}
+        quoted: dict[str, Any] = {"text": line.text, "marks": line.marks, "source": line.source}
+        if isinstance(line, ParallelLine) and not (line.before or line.after):
+            quoted["translations"] = {line.language: [line.translation]}
         return key._asdict() | self.found_in | quoted | {"headword_mark": headword_mark(line, role)}
 
     def example(self, key: Key, line: Line) -> Example | None:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from collocations.counting.blocks import Cells
+from collocations.databases.tables import NotBuilt
 from collocations.entries.quotes import writable
 from collocations.entries.translations import Translations, open_to_team, united
 from collocations.models import DEFAULT_DATABASE
@@ -15,7 +16,6 @@ from collocations.queries.translations.parallel import Parallel
 from collocations.queries.translations.rows import of_headword, of_rows
 from collocations.queries.translations.translate import Translation
 from collocations.queries.words.headword import Headword
-from collocations.databases.tables import NotBuilt
 from corpora.parallel.links import linked_corpora
 
 
@@ -41,16 +41,22 @@ class Translator:
         found = {language: of_rows(each, headword, cells) for language, each in self._parallels.items()}
         return [_cited({language: rows[at] for language, rows in found.items()}) for at in range(len(cells))]
 
-    def example(self, line: Line | None) -> dict[str, Any]:
+    def example(self, line: Line) -> dict[str, Any]:
         """The fields of a draft's item. A passage that renders more than the sentence will not do."""
         translations, texts = {}, []
-        for language, parallel in self._parallels.items() if line else ():
+        for language, parallel in self._parallels.items():
             link, there = parallel.link_at(np.array(line.positions[:1])), parallel.there
             if link[0] >= 0 and parallel.here.ends[link] - parallel.here.starts[link] == 1:
-                translations[language] = list(map(writable, there.stretches(there.starts[link], there.ends[link])))
+                translations[language] = list(
+                    map(writable, there.stretches(there.starts[link], there.ends[link]))
+                )
                 texts += there.tables.index.text_ids[there.tables.index.text_of(there.starts[link])].tolist()
         quoted = list(text_names(texts).items()) if texts else []
-        return {"example_translations": united(translations), "translated_texts": quoted} if self._parallels else {}
+        return (
+            {"example_translations": united(translations), "translated_texts": quoted}
+            if self._parallels
+            else {}
+        )
 
 
 def _cited(found: dict[str, list[Translation]]) -> Translations:

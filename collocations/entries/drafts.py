@@ -5,6 +5,7 @@ A draft appears whole, and is divided as soon as its word's senses are ready.
 
 from typing import Any
 
+import numpy as np
 import orjson
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -14,7 +15,8 @@ from collocations.databases.tables import open_tables
 from collocations.entries import models
 from collocations.entries.changes import changing
 from collocations.entries.decisions import rows_of
-from collocations.entries.entry import entry_of
+from collocations.entries.drafted_translations import Translator
+from collocations.entries.entry import entry_of, forget_translations
 from collocations.entries.examples import headword_mark
 from collocations.entries.headwords import OPEN, headword_list
 from collocations.entries.keys import Key
@@ -22,6 +24,7 @@ from collocations.entries.listed_senses import list_lease
 from collocations.entries.naming import grouping
 from collocations.entries.quotes import writable
 from collocations.entries.sense_uses import adopted, collocate_of, drop_drafted_senses
+from collocations.entries.translations import Translations
 from collocations.queries.drafting.dividing import divide
 from collocations.queries.drafting.draft import PER_COLUMN, Draft, Proposal, draft
 from collocations.queries.examples.preferences import preferences_of
@@ -30,6 +33,7 @@ from collocations.queries.options import SketchOptions
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.senses.division import division_of
 from collocations.queries.senses.storing import prepared
+from collocations.queries.sources import Source
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.lookup import UnknownWord
 from collocations.saved_views.reading import team_view
@@ -56,7 +60,8 @@ class Drafter:
             preferences_of(corpus),
             per_column,
         )
-        self._tables = open_tables(corpus, self._view.options.database)
+        source = Source.open(corpus, self._view.options.database)
+        self._tables, self.translator = source.tables, Translator(source)
 
     def look_up(self, word: str, pos: str) -> Headword:
         named = SketchOptions.of({"word": word, "pos": pos})
@@ -64,7 +69,23 @@ class Drafter:
 
     def draft(self, headword: Headword) -> Draft:
         columns = self._view.layout.get(headword.pos, ())
-        return draft(headword, self._view.options, self.preferences, columns, self._per_column)
+        made = draft(headword, self._view.options, self.preferences, columns, self._per_column)
+        if self.translator.sources and made.proposals:
+            found = self.translator.rows(headword, np.stack([each.cell for each in made.proposals]))
+            for proposal, translations in zip(made.proposals, found, strict=True):
+                proposal.translations = translations
+        return made
+
+    def translations(self, word: Word) -> dict[str, Translations]:
+        """The headword's own, as they are stored."""
+        headword = self.headword(word) if self.translator.sources else None
+        return {"": self.translator.headword(headword)} if headword else {}
+
+    def quoted(self, line: Line | None, role: str) -> dict[str, Any]:
+        if not line:
+            return {"examples": []}
+        example = [writable(line.text), line.marks, headword_mark(line, role), clean(line.source)]
+        return {"examples": [example], "text_id": line.text_id} | self.translator.example(line)
 
     def headword(self, word: Word) -> Headword | None:
         """A listed word need not be in the corpus."""
@@ -105,14 +126,9 @@ class Drafter:
         }
         if group:  # named as a group that someone splits off, which prints as a bar
             item["group"] = f"{item['heading']} ({group})"
-        return item | _quoted(proposal.example, column.role)
-
-
-def _quoted(line: Line | None, role: str) -> dict[str, Any]:
-    if not line:
-        return {"examples": []}
-    example = [writable(line.text), line.marks, headword_mark(line, role), clean(line.source)]
-    return {"examples": [example], "text_id": line.text_id}
+        if proposal.translations:
+            item["translations"] = proposal.translations
+        return item | self.quoted(proposal.example, column.role)
 
 
 def _jobs(corpus: Corpus) -> QuerySet[Job]:
@@ -150,14 +166,14 @@ def drafting_status(corpus: Corpus) -> Status:
 
 def draft_one(corpus: Corpus, headword: Word, shown: str) -> None:
     """Replaces its earlier draft."""
-    items = Drafter(corpus).items(headword)
+    items = (drafter := Drafter(corpus)).items(headword)
     if not items:
         raise UserError(
             f"The corpus has too little evidence for a draft of “{shown}”. Choose from its sketch."
         )
     with changing(corpus):
         discard_drafts(corpus, headword)
-        _store(corpus, [(headword, shown, items)])
+        _store(corpus, drafter, [(headword, shown, items)])
         divide_draft(corpus, headword)
         hasten_division(corpus, headword)
 
@@ -169,7 +185,9 @@ def draft_job(job: Job, progress: Progress) -> None:
     earlier = list(models.Draft.objects.filter(corpus=corpus).values_list("pk", flat=True))
     for first in range(0, len(listed), _STORED_AT_ONCE):
         words = [((each.word, each.pos), each.headword) for each in listed[first : first + _STORED_AT_ONCE]]
-        _store(corpus, [(word, shown, items) for word, shown in words if (items := drafter.items(word))])
+        _store(
+            corpus, drafter, [(word, shown, items) for word, shown in words if (items := drafter.items(word))]
+        )
         progress((first + len(words)) / len(listed))
     # Last, since it locks rows that people may want to discard.
     models.Draft.objects.filter(pk__in=earlier).delete()
@@ -230,16 +248,32 @@ def divide_draft(corpus: Corpus, word: Word) -> None:
         }
         keys = [Key.of(item["key"]).corrected(correct) for row in drafts for item in row.collocations]
         found = divide(division, [*map(collocate_of, keys)], drafter.preferences, placed)
+    senses = enumerate(division.ids if found and drafter.translator.sources else (), 1)
+    by_sense = {
+        str(sense): drafter.translator.headword(division.narrowed(number)) for number, sense in senses
+    }
     for row in drafts:
+        # A language is taken from one corpus alone, so that it can be withheld with it.
+        sources = drafter.translator.sources
+        forget_translations(
+            row, [each for each, pk in row.translated_from.items() if pk and sources.get(each, pk) != pk]
+        )
+        row.translations, row.translated_from = by_sense or row.translations, row.translated_from | sources
         for item in row.collocations:
             item.pop("sense", None)
             if (collocate := collocate_of(Key.of(item["key"]).corrected(correct))) in found:
                 index, line = found[collocate]
-                item |= {"sense": division.ids[index]} | _quoted(line, collocate.role)
-        models.Draft.objects.filter(pk=row.pk).update(collocations=row.collocations, undivided=False)
+                item.pop("example_translations", None)
+                item |= {"sense": division.ids[index]} | drafter.quoted(line, collocate.role)
+        changed = {name: getattr(row, name) for name in ("collocations", "translations", "translated_from")}
+        models.Draft.objects.filter(pk=row.pk).update(**changed, undivided=False)
 
 
-def _store(corpus: Corpus, drafts: list[tuple[Word, str, Items]]) -> None:
+def _store(corpus: Corpus, drafter: Drafter, drafts: list[tuple[Word, str, Items]]) -> None:
     now = timezone.now()
-    rows = ((corpus.pk, *word, shown, now, Jsonb(items, orjson.dumps), True) for word, shown, items in drafts)
-    sql.copy_rows("entries_draft", _STORED | {"collocations": "jsonb", "undivided": "bool"}, rows)
+    rows = []
+    for word, shown, items in drafts:
+        content = items, drafter.translations(word), drafter.translator.sources
+        rows.append((corpus.pk, *word, shown, now, True, *(Jsonb(each, orjson.dumps) for each in content)))
+    in_json = dict.fromkeys(("collocations", "translations", "translated_from"), "jsonb")
+    sql.copy_rows("entries_draft", _STORED | {"undivided": "bool"} | in_json, rows)

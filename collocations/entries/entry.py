@@ -17,7 +17,7 @@ from corpora.library.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
 
 _UNPLACED = 2**31
-DRAFTED_TRANSLATIONS = "translations", "example_translations"  # fields of a draft's item
+_TRANSLATED = "translations", "example_translations"  # fields of a draft's item
 
 
 @dataclass(slots=True)
@@ -170,7 +170,7 @@ def entries(
     proposed = rows_of(models.Draft, corpus, correct, headwords)
     allowed = open_languages(corpus, (draft.translated_from for draft in proposed))
     for draft in proposed:
-        _withhold(draft, {language for language, _ in draft.translated_from.items() - allowed})
+        forget_translations(draft, {language for language, _ in draft.translated_from.items() - allowed})
         items = {Key.of(item["key"]).corrected(correct): item for item in draft.collocations}
         if drafts:
             under(draft).drafted |= items
@@ -195,9 +195,9 @@ def entries(
     return {word: _entry(word, parts, shared) for word, parts in stored.items()}
 
 
-def _withhold(draft: models.Draft, languages: set[str]) -> None:
+def forget_translations(draft: models.Draft, languages: Iterable[str]) -> None:
     for language in languages:
-        own = (item.get(name, {}) for item in draft.collocations for name in DRAFTED_TRANSLATIONS)
+        own = (item.get(name, {}) for item in draft.collocations for name in _TRANSLATED)
         for translations in (*draft.translations.values(), *own):
             translations.pop(language, None)
 

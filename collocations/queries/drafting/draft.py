@@ -49,6 +49,7 @@ class Proposal:
     cell: Array = field(compare=False)
     group: int = 0  # of like meaning within its column, from 1
     sense: int = 0  # an index into the draft's senses
+    translations: dict[str, list[str]] = field(default_factory=dict)  # by language
 
     @property
     def collocate(self) -> Collocate:
@@ -65,6 +66,7 @@ class Proposal:
                 name: getattr(self, name) for name in ("word", "pos", "cofreq", "citation", "labels", "group")
             },
             "example": self.example.text if self.example else "",
+            **({"translations": self.translations} if self.translations else {}),
         }
 
 

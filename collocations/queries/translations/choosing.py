@@ -72,14 +72,15 @@ class Choice:
                 yield replace(self._grown(alone), weight=0.5 if facts.tag in self._tags else 0.35)
             return
         for other, places in self._phrases.longer(uses).items():
-            if other != word and not self._is_explained(other, places):
-                if len(places) >= LEAST_PASSAGES:
-                    grown = self._weighed(self._grown(pair := Phrase((word, other), places)))
-                    yield grown if grown.weight else self._weighed(pair)
+            if other != word and len(places) >= LEAST_PASSAGES and not self._is_explained(other, places):
+                grown = self._weighed(self._grown(pair := Phrase((word, other), places)))
+                yield grown if grown.weight else self._weighed(pair)
         if self._grown(alone) is alone and self._stands_alone(word, alone.places):
             # One word for several must owe more to them all than to any of them.
             leads = (
-                facts.bound >= 0.5 and facts.is_specific(1.5) and facts.share >= 0.2 and len(alone.places) > 3
+                facts.bound >= 0.5
+                and facts.share >= (0.2 if facts.is_specific(1.5) else 0.5)
+                and len(alone.places) > 3
             )
             if leads or (facts.is_specific(3) and self._strength(word) and facts.tag in self._tags):
                 yield replace(alone, weight=0.45, literal=False, leads=leads)

@@ -27,19 +27,27 @@ def citations_of(tables: Tables, equivalents: Sequence[Equivalent]) -> list[str]
     hits = [_typical(tables, each.hits, own) for each, own in zip(equivalents, lemmas, strict=True)]
     texts = [" ".join(tables.vocabulary.shown(each, "lemma")) for each in lemmas]
     # A word for a word is its lemma. A verb for a phrase shows its construction: se prononcer sur qch.
-    cited = [row for row, each in enumerate(equivalents) if len(each.words) > 1 or (each.verbal and not each.literal)]
+    cited = [
+        row
+        for row, each in enumerate(equivalents)
+        if len(each.words) > 1 or (each.verbal and not each.literal)
+    ]
     for length in {len(lemmas[row]) for row in cited}:
         rows = [row for row in cited if len(lemmas[row]) == length]
         group = np.arange(len(rows)).repeat([len(hits[row]) for row in rows])
-        pairs = np.array([_pairs(tables, hits[row]) for row in rows], np.int64).reshape(len(rows), length - 1, 3)
-        for row, text in zip(rows, cite(tables, np.concatenate([hits[row] for row in rows]), group, pairs).texts, strict=True):
+        pairs = np.array([_pairs(tables, hits[row]) for row in rows], np.int64).reshape(
+            len(rows), length - 1, 3
+        )
+        for row, text in zip(
+            rows, cite(tables, np.concatenate([hits[row] for row in rows]), group, pairs).texts, strict=True
+        ):
             texts[row] = text
     for row, each in enumerate(equivalents):
-        texts[row] = _as_attested(tables, each, hits[row]) or texts[row]
+        texts[row] = _as_attested(tables, each, hits[row], has_gap="…" in texts[row]) or texts[row]
     return texts
 
 
-def _as_attested(tables: Tables, equivalent: Equivalent, hits: Array) -> str:
+def _as_attested(tables: Tables, equivalent: Equivalent, hits: Array, *, has_gap: bool) -> str:
     """The usual wording of a fixed expression, or of one whose verb is a participle: crime organisé."""
     tokens = tables.index.tokens
     first, last = hits.min(axis=1), hits.max(axis=1)
@@ -47,16 +55,23 @@ def _as_attested(tables: Tables, equivalent: Equivalent, hits: Array) -> str:
     fixed = np.isin(tokens.lexicon.deprels, ("fixed", "mwe")).take(tokens.deprel.take(following, mode="clip"))
     lengths = last - first + 1 + (tail := (fixed & (following < len(tokens))).cumprod(axis=1).sum(axis=1))
     has_verb = tagged(tokens.upos.take(hits), "VERB").any(axis=1).mean() > 0.5
-    if not ((hits.shape[1] > 1 and not equivalent.verbal) if has_verb else np.median(tail) > 0):
+    if not ((hits.shape[1] > 1 and not equivalent.verbal) if has_verb else has_gap or np.median(tail) > 0):
         return ""
     near = lengths <= 2 * hits.shape[1] + tail
-    wordings = Counter(written_stretches(tables.index, first[near], lengths[near])) if 2 * near.sum() > len(hits) else {}
+    wordings = (
+        Counter(written_stretches(tables.index, first[near], lengths[near]))
+        if 2 * near.sum() > len(hits)
+        else {}
+    )
     return max(wordings, key=wordings.__getitem__, default="")
 
 
 def _typical(tables: Tables, hits: Array, lemmas: Array) -> Array:
-    alike = (words_at(tables, hits, "lemma") == lemmas).all(axis=1)
-    hits = hits[alike] if alike.any() else hits
+    """Those with the usual tags, and of them those that the parser has joined."""
+    above = hits + tables.index.tokens.head.take(hits)
+    attached = ((above[:, :, None] == hits[:, None, :]).any(axis=2) & (above != hits)).sum(axis=1)
+    rank = attached + (words_at(tables, hits, "lemma") == lemmas).all(axis=1) * hits.shape[1]
+    hits = hits[rank == rank.max()]
     return hits[:: 1 + len(hits) // _CITED_HITS]
 
 

@@ -45,7 +45,7 @@ class Passages:
 
     @cached_property
     def edges(self) -> Array:
-        """Rows of two tokens, in both orders: one depends on the other or, since parsers err, stands near it."""
+        """Rows of two tokens, in both orders: one depends on the other, or stands near it. Parsers err."""
         tokens, own = self.side.tables.index.tokens, np.arange(len(self.positions))
         above = np.arange(len(self._all)) + tokens.head.take(self._all)
         head = above[self._kept]
