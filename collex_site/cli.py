@@ -33,6 +33,7 @@ COMMANDS = {
     "sketch": "collex_site.commands.sketch:sketch",
     "pairs": "collex_site.commands.pairs:pairs",
     "concordance": "collex_site.commands.concordance:concordance",
+    "translate": "collex_site.commands.translate:translate",
     "evaluate": "collex_site.commands.evaluation:evaluate",
     "import": "collex_site.commands.dictionary:import_dictionary",
     "draft": "collex_site.commands.draft:draft",

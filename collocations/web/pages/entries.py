@@ -153,13 +153,14 @@ def _places_of(found: Entry) -> dict[Key, list[dict[str, int | None]]]:
 def entry(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     named = _OfHeadword.of(request.GET)
     found, style = entry_of(corpus, *find_headword(corpus, named.word, named.pos)), style_of(corpus)
-    linked = (each.language for each in linked_corpora(request.user, corpus))
+    linked = [each.language for each in linked_corpora(request.user, corpus)]
     context = {
         "entry": found,
         "dividing": found.unchecked and drafts.hasten_division(corpus, (found.word, found.pos)),
         "layout": layout_of(found),
         "places_of": _places_of(found),
         "style": style,
+        "linked": linked,
         "languages": sorted({*found.languages, *style.languages.replace(",", " ").split(), *linked}),
         "labels": labels_of(corpus).names,
         "listed": headwords.listing(corpus, found.word, found.pos),
