@@ -15,6 +15,7 @@ from collocations.web.pages import (
     saved_views,
     sketch,
     terms,
+    translations,
     trends,
     wordings,
 )
@@ -31,6 +32,9 @@ _PAGES: dict[str, type[QueryPage]] = {
     "concordance-spread": concordance.DistributionPage,
     "concordance-sentence": concordance.SentencePage,
     "concordance-rules": concordance.RulesPage,
+    "concordance-translations": translations.ParallelPage,
+    "translate": translations.TranslatePage,
+    "bilingual": translations.BilingualPage,
     "sketch": sketch.SketchPage,
     "trends": trends.TimePage,
     "timeline": trends.TimePage,

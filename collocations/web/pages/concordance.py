@@ -61,11 +61,11 @@ class HitsPage(QueryPage):
         return bool(given.get("word") or given.get("q"))
 
     def answer(self, source: Source, options: Any) -> dict[str, Any]:
-        _check_length(options.top)
+        check_length(options.top)
         return super().answer(source, options)
 
 
-def _check_length(top: int) -> None:
+def check_length(top: int) -> None:
     if top > MOST_ROWS_SHOWN:
         raise UserError(f"A page shows up to {MOST_ROWS_SHOWN:,} rows. Ask for fewer, or download them.")
 
@@ -83,7 +83,7 @@ class LinesPage(HitsPage):
         return here.but(order=options.order) if options.q else here
 
     def answer(self, source: Source, options: ConcordanceOptions) -> dict[str, Any]:
-        _check_length(top := options.top or LINES_SHOWN)
+        check_length(top := options.top or LINES_SHOWN)
         return _with_lines(source, options.but(top=top))
 
 
@@ -96,7 +96,7 @@ def _with_lines(source: Source, options: ConcordanceOptions) -> dict[str, Any]:
         "lines": lines,
         "layout": options.view or ("sentences" if options.order == "examples" else "kwic"),
         "direction": "rtl" if is_right_to_left("".join(line.text[:80] for line in lines[:8])) else "ltr",
-        "candidate": _candidate(source, options, result.search),
+        "candidate": candidate_of(source, options, result.search),
         "sorting": _sorting(source, options, result.search, lines),
     }
 
@@ -115,7 +115,7 @@ def _sorting(
     return {"word": headword.word, "pos": headword.pos, "labels": division.labels, "lines": senses}
 
 
-def _candidate(source: Source, options: HitOptions, searched: Search) -> Key | None:
+def candidate_of(source: Source, options: HitOptions, searched: Search) -> Key | None:
     if options.pattern and not options.q:
         return pattern_key(find_headword(source.corpus, options.word, options.pos)[0], options.pattern)
     if searched.chain:
@@ -134,7 +134,7 @@ class DistributionPage(HitsPage):
         lines = same_hits(self.address_of(options)).at("concordance", self.corpus.name).but(sample=None)
         description = f"{result.search.title} by {result.field}"
         if points := result.points:
-            _check_length(len(points))
+            check_length(len(points))
             lines_of = {each.value: lines.but(where=options.only(result.field, each.span)) for each in points}
             return {"result": result, "picture": draw_series(points, description), "lines_of": lines_of}
         bars, lines_of = [], {}
