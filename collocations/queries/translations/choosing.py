@@ -68,7 +68,9 @@ class Choice:
         if self._is_explained(word, alone.places):
             return
         if len(self._tags) == 1:
-            if facts.share >= 2.5 * facts.chance and not self._is_explained(word, alone.places, 0.6):
+            if facts.share >= 2.5 * facts.chance and (
+                facts.share >= 0.5 or not self._is_explained(word, alone.places, 0.6)
+            ):
                 yield replace(self._grown(alone), weight=0.5 if facts.tag in self._tags else 0.35)
             return
         for other, places in self._phrases.longer(uses).items():
