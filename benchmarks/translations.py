@@ -38,7 +38,10 @@ def repeated(folder: Path, language: str, times: int) -> Path:
 @click.option("--tokens", default=10_000_000)
 def main(tokens: int) -> None:
     times = -(-tokens // SAMPLE_TOKENS)
-    with tempfile.TemporaryDirectory() as work, Collex(Path(work) / "collex", COLLEX_ENCODER="none") as collex:
+    with (
+        tempfile.TemporaryDirectory() as work,
+        Collex(Path(work) / "collex", COLLEX_ENCODER="none") as collex,
+    ):
         Path(work).chmod(0o755)  # PostgreSQL's own user must get in.
         link_corpora(collex, *(repeated(Path(work), language, times) for language in ("en", "fr")))
         rows = frequent_rows(collex, 10 * times)

@@ -28,7 +28,9 @@ _PREPOSITIONAL, _MOST_ROWS, _MOST_JOINABLE = 4, 30, 1000
 class BilingualOptions(Slicing, Scoring):
     word: Text
     pos: Tag = ""
-    other: Text = Field(default="", title="in", description="Any corpus. The default is the first linked one.")
+    other: Text = Field(
+        default="", title="in", description="Any corpus. The default is the first linked one."
+    )
     other_word: Text = Field(default="", description="The default is the word's commonest translation.")
     other_pos: Tag = ""
     top: int = Field(default=8, ge=1, le=_MOST_ROWS, title="show", description="Rows per column and side.")
@@ -84,7 +86,9 @@ class BilingualSketch:
             for columns in self.columns
             for row in columns.rows
         )
-        return Sheet(f"{self.first.word} and {self.other.word}", [*header, "translation", "hits", "literal"], rows)
+        return Sheet(
+            f"{self.first.word} and {self.other.word}", [*header, "translation", "hits", "literal"], rows
+        )
 
 
 def _cells(heading: Heading | None, item: Item | None) -> tuple[object, ...]:
@@ -92,8 +96,13 @@ def _cells(heading: Heading | None, item: Item | None) -> tuple[object, ...]:
 
 
 def bilingual_sketch(source: Source, options: BilingualOptions) -> BilingualSketch:
-    other, headword = other_source(source, options.other), look_up(source.tables, options.word, options.pos, options.unit)
-    parallel = Parallel.of(source, other) if other.corpus in linked_corpora(source.visitor, source.corpus) else None
+    other, headword = (
+        other_source(source, options.other),
+        look_up(source.tables, options.word, options.pos, options.unit),
+    )
+    parallel = (
+        Parallel.of(source, other) if other.corpus in linked_corpora(source.visitor, source.corpus) else None
+    )
     translations = of_headword(parallel, headword) if parallel else []
     if options.other_word:
         named = options.other_word, options.other_pos
@@ -102,10 +111,14 @@ def bilingual_sketch(source: Source, options: BilingualOptions) -> BilingualSket
         named = (best.citation, "") if best.words[1:] else (best.name, best.tags[0])
     else:
         raise UserError(f"Name the word in “{other.corpus.title}” that is to stand beside “{headword.word}”.")
-    scoring = SketchOptions(**{name: getattr(options, name) for name in (*Scoring.model_fields, "word", "top")})
+    scoring = SketchOptions(
+        **{name: getattr(options, name) for name in (*Scoring.model_fields, "word", "top")}
+    )
     first = sketch_of(headword, scoring)
     # A row that is joined may lie far down its column.
-    second = sketch_of(look_up(other.tables, *named, options.unit), scoring.but(top=_MOST_JOINABLE, database=other.database))
+    second = sketch_of(
+        look_up(other.tables, *named, options.unit), scoring.but(top=_MOST_JOINABLE, database=other.database)
+    )
     columns, found = _main_columns(first), []
     if parallel and columns:
         found = of_rows(parallel, headword, np.concatenate([each.cells for each in columns]))
@@ -113,7 +126,9 @@ def bilingual_sketch(source: Source, options: BilingualOptions) -> BilingualSket
         Head(side.corpus.name, side.corpus.language, sketch.word, sketch.pos, sketch.frequency)
         for side, sketch in ((source, first), (other, second))
     )
-    return BilingualSketch(*heads, bool(parallel), translations, list(_matched(columns, second, iter(found), options.top)))
+    return BilingualSketch(
+        *heads, bool(parallel), translations, list(_matched(columns, second, iter(found), options.top))
+    )
 
 
 def _main_columns(sketch: Sketch) -> list[Column]:
@@ -122,7 +137,9 @@ def _main_columns(sketch: Sketch) -> list[Column]:
     return [each for each in sketch.columns if not each.preposition or each.id in kept]
 
 
-def _matched(columns: list[Column], second: Sketch, found: Iterator[list[Translation]], top: int) -> Iterator[Columns]:
+def _matched(
+    columns: list[Column], second: Sketch, found: Iterator[list[Translation]], top: int
+) -> Iterator[Columns]:
     left = {each.id: each for each in second.columns}
     for column in columns:
         rows = [Row(item, None, next(iter(next(found, [])), None)) for item in column.items]
@@ -155,4 +172,8 @@ def _counterpart(row: Row, second: Sketch, column: Column) -> Item | None:
     """The row of the other sketch that the translation consists of."""
     words = {word.lower() for word in row.translation.words} if row.translation else set()
     head = second.headword.tables.vocabulary.shown(np.array([second.headword.head]), "lemma")[0].lower()
-    return next((item for item in column.items if item.word.lower() in words - {head}), None) if head in words else None
+    return (
+        next((item for item in column.items if item.word.lower() in words - {head}), None)
+        if head in words
+        else None
+    )

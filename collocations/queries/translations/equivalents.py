@@ -46,14 +46,22 @@ def evidence_for(parallel: Parallel, tokens: Array, hit: Array, scale: float = 1
     """`tokens` are those of a sample of hits, which stands for `scale` times as many. `hit` numbers them."""
     link = parallel.link_at(tokens)
     links = distinct(link[link >= 0])
-    links = links[np.maximum(parallel.here.bounds(links)[1], parallel.there.bounds(links)[1]) <= LONGEST_PASSAGE]
+    links = links[
+        np.maximum(parallel.here.bounds(links)[1], parallel.there.bounds(links)[1]) <= LONGEST_PASSAGE
+    ]
     own, tags = _own_words(parallel, tokens, hit)
     if len(links) <= LEAST_PASSAGES or not 0 < len(own) <= MOST_WORDS:
         return Evidence(links)
     translations = Passages(parallel.there, links, every_word=not tagged(tags, *CONTENT).any())
     lexicon = lexicon_of(parallel, links, translations, own, scale * len(links))
     found = [
-        Equivalent(each.words, links[list(each.places)], translations.positions[list(map(list, each.places.values()))], each.literal, bool(tagged(tags, "VERB").any()))
+        Equivalent(
+            each.words,
+            links[list(each.places)],
+            translations.positions[list(map(list, each.places.values()))],
+            each.literal,
+            bool(tagged(tags, "VERB").any()),
+        )
         for each in Choice(translations, lexicon, tags.tolist()).best()
     ]
     return Evidence(links, found, lexicon, translations.every_word)

@@ -31,7 +31,9 @@ _FILTER = "Words or phrases with commas between them, or a query in CQL."
 class ParallelOptions(TranslateOptions):
     has: Text = Field(default="", title="translation has", description=_FILTER)
     lacks: Text = Field(default="", title="lacks", description=_FILTER)
-    equivalent: Text = Field(default="", description="Only the hits counted for this translation: its lemmas.")
+    equivalent: Text = Field(
+        default="", description="Only the hits counted for this translation: its lemmas."
+    )
     top: int = Field(default=LINES_SHOWN, ge=1, le=MOST_LINES, title="lines per page")
     page: Positive = 1
 
@@ -105,7 +107,9 @@ def parallel_concordance(source: Source, options: ParallelOptions) -> ParallelCo
         matching = hits.count
     first = _first_translated(parallel, hits, skip + options.top + 1)
     lines = _lines(found, first[skip : skip + options.top])
-    return ParallelConcordance(found.hits, matching, cut, len(first) > skip + options.top, found.translations, lines, found)
+    return ParallelConcordance(
+        found.hits, matching, cut, len(first) > skip + options.top, found.translations, lines, found
+    )
 
 
 def _first_translated(parallel: Parallel, found: HitSet, size: int) -> Hits:
@@ -135,7 +139,10 @@ def _filtered(found: Translations, hits: HitSet, options: ParallelOptions) -> Hi
 
 
 def _have(parallel: Parallel, links: Array, query: str) -> Array:
-    found, (first, length) = search(parallel.other.tables, HitOptions(q=query)).found, parallel.there.bounds(links)
+    found, (first, length) = (
+        search(parallel.other.tables, HitOptions(q=query)).found,
+        parallel.there.bounds(links),
+    )
     return found.before(first + length) > found.before(first)
 
 
@@ -147,10 +154,14 @@ def _lines(found: Translations, hits: Hits) -> list[ParallelLine]:
     own, lines = here.tables.sentence_of(hits.base), []
     before, after = here.stretches(here.starts[links], own), here.stretches(own + 1, here.ends[links])
     translations = _translations(parallel, links, _marked_tokens(parallel, found.evidence, links))
-    for line, *rest in zip(lines_of(here.tables, hits, phrases=phrases), before, after, translations, strict=True):
+    for line, *rest in zip(
+        lines_of(here.tables, hits, phrases=phrases), before, after, translations, strict=True
+    ):
         known = {each.name: getattr(line, each.name) for each in fields(Line)}
         known["before"], known["after"], (text, marks) = rest
-        lines.append(ParallelLine(**known, language=found.language, translation=text, translation_marks=marks))
+        lines.append(
+            ParallelLine(**known, language=found.language, translation=text, translation_marks=marks)
+        )
     return lines
 
 
@@ -162,9 +173,13 @@ def _marked_tokens(parallel: Parallel, evidence: Evidence, links: Array) -> list
         marked = phrases.places(each.words) | marked
     parts: dict[int, tuple[int, ...]] = {}
     for words in evidence.parts:
-        first = {passage: tokens for word in reversed(words) for passage, tokens in phrases.places((word,)).items()}
+        first = {
+            passage: tokens for word in reversed(words) for passage, tokens in phrases.places((word,)).items()
+        }
         parts |= {passage: parts.get(passage, ()) + tokens for passage, tokens in first.items()}
-    found = [passages.positions[list(marked.get(at) or parts.get(at, ()))].tolist() for at in range(len(links))]
+    found = [
+        passages.positions[list(marked.get(at) or parts.get(at, ()))].tolist() for at in range(len(links))
+    ]
     for each in evidence.equivalents:  # What was counted is what is marked.
         rows = positions_in(np.sort(each.links), links)
         for at in np.flatnonzero(rows >= 0).tolist():
@@ -172,7 +187,9 @@ def _marked_tokens(parallel: Parallel, evidence: Evidence, links: Array) -> list
     return found
 
 
-def _translations(parallel: Parallel, links: Array, marked: list[list[int]]) -> Iterator[tuple[str, list[tuple[int, int]]]]:
+def _translations(
+    parallel: Parallel, links: Array, marked: list[list[int]]
+) -> Iterator[tuple[str, list[tuple[int, int]]]]:
     there = parallel.there
     sizes = there.ends[links] - there.starts[links]
     sentences = iter(written(there.tables.index, spans(there.starts[links], sizes)))

@@ -5,11 +5,11 @@ from itertools import pairwise
 import numpy as np
 
 from collocations.counting.blocks import Cells
+from collocations.counting.pairs import COFREQ
 from collocations.queries.translations.equivalents import Equivalent, evidence_for
 from collocations.queries.translations.parallel import Parallel
 from collocations.queries.translations.translate import Translation, described, hits_to_read
 from collocations.queries.words.headword import Headword
-from collocations.counting.pairs import COFREQ
 from corpora.base.arrays import Array
 
 
@@ -30,7 +30,10 @@ def of_rows(parallel: Parallel, headword: Headword, cells: Cells) -> list[list[T
         return []
     hits, cell = headword.hits(cells, hits_to_read(parallel))
     bounds = pairwise(cell.searchsorted(np.arange(len(cells) + 1)).tolist())
-    found = [_main(_equivalents(parallel, hits[slice(*own)], total)) for own, total in zip(bounds, cells[:, COFREQ].tolist(), strict=True)]
+    found = [
+        _main(_equivalents(parallel, hits[slice(*own)], total))
+        for own, total in zip(bounds, cells[:, COFREQ].tolist(), strict=True)
+    ]
     cited = iter(described(parallel, [each for own in found for each in own]))
     return [[next(cited) for _ in own] for own in found]
 

@@ -59,7 +59,9 @@ class Translations(TranslationsJson):
     def sheet(self) -> Sheet:
         rows = ([each.citation, each.name, each.hits, each.literal] for each in self.translations)
         note = f"Counted in {self.read:,} of the {self.hits:,} hits." if self.read < self.hits else None
-        return Sheet(f"{self.search.title} in {self.other}", ["citation", "lemmas", "hits", "literal"], rows, note)
+        return Sheet(
+            f"{self.search.title} in {self.other}", ["citation", "lemmas", "hits", "literal"], rows, note
+        )
 
 
 def translate(source: Source, options: TranslateOptions) -> Translations:

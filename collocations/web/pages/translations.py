@@ -20,7 +20,10 @@ class TranslatePage(HitsPage):
 
     def answer(self, source: Source, options: TranslateOptions) -> dict[str, Any]:
         result = translate(source, options)
-        return {"result": result, "taking": _taking(source, options, result, candidate_of(source, options, result.search))}
+        return {
+            "result": result,
+            "taking": _taking(source, options, result, candidate_of(source, options, result.search)),
+        }
 
 
 class ParallelPage(HitsPage):
@@ -37,7 +40,9 @@ class ParallelPage(HitsPage):
         }
 
 
-def _taking(source: Source, options: TranslateOptions, found: Translations, key: Key | None) -> dict[str, Any] | None:
+def _taking(
+    source: Source, options: TranslateOptions, found: Translations, key: Key | None
+) -> dict[str, Any] | None:
     """For the team: the request that puts a translation into the entry, and those that are there."""
     if not (found.translations and (key or options.word) and is_in_team(source)):
         return None
@@ -60,5 +65,7 @@ def _taking(source: Source, options: TranslateOptions, found: Translations, key:
 class BilingualPage(QueryPage):
     def others(self) -> dict[str, str]:
         """The corpora in other languages."""
-        found = visible_corpora(self.request.user).exclude(language=self.corpus.language).exclude(version=None)
-        return dict(found.order_by("language", "name").values_list("name", "title"))
+        found = (
+            visible_corpora(self.request.user).exclude(language=self.corpus.language).exclude(version=None)
+        )
+        return {each.name: each.title for each in found.order_by("language", "name")}

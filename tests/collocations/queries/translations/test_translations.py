@@ -32,7 +32,11 @@ CLAUSES = [
 
 def clause(subject, words, article):
     verb, *noun = words.split()
-    rest = [f"{article}/DET/4/det/Definite=Ind|PronType=Art {noun[0]}/NOUN/2/obj/Gender=Fem|Number=Sing"] if noun else []
+    rest = (
+        [f"{article}/DET/4/det/Definite=Ind|PronType=Art {noun[0]}/NOUN/2/obj/Gender=Fem|Number=Sing"]
+        if noun
+        else []
+    )
     return " ".join([f"{subject}/PRON/2/nsubj {verb}/VERB/0/root", *rest, "./PUNCT/2/punct"])
 
 
@@ -46,7 +50,10 @@ def side(column, subject, article):
 
 @pytest.fixture
 def ann(transactional_db):
-    english, french = make_corpus(side(1, "They", "a")), make_corpus(side(2, "On", "une"), "fr", language="fr")
+    english, french = (
+        make_corpus(side(1, "They", "a")),
+        make_corpus(side(2, "On", "une"), "fr", language="fr"),
+    )
     link(english, french)
     run_jobs()
     return Member("ann", english, Role.LEXICOGRAPHER)
@@ -54,7 +61,10 @@ def ann(transactional_db):
 
 def test_equivalents_lines_and_sketches(ann):
     def cited(**query):
-        return [(each["citation"], each["hits"], each["literal"]) for each in ann.call("get", "translate", **query)["translations"]]
+        return [
+            (each["citation"], each["hits"], each["literal"])
+            for each in ann.call("get", "translate", **query)["translations"]
+        ]
 
     assert cited(**MAKE) == [("prendre une décision", 9, False), ("adopter une décision", 3, False)]
     assert cited(**MAKE | {"collocate": "defend"}) == [("défendre une décision", 5, True)]
@@ -64,16 +74,28 @@ def test_equivalents_lines_and_sketches(ann):
 
     def marked(**query):
         lines = ann.call("get", "concordance/translations", **query)["lines"]
-        return [" ".join(each["translation"][slice(*mark)] for mark in each["translation_marks"]) for each in lines]
+        return [
+            " ".join(each["translation"][slice(*mark)] for mark in each["translation_marks"])
+            for each in lines
+        ]
 
     assert marked(**MAKE, top=2, page=5) == ["prendre décision", "adopter décision"]
     assert marked(**MAKE, equivalent="adopter décision") == ["adopter décision"] * 3
     assert len(marked(q="decision", has="décision", lacks="prendre, adopter")) == 5
-    assert ann.page("concordance/translations", **MAKE, lacks="prendre", download="csv").count("On adopter") == 3
+    assert (
+        ann.page("concordance/translations", **MAKE, lacks="prendre", download="csv").count("On adopter") == 3
+    )
 
     sketch = ann.call("get", "bilingual", word="decision", min_freq=1)
-    rows = {row["item"]["word"]: row["other"] and row["other"]["word"] for row in sketch["columns"][0]["rows"] if row["item"]}
-    assert (sketch["other"]["word"], rows) == ("décision", {"make": "prendre", "defend": "défendre", "regret": None})
+    rows = {
+        row["item"]["word"]: row["other"] and row["other"]["word"]
+        for row in sketch["columns"][0]["rows"]
+        if row["item"]
+    }
+    assert (sketch["other"]["word"], rows) == (
+        "décision",
+        {"make": "prendre", "defend": "défendre", "regret": None},
+    )
     assert "not word for word" in ann.page("bilingual", word="decision")
     make_corpus(side(2, "On", "une"), "apart", language="fr")
     apart = ann.call("get", "bilingual", word="decision", other="apart", other_word="décision")
@@ -92,7 +114,10 @@ def test_drafts_translate_and_a_private_corpus_stays_unseen(ann):
     def drafted():
         return next(each for each in ann.collocations() if each["collocate"] == "make")
 
-    assert (drafted()["translations"], ann.entry()["translations"]) == ({"fr": ["prendre une décision"]}, {"fr": ["décision"]})
+    assert (drafted()["translations"], ann.entry()["translations"]) == (
+        {"fr": ["prendre une décision"]},
+        {"fr": ["décision"]},
+    )
     kept = ann.call("post", "acceptances", candidates=[drafted()["key"]], with_examples=True)
     assert not drafted()["translations_unchecked"] and not ann.entry()["translations_unchecked"]
     ann.call("post", "acceptances/withdrawal", **kept)
@@ -104,7 +129,11 @@ def test_drafts_translate_and_a_private_corpus_stays_unseen(ann):
             for other in ({}, {"other": "fr"}):
                 answer = Client().get(f"{prefix}/corpora/test/{path}", {"word": "decision"} | other)
                 assert answer.status_code in (400, 404) and "décision" not in answer.content.decode()
-    for page, query in (("entries/entry", {"word": "decision"}), ("entries/export", {"format": "csv"}), ("patterns/marked", {"word": "decision"})):
+    for page, query in (
+        ("entries/entry", {"word": "decision"}),
+        ("entries/export", {"format": "csv"}),
+        ("patterns/marked", {"word": "decision"}),
+    ):
         assert not re.search("décision|French|translation_fr", ann.page(page, **query))
     Membership.objects.create(corpus=french, user=ann.user, role=Role.READER)
     assert "prendre une décision" in ann.page("entries/entry", word="decision")
