@@ -20,7 +20,7 @@ from corpora.base.errors import Forbidden, NotFound, Stale, UserError
 from corpora.base.options import in_words
 from corpora.library.budget import OverBudget
 from corpora.store.patience import BeingPrepared
-from corpora.web.api import corrections, managing, metadata, sharing, texts
+from corpora.web.api import corrections, harvests, managing, metadata, sharing, texts
 from corpora.web.api.routes import json_response
 
 
@@ -67,6 +67,7 @@ _SECTIONS = (
     lab,
     corrections,
     sharing,
+    harvests,
 )
 for _section in (*_SECTIONS, metadata, accounts, deciding, editions, entries, headwords, style, terms):
     api.add_router("", _section.routes.router)

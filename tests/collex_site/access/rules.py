@@ -44,6 +44,7 @@ API = {
     "uploads/<key>": SIGNED_IN,
     "account": SIGNED_IN,
     "account/tokens/<number>": SIGNED_IN,
+    "web-access": ADMINISTRATOR,
     "people": ADMINISTRATOR,
     "people/<username>": ADMINISTRATOR,
     "people/<username>/reset-link": ADMINISTRATOR,
@@ -146,6 +147,12 @@ CORPUS_PAGES = {
 
 CORPUS_API = {
     "files": EDITOR,
+    "harvests": EDITOR,
+    "harvests/<number>": EDITOR,
+    "harvests/<number>/pages": EDITOR,
+    "harvests/<number>/stop": EDITOR,
+    "harvests/<number>/resume": EDITOR,
+    "harvests/<number>/add": EDITOR,
     "cancel": EDITOR,
     "retry": EDITOR,
     "discard": EDITOR,

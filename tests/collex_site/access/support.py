@@ -69,7 +69,12 @@ def made_things(corpus, editor, adjective):
     dictionary = SimpleUploadedFile("covert.csv", f"headword,collocation\nsnow,{adjective} snow\n".encode())
     post("imports", MULTIPART_CONTENT, file=dictionary)
     run_jobs()
+    harvest = corpus.harvests.create(kind="seeds", lines=[adjective], size=9, state="fetched")
+    page = {"url": f"https://a.example/{adjective}", "title": adjective, "site": "a.example"}
+    harvest.pages.create(url=page["url"], state="kept", metadata=page, text=f"We expect {adjective} rain.")
     models = {
+        "web": "harvest.Harvest",
+        "harvests": "harvest.Harvest",
         "texts": "corpora.Text",
         "corrections": "corpora.Correction",
         "invitations": "sharing.Invitation",
