@@ -7,12 +7,12 @@ from pathlib import Path
 import click
 import psutil
 
-from benchmarks import chores, crowd, importing, latency, readers, workers
+from benchmarks import chores, crowd, importing, latency, lists, readers, workers
 from benchmarks.harness import grown, settle, shared_folder
 from corpora.base.machine import cores
 from tests.support.server import Collex
 
-PARTS = ["import", "lookups", "crowd", "chores", "parsing"]
+PARTS = ["import", "lookups", "crowd", "chores", "lists", "parsing"]
 
 
 @click.command(help=f"{__doc__} PARTS are some of: {', '.join(PARTS)}. Nothing else should run meanwhile.")
@@ -77,6 +77,10 @@ def _parsed_corpora(collex: Collex, wanted: set[str], work: Path, tokens: int, s
         chores.backup(collex, collex.folder, sum(run.seconds for run in runs.values()))
         for corpus in ("small", "large"):
             chores.measure(server, corpus, runs[corpus].seconds)
+    if "lists" in wanted:  # Last, since dates give every later build more to prepare.
+        lists.give_years(server, "large", collex.folder)
+        lists.trends(server, "large", runs["large"].seconds)
+        latency.time_lines(server.url, "large")
 
 
 if __name__ == "__main__":

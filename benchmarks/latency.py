@@ -165,3 +165,24 @@ def views(url: str, corpus: str) -> None:
     for name, path, queries in _views(words, rows):
         _timed(client, name, [f"/corpora/{corpus}/{path}?{urlencode(query)}" for query in queries], 30)
     _timed(client, "wordings under a sketch", wording_paths(client, corpus, words), 30)
+
+
+def time_lines(url: str, corpus: str) -> None:
+    client = Client(url)
+    heading(f"Change over time in {corpus}: 95th percentile / median of /healthz")
+    words = sample_words(client, corpus, 80, 3)
+    rows = [row for word in words if (row := commonest_row(client, corpus, word))]
+    sorts = [{"sort": ("best", "change", "frequency")[at % 3], "page": 1 + at % 4} for at in range(len(rows))]
+    types = [
+        sort | {"type": row["type"] if at % 2 else "*"}
+        for at, (sort, row) in enumerate(zip(sorts, rows, strict=True))
+    ]
+    for name, path, queries in (
+        ("trends of words", "trends", sorts),
+        ("trends of pairs", "trends", types),
+        ("a word and its collocates by period", "timeline", words),
+        ("marks on a sketch", "sketch/trends", sample_words(client, corpus, 80, 4)),
+        ("chart of a word", "concordance/spread", [word | {"field": "year"} for word in words]),
+        ("chart of a pair", "concordance/spread", [row | {"field": "year"} for row in rows]),
+    ):
+        _timed(client, name, [f"/corpora/{corpus}/{path}?{urlencode(query)}" for query in queries], 30)

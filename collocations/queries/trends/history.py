@@ -30,7 +30,7 @@ from corpora.base.sheets import Sheet
 from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
 
-SAMPLED_USES = 40_000
+SAMPLED_USES = 25_000
 
 
 class HistoryOptions(TimeOptions):
