@@ -70,6 +70,12 @@ def timed(collex: Collex, *arguments: object) -> Run:
     return Run(seconds, peak / 2**20)
 
 
+def cpu_seconds(pid: int) -> float:
+    """Of a server and all its children, also those that have ended."""
+    server = psutil.Process(pid)
+    return sum(server.cpu_times()[:4]) + sum(sum(child.cpu_times()[:2]) for child in server.children())
+
+
 def median_seconds(collex: Collex, *arguments: object, times: int = 5) -> float:
     return statistics.median(timed(collex, *arguments).seconds for _ in range(times))
 

@@ -4,10 +4,8 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-import psutil
-
 from benchmarks import parsing
-from benchmarks.harness import await_ready, heading, raw_texts, report, shared_folder, timed
+from benchmarks.harness import await_ready, cpu_seconds, heading, raw_texts, report, shared_folder, timed
 from tests.support.outside_servers import outside_servers
 from tests.support.server import Collex, Visitor
 
@@ -43,12 +41,6 @@ def published_shapes(folder: Path) -> None:
             report(f"{package} in {precision}", ratio, f"{rate:,.0f} and {stock:,.0f} words/s", least=3)
 
 
-def _cpu_seconds(pid: int) -> float:
-    """Of a server and all its children, also those that have ended."""
-    server = psutil.Process(pid)
-    return sum(server.cpu_times()[:4]) + sum(sum(child.cpu_times()[:2]) for child in server.children())
-
-
 def _parse(editor: Visitor, name: str, path: Path) -> float:
     editor.post("/api/v1/corpora", json={"name": name, "language": "en"}).raise_for_status()
     start = time.perf_counter()
@@ -68,9 +60,9 @@ def scaling(folder: Path, work: Path, words: int) -> None:
             worker.run("models", "add", shared_folder() / "models/stanza")
             worker.start("worker", "--workers", "1")
             _parse(editor, f"warm-up {number}", warm_up)
-            before = _cpu_seconds(postgres)
+            before = cpu_seconds(postgres)
             seconds.append(_parse(editor, f"timed {number}", path))
-            busy = (_cpu_seconds(postgres) - before) / seconds[-1] / number
+            busy = (cpu_seconds(postgres) - before) / seconds[-1] / number
         report(
             "rate of two / that of one",
             seconds[0] / seconds[1],

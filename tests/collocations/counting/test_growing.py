@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from django.db import connection
 
+from collex_site.backup.restoring import restore
+from collex_site.backup.saving import back_up
 from collocations.counting import building, layers, packed, selection
 from collocations.counting.blocks import FREQUENT
 from collocations.counting.pairs import COFREQ
@@ -17,12 +19,13 @@ from collocations.databases.definitions import database_status, retry_build, sav
 from collocations.databases.stacks import signed
 from collocations.databases.tables import open_tables
 from collocations.grammar import grammar_from_data, preset
-from collocations.models import Block, Build, Layer
+from collocations.models import Block, Build, EarlierBlock, Layer
 from corpora.jobs.queue import enqueue_publishing, published
 from corpora.jobs.running import excuse_interrupted, run_next
 from corpora.library.access import named
 from corpora.library.removal import remove_texts
 from corpora.models import Correction, Job
+from corpora.store.packing import compress
 from corpora.store.vocabulary import UNITS, Vocabulary
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 
@@ -261,3 +264,39 @@ def test_counts_that_would_not_fit_are_refused_and_the_old_tables_stay(monkeypat
     add_files(corpus, {"b.conllu": uses("b", "hope", "on", 10)})
     assert "more than 105 matches of one type" in database_status(corpus.databases.get()).message
     assert open_tables(corpus, "default").tokens == 300
+
+
+def test_tables_from_before_layers_answer_until_the_next_build():
+    texts = random_texts(random.Random(2), range(12))
+    corpus = make_corpus(as_conllu(texts))
+    tables, before = open_tables(corpus, "default"), everything(corpus)
+    for number, unit in enumerate(UNITS):
+        for first in range(0, len(tables.vocabulary), 5):
+            words = range(first, min(first + 5, len(tables.vocabulary)))
+            parts = zip(*(tables.cell_parts(word, unit) for word in words), strict=True)
+            # Whole cells, each shuffled as one item.
+            frequent, rare = (compress(np.concatenate(part).view("V48"), "lz4") for part in parts)
+            EarlierBlock.objects.create(
+                build_id=tables.build_id, unit=number, first_word=first, frequent=frequent, rare=rare
+            )
+    Layer.objects.all().delete()
+    assert everything(corpus) == before
+
+    texts |= (new := random_texts(random.Random(3), [12]))
+    add_files(corpus, {"new.conllu": as_conllu(new)})
+    run_jobs(delayed=True)
+    assert not EarlierBlock.objects.exists()
+    assert everything(corpus) == everything(make_corpus(as_conllu(texts), "fresh"))
+
+
+def test_a_backup_holds_the_layers_and_a_build_that_is_half_done(tmp_path):
+    corpus = make_corpus(uses("a", "luck", "on", 300) + uses("b", "hope", "on", 300))
+    add_files(corpus, {"c.conllu": uses("c", "luck", "upon", 5)})
+    save_database(corpus, "half", preset("default", "ud2", "en"))
+    assert run_next(kinds=["build"]) and run_next(kinds=["build"])
+    before = everything(corpus)
+    back_up(tmp_path / "backup", lambda share: None)
+    restore(tmp_path / "backup", lambda share: None, replace=True)
+    run_jobs()
+    assert len(layers_of(corpus)) == 2
+    assert everything(corpus) == everything(corpus, "half") == before
