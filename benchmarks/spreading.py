@@ -3,6 +3,7 @@
 import json
 import os
 import tempfile
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from benchmarks.harness import cpu_seconds, grown, heading, report
 from tests.support.outside_servers import outside_servers
 from tests.support.server import Collex, Process
 
+_SECONDS_TO_START = 15
 # A host makes its index once, and not for each build. What follows a build would disturb the next.
 _SETTLE = """
 from corpora.library.versions import token_index
@@ -58,8 +60,7 @@ def measure(folder: Path, corpus: Path) -> None:
             for host in hosts:
                 host.python(_SETTLE)
             workers = list(map(_start_worker, hosts[:count], sorted(os.sched_getaffinity(0))))
-            for worker in workers:
-                worker.expect("(?i)ready")
+            time.sleep(_SECONDS_TO_START)
             before = [cpu_seconds(worker.process.pid) for worker in workers]
             runs.append(json.loads(hosts[0].python(_BUILD)))
             busy = [cpu_seconds(each.process.pid) - was for each, was in zip(workers, before, strict=True)]

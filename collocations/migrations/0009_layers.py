@@ -150,4 +150,13 @@ class Migration(migrations.Migration):
             "ALTER lemma_totals SET STORAGE EXTERNAL, ALTER form_totals SET STORAGE EXTERNAL",
             migrations.RunSQL.noop,
         ),
+        # Merged layers leave room, which PostgreSQL would not reuse until a fifth of the table is free.
+        migrations.RunSQL(
+            [
+                f"ALTER TABLE {table} SET (autovacuum_vacuum_scale_factor = 0.02, "
+                "toast.autovacuum_vacuum_scale_factor = 0.02)"
+                for table in ("collocations_block", "collocations_layer")
+            ],
+            migrations.RunSQL.noop,
+        ),
     ]

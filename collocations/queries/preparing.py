@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from uuid import UUID
 
+from collocations.databases.builds import count_distinct_pairs
 from collocations.databases.match_index import pair_postings
-from collocations.databases.tables import Tables, tables_of
+from collocations.databases.tables import Tables, stack_of, tables_of
 from collocations.models import Build
 from collocations.queries.citations.surroundings import inflections, surroundings
 from collocations.queries.concordance.collocates import chosen_sentence_counts, sentence_counts
@@ -56,6 +57,7 @@ def segment_steps(tables: Tables, key: UUID) -> Steps:
 
 def word_steps(tables: Tables) -> Steps:
     version = tables.version_key
+    yield from (partial(stack_of, tables, unit) for unit in UNITS)
     yield from (partial(make, version) for make in (sentence_ends, entry_flags, inflections, kinds_of))
     yield from (partial(vocabulary_pairs, version, name) for name in SPELLING_LISTS)
 
@@ -74,6 +76,7 @@ def survey_steps(tables: Tables, *, for_all_hosts: bool = True) -> Steps:
             yield partial(store_extensions, tables, unit)
     # Last, since a request that makes them too would wait for this job's transaction.
     yield partial(word_profiles, tables)
+    yield partial(count_distinct_pairs, tables)  # Likewise a new build.
 
 
 def take_steps(tables: Tables, *parts: Steps, progress: Progress = lambda share: None) -> None:

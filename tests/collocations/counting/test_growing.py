@@ -20,6 +20,7 @@ from collocations.databases.stacks import signed
 from collocations.databases.tables import open_tables
 from collocations.grammar import grammar_from_data, preset
 from collocations.models import Block, Build, EarlierBlock, Layer
+from corpora.base import sql
 from corpora.jobs.queue import enqueue_publishing, published
 from corpora.jobs.running import excuse_interrupted, run_next
 from corpora.library.access import named
@@ -295,6 +296,7 @@ def test_a_backup_holds_the_layers_and_a_build_that_is_half_done(tmp_path):
     save_database(corpus, "half", preset("default", "ud2", "en"))
     assert run_next(kinds=["build"]) and run_next(kinds=["build"])
     before = everything(corpus)
+    sql.execute("SET application_name = 'test of layers'")  # Other tests may have left connections.
     back_up(tmp_path / "backup", lambda share: None)
     restore(tmp_path / "backup", lambda share: None, replace=True)
     run_jobs()
