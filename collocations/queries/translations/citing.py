@@ -43,11 +43,14 @@ def citations_of(tables: Tables, equivalents: Sequence[Equivalent]) -> list[str]
         ):
             texts[row] = text
     for row, each in enumerate(equivalents):
-        texts[row] = _as_attested(tables, each, hits[row], has_gap="…" in texts[row]) or texts[row]
+        texts[row] = (
+            _as_attested(tables, each, hits[row], is_broken="…" in texts[row] or " -" in texts[row])
+            or texts[row]
+        )
     return texts
 
 
-def _as_attested(tables: Tables, equivalent: Equivalent, hits: Array, *, has_gap: bool) -> str:
+def _as_attested(tables: Tables, equivalent: Equivalent, hits: Array, *, is_broken: bool) -> str:
     """The usual wording of a fixed expression, or of one whose verb is a participle: crime organisé."""
     tokens = tables.index.tokens
     first, last = hits.min(axis=1), hits.max(axis=1)
@@ -55,9 +58,9 @@ def _as_attested(tables: Tables, equivalent: Equivalent, hits: Array, *, has_gap
     fixed = np.isin(tokens.lexicon.deprels, ("fixed", "mwe")).take(tokens.deprel.take(following, mode="clip"))
     lengths = last - first + 1 + (tail := (fixed & (following < len(tokens))).cumprod(axis=1).sum(axis=1))
     has_verb = tagged(tokens.upos.take(hits), "VERB").any(axis=1).mean() > 0.5
-    if not ((hits.shape[1] > 1 and not equivalent.verbal) if has_verb else has_gap or np.median(tail) > 0):
+    if not ((hits.shape[1] > 1 and not equivalent.verbal) if has_verb else is_broken or np.median(tail) > 0):
         return ""
-    near = lengths <= 2 * hits.shape[1] + tail
+    near = lengths <= 2 * hits.shape[1] + tail + 2 * is_broken
     wordings = (
         Counter(written_stretches(tables.index, first[near], lengths[near]))
         if 2 * near.sum() > len(hits)

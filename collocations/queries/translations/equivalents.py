@@ -37,7 +37,7 @@ class Evidence:
         found: defaultdict[int, list[int]] = defaultdict(list)
         for word, facts in sorted(self.lexicon.items(), key=lambda each: -max(each[1].rates)):
             slot = facts.rates.index(max(facts.rates))
-            if facts.striking and facts.strength(slot) > 0.6 and np.median(facts.rivals) < 1:
+            if facts.striking and facts.strength(slot) > 0.6 and np.quantile(facts.rivals, 0.8) < 1:
                 found[slot].append(word)
         return list(found.values())
 

@@ -30,7 +30,7 @@ class Word:
 
     def strength(self, slot: int) -> float:
         """From 0 to 1: how usual a translation of that word it is."""
-        excess = self.rates[slot] - 2.5 * self.chance
+        excess = self.rates[slot] - min(2.5 * self.chance, self.chance + 0.1)
         return min(excess / 0.15, 1) ** 0.3 if excess >= 0.015 else 0
 
     def is_specific(self, times: float) -> bool:
