@@ -1,7 +1,7 @@
 """Runs a BERT-like encoder, for the meaning of a word in its sentence. Importing this loads PyTorch."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ from corpora.base.parallel import in_threads
 from corpora.parsers.fast.layers import best_precision
 
 _PIECES = 32  # of words, round the marked one
+_SENTENCE_PIECES = 200
 _BATCH = 16
 # PyTorch's names for the parts of a layer, and those in the model's file.
 _PARTS = {
@@ -70,15 +71,15 @@ class Encoder:
 
     def encode(self, marked: Sequence[tuple[str, int, int]]) -> Array:
         """For each text and the span of a word in it, two vectors: the word's, and its surroundings'."""
-        torch.set_num_threads(1)  # So the result does not depend on the number of cores.
-        windows = [self._window(*each) for each in marked]
-        # Batches of one length need no padding, which would take a third longer.
-        order = sorted(range(len(windows)), key=lambda at: len(windows[at].pieces))
-        alike = [
-            list(run) for _, run in groupby((windows[at] for at in order), lambda each: len(each.pieces))
-        ]
-        batches = (run[first : first + _BATCH] for run in alike for first in range(0, len(run), _BATCH))
-        return np.concatenate(list(in_threads(self._vectors, batches)))[np.argsort(order)]
+        return np.stack(_in_batches(self._vectors, [self._window(*each) for each in marked]))
+
+    def encode_pieces(self, sentences: Sequence[str]) -> list[Array]:
+        """For each sentence, a vector for each piece of its words."""
+        whole = (self._tokenizer.encode(sentence).ids for sentence in sentences)
+        cut = ([*ids[:-1][:_SENTENCE_PIECES], ids[-1]] for ids in whole)
+        # Where the tokenizer leaves nothing, the closing mark stands in.
+        windows = [_Window(ids, slice(1, max(2, len(ids) - 1))) for ids in cut]
+        return _in_batches(lambda alike: self._states(alike)[:, alike[0].word].numpy(), windows)
 
     def _window(self, text: str, start: int, end: int) -> _Window:
         encoding = self._tokenizer.encode(text)
@@ -90,8 +91,13 @@ class Encoder:
         word = slice(1 + own[0] - first, 2 + own[-1] - first)
         return _Window([opening, *pieces[first : first + _PIECES], closing], word)
 
-    @torch.inference_mode()
     def _vectors(self, windows: list[_Window]) -> Array:
+        states = self._states(windows)
+        words = [row[each.word].mean(0) for row, each in zip(states, windows, strict=True)]
+        return torch.stack([torch.stack(words), states.mean(1)], dim=1).numpy()
+
+    @torch.inference_mode()
+    def _states(self, windows: list[_Window]) -> torch.Tensor:
         pieces, config = torch.tensor([each.pieces for each in windows]), self._config
         first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
         states = self._weight("embeddings.word_embeddings.weight")[pieces].float()
@@ -102,5 +108,14 @@ class Encoder:
         states = states.to(best_precision())
         for layer in self._layers:
             states = layer(states)
-        words = [row[each.word].mean(0) for row, each in zip(states.float(), windows, strict=True)]
-        return torch.stack([torch.stack(words), states.float().mean(1)], dim=1).numpy()
+        return states.float()
+
+
+def _in_batches(encode: Callable[[list[_Window]], Array], windows: list[_Window]) -> list[Array]:
+    torch.set_num_threads(1)  # So the result does not depend on the number of cores.
+    # Batches of one length need no padding, which would take a third longer.
+    order = sorted(range(len(windows)), key=lambda at: len(windows[at].pieces))
+    alike = [list(run) for _, run in groupby((windows[at] for at in order), lambda each: len(each.pieces))]
+    batches = (run[first : first + _BATCH] for run in alike for first in range(0, len(run), _BATCH))
+    rows = [row for batch in in_threads(encode, batches) for row in batch]
+    return [rows[at] for at in np.argsort(order)]
