@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
 import numpy as np
@@ -21,6 +22,7 @@ from corpora.store.tokens import TokenIndex
 
 # Consecutive sentences of a text, and those of the other that translate them. An end is one past the last.
 PLACES = ["start", "end", "other_start", "other_end"]
+SIDES = PLACES[:2], PLACES[2:]
 LINK = np.dtype([*((name, "<i4") for name in PLACES), ("confidence", "<f4")])
 WEAK = 0.5  # A link with less confidence is no evidence.
 
@@ -76,15 +78,25 @@ def renew(alignments: QuerySet[Alignment]) -> None:
     alignments.update(revision=time.time_ns())
 
 
-def with_mends(links: Array, mends: Sequence[Sequence[int]]) -> Array:
-    """A link gives way to any mend that takes one of its sentences. A mend may have an empty side."""
+def with_mends(links: Array, mends: Sequence[Sequence[Any]]) -> Array:
+    """Each mend in turn takes its sentences from other links. A mend begins with the fields of a `LINK`."""
     if not mends:
         return links
-    mended = np.array([(*mend[:4], 1) for mend in mends], LINK)
-    for start, end in (PLACES[:2], PLACES[2:]):
-        taken = np.sort(spans(mended[start], mended[end] - mended[start]))
-        links = links[taken.searchsorted(links[start]) == taken.searchsorted(links[end])]
-    return np.sort(np.append(links, mended), order=PLACES)
+    made, touched = np.array([tuple(mend[: len(LINK)]) for mend in mends], LINK), np.zeros(len(links), bool)
+    for start, end in SIDES:
+        taken = np.sort(spans(made[start], made[end] - made[start]))
+        touched |= taken.searchsorted(links[start]) < taken.searchsorted(links[end])
+    changed = links[touched]
+    for mend in made:
+        for start, end in SIDES:
+            # A link keeps what stands before the mend, or else what stands after it.
+            meets = np.maximum(changed[start], mend[start]) < np.minimum(changed[end], mend[end])
+            begins_before = changed[start] < mend[start]
+            changed[end][meets & begins_before] = mend[start]
+            changed[start][meets & ~begins_before] = mend[end]
+            changed = changed[~meets | (changed[start] < changed[end])]
+        changed = np.append(changed, mend)
+    return np.append(links[~touched], changed)
 
 
 _PAIRS = """
@@ -106,9 +118,7 @@ def _links(version: UUID, alignment: str, revision: str, side: str, other_versio
             for name in PLACES:
                 links[name] += other_starts[other_text, other_size] if "other" in name else starts[text, size]
     links = np.concatenate(found)
-    has_two_sides = (links["start"] < links["end"]) & (links["other_start"] < links["other_end"])
-    links = links[has_two_sides & (links["confidence"] >= WEAK)]
-    names = PLACES if side == "forth" else PLACES[2:] + PLACES[:2]
+    links, names = links[links["confidence"] >= WEAK], PLACES if side == "forth" else PLACES[2:] + PLACES[:2]
     links = links[np.argsort(links[names[0]])]
     start, end, other_start, other_end, confidence = (links[name].copy() for name in (*names, "confidence"))
     link_of = np.full(index.tokens.sentence_count, -1, np.int32)

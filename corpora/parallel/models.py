@@ -27,9 +27,9 @@ class TextPair(models.Model):
     other_text = models.BigIntegerField()
     # The links hold only for these: the id and the number of sentences of one text, and of the other.
     made_for = models.JSONField()
-    method = models.TextField()  # ids, encoder or words
+    method = models.TextField()  # ids, encoder or words. It is empty if the texts are to be aligned again.
     links = models.BinaryField()  # an array of `links.LINK`, as Collex found them
-    mends = models.JSONField(default=list)  # those of editors, which outweigh them
+    mends = models.JSONField(default=list)  # `mending.Mend`s in the order of their making
 
     class Meta:
         constraints = [

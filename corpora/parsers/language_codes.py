@@ -1,6 +1,7 @@
 """The languages that Stanza knows, and those of them for which it publishes no dependency parser."""
 
 from difflib import get_close_matches
+from functools import lru_cache
 
 from corpora.base.errors import UserError
 
@@ -143,13 +144,19 @@ def languages() -> dict[str, str]:
     return dict(_NAMES)
 
 
-def language_code(text: str) -> str:
-    """Stanza's code for a language given as `en`, `EN`, `English` or `en-GB`."""
+@lru_cache(maxsize=1000)
+def known_language(text: str) -> str:
+    """Stanza's code for a language given as `en`, `EN`, `English` or `en-GB`, or else ""."""
     wanted = " ".join(text.lower().split())
     subtags = wanted.replace("_", "-").split("-")
-    for key in (wanted, wanted.replace("_", " "), "-".join(subtags[:2]), subtags[0]):
-        if key in _CODES:
-            return _CODES[key]
+    keys = (wanted, wanted.replace("_", " "), "-".join(subtags[:2]), subtags[0])
+    return next((_CODES[key] for key in keys if key in _CODES), "")
+
+
+def language_code(text: str) -> str:
+    if code := known_language(text):
+        return code
+    wanted = " ".join(text.lower().split())
     near = dict.fromkeys(_CODES[key] for key in get_close_matches(wanted, _CODES, n=3, cutoff=0.6))
     guess = f" Did you mean {' or '.join(f'{_NAMES[code]} ({code})' for code in near)}?" if near else ""
     raise UserError(

@@ -39,9 +39,21 @@ def align(
     """The links in order, as rows of a start and an end in each text, and the confidence in each."""
     if not (text and translation):
         return np.zeros((0, 4), np.int64), np.zeros(0)
-    texts, last = (text, translation), (len(text), len(translation))
-    lengths, shared = Lengths(texts), SharedWords(texts)
-    words: list[Words] = [shared, EncodedWords(texts, encoder, progress)] if encoder else [shared]
+    texts = text, translation
+    found = _align(texts, [EncodedWords(texts, encoder, progress)] if encoder else [])
+    # The encoder may not know one of the languages.
+    if encoder and not _is_convincing(found[1]) and _is_convincing((without := _align(texts, []))[1]):
+        return without
+    return found
+
+
+def _is_convincing(confidence: Array) -> bool:
+    return confidence.sum() > len(confidence) / 2
+
+
+def _align(texts: Sequence[Sequence[str]], encoded: list[Words]) -> tuple[Array, Array]:
+    lengths, shared, last = Lengths(texts), SharedWords(texts), (len(texts[0]), len(texts[1]))
+    words = [shared, *encoded]
     gists = [np.hstack([_centred(each.gists[side]) for each in words]) for side in (0, 1)]
     corners = _rough_path(gists, [lengths.scores])
     scorers = [_prior(texts), lengths.scores, *(each.scores for each in words)]

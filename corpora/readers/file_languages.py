@@ -1,0 +1,46 @@
+"""The language in a file's name, by which it finds its translation: report.en.txt, en/report.txt."""
+
+import re
+from collections import defaultdict
+from collections.abc import Container, Iterable
+
+from corpora.parsers.language_codes import known_language
+
+_PACKING = re.compile(r"(\.(zip|tar|tgz|gz|gzip|bz2|xz))+(?=/|$)", re.IGNORECASE)
+_TAG = r"(?P<tag>[A-Za-z]{2,12}(?:[-_](?-i:[A-Z]{2}|Han[st]))?)"
+# At the end of the name, before its suffix, and at its start.
+_IN_NAME = [
+    re.compile(place)
+    for place in (rf"\.{_TAG}$", rf"(?:^|[._ (-]+){_TAG}\)?(?=\.\w+$|$)", rf"^{_TAG}[._-]")
+]
+
+
+def named_language(path: str, among: Container[str] | None = None) -> tuple[str, str]:
+    """The language or "", and the rest of the path, which is the same for a translation."""
+    *folders, name = _PACKING.sub("", path).split("/")
+
+    def wanted(tag: str) -> str:
+        code = known_language(tag) if re.fullmatch(_TAG, tag) else ""
+        return code if among is None or code in among else ""
+
+    def found(language: str, name: str) -> tuple[str, str]:
+        others = [folder for folder in folders if not (language and wanted(folder) == language)]
+        return language, "/".join([*others, re.sub(r"\.[A-Za-z]\w{1,5}$", "", name)]).casefold()
+
+    in_folder = next(filter(None, map(wanted, reversed(folders))), "")
+    for place in _IN_NAME:
+        if (tag := place.search(name)) and (language := wanted(tag["tag"])) and in_folder in ("", language):
+            rest = name[: tag.start()] + name[tag.end() :]
+            return found(language, f"{rest}.txt" if place is _IN_NAME[0] else rest)
+    return found(in_folder, name)
+
+
+def translations_among(paths: Iterable[str], language: str) -> list[str]:
+    """The other languages in which the files of this one come again."""
+    by_rest: defaultdict[str, set[str]] = defaultdict(set)
+    for path in paths:
+        code, rest = named_language(path)
+        by_rest[rest].add(code)
+    shared = [codes - {""} for codes in by_rest.values() if language in codes and codes - {"", language}]
+    # Among many files, two may end in "en" and "es" by chance.
+    return sorted(set().union(*shared) - {language}) if 10 * len(shared) >= len(by_rest) else []
