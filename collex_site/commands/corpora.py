@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 from collex_site import bootstrap
-from collex_site.commands import foreground, open_corpus
+from collex_site.commands import foreground, open_corpus, parallel
 from collex_site.commands.output import json_option, print_json, print_table, progress_bar, tell
 from corpora.base.errors import UserError
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from corpora.intake.batches import Input
     from corpora.models import Corpus, Upload
     from corpora.parsers import ParserChoice
+    from corpora.readers import ReadOptions
 
 # Tokens. The texts of a larger corpus are compared only on demand.
 _MOST_COMPARED_AT_ONCE = 2_000_000
@@ -41,6 +43,13 @@ _MOST_COMPARED_AT_ONCE = 2_000_000
 @click.option("--bring-back", is_flag=True, help="Let texts that were removed from the corpus join it again.")
 @click.option("--parser", type=click.Choice(["stanza", "spacy"]), help="A new corpus gets stanza.")
 @click.option("--model", metavar="NAME|FOLDER", help="The parser's model.")
+@click.option(
+    "--translation",
+    "translations",
+    metavar="LANGUAGE[=PARSER[:MODEL]]",
+    multiple=True,
+    help="Put only these of the files' other languages into linked corpora. For none, write none.",
+)
 @click.option("--public", is_flag=True, help="Let anyone read the corpus.")
 def add(
     name: str,
@@ -49,25 +58,24 @@ def add(
     columns: str,
     parser: str | None,
     model: str | None,
+    translations: tuple[str, ...],
     public: bool,
     **reading: Any,
 ) -> None:
     """Create a corpus, or add texts to one.
 
     A PATH is a file, a folder, an archive or a pipe. After an interruption, the same command resumes.
+    Translations in the files go to linked corpora, such as CORPUS-fr.
     """
     bootstrap.start()
     from django.conf import settings
-    from django.template.defaultfilters import pluralize
 
     from corpora.base.spelling import clean
     from corpora.intake.menu import words_to_parse
-    from corpora.intake.uploads import read_now, retry, use_parser
-    from corpora.jobs.running import run_next
+    from corpora.intake.translations import found_translations, in_languages, link_all, typed_translations
+    from corpora.intake.uploads import use_parser
     from corpora.library.access import named
-    from corpora.library.catalogue import create_corpus, summary
-    from corpora.library.duplicates import duplicates
-    from corpora.library.removal import delete_corpus
+    from corpora.library.catalogue import create_corpus
     from corpora.parsers import missing_parser
     from corpora.readers import ReadOptions
 
@@ -79,6 +87,12 @@ def add(
     sizes = [(each.name, each.size) for each in inputs]
     if notice and words_to_parse(sizes, options.format, options.keep_tags):
         tell(notice)
+    found = found_translations(inputs, options)
+    models = typed_translations([each for each in translations if each != "none"] if translations else found)
+    options = in_languages(options, [*found, *models])
+    choices = [
+        _translation_choice(existing, choice, *each) for each in models.items() if each[0] != choice.language
+    ]
     try:
         corpus = existing or create_corpus(name, choice, None)
     except UserError:
@@ -88,19 +102,77 @@ def add(
     if parser or model:
         use_parser(corpus, choice)
 
-    with progress_bar("Reading the files") as bar:
-        upload = foreground.outlasting_restarts(partial(read_now, corpus, inputs, options, choice, bar))
-    if not _report(upload):
-        if existing is None and not corpus.texts.exists():
-            delete_corpus(corpus)
-        else:
-            run_next(corpus.pk, ["publish"])  # It has nothing to do, and would keep the corpus busy.
+    if not _read(corpus, inputs, options, choice, is_new=existing is None):
         raise UserError(
             "Nothing was imported. See above for the reasons." if inputs else "There are no files there."
         )
-    if public:
-        corpus.public = True
-        corpus.save(update_fields=["public"])
+    others = [other for each in choices if (other := _read_translation(corpus, inputs, options, each))]
+    link_all([corpus, *others])
+    for each in (corpus, *others):
+        if public:
+            each.public = True
+            each.save(update_fields=["public"])
+        _finish(each)
+    for each in (corpus, *others):
+        parallel.finish_linking(each)
+    for other in others:
+        parallel.report_links(corpus, other)
+
+
+def _read(
+    corpus: "Corpus", inputs: list["Input"], options: "ReadOptions", choice: "ParserChoice", *, is_new: bool
+) -> bool:
+    """Tells whether any of the texts are in the corpus now. A new corpus that has none is deleted."""
+    from corpora.intake.uploads import read_now
+    from corpora.jobs.running import run_next
+    from corpora.library.removal import delete_corpus
+
+    with progress_bar("Reading the files") as bar:
+        upload = foreground.outlasting_restarts(partial(read_now, corpus, inputs, options, choice, bar))
+    if _report(upload):
+        return True
+    if is_new and not corpus.texts.exists():
+        delete_corpus(corpus)
+    else:
+        run_next(corpus.pk, ["publish"])  # It has nothing to do, and would keep the corpus busy.
+    return False
+
+
+def _translation_choice(
+    corpus: "Corpus | None", own: "ParserChoice", language: str, typed: str
+) -> "ParserChoice":
+    """Unless a parser is typed, it is that of the linked corpus, or else that of `corpus`."""
+    from corpora.intake.translations import present_translation
+
+    other, (parser, _, model) = corpus and present_translation(corpus, language, None), typed.partition(":")
+    return parser_choice(other, language, parser or (None if other else own.parser), model or None)
+
+
+def _read_translation(
+    corpus: "Corpus", inputs: list["Input"], options: "ReadOptions", choice: "ParserChoice"
+) -> "Corpus | None":
+    from corpora.intake.translations import new_translation, present_translation
+    from corpora.intake.uploads import use_parser
+    from corpora.parsers import languages
+
+    present = present_translation(corpus, choice.language, None)
+    use_parser(other := present or new_translation(corpus, choice, None), choice)
+    if _read(other, inputs, replace(options, language=choice.language), choice, is_new=not present):
+        return other
+    tell(
+        f"Nothing was imported in {languages()[choice.language]}. "
+        f"A file of its own needs a name such as report.{choice.language}.txt."
+    )
+    return None
+
+
+def _finish(corpus: "Corpus") -> None:
+    from django.template.defaultfilters import pluralize
+
+    from corpora.intake.uploads import retry
+    from corpora.library.catalogue import summary
+    from corpora.library.duplicates import duplicates
+
     retry(corpus)
     status = foreground.finish(corpus.pk, corpus.jobs.filter(essential=True))
     corpus.refresh_from_db()

@@ -94,7 +94,7 @@ def align(paths: tuple[Path, Path], languages: str, lines: bool, text: bool) -> 
     Each line of the output is a link: the sentences of each file, counted from 0.
     """
     bootstrap.configure()
-    from corpora.parallel import aligner
+    from corpora.parallel import aligner, linking
     from corpora.parsers import language_code
     from corpora.readers.rough_sentences import file_sentences
 
@@ -107,7 +107,7 @@ def align(paths: tuple[Path, Path], languages: str, lines: bool, text: bool) -> 
     filled = [[at for at, sentence in enumerate(each) if sentence] for each in texts]
     with progress_bar("Aligning") as bar:
         one, other = (list(filter(None, each)) for each in texts)
-        places, confidences = aligner.align(one, other, aligner.sentence_encoder(), bar)
+        places, confidences = aligner.align(one, other, linking.sentence_encoder(), bar)
     links = [(filled[0][a:b], filled[1][c:d]) for a, b, c, d in places.tolist()]
     confidence = dict(zip((link[0][0] for link in links), confidences, strict=True))
     for link in _with_omissions(links, [len(each) for each in texts]):

@@ -2,7 +2,7 @@
 
 import io
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import IO
@@ -16,12 +16,21 @@ from pydantic import BaseModel, Field
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.intake.arrivals import Arrival, attach, originals_of, waiting
+from corpora.intake.batches import Input
 from corpora.intake.menu import chosen
-from corpora.intake.originals import inputs_of
+from corpora.intake.originals import copy_originals, inputs_of
+from corpora.intake.translations import (
+    found_translations,
+    in_languages,
+    link_all,
+    new_translation,
+    present_translation,
+)
 from corpora.intake.uploads import receive, retry, use_parser
 from corpora.models import Corpus
 from corpora.parsers import ParserChoice, missing_parser
 from corpora.readers import FORMATS, PARAGRAPH_STYLES, Preview, ReadOptions, preview
+from corpora.readers.file_languages import named_language
 
 Files = Sequence[tuple[str, IO[bytes]]]
 
@@ -73,15 +82,37 @@ def add_texts(
     files: Files,
     reading: Reading,
     choice: ParserChoice,
+    translations: Mapping[str, str | None] = {},
 ) -> None:
+    """`translations` has the upload's other languages, each with a key of the menu, or None to skip it."""
     if not arrivals and not files:
         raise UserError("There is nothing to add. Choose some files, or paste a text.")
-    options = reading.options(corpus.language)
+    options = in_languages(reading.options(corpus.language), translations)
     if (notice := missing_parser(choice, settings.MODELS_DIR)) and _all_raw(sender, arrivals, files, options):
         raise UserError(f"Nothing was added, since this text would have to be parsed. {notice}")
     if (choice.parser, choice.model) != (corpus.parser, corpus.model):
         use_parser(corpus, choice)
-    attach(receive(corpus, files, options, choice), sender, arrivals)
+    attach(upload := receive(corpus, files, options, choice), sender, arrivals)
+    corpora = [corpus]
+    for language, model in translations.items():
+        if model is not None and language != corpus.language:
+            present = present_translation(corpus, language, sender)
+            own = chosen(model, language, present)
+            corpora.append(other := present or new_translation(corpus, own, sender))
+            use_parser(other, own)
+            copy_originals(upload, receive(other, [], replace(options, language=language), own))
+    link_all(corpora)
+
+
+def translations_in(sender: User, arrivals: Sequence[Arrival], options: ReadOptions) -> list[str]:
+    """As far as the files have arrived."""
+    held = originals_of(waiting(sender), arrivals[:_FILES_TRIED])
+    names = (
+        Input(each.name, 0, io.BytesIO)
+        for at, each in enumerate(arrivals)
+        if at >= _FILES_TRIED or each.key not in held
+    )
+    return found_translations([*inputs_of(held.values()), *names], options)
 
 
 @transaction.atomic
@@ -97,6 +128,10 @@ def first_look(
 ) -> Preview | None:
     """The first file that can be read, or else the first that cannot. None while too little has arrived."""
     failure = None
+    if options.languages:  # The files of the other languages show nothing.
+        arrivals = sorted(
+            arrivals, key=lambda each: named_language(each.name, options.languages)[0] != options.language
+        )
     for _, found in _previews(sender, arrivals, files, options):
         if found.paragraphs or found.sentences:
             return found

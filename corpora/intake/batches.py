@@ -1,7 +1,7 @@
 """Reads the files of an upload and cuts what they hold into batches, one for each chunk."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import BinaryIO
 
 import xxhash
@@ -85,10 +85,11 @@ class Batch:
 
 
 class Batcher:
-    def __init__(self, options: ReadOptions) -> None:
+    def __init__(self, options: ReadOptions, by_line: Container[str] = ()) -> None:
+        """`by_line` names the files that match their translations line by line."""
         self.files: list[FileDraft] = []
         self.tables: dict[str, bytes] = {}  # of metadata, by their names
-        self._options = options
+        self._options, self._by_line = options, by_line
         self._batch = Batch("raw")
 
     def batches(self, inputs: Sequence[Input], progress: Progress) -> Iterator[Batch]:
@@ -125,8 +126,10 @@ class Batcher:
     def _read(self, source: Source) -> Iterator[Batch]:
         file, checksum = FileDraft(source.name, source.metadata), _Checksums()
         self.files.append(file)
+        # A file's lines count as matching only once that has been checked.
+        kind = "lines" if source.name in self._by_line else self._options.format.replace("lines", "text")
         try:
-            for item in read(source, self._options):
+            for item in read(source, replace(self._options, format=kind)):
                 if isinstance(item, RawText):
                     text = TextDraft(item.name, item.metadata, raw=True)
                     for paragraph in item.paragraphs:

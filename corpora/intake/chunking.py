@@ -19,8 +19,12 @@ from corpora.store.annotation import Annotation
 from corpora.store.chunks import Heading, Parts, decode_pieces, insert_chunk
 from corpora.store.packing import pack
 
-# A paragraph, or a sentence as its words, each with whether a space follows.
-Passage = str | list[tuple[str, bool]]
+# A paragraph; a segment's "text" and "id"; or a sentence as its words, each with whether a space follows.
+Passage = str | dict[str, str] | list[tuple[str, bool]]
+
+
+def passage_of(paragraph: str, parallel_id: str) -> Passage:
+    return {"text": paragraph, "id": parallel_id} if parallel_id else paragraph
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,10 @@ class Chunker:
                 self._store_decoded(batch)
             else:
                 self.store_raw(
-                    [(self._enter(file, text), paragraph) for file, text, paragraph in batch.paragraphs],
+                    [
+                        (self._enter(file, text), passage_of(paragraph, getattr(paragraph, "id", "")))
+                        for file, text, paragraph in batch.paragraphs
+                    ],
                     sum(len(paragraph) for _, _, paragraph in batch.paragraphs),
                 )
 

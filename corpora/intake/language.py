@@ -4,6 +4,7 @@ Each such text gets a later self, as a mended one does. So it stays as it is unt
 """
 
 from collections.abc import Iterable
+from itertools import compress
 
 import numpy as np
 import orjson
@@ -14,13 +15,14 @@ from corpora.base import sql
 from corpora.base.errors import UserError
 from corpora.base.schemes import SCHEMES
 from corpora.intake.admission import judging, parser_scheme
-from corpora.intake.chunking import Chunker, new_text_ids
+from corpora.intake.chunking import Chunker, new_text_ids, passage_of
 from corpora.intake.uploads import enqueue_parsing, fixed_schemes, new_upload, use_parser
 from corpora.jobs import queue
 from corpora.library.field_types import understand
 from corpora.library.revisions import take_turn
 from corpora.library.versions import contents_of, enqueue_tidying
 from corpora.models import Corpus, Job, Upload
+from corpora.parallel.by_ids import parallel_ids
 from corpora.parsers import ParserChoice, missing_parser
 from corpora.readers import ReadOptions
 from corpora.store.annotation import Annotation
@@ -112,6 +114,10 @@ def _copy(chunk_id: int, later: dict[int, int], chunker: Chunker) -> None:
                 chunker.store_tokens(annotation, texts)
                 continue
             own = parsed_paragraphs(annotation, texts)
-            passages = [(pk, paragraph.strip()) for pk, paragraphs, _ in own for paragraph in paragraphs]
+            # A chunk never begins within a paragraph.
+            ids = compress(parallel_ids(annotation), paragraph_starts(annotation))
+            passages = [
+                (pk, passage_of(each.strip(), next(ids))) for pk, paragraphs, _ in own for each in paragraphs
+            ]
         if passages:
             chunker.store_raw(passages, characters)

@@ -28,6 +28,8 @@ _BYTES_PER_WORD = {
     "warc": 100,
     "mediawiki": 25,
     "xml": 10,
+    "tmx": 10,
+    "xliff": 12,
     "vertical": 18,
     "bnc": 45,
     "tei": 45,

@@ -13,7 +13,7 @@ from corpora.base.errors import UserError
 from corpora.base.parallel import in_threads
 from corpora.intake.batches import Input
 from corpora.jobs.running import has_room
-from corpora.models import Original, OriginalBlock
+from corpora.models import Original, OriginalBlock, Upload
 from corpora.readers.items import clean_name
 
 if TYPE_CHECKING:
@@ -52,6 +52,18 @@ def extend_original(original: Original, data: bytes) -> None:
     )
     original.size, original.touched = number * BLOCK_BYTES + len(data), timezone.now()
     original.save(update_fields=["size", "touched"])
+
+
+def copy_originals(upload: Upload, other: Upload) -> None:
+    """For another corpus, which reads and deletes them in its own time."""
+    for original in upload.originals.order_by("touched", "pk"):
+        check_disk(original.size)
+        copy = other.originals.create(name=original.name, size=original.size, members=original.members)
+        sql.execute(
+            "INSERT INTO corpora_originalblock (original_id, number, data) "
+            "SELECT %s, number, data FROM corpora_originalblock WHERE original_id = %s",
+            [copy.pk, original.pk],
+        )
 
 
 def _store_blocks(original_id: int, first: int, blocks: Iterable[bytes | memoryview]) -> None:

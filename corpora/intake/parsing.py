@@ -14,6 +14,7 @@ from corpora.intake.chunking import Passage
 from corpora.intake.uploads import parser_of
 from corpora.jobs.queue import Progress
 from corpora.models import Chunk, Job, Text
+from corpora.parallel.by_ids import with_parallel_id
 from corpora.parsers import Parser, ensure_model, load_parser
 from corpora.store.annotation import Annotation
 from corpora.store.chunks import Piece, decode_pieces, store_annotation
@@ -50,11 +51,15 @@ def parse_job(job: Job, progress: Progress) -> None:
 
 def _parse(parser: Parser, passages: list[Passage]) -> list[str]:
     """A chunk holds paragraphs or ready tokens, never both."""
-    if paragraphs := [passage for passage in passages if isinstance(passage, str)]:
-        return [conllu and f"# newpar\n{conllu}" for conllu in parser.parse(paragraphs)]
-    sentences = [passage for passage in passages if not isinstance(passage, str)]
-    parsed = parser.parse_tokens([[form for form, _ in words] for words in sentences])
-    return [_with_spacing(conllu, words) for conllu, words in zip(parsed, sentences, strict=True)]
+    if segments := [
+        {"text": each} if isinstance(each, str) else each for each in passages if not isinstance(each, list)
+    ]:
+        parsed = zip(parser.parse([segment["text"] for segment in segments]), segments, strict=True)
+        marked = (with_parallel_id(conllu, each["id"]) if "id" in each else conllu for conllu, each in parsed)
+        return [conllu and f"# newpar\n{conllu}" for conllu in marked]
+    sentences = [passage for passage in passages if isinstance(passage, list)]
+    trees = parser.parse_tokens([[form for form, _ in words] for words in sentences])
+    return [_with_spacing(conllu, words) for conllu, words in zip(trees, sentences, strict=True)]
 
 
 def _with_spacing(conllu: str, words: list[tuple[str, bool]]) -> str:

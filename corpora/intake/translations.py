@@ -19,38 +19,47 @@ from corpora.library.catalogue import LONGEST_NAME, create_corpus
 from corpora.models import Corpus, Membership, Role
 from corpora.parallel.linking import link
 from corpora.parallel.links import linked_corpora
-from corpora.parsers import ParserChoice
+from corpora.parsers import ParserChoice, language_code
 from corpora.readers import ReadOptions, Source, unpack
 from corpora.readers.file_languages import named_language, translations_among
-from corpora.readers.formats import recognised
+from corpora.readers.formats import MULTILINGUAL, recognised
+from corpora.readers.previews import Preview, look_into
 from corpora.readers.streaming import lines
 
 _FILES_OPENED, _MEMBERS_LISTED, _BYTES_LISTED = 5, 50_000, 32 * MB
 _LINES_COMPARED, _LONGEST_LINE = 500, 300
 
 
-def named_translations(inputs: Sequence[Input], language: str) -> list[str]:
-    """By the names of the files, and of those in the first archives."""
-    names = [given.name for given in inputs[_FILES_OPENED:]]
+def found_translations(inputs: Sequence[Input], options: ReadOptions) -> list[str]:
+    """The other languages: those in the first files, and those that the files are named after."""
+    names, inside = [given.name for given in inputs[_FILES_OPENED:]], {}
     for given in inputs[:_FILES_OPENED]:
-        names += _listed(given) or [given.name]
-    return translations_among(names, language)
+        before = len(names)
+        for source in islice(_first_sources(given), _MEMBERS_LISTED):
+            names.append(source.name)
+            if len(names) - before <= _FILES_OPENED:
+                inside |= dict.fromkeys(_languages_in(source, options))
+        names += [given.name] * (len(names) == before)  # It may not have arrived yet.
+    found = inside | dict.fromkeys(translations_among(names, options.language))
+    return [language for language in found if language != options.language]
 
 
-def _listed(given: Input) -> list[str]:
-    names = []
-    with suppress(UserError, OSError), given.open() as file:
-        is_zip = file.read(2) == b"PK"  # Any other archive must be read through to get to its next member.
-        for source in islice(unpack(given.name, file), _MEMBERS_LISTED):
-            if isinstance(source, Source):
-                names.append(source.name)
-            if not is_zip and given.size > _BYTES_LISTED and len(names) > 1:
-                break
-    return names
+def _languages_in(source: Source, options: ReadOptions) -> list[str]:
+    start = Preview(source.name, options)
+    with suppress(UserError):
+        if recognised(source, options) in MULTILINGUAL:
+            look_into(source, start)
+    return start.languages if options.language in start.languages else []
 
 
-def matching_lines(inputs: Sequence[Input], options: ReadOptions) -> dict[str, str]:
-    """The plain files that look as if their lines translated another's; each with what is amiss, or ""."""
+def _first_sources(given: Input) -> Iterator[Source]:
+    """Unlike a zip file, a tar file must be read through to get to its next member."""
+    is_quick = given.size < _BYTES_LISTED or given.name.lower().endswith(".zip")
+    return islice(_sources([given]), None if is_quick else 1)
+
+
+def matching_lines(inputs: Sequence[Input], options: ReadOptions) -> tuple[set[str], dict[str, str]]:
+    """The plain files whose lines translate another's. And those that begin so, with what is amiss."""
     groups: defaultdict[str, dict[str, tuple[str, Array]]] = defaultdict(dict)
     for source in _sources(inputs) if options.languages and options.format in ("", "lines") else ():
         language, rest = named_language(source.name, options.languages)
@@ -59,20 +68,20 @@ def matching_lines(inputs: Sequence[Input], options: ReadOptions) -> dict[str, s
                 own = replace(options, language=language)
                 lengths = np.fromiter((len(line.strip()) for line in lines(source, own)), np.int32)
                 groups[rest][language] = source.name, np.trim_zeros(lengths, "b")
-    found = {}
+    matching, unmatched = set(), {}
     for group in groups.values():
         if options.language in group and len(group) > 1:
             name, (lengths, *others) = group[options.language][0], (each for _, each in group.values())
             if all(len(each) == len(lengths) for each in others):
                 if options.format or all(_go_together(lengths, each) for each in others):
-                    found[name] = ""
+                    matching.add(name)
             elif options.format or _go_together(lengths, others[0]):
                 counts = " and ".join(f"{len(each):,}" for each in (lengths, *others))
-                found[name] = (
+                unmatched[name] = (
                     f"this file and its translation have {counts} lines, so they do not match line by line. "
                     "Collex aligns their sentences itself."
                 )
-    return found
+    return matching, unmatched
 
 
 def _go_together(lengths: Array, others: Array) -> bool:
@@ -94,7 +103,9 @@ def _sources(inputs: Iterable[Input]) -> Iterator[Source]:
 def present_translation(corpus: Corpus, language: str, sender: User | None) -> Corpus | None:
     """The linked corpus to which `sender` may add texts in this language. None stands for a command."""
     linked = (other for other in linked_corpora(sender, corpus) if other.language == language)
-    return next((other for other in linked if not sender or (role_of(sender, other) or 0) >= Role.EDITOR), None)
+    return next(
+        (other for other in linked if not sender or (role_of(sender, other) or 0) >= Role.EDITOR), None
+    )
 
 
 @transaction.atomic
@@ -116,3 +127,14 @@ def new_translation(corpus: Corpus, choice: ParserChoice, sender: User | None) -
 def link_all(corpora: Sequence[Corpus]) -> None:
     for corpus, other in combinations(corpora, 2):
         link(corpus, other)
+
+
+def in_languages(options: ReadOptions, others: Iterable[str]) -> ReadOptions:
+    """`others` are all that the upload has, also those that nobody wants: no corpus may take their files."""
+    languages = tuple(dict.fromkeys([options.language, *others]))
+    return replace(options, languages=languages) if len(languages) > 1 else options
+
+
+def typed_translations(typed: Iterable[str]) -> dict[str, str]:
+    """By language, the model or "", from values such as `fr` and `fr=spacy:fr_core_news_md`."""
+    return {language_code(each.partition("=")[0]): each.partition("=")[2] for each in typed}

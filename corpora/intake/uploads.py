@@ -15,6 +15,7 @@ from corpora.intake.matching import match_texts
 from corpora.intake.metadata import apply_tables
 from corpora.intake.originals import inputs_of, store_original
 from corpora.intake.recording import record
+from corpora.intake.translations import matching_lines
 from corpora.jobs import queue
 from corpora.jobs.leases import holding
 from corpora.jobs.running import require_room
@@ -77,7 +78,9 @@ def read_now(
 
 def _read(upload: Upload, inputs: Sequence[Input], progress: queue.Progress) -> None:
     """All in the caller's transaction, so an interrupted reading leaves nothing behind."""
-    corpus, batcher = upload.corpus, Batcher(options := ReadOptions(**upload.options))
+    corpus, options = upload.corpus, ReadOptions(**upload.options)
+    by_line, unmatched = matching_lines(inputs, options)
+    batcher = Batcher(options, by_line)
     chunker = Chunker(upload, batcher.files)
     chunker.store(batcher.batches(inputs, progress))
 
@@ -87,6 +90,10 @@ def _read(upload: Upload, inputs: Sequence[Input], progress: queue.Progress) -> 
     with judging(corpus.pk) as locked:
         admission = Admission(locked, parser_of(upload), batcher.files)
         admitted = record(upload, batcher.files, matches, admission, bring_back=options.bring_back)
+        for name, note in unmatched.items():
+            for file in upload.files.filter(name=name):
+                file.notes.append(f"{name}: {note}")
+                file.save(update_fields=["notes"])
         understand(corpus.pk)
         apply_tables(upload, batcher.tables)
     corpus.refresh_from_db()

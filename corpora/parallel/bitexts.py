@@ -105,7 +105,10 @@ class Bitext:
 
     def parts(self, numbers: range) -> Parts:
         """For the revision of some rows."""
-        return {"the text": self.pair.made_for, "a link on this page": self.rows[numbers.start : numbers.stop].tolist()}
+        return {
+            "the text": self.pair.made_for,
+            "a link on this page": self.rows[numbers.start : numbers.stop].tolist(),
+        }
 
 
 class LinkedCorpora:
@@ -144,7 +147,10 @@ class LinkedCorpora:
     def unpaired(self, bitexts: Sequence[Bitext]) -> list[list[str]]:
         """For `corpus` and `other`, the names of the texts that are in none of these."""
         paired = {text for bitext in bitexts for text in bitext.texts}
-        return [[text.name for text in side.texts.values() if text not in paired] for side in self.sides[:: self.step]]
+        return [
+            [text.name for text in side.texts.values() if text not in paired]
+            for side in self.sides[:: self.step]
+        ]
 
     @transaction.atomic
     def mend(

@@ -78,4 +78,6 @@ def with_parallel_id(conllu: str, name: str) -> str:
     """For the sentences that the parser has made of one segment."""
     sentences = conllu.split("\n\n")[:-1]
     parts = [f"/part{number}" for number in range(1, len(sentences) + 1)] if len(sentences) > 1 else [""]
-    return "".join(f"# parallel_id = {name}{part}\n{each}\n\n" for part, each in zip(parts, sentences, strict=False))
+    return "".join(
+        f"# parallel_id = {name}{part}\n{each}\n\n" for part, each in zip(parts, sentences, strict=False)
+    )

@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Iterable
-from functools import cache
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+
 _SECONDS_PER_JOB = 60  # Then it stores what it has, and lets other work go first.
 
 
@@ -48,7 +49,9 @@ def link(corpus: Corpus, other: Corpus, match_by: str | None = None) -> Alignmen
 
 
 def shared_fields(corpus: Corpus, other: Corpus) -> list[str]:
-    one, two = (MetadataField.objects.filter(corpus=each).values_list("name", flat=True) for each in (corpus, other))
+    one, two = (
+        MetadataField.objects.filter(corpus=each).values_list("name", flat=True) for each in (corpus, other)
+    )
     return sorted({*one} & {*two})
 
 
@@ -106,16 +109,20 @@ def link_job(job: Job, progress: Progress) -> None:
         pair = known.get(_selves(texts))
         return bool(pair and pair.made_for == made_for(texts) and pair.method not in ("", "ids"))
 
+    def report(before: int, share: float) -> None:
+        progress((before + share) / len(matched))
+
     found = {texts: ("ids", links) for texts, links in by_ids.items()}
     due, deadline = [texts for texts in matched if not is_done(texts)], time.monotonic() + _SECONDS_PER_JOB
-    encoder = cache(sentence_encoder)
+    encoder = sentence_encoder() if due else None
     for done, texts in enumerate(due):
         if time.monotonic() > deadline and done:
             _enqueue(alignment)
             break
-        before = len(matched) - len(due) + done
-        links = _aligned(sides, texts, encoder(), lambda share, at=before: progress((at + share) / len(matched)))
-        found[texts] = "encoder" if encoder() else "words", links
+        found[texts] = (
+            "encoder" if encoder else "words",
+            _aligned(sides, texts, encoder, partial(report, len(matched) - len(due) + done)),
+        )
 
     # Editors take the same lock to mend a link.
     if Alignment.objects.select_for_update(no_key=True).filter(pk=alignment.pk).first():

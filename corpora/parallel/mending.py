@@ -59,7 +59,9 @@ def carried_over(pair: TextPair, sides: Sequence[Side], texts: Texts) -> list[Me
         moved = []
         for mend in mends:
             own, values = mend.checksums[at], list(mend)
-            starts = [each for each in places[own[0]] if checksums[each : each + len(own)] == own] if own else [0]
+            starts = (
+                [each for each in places[own[0]] if checksums[each : each + len(own)] == own] if own else [0]
+            )
             if starts:
                 start = starts[int(np.abs(np.subtract(starts, mend[2 * at])).argmin())]
                 values[2 * at : 2 * at + 2] = start, start + len(own)

@@ -48,7 +48,9 @@ class Side:
         known = {pk: (first_self or pk, name) for pk, first_self, name in kept}
         ids, starts = self.index.text_ids, self.index.text_starts
         return {
-            (pk := int(ids[at])): PlacedText(pk, *known[pk], int(starts[at]), int(starts[at + 1] - starts[at]))
+            (pk := int(ids[at])): PlacedText(
+                pk, *known[pk], int(starts[at]), int(starts[at + 1] - starts[at])
+            )
             for at in np.flatnonzero(np.isin(ids, list(known)))
         }
 

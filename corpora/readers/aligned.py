@@ -38,24 +38,26 @@ class Unit:
 
 def aligned_texts(source: Source, options: ReadOptions, units: Iterable[Unit]) -> Iterator[Item]:
     seen: Counter[int] = Counter()
-    present: dict[str, None] = {}
-    shown = source.found["units"] = []
+    present, shown = source.languages, source.segments
 
     def paragraphs(units: Iterable[Unit]) -> Iterator[str]:
         for unit in units:
             segments = {code: text for code, text in unit.segments.items() if text.strip()}
             present.update(dict.fromkeys(segments))
-            source.found["languages"] = tuple(present)
-            if len(shown) < _SHOWN:
+            if len(shown) < _SHOWN and len(segments) > 1:
                 shown.append({code: clean(text[:500]) for code, text in segments.items()})
             # An id made from the original holds for every file that translates it, and when rows are added.
             seen[checksum := xxhash.xxh3_64_intdigest(clean(next(iter(segments.values()), "")).encode())] += 1
             for paragraph in field_paragraphs(source, segments.get(options.language, ""), options):
-                yield Segment.of(paragraph, f"collex/{checksum:x}-{seen[checksum]}") if unit.is_aligned else paragraph
+                yield (
+                    Segment.of(paragraph, f"collex/{checksum:x}-{seen[checksum]}")
+                    if unit.is_aligned
+                    else paragraph
+                )
 
     for (name, metadata), own in groupby(units, lambda unit: (unit.name, unit.metadata)):
         yield RawText(clean_name(name), metadata, paragraphs(own))
-    if present and options.language not in present:
+    if present and options.language not in present and not present.keys() & set(options.languages):
         names = languages()
         raise source.unreadable(
             f"this file has {', '.join(names[code] for code in present)}, but no "
@@ -70,7 +72,11 @@ def read_lines(source: Source, options: ReadOptions) -> Iterator[Item]:
     yield RawText(
         source.name,
         {},
-        (Segment.of(piece, f"collex/{checksum}-{number}") for number, line in lines for piece in bounded(line)),
+        (
+            Segment.of(piece, f"collex/{checksum}-{number}")
+            for number, line in lines
+            for piece in bounded(line)
+        ),
     )
 
 
@@ -87,7 +93,11 @@ def table_texts(
     is_aligned = median(len(row[next(iter(columns.values()))]) for row in sample) <= _LONGEST_SEGMENT
     # Columns that differ from row to row number or score the segments, and would make a text of each.
     others = [name for name in sample[0] if name not in columns.values()]
-    kept = [name for name in others if not is_aligned or 2 * len([*groupby(row[name] for row in sample)]) <= len(sample)]
+    kept = [
+        name
+        for name in others
+        if not is_aligned or 2 * len([*groupby(row[name] for row in sample)]) <= len(sample)
+    ]
     problems: list[Problem] = []
 
     def units() -> Iterator[Unit]:
@@ -107,7 +117,7 @@ def table_texts(
 
 
 def _language_columns(rows: list[dict[str, str]], options: ReadOptions) -> dict[str, str]:
-    """By language. A column is called after its language, as "en" or "French text", or else is clearly in it."""
+    """By language. A column is called after its language, as "en" or "French text", or is clearly in it."""
     cells = {name: " ".join(row[name][:1000] for row in rows) for name in rows[0]}
     longest = max(map(len, cells.values()))
     prose = {name: text for name, text in cells.items() if 6 * sum(map(str.isalpha, text)) > longest}
@@ -130,4 +140,6 @@ def _language_columns(rows: list[dict[str, str]], options: ReadOptions) -> dict[
 def _heading_language(heading: str) -> str:
     words = [heading] if known_language(heading) else re.split(r"[\s_().]+", heading)
     # "id" is Indonesian, and "no" Norwegian, but seldom here.
-    return next(filter(None, (known_language(word) for word in words if word.lower() not in ("id", "no"))), "")
+    return next(
+        filter(None, (known_language(word) for word in words if word.lower() not in ("id", "no"))), ""
+    )

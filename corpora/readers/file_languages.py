@@ -10,8 +10,7 @@ _PACKING = re.compile(r"(\.(zip|tar|tgz|gz|gzip|bz2|xz))+(?=/|$)", re.IGNORECASE
 _TAG = r"(?P<tag>[A-Za-z]{2,12}(?:[-_](?-i:[A-Z]{2}|Han[st]))?)"
 # At the end of the name, before its suffix, and at its start.
 _IN_NAME = [
-    re.compile(place)
-    for place in (rf"\.{_TAG}$", rf"(?:^|[._ (-]+){_TAG}\)?(?=\.\w+$|$)", rf"^{_TAG}[._-]")
+    re.compile(place) for place in (rf"\.{_TAG}$", rf"(?:^|[._ (-]+){_TAG}\)?(?=\.\w+$|$)", rf"^{_TAG}[._-]")
 ]
 
 

@@ -7,6 +7,7 @@ from itertools import chain
 from corpora.base import limits
 from corpora.base.errors import Problem
 from corpora.readers import (
+    aligned,
     conll,
     conllu,
     epub,
@@ -19,13 +20,15 @@ from corpora.readers import (
     rtf,
     subtitles,
     tables,
+    translation_memories,
     vertical,
     web,
     web_archives,
     xml_text,
     xml_tokens,
 )
-from corpora.readers.items import Boilerplate, Item, RawText, ReadOptions
+from corpora.readers.file_languages import named_language
+from corpora.readers.items import Boilerplate, Item, RawText, ReadOptions, Segment
 from corpora.readers.paragraphs import PARAGRAPH_STYLES
 from corpora.readers.recognition import recognise
 from corpora.readers.source import Source, count_words
@@ -59,6 +62,9 @@ FORMATS = {
         Format("csv", "CSV or TSV", (".csv", ".tsv"), tables.read_csv),
         Format("xlsx", "Excel workbook", (".xlsx", ".xlsm"), tables.read_xlsx),
         Format("jsonl", "JSON Lines or JSON", (".jsonl", ".ndjson", ".json"), records.read_json),
+        Format("tmx", "TMX translation memory", (".tmx",), translation_memories.read_tmx),
+        Format("xliff", "XLIFF", (".xlf", ".xliff", ".sdlxliff", ".mxliff"), translation_memories.read_xliff),
+        Format("lines", "Lines that match a translation's", (), aligned.read_lines),
         Format("leipzig", "Leipzig sentences", (), plain.read_leipzig),
         Format("conllu", "CoNLL-U", (".conllu",), conllu.read_conllu),
         Format("conllup", "CoNLL-U Plus", (".conllup", ".cupt"), conll.read_conll),
@@ -68,6 +74,7 @@ FORMATS = {
         Format("tei", "TEI with tokens", (), xml_tokens.read_xml_tokens),
     )
 }
+MULTILINGUAL = ("tmx", "xliff", "csv", "xlsx")  # Such a file may hold several languages.
 _BY_SUFFIX = {suffix: format.key for format in FORMATS.values() for suffix in format.suffixes}
 _ALL_LEFT_OUT = (
     "the file holds nothing but boilerplate, such as menus or code. "
@@ -80,6 +87,10 @@ _NO_TEXT = {
 }
 
 
+def recognised(source: Source, options: ReadOptions) -> str | Problem:
+    return recognise(source, options, _BY_SUFFIX.get(source.suffix, ""))
+
+
 def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     """The file's texts, and what had to be skipped. Raises UserError if the file cannot be read on."""
     for kind, value, known in (
@@ -88,7 +99,9 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     ):
         if value and value not in known:
             raise source.unreadable(f"there is no {kind} “{value}”. Choose from: {', '.join(known)}.")
-    key = recognise(source, options, _BY_SUFFIX.get(source.suffix, ""))
+    key, is_own = recognised(source, options), _has_own_name(source, options)
+    if not is_own and key not in MULTILINGUAL:
+        return
     if isinstance(key, Problem):
         yield key
         return
@@ -104,6 +117,8 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
             if (first := next(paragraphs, None)) is None:
                 continue
             item = replace(item, paragraphs=chain([first], paragraphs))
+        if not (is_own or source.languages):
+            return
         texts += not isinstance(item, Problem)
         yield item
         if 0 < options.most_words <= source.words:
@@ -111,10 +126,17 @@ def read(source: Source, options: ReadOptions) -> Iterator[Item]:
     if problems > limits.PROBLEMS_PER_FILE:
         more = problems - limits.PROBLEMS_PER_FILE
         yield Problem(source.name, f"{more:,} more places were skipped. Check the file's format.")
-    if not texts and not problems:
+    if not texts and not problems and not (options.languages and (source.languages or not is_own)):
         yield Problem(
             source.name, _ALL_LEFT_OUT if source.left_out.words else _NO_TEXT.get(key, _NO_TEXT[""])
         )
+
+
+def _has_own_name(source: Source, options: ReadOptions) -> bool:
+    """Whether it is for this corpus, of those that share an upload."""
+    if not options.languages:
+        return True
+    return (named_language(source.name, options.languages)[0] or options.languages[0]) == options.language
 
 
 def _wanted(paragraphs: Iterable[str], source: Source, options: ReadOptions) -> Iterator[str]:
@@ -123,4 +145,4 @@ def _wanted(paragraphs: Iterable[str], source: Source, options: ReadOptions) -> 
             source.left_out.add(paragraph)
         else:
             source.words += count_words(paragraph) if options.most_words else 0
-            yield str(paragraph)
+            yield paragraph if isinstance(paragraph, Segment) else str(paragraph)

@@ -22,14 +22,29 @@ class ReadOptions:
     keep_boilerplate: bool = False
     most_words: int = 0  # A file of raw text is read no further than the text that reaches them.
     bring_back: bool = False  # whether texts that were removed from the corpus may join it again
+    # Of an upload with translations: all its languages. The first takes the files whose names have none.
+    languages: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         # JSON gives a list back.
         object.__setattr__(self, "columns", tuple(self.columns))
+        object.__setattr__(self, "languages", tuple(self.languages))
 
 
 class Boilerplate(str):
     """A paragraph that came with a text and is no part of it, such as a menu, a licence or code."""
+
+
+class Segment(str):
+    """A paragraph whose translation has the same id."""
+
+    id: str
+
+    @classmethod
+    def of(cls, text: str, parallel_id: str) -> "Segment":
+        segment = cls(text)
+        segment.id = parallel_id
+        return segment
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from corpora.base.facts import main_code
-from corpora.parsers.language_codes import languages
+from corpora.parsers.language_codes import known_language, languages
 
 _SHORTEST_SAMPLE = 60
 _LONGEST_SAMPLE = 5_000
@@ -44,3 +44,10 @@ def language_warning(sample: str, language: str) -> str:
         f"The text looks like {other}, not {languages().get(language, language)}. "
         "Check the language and the encoding before parsing."
     )
+
+
+def likely_language(sample: str, expected: str) -> str:
+    """The code of the sample's language, or "" if that is not clear."""
+    if sum(map(str.isalpha, sample)) < _SHORTEST_SAMPLE:
+        return ""
+    return known_language(other) if (other := other_language(sample, expected)) else expected

@@ -17,11 +17,12 @@ PARAGRAPH_STYLES = {
 
 _STOPS = ".!?…。！？؟۔।։"
 _CLOSERS = "\"'”’“»«)]」』"
-_SENTENCE_END = re.compile(
+_END = (
     # Not after an initial or a short title such as Dr., and not before a small letter.
-    rf"(?s:.*)(?:(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs)[{_STOPS}][{re.escape(_CLOSERS)}]* (?![a-z])"
+    rf"(?:(?<!\b[A-Z])(?<!\b[A-Z][a-z])(?<!\bMrs)[{_STOPS}][{re.escape(_CLOSERS)}]* (?![a-z])"
     r"|[。！？][」』”]*+)"
 )
+_SENTENCE_END = re.compile(f"(?s:.*){_END}")
 _LIST_ITEM = re.compile(r"([•◦▪‣●■*]|#+|\d{1,2}[.)]) ")
 _RULE = re.compile(r"[-=_*~ ]{3,}")
 # In scripts without spaces, and before a dash between two words.
@@ -56,6 +57,12 @@ def cut_point(text: str) -> int:
         return after_space
     last = range(len(text) - 1, max(len(text) - 30, 0), -1)
     return next((end for end in last if not unicodedata.category(text[end]).startswith("M")), len(text))
+
+
+def sentences_of(paragraph: str) -> list[str]:
+    """Roughly, by its stops."""
+    cuts = [0, *(end.end() for end in re.finditer(_END, paragraph)), len(paragraph)]
+    return [sentence for start, end in pairwise(cuts) if (sentence := paragraph[start:end].strip())]
 
 
 def text_paragraphs(text: str, options: ReadOptions) -> Iterator[str]:

@@ -53,6 +53,9 @@ class Preview:
     language_warning: str = ""
     # The boilerplate in what was read for the preview.
     left_out: LeftOut = field(default_factory=LeftOut)
+    # Of a file with several languages: those in its start, and its first segments by language.
+    languages: list[str] = field(default_factory=list)
+    segments: list[dict[str, str]] = field(default_factory=list)
 
 
 def preview(name: str, file: IO[bytes], options: ReadOptions) -> Preview:
@@ -67,7 +70,7 @@ def preview(name: str, file: IO[bytes], options: ReadOptions) -> Preview:
             if is_metadata_table(source):
                 result.problems.append(Problem(source.name, "this is read as the other files' metadata."))
                 continue
-            _look_into(source, result)
+            look_into(source, result)
             if result.paragraphs or result.sentences:
                 break
     except Unreadable as error:
@@ -78,7 +81,7 @@ def preview(name: str, file: IO[bytes], options: ReadOptions) -> Preview:
     return result
 
 
-def _look_into(source: Source, result: Preview) -> None:
+def look_into(source: Source, result: Preview) -> None:
     try:
         if not source.peek(8).startswith(b"PK\3\4"):
             source = _start_of(source)
@@ -89,14 +92,14 @@ def _look_into(source: Source, result: Preview) -> None:
                 if not result.paragraphs:
                     result.metadata = result.metadata | item.metadata
                 # All are read, since a licence or a footer comes last.
-                result.paragraphs += list(item.paragraphs)[: _SHOWN - len(result.paragraphs)]
+                result.paragraphs += map(str, list(item.paragraphs)[: _SHOWN - len(result.paragraphs)])
             else:
                 _add_sentences(item, result)
             if len(result.paragraphs) + len(result.sentences) >= _SHOWN:
                 break
     except Unreadable as error:
         result.problems.append(error.problem)
-    result.left_out = source.left_out
+    result.left_out, result.languages, result.segments = source.left_out, [*source.languages], source.segments
     result.fields = source.found.pop("fields", [])
     result.options = replace(result.options, **source.found)
 

@@ -86,7 +86,7 @@ def _most(lines: list[str], test: Callable[[str], object], share: float = 0.8) -
 def _by_content(source: Source, options: ReadOptions, sample: str, by_suffix: str) -> str:
     if subtitles.BEGINNING.match(sample) and by_suffix != "csv":
         return "subtitles"
-    if by_suffix == "markdown":
+    if by_suffix in ("markdown", "tmx", "xliff"):
         return by_suffix
     if _JSON_RECORD.match(sample):
         return "jsonl"
@@ -166,7 +166,7 @@ def _is_vertical(tokens: list[str], has_tags: bool, by_suffix: str) -> bool:
 def _markup_kind(source: Source, options: ReadOptions, root: str, sample: str, by_suffix: str) -> str:
     if root in ("html", "head") or by_suffix == "html":
         return "html"
-    if root == "mediawiki":
+    if root in ("mediawiki", "tmx", "xliff"):
         return root
     if root == "bncdoc":
         return "bnc"

@@ -18,7 +18,7 @@ from corpora.readers.web import field_paragraphs, unescaped
 Record = tuple[int, dict[str, str]]
 
 TEXT_FIELDS = ("text", "content", "body", "fulltext", "full_text", "article", "sentence", "paragraph")
-_NAME_FIELDS = ("id", "name", "title")
+NAME_FIELDS = ("id", "name", "title")
 _METADATA_OBJECTS = ("meta", "metadata")
 _VALUE_START = re.compile(r"[^\s,\[\]]")
 # Numbers stay as they were written: the id 1.10 is not 1.1.
@@ -117,14 +117,14 @@ def record_texts(source: Source, options: ReadOptions, records: Iterable[Record 
             )
             continue
         metadata = clean_metadata((key, unescaped(value)) for key, value in fields.items())
-        name_field = _field_named(_NAME_FIELDS, metadata)
+        name_field = field_named(NAME_FIELDS, metadata)
         name = metadata[name_field] if name_field else f"{source.name}#{line}"
         if name_field.lower() == "id":
             del metadata[name_field]
         yield RawText(clean_name(name), metadata, field_paragraphs(source, text, options))
 
 
-def _field_named(names: Iterable[str], fields: Iterable[str]) -> str:
+def field_named(names: Iterable[str], fields: Iterable[str]) -> str:
     spelled = {field.strip().lower(): field for field in fields}
     return next((spelled[name] for name in names if name in spelled), "")
 
@@ -137,7 +137,7 @@ def _text_field(source: Source, options: ReadOptions, records: list[dict[str, st
         return options.text_column or "text"
     source.found["fields"] = list(sizes)[: limits.TABLE_COLUMNS]
     wanted = [options.text_column.strip().lower()] if options.text_column else TEXT_FIELDS
-    named = [field for name in wanted if (field := _field_named([name], sizes))]
+    named = [field for name in wanted if (field := field_named([name], sizes))]
     longest = max(sizes, key=sizes.__getitem__)
     if named and (options.text_column or wanted[0] == named[0].lower()):
         # A column "text" may also number the texts whose sentences stand beside it.

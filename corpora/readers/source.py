@@ -51,6 +51,9 @@ class Source:
     partial: bool = False
     # The read options that were found out so far.
     found: dict[str, Any] = field(default_factory=dict)
+    # Of a file with several languages: those met so far, and its first segments in each.
+    languages: dict[str, None] = field(default_factory=dict)
+    segments: list[dict[str, str]] = field(default_factory=list)
     left_out: LeftOut = field(default_factory=LeftOut)
     # The line at which the latest decoded chunk starts.
     line: int = 1

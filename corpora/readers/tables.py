@@ -16,6 +16,7 @@ from corpora.base import limits
 from corpora.base.errors import Problem
 from corpora.base.spelling import clean
 from corpora.readers import streaming
+from corpora.readers.aligned import table_texts
 from corpora.readers.items import Item, ReadOptions, Unreadable, clean_name
 from corpora.readers.office import office_package
 from corpora.readers.recognition import recognise
@@ -94,7 +95,8 @@ def _table_texts(source: Source, options: ReadOptions, rows: Iterable[Row]) -> I
         else (row[0], dict(zip(header or _numbered(row[1]), row[1], strict=True)))
         for row in body
     )
-    return record_texts(source, options, records)
+    translated, records = table_texts(source, options, records)
+    return translated or record_texts(source, options, records)
 
 
 def split_header(

@@ -27,7 +27,9 @@ def read_xliff(source: Source, options: ReadOptions) -> Iterator[Item]:
     return _texts(source, options, _xliff_units)
 
 
-def _texts(source: Source, options: ReadOptions, reader: Callable[[Iterator[Event]], Iterator[_Tagged]]) -> Iterator[Item]:
+def _texts(
+    source: Source, options: ReadOptions, reader: Callable[[Iterator[Event]], Iterator[_Tagged]]
+) -> Iterator[Item]:
     unknown: set[str] = set()
 
     def units() -> Iterator[Unit]:

@@ -130,7 +130,8 @@ def _unparsed(raw: bytes, wanted: Array) -> Iterator[_Stretch]:
         yield text_id, [_spelled(passage) for _, passage in own], b""
 
 
-def _spelled(passage: str | list[tuple[str, bool]]) -> str:
+def _spelled(passage: str | dict[str, str] | list[tuple[str, bool]]) -> str:
+    passage = passage["text"] if isinstance(passage, dict) else passage
     return passage if isinstance(passage, str) else "".join(form + " " * spaced for form, spaced in passage)
 
 

@@ -13,6 +13,7 @@ from corpora.intake import menu
 from corpora.intake.adding import Reading, add_texts, first_look, go_on
 from corpora.intake.language import change_language
 from corpora.intake.originals import check_disk
+from corpora.intake.translations import typed_translations
 from corpora.intake.uploads import cancel_intake
 from corpora.library.access import visible_corpora
 from corpora.library.catalogue import Summary, create_corpus, rename_corpus, set_limits, set_public, summaries
@@ -61,6 +62,9 @@ class NewLanguage(ModelChoice):
 
 class FileOptions(Reading):
     model: str = _MODEL
+    translation: list[str] = Field(
+        [], description="Another language in the files, which goes to a linked corpus: fr, or fr=MODEL"
+    )
 
 
 def _details(request: HttpRequest, corpus: Corpus) -> Details:
@@ -136,9 +140,8 @@ def delete(corpus: Corpus) -> None:
 @routes.post("/corpora/{corpus}/files", Role.EDITOR, status=202, openapi_extra=TAKES_FILES)
 def add_files(request: HttpRequest, corpus: Corpus, user: User, options: Query[FileOptions]) -> Details:
     """Add files in one request. Ask for the corpus until its state is `ready`, then read its report."""
-    add_texts(
-        corpus, user, [], sent_files(request), options, menu.chosen(options.model, corpus.language, corpus)
-    )
+    choice = menu.chosen(options.model, corpus.language, corpus)
+    add_texts(corpus, user, [], sent_files(request), options, choice, typed_translations(options.translation))
     return _details(request, corpus)
 
 

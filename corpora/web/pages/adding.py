@@ -1,6 +1,7 @@
 """The form that makes a corpus or adds texts to one, with its preview."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -15,12 +16,14 @@ from corpora.base import limits
 from corpora.base.errors import UserError
 from corpora.base.options import Options
 from corpora.intake import menu
-from corpora.intake.adding import Files, Reading, add_texts, first_look, pasted
+from corpora.intake.adding import Files, Reading, add_texts, first_look, pasted, translations_in
 from corpora.intake.arrivals import Arrival, check_room, hold
+from corpora.intake.translations import in_languages, present_translation
 from corpora.library.catalogue import create_corpus
 from corpora.models import Corpus, Role
 from corpora.parsers import language_code, languages
-from corpora.readers import COLUMN_ROLES, FORMATS, PARAGRAPH_STYLES, Preview
+from corpora.parsers.language_codes import known_language
+from corpora.readers import COLUMN_ROLES, FORMATS, PARAGRAPH_STYLES, Preview, ReadOptions
 from corpora.web.access import WITH_FORM, corpus_view, writer
 from corpora.web.frame import show, wants_part
 
@@ -72,7 +75,20 @@ class AddingForm(Options, Reading):
     column: Sequence[str] = ()
     found_columns: str = ""
     warned: str = ""  # the language of which the user has been warned
+    offered: list[str] = []  # the languages of translations that the form has shown
+    translation: list[str] = []  # those of them that are ticked
+    translation_model: list[str] = []  # such as fr=stanza
+    also: str = ""  # one that Collex has not found
     preview: bool = False
+
+
+@dataclass(frozen=True)
+class _Translation:
+    language: str
+    is_wanted: bool
+    corpus: Corpus | None
+    models: list[menu.MenuItem]
+    model: str
 
 
 class _Adding:
@@ -102,12 +118,31 @@ class _Adding:
             self.language = language_code(language)
 
     @cached_property
-    def preview(self) -> Preview | None:
+    def options(self) -> ReadOptions | None:
         try:
-            options = self.reading.options(self.language)
+            return self.reading.options(self.language)
         except UserError:
             return None
-        return first_look(self.sender, self.arrivals, self.files, options)
+
+    @cached_property
+    def translations(self) -> list[_Translation]:
+        found = translations_in(self.sender, self.arrivals, self.options) if self.options else []
+        others = dict.fromkeys([*found, known_language(self.typed.also)])
+        return [self._translation(language) for language in others if language not in ("", self.language)]
+
+    def _translation(self, language: str) -> _Translation:
+        corpus = self.corpus and present_translation(self.corpus, language, self.sender)
+        items = menu.menu(language, corpus)
+        typed = (item.key for item in items if f"{language}={item.key}" in self.typed.translation_model)
+        is_wanted = language in self.typed.translation or language not in self.typed.offered
+        return _Translation(language, is_wanted, corpus, items, next(typed, items[0].key))
+
+    @cached_property
+    def preview(self) -> Preview | None:
+        others = [each.language for each in self.translations]
+        return self.options and first_look(
+            self.sender, self.arrivals, self.files, in_languages(self.options, others)
+        )
 
     @transaction.atomic
     def submit(self) -> Corpus:
@@ -116,7 +151,8 @@ class _Adding:
             raise UserError("If the language is right all the same, press the button again.")
         public = self.typed.visibility == "public"
         corpus = self.corpus or create_corpus(self.typed.name, choice, self.sender, public=public)
-        add_texts(corpus, self.sender, self.arrivals, self.files, self.reading, choice)
+        translations = {each.language: each.model if each.is_wanted else None for each in self.translations}
+        add_texts(corpus, self.sender, self.arrivals, self.files, self.reading, choice, translations)
         return corpus
 
     def context(self) -> dict[str, Any]:
@@ -128,6 +164,7 @@ class _Adding:
             sizes, kind, self.reading.keep_tags or (has_trees and kind in menu.TAGGED)
         )
         words = min(words, self.reading.most_words * len(self.arrivals) or words)
+        words //= max(1, len(self.preview.languages) if self.preview else 1, 1 + len(self.translations))
         items = menu.menu(self.language, self.corpus)
         return {
             "typed": self.typed,
@@ -135,6 +172,7 @@ class _Adding:
             "arrivals": self.arrivals,
             "arrivals_json": _ARRIVALS.dump_json(self.arrivals).decode(),
             "preview": self.preview,
+            "translations": self.translations,
             "found_columns": self.typed.found_columns
             if self.reading.columns
             else " ".join(found.columns if found else ()),

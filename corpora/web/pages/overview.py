@@ -14,11 +14,13 @@ from corpora.intake import menu
 from corpora.intake.adding import go_on
 from corpora.intake.uploads import cancel_intake
 from corpora.jobs.queue import INTAKE
+from corpora.jobs.status import corpus_status
 from corpora.library import reports
 from corpora.library.field_types import questions
 from corpora.library.removal import discard_unfinished
 from corpora.library.texts import MOST_COUNTED, text_page
 from corpora.models import Corpus, Job, Role
+from corpora.parallel.links import linked_corpora
 from corpora.web.access import corpus_button, corpus_view, may_edit
 from corpora.web.downloads import conllu_download, download
 from corpora.web.frame import show, telling_failure
@@ -55,6 +57,7 @@ def overview(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     context |= {
         "page": page,
         "query": search.q,
+        "linked": [(each, corpus_status(each)) for each in linked_corpora(request.user, corpus)],
         "uncounted": page.count == MOST_COUNTED,
         "questions": questions(corpus.pk) if context["editor"] else [],
         "harvests": summaries(corpus.harvests.exclude(state="added")) if context["editor"] else [],

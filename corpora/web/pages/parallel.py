@@ -104,7 +104,9 @@ def _side_by_side(request: HttpRequest, linked: LinkedCorpora, shown: Shown) -> 
     bitext = linked.bitext(shown.pair)
     page = page_of(range(len(bitext.rows)), shown.page, _ROWS)
     numbers = range(page.items[0], page.items[-1] + 1 + _OVERLAP)
-    here = address("corpus-parallel", linked.corpus.name, other=linked.other.name, pair=shown.pair, page=page.page)
+    here = address(
+        "corpus-parallel", linked.corpus.name, other=linked.other.name, pair=shown.pair, page=page.page
+    )
     rows = bitext.shown(numbers)
 
     def act(form: MendingForm) -> Address:
