@@ -11,6 +11,7 @@ from collocations.models import Database
 from corpora import demo
 from corpora.base import sql
 from corpora.models import Corpus, File
+from corpora.parallel.models import TextPair
 
 MIGRATIONS_TABLE = "django_migrations"
 
@@ -84,9 +85,10 @@ def holds_data() -> bool:
     databases = Database.objects.select_related("corpus")
     return (
         any(model._base_manager.exists() for model in others)
-        or Corpus.objects.exclude(name=demo.NAME).exists()
-        or File.objects.exclude(name=demo.FILE).exists()
-        or len(databases) > 1
+        or Corpus.objects.exclude(name__in=demo.CORPORA).exists()
+        or File.objects.exclude(name__in=[file for _, file in demo.CORPORA.values()]).exists()
+        or len(databases) > len({each.corpus_id for each in databases})
+        or TextPair.objects.exclude(mends=[]).exists()
         or any(each.where or each.preset != default_preset(each.corpus.scheme) for each in databases)
     )
 

@@ -1,4 +1,7 @@
-"""The demo corpus: twelve invented English texts with model-labelled Universal Dependencies."""
+"""The demo corpus: twelve invented English texts with model-labelled Universal Dependencies.
+
+Four of them are translated into French, in a linked corpus.
+"""
 
 import time
 from collections.abc import Iterable
@@ -14,12 +17,15 @@ from corpora.jobs.running import has_room, run_next
 from corpora.library.access import named
 from corpora.library.catalogue import create_corpus
 from corpora.models import Corpus, Milestone
+from corpora.parallel.linking import link
 from corpora.parsers import ParserChoice
 from corpora.readers import ReadOptions
 
 NAME = "demo"
 HEADWORDS = ["decision", "rain", "attention", "role", "strong"]
 FILE = "collex-demo.conllu"
+# By name, each corpus's language and file.
+CORPORA = {NAME: ("en", FILE), "demo-fr": ("fr", "collex-demo-fr.conllu")}
 
 
 def install() -> None:
@@ -27,18 +33,25 @@ def install() -> None:
     with transaction.atomic():
         # On a full disk it would stay empty, so it waits for a later start.
         if has_room(MB) and Milestone.objects.get_or_create(name=NAME)[1]:
-            with suppress(UserError), (files(__name__) / FILE).open("rb") as file:  # The name may be taken.
-                corpus = create_corpus(NAME, ParserChoice(), None, public=True)
-                receive(corpus, [(FILE, file)], ReadOptions(), ParserChoice())
+            with suppress(UserError):  # A name may be taken.
+                link(*(_add(name, *made_of) for name, made_of in CORPORA.items()))
     # This also finishes what an interrupted first start left.
-    while (found := named(NAME)) and (kinds := _first_jobs(found)):
-        if not run_next(found.pk, kinds):
-            time.sleep(0.05)
+    for name, (_, file) in reversed(CORPORA.items()):
+        while (found := named(name)) and (kinds := _first_jobs(found, file)):
+            if not run_next(found.pk, kinds):
+                time.sleep(0.05)
 
 
-def _first_jobs(corpus: Corpus) -> list[str]:
+def _add(name: str, language: str, file: str) -> Corpus:
+    corpus = create_corpus(name, choice := ParserChoice(language=language), None, public=True)
+    with (files(__name__) / file).open("rb") as content:
+        receive(corpus, [(file, content)], ReadOptions(language), choice)
+    return corpus
+
+
+def _first_jobs(corpus: Corpus, file: str) -> list[str]:
     """The users' own texts are the workers' business."""
-    if corpus.uploads.exclude(originals__name=FILE).exclude(files__name=FILE).exists():
+    if corpus.uploads.exclude(originals__name=file).exclude(files__name=file).exists():
         return []
     # A job with a message has met an obstacle, such as a full disk, which must not keep Collex from starting.
     jobs = corpus.jobs.filter(essential=True, state="open", message="")

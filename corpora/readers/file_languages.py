@@ -7,11 +7,9 @@ from collections.abc import Container, Iterable
 from corpora.parsers.language_codes import known_language
 
 _PACKING = re.compile(r"(\.(zip|tar|tgz|gz|gzip|bz2|xz))+(?=/|$)", re.IGNORECASE)
-_TAG = r"(?P<tag>[A-Za-z]{2,12}(?:[-_](?-i:[A-Z]{2}|Han[st]))?)"
-# At the end of the name, before its suffix, and at its start.
-_IN_NAME = [
-    re.compile(place) for place in (rf"\.{_TAG}$", rf"(?:^|[._ (-]+){_TAG}\)?(?=\.\w+$|$)", rf"^{_TAG}[._-]")
-]
+_TAGS = r"[A-Za-z]{2,3}[-_](?:[A-Z]{2}|Han[st])", r"[A-Za-z]{2,12}"  # en-GB, and en or English
+_PLACES = r"\.(?P<tag>%s)$", r"(?:^|[._ (-]+)(?P<tag>%s)\)?(?=\.\w+$|$)", r"^(?P<tag>%s)[._-]"
+_IN_NAME = [re.compile(place % tag) for place in _PLACES for tag in _TAGS]
 
 
 def named_language(path: str, among: Container[str] | None = None) -> tuple[str, str]:
@@ -19,7 +17,7 @@ def named_language(path: str, among: Container[str] | None = None) -> tuple[str,
     *folders, name = _PACKING.sub("", path).split("/")
 
     def wanted(tag: str) -> str:
-        code = known_language(tag) if re.fullmatch(_TAG, tag) else ""
+        code = known_language(tag) if re.fullmatch("|".join(_TAGS), tag) else ""
         return code if among is None or code in among else ""
 
     def found(language: str, name: str) -> tuple[str, str]:
@@ -29,8 +27,8 @@ def named_language(path: str, among: Container[str] | None = None) -> tuple[str,
     in_folder = next(filter(None, map(wanted, reversed(folders))), "")
     for place in _IN_NAME:
         if (tag := place.search(name)) and (language := wanted(tag["tag"])) and in_folder in ("", language):
-            rest = name[: tag.start()] + name[tag.end() :]
-            return found(language, f"{rest}.txt" if place is _IN_NAME[0] else rest)
+            # A language in the suffix's place leaves no other suffix to take off.
+            return found(language, name[: tag.start()] + (name[tag.end() :] or ".txt"))
     return found(in_folder, name)
 
 

@@ -9,8 +9,9 @@ from corpora.jobs.running import RESERVE_BYTES
 from corpora.library.access import named
 from corpora.library.removal import delete_corpus
 from corpora.models import Corpus
+from corpora.parallel.links import links_between
 from tests.corpora.web.conftest import TWO_TEXTS
-from tests.support.corpus import make_corpus
+from tests.support.corpus import make_corpus, run_jobs
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -26,7 +27,12 @@ def test_the_demo_is_one_click_away_and_stays_deleted():
         columns = visitor.get("/api/v1/corpora/demo/sketch", {"word": word}).json()["columns"]
         assert best in [item["word"] for column in columns for item in column["items"][:2]]
 
-    delete_corpus(named("demo"))
+    run_jobs()
+    english, french = map(named, demo.CORPORA)
+    assert len(links_between(english, french, english.version.key, french.version.key).starts) == 120
+
+    delete_corpus(english)
+    delete_corpus(french)
     demo.install()
     assert not Corpus.objects.exists()
 

@@ -1,0 +1,1 @@
+from tests.corpora.web.conftest import client, owner, stranger  # noqa: F401
