@@ -126,8 +126,9 @@ class Batcher:
     def _read(self, source: Source) -> Iterator[Batch]:
         file, checksum = FileDraft(source.name, source.metadata), _Checksums()
         self.files.append(file)
-        # A file's lines count as matching only once that has been checked.
-        kind = "lines" if source.name in self._by_line else self._options.format.replace("lines", "text")
+        kind = "moses" if source.name in self._by_line else self._options.format
+        if kind == "moses" and self._options.languages and source.name not in self._by_line:
+            kind = ""  # Its translation has come along, and does not match it.
         try:
             for item in read(source, replace(self._options, format=kind)):
                 if isinstance(item, RawText):

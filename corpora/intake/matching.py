@@ -10,6 +10,7 @@ import numpy as np
 
 from corpora.base import sql
 from corpora.intake.batches import FileDraft
+from corpora.readers.archives import PACKING_IN_PATH
 from corpora.store.fingerprints import Fingerprint, fingerprints
 from corpora.store.packing import unpack
 
@@ -21,7 +22,6 @@ _REWRITTEN = 0.08
 _TELLING = 40
 # A text is looked up by a few of its runs of letters. Those that many texts have say nothing.
 _RUNS_LISTED, _TEXTS_PER_RUN = 16, 50
-_PACKING = re.compile(r"(\.(zip|tar|tgz|gz|gzip|bz2|xz))+(?=/|$)", re.IGNORECASE)
 
 _FILES = """
     SELECT file.id, name, checksum, opening FROM corpora_file file
@@ -47,13 +47,15 @@ class Origin:
 
     def may_be(self, other: "Origin") -> bool:
         """Whether the paths agree as far as both go. To mend a file, people take it out of its archive."""
-        shorter, longer = sorted((_PACKING.sub("", f"/{file.name}") for file in (self, other)), key=len)
+        shorter, longer = sorted(
+            (PACKING_IN_PATH.sub("", f"/{file.name}") for file in (self, other)), key=len
+        )
         return longer.endswith(shorter)
 
     @cached_property
     def keys(self) -> list[_Key]:
         """What it has in common with itself in another folder or archive, or under another name."""
-        own_name = _PACKING.sub("", self.name.rpartition("/")[2])
+        own_name = PACKING_IN_PATH.sub("", self.name.rpartition("/")[2])
         return [("file", own_name), *([("opening", self.opening)] if self.opening else [])]
 
 

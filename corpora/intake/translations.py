@@ -61,10 +61,10 @@ def _first_sources(given: Input) -> Iterator[Source]:
 def matching_lines(inputs: Sequence[Input], options: ReadOptions) -> tuple[set[str], dict[str, str]]:
     """The plain files whose lines translate another's. And those that begin so, with what is amiss."""
     groups: defaultdict[str, dict[str, tuple[str, Array]]] = defaultdict(dict)
-    for source in _sources(inputs) if options.languages and options.format in ("", "lines") else ():
+    for source in _sources(inputs) if options.languages and options.format in ("", "moses") else ():
         language, rest = named_language(source.name, options.languages)
         with suppress(UserError):
-            if language and recognised(source, options) in ("text", "lines"):
+            if language and recognised(source, options) in ("text", "moses"):
                 own = replace(options, language=language)
                 lengths = np.fromiter((len(line.strip()) for line in lines(source, own)), np.int32)
                 groups[rest][language] = source.name, np.trim_zeros(lengths, "b")

@@ -28,6 +28,7 @@ _COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {
     rb"\xfd7zXZ\x00": lzma.open,
 }
 _PACKING_SUFFIX = re.compile(r"\.(gz|gzip|bz2|xz)$", re.IGNORECASE)
+PACKING_IN_PATH = re.compile(r"(\.(zip|tar|tgz|gz|gzip|bz2|xz))+(?=/|$)", re.IGNORECASE)
 _LITTER = re.compile(
     r"(^|/)(__MACOSX|\.git|\.svn|\.hg|\.ipynb_checkpoints)/"
     r"|(^|/)(\.DS_Store|Thumbs\.db|desktop\.ini|\._[^/]*|~\$[^/]*|\.~lock\.[^/]*)$",

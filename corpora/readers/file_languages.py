@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 
 from corpora.parsers.language_codes import known_language
+from corpora.readers.archives import PACKING_IN_PATH
 
-_PACKING = re.compile(r"(\.(zip|tar|tgz|gz|gzip|bz2|xz))+(?=/|$)", re.IGNORECASE)
 _TAGS = r"[A-Za-z]{2,3}[-_](?:[A-Z]{2}|Han[st])", r"[A-Za-z]{2,12}"  # en-GB, and en or English
 _PLACES = r"\.(?P<tag>%s)$", r"(?:^|[._ (-]+)(?P<tag>%s)\)?(?=\.\w+$|$)", r"^(?P<tag>%s)[._-]"
 _IN_NAME = [re.compile(place % tag) for place in _PLACES for tag in _TAGS]
@@ -14,7 +14,7 @@ _IN_NAME = [re.compile(place % tag) for place in _PLACES for tag in _TAGS]
 
 def named_language(path: str, among: Container[str] | None = None) -> tuple[str, str]:
     """The language or "", and the rest of the path, which is the same for a translation."""
-    *folders, name = _PACKING.sub("", path).split("/")
+    *folders, name = PACKING_IN_PATH.sub("", path).split("/")
 
     def wanted(tag: str) -> str:
         code = known_language(tag) if re.fullmatch("|".join(_TAGS), tag) else ""

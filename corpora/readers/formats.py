@@ -64,7 +64,7 @@ FORMATS = {
         Format("jsonl", "JSON Lines or JSON", (".jsonl", ".ndjson", ".json"), records.read_json),
         Format("tmx", "TMX translation memory", (".tmx",), translation_memories.read_tmx),
         Format("xliff", "XLIFF", (".xlf", ".xliff", ".sdlxliff", ".mxliff"), translation_memories.read_xliff),
-        Format("lines", "Lines that match a translation's", (), aligned.read_lines),
+        Format("moses", "Line by line with a translation", (), aligned.read_lines),
         Format("leipzig", "Leipzig sentences", (), plain.read_leipzig),
         Format("conllu", "CoNLL-U", (".conllu",), conllu.read_conllu),
         Format("conllup", "CoNLL-U Plus", (".conllup", ".cupt"), conll.read_conll),

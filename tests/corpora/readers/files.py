@@ -243,6 +243,17 @@ SAMPLES = {
     "csv": ("a.csv", "id,text\na,{}\nb,{}\n".format(*SENTENCES)),
     "xlsx": ("a.xlsx", xlsx([["id", "text"], ["a", SENTENCES[0]], ["b", SENTENCES[1]]])),
     "jsonl": ("a.jsonl", '{{"text": "{}"}}\n{{"text": "{}"}}\n'.format(*SENTENCES)),
+    "tmx": (
+        "a.tmx",
+        "<tmx>" + "".join(f'<tu><tuv lang="en"><seg>{s}</seg></tuv></tu>' for s in SENTENCES) + "</tmx>",
+    ),
+    "xliff": (
+        "a.xlf",
+        '<xliff srcLang="en">'
+        + "".join(f"<segment><source>{s}</source></segment>" for s in SENTENCES)
+        + "</xliff>",
+    ),
+    "moses": ("a.en", "\n".join(SENTENCES) + "\n"),
     "leipzig": ("eng_news_10K-sentences.txt", "1\t{}\n2\t{}\n".format(*SENTENCES)),
     "conllu": ("a.conllu", CONLLU),
     "conllup": (

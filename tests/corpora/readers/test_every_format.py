@@ -16,7 +16,8 @@ from corpora.readers import COLUMN_ROLES, FORMATS, PARAGRAPH_STYLES, ReadOptions
 from corpora.store.decode import decode
 from tests.corpora.readers.files import SAMPLES, SENTENCES, read_file, tarred, zipped
 
-TEXTUAL = [key for key, (_, data) in SAMPLES.items() if isinstance(data, str)]
+RECOGNISED = [key for key in FORMATS if key != "moses"]  # Only its translation shows a file to be that.
+TEXTUAL = [key for key in RECOGNISED if isinstance(SAMPLES[key][1], str)]
 DOCS = Path(__file__).parents[3] / "docs" / "formats.md"
 SAVED_AS = {
     "utf-8 with a mark": lambda text: text.encode("utf-8-sig"),
@@ -41,7 +42,7 @@ def letters(result):
 EXPECTED = "".join(SENTENCES).replace(" ", "")
 
 
-@pytest.mark.parametrize("key", FORMATS)
+@pytest.mark.parametrize("key", RECOGNISED)
 def test_format_is_recognised_and_read(key):
     result = read_file(*SAMPLES[key])
     assert (result.format, letters(result), result.problems) == (key, EXPECTED, [])
@@ -50,7 +51,7 @@ def test_format_is_recognised_and_read(key):
         assert [clean(lemma) for lemma in result.column("lemma")[1]] == ["café", "close", "."]
 
 
-@pytest.mark.parametrize("key", sorted(set(FORMATS) - {"csv"}))
+@pytest.mark.parametrize("key", sorted(set(RECOGNISED) - {"csv"}))
 def test_content_goes_before_a_wrong_suffix(key):
     assert read_file("pasted.txt", SAMPLES[key][1]).format == key
 
