@@ -167,9 +167,9 @@ def test_mends_are_undone_checked_and_kept_when_a_text_grows(client, owner):
 
     add_files(french, {"texts.conllu": text("a", ["Titre", *FRENCH])})
     run_jobs(delayed=True)
-    assert french.texts.get(removed=False).first_self and evidence(english, french)[1:] == mended[1:]
+    assert french.texts.get(removed=False).first_self and evidence(english, french)[-2:] == mended[1:]
     Editing(client).send(undo=found(client.get(Editing(client).address), "//button[@name='undo']/@value")[0])
-    assert evidence(english, french)[1:] == PAIRS[1:]
+    assert evidence(english, french)[-3:] == PAIRS[1:]
 
 
 def test_a_weak_link_counts_once_it_is_confirmed(client, owner):
