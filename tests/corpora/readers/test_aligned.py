@@ -21,15 +21,18 @@ TMX = """<?xml version="1.0" encoding="UTF-16"?><!DOCTYPE tmx SYSTEM "tmx14.dtd"
 XLIFF_1 = """<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">
 <file original="door.docx" source-language="en" target-language="fr"><header><note>No</note></header><body>
 <group><trans-unit id="1"><source>Open the door. Come in.</source>
-  <seg-source><mrk mtype="seg" mid="1">Open<x ctype="lb"/>the <g id="1">door</g>.</mrk> <mrk mtype="seg" mid="2">Come in.</mrk></seg-source>
+  <seg-source><mrk mtype="seg" mid="1">Open<x ctype="lb"/>the <g id="1">door</g>.</mrk>
+  <mrk mtype="seg" mid="2">Come in.</mrk></seg-source>
   <target><mrk mtype="seg" mid="1">Ouvrez la porte.</mrk> <mrk mtype="seg" mid="2">Entrez.</mrk></target>
   <alt-trans><source>Shut it.</source><target>Fermez-la.</target></alt-trans></trans-unit></group>
 <trans-unit id="2"><source>Alone.</source><target state="new">Alone.</target></trans-unit>
 <trans-unit id="3" translate="no"><source>v1.2</source><target>v1.2</target></trans-unit>
 </body></file></xliff>"""
 XLIFF_2 = """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0" srcLang="en" trgLang="fr">
-<file id="f"><unit id="1"><notes><note>No</note></notes><originalData><data id="d">&lt;b></data></originalData>
-<segment><source>Open the <pc id="1">door</pc>.</source><target>Ouvrez la <pc id="1">porte</pc>.</target></segment>
+<file id="f"><unit id="1"><notes><note>No</note></notes>
+<originalData><data id="d">&lt;b></data></originalData>
+<segment><source>Open the <pc id="1">door</pc>.</source>
+<target>Ouvrez la <pc id="1">porte</pc>.</target></segment>
 <ignorable><source> </source></ignorable><segment><source>Alone.</source></segment>
 <segment><source>Come in.</source><target>Entrez.</target></segment></unit></file></xliff>"""
 TABLE = (
@@ -85,7 +88,8 @@ def test_any_segments_come_back_in_pairs(rows):
     table = io.StringIO()
     csv.writer(table).writerows([("en", "fr"), *rows])
     units = "".join(
-        f'<tu><tuv xml:lang="en"><seg>{escape(a)}</seg></tuv><tuv xml:lang="fr"><seg>{escape(b)}</seg></tuv></tu>'
+        f'<tu><tuv xml:lang="en"><seg>{escape(a)}</seg></tuv>'
+        f'<tuv xml:lang="fr"><seg>{escape(b)}</seg></tuv></tu>'
         for a, b in rows
     )
     for name, content in (("a.csv", table.getvalue()), ("a.tmx", f"<tmx><body>{units}</body></tmx>")):
