@@ -1,14 +1,18 @@
 """A harvest's pages during one turn. Nothing is written until its end, so no user waits for a lock."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
+from django.db import Error
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
 from corpora.base import limits
+from corpora.base.errors import UserError
+from corpora.base.spelling import clean
 from corpora.harvest.models import Harvest, Page
 from corpora.harvest.transport import Response
 from corpora.readers import ReadOptions
@@ -22,16 +26,23 @@ _MOST_LISTS = 100
 _MOST_COMPARED = 20_000  # the latest pages
 
 
+@contextmanager
+def forgiving() -> Iterator[None]:
+    """Whatever a library makes of one page in all the web's oddity, it must not stop the others."""
+    try:
+        yield
+    except (UserError, Error):
+        raise
+    except Exception:
+        logger.exception("A page could not be read")
+        raise Unwanted("It cannot be read.") from None
+
+
+@forgiving()
 def page_text(response: Response, language: str) -> WebPage:
     """The main text of what was fetched. Raises Unwanted."""
     today = timezone.localdate().isoformat()
-    try:
-        return web_page(response.url, response.body, response.headers, ReadOptions(language), today)
-    except Unwanted:
-        raise
-    except Exception:  # One page in all the web's oddity must not stop the others.
-        logger.exception("A page could not be read")
-        raise Unwanted("It cannot be read.") from None
+    return web_page(response.url, response.body, response.headers, ReadOptions(language), today)
 
 
 class Basket:
@@ -50,7 +61,7 @@ class Basket:
 
     @property
     def is_full(self) -> bool:
-        return self._found >= self.harvest.size
+        return self._found >= self.harvest.size or self.words >= limits.HARVEST_WORDS
 
     def waiting(self) -> list[Page]:
         return [page for page in self._pages.values() if page.state == Page.State.WAITING]
@@ -76,7 +87,7 @@ class Basket:
         self._changed[page.url] = page
 
     def skip(self, page: Page, reason: str = "") -> None:
-        page.state, page.reason, page.text, page.signature = Page.State.SKIPPED, reason, "", None
+        page.state, page.reason, page.text, page.signature = Page.State.SKIPPED, clean(reason), "", None
         self._changed[page.url] = page
 
     def read(self, page: Page, text_of: Callable[[], WebPage]) -> None:

@@ -45,9 +45,9 @@ class Status(Refused):
 class Host:
     """What is known of one origin. Times are seconds since 1970."""
 
-    ready_at: float = 0
+    ready_at: float = 0.0
     robots: str = ""
-    robots_at: float = 0
+    robots_at: float = 0.0
     asking: threading.Lock = field(default_factory=threading.Lock)
     reading_robots: threading.Lock = field(default_factory=threading.Lock)
 

@@ -8,13 +8,13 @@ import time
 from corpora.base import limits
 from corpora.base.errors import UserError
 from corpora.harvest.access import open_web
-from corpora.harvest.basket import Basket
+from corpora.harvest.basket import Basket, forgiving
 from corpora.harvest.fetcher import Fetcher
 from corpora.harvest.finding import KINDS
-from corpora.harvest.guard import Refused
+from corpora.harvest.guard import Refused, origin_of
 from corpora.harvest.harvests import TRIES, enqueue_turn, finish
 from corpora.harvest.models import Harvest, Page
-from corpora.harvest.transport import Later
+from corpora.harvest.transport import TOO_SLOW, Later, Response
 from corpora.jobs.queue import Progress
 from corpora.jobs.running import others_wait
 from corpora.models import Job
@@ -56,7 +56,8 @@ class _Turn:
         self.harvest, self.web, self.progress = harvest, web, progress
         self.basket = Basket(harvest)
         self.finder = KINDS[harvest.kind](self.basket, web)
-        self.began = self.looked_round = time.time()
+        self.began = time.time()
+        self.next_look, self.gave_way = self.began + _SECONDS_WHILE_OTHERS_WAIT, False
         self.end = self.began + TURN_SECONDS
         self.last_moment = self.began + limits.HARVEST_HOURS * 3600 - harvest.seconds
 
@@ -70,7 +71,7 @@ class _Turn:
         if not self._round():
             self._fetch(self._ready(tried=True), limits.WEB_PAGE_SECONDS)
         else:
-            while time.time() < self.end and self._round():
+            while time.time() < self.end and not self.gave_way and self._round():
                 pass
         return self._delay()
 
@@ -98,30 +99,35 @@ class _Turn:
         return [page for page in waiting if self.web.ready_at(page.url) <= self.end][:_PAGES_PER_ROUND]
 
     def _fetch(self, pages: list[Page], seconds: float) -> None:
-        by_url, within = {page.url: page for page in pages}, max(self.end - time.time(), 0.1)
+        left, within = {page.url: page for page in pages}, max(self.end - time.time(), 0.1)
         for url, outcome in self.web.get_many(
-            by_url, within, seconds, self._gives_way, self.finder.headers()
+            [*left], within, seconds, self._gives_way, self.finder.headers()
         ):
-            if (page := by_url[url]).state != Page.State.WAITING:
-                continue
-            try:
-                if isinstance(outcome, Refused):
-                    raise outcome
+            if (page := left.pop(url)).state == Page.State.WAITING:
+                self._settle(page, outcome)
+        # A page that was broken off has had its try, or it could take a worker again and again.
+        for page in {origin_of(url): page for url, page in reversed(left.items())}.values():
+            if self.gave_way and page.tries and page.state == Page.State.WAITING:
+                self._settle(page, Later(TOO_SLOW))
+
+    def _settle(self, page: Page, outcome: Response | Refused) -> None:
+        try:
+            if isinstance(outcome, Refused):
+                raise outcome
+            with forgiving():
                 self.finder.arrived(page, outcome)
-            except Refused as refusal:
-                if isinstance(refusal, Later):
-                    self.basket.put_off(page, str(refusal))
-                if not isinstance(refusal, Later) or page.tries >= TRIES:
-                    self.finder.failed(page, str(refusal))
+        except Later as later:
+            self.basket.put_off(page, str(later))
+            if page.tries >= TRIES:
+                self.finder.failed(page, str(later))
+        except UserError as refusal:
+            self.finder.failed(page, str(refusal))
 
     def _gives_way(self) -> bool:
         self.progress(0)
-        if (now := time.time()) < max(
-            self.began + _SECONDS_WHILE_OTHERS_WAIT, self.looked_round + _SECONDS_BETWEEN_LOOKS
-        ):
-            return False
-        self.looked_round = now
-        return others_wait()
+        if time.time() >= self.next_look:
+            self.next_look, self.gave_way = time.time() + _SECONDS_BETWEEN_LOOKS, others_wait()
+        return self.gave_way
 
     def _delay(self) -> float | None:
         now, times = time.time(), []

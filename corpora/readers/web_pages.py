@@ -121,7 +121,7 @@ def _stated_date(url: str, html: str) -> str:
     from htmldate import find_date
 
     # Its extensive search takes any year in the text. Given a bare address, it would fetch the page.
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         return find_date(f"<html>{html}", extensive_search=False, original_date=True, url=url) or ""
     return ""
 

@@ -22,7 +22,8 @@ _EMPHASIS_OR_SWITCH = re.compile(r"'''''|'''|''|__[^\W\d_]+(?:_[^\W\d_]+)*__")
 _STOP = r"""[.!?。！？؟।]["”’»)]?"""
 # Gaps that cost no word: in brackets, after a stop or a comma, and before a paragraph's first capital.
 _HARMLESS = re.compile(
-    rf" ?[(（][^()（）]*{_GAP}[^()（）]*[)）]|(?<=[.!?。！？؟।,;”]){_GAP}+|^[{_GAP} ]+(?=[^{_GAP} a-z,])"
+    rf" ?[(（][^()（）{_GAP}]*{_GAP}[^()（）]*[)）]|"
+    rf"(?<=[.!?。！？؟।,;”]){_GAP}+|^[{_GAP} ]+(?=[^{_GAP} a-z,])"
 )
 _SENTENCE = re.compile(rf".+?(?:{_STOP}(?:\s+|$)|[。！？]|$)")
 
