@@ -19,7 +19,7 @@ ParagraphStyle = Literal["entry", "sense", "divider", "collocations", "note"]
 RunStyle = Literal[
     "", "headword", "homograph", "part-of-speech", "sense-number", "indicator", "definition", "heading",
     "group-name", "collocation", "label", "remark", "example", "example-word", "reference", "mark",
-    "unchecked", "translation", "example-translation", "language",
+    "unchecked", "translation", "example-translation", "language", "source",
 ]  # fmt: skip
 
 
@@ -170,7 +170,9 @@ class _Setter:
         runs += [*reversed(_UNCHECKED)] * (is_draft and not self._is_draft) + _parted(marked, style.within)
         for quote, each in self._examples([each for each, _ in members]):
             words = [Run(text, "example-word" if kind else "example") for text, kind in quote.pieces if text]
-            runs += self._marked(style.example, words) + self._translations(quote, "example-translation")
+            is_from_web = quote.source.startswith(("http://", "https://"))
+            runs += self._marked(style.example, words) + _after_space(quote.source * is_from_web, "source")
+            runs += self._translations(quote, "example-translation")
             runs += _UNCHECKED * (quote.unchecked and not each.unchecked)
         return runs
 

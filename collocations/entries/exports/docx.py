@@ -42,6 +42,7 @@ _CHARACTERS: dict[RunStyle, tuple[str, dict[str, Any]]] = {
     "remark": ("Note Text", {}),
     "example": ("Example", {"italic": True}),
     "example-word": ("Example Word", {"italic": True}),
+    "source": ("Example Source", {"size": 7, "colour": _GREY, "name": _SANS}),
     "reference": ("Cross-Reference", {"small_caps": True}),
     "mark": ("Separator", {"colour": _GREY}),
     "unchecked": ("Unchecked", {"size": 7, "colour": "A05A00", "name": _SANS}),

@@ -21,7 +21,8 @@ from corpora.models import Corpus, Membership, Role
 from tests.collex_site.access.walk import Visitor, routes
 from tests.support.corpus import conllu, make_corpus, run_jobs
 
-KINDS = """corpus database view owner editor text file field value noun other adjective verb preposition
+KINDS = """seed title
+corpus database view owner editor text file field value noun other adjective verb preposition
 relation label sense wording example source comment note gold missed token typed usage remark heading"""
 # Each leaves an attribute in either kind of quotes, and opens an element.
 MARKUP = {kind: f"{kind[0]}\"'><xss-{kind}>&" for kind in KINDS.split()}
@@ -100,8 +101,16 @@ def world(transactional_db):
     run = post("lab/runs", gold=gold, databases=["default", MARKUP["database"]], measures=["mi"])["id"]
     post("lab/rankers", gold=gold)
     run_jobs()
+    harvest = corpus.harvests.create(kind="seeds", lines=[MARKUP["seed"]], size=9, state="fetched")
+    page = {"url": f"https://a.example/{TYPED}", "title": MARKUP["title"], "site": TYPED}
+    harvest.pages.create(url=page["url"], state="kept", metadata=page, text=TYPED)
     Corpus.objects.update(name=MARKUP["corpus"])
-    return owner, {"texts": corpus.texts.earliest("pk").pk, "runs": run, "databases": MARKUP["database"]}
+    return owner, {
+        "web": harvest.pk,
+        "texts": corpus.texts.earliest("pk").pk,
+        "runs": run,
+        "databases": MARKUP["database"],
+    }
 
 
 def faults_in(page):

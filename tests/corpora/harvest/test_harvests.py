@@ -1,7 +1,9 @@
 import gzip
+import io
 import random
 import sys
 import time
+import zipfile
 
 import pytest
 from django.db.models.functions import Now
@@ -109,6 +111,8 @@ def test_seed_words_lead_to_clean_texts_whose_sentences_link_to_their_pages(allo
     example = row | {name: line[name] for name in ("text", "marks", "source")}
     client.post("/api/v1/corpora/web/examples", example, "application/json")
     assert url in client.get("/corpora/web/entries/export?format=tei").getvalue().decode()
+    word = zipfile.ZipFile(io.BytesIO(client.get("/corpora/web/entries/export?format=docx").getvalue()))
+    assert url in word.read("word/document.xml").decode()
 
     remove_texts(corpus, corpus.texts.all())
     assert "court&lt;" not in client.get(here).text and not Page.objects.exclude(text="").exists()
