@@ -7,7 +7,16 @@ from itertools import groupby
 from django.db.models import Count
 
 from collocations.entries.entry import Entry, entries, entry_of
-from collocations.entries.models import Candidate, Draft, Example, Headword, Judgement, Remarks, Sense
+from collocations.entries.models import (
+    Candidate,
+    Draft,
+    Example,
+    Headword,
+    Judgement,
+    Remarks,
+    Sense,
+    TermJudgement,
+)
 from corpora.base.collation import sort_key
 from corpora.library.corrections import Corrected, Word, corrected
 from corpora.models import Corpus
@@ -84,6 +93,7 @@ def holdings(corpus: Corpus) -> Counter[str]:
         "judgement": Judgement.objects.filter(candidate__corpus=corpus).count(),
         "example": Example.objects.filter(candidate__corpus=corpus).count(),
     }
+    counts["judged term"] = TermJudgement.objects.filter(corpus=corpus).values("term").distinct().count()
     counts["listed headword"] = Headword.objects.filter(corpus=corpus).count()
     counts["sense"] = Sense.objects.filter(corpus=corpus, drafted=False).count()
     counts["edited wording"] = Candidate.objects.filter(corpus=corpus).exclude(wording="").count()

@@ -48,15 +48,10 @@ class Candidates:
     as_whole: Array  # the share of its uses in which it is not part of a longer phrase
     as_name: Array
     as_formula: Array  # the share with its usual neighbour, summed over both sides: in accordance with
-    longer: Array  # rows of a term and of a longer one that contains it
+    longer: Array  # rows of a term, a longer one, and how often that contains it
 
     def __len__(self) -> int:
         return len(self.tag)
-
-    @property
-    def written_out(self) -> Array:
-        """The frequency without that of the abbreviation."""
-        return self.totals(self.variant_frequency * ~self.is_abbreviation)
 
     def totals(self, values: Array) -> Array:
         """Sums what is given per variant."""
@@ -71,7 +66,7 @@ class Candidates:
         return self.starts.searchsorted(variants, "right") - 1
 
 
-@stored("terms", format=1)
+@stored("terms", format=2)
 def candidates_of(tables: Tables, unit: Unit) -> Candidates:
     """By form, each variant is a term of its own."""
     is_lexical = 2 * form_counts(tables, *TAGS, "X") >= form_counts(tables)
@@ -122,7 +117,7 @@ def candidates_of(tables: Tables, unit: Unit) -> Candidates:
         as_whole=np.minimum(np.bincount(of_use, found.is_whole) / sampled_share(tables) / total, 1),
         as_name=np.bincount(of_use, found.is_name & ~is_abbreviation.take(variant)) / seen,
         as_formula=sum(_repeats(of_use, each) for each in (found.before, found.after)) / seen,
-        longer=_containing(tables, variants, term[order]),
+        longer=_containing(tables, variants, term[order], frequency[order]),
     )
 
 
@@ -155,8 +150,9 @@ def _repeats(term: Array, neighbour: Array) -> Array:
     return np.maximum.reduceat(np.diff(runs, append=len(keys)), run_starts(keys[runs] >> 32)) - 1
 
 
-def _containing(tables: Tables, variants: Sequences, term: Array) -> Array:
+def _containing(tables: Tables, variants: Sequences, term: Array, frequency: Array) -> Array:
     inner, last = Finder(variants.text, tables).find(Passage.of(tables, variants.first, variants.length))
-    inner, outer = term[inner], term.repeat(variants.length)[last]
-    pairs = distinct((inner << 32 | outer)[inner != outer])
-    return np.stack([pairs >> 32, pairs & 0xFFFFFFFF]).astype(np.int32)
+    found = distinct(term[inner] << 32 | np.arange(len(term)).repeat(variants.length)[last])
+    inner, variant = np.divmod(found[found >> 32 != term[found & 0xFFFFFFFF]], 1 << 32)
+    starts = run_starts(inner << 32 | term[variant])
+    return np.stack([inner[starts], term[variant[starts]], np.add.reduceat(frequency[variant], starts)])

@@ -65,7 +65,7 @@ def ranking_of(tables: Tables, other: Tables | None, unit: Unit) -> Ranking:
     return _ranking(*kept_with(tables, other), unit, tables=tables, other=other)
 
 
-@stored("ranked-terms", format=2)
+@stored("ranked-terms", format=3)
 def _ranking(owner: Tables, sides: str, unit: Unit, *, tables: Tables, other: Tables | None) -> Ranking:
     candidates = candidates_of(tables, unit)
     words = _Words(tables, candidates, other)
@@ -118,10 +118,8 @@ class _Words:
         first, length = candidates.variants.first[natural], candidates.variants.length[natural]
         passage, self.starts = Passage.of(tables, first, length), offsets(length)[:-1]
         spellings, each = np.unique(passage.spelling, return_inverse=True)
-        text, entry = (
-            pick(vocabulary.spellings, spellings),
-            tokens.lexicon.alone(tokens.entry[passage.positions]),
-        )
+        text = pick(vocabulary.spellings, spellings)
+        entry = tokens.lexicon.alone(tokens.entry[passage.positions])
         self.lemma, upos = vocabulary.spelling_id[tokens.lexicon.lemma[entry]], tokens.lexicon.upos[entry]
         self.head = self.starts + candidates.head - first
         self.is_link = tagged(upos, "ADP", "DET", "PART")
@@ -215,16 +213,13 @@ def _features(candidates: Candidates, words: _Words, keyness: Array) -> dict[str
 
 def _share_inside(candidates: Candidates) -> Array:
     """That of its uses which the commonest longer term has. One use says nothing."""
-    (inner, outer), most = candidates.longer, np.ones(len(candidates), np.int64)
-    np.maximum.at(most, inner, candidates.written_out[outer])
+    (inner, _, uses), most = candidates.longer, np.ones(len(candidates), np.int64)
+    np.maximum.at(most, inner, uses)
     return np.minimum((most - 1) / candidates.frequency, 1)
 
 
 def _only_inside(candidates: Candidates, score: Array) -> Array:
     """What occurs only within one longer term. A phrase that occurs once is no term just for being longer."""
-    inner, outer = candidates.longer
-    written_out = candidates.written_out[outer]
-    hides = (written_out >= candidates.frequency[inner]) & (
-        (written_out > 1) | (score[outer] >= score[inner])
-    )
+    inner, outer, uses = candidates.longer
+    hides = (uses >= candidates.frequency[inner]) & ((uses > 1) | (score[outer] >= score[inner]))
     return np.bincount(inner[hides], minlength=len(candidates)) > 0

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -39,7 +38,7 @@ class Verdicts:
 
     latest: int = 0
     count: int = 0
-    outcomes: Mapping[str, str] = field(default_factory=dict, compare=False)
+    outcomes: Mapping[str, str] = field(default_factory=dict)
 
 
 class TermOptions(SequenceOptions):
@@ -145,18 +144,18 @@ class TermList:
 
     def __init__(self, source: Source, options: TermOptions) -> None:
         self.tables, self.other, self.unit = source.tables, reference(source, options), options.unit
-        self.verdicts = verdicts = Verdicts()
+        self.verdicts = Verdicts()
         if source.is_for_team:
             answers: list[tuple[object, object]] = [
                 *verdicts_wanted.send(Terms, tables=self.tables, until=options.until)
             ]
-            self.verdicts = verdicts = next(each for _, each in answers if isinstance(each, Verdicts))
+            self.verdicts = next(each for _, each in answers if isinstance(each, Verdicts))
         elif options.verdict != "any":
             raise UserError("Only the corpus's lexicographers see its verdicts. Sign in, or list all terms.")
         self.candidates = candidates_of(self.tables, self.unit)
         self.ranking = ranking_of(self.tables, self.other, self.unit)
-        until = verdicts.latest, verdicts.count
-        self.learned = _learned(self.tables, self.other, self.unit, until, verdicts=verdicts)
+        until = self.verdicts.latest, self.verdicts.count
+        self.learned = _learned(self.tables, self.other, self.unit, until, verdicts=self.verdicts)
         self.rows = self._listed(self.ranking, options)
 
     def _listed(self, ranking: Ranking, options: TermOptions) -> Array:
@@ -181,57 +180,38 @@ class TermList:
             yield from self.part(first, first + _ROWS_AT_ONCE)
 
     def part(self, first: int, end: int) -> list[Term]:
-        candidates, learned, rows = self.candidates, self.learned, self.rows[first:end]
-        terms = self.ranking.terms[rows]
-        own, sizes = candidates.variants_of(terms)
-        sequences = candidates.variants.take(own)
+        candidates, ranking, learned, rows = self.candidates, self.ranking, self.learned, self.rows[first:end]
+        terms = ranking.terms[rows]
+        variants, keys, bounds = self._variants(terms)
+        lemmas = self.tables.vocabulary.shown(words_at(self.tables, candidates.head[terms], "lemma"), "lemma")
+        by_lemma, items = self._wants_lemma(terms) & ~ranking.is_phrase[rows], []
+        for at, (row, term) in enumerate(zip(rows.tolist(), terms.tolist(), strict=True)):
+            own = slice(bounds[at], bounds[at + 1])
+            item = Term(
+                rank=first + at + 1,
+                term=lemmas[at] if by_lemma[at] else variants[own.start].term,
+                pos=TAGS[candidates.tag[term]],
+                frequency=int(candidates.frequency[term]),
+                texts=int(candidates.texts[term]),
+                reference_frequency=int(ranking.reference_frequency[row]) if self.other else None,
+                score=round(float(learned.score[row]), 3),
+                variants=variants[own],
+                lemma=None if ranking.is_phrase[row] else lemmas[at],
+                search=search_for(keys[own]),
+                key=learned.judged_as.get(row, keys[own.start]),
+                verdict=_OUTCOMES[learned.outcome[row]],
+            )
+            items.append(item)
+        return items
+
+    def _variants(self, terms: Array) -> tuple[list[Variant], list[str], list[int]]:
+        """Those of all the terms, their keys, and where each term's begin."""
+        candidates, (own, sizes) = self.candidates, self.candidates.variants_of(terms)
+        sequences, counts = candidates.variants.take(own), candidates.variant_frequency[own].tolist()
         kinds = np.where(candidates.is_cited[own], "spelling", "inflection")
         kinds = np.where(candidates.is_abbreviation[own], "abbreviation", kinds).tolist()
-        counts, keys = candidates.variant_frequency[own].tolist(), sequences.text.to_pylist()
         variants = list(map(Variant, sequences.shown(self.tables), counts, kinds))
-        parts = [slice(*each) for each in pairwise(offsets(sizes).tolist())]
-        lemmas = self.tables.vocabulary.shown(words_at(self.tables, candidates.head[terms], "lemma"), "lemma")
-        columns = (
-            candidates.tag[terms],
-            candidates.frequency[terms],
-            candidates.texts[terms],
-            self.ranking.reference_frequency[rows],
-            learned.score[rows],
-            learned.outcome[rows],
-            self.ranking.is_phrase[rows],
-            self._wants_lemma(terms),
-            rows,
-        )
-        described = zip(parts, lemmas, *(column.tolist() for column in columns), strict=True)
-        return [
-            Term(
-                rank=rank,
-                term=lemma if wants_lemma and not is_phrase else variants[part.start].term,
-                pos=TAGS[tag],
-                frequency=frequency,
-                texts=texts,
-                reference_frequency=theirs if self.other else None,
-                score=round(score, 3),
-                variants=variants[part],
-                lemma=None if is_phrase else lemma,
-                search=search_for(keys[part]),
-                key=learned.judged_as.get(row, keys[part.start]),
-                verdict=_OUTCOMES[outcome],
-            )
-            for rank, (
-                part,
-                lemma,
-                tag,
-                frequency,
-                texts,
-                theirs,
-                score,
-                outcome,
-                is_phrase,
-                wants_lemma,
-                row,
-            ) in enumerate(described, first + 1)
-        ]
+        return variants, sequences.text.to_pylist(), offsets(sizes).tolist()
 
     def _wants_lemma(self, terms: Array) -> Array:
         """A word that occurs only in the plural may be meant so. One in an oblique case is not."""
