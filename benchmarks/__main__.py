@@ -68,6 +68,8 @@ def _parsed_corpora(collex: Collex, wanted: set[str], work: Path, tokens: int, s
         server = latency.restarted(server, "--workers", str(cores()))
         for corpus in ("web", "large"):
             latency.first_visit(server.url, corpus)
+            if corpus == "large":
+                lists.terms(server, corpus, "web", runs[corpus].seconds)
             latency.sketches(server, corpus)
             latency.views(server.url, corpus)
             latency.slices(server.url, corpus)

@@ -150,6 +150,12 @@ def _views(words: list[Word], rows: list[dict[str, Any]]) -> Iterator[tuple[str,
     yield "scores of a pair", "sketch/scores", rows
     yield "completions", "completions", [{"word": word["word"][:2]} for word in words]
     yield "word list", "words", [{"pattern": word["word"][:1] + "*", "pos": word["pos"]} for word in words]
+    pages = [{"page": 1 + at % 40} for at in range(len(words))]
+    patterns = [{"pattern": word["word"]} for word in words]
+    yield "terms", "terms", pages
+    yield "terms with a word", "terms", patterns
+    yield "n-grams", "ngrams", pages
+    yield "n-grams with a word", "ngrams", patterns
     yield (
         "strongest pairs",
         "pairs",

@@ -32,3 +32,13 @@ def trends(server: Server, corpus: str, import_seconds: float) -> None:
         seconds = client.seconds(path + query)
         listed = sum(json.loads(client.get(path + query))["directions"].values())
         report(name, seconds / import_seconds, f"{seconds:.1f} s, {listed:,} trends", most=0.2)
+
+
+def terms(server: Server, corpus: str, against: str, import_seconds: float) -> None:
+    """Before anything else has asked for them."""
+    heading(f"Preparing the terms of {corpus} against {against}: time / that of the import")
+    client = Client(server.url)
+    for name, view in {"terms": "terms?", "ngrams": "ngrams?n=3&"}.items():
+        seconds = client.seconds(path := f"/api/v1/corpora/{corpus}/{view}against={against}")
+        listed = json.loads(client.get(path))[name]
+        report(name, seconds / import_seconds, f"{seconds:.1f} s, {listed:,} listed", most=0.2)

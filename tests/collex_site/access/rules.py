@@ -99,6 +99,8 @@ CORPUS_PAGES = {
     "timeline": READER,
     "expectation": READER,
     "words": READER,
+    "ngrams": READER,
+    "terms": READER,
     "pairs": READER,
     "pairs/expectation": READER,
     "databases": READER,
@@ -120,6 +122,7 @@ CORPUS_PAGES = {
     "concordance/settings": EDITOR,
     "entries": LEXICOGRAPHER,
     "entries/entry": LEXICOGRAPHER,
+    "entries/from-terms": LEXICOGRAPHER,
     "entries/from-word-list": LEXICOGRAPHER,
     "entries/from-trends": LEXICOGRAPHER,
     "entries/next": LEXICOGRAPHER,
@@ -193,6 +196,8 @@ CORPUS_API = {
     "timeline": READER,
     "expectation": READER,
     "words": READER,
+    "ngrams": READER,
+    "terms": READER,
     "pairs": READER,
     "pairs/expectation": READER,
     "databases": (READER, EDITOR),
@@ -219,6 +224,9 @@ CORPUS_API = {
     "example-settings": (READER, EDITOR),
     "decisions": LEXICOGRAPHER,
     "agreement": LEXICOGRAPHER,
+    "term-decisions": LEXICOGRAPHER,
+    "term-judgements": LEXICOGRAPHER,
+    "term-judgements/<judgement>": LEXICOGRAPHER,
     "judgements": LEXICOGRAPHER,
     "judgements/<judgement>": LEXICOGRAPHER,
     "settlements": EDITOR,
@@ -268,7 +276,11 @@ CORPUS_API = {
 }
 
 # The walk's things are the owner's, and here everyone finds only their own.
-ONES_OWN = {"api/v1/corpora/<corpus>/judgements/<judgement>", "api/v1/corpora/<corpus>/senses/edits/<edit>"}
+ONES_OWN = {
+    "api/v1/corpora/<corpus>/term-judgements/<judgement>",
+    "api/v1/corpora/<corpus>/judgements/<judgement>",
+    "api/v1/corpora/<corpus>/senses/edits/<edit>",
+}
 
 RULES = {
     prefix + route: rule
