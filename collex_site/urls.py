@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("collex_site.lexonomy.urls")),
     path("", include("corpora.web.urls")),
     path("", include("collocations.web.urls")),
+    path("", include("collocations.web.learners.urls")),
 ]
 
 handler400 = error_pages.bad_request

@@ -95,3 +95,5 @@ VISITOR_REFILL = 0.25
 VISITOR_REQUESTS_AT_ONCE = 6  # in one web process, which leaves half its threads to others
 # Any sentence can be opened by its position, so each costs as much as some twenty sketches.
 OPENED_SENTENCE_SECONDS = 0.1
+# How long a proxy or a browser may keep a learner's page, and so how long withdrawing it can take.
+CACHED_SECONDS = 60

@@ -1,0 +1,1 @@
+"""For learners: published dictionaries, the plain look-up, levels and exercises."""
