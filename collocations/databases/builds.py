@@ -31,6 +31,13 @@ from corpora.store.repeats import without_repeats
 from corpora.store.tokens import TokenIndex
 from corpora.store.vocabulary import UNITS, Vocabulary
 
+SECONDS_OF_BURST = 20
+
+
+def seconds_to_settle(build: Build) -> int:
+    """How long work on the whole of a large corpus waits, in case more texts follow."""
+    return SECONDS_OF_BURST if build.version.segments and build.corpus.builds.exclude(retired=None) else 0
+
 
 def build_jobs(database: Database) -> QuerySet[Job]:
     return Job.objects.filter(corpus_id=database.corpus_id, kind="build", subject=database.pk)

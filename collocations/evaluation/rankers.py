@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from collocations.databases.builds import seconds_to_settle
 from collocations.databases.definitions import existing_database
 from collocations.databases.tables import open_tables
 from collocations.evaluation.gold_lists import TEAM, gold_of
@@ -16,7 +17,6 @@ from collocations.evaluation.lists import gather
 from collocations.evaluation.models import GoldList, Ranker
 from collocations.models import DEFAULT_DATABASE, Build
 from collocations.queries.learned.serving import Stored, Trial
-from collocations.queries.preparing import seconds_to_settle
 from collocations.saved_views.models import SavedView
 from collocations.scoring.measures import LEARNED
 from corpora.base.errors import UserError

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from uuid import UUID
 
-from collocations.databases.builds import count_distinct_pairs
+from collocations.databases.builds import count_distinct_pairs, seconds_to_settle
 from collocations.databases.match_index import pair_postings
 from collocations.databases.tables import Tables, stack_of, tables_of
 from collocations.models import Build
@@ -34,7 +34,6 @@ from corpora.models import Job, Version
 from corpora.store.vocabulary import UNITS
 
 KINDS = ("prepare", "prepare segment", "survey")
-SECONDS_OF_BURST = 20
 # Wide windows have many times more matches than trees. Their index waits until someone wants it.
 _MOST_MATCHES_PER_TOKEN = 1.5
 
@@ -87,11 +86,6 @@ def take_steps(tables: Tables, *parts: Steps, progress: Progress = lambda share:
             return
         progress(done / len(steps))
         step()
-
-
-def seconds_to_settle(build: Build) -> int:
-    """How long work on the whole of a large corpus waits, in case more texts follow."""
-    return SECONDS_OF_BURST if build.version.segments and build.corpus.builds.exclude(retired=None) else 0
 
 
 def prepare_job(job: Job, progress: Progress) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 from django.conf import settings
 from django.db import transaction
 
+from collocations.databases.builds import seconds_to_settle
 from collocations.databases.tables import Tables, tables_of
 from collocations.models import Build
-from collocations.queries.preparing import seconds_to_settle
 from collocations.queries.thesaurus.models import EncodedWords
 from collocations.queries.thesaurus.profiles import word_profiles
 from corpora.base.arrays import Array, positions_in
