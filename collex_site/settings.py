@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "collocations.entries",
     "collocations.evaluation",
     "collocations.saved_views",
+    "collocations.learners.levels",
 ]
 
 MIDDLEWARE = [

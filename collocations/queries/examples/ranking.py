@@ -70,11 +70,11 @@ def _merit(lost: Array, times: Array | int = 1) -> Array:
 
 def _sentences(tables: Tables, hits: Hits, preferences: Preferences) -> Sentences:
     flags = token_flags.entry_flags(tables.version_key)
-    return Sentences(tables.index.tokens, flags, hits, _blocked_words(tables, preferences.blocklist))
+    return Sentences(tables.index.tokens, flags, hits, blocked_words(tables, preferences.blocklist))
 
 
 @derived
-def _blocked_words(tables: Tables, blocklist: tuple[str, ...]) -> Array:
+def blocked_words(tables: Tables, blocklist: tuple[str, ...]) -> Array:
     return np.array([word for line in blocklist for word in tables.vocabulary.find(line)], np.int64)
 
 
