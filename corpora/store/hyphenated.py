@@ -30,7 +30,7 @@ def join_hyphenated(rules: Hyphens, entries: Entries, trees: Trees, xpos_names: 
     core = np.where((root - first) % 2, last, root)
     tag, is_attribute = _tags(rules, entries, trees, first, core, root, last)
     objects = trees.labelled(rules.verbal_labels)
-    is_verb = np.isin(core, objects + trees.head[objects])
+    is_verb = positions_in(np.sort(objects + trees.head[objects]), core) >= 0
     is_verb |= entries.among(entries.form, rules.verb_prefixes)[trees.entry[first]]
     instead = np.array([UPOS.index(rules.participles.get(name, "VERB")) for name in xpos_names])
     tag = np.where((tag == _VERB) & ~is_verb, instead[entries.xpos[trees.entry[core]]], tag)

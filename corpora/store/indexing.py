@@ -13,7 +13,7 @@ from corpora.base.spelling import clean
 from corpora.store.annotation import Annotation
 from corpora.store.hyphenated import join_hyphenated
 from corpora.store.lemmas import tagged_by_stem, with_dictionary_forms
-from corpora.store.lexicon import apply_corrections, make_lexicon, read_entries
+from corpora.store.lexicon import apply_corrections, make_lexicon, read_entries, sorted_spellings
 from corpora.store.pronominal import join_pronominal
 from corpora.store.tokens import MultiwordTokens, TokenIndex, Tokens
 from corpora.store.vocabulary import folding
@@ -100,7 +100,10 @@ def build_index(
         upos[block] = entries.upos.take(rows)
         entry_counts += np.bincount(rows, minlength=len(entry_counts))
         deprel_counts += np.bincount(deprel[block], minlength=len(deprel_counts))
-    lexicon = make_lexicon(language, unified, entries, entry_counts, xpos_names, feats_names, trees.deprels)
+    spellings = sorted_spellings(entries.spellings, folding(language, unified))
+    lexicon = make_lexicon(
+        language, unified, entries, spellings, entry_counts, xpos_names, feats_names, trees.deprels
+    )
 
     sentence_texts = np.concatenate(texts)
     text_starts = run_starts(sentence_texts)

@@ -6,12 +6,11 @@ from uuid import UUID
 import numpy as np
 import pyarrow as pa
 
-from corpora.base.arrays import Array, Coded, offsets, positions_in, run_starts, strings_of
+from corpora.base.arrays import Array, Coded, offsets
 from corpora.store.chunks import among
+from corpora.store.joined_lexicon import joined_lexicon
 from corpora.store.layout import Layout, Segment
-from corpora.store.lexicon import make_lexicon
 from corpora.store.tokens import Lexicon, MultiwordTokens, TokenIndex, Tokens
-from corpora.store.word_rules import Entries
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,11 @@ def join(indexes: list[TokenIndex], text_ids: Array) -> Joined:
     )
     segments = [Segment(UUID(int=0), index, _runs_of(runs, number)) for number, index in enumerate(indexes)]
 
-    lexicon, entries, entry_counts = _lexicon(segments)
+    lexicon, entries, entry_counts = joined_lexicon(
+        [index.tokens.lexicon for index in indexes],
+        [_without_removed(each, each.index.entry_counts, each.index.tokens.entry) for each in segments],
+        [each.is_complete for each in segments],
+    )
     words = [_words(each, codes, lexicon) for each, codes in zip(segments, entries, strict=True)]
     own_words = np.full((len(words), len(lexicon.vocabulary)), -1, np.int32)
     deprel_counts = np.zeros(len(lexicon.deprels), np.int64)
@@ -145,105 +148,3 @@ def _words(segment: Segment, entries: Array, lexicon: Lexicon) -> Array:
     for theirs, ours in ((own.lemma, lexicon.lemma), (own.form, lexicon.form)):
         numbers[theirs.take(kept)] = ours.take(entries.take(kept))
     return numbers
-
-
-def _lexicon(segments: list[Segment]) -> tuple[Lexicon, list[Array], Array]:
-    """With each segment's map of entries, and each entry's count. Removed texts leave no word behind."""
-    lexicons = [each.index.tokens.lexicon for each in segments]
-    firsts = offsets(np.array([len(each.form) for each in lexicons]))
-    counts = np.concatenate(
-        [_without_removed(each, each.index.entry_counts, each.index.tokens.entry) for each in segments]
-    )
-
-    def coded(values: list[pa.StringArray], *columns: list[Array]) -> tuple[pa.StringArray, list[Array]]:
-        every = Coded.of(pa.concat_arrays(values))
-        codes = np.split(every.codes, np.cumsum([len(each) for each in values]))
-        return every.values, [np.concatenate(list(map(np.take, codes, column))) for column in columns]
-
-    def rows(name: str) -> Array:
-        arrays = [getattr(each, name).astype(np.int64) for each in lexicons]
-        for array, first in zip(arrays, firsts, strict=False):
-            array[:2] += first
-        return np.hstack(arrays)
-
-    spellings, (written, form, lemma) = coded(
-        [each.originals for each in lexicons],
-        [each.written for each in lexicons],
-        [each.spelled for each in lexicons],
-        [each.written_lemma[0] for each in lexicons],
-    )
-    (xpos_names, (xpos,)), (feats_names, (feats,)) = (
-        coded(
-            [strings_of(getattr(each, f"{name}_names")) for each in lexicons],
-            [getattr(each, name) for each in lexicons],
-        )
-        for name in ("xpos", "feats")
-    )
-    upos, particle_verbs, joined = (
-        np.concatenate([each.upos for each in lexicons]),
-        rows("verbs"),
-        rows("joined"),
-    )
-
-    # An entry that a rule has made is told apart by the one that it was made from, which must stay too.
-    made = np.hstack([particle_verbs, joined[:2]])
-    keys = _mixed(written, form, lemma, upos, xpos, feats)
-    used = counts > 0
-    for _ in range(3):  # as deep as rules build on each other
-        keys[made[1]] = _mixed(keys[made[1]], keys[made[0]])
-        used[made[0][used[made[1]]]] = True
-    for each, first, end in zip(segments, firsts, firsts[1:], strict=False):
-        used[first:end] |= each.is_complete
-    kept, numbers = _distinct(keys, used, int(firsts[1]))
-
-    def renumbered(pairs: Array) -> Array:
-        pairs = pairs[:, positions_in(kept, pairs[1]) >= 0]
-        return np.vstack([numbers[pairs[:2]], pairs[2:]])
-
-    named = Coded(np.concatenate([each.take(kept) for each in (written, form, lemma)]), spellings)
-    named = named.select(np.arange(len(named.codes)))
-    written, form, lemma = np.split(named.codes, 3)
-    entries = Entries(
-        written,
-        form,
-        lemma,
-        upos.take(kept),
-        xpos.take(kept),
-        feats.take(kept),
-        named.values,
-        renumbered(particle_verbs),
-        renumbered(joined),
-    )
-    totals = np.bincount(numbers[used], counts[used], len(kept)).astype(np.int64)
-    vocabulary = lexicons[0].vocabulary
-    lexicon = make_lexicon(
-        vocabulary.language,
-        vocabulary.unified,
-        entries,
-        totals,
-        xpos_names.to_pylist(),
-        feats_names.to_pylist(),
-        list(dict.fromkeys(name for each in lexicons for name in each.deprels)),
-    )
-    return lexicon, np.split(numbers, firsts[1:-1]), totals
-
-
-def _mixed(*columns: Array) -> Array:
-    mixed = np.zeros(len(columns[0]), np.uint64)
-    for column in columns:
-        mixed += column.astype(np.uint64)
-        mixed *= np.uint64(0x9E3779B97F4A7C15)
-        mixed ^= mixed >> np.uint64(32)
-    return mixed
-
-
-def _distinct(keys: Array, used: Array, untouched: int) -> tuple[Array, Array]:
-    """The rows that stay, and each row's number among those, or -1. The first so many are not compared."""
-    rows = np.flatnonzero(used)
-    order = rows.take(keys.take(rows).argsort())
-    starts = run_starts(keys.take(order))
-    same = np.full(len(keys), -1)
-    same[order] = np.minimum.reduceat(order, starts).repeat(np.diff(starts, append=len(order)))
-    same[rows[rows < untouched]] = rows[rows < untouched]
-    stays = same == np.arange(len(keys))
-    return np.flatnonzero(stays), np.where(used, (stays.cumsum() - 1).take(same), -1)

@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpora.base import limits
-from corpora.base.arrays import Array, Coded, Strings, pick, run_starts, strings_of, to_numpy
+from corpora.base.arrays import Array, Coded, Strings, offsets, pick, run_starts, strings_of, to_numpy
 from corpora.base.spelling import clean
 from corpora.base.tags import UPOS, universal_tags
 from corpora.store.tokens import Lexicon
-from corpora.store.vocabulary import Vocabulary, folding
+from corpora.store.vocabulary import Vocabulary
 from corpora.store.word_rules import Entries
 
 Fold = Callable[[str], str]
@@ -113,24 +113,32 @@ def _totals(first: Array, second: Array, counts: Array) -> Array:
     return np.stack([pairs >> 32, pairs & 0xFFFFFFFF, np.bincount(pair, counts[used]).astype(np.int64)])
 
 
+def sorted_spellings(spellings: Strings, fold: Fold) -> tuple[Coded, Coded]:
+    """As they are written, and each of those in lower case."""
+    originals = _sorted(spellings)
+    return originals, _sorted(folded(originals.values, fold))
+
+
 def make_lexicon(
     language: str,
     unified: bool,
     entries: Entries,
+    spellings: tuple[Coded, Coded],
     counts: Array,
     xpos_names: list[str],
     feats_names: list[str],
     deprels: list[str],
 ) -> Lexicon:
     """The result depends on the words alone, not on their order or on how they were cut into chunks."""
-    originals = _sorted(entries.spellings)
-    keys = _sorted(folded(originals.values, folding(language, unified)))
+    originals, keys = spellings
     original = originals.codes[np.stack([entries.lemma, entries.form])]
     word_keys = keys.codes[original] * len(UPOS) + entries.upos
     exists = np.zeros(len(keys.values) * len(UPOS), dtype=bool)
     exists[word_keys] = True
     distinct = np.flatnonzero(exists)
-    words = (np.cumsum(exists, dtype=np.int32) - 1)[word_keys]
+    number = np.empty(len(exists), np.int32)
+    number[distinct] = np.arange(len(distinct))
+    words = number[word_keys]
     spelling_id, tag = np.divmod(distinct, len(UPOS))
 
     # A word that one unit lacks is shown as the other unit has it.
@@ -147,7 +155,7 @@ def make_lexicon(
     vocabulary = Vocabulary(
         language=language,
         spellings=keys.values,
-        first_word=np.searchsorted(spelling_id, np.arange(len(keys.values) + 1)).astype(np.int32),
+        first_word=offsets(np.bincount(spelling_id, minlength=len(keys.values))).astype(np.int32),
         spelling_id=spelling_id.astype(np.int32),
         tag=tag.astype(np.uint8),
         frequency=np.stack([np.bincount(unit, counts, len(distinct)) for unit in words]).astype(np.int64),
