@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import partial
 from itertools import chain
 
-from django.db.models import Count, F
+from django.db.models import F
 from django.utils import timezone
 
 from collocations.counting.layers import Reading, Summary, occurring, summed_frequency, summed_summary
@@ -78,7 +78,7 @@ def merge_job(job: Job, progress: Progress) -> None:
         if target and not teamwork.is_halted(job) and _merge_pieces(target, progress):
             teamwork.report_back(job)
     elif target and not target.unmerged.exists():
-        _replace_sources(target)
+        _replace_sources(target, database)
         merge_and_prepare(build)
     elif target := target or _plan(build):
         teamwork.call_helpers(job, target.unmerged.count())
@@ -141,11 +141,11 @@ def _merge_pieces(target: Layer, progress: Progress) -> bool:
     return True
 
 
-def _replace_sources(target: Layer) -> None:
+def _replace_sources(target: Layer, database: Database) -> None:
     sources = list(target.sources.all())
-    having = Build.objects.filter(layers__in=sources).annotate(found=Count("pk")).filter(found=len(sources))
-    for build in having:
-        build.layers.remove(*sources)
-        build.layers.add(target)
+    for build in filter(None, (database.build, database.next_build)):
+        if build.layers.contains(sources[0]):
+            build.layers.remove(*sources)
+            build.layers.add(target)
     target.sources.update(merging_into=None)
     enqueue_retiring(target.corpus_id)
