@@ -7,11 +7,13 @@ import os
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -53,21 +55,37 @@ class Run:
     megabytes: float  # the largest process, without mapped files
 
 
+class MemoryWatch(threading.Thread):
+    """Finds the most bytes that any process started by this one has had, without mapped files."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.most, self._ended = 0, threading.Event()
+
+    def run(self) -> None:
+        while not self._ended.wait(0.1):
+            for process in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    memory = process.memory_info()
+                    self.most = max(self.most, memory.rss - getattr(memory, "shared", 0))
+
+    def __enter__(self) -> "MemoryWatch":
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ended.set()
+        self.join()
+
+
 def timed(collex: Collex, *arguments: object) -> Run:
     """The whole command, from the start of Python to its exit."""
-    start, peak = time.perf_counter(), 0
-    command = collex.start(*arguments)
-    while True:
-        with suppress(subprocess.TimeoutExpired):
-            command.process.wait(0.02)
-            break
-        with suppress(psutil.Error):
-            memory = psutil.Process(command.process.pid).memory_info()
-            peak = max(peak, memory.rss - getattr(memory, "shared", 0))
-    seconds = time.perf_counter() - start
-    if command.process.returncode:
-        raise RuntimeError(command.output)
-    return Run(seconds, peak / 2**20)
+    with MemoryWatch() as memory:
+        start = time.perf_counter()
+        command = collex.start(*arguments)
+        if command.process.wait():
+            raise RuntimeError(command.output)
+        return Run(time.perf_counter() - start, memory.most / 2**20)
 
 
 def cpu_seconds(pid: int) -> float:
@@ -91,9 +109,14 @@ class Client:
         self._connection.request("GET", path, headers=self._headers)
         response = self._connection.getresponse()
         body = response.read()
+        if response.getheader("Retry-After") and response.status == 503:  # It is being prepared.
+            return self.get(path)
         if response.status != 200:
             raise RuntimeError(f"{path}: {response.status} {body[:300]!r}")
         return body
+
+    def json(self, path: str) -> Any:
+        return json.loads(self.get(path))
 
     def seconds(self, path: str) -> float:
         start = time.perf_counter()
@@ -117,7 +140,7 @@ def settle(collex: Collex) -> None:
         "import time; from corpora.models import Job\n"
         "while Job.objects.filter(state='open').exclude(kind='retire').exists(): time.sleep(0.2)"
     )
-    collex.python(code)
+    collex.python(code, timeout=None)
 
 
 def await_ready(visitor: Visitor, corpus: str) -> None:

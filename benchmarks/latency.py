@@ -19,6 +19,17 @@ from tests.support.server import Server
 Word = dict[str, str]
 
 COMMONEST = 10
+_FIRST_VISIT = [
+    "sketch?word=time",
+    "concordance?word=time",
+    "concordance?word=decision&type=v-n&collocate=make",
+    "concordance?q=of+course",
+    "thesaurus?word=time",
+    "difference?word=problem&other=question",
+    "patterns?word=give",
+    "words",
+    "pairs?type=v-n",
+]
 
 
 def sample_words(client: Client, corpus: str, count: int, seed: int) -> list[Word]:
@@ -54,7 +65,8 @@ def wording_paths(client: Client, corpus: str, words: list[Word]) -> list[str]:
     ]
 
 
-def _timed(client: Client, name: str, paths: list[str], most: float, *, rank: float = 95) -> None:
+def _timed(client: Client, name: str, paths: list[str], most: float) -> dict[str, float]:
+    """Returns the 95th percentile in seconds, by its name."""
     # The last few, which are of rare words, open the files and fill the caches that all words share.
     for path in paths[-3:]:
         client.get(path)
@@ -65,7 +77,8 @@ def _timed(client: Client, name: str, paths: list[str], most: float, *, rank: fl
         f"commonest word again {commonest / healthz:.1f}; "
         f"/healthz {1000 * healthz:.2f} ms"
     )
-    report(name, percentile(times, rank) / healthz, detail, most=most)
+    report(name, percentile(times, 95) / healthz, detail, most=most)
+    return {name: percentile(times, 95)}
 
 
 def restarted(server: Server, *arguments: str) -> Server:
@@ -81,30 +94,28 @@ def restarted(server: Server, *arguments: str) -> Server:
 
 def first_visit(url: str, corpus: str) -> None:
     """It ends once the server has read the corpus ahead, as it does while someone reads the first page."""
-    heading(f"The first visit to {corpus} after a restart: time / median of /healthz")
-    client, start, views = Client(url), time.perf_counter(), ("sketch", "concordance", "thesaurus")
-    times, healthz = client.against_healthz(f"/corpora/{corpus}/{view}?word=time" for view in views)
-    for view, seconds in zip(views, times, strict=True):
-        report(view, seconds / healthz, f"{seconds:.2f} s")
+    heading(f"The first visit to {corpus} after a restart, in seconds")
+    client, start = Client(url), time.perf_counter()
+    times, healthz = client.against_healthz(f"/corpora/{corpus}/{view}" for view in _FIRST_VISIT)
+    for view, seconds in zip(_FIRST_VISIT, times, strict=True):
+        report(view[:60], seconds, f"{seconds / healthz:,.0f} times /healthz", most=2)
     read = None
     while read != (read := getattr(psutil.disk_io_counters(), "read_bytes", 0)):
         time.sleep(1)
     report("seconds until the disk is quiet", time.perf_counter() - start - 1)
 
 
-def sketches(server: Server, corpus: str) -> None:
+def sketches(server: Server, corpus: str) -> dict[str, float]:
     heading(f"Sketches of {corpus}: 95th percentile / median of /healthz")
     client, cookies = Client(server.url), server.sign_in().cookies
     editor = Client(server.url, {"Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items())})
     ways = [("API", client, "/api/v1", 6), ("page", client, "", 25), ("page, for an editor", editor, "", 25)]
+    found = {}
     for seed, (name, visitor, prefix, most) in enumerate(ways, start=10):
         words = sample_words(client, corpus, 400, seed)
-        _timed(
-            visitor,
-            f"sketch {name}",
-            [f"{prefix}/corpora/{corpus}/sketch?{urlencode(word)}" for word in words],
-            most,
-        )
+        paths = [f"{prefix}/corpora/{corpus}/sketch?{urlencode(word)}" for word in words]
+        found |= _timed(visitor, f"sketch {name}", paths, most)
+    return found
 
 
 def slices(url: str, corpus: str) -> None:
@@ -163,14 +174,16 @@ def _views(words: list[Word], rows: list[dict[str, Any]]) -> Iterator[tuple[str,
     )
 
 
-def views(url: str, corpus: str) -> None:
+def views(url: str, corpus: str, most: float = 30) -> dict[str, float]:
     client = Client(url)
     heading(f"First pages of {corpus}: 95th percentile / median of /healthz")
     words = sample_words(client, corpus, 80, 2)
     rows = [row for word in words if (row := commonest_row(client, corpus, word))]
+    found = {}
     for name, path, queries in _views(words, rows):
-        _timed(client, name, [f"/corpora/{corpus}/{path}?{urlencode(query)}" for query in queries], 30)
-    _timed(client, "wordings under a sketch", wording_paths(client, corpus, words), 30)
+        paths = [f"/corpora/{corpus}/{path}?{urlencode(query)}" for query in queries]
+        found |= _timed(client, name, paths, most)
+    return found | _timed(client, "wordings under a sketch", wording_paths(client, corpus, words), most)
 
 
 def time_lines(url: str, corpus: str) -> None:

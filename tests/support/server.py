@@ -54,10 +54,10 @@ class Collex:
     def manage(self, *arguments, check=True, **options):
         return self._run([sys.executable, ROOT / "manage.py", *arguments], check, **options)
 
-    def python(self, code, *arguments, check=True):
+    def python(self, code, *arguments, check=True, **options):
         """Runs code with Django set up on this installation's database, and returns what it prints."""
         code = f"from collex_site import bootstrap; bootstrap.start()\n{code}"
-        return self._run([sys.executable, "-c", code, *arguments], check).stdout
+        return self._run([sys.executable, "-c", code, *arguments], check, **options).stdout
 
     def _run(self, command, check, **options):
         defaults = {"cwd": self.folder, "env": self.environment, "timeout": 600, "encoding": "utf-8"}
