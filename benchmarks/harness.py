@@ -109,7 +109,7 @@ class Client:
         self._connection.request("GET", path, headers=self._headers)
         response = self._connection.getresponse()
         body = response.read()
-        if response.getheader("Retry-After") and response.status == 503:  # It is being prepared.
+        if response.status == 409 and response.getheader("Retry-After"):  # It is being prepared.
             return self.get(path)
         if response.status != 200:
             raise RuntimeError(f"{path}: {response.status} {body[:300]!r}")
