@@ -29,6 +29,8 @@ COMMANDS = {
     "language": "collex_site.commands.texts:language",
     "export": "collex_site.commands.corpora:export",
     "link": "collex_site.commands.parallel:link",
+    "align": "collex_site.commands.parallel:align",
+    "tmx": "collex_site.commands.parallel:tmx",
     "build": "collex_site.commands.build:build",
     "sketch": "collex_site.commands.sketch:sketch",
     "pairs": "collex_site.commands.pairs:pairs",

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.ndimage import convolve1d
+from threadpoolctl import threadpool_limits
 
 from corpora.base.arrays import Array
 from corpora.parallel.aligner.lengths import Lengths
@@ -40,10 +41,11 @@ def align(
     if not (text and translation):
         return np.zeros((0, 4), np.int64), np.zeros(0)
     texts = text, translation
-    found = _align(texts, [EncodedWords(texts, encoder, progress)] if encoder else [])
-    # The encoder may not know one of the languages.
-    if encoder and not _is_convincing(found[1]) and _is_convincing((without := _align(texts, []))[1]):
-        return without
+    with threadpool_limits(1, "blas"):  # The matrices are small: more threads would wait for each other.
+        found = _align(texts, [EncodedWords(texts, encoder, progress)] if encoder else [])
+        # The encoder may not know one of the languages.
+        if encoder and not _is_convincing(found[1]) and _is_convincing((without := _align(texts, []))[1]):
+            return without
     return found
 
 

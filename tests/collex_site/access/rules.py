@@ -68,6 +68,7 @@ CORPUS_PAGES = {
     "texts/<text_id>": EDITOR,
     "metadata": EDITOR,
     "metadata/field": EDITOR,
+    "parallel": EDITOR,
     "duplicates": EDITOR,
     "duplicates/remove": EDITOR,
     "settings": OWNER,
