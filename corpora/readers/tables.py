@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import PurePosixPath
 from typing import IO, Any
 
@@ -33,6 +33,8 @@ _METADATA_TABLES = ("metadata.csv", "metadata.tsv", "metadata.xlsx")
 _DELIMITERS = "\t;,|"
 # For a table of one column, whose commas are text.
 _NO_DELIMITER = "\x1f"
+# Programs that write tabs seldom quote, and then a quotation mark is part of the text.
+_SELDOM_QUOTED = ("\t", _NO_DELIMITER)
 _ROWS_SEARCHED_FOR_HEADER = 50
 _PREAMBLE = re.compile(
     # A code fence with what leads up to it, and Excel's way of naming the delimiter.
@@ -159,21 +161,36 @@ def csv_rows(source: Source, options: ReadOptions) -> Iterator[Row]:
     assert preamble
     sample, skipped = sample[preamble.end() :], preamble[0].count("\n")
     delimiter = preamble["delimiter"] or _delimiter(sample)
-    reader = csv.reader(islice(lines, skipped, None), strict=True, **_dialect(sample, delimiter))
     line, is_table = 1 + skipped, True
+    undecided = delimiter in _SELDOM_QUOTED and '"' not in sample
     try:
-        for cells in reader:
+        for cells, size in _rows(islice(lines, skipped, None), _dialect(sample, delimiter), undecided):
             if preamble["fence"] and "".join(cells[:1]).startswith(preamble["fence"]):
                 is_table = not is_table
             elif is_table:
                 yield line, cells
-            line = reader.line_num + 1 + skipped
+            line += size
     except csv.Error:
         if not source.partial:
             raise source.unreadable(
                 'a quotation mark is not closed, or stands inside a quoted cell. There, write it twice: "".',
                 line,
             ) from None
+
+
+def _rows(lines: Iterator[str], dialect: dict[str, Any], undecided: bool) -> Iterator[tuple[list[str], int]]:
+    """Each with its number of lines. If it is `undecided` whether the file quotes, a misfit settles that."""
+    lines, again = tee(lines)
+    reader, done = csv.reader(lines, strict=True, **dialect), 0
+    try:
+        for cells in reader:
+            yield cells, len([*islice(again, reader.line_num - done)])
+            done = reader.line_num
+    except csv.Error:
+        if not undecided:
+            raise
+        del reader, lines  # They would hold on to all the rest.
+        yield from _rows(again, dialect | {"quoting": csv.QUOTE_NONE}, undecided=False)
 
 
 def _sample_rows(sample: str, **dialect: Any) -> list[list[str]]:
@@ -207,8 +224,10 @@ def _delimiter(sample: str) -> str:
 
 def _dialect(sample: str, delimiter: str) -> dict[str, Any]:
     dialect: dict[str, Any] = {"delimiter": delimiter, "skipinitialspace": delimiter != " "}
-    # Programs that write tabs seldom quote, and then a quotation mark is part of the text.
-    if delimiter in ("\t", _NO_DELIMITER):
+    if delimiter in _SELDOM_QUOTED:
+        # One that does would have quoted a cell with such a mark inside.
+        if '"' in sample and not re.search(r'(?m)(^|\t) *"', sample):
+            dialect["quoting"] = csv.QUOTE_NONE
         try:
             for _ in csv.reader(sample.split("\n"), strict=True, **dialect):
                 pass

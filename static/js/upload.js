@@ -101,7 +101,7 @@ function suggestName() {
   const name = byId("name");
   if (!name || !files.length || name.value !== suggestion) return;
   const [first] = files[0].name.split("/");
-  name.value = suggestion = first.replace(/(\.\w{2,7})+$/, "").replace(/[\\~]/g, " ").slice(0, 80);
+  name.value = suggestion = first.replace(/(\.(\w{2,7}|[a-z]{2}-[a-z]{2}))+$/, "").replace(/[\\~]/g, " ").slice(0, 80);
 }
 
 function showFiles() {

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.readers import read_table
+from corpora.readers.streaming import SAMPLE_BYTES
 from tests.corpora.readers.files import read_file, xlsx
 
 
@@ -82,6 +83,19 @@ def test_unquoted_tabs_keep_quotation_marks():
         '"No," he said.',
         '"Why',
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "late", "expected"),
+    [
+        ("Hello.", '1\t"No," he said.\n2\t"Why"', ['"No," he said.', '"Why"']),
+        ("Hello.", '1\t"Say ""no"".\n\nNow."', ['Say "no".', "Now."]),
+        ('Say "no".', '1\t"It begins.\n2\tIt ends."', ['"It begins.', 'It ends."']),
+    ],
+)
+def test_tabs_whose_quotation_marks_come_late(first, late, expected):
+    rows = f"0\t{'Nothing happens here. ' * 50}\n" * (SAMPLE_BYTES // 1000)
+    assert read_file("a.tsv", f"id\ttext\n0\t{first}\n{rows}{late}\n").paragraphs[-2:] == expected
 
 
 def test_text_column_can_be_chosen_and_a_wrong_one_lists_the_others():
