@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
-from collocations.counting.columns import PairRole, TableColumn
+from collocations.counting.columns import ROLES, PairRole, TableColumn
 from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables
 from collocations.queries.candidates import candidates, scores, usable
@@ -20,7 +20,7 @@ from collocations.queries.sketch.columns import column_id
 from collocations.queries.sources import Source, same_words, source_name
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.lookup import UnknownWord
-from collocations.queries.words.wanted_columns import named_columns
+from collocations.queries.words.wanted_columns import named_columns, shown_columns
 from collocations.scoring.contingency import Table
 from collocations.scoring.measures import MEASURES, TYPICAL_MEASURE
 from collocations.scoring.ranking import best_in_groups, ranks_in_groups
@@ -151,7 +151,8 @@ class _Word:
         self.facing_columns = _same_columns(tables, facing)
 
         # A type that only one grammar has cannot be compared.
-        wanted = np.array([each.is_shown and each.type.key in facing.types for each in tables.columns], bool)
+        in_both = np.array([key in facing.types for key in tables.types])
+        wanted = shown_columns(tables) & in_both[tables.sample_type].repeat(len(ROLES))
         if options.type:
             wanted &= named_columns(tables, options.type, options.role, options.preposition)
         least = options.min_freq_for(tables.tokens, found.uses)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
 from typing import Any
 from urllib.parse import quote
 
@@ -31,10 +32,9 @@ class Address:
 
     def each(self, **values: Iterable[Any]) -> list[str]:
         """One for each row of a list: `sketch.each(word=words, pos=tags)`"""
-        shared = self.but(**dict.fromkeys(values))
-        start = f"{shared}{'&' if shared._parameters else '?'}"
-        columns = ([_encoded(name, value) for value in column] for name, column in values.items())
-        return [start + "&".join(row) for row in zip(*columns, strict=True)]
+        columns: dict[str, Iterable[str]] = {name: repeat(each) for name, each in self._parameters.items()}
+        columns |= {name: [_encoded(name, each) for each in column] for name, column in values.items()}
+        return [f"{self.path}?{'&'.join(row)}" for row in zip(*columns.values(), strict=False)]
 
     def only(self, *names: str) -> "Address":
         return Address(self.path, {name: each for name, each in self._parameters.items() if name in names})

@@ -56,7 +56,7 @@ def fixed(number: float, decimals: int) -> str:
 
 def tenths(score: float, best: float) -> int:
     """The length of a score's bar."""
-    return round(10 * score / best) if score > 0 else 0
+    return round(10 * score / best) if score > 0 and best > 0 else 0
 
 
 def plucked(things: Iterable[Any], field: str) -> list[Any]:

@@ -1,5 +1,6 @@
 """A corpus's own idea of a good example: its weights and its blocklist."""
 
+import json
 import re
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from django.db import transaction
 
 from collocations.queries.examples.criteria import CRITERIA
 from collocations.queries.examples.models import ExampleSettings
+from corpora.base import sql
 from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.library.revisions import Parts, check_revision, take_turn
@@ -29,8 +31,9 @@ class Preferences:
 
 
 def preferences_of(corpus: Corpus) -> Preferences:
-    kept = ExampleSettings.objects.filter(corpus=corpus).first() or ExampleSettings()
-    return Preferences(DEFAULT_WEIGHTS | kept.weights, tuple(kept.blocklist.splitlines()))
+    query = f"SELECT weights::text, blocklist FROM {ExampleSettings._meta.db_table} WHERE corpus_id = %s"
+    [(weights, blocklist)] = sql.execute(query, [corpus.pk], prepare=True) or [("{}", "")]
+    return Preferences(DEFAULT_WEIGHTS | json.loads(weights), tuple(blocklist.splitlines()))
 
 
 @transaction.atomic

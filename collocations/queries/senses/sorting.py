@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import orjson
 
 from collocations.counting.blocks import Cells, sides
+from collocations.counting.columns import PairRole
 from collocations.queries.senses.clustering import FEWEST_USES, divide
 from collocations.queries.senses.contexts import anchors, distinct_uses, heads_of, kept
 from collocations.queries.senses.guessing import drawn_by_fixed, guess
@@ -127,16 +128,14 @@ def _fixed(headword: Headword, senses: Sequence[Sense]) -> Array:
         return by_sentence
     tables, by_collocate = headword.tables, np.zeros_like(by_sentence)
     linked = Linked.of(tables, headword.occurrences, headword.unit)
-    numbers: dict[tuple[str, ...], int] = {
-        (each.type.key, each.role, each.preposition or ""): each.number for each in tables.columns
-    }
     for number, sense in enumerate(senses):
-        for word, pos, *column in sense.collocates:
+        for word, pos, key, role, preposition in sense.collocates:
             spelled = np.array(tables.vocabulary.find(word), np.int64)
             tagged = spelled[np.array(UPOS)[tables.vocabulary.tag[spelled]] == pos]
             meant = np.flatnonzero(np.isin(linked.word, tagged))
-            if column[0]:
-                meant = meant[linked.column[meant] == numbers.get(tuple(column), -1)]
+            if key:
+                column = tables.column_named.get((key, cast(PairRole, role), preposition or None))
+                meant = meant[linked.column[meant] == (column.number if column else -1)]
             by_collocate[linked.occurrence[meant], number] = True
     return np.where(by_sentence.any(axis=1, keepdims=True), by_sentence, by_collocate)
 

@@ -9,7 +9,7 @@ from collocations.databases.tables import open_tables
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.senses.models import StoredSample
 from collocations.queries.senses.proposing import propose, senses_in
-from collocations.queries.senses.samples import Sample, rows_for, stored_sample
+from collocations.queries.senses.samples import Sample, sample_and_job, stored_sample
 from collocations.queries.senses.sorting import Sense
 from collocations.queries.words.headword import Headword
 from corpora.base.errors import UserError
@@ -35,13 +35,10 @@ class Proposed:
 
 
 def proposal_of(headword: Headword) -> Proposed:
-    if sample := stored_sample(headword):
-        return Proposed.of(sample)
-    jobs = Job.objects.filter(corpus_id=headword.tables.corpus_id, kind="senses")
-    if not (job := jobs.filter(subject__in=rows_for(headword).values("pk")).first()):
-        # The job may have ended a moment ago.
-        return Proposed.of(sample) if (sample := stored_sample(headword)) else Proposed("absent")
-    return Proposed("waiting") if job.state == Job.State.OPEN else Proposed("failed", message=job.message)
+    sample, state, message = sample_and_job(headword)
+    if sample or not state:
+        return Proposed.of(sample) if sample else Proposed("absent")
+    return Proposed("waiting") if state == Job.State.OPEN else Proposed("failed", message=message)
 
 
 @transaction.atomic

@@ -93,7 +93,8 @@ def best_columns(
     counts, totals = np.bincount(column), np.bincount(column, cofreq)
     rows = best_in_groups(column, score, cofreq, partner, max([options.top, *lengths.values()]))
     if lengths:
-        most = np.array([lengths.get(column_id(*each.name), options.top) for each in tables.columns])
+        most, present = np.zeros_like(counts), np.flatnonzero(counts).tolist()
+        most[present] = [lengths.get(column_id(*tables.columns[each].name), options.top) for each in present]
         rows = rows[ranks_in_groups(column[rows]) < most[column[rows]]]
     rows = rows[shown_columns(tables)[column[rows]]]
     if options.sort != "score":

@@ -7,7 +7,7 @@ from collocations.databases.tables import Tables
 from collocations.queries.sketch.columns import Column
 from collocations.queries.thesaurus.meanings import meanings_of
 from collocations.queries.thesaurus.profiles import Profiles, word_profiles
-from corpora.base.arrays import Array, spans
+from corpora.base.arrays import Array, distinct, spans
 from corpora.store.vocabulary import Unit
 
 MOST_GROUPED = 300  # rows per column
@@ -68,7 +68,7 @@ def _similarities(profiles: Profiles, lemmas: Array, headword: int) -> Array:
 
     # The few contexts that recur fit a small dense matrix, which is quicker than a sparse one.
     ordered = np.sort(contexts)
-    recurring = np.unique(ordered[1:][ordered[1:] == ordered[:-1]])
+    recurring = distinct(ordered[1:][ordered[1:] == ordered[:-1]])
     slot = np.empty(len(profiles.contexts), np.int32)
     slot[contexts], slot[recurring] = len(recurring), np.arange(len(recurring))
     dense = np.zeros((len(rows), len(recurring) + 1), np.float32)

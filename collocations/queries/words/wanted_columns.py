@@ -3,7 +3,7 @@
 import numpy as np
 
 from collocations.counting.blocks import COLUMN, Cells
-from collocations.counting.columns import PairRole
+from collocations.counting.columns import ROLES, PairRole, column_of
 from collocations.databases.tables import Tables
 from collocations.grammar.splits import case_name, is_unspaced, phrase_name, without_case
 from corpora.base.arrays import Array
@@ -22,17 +22,15 @@ def in_column(tables: Tables, cells: Cells, key: str, role: PairRole, prepositio
 
 def named_columns(tables: Tables, key: str, role: PairRole, preposition: str) -> Array:
     """Per column, whether it is meant. Without a preposition, all the type's columns in this role are."""
-    split = tables.vocabulary.key(preposition) if tables.type(key).split else ""
-    exact = (key, "base", split) in tables.column_named
-    splits = {split} if exact or not split else fuller_names(tables, key, split)
-    meant = (key, "base" if tables.type(key).symmetric else role)
-    return np.array(
-        [
-            (each.type.key, each.role) == meant and (not split or each.preposition in splits)
-            for each in tables.columns
-        ],
-        bool,
-    )
+    kind, meant = tables.type(key), np.zeros(len(tables.columns), bool)
+    role = "base" if kind.symmetric else role
+    if not (split := tables.vocabulary.key(preposition) if kind.split else ""):
+        samples = np.flatnonzero(tables.sample_type == list(tables.types).index(key))
+        meant[column_of(samples, ROLES.index(role))] = True
+        return meant
+    splits = {split} if (key, role, split) in tables.column_named else fuller_names(tables, key, split)
+    meant[[tables.column_named[key, role, each].number for each in splits]] = True
+    return meant
 
 
 def fuller_names(tables: Tables, key: str, split: str) -> set[str]:
