@@ -59,6 +59,13 @@ def pick(strings: Strings, positions: Array) -> Strings:
     return strings.take(from_numpy(np.asarray(positions, dtype=np.int64)))
 
 
+def matching(strings: Strings, pattern: str) -> Array:
+    """Which of them hold a match of the regular expression."""
+    import pyarrow.compute as pc
+
+    return to_numpy(pc.match_substring_regex(strings, pattern))
+
+
 def places_in(values: pa.Array, wanted: pa.Array) -> Array:
     """As `positions_in`, for Arrow's values in any order."""
     import pyarrow.compute as pc

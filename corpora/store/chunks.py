@@ -32,6 +32,11 @@ class Parts:
         return np.repeat(self.text_ids, self.sentences)
 
 
+def texts_in(chunks: Iterable[Parts]) -> Array:
+    """A text comes once for each of its parts."""
+    return np.concatenate([np.zeros(0, np.int64), *(parts.text_ids for parts in chunks)])
+
+
 @dataclass(frozen=True)
 class Piece:
     """CoNLL-U from one file, or of one text."""

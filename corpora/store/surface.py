@@ -8,6 +8,7 @@ from corpora.base.arrays import (
     Array,
     Strings,
     buffers_of,
+    matching,
     offsets,
     pick,
     spans,
@@ -28,7 +29,7 @@ def space_as_in_comments(annotation: Annotation) -> None:
     unmarked = np.ones(len(lengths), dtype=bool)
     unmarked[np.searchsorted(bounds, np.flatnonzero(~annotation.spaced), "right") - 1] = False
     rows = np.flatnonzero(unmarked[notes.sentence])
-    rows = rows[_matching(pick(notes.line, rows), _TEXT)]
+    rows = rows[matching(pick(notes.line, rows), _TEXT)]
     if not len(rows):
         return
     sentences = notes.sentence[rows]
@@ -53,13 +54,13 @@ def with_required_comments(annotation: Annotation, first_number: int) -> Notes:
     notes = annotation.notes
     everything = np.arange(len(annotation.sentence_lengths))
     unnamed, unwritten = (
-        np.setdiff1d(everything, notes.sentence[_matching(notes.line, key)]) for key in (_SENT_ID, _TEXT)
+        np.setdiff1d(everything, notes.sentence[matching(notes.line, key)]) for key in (_SENT_ID, _TEXT)
     )
     names = strings_of(f"# sent_id = s{first_number + number}" for number in unnamed.tolist())
     lines = pa.concat_arrays([notes.line, names, _text_comments(annotation, unwritten)])
     sentence = np.concatenate([notes.sentence, unnamed, unwritten])
     none = np.zeros(len(unnamed) + len(unwritten), np.int32)
-    among_words = np.append((notes.words_before > 0) | ~_matching(notes.line, "^#"), none)
+    among_words = np.append((notes.words_before > 0) | ~matching(notes.line, "^#"), none)
     order = np.lexsort((among_words, sentence))
     return Notes(
         sentence=sentence[order],
@@ -72,7 +73,7 @@ def with_required_comments(annotation: Annotation, first_number: int) -> Notes:
 def paragraph_starts(annotation: Annotation) -> Array:
     """Per sentence, whether it begins a paragraph."""
     notes, starts = annotation.notes, np.zeros(len(annotation.sentence_lengths), dtype=bool)
-    starts[notes.sentence[_matching(notes.line, r"^#\s*newpar")]] = True
+    starts[notes.sentence[matching(notes.line, r"^#\s*newpar")]] = True
     return starts
 
 
@@ -103,7 +104,3 @@ def _surface_forms(annotation: Annotation, words: Array) -> Strings:
     tokens = pc.replace_substring_regex(pick(notes.line, ranges), r"^[^\t]*\t", "", max_replacements=1)
     fields = pc.split_pattern(pa.concat_arrays([entry.values, strings_of([""]), tokens]), "\t", max_splits=1)
     return pick(fields.values, to_numpy(fields.offsets)[codes[words]])
-
-
-def _matching(lines: Strings, pattern: str) -> Array:
-    return to_numpy(pc.match_substring_regex(lines, pattern))

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.compute as pc
 
 from collocations.counting.blocks import COLUMN, FREQUENT, samples, sides
 from collocations.counting.pairs import BASE, C1, COLLOCATE, R1
 from collocations.databases.tables import Tables
-from corpora.base.arrays import Array, positions_in, to_numpy
+from corpora.base.arrays import Array, positions_in
 from corpora.base.facts import facts_in
 from corpora.base.tags import UPOS
 from corpora.base.word_classes import OPEN_CLASSES, tagged
 from corpora.store.cache import stored
+from corpora.store.entry_patterns import featured, spelled
 from corpora.store.vocabulary import UNITS, Unit
 
 _CLOSED = facts_in(__package__, "words.toml")
@@ -88,13 +88,10 @@ def _printable(tables: Tables, unit: Unit) -> Array:
         uses = np.bincount(among, index.entry_counts, size)
         return np.bincount(among, index.entry_counts * holds, size) > least * uses
 
-    def spelled(pattern: str) -> Array:
-        return to_numpy(pc.match_substring_regex(lexicon.originals, pattern)).take(lexicon.written)
-
     # German capitalises all its nouns, and English only what comes from a name.
-    capital = spelled(r"^\p{Lu}")
+    capital = spelled(lexicon, r"^\p{Lu}")
     named = mostly(capital) & ~mostly(capital, tags).take(vocabulary.tag)
-    ordinal = np.array(["NumType" in name for name in lexicon.feats_names], bool).take(lexicon.feats)
+    ordinal = featured(lexicon, "NumType")
     listed = [
         word
         for tag, spellings in _CLOSED.get(vocabulary.language, {}).items()
@@ -102,6 +99,6 @@ def _printable(tables: Tables, unit: Unit) -> Array:
         for word in vocabulary.find(spelling)
         if UPOS[vocabulary.tag[word]] == tag
     ]
-    unfit = ordinal | spelled(r"\pN|^\PL|^[a-zA-Z]$|\.$")
+    unfit = ordinal | spelled(lexicon, r"\pN|^\PL|^[a-zA-Z]$|\.$")
     unfit |= np.isin(lexicon.lemma, listed) | np.isin(lexicon.form, listed)
     return tagged(vocabulary.tag, *OPEN_CLASSES) & ~named & ~mostly(unfit, least=0.5)

@@ -1,16 +1,15 @@
 """What each entry of a lexicon means for the sentences that it stands in, as flags."""
 
-import re
 from functools import partial
 from uuid import UUID
 
 import numpy as np
-import pyarrow.compute as pc
 
-from corpora.base.arrays import Array, to_numpy
+from corpora.base.arrays import Array, matching
 from corpora.base.facts import facts_in
 from corpora.base.word_classes import tagged
 from corpora.library.versions import token_index
+from corpora.store import entry_patterns
 from corpora.store.cache import stored
 from corpora.store.tokens import Lexicon
 
@@ -33,24 +32,17 @@ _FINITE_TAGS = r"^(VB[DPZ]|MD|V[ABDHV][BDPZ]|VM0|V[AMV]FIN)$"
 def entry_flags(version_key: UUID) -> Array:
     lexicon = token_index(version_key).tokens.lexicon
     vocabulary, has_tag = lexicon.vocabulary, partial(tagged, lexicon.upos)
-
-    def spelled(pattern: str) -> Array:
-        return to_numpy(pc.match_substring_regex(lexicon.originals, pattern))[lexicon.written]
-
-    def named(pattern: str, names: list[str], codes: Array) -> Array:
-        return np.array([bool(re.search(pattern, name)) for name in names], bool)[codes]
-
-    def featured(pattern: str) -> Array:
-        return named(pattern, lexicon.feats_names, lexicon.feats)
+    spelled, featured = (partial(test, lexicon) for test in (entry_patterns.spelled, entry_patterns.featured))
 
     def listed(kind: str) -> Array:
         spellings = _TIES.get(vocabulary.language, {}).get(kind, "").split()
         return np.isin(lexicon.lemma, [word for each in spellings for word in vocabulary.find(each)])
 
-    capital = to_numpy(pc.match_substring_regex(lexicon.originals, r"^\p{Lu}\p{Ll}"))
+    capital = matching(lexicon.originals, r"^\p{Lu}\p{Ll}")
     word, verb, quote = spelled(r"[\pL\pN]"), has_tag("VERB", "AUX"), spelled(_QUOTES)
     ends = spelled(_TERMINAL)
-    finite = verb & (featured("VerbForm=Fin|Mood=") | named(_FINITE_TAGS, lexicon.xpos_names, lexicon.xpos))
+    finite_tag = entry_patterns.named(lexicon.xpos_names, _FINITE_TAGS)[lexicon.xpos]
+    finite = verb & (featured("VerbForm=Fin|Mood=") | finite_tag)
     demonstrative = has_tag("PRON", "DET", "ADV") & featured("PronType=Dem")
     # Without features, any pronoun may point to something outside the sentence.
     pronoun = has_tag("PRON") | (has_tag("DET") & featured(r"Poss=Yes"))

@@ -13,6 +13,7 @@ from collocations.queries.words.headword import Headword, are_apart
 from corpora.base.arrays import Array, positions_in
 from corpora.base.tags import UPOS
 from corpora.base.word_classes import CONTENT
+from corpora.store.entry_patterns import named
 from corpora.store.vocabulary import Unit
 
 _REACH = 15  # tokens, for a word that no collocation type links
@@ -87,9 +88,9 @@ def uses_apart(tables: Tables, known_uses: Array, runs: Array, unit: Unit) -> Ar
 def _breaks_idiom(tables: Tables, rows: Array, runs: Array) -> Array:
     """Where a verb takes a bare singular, "the" or a possessive makes another phrase: take the place of."""
     tokens, breaks = tables.index.tokens, np.zeros(len(rows), bool)
-    definite = np.array(["Definite=Def" in each or "Poss=Yes" in each for each in tokens.lexicon.feats_names])
-    possessive = np.array([each.endswith("poss") for each in tokens.lexicon.deprels])
-    plural = np.array(["Number=Plur" in each for each in tokens.lexicon.feats_names])
+    definite = named(tokens.lexicon.feats_names, "Definite=Def|Poss=Yes")
+    possessive = named(tokens.lexicon.deprels, "poss$")
+    plural = named(tokens.lexicon.feats_names, "Number=Plur")
     for slot in range(1, runs.shape[1]):
         before, own = (UPOS[commonest(tokens.upos[runs[:, each]])] for each in (slot - 1, slot))
         is_plural = commonest(plural[tokens.lexicon.feats[tokens.entry[runs[:, slot]]]])

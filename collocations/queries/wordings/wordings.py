@@ -1,6 +1,5 @@
 """The typical wording of a collocation: the commonest stretch of the corpus that joins its words."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from uuid import UUID
@@ -12,6 +11,7 @@ from corpora.base.arrays import Array, run_starts
 from corpora.base.word_classes import tagged
 from corpora.library.versions import token_index
 from corpora.store.cache import derived, stored
+from corpora.store.entry_patterns import featured
 from corpora.store.sentences import written_stretches
 from corpora.store.whole_words import rest_of_word
 
@@ -224,10 +224,7 @@ def kinds_of(version_key: UUID) -> Kinds:
     lexicon = token_index(version_key).tokens.lexicon
     has_tag = partial(tagged, lexicon.upos)
 
-    def featured(pattern: str) -> Array:
-        return np.array([bool(re.search(pattern, name)) for name in lexicon.feats_names], bool)[lexicon.feats]
-
-    vocabulary, article = lexicon.vocabulary, has_tag("DET") & featured("PronType=Art|Definite=")
+    vocabulary, article = lexicon.vocabulary, has_tag("DET") & featured(lexicon, "PronType=Art|Definite=")
     plain, joined = vocabulary.particle_verbs
     without_particle = np.arange(len(vocabulary))
     without_particle[joined] = plain
@@ -237,13 +234,13 @@ def kinds_of(version_key: UUID) -> Kinds:
         FUNCTION: has_tag("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ"),
         VERB: has_tag("VERB"),
         NOUN: has_tag("NOUN"),
-        INFLECTED: ~cited | (has_tag("VERB") & featured("VerbForm=Part")),
+        INFLECTED: ~cited | (has_tag("VERB") & featured(lexicon, "VerbForm=Part")),
         ARTICLE: article if article.any() else has_tag("DET"),
         ADPOSITION: has_tag("ADP"),
-        REFLEXIVE: has_tag("PRON") & featured("Reflex=Yes"),
+        REFLEXIVE: has_tag("PRON") & featured(lexicon, "Reflex=Yes"),
         PUNCTUATION: has_tag("PUNCT"),
         HYPHEN: np.isin(form, vocabulary.spelling_id[[*vocabulary.find("-"), *vocabulary.find("‐")]]),
-        CLAUSAL: has_tag("AUX", "SCONJ") | (has_tag("PRON") & ~featured("Poss=Yes|Reflex=Yes")),
+        CLAUSAL: has_tag("AUX", "SCONJ") | (has_tag("PRON") & ~featured(lexicon, "Poss=Yes|Reflex=Yes")),
         PHRASAL: np.isin(lexicon.lemma, joined),
     }
     flags = np.zeros(len(form), np.uint16)

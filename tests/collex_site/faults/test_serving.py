@@ -122,16 +122,13 @@ def test_the_disk_of_postgresql_is_full(tmp_path, undisturbed):
         assert "The disk is full" in collex.run("add", "full", "texts.conllu", check=False).stderr
         collex.shut("building")
         filler.unlink()
-        backend = collex.held("building")
+        collex.held("building")
 
-        # With none at all, PostgreSQL may go down too. Or it makes room as it restarts, and the job goes on.
+        # With none at all, PostgreSQL may go down too.
         filler = fill(collex.data_dir)
         os.kill(collex.postgres_pid(), signal.SIGQUIT)
-        said = (
-            "SELECT id FROM corpora_job WHERE message = %s "
-            "UNION SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND pid <> %s"
-        )
-        wait_for(lambda: "The disk is full" in site.server.output or collex.ask(said, DISK_FULL, backend))
+        said = "SELECT id FROM corpora_job WHERE message = %s"
+        wait_for(lambda: "The disk is full" in site.server.output or collex.ask(said, DISK_FULL))
         filler.unlink()
         collex.shut()
         assert collex.tables("full") == undisturbed[TREES]

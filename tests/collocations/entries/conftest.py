@@ -1,4 +1,6 @@
 import json
+from itertools import count
+from urllib.parse import quote
 
 import pytest
 from django.contrib.auth.models import User
@@ -7,8 +9,10 @@ from django.test import Client
 from corpora.models import Membership, Role
 from tests.collocations.entries.texts import TEXTS
 from tests.support.corpus import make_corpus
+from tests.support.server import wait_for
 
 API = "/api/v1/corpora/test/"
+_numbers = count()
 
 
 class Member:
@@ -63,3 +67,28 @@ def ben(corpus):
 @pytest.fixture
 def editor(corpus):
     return Member("editor", corpus, Role.EDITOR)
+
+
+@pytest.fixture(scope="session")
+def colleague(server):
+    server.create_user("colleague")
+    return server.sign_in("colleague")
+
+
+@pytest.fixture(scope="session")
+def administrator(server):
+    return server.sign_in()
+
+
+@pytest.fixture
+def site(server, administrator, colleague, page):
+    """The addresses of a fresh corpus's pages and of its API, with the administrator signed in."""
+    name = f"Whose? #{next(_numbers)}"
+    api = f"/api/v1/corpora/{quote(name)}"
+    administrator.post("/api/v1/corpora", json={"name": name, "language": "en"}).raise_for_status()
+    administrator.post(f"{api}/files", files={"files": ("texts.conllu", TEXTS)}).raise_for_status()
+    administrator.put(f"{api}/members/colleague", json={"role": "lexicographer"}).raise_for_status()
+    cookies = administrator.cookies.items()
+    page.context.add_cookies([{"name": key, "value": value, "url": server.url} for key, value in cookies])
+    wait_for(lambda: colleague.get(f"{api}/sketch?word=decision").ok)
+    return server.url + api.removeprefix("/api/v1"), api

@@ -2,23 +2,11 @@
 
 from playwright.sync_api import expect
 
-from tests.collocations.entries.test_browser import press, row
-from tests.collocations.entries.texts import TEXTS
-from tests.support.server import ROOT, wait_for
-
-SET_UP = f"""
-import sys; sys.path.insert(0, {str(ROOT)!r})
-from tests.support.corpus import make_corpus
-make_corpus(sys.argv[1], "senses")
-"""
+from tests.collocations.entries.browsing import press, row
 
 
-def test_senses_are_corrected_on_the_sketch_and_show_in_the_entry(page, server):
-    server.collex.python(SET_UP, TEXTS)
-    server.sign_in_page(page)
-    url = f"{server.url}/corpora/senses/sketch?word=decision"
-    wait_for(lambda: page.request.get(url.replace("/corpora", "/api/v1/corpora")).ok)
-    page.goto(url)
+def test_senses_are_corrected_on_the_sketch_and_show_in_the_entry(page, site):
+    page.goto(f"{site[0]}/sketch?word=decision")
     page.get_by_role("link", name="By sense").click()
     cards = page.locator(".by-sense .column")
     expect(cards).to_have_count(1)
