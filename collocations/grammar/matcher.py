@@ -42,14 +42,20 @@ class Matcher:
         self._compiled: dict[str, Step] = {}
         self._lock = threading.Lock()
 
-    def match(self, tokens: Tokens, keys: Collection[str] | None = None) -> Iterator[Matches]:
-        """Each pair comes once per type and split word. A type may come in several batches, or in none."""
+    def match(
+        self, tokens: Tokens, keys: Collection[str] | None = None, bases: Array | None = None
+    ) -> Iterator[Matches]:
+        """Each pair comes once per type and split word. A type may come in several batches, or in none.
+
+        `bases` says of each token whether its pairs are wanted.
+        """
+        start = Start() if bases is None else Start((lambda _, positions: bases.take(positions),))
         wanted = None if keys is None else {self.grammar.type(key).key for key in keys}
         block = Block(tokens)
         whole = Walk(block, 0, block.size, self._batch_pairs)
         for type in self.grammar.types:
             if wanted is None or type.key in wanted:
-                for rows in self._batches(self._step(type), whole):
+                for rows in self._batches(self._step(type), start, whole):
                     if len(rows):
                         yield Matches(type, rows.base, rows.current, rows.split)
 
@@ -76,27 +82,27 @@ class Matcher:
                 self._compiled[type.key] = self._compiler.step(_path(type))
             return self._compiled[type.key]
 
-    def _batches(self, step: Step, whole: Walk) -> Iterator[Rows]:
+    def _batches(self, step: Step, start: Start, whole: Walk) -> Iterator[Rows]:
         """Pairs with different bases differ, so any run of bases can be matched on its own."""
         block, first, width = whole.block, 0, whole.end
         while first < block.size:
             end = min(first + width, block.size)
             try:
                 rows = _pairs(
-                    step, whole if end - first == block.size else Walk(block, first, end, whole.limit)
+                    step, start, whole if end - first == block.size else Walk(block, first, end, whole.limit)
                 )
             except TooMany:
                 if end - first > 1:
                     width = max((end - first) // 3, 1)
                     continue
-                yield from self._one_base(step, block, first)
+                yield from self._one_base(step, start, block, first)
             else:
                 yield rows
                 if len(rows) < whole.limit / 8:
                     width += width // 4 + 1
             first = end
 
-    def _one_base(self, step: Step, block: Block, base: int) -> Iterator[Rows]:
+    def _one_base(self, step: Step, start: Start, block: Block, base: int) -> Iterator[Rows]:
         """With one split word, a base has at most one partial match for each token of its sentence."""
         sentence = block.sentence[base]
         length = int(block.sentence_starts[sentence + 1] - block.sentence_starts[sentence])
@@ -105,7 +111,7 @@ class Matcher:
         while shares:
             parts, part = shares.pop()
             try:
-                yield _pairs(step, Walk(block, base, base + 1, limit, parts, part))
+                yield _pairs(step, start, Walk(block, base, base + 1, limit, parts, part))
             except TooMany:
                 shares += [(2 * parts, part), (2 * parts, part + parts)]
 
@@ -115,8 +121,8 @@ def _path(type: CollocationType) -> syntax.Path:
     return syntax.Either((*paths, *(map(syntax.reverse, paths) if type.symmetric else ())))
 
 
-def _pairs(step: Step, walk: Walk) -> Rows:
+def _pairs(step: Step, start: Start, walk: Walk) -> Rows:
     # What is still at its start has taken no step, and a word does not collocate with itself.
-    found = [front for front in walk.follow(step, [Start()]) if isinstance(front, Rows)]
+    found = [front for front in walk.follow(step, [start]) if isinstance(front, Rows)]
     rows = walk.merged(found) if found else NO_ROWS
     return rows.where(rows.base != rows.current).distinct()

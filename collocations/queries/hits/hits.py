@@ -289,6 +289,9 @@ class PairHits(HitSet):
         return Hits.collected(batches(), size)
 
     def sample(self, size: int, seed: int = 0) -> Hits:
+        return _found(self.tables, (self._key, size, seed), find=lambda: self._draw(size, seed))
+
+    def _draw(self, size: int, seed: int) -> Hits:
         reach = _enough(size, len(self._anchors), self.count)
         while 2 * reach < len(self._anchors):
             anchors = self._anchors[drawn(len(self._anchors), reach, seed)]
@@ -333,9 +336,8 @@ class PairHits(HitSet):
         row, matcher, whole = self.row, self.tables.matcher, self.tables.index.tokens
         tokens, words = whole.take(sentences), whole.lexicon.words(self.unit)
         shift, parts = whole.sentence_starts[sentences] - tokens.sentence_starts[:-1], []
-        for matches in matcher.match(tokens, [row.type.key]):
-            keep = words.take(tokens.entry.take(matches.base)) == row.base
-            keep &= words.take(tokens.entry.take(matches.collocate)) == row.collocate
+        for matches in matcher.match(tokens, [row.type.key], words.take(tokens.entry) == row.base):
+            keep = words.take(tokens.entry.take(matches.collocate)) == row.collocate
             if matches.split is not None and row.preposition is not None:
                 keep &= matches.split == matcher.split_id(row.preposition)
             base, collocate = matches.base[keep], matches.collocate[keep]
