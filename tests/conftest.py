@@ -40,13 +40,21 @@ def pytest_collection_modifyitems(items):
 def django_db_setup(django_db_blocker):
     """A real private cluster in this run's data folder, started by the first test that needs it."""
     from django.db import connections
+    from django.test import TransactionTestCase
 
     from collex_site import bootstrap
     from collex_site.servers import postgres
+    from corpora.store import cache_folders
+    from tests.support.corpus import empty_database
 
-    with django_db_blocker.unblock():
-        bootstrap.start()
-    yield
+    with pytest.MonkeyPatch.context() as patch:
+        # Nothing here has to outlast a power cut. The programs that tests start still wait for the disk.
+        patch.setitem(postgres.OPTIONS, "fsync", "off")
+        patch.setattr(cache_folders, "_sync", lambda *paths: None)
+        patch.setattr(TransactionTestCase, "_fixture_teardown", staticmethod(empty_database))
+        with django_db_blocker.unblock():
+            bootstrap.start()
+        yield
     with django_db_blocker.unblock():
         connections.close_all()
     postgres.leave()

@@ -3,9 +3,12 @@
 import io
 from pathlib import Path
 
+from django.db import connection, transaction
 from django.db.models.functions import Now
 
+from corpora.base import sql
 from corpora.intake.uploads import receive
+from corpora.jobs.queue import KINDS
 from corpora.jobs.running import run_next
 from corpora.library.access import named
 from corpora.library.catalogue import create_corpus, set_limits
@@ -53,15 +56,35 @@ def add_files(corpus, files, *, run=True, **options):
     return upload
 
 
-def make_corpus(content, name="test", *, language="en", owner=None, public=True, model="", limited=False):
+def make_corpus(
+    content, name="test", *, language="en", owner=None, public=True, model="", limited=False, prepared=False
+):
     """`content` is CoNLL-U, the Path of a file, or a dict as for `add_files`.
 
     Unless it is `limited`, its limits for readers are lifted, since most tests read without signing in.
+    Unless it is `prepared` or comes from a Path, what a worker prepares is made on first use instead.
     """
     corpus = create_corpus(name, ParserChoice("stanza", language, str(model)), owner, public=public)
     if not limited:
         set_limits(corpus, None, False)
+    kinds = [kind for kind in KINDS if kind != "prepare" or prepared or isinstance(content, Path)]
     if not isinstance(content, dict):
         content = {content.name if isinstance(content, Path) else "texts.conllu": content}
-    add_files(corpus, content)
+    add_files(corpus, content, run=False)
+    while run_next(kinds=kinds):
+        pass
+    corpus.jobs.exclude(kind__in=kinds).delete()
     return named(corpus.name)
+
+
+def empty_database():
+    """As Django's `flush`, which takes longer than most tests since it makes new files for all tables."""
+    tables = {*connection.introspection.django_table_names(only_existing=True, include_views=False)}
+    tables -= {"auth_permission", "django_content_type"}
+    query = "SELECT name FROM unnest(%s::text[]) name WHERE pg_relation_size(name) > 0"
+    if used := [name for (name,) in sql.execute(query, [list(tables)])]:
+        with transaction.atomic():
+            sql.execute("SET LOCAL session_replication_role = replica")  # Rows may then go in any order.
+            for table in used:
+                sql.execute(f"DELETE FROM {table}")
+        sql.execute(f"VACUUM {', '.join(used)}")  # New rows then lie in the order of their making.
