@@ -40,10 +40,10 @@ def is_unspaced(language: str) -> bool:
 def phrase_name(words: Iterable[str], language: str) -> str:
     proclitics = load("splits")["proclitics"]
     joined = "".join(word if is_unspaced(language) or word in proclitics else f"{word} " for word in words)
-    return _as_written(joined.rstrip(), language)
+    return joined.rstrip()
 
 
-def _as_written(name: str, language: str) -> str:
+def as_written(name: str, language: str) -> str:
     """A name is made of lemmas, which nobody may write so: jusque à."""
     for pattern, written in table("splits", "written", language).items():
         name = re.sub(pattern, written, name)
@@ -66,7 +66,7 @@ class SplitWords:
         self.names: list[str] = []
 
     def id(self, name: str) -> int:
-        name = _as_written(name, self._lexicon.vocabulary.language)
+        name = as_written(name, self._lexicon.vocabulary.language)
         with self._lock:
             if name not in self._ids:
                 self._ids[name] = len(self.names)

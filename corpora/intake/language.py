@@ -3,7 +3,6 @@
 Each such text gets a later self, as a mended one does. So it stays as it is until all of it is parsed anew.
 """
 
-from collections.abc import Iterable
 from itertools import compress
 
 import numpy as np
@@ -26,7 +25,7 @@ from corpora.parallel.by_ids import parallel_ids
 from corpora.parsers import ParserChoice, missing_parser
 from corpora.readers import ReadOptions
 from corpora.store.annotation import Annotation
-from corpora.store.chunks import Parts, chunk_parts
+from corpora.store.chunks import Parts, chunk_parts, texts_in
 from corpora.store.fingerprints import parsed_paragraphs
 from corpora.store.packing import unpack
 from corpora.store.surface import paragraph_starts
@@ -69,7 +68,9 @@ def language_job(job: Job, progress: queue.Progress) -> None:
     raw = {pk: raw[pk] for pk in for_parser if pk in raw}
     texts = corpus.texts.filter(removed=False).order_by("pk").values_list("pk", "first_self")
     latest = {first or pk: pk for pk, first in texts.iterator(5000)}.values()
-    later = dict(zip(sorted(_texts_of(raw.values()).intersection(latest)), new_text_ids(), strict=False))
+    later = dict(
+        zip(sorted(set(texts_in(raw.values()).tolist()).intersection(latest)), new_text_ids(), strict=False)
+    )
 
     chunker = Chunker(upload, [])
     for done, chunk_id in enumerate(raw):
@@ -77,7 +78,7 @@ def language_job(job: Job, progress: queue.Progress) -> None:
         _copy(chunk_id, later, chunker)
 
     served = contents_of(corpus.version_id).text_ids.tolist() if corpus.version_id else []
-    unfinished = sorted(_texts_of(unparsed.values()).difference(served))
+    unfinished = sorted(set(texts_in(unparsed.values()).tolist()).difference(served))
     choice = ParserChoice(upload.parser, upload.options["language"], upload.model)
     with judging(corpus.pk) as locked:
         sql.execute(_LATER_SELVES, [unfinished, list(later), list(later.values())])
@@ -93,10 +94,6 @@ def language_job(job: Job, progress: queue.Progress) -> None:
     enqueue_parsing(corpus, chunker.raw_chunks)
     queue.enqueue_publishing(corpus.pk)
     enqueue_tidying(corpus.pk)
-
-
-def _texts_of(chunks: Iterable[Parts]) -> set[int]:
-    return {text_id for parts in chunks for text_id in parts.text_ids.tolist()}
 
 
 def _copy(chunk_id: int, later: dict[int, int], chunker: Chunker) -> None:

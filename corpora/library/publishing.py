@@ -1,6 +1,5 @@
 """Publishes the texts that are ready as a new version."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -24,7 +23,7 @@ from corpora.library.versions import (
     store_vocabulary,
 )
 from corpora.models import Corpus, Job, Version
-from corpora.store.chunks import Parts, among, chunk_parts
+from corpora.store.chunks import Parts, among, chunk_parts, texts_in
 from corpora.store.packing import pack
 from corpora.store.word_rules import word_rules
 
@@ -39,7 +38,7 @@ class _Publication:
         self.corpus = corpus
         # Unparsed chunks are listed first: one that is parsed in between then holds its text back.
         unparsed = chunk_parts(corpus.pk, parsed=False)
-        self.replacing: list[Succession] = successions(corpus.pk, _texts_of(unparsed.values()))
+        self.replacing: list[Succession] = successions(corpus.pk, texts_in(unparsed.values()))
         self.texts = Texts(_ready_parts(corpus, unparsed, passed_over(self.replacing)))
         self._rules: dict[str, Any] = {"language": corpus.language, "corrections": replacements(corpus)}
         self.waiting = list(corpus.versions.filter(waiting=True).values_list("pk", flat=True))
@@ -162,16 +161,12 @@ def merge_job(job: Job, progress: Progress) -> None:
     enqueue_publishing(job.corpus_id, after_intake=False)
 
 
-def _texts_of(chunks: Iterable[Parts]) -> Array:
-    return np.concatenate([np.zeros(0, np.int64), *(parts.text_ids for parts in chunks)])
-
-
 def _ready_parts(corpus: Corpus, unparsed: dict[int, Parts], left_out: Array) -> dict[int, Parts]:
     """A text joins once all its chunks are parsed or set aside."""
     set_aside = set(
         corpus.jobs.filter(kind="parse", state=Job.State.FAILED).values_list("subject", flat=True)
     )
-    unfinished = _texts_of(parts for chunk_id, parts in unparsed.items() if chunk_id not in set_aside)
+    unfinished = texts_in(parts for chunk_id, parts in unparsed.items() if chunk_id not in set_aside)
     if corpus.version_id is not None:
         unfinished = np.setdiff1d(unfinished, contents_of(corpus.version_id).text_ids)
     ready = np.setdiff1d(kept_text_ids(corpus.pk), np.append(unfinished, left_out))

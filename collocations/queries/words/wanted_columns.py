@@ -5,7 +5,7 @@ import numpy as np
 from collocations.counting.blocks import COLUMN, Cells
 from collocations.counting.columns import ROLES, PairRole, column_of
 from collocations.databases.tables import Tables
-from collocations.grammar.splits import case_name, is_unspaced, phrase_name, without_case
+from collocations.grammar.splits import as_written, case_name, is_unspaced, phrase_name, without_case
 from corpora.base.arrays import Array
 from corpora.store.cache import derived
 
@@ -37,7 +37,7 @@ def fuller_names(tables: Tables, key: str, split: str) -> set[str]:
     """The type's columns that a short name stands for: "na" for "na + locative", and "ill" for "illative"."""
     language, words = tables.vocabulary.language, tables.vocabulary.key(split).split()
     meant = {
-        phrase_name(words, language),
+        as_written(phrase_name(words, language), language),
         case_name(split, language),
         *(words[:1] if is_unspaced(language) else []),
     }
