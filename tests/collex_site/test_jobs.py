@@ -22,7 +22,7 @@ def test_every_handler_and_follower_exists():
 
 @pytest.mark.django_db(transaction=True)
 def test_queued_jobs_of_earlier_kinds_are_still_done():
-    corpus = make_corpus(conllu("heavy/ADJ/2/amod rain/NOUN/0/root"))
+    corpus = make_corpus(conllu("heavy/ADJ/2/amod rain/NOUN/0/root"), prepared=True)
     build = open_tables(corpus, "default").build_id
     assert Thesaurus.objects.all().delete()[0] == 1
     cache.clear()
