@@ -20,7 +20,8 @@ from collocations.queries.citations.surroundings import (
 from collocations.queries.citations.uses import GroupedUses
 from corpora.base.arrays import Array, pick, run_starts, spans
 from corpora.base.tags import UPOS
-from corpora.store.vocabulary import Unit
+from corpora.base.word_classes import tagged
+from corpora.store.vocabulary import UNITS, Unit
 from corpora.store.word_rules import word_rules
 
 _ENDING = re.compile("e[mnrs]?$")
@@ -49,7 +50,7 @@ class Inflections:
     @cached_property
     def markers(self) -> list[str]:
         """A preposition of several words has its name from the type."""
-        texts, structure = self._shown(self._choices.marker), self._structure
+        texts, structure = self._shown_markers(self._choices.marker), self._structure
         samples = self._uses.tables.samples
         for word in np.flatnonzero(structure.is_a(Relation.PREPOSITIONAL) & (structure.sample >= 0)).tolist():
             name = without_case(samples[structure.sample[word]].preposition or "")
@@ -60,7 +61,14 @@ class Inflections:
 
     @cached_property
     def complement_markers(self) -> list[str]:
-        return self._uncontracted(self._shown(self._choices.complement[0]))
+        return self._uncontracted(self._shown_markers(self._choices.complement[0]))
+
+    def _shown_markers(self, lemmas: Array) -> list[str]:
+        """A lemma that is never written is the tagger's mistake, so its commonest form is shown."""
+        around, words = inflections(self._uses.tables.version_key), lemmas.copy()
+        unwritten = (lemmas >= 0) & (self._vocabulary.frequency[UNITS.index("form")].take(lemmas) == 0)
+        words[unwritten] = self._lexicon.form.take(around.entries.take(around.first_entry[lemmas[unwritten]]))
+        return self._shown(words, "form")
 
     def _uncontracted(self, markers: list[str]) -> list[str]:
         return [self._shapes.prepositions.get(each, each) for each in map(str.lower, markers)]
@@ -242,7 +250,18 @@ class Inflections:
         pronoun = re.compile(self._shapes.reflexive_in_lemma)
         for word in np.flatnonzero(self._choices.verb).tolist():
             lemmas[word], had[word] = pronoun.subn("", lemmas[word])
+            lemmas[word] = self._infinitive(lemmas[word])
         return lemmas, had
+
+    def _infinitive(self, lemma: str) -> str:
+        """Taggers leave some finite forms as they are. The corpus then has a verb that differs at its end."""
+        vocabulary, is_infinitive = self._vocabulary, re.compile(self._shapes.infinitive).search
+        if is_infinitive(lemma) or len(lemma) < 4:
+            return lemma
+        words = np.array(vocabulary.starting_with(lemma[:-1]), np.int64)
+        words = words[tagged(vocabulary.tag[words], "VERB")]
+        verbs = vocabulary.keys(words[vocabulary.frequency[UNITS.index("lemma")][words].argsort()[::-1]])
+        return next((each for each in verbs if len(each) <= len(lemma) + 1 and is_infinitive(each)), lemma)
 
     @cached_property
     def reflexive(self) -> Array:

@@ -31,7 +31,9 @@ class Shapes:
     placeholders: dict[str, list[str]]
     passive: str = ""
     reflexive_in_lemma: str = "(?!)"
+    infinitive: str = ""
     object_marker: str = ""
+    recipient_marker: str = ""
     genitive: str = "{}"
     adjectives_agree: bool = False
     swallowing: list[str] = field(default_factory=list)

@@ -122,7 +122,7 @@ def roles_at(version_key: UUID, positions: Array) -> Array:
     return roles.view(np.int8).reshape(-1, len(ROLES)).T
 
 
-@stored("surroundings", format=8)
+@stored("surroundings", format=9)
 def surroundings(segment_key: UUID, scheme: str, language: str) -> _Surroundings:
     whole = token_index(segment_key).tokens
     matcher = Matcher(citation_grammar(scheme, language), whole.lexicon)

@@ -95,7 +95,7 @@ def _own_parts(shapes: Shapes, word: _Word) -> Iterator[tuple[str, str]]:
     if word.negated:
         yield "negation", shapes.negation
     if word.recipient:
-        yield "indirect", _placeholder(shapes, Filler.PERSON, "", DATIVE)
+        yield "indirect", _placeholder(shapes, Filler.PERSON, shapes.recipient_marker, DATIVE)
     if word.object:
         yield "object", _placeholder(shapes, word.object, "", ACCUSATIVE)
     if word.complement:

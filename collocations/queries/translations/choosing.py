@@ -33,7 +33,7 @@ class Choice:
     def __init__(self, translations: Passages, lexicon: dict[int, Word], tags: list[int]) -> None:
         """`tags` are those of the own words."""
         self._phrases, self._size = Phrases(translations, lexicon), translations.size
-        self._lexicon, self._tags = lexicon, tags
+        self._lexicon, self._tags, self._heads = lexicon, tags, translations.heads
 
     def best(self) -> Iterator[Phrase]:
         """Each takes its passages away from the others."""
@@ -48,7 +48,7 @@ class Choice:
             fit = [
                 each
                 for each in waiting
-                if (number or each.leads)
+                if (number or (each.leads and self._keeps_the_verb(each)))
                 and each.support >= least
                 and len(each.places) >= max(LEAST_PASSAGES, share * self._size)
             ]
@@ -61,6 +61,10 @@ class Choice:
                 )
                 for each in waiting
             ]
+
+    def _keeps_the_verb(self, phrase: Phrase) -> bool:
+        """A noun may render a verb in a sentence, but not in a dictionary."""
+        return _VERB not in self._tags or any(self._lexicon[word].tag == _VERB for word in phrase.words)
 
     def _around(self, word: int) -> Iterator[Phrase]:
         uses, facts = self._phrases.uses(word), self._lexicon[word]
@@ -107,25 +111,45 @@ class Choice:
         for word, places in sorted(
             self._phrases.longer(phrase.places.items()).items(), key=lambda each: -len(each[1])
         ):
-            if len(places) < _USUAL * len(phrase.places):
+            if len(places) < max(len(phrase.places) / 2, LEAST_PASSAGES):
                 break
             longer = replace(phrase, words=(*phrase.words, word), places=places)
-            if word not in phrase.words and self._belongs(word, longer, is_whole):
+            is_usual = len(places) >= _USUAL * len(phrase.places) or self._is_half(word, longer)
+            if is_usual and word not in phrase.words and self._belongs(word, longer, is_whole):
                 return self._grown(longer)
         return phrase
 
     def _belongs(self, word: int, phrase: Phrase, is_whole: bool) -> bool:
         """`is_whole` tells that the rest of the phrase has a word for each own word."""
         places, slot = phrase.places, phrase.words.index(word)
+        is_verb = self._lexicon[word].tag == _VERB
+        if self._is_half(word, phrase) or (not is_verb and self._holds_together(slot, places)):
+            return True
         if not is_whole:
             return bool(len(places) > 3 or self._strength(word)) and not self._is_explained(word, places)
         is_inside = all(min(tokens) < tokens[slot] < max(tokens) for tokens in places.values())
-        completes = self._strength(word) > 0.6 and (self._lexicon[word].tag != _VERB or _VERB in self._tags)
+        completes = self._strength(word) > 0.6 and (not is_verb or _VERB in self._tags)
         return (
             len(places) > 2
             and (is_inside or completes)
             and not self._is_explained(word, places, 0.6 if is_inside else 0.4)
         )
+
+    def _is_half(self, word: int, phrase: Phrase) -> bool:
+        """Whether it and another word translate an own word about equally often, as in "point de vue"."""
+        facts, others = self._lexicon[word], (self._lexicon[each] for each in phrase.words if each != word)
+        return self._strength(word) == 1 and any(
+            other.slot == facts.slot and 2 / 3 < max(other.rates) / max(facts.rates) < 3 / 2
+            for other in others
+        )
+
+    def _holds_together(self, slot: int, places: Places) -> bool:
+        """Whether two other words are attached only by way of it, and so are a fragment without it."""
+        heads, held = self._heads, 0
+        for tokens in places.values():
+            own = tokens[slot]
+            held += sum(each != own and (heads[each] == own or heads[own] == each) for each in tokens) > 1
+        return _VERB not in self._tags and held > _USUAL * len(places) > 2
 
     def _cover(self, phrase: Phrase, stand_in: float = 0) -> float:
         """How well it gives each own word a translation of its own.
@@ -142,7 +166,7 @@ class Choice:
                 not alike,
                 self._is_explained(word, phrase.places, 0.6),
             )
-            if sum(doubts) > 1:
+            if sum(doubts) > 1 or not (alike or facts.slot == slot):
                 return 0
             is_likely = facts.is_specific(1.5) or 3 * len(phrase.places) > self._size
             return max(facts.strength(slot) * (1 if alike else 0.8), stand_in * (alike and is_likely))

@@ -36,9 +36,8 @@ class Evidence:
         """For each word that was looked up, its usual translations, the commonest first."""
         found: defaultdict[int, list[int]] = defaultdict(list)
         for word, facts in sorted(self.lexicon.items(), key=lambda each: -max(each[1].rates)):
-            slot = facts.rates.index(max(facts.rates))
-            if facts.striking and facts.strength(slot) > 0.6 and np.quantile(facts.rivals, 0.8) < 1:
-                found[slot].append(word)
+            if facts.striking and facts.strength(facts.slot) > 0.6 and np.quantile(facts.rivals, 0.8) < 1:
+                found[facts.slot].append(word)
         return list(found.values())
 
 

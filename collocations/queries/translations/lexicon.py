@@ -28,6 +28,11 @@ class Word:
     bound: float  # Of its uses that translate an own word, the share that have them all.
     rivals: Array  # per passage: how well another word of the original explains it, as against the own ones
 
+    @property
+    def slot(self) -> int:
+        """Of the own word that it translates most often."""
+        return self.rates.index(max(self.rates))
+
     def strength(self, slot: int) -> float:
         """From 0 to 1: how usual a translation of that word it is."""
         excess = self.rates[slot] - min(2.5 * self.chance, self.chance + 0.1)
@@ -96,9 +101,9 @@ def _seen_elsewhere(
     whole = np.bincount(word, has_own.all(axis=0), size)
     met = np.stack([np.bincount(word, each, size) for each in has_own], axis=1)
     several = len(own) > 1
-    rates = (
-        (met - several * whole[:, None]) * scale[:, None] / (parallel.frequency[own] - several * uses).clip(3)
-    )
+    # In a small sample of a common word's uses, one meeting would count for many.
+    apart = (met - several * whole[:, None] - (1 - 1 / scale[:, None]) / 2).clip(0)
+    rates = apart * scale[:, None] / (parallel.frequency[own] - several * uses).clip(3)
 
     # Dice's coefficient with each word of the hits' originals. One meeting may be chance.
     in_passage, context = originals.present()

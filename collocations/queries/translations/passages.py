@@ -3,19 +3,37 @@
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
+from uuid import UUID
 
 import numpy as np
+import pyarrow.compute as pc
 
+from collocations.queries.citations.shapes import shapes_of
 from collocations.queries.translations.parallel import Side
-from corpora.base.arrays import Array, distinct, spans
-from corpora.base.tags import UPOS
+from corpora.base.arrays import Array, distinct, spans, to_numpy
 from corpora.base.word_classes import CONTENT, tagged
+from corpora.library.versions import token_index
+from corpora.store.cache import derived
 
 # Per passage that has a phrase: its tokens, as indexes into `Passages.positions`.
 Places = dict[int, tuple[int, ...]]
 
 _WIDEST_GAP = 4  # tokens from one word to the next, as in "droits de l'homme"
-_ANY_WORD = tuple(tag for tag in UPOS if tag not in ("PUNCT", "SYM"))
+
+
+@derived
+def _counted(version_key: UUID, every_word: bool) -> Array:
+    """Per entry of the lexicon. Taggers take negations, and sometimes hyphens, for content words."""
+    lexicon = token_index(version_key).tokens.lexicon
+    if every_word:
+        return ~tagged(lexicon.upos, "PUNCT", "SYM")
+    vocabulary = lexicon.vocabulary
+    is_mark = to_numpy(pc.match_substring_regex(vocabulary.spellings, r"^\pP+$")).take(vocabulary.spelling_id)
+    counted = tagged(lexicon.upos, *CONTENT) & ~is_mark.take(lexicon.form)
+    if shapes := shapes_of(vocabulary.language):
+        negations = [word for each in shapes.negation.split() for word in vocabulary.find(each)]
+        counted &= ~(np.isin(lexicon.lemma, negations) & tagged(lexicon.upos, "ADV"))
+    return counted
 
 
 class Passages:
@@ -25,7 +43,7 @@ class Passages:
         self.side, self.size, self.every_word = side, len(links), every_word
         positions, passage = side.tokens(links)
         tokens = side.tables.index.tokens
-        kept = tagged(tokens.upos.take(positions), *(_ANY_WORD if every_word else CONTENT))
+        kept = _counted(side.tables.version_key, every_word).take(tokens.entry.take(positions))
         # The last part of a hyphenated word stands for all of it.
         hyphenated = np.flatnonzero(kept[1:] & ~side.tables.index.spaced.take(positions[:-1])) + 1
         reach = tokens.lexicon.reach(tokens.entry.take(positions.take(hyphenated)))
@@ -44,16 +62,19 @@ class Passages:
         return keys >> 32, keys & 0xFFFFFFFF
 
     @cached_property
+    def heads(self) -> Array:
+        """Per token, the one that it depends on, or else itself."""
+        above = np.arange(len(self._all)) + self.side.tables.index.tokens.head.take(self._all)
+        head = above[self._kept]
+        # Some schemes make prepositions heads.
+        head = np.where(self._kept.take(head), head, above.take(head))
+        return np.where(self._kept.take(head), self._kept.cumsum().take(head) - 1, np.arange(len(head)))
+
+    @cached_property
     def edges(self) -> Array:
         """Rows of two tokens, in both orders: one depends on the other, or stands near it. Parsers err."""
         tokens, own = self.side.tables.index.tokens, np.arange(len(self.positions))
-        above = np.arange(len(self._all)) + tokens.head.take(self._all)
-        head = above[self._kept]
-        head = np.where(
-            self._kept.take(head), head, above.take(head)
-        )  # Some schemes make prepositions heads.
-        number = self._kept.cumsum() - 1
-        attached = np.stack([own, number.take(head)])[:, self._kept.take(head) & (number.take(head) != own)]
+        attached = np.stack([own, self.heads])[:, self.heads != own]
         stops = tagged(tokens.upos.take(self._all), "PUNCT", "CCONJ", "SCONJ").cumsum()[self._kept]
         near = np.hstack([np.stack([own[:-step], own[step:]]) for step in (1, 2)])
         apart, parted = (np.diff(each[near], axis=0)[0] for each in (self.positions, stops + self.passage))

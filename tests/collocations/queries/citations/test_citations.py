@@ -64,6 +64,8 @@ def cited(corpus, row, database="default"):
         ("fr", "décision adj-n important", "une décision importante"),
         ("fr", "ordre n-prep-n question de", "une question d'ordre"),
         ("fr", "vote v-prep-n passer au", "passer au vote"),
+        ("fr", "chance v-n donne", "donner une chance à qn"),
+        ("fr", "trait v-n tirer", "tirer un trait entre qch"),
         ("es", "decisión v-n tomar", "tomar una decisión"),
         ("es", "decisión adj-n bueno", "una buena decisión"),
         ("es", "mercado v-prep-n lanzar a", "lanzar algo al mercado"),

@@ -74,6 +74,15 @@ FRENCH = [
     f"importante:important/ADJ/3/amod/{FEMININE}",
     f"une:un/DET/2/det/{INDEFINITE} question/NOUN/0/root/{FEMININE} d':de/ADP/4/case ordre/NOUN/2/nmod",
     f"passons:passer/VERB/0/root au/ADP/3/case/{DEFINITE} vote/NOUN/1/obl/Gender=Masc",
+    # The lemmas of "donne" and "entre" are a tagger's mistakes.
+    "donner/VERB/0/root",
+    f"il/PRON/3/nsubj lui/PRON/3/iobj donne/VERB/0/root une:un/DET/5/det/{INDEFINITE} "
+    f"chance/NOUN/3/obj/{FEMININE}",
+    *[
+        f"en/PRON/2/iobj tirer/VERB/0/root un/DET/4/det/{INDEFINITE} trait/NOUN/2/obj/Gender=Masc "
+        "entre:entrer/ADP/6/case Paris/PROPN/4/nmod"
+    ]
+    * 4,
 ]
 SPANISH = [
     f"tomó:tomar/VERB/0/root una:uno/DET/4/det/{INDEFINITE} buena:bueno/ADJ/4/amod/{FEMININE} "

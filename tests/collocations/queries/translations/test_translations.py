@@ -26,18 +26,24 @@ CLAUSES = [
     (8, "defend city", "défendre ville"),
     (8, "take part", "participer"),
     (6, "sell part", "vendre pièce"),
+    (5, "promote trade", "promotion/NOUN commerce"),
+    (3, "promote trade", "promouvoir commerce"),
+    (4, "promote peace", "promotion/NOUN paix"),
+    (4, "promote art", "promouvoir art"),
+    (8, "defend trade", "défendre commerce"),
     *((1, f"see thing{number}", f"voir chose{number}") for number in range(150)),
 ]
 
 
 def clause(subject, words, article):
     verb, *noun = words.split()
+    verb += "/VERB" * ("/" not in verb)
     rest = (
         [f"{article}/DET/4/det/Definite=Ind|PronType=Art {noun[0]}/NOUN/2/obj/Gender=Fem|Number=Sing"]
         if noun
         else []
     )
-    return " ".join([f"{subject}/PRON/2/nsubj {verb}/VERB/0/root", *rest, "./PUNCT/2/punct"])
+    return " ".join([f"{subject}/PRON/2/nsubj {verb}/0/root", *rest, "./PUNCT/2/punct"])
 
 
 def side(column, subject, article):
@@ -70,6 +76,7 @@ def test_equivalents_lines_and_sketches(ann):
     assert cited(**MAKE | {"collocate": "defend"}) == [("défendre une décision", 5, True)]
     assert cited(word="part", type="v-n", collocate="take") == [("participer", 8, False)]
     assert cited(**MAKE | {"collocate": "regret"}) == []
+    assert [each[1] for each in cited(word="trade", type="v-n", collocate="promote")] == [3, 5]  # verb first
     assert cited(word="decision")[0] == ("décision", 17, True)
 
     def marked(**query):
