@@ -14,7 +14,16 @@ from collex_site.accounts.api_callers import unauthorized
 from collocations.databases.tables import NotBuilt
 from collocations.queries.words.lookup import UnknownWord
 from collocations.queries.words.pairs import NoSuchPair
-from collocations.web.api import databases, example_settings, lab, queries, saved_views, sketch, slices
+from collocations.web.api import (
+    databases,
+    example_settings,
+    lab,
+    queries,
+    saved_views,
+    sketch,
+    slices,
+    web_sketch,
+)
 from collocations.web.api.entries import deciding, editions, entries, headwords, style, terms
 from corpora.base.errors import Forbidden, NotFound, Stale, UserError
 from corpora.base.options import in_words
@@ -68,6 +77,7 @@ _SECTIONS = (
     corrections,
     sharing,
     harvests,
+    web_sketch,
 )
 for _section in (*_SECTIONS, metadata, accounts, deciding, editions, entries, headwords, style, terms):
     api.add_router("", _section.routes.router)

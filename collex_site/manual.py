@@ -36,6 +36,7 @@ SECTIONS = {
     "corpus-delete": "corpora#renaming-and-deleting",
     "new-harvest": "web",
     "harvests": "web",
+    "web-sketch": "web#collocates-from-the-web",
     "harvest": "web#choosing-pages",
     "web-access": "web#switching-web-access-on",
     "sketch": "sketches",

@@ -39,6 +39,11 @@ class Deciding:
         self.printed = printed_keys(corpus, [self._headword], self._correct)  # in the last edition
         self._examples: dict[Key, dict[str, Example]] = {}
 
+    def on_the_web(self, looked_for: str) -> "Deciding":
+        """Its candidates are rows of the look on the web for this spelling."""
+        self.found_in["web"] = looked_for
+        return self
+
     def rows(self, column: Any, items: Iterable[Any]) -> list[Key]:
         """The keys of some rows in a sketch's column."""
         language = self.corpus.language

@@ -35,6 +35,7 @@ class Collocation(Remarked):
     unchecked: bool = False
     heading: str = ""  # of its column, which is its group until someone chooses another
     reworded: bool = False
+    from_web: bool = False
 
 
 @dataclass(slots=True)
@@ -369,7 +370,7 @@ def _merged(
     kept = [quote_of(example) for example in shared.examples(rows) if not example.removed]
     merged = Collocation(rows[0].pk, key, collocate, wording, worded.cofreq, kept, decision, worded.by_hand)
     merged.heading, merged.reworded = placed_twin(key, rows).heading, bool(worded.wording)
-    merged.labels = shared.labels.named(worded.habits)
+    merged.labels, merged.from_web = shared.labels.named(worded.habits), worded.from_web
     remarks = [row for row in stored.remarks if row.candidate_id in numbers]
     remark(merged, remarks, shared.labels, shared.correct, stored.drafted.get(key, {}).get("translations"))
     return merged

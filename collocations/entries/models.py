@@ -94,7 +94,8 @@ class Candidate(OfHeadword, Edited):
     rank = models.SmallIntegerField()  # of its type in the grammar
     default_wording = models.TextField()
     cofreq = models.BigIntegerField(null=True)
-    by_hand = models.BooleanField(default=False)
+    by_hand = models.BooleanField(default=False)  # The corpus had no row for it.
+    from_web = models.BooleanField(default=False, db_default=False)  # but a look on the web had
     habits = models.JSONField(default=list, db_default=[])  # its labels, until it has `Remarks`
 
     # A pair has a further row for each further sense that it stands in. Only the first, 0, is judged.

@@ -23,6 +23,7 @@ from collocations.queries.longer.chains import Chain, FoundChain, Pair, find_cha
 from collocations.queries.options import RowOptions, Tag
 from collocations.queries.phrases.lookup import look_up, named_row
 from collocations.queries.sources import Source
+from collocations.queries.web_sketch.sentences import WebRowOptions, web_row, wording_of
 from collocations.queries.wordings.wordings import SAMPLED_HITS
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.lookup import readings
@@ -63,6 +64,7 @@ class Named(BaseModel):
     sense_label: str | None = Field(
         None, description="That sense's label, by which it is found if the numbers have changed."
     )
+    web: Text = Field("", description="For a row from the web: the word that was looked for there.")
 
 
 def _in_lower_case(pair: Pair, language: str) -> Pair:
@@ -133,7 +135,7 @@ def _create(corpus: Corpus, key: Key, **details: Any) -> Candidate:
 
 
 def candidate_for(corpus: Corpus, named: Named) -> Candidate:
-    """Stores it if it is new. It must then be in the database that `named` names, or in a draft."""
+    """Stores it if it is new. It must then be in the database or look that `named` names, or a draft."""
     key = named_key(corpus, named)
     if stored := _stored(corpus, key):
         return stored
@@ -147,6 +149,8 @@ def candidate_for(corpus: Corpus, named: Named) -> Candidate:
         key, details = find_pattern(Source.open(corpus, named.database), key, named.unit)
         return _stored(corpus, key) or _create(corpus, key, **details)
     tables = open_tables(corpus, named.database)
+    if named.web and not _is_row(tables, key, named.unit):
+        return _from_web(Source.open(corpus, named.database), named)
     found = find_chain(tables, RowOptions.of(named.model_dump()), orjson.dumps(named.chain).decode())
     if named.chain:
         return _longer(corpus, found)
@@ -163,6 +167,31 @@ def candidate_for(corpus: Corpus, named: Named) -> Candidate:
         default_wording=clean(cited.citations[0]),
         cofreq=row.cofreq,
         habits=[habit.label for habit in cited.habits[0]],
+    )
+
+
+def _is_row(tables: Tables, key: Key, unit: Unit) -> bool:
+    try:
+        return row_key(tables, named_row(tables, RowOptions.of(key._asdict() | {"unit": unit}))) == key
+    except UserError:
+        return False
+
+
+def _from_web(source: Source, named: Named) -> Candidate:
+    """It is the same candidate as the row that the corpus may get."""
+    corpus, row = source.corpus, web_row(source, WebRowOptions.of(named.model_dump() | {"word": named.web}))
+    (kind, role, preposition, _), word = row.name, row.headword
+    own, other = (fold(each, corpus.language) for each in (word.word, row.collocate))
+    key = Key(own, word.pos, kind, role, preposition or "", other, row.collocate_pos)
+    return _stored(corpus, key) or _create(
+        corpus,
+        key,
+        shown=word.word,
+        collocate_shown=row.collocate,
+        **grouping(source.tables, source.tables.type(kind), role, preposition),
+        default_wording=wording_of(row),
+        by_hand=True,
+        from_web=True,
     )
 
 

@@ -17,6 +17,7 @@ from collocations.web.pages import (
     terms,
     translations,
     trends,
+    web_sketch,
     wordings,
 )
 from collocations.web.query_page import QueryPage
@@ -48,6 +49,8 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("views/edit", saved_views.edit, name="team-views-edit"),
     path("views/delete", saved_views.delete, name="team-views-delete"),
     path("sketch/scores", sketch.scores, name="sketch-scores"),
+    path("web-sketch", web_sketch.page, name="web-sketch"),
+    path("web-sketch/sentences", web_sketch.sentences, name="web-sketch-sentences"),
     path("additions", additions.novelties, name="corpus-additions"),
     path("additions/words", additions.take_words, name="corpus-additions-words"),
     path("completions", sketch.complete, name="completions"),

@@ -60,6 +60,8 @@ HARVEST_WORDS = 20_000_000
 HARVEST_SEARCHES = 100
 HARVEST_HOURS = 6
 HARVESTS_AT_ONCE = 200  # in one corpus, with its feeds
+# A look on the web: its pages, the sentences of each, the forms that are sought, and the looks of a corpus.
+LOOK_PAGES, LOOK_SENTENCES, LOOK_FORMS, LOOKS_KEPT = 100, 20, 6, 100
 
 ANONYMOUS_BODY_BYTES = 1 * MB
 # As sent: a Cyrillic letter takes 6 characters, a Chinese one 9, and a rare one 12.

@@ -88,7 +88,12 @@ class Basket:
 
     def skip(self, page: Page, reason: str = "") -> None:
         page.state, page.reason, page.text, page.signature = Page.State.SKIPPED, clean(reason), "", None
-        self._changed[page.url] = page
+        page.sentences, self._changed[page.url] = "", page
+
+    def put_back(self, page: Page) -> None:
+        """As if it had not been fetched."""
+        self.skip(page)
+        page.state = Page.State.WAITING
 
     def read(self, page: Page, text_of: Callable[[], WebPage]) -> None:
         """Keeps the page or skips it. A feed's title and date go before the page's own."""
@@ -127,7 +132,7 @@ class Basket:
             if page.metadata.get("url") in known:
                 page.metadata = {}
                 self.skip(page, IN_CORPUS)
-        fields = ["state", "tries", "reason", "metadata", "words", "text", "signature"]
+        fields = ["state", "tries", "reason", "metadata", "words", "text", "signature", "sentences"]
         Page.objects.bulk_create(
             pages, 500, update_conflicts=True, update_fields=fields, unique_fields=["harvest", "url"]
         )

@@ -3,17 +3,23 @@
 import random
 from contextlib import suppress
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice, product
+
+from django.conf import settings
 
 from corpora.base import limits
+from corpora.base.errors import UserError
 from corpora.harvest import listings
 from corpora.harvest.access import web_access
 from corpora.harvest.basket import Basket, page_text
+from corpora.harvest.excerpts import forms_in, sentences_with
 from corpora.harvest.fetcher import Fetcher, linked
 from corpora.harvest.guard import Refused, origin_of
-from corpora.harvest.models import Page
+from corpora.harvest.harvests import parser_for
+from corpora.harvest.models import LOOK, Page
 from corpora.harvest.search import answering, ask_wiki, search, service_address
 from corpora.harvest.transport import Response
+from corpora.parsers import load_parser
 from corpora.readers.web_archives import article
 from corpora.readers.web_pages import Unwanted, WebPage
 
@@ -23,7 +29,7 @@ _LEAST_ARTICLE_WORDS = 100
 
 
 class Addresses:
-    label = "Pages"
+    pace = 1.0  # the share of their usual times that a turn and a first try get
 
     def __init__(self, basket: Basket, web: Fetcher) -> None:
         self.basket, self.web, self.language = basket, web, basket.language
@@ -50,11 +56,12 @@ class Addresses:
     def failed(self, page: Page, reason: str) -> None:
         self.basket.skip(page, reason)
 
+    def end_turn(self) -> None:
+        """Whatever is best done for all of a turn's pages at once."""
+
 
 class Site(Addresses):
     """What lies in the folder of an address, by the site's sitemaps and by links. Or what a sitemap lists."""
-
-    label = "Site"
 
     def arrived(self, page: Page, response: Response) -> None:
         folders, is_given = self.cursor.setdefault("folders", []), page.url in self.lines
@@ -88,8 +95,6 @@ def _bare(url: str) -> str:
 class Seeds(Addresses):
     """As in BootCaT, the seed words are sought in threes. While pages lack, in twos, and then alone."""
 
-    label = "Seed words"
-
     def begin(self) -> None:
         chance, queries = random.Random(0), []
         for size in (3, 2):
@@ -109,12 +114,56 @@ class Seeds(Addresses):
         self.cursor.update(
             queries=rest + [(terms, number + 1)] * results.more, asked=self.cursor["asked"] + 1
         )
+        self.cursor["found"] = bool(self.cursor.get("found") or results.hits)
+        self.basket.harvest.message = "" if self.cursor["found"] else results.trouble
+
+
+class Word(Seeds):
+    """A look on the web. Each form is sought by itself, and so are those that the parser then finds."""
+
+    def __init__(self, basket: Basket, web: Fetcher) -> None:
+        super().__init__(basket, web)
+        self.forms: list[list[str]] = self.cursor["forms"]
+        self.fetched: list[Page] = []
+        if not basket.words:  # Someone is waiting for the first rows.
+            self.pace = 0.5
+
+    def begin(self) -> None:
+        sought = islice(product(*self.forms), limits.LOOK_FORMS)
+        self.cursor.update(queries=[([" ".join(words)], 1) for words in sought], asked=0)
+
+    def arrived(self, page: Page, response: Response) -> None:
+        self.basket.read(page, partial(self._text, response))
+        self.fetched.append(page)
+
+    def _text(self, response: Response) -> WebPage:
+        text = page_text(response, self.language)
+        if not sentences_with(text.paragraphs, self.forms, self.language):
+            raise Unwanted("It has no sentence with the word.")
+        return text
+
+    def end_turn(self) -> None:
+        if not (pages := [page for page in self.fetched if page.state == Page.State.KEPT]):
+            return
+        try:
+            parser = load_parser(parser_for(self.basket.harvest.corpus), settings.MODELS_DIR)
+        except UserError:
+            for page in pages:
+                self.basket.put_back(page)
+            raise
+        wanted = [sentences_with(page.text.split("\n\n"), self.forms, self.language) for page in pages]
+        parsed = iter(parser.parse([sentence for sentences in wanted for sentence in sentences]))
+        for page, sentences in zip(pages, wanted, strict=True):
+            page.sentences = "".join(islice(parsed, len(sentences)))
+        known, *others = self.forms
+        for form in [] if others else forms_in("".join(p.sentences for p in pages), known[0], self.language):
+            if form not in known and len(known) < limits.LOOK_FORMS:
+                known.append(form)
+                self.cursor["queries"].insert(0, ([form], 1))
 
 
 class Feed(Addresses):
     """An item's text is its page's. Where that is not to be had, it is what the feed gives."""
-
-    label = "Feed"
 
     def begin(self) -> None:
         self.basket.find([self.cursor.get("feed", self.lines[0])], is_list=True)
@@ -168,8 +217,6 @@ class Feed(Addresses):
 class Wikipedia(Addresses):
     """Articles at random, fifty to a request, until they have enough words."""
 
-    label = "Wikipedia"
-
     def begin(self) -> None:
         pass
 
@@ -202,4 +249,5 @@ KINDS: dict[str, type[Addresses]] = {
     "site": Site,
     "feed": Feed,
     "wikipedia": Wikipedia,
+    LOOK: Word,
 }

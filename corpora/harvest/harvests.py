@@ -20,7 +20,8 @@ from corpora.base.options import Options
 from corpora.base.spelling import clean
 from corpora.harvest.access import require_web
 from corpora.harvest.guard import Refused, normal
-from corpora.harvest.models import Harvest, Page
+from corpora.harvest.models import LOOK, Harvest, Page
+from corpora.intake.admission import open_schemes, parser_refusal, parser_scheme
 from corpora.intake.uploads import receive
 from corpora.jobs import queue
 from corpora.models import Corpus, Job
@@ -102,16 +103,37 @@ def _addresses(typed: str) -> list[str]:
     return list(urls)
 
 
-def _parser(corpus: Corpus) -> ParserChoice:
+def parser_for(corpus: Corpus) -> ParserChoice:
     return ParserChoice(corpus.parser, corpus.language, corpus.model)
+
+
+def require_parser(corpus: Corpus) -> None:
+    if notice := missing_parser(parser_for(corpus), settings.MODELS_DIR):
+        raise UserError(f"Nothing was fetched, since the pages would have to be parsed. {notice}")
+
+
+def other_scheme(corpus: Corpus) -> str:
+    """That of the corpus's parser, if the corpus's own texts have other labels."""
+    scheme = parser_scheme(parser_for(corpus))
+    return scheme if corpus.scheme and scheme not in open_schemes(corpus) else ""
+
+
+def _require_same_scheme(corpus: Corpus) -> None:
+    if scheme := other_scheme(corpus):
+        raise UserError(f"No page can be added: {parser_refusal(corpus, scheme)}")
+
+
+def ordered(corpus: Corpus) -> QuerySet[Harvest]:
+    """Without the looks on the web, which belong to their words."""
+    return corpus.harvests.exclude(kind=LOOK)
 
 
 @transaction.atomic
 def start(corpus: Corpus, order: Order) -> list[Harvest]:
     """Each feed is a harvest of its own. An equal one that has not ended goes on instead."""
     require_web()
-    if notice := missing_parser(_parser(corpus), settings.MODELS_DIR):
-        raise UserError(f"Nothing was fetched, since the pages would have to be parsed. {notice}")
+    require_parser(corpus)
+    _require_same_scheme(corpus)
     kind, is_feed = order.kind, order.kind == "feed"
     lines = [] if kind == "wikipedia" else (_seeds if kind == "seeds" else _addresses)(order.lines)
     size = {"wikipedia": order.words, "seeds": order.pages, "site": order.pages}.get(
@@ -119,7 +141,7 @@ def start(corpus: Corpus, order: Order) -> list[Harvest]:
     )
     wanted = {"hours": order.hours * is_feed, "review": order.review and kind not in ("feed", "wikipedia")}
     Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
-    unended, started = corpus.harvests.exclude(state=_State.ADDED), []
+    unended, started = ordered(corpus).exclude(state=_State.ADDED), []
     groups = [[line] for line in lines] if is_feed else [lines]
     if unended.count() + len(groups) > limits.HARVESTS_AT_ONCE:
         raise UserError(f"A corpus can have {limits.HARVESTS_AT_ONCE} feeds and open harvests. Delete some.")
@@ -225,6 +247,7 @@ def add(harvest: Harvest, without: Iterable[int] = ()) -> int:
         raise UserError("A feed adds its pages by itself.")
     if harvest.state == _State.ADDED:
         raise Stale("These pages have been added already.")
+    _require_same_scheme(harvest.corpus)
     if not (count := _hand_over(harvest)):
         raise UserError("No page is ticked, so there is nothing to add.")
     _jobs(harvest).delete()
@@ -243,7 +266,7 @@ def _hand_over(harvest: Harvest) -> int:
         file.seek(0)
         options = ReadOptions(corpus.language, "jsonl", "utf-8", paragraphs="lines", text_column="text")
         name = f"Web harvest {harvest.pk} of {timezone.localtime():%Y-%m-%d at %H.%M.%S}"
-        receive(corpus, [(name, file)], options, _parser(corpus))
+        receive(corpus, [(name, file)], options, parser_for(corpus))
     if not harvest.hours:
         harvest.state, harvest.message = _State.ADDED, ""
         harvest.pages.filter(state=Page.State.WAITING).delete()
@@ -262,7 +285,8 @@ def delete(harvest: Harvest) -> None:
 def forget_removed(corpus: Corpus, names: Iterable[str], **_: object) -> None:
     """Of a removed text only its address stays, so that a feed does not fetch it again."""
     pages = Page.objects.filter(harvest__corpus=corpus, metadata__url__in=list(names))
-    pages.update(state=Page.State.SKIPPED, reason="It was removed from the corpus.", metadata={}, text="")
+    reason = "It was removed from the corpus."
+    pages.update(state=Page.State.SKIPPED, reason=reason, metadata={}, text="", sentences="")
 
 
 def summaries(harvests: QuerySet[Harvest]) -> list[Summary]:

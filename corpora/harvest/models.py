@@ -3,6 +3,8 @@ from django.utils import timezone
 
 from corpora.models import Corpus
 
+LOOK = "word"  # the kind of harvest that is a look on the web
+
 
 class WebAccess(models.Model):
     """What an administrator has set. There is at most one row."""
@@ -72,6 +74,9 @@ class Page(models.Model):
     words = models.IntegerField(default=0)
     text = models.TextField(blank=True)  # until it is added. While it waits, what its feed gave of it.
     signature = models.BinaryField(null=True)  # to know its near-duplicates by
+    sentences = models.TextField(
+        blank=True, db_default="", default=""
+    )  # in a look: those with the word, parsed
 
     class Meta:
         constraints = [models.UniqueConstraint("harvest", "url", name="one_page_per_address")]

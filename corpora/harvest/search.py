@@ -1,5 +1,6 @@
 """The search services: MediaWiki's API, SearXNG and Brave Search."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from corpora.harvest.transport import Later, Response
 # Brave Search gives no more pages for a query, and takes no longer one.
 LAST_PAGE, _QUERY_CHARACTERS, _QUERY_WORDS = 10, 400, 50
 _HITS = 20
+_OPERATORS = re.compile(r'"|(?<![^\s"])[!:<]+')
 _LONGEST_BURST = 60  # Brave's limits that last longer, in seconds, are its quotas.
 
 
@@ -32,6 +34,7 @@ class Hit(NamedTuple):
 class Results:
     hits: list[Hit]
     more: bool  # whether the next page may have some
+    trouble: str = ""  # what may have kept the service from finding more
 
 
 def search(web: Fetcher, terms: Sequence[str], language: str, page: int = 1) -> Results:
@@ -40,14 +43,14 @@ def search(web: Fetcher, terms: Sequence[str], language: str, page: int = 1) -> 
     Raises Later when the service asks for a pause or does not answer, and any other UserError if it refuses.
     """
     access = require_web()
-    # In quotation marks, a term is taken as it stands, and none of its signs is an operator.
-    query = " ".join(f'"{" ".join(term.replace(chr(34), " ").split())}"' for term in terms)
+    # In quotation marks, a term is taken as it stands. But SearXNG obeys a word such as !g even there.
+    query = " ".join(f'"{" ".join(_OPERATORS.sub(" ", term).split())}"' for term in terms)
     if len(query) > _QUERY_CHARACTERS or len(query.split()) > _QUERY_WORDS:
         raise UserError(f"A search can have {_QUERY_WORDS} words and {_QUERY_CHARACTERS} characters.")
     with answering(address := service_address(access, language)):
-        found, more = SERVICES[access.service].ask(web, address, query, language, page)
+        found, more, trouble = SERVICES[access.service].ask(web, address, query, language, page)
         hits = dict(filter(None, (_hit(url, title) for url, title in found)))
-    return Results([Hit(*hit) for hit in hits.items()], more and page < LAST_PAGE)
+    return Results([Hit(*hit) for hit in hits.items()], more and page < LAST_PAGE, trouble)
 
 
 def service_address(access: WebAccess, language: str, service: str = "") -> str:
@@ -101,7 +104,7 @@ def ask_wiki(web: Fetcher, address: str, query: Mapping[str, Any]) -> tuple[list
     return answer.get("query", {}).get("pages", []), answer.get("continue", {})
 
 
-_Found = tuple[list[tuple[str, str]], bool]
+_Found = tuple[list[tuple[str, str]], bool, str]
 
 
 def _mediawiki(web: Fetcher, address: str, query: str, language: str, page: int) -> _Found:
@@ -109,15 +112,17 @@ def _mediawiki(web: Fetcher, address: str, query: str, language: str, page: int)
     asked = {"generator": "search", "gsrsearch": query, "gsrwhat": "text", "gsrnamespace": 0, "prop": "info"}
     pages, further = ask_wiki(web, address, asked | {"gsrlimit": _HITS, "gsroffset": (page - 1) * _HITS})
     ranked = sorted(pages, key=lambda each: each["index"])
-    return [(each["canonicalurl"], each["title"]) for each in ranked], bool(further)
+    return [(each["canonicalurl"], each["title"]) for each in ranked], bool(further), ""
 
 
 def _searxng(web: Fetcher, address: str, query: str, language: str, page: int) -> _Found:
     asked = {"q": query, "format": "json", "language": main_code(language), "pageno": page}
     remedies = {403: "Its administrator must add json to search.formats in settings.yml."}
     answer = _json(_call(web, address, asked), remedies)
-    # It does not say whether there is more.
-    return [(each["url"], each.get("title") or "") for each in answer["results"]], bool(answer["results"])
+    found = [(each["url"], each.get("title") or "") for each in answer["results"]]
+    failed = ", ".join(f"{name} ({why})" for name, why in answer.get("unresponsive_engines", []))
+    # It does not say whether there is more, and answers as usual when all its engines have failed.
+    return found, bool(found), failed and f"Engines of SearXNG have failed: {clean(failed)[:200]}."
 
 
 def _brave(web: Fetcher, address: str, query: str, language: str, page: int) -> _Found:
@@ -137,7 +142,7 @@ def _brave(web: Fetcher, address: str, query: str, language: str, page: int) -> 
     check = "An administrator should check the key under Web access."
     answer = _json(response, {401: check, 402: "The account's credit is used up.", 403: check, 422: check})
     found = [(each["url"], each.get("title") or "") for each in (answer.get("web") or {}).get("results", [])]
-    return found, bool(answer["query"].get("more_results_available"))
+    return found, bool(answer["query"].get("more_results_available")), ""
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ class _Turn:
         self.finder = KINDS[harvest.kind](self.basket, web)
         self.began = time.time()
         self.next_look, self.gave_way = self.began + _SECONDS_WHILE_OTHERS_WAIT, False
-        self.end = self.began + TURN_SECONDS
+        self.end = self.began + TURN_SECONDS * self.finder.pace
         self.last_moment = self.began + limits.HARVEST_HOURS * 3600 - harvest.seconds
 
     def take(self) -> float | None:
@@ -68,11 +68,16 @@ class _Turn:
         if not self.harvest.cursor.get("begun"):
             self.harvest.cursor["begun"] = True
             self.finder.begin()
-        if not self._round():
-            self._fetch(self._ready(tried=True), limits.WEB_PAGE_SECONDS)
-        else:
-            while time.time() < self.end and not self.gave_way and self._round():
-                pass
+        try:
+            if not self._round():
+                self._fetch(self._ready(tried=True), limits.WEB_PAGE_SECONDS)
+            else:
+                while time.time() < self.end and not self.gave_way and self._round():
+                    pass
+        except UserError:
+            self.finder.end_turn()
+            raise
+        self.finder.end_turn()
         return self._delay()
 
     def _round(self) -> bool:
@@ -80,7 +85,7 @@ class _Turn:
         service = self.finder.service()
         if asks := bool(service) and self.web.ready_at(service) <= self.end:
             self._ask()
-        self._fetch(pages := self._ready(tried=False), FIRST_TRY_SECONDS)
+        self._fetch(pages := self._ready(tried=False), FIRST_TRY_SECONDS * self.finder.pace)
         self.progress(0)
         return asks or bool(pages)
 

@@ -30,7 +30,8 @@ DETAILS = (
 
 def details(each: Collocation) -> dict[str, str]:
     """What it takes, beside the printed words, to make the same collocation again. Some may be empty."""
-    key, origin = each.key, "by hand" if each.by_hand else "reworded" * each.reworded
+    key = each.key
+    origin = "web" if each.from_web else "by hand" if each.by_hand else "reworded" * each.reworded
     chain = orjson.dumps(list(map(list, key.chain))).decode() if key.chain else ""
     values = each.collocate, key.type, key.role, key.preposition, *key.partner, chain, each.heading
     return dict(zip(DETAILS, (*values, str(each.cofreq or ""), origin), strict=True))

@@ -117,7 +117,8 @@ def collocation(
     frequency, origin = get("frequency", ""), get("origin")
     cofreq = int(frequency) if re.fullmatch(r"\d{1,15}", frequency) else None
     found = Collocation(None, key, get("collocate", ""), clean(wording), cofreq, [], _UNDECIDED)
-    found.by_hand, found.reworded = origin == "by hand", origin == "reworded"
+    found.by_hand, found.reworded = origin in ("by hand", "web"), origin == "reworded"
+    found.from_web = origin == "web"
     found.heading, found.unchecked = get("heading", ""), unchecked
     return found
 

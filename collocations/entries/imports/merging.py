@@ -157,6 +157,7 @@ class Merging:
             wording=each.wording if each.reworded or each.by_hand else "",
             cofreq=each.cofreq,
             by_hand=each.by_hand,
+            from_web=each.from_web,
             repeat=repeat,
         )
         if not repeat:

@@ -30,7 +30,10 @@ _FINITE_TAGS = r"^(VB[DPZ]|MD|V[ABDHV][BDPZ]|VM0|V[AMV]FIN)$"
 
 @stored("entry-flags", format=7)
 def entry_flags(version_key: UUID) -> Array:
-    lexicon = token_index(version_key).tokens.lexicon
+    return flags_of(token_index(version_key).tokens.lexicon)
+
+
+def flags_of(lexicon: Lexicon) -> Array:
     vocabulary, has_tag = lexicon.vocabulary, partial(tagged, lexicon.upos)
     spelled, featured = (partial(test, lexicon) for test in (entry_patterns.spelled, entry_patterns.featured))
 

@@ -45,7 +45,7 @@ def change_web_access(request: HttpRequest, changes: AccessChanges) -> Access:
 @routes.get("/corpora/{corpus}/harvests")
 def list_harvests(corpus: Corpus) -> list[Summary]:
     """A corpus's feeds and other harvests, the latest first."""
-    return harvests.summaries(corpus.harvests.all())
+    return harvests.summaries(harvests.ordered(corpus))
 
 
 @routes.post("/corpora/{corpus}/harvests", status=202)

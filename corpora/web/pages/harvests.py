@@ -40,14 +40,20 @@ class OrderForm(Order):
     language: Text = "en"
 
 
-def offer(corpus: Corpus | None = None, language: str = "en") -> dict[str, Any]:
-    """What a page needs to offer texts from the web, and to say what would be sent where."""
-    access, model = web_access(), menu.menu(corpus.language if corpus else language, corpus)[0]
-    code = corpus.language if corpus else "…"
+def recipients(language: str) -> dict[str, Any]:
+    """What a page needs to say what would be sent where."""
+    access = web_access()
     return {
         "access": access,
-        "search_host": site_of(service_address(access, code)).removeprefix("…."),
-        "wiki_host": site_of(service_address(access, code, "mediawiki")).removeprefix("…."),
+        "search_host": site_of(service_address(access, language)).removeprefix("…."),
+        "wiki_host": site_of(service_address(access, language, "mediawiki")).removeprefix("…."),
+    }
+
+
+def offer(corpus: Corpus | None = None, language: str = "en") -> dict[str, Any]:
+    """What a page needs to offer texts from the web."""
+    model = menu.menu(corpus.language if corpus else language, corpus)[0]
+    return recipients(corpus.language if corpus else "…") | {
         "languages": sorted(languages().items(), key=lambda language: language[1]),
         "sizes": {words: model.seconds_for(words) + words / _FETCHED_PER_SECOND for words in _STARTER_WORDS},
     }
@@ -72,7 +78,7 @@ def _order(request: HttpRequest, corpus: Corpus | None) -> HttpResponse:
 
     context = offer(corpus) | {
         "typed": OrderForm.as_typed(request.POST or request.GET),
-        "harvests": harvests.summaries(corpus.harvests.all()) if corpus else [],
+        "harvests": harvests.summaries(harvests.ordered(corpus)) if corpus else [],
     }
     return take_form(request, OrderForm, act, "harvest/order.html", context)
 
@@ -117,7 +123,7 @@ def harvest(request: HttpRequest, corpus: Corpus, number: int) -> HttpResponseBa
         return download(
             choice.download, Sheet(f"{corpus.title} pages", header, (vars(r).values() for r in rows))
         )
-    shown = pages.defer("text", "signature").annotate(opening=Left("text", 240))
+    shown = pages.defer("text", "signature", "sentences").annotate(opening=Left("text", 240))
     context = {
         "harvest": harvests.summary(found),
         "choice": choice,

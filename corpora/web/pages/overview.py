@@ -9,7 +9,7 @@ from django_htmx.http import trigger_client_event
 from corpora.base.options import Options
 from corpora.base.schemes import SCHEMES
 from corpora.base.sheets import Sheet
-from corpora.harvest.harvests import summaries
+from corpora.harvest.harvests import ordered, summaries
 from corpora.intake import menu
 from corpora.intake.adding import go_on
 from corpora.intake.uploads import cancel_intake
@@ -60,7 +60,7 @@ def overview(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         "linked": [(each, corpus_status(each)) for each in linked_corpora(request.user, corpus)],
         "uncounted": page.count == MOST_COUNTED,
         "questions": questions(corpus.pk) if context["editor"] else [],
-        "harvests": summaries(corpus.harvests.exclude(state="added")) if context["editor"] else [],
+        "harvests": summaries(ordered(corpus).exclude(state="added")) if context["editor"] else [],
         "scheme": SCHEMES[corpus.scheme].name if corpus.scheme else "",
         "report": context["editor"] and reports.report(corpus, size=_FILES_ON_OVERVIEW, latest_notes=True),
     }
