@@ -1,4 +1,4 @@
-"""Builds a corpus from local sites by seed words, and times the fetching of many slow hosts.
+"""Builds a corpus from local sites by seed words, looks for a word there, and times many slow hosts.
 
 It connects to nothing but the servers that it starts on the loopback.
 """
@@ -18,7 +18,7 @@ from pathlib import Path
 import click
 
 from benchmarks.harness import heading, raw_texts, report, shared_folder
-from tests.support.server import Collex
+from tests.support.server import Collex, wait_for
 from tests.support.sites import Site, answer, search_services
 
 SEEDS = "cell energy market government society behavior court theory example process system people".split()  # noqa: SIM905
@@ -35,6 +35,7 @@ _LAYOUTS = [
     '<div class="content">{text}</div><div class="sidebar">{extra}</div><div class="footer">{legal}</div>',
     "<table><tr><td>{menu}</td><td>{text}</td></tr></table><div>{menu}</div><div>{legal}</div>",
 ]
+_JOBS = "from corpora.models import Job; print(*Job.objects.filter(kind__contains='prepare'))"
 _TOP_TENS = """
 import json, sys
 from django.test import Client
@@ -155,8 +156,46 @@ def speed(collex: Collex, sites: list[Site], pages: int) -> None:
     report("A harvest against one page after another", one_by_one / seconds, detail, least=10)
 
 
+def look(collex: Collex, sites: list[Site]) -> None:
+    heading("Looking on the web for “decision”, which the corpus lacks")
+    with lzma.open(shared_folder() / "data/ewt.conllu.xz", "rt", encoding="utf-8") as file:
+        sentences = [each for each in file.read().split("\n\n") if "decision" not in each.lower()]
+    (thin := collex.folder / "thin.conllu").write_text("\n\n".join(sentences), "utf-8")
+    collex.run("add", "thin", thin, "--language", "en")
+    records = map(json.loads, raw_texts(collex.folder, 10**7)[0].read_text("utf-8").splitlines())
+    index = {}
+    for number, (record, site) in enumerate(zip(records, cycle(sites[1:]), strict=False)):
+        site.pages[path := f"/section-{number}"] = page("A page", record["text"], _LAYOUTS[number % 3])
+        index[site.url + path] = record["text"]
+    sites[0].pages |= search_services(index)
+    collex.run("web", "--service", "searxng", "--searxng", f"{sites[0].url}/search")
+    server = collex.serve()
+    team, api = server.create_administrator(), "/api/v1/corpora/thin/web-sketch"
+    wait_for(lambda: not collex.python(_JOBS).strip(), 600)
+
+    def sketch() -> dict:
+        time.sleep(0.2)
+        return team.get(api, params={"word": "decision"}).json()
+
+    for worker in ("A worker that must first load the parser", "One that has it"):
+        start = time.perf_counter()
+        team.post(api, json={"word": "decision", "again": True}).raise_for_status()
+        wait_for(lambda: sketch()["columns"])
+        first = time.perf_counter() - start
+        wait_for(lambda: sketch()["look"]["state"] != "fetching", 600)
+        detail = f"all {sketch()['pages']} pages after {time.perf_counter() - start:.0f} s"
+        report(f"{worker}: first rows, s", first, detail, most=10)
+    (verbs,) = (each["items"] for each in sketch()["columns"] if each["type"] == "v-n")
+    row = {"word": "decision", "type": "v-n", "collocate": "make", "top": 1000}
+    lines = team.get(f"{api}/sentences", params=row).json()["lines"]
+    print("  Its verbs:", ", ".join(f"{each['word']} {each['cofreq']}" for each in verbs[:6]))
+    linked = sum("".join(each["text"].split()) in "".join(index[each["source"]].split()) for each in lines)
+    report("Sentences with “make” that are on their page, %", 100 * linked / len(lines), f"of {len(lines)}")
+    server.stop()
+
+
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(["sketches", "speed"]))
+@click.argument("parts", nargs=-1, type=click.Choice(["sketches", "speed", "look"]))
 @click.option("--words", default=150_000, help="Of the texts on the sites.")
 @click.option("--pages", default=15, help="From each slow host.")
 def main(parts: tuple[str, ...], words: int, pages: int) -> None:
@@ -171,6 +210,8 @@ def main(parts: tuple[str, ...], words: int, pages: int) -> None:
             speed(collex, slow, pages)
         if "sketches" in parts or not parts:
             sketches(collex, quick, words)
+        if "look" in parts or not parts:
+            look(collex, slow)
 
 
 if __name__ == "__main__":

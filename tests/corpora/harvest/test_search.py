@@ -3,7 +3,6 @@ import shutil
 import socket
 import subprocess
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -14,11 +13,11 @@ from corpora.harvest.search import search
 from corpora.harvest.transport import Later
 from tests.corpora.harvest.test_harvests import harvested, new_corpus, prose
 from tests.corpora.readers.files import read_file, wiki_dump
-from tests.support.server import wait_for
+from tests.support.server import ROOT, wait_for
 from tests.support.sites import KEY, answer, as_json, search_services
 
 TEXTS = {f"https://a.example/{n}": "heavy rain" for n in range(25)} | {"javascript:x": "heavy rain"}
-MEDIAWIKI = Path("/usr/share/mediawiki")
+MEDIAWIKI = ROOT / ".venv/mediawiki"
 
 
 def use(service, site, key=KEY):
@@ -74,6 +73,9 @@ def test_refusals_say_what_to_do_and_the_key_stays_secret(allowed, client, tmp_p
     it.pages["/search"] = answer(status=403)
     with pytest.raises(UserError, match=r"search\.formats"):
         ask()
+    it.pages["/search"] = as_json({"results": [], "unresponsive_engines": [["bing", "CAPTCHA"]]})
+    assert "bing (CAPTCHA)" in harvested(new_corpus(), "seeds", "rain !!g, ").message
+    assert it.requests[-1].query["q"] == '"rain g"'
     use("mediawiki", it)
     it.pages["/w/api.php"] = as_json({"error": {"code": "maxlag"}}, Retry_After="5")
     with pytest.raises(Later, match="busy") as later:
@@ -85,7 +87,7 @@ def test_refusals_say_what_to_do_and_the_key_stays_secret(allowed, client, tmp_p
 def wiki(tmp_path):
     """A real MediaWiki with 23 articles. Gives its host, and a function that runs its scripts."""
     if not (shutil.which("php") and MEDIAWIKI.is_dir()):
-        pytest.skip("Install Debian's mediawiki, php-cli and php-sqlite3.")
+        pytest.skip("It needs MediaWiki, which `make test` sets up on Debian and Ubuntu.")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         host = f"127.0.0.1:{probe.getsockname()[1]}"
     environment = os.environ | {"MW_CONFIG_FILE": str(tmp_path / "LocalSettings.php")}
