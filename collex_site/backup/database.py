@@ -26,7 +26,8 @@ _SELF_FILLING = {
         f"corpora.{name}"
         for name in ("MetadataField", "Chunk", "Version", "Job", "Milestone", "VisitorBudget")
     ),
-    *(f"collocations.{name}" for name in ("Database", "Build", "Block")),
+    *(f"collocations.{name}" for name in ("Database", "Build", "Layer", "Block", "EarlierBlock")),
+    *(f"collocations.{name}" for name in ("Uncounted", "Unmerged")),
     "comparing.Thesaurus",
     "comparing.EncodedWords",
     "parallel.Alignment",
