@@ -21,6 +21,8 @@ os.environ["STANZA_RESOURCES_URL"] = "http://127.0.0.1:9"
 os.environ["COLLEX_ENCODER"] = "none"
 # Nor for any site but those that it starts itself, even with web access switched on.
 os.environ["COLLEX_INTERNET"] = "off"
+# As in the web server. Several threads would spin while other tests hold the cores.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from collex_site.settings import *  # noqa: E402, F403
 
