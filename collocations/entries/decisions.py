@@ -167,7 +167,7 @@ def decisions(
     condition, words = headword_condition(correct, headwords)
     found: defaultdict[Key, Decision] = defaultdict(Decision)
     histories: defaultdict[Key, list[_Said]] = defaultdict(list)
-    rows = sql.execute(_JUDGEMENTS.format(condition), [corpus.pk, *words])
+    rows = sql.execute(_JUDGEMENTS.format(condition), [corpus.pk, *words], prepare=bool(words))
     for number, user, verdict, comment, when, settles, *named in rows:
         stored, judged = Key.of(named), Judged(number, user, verdict, comment, when)
         found[key := stored.corrected(correct)].add(judged, settles)

@@ -11,7 +11,7 @@ from collocations.queries.learned.serving import is_served, served_scores
 from collocations.queries.options import Scoring
 from collocations.scoring.measures import LEARNED, find_measure
 from collocations.scoring.ranking import overall_order
-from corpora.base.arrays import Array
+from corpora.base.arrays import Array, distinct_rows
 from corpora.base.tags import UPOS
 
 _PROPN = UPOS.index("PROPN")
@@ -76,4 +76,4 @@ def without_mirrors(tables: Tables, column: Array, base: Array, collocate: Array
         return np.arange(len(column))
     words = np.column_stack([base, collocate])
     words[is_symmetric] = np.sort(words[is_symmetric])
-    return np.sort(np.unique(np.column_stack([words, column]), axis=0, return_index=True)[1])
+    return np.sort(distinct_rows(np.column_stack([words, column]))[0])

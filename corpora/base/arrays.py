@@ -25,6 +25,15 @@ def distinct(values: Array) -> Array:
     return values[run_starts(values)]
 
 
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """Where each first stands, and how often it occurs. They come in sorted order."""
+    order = np.lexsort(rows.T[::-1])
+    ordered, begins = rows.take(order, axis=0), np.ones(len(rows), dtype=bool)
+    begins[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+    firsts = np.flatnonzero(begins)
+    return order.take(firsts), np.diff(firsts, append=len(rows))
+
+
 def offsets(lengths: Array) -> Array:
     """Where each of some consecutive pieces begins, and where the last one ends."""
     bounds = np.zeros(len(lengths) + 1, dtype=np.int64)
@@ -51,7 +60,8 @@ def positions_in(ascending: Array, wanted: Array) -> Array:
     """Where each wanted value stands, or -1."""
     if not len(ascending):
         return np.full(len(wanted), -1)
-    at = np.minimum(np.searchsorted(ascending, wanted), len(ascending) - 1)
+    # In any other type, NumPy would first convert all of `ascending`.
+    at = np.minimum(ascending.searchsorted(wanted.astype(ascending.dtype, copy=False)), len(ascending) - 1)
     return np.where(ascending[at] == wanted, at, -1)
 
 

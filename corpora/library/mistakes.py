@@ -173,12 +173,17 @@ def found_mistakes(version: UUID) -> Array:
 
 def likely_mistakes(corpus: Corpus, about: Word | None = None) -> list[Mistake]:
     """Those that are not corrected yet. `about` is either word of a mistake."""
-    published = sql.execute(
-        "SELECT key FROM corpora_version WHERE id = %s", [corpus.version_id], prepare=True
-    )
-    if not published:
-        return []
-    [(version,)] = published
+    version, _ = _published(corpus)
+    return _open_mistakes(corpus, version, about) if version else []
+
+
+def _published(corpus: Corpus) -> tuple[UUID | None, int]:
+    """The version's key and its tokens."""
+    query = "SELECT key, tokens FROM corpora_version WHERE id = %s"
+    return (sql.execute(query, [corpus.version_id], prepare=True) or [(None, 0)])[0]
+
+
+def _open_mistakes(corpus: Corpus, version: UUID, about: Word | None) -> list[Mistake]:
     rows, words = found_mistakes(version), vocabulary(version)
     if about:
         own = [each for each in words.find(about[0]) if UPOS[words.tag[each]] == about[1]]
@@ -199,13 +204,12 @@ def likely_mistakes(corpus: Corpus, about: Word | None = None) -> list[Mistake]:
 
 def hinted_mistakes(corpus: Corpus, word: str, pos: str) -> list[Mistake]:
     """Those that would change this word's sketch. In a large corpus, none until they have been looked for."""
-    version = corpus.version
-    if version and version.tokens > patience.LARGE_TOKENS and not found_mistakes.is_ready(version.key):
+    version, tokens = _published(corpus)
+    if not version or (tokens > patience.LARGE_TOKENS and not found_mistakes.is_ready(version)):
         return []
-    found = likely_mistakes(corpus, (word, pos))
     return [
         each
-        for each in found
+        for each in _open_mistakes(corpus, version, (word, pos))
         if not each.dismissed
         and ((each.word, each.pos) == (word, pos) or each.tokens >= _FELT * each.to_tokens)
     ][:2]

@@ -38,12 +38,15 @@ class Lexicon:
 
     def reach(self, entries: Array) -> Array:
         """How many tokens before each belong to its word."""
-        return np.append(self.joined[2], 0).take(positions_in(self.joined[1], entries))
+        return self._if_joined(entries, self.joined[2], np.zeros(entries.shape, np.int64))
 
     def alone(self, entries: Array) -> Array:
         """The entries that the tokens have by themselves."""
+        return self._if_joined(entries, self.joined[0], entries.astype(np.int64))
+
+    def _if_joined(self, entries: Array, values: Array, otherwise: Array) -> Array:
         row = positions_in(self.joined[1], entries)
-        return np.where(row < 0, entries, np.append(self.joined[0], 0).take(row))
+        return np.where(row < 0, otherwise, values[row]) if len(values) else otherwise
 
     @property
     def originals(self) -> Strings:

@@ -17,6 +17,5 @@ _PRINTED = """
 
 def printed_keys(corpus: Corpus, headwords: Sequence[Word], correct: Corrected) -> set[Key]:
     condition, words = headword_condition(correct, headwords)
-    return {
-        Key.of(row).corrected(correct) for row in sql.execute(_PRINTED.format(condition), [corpus.pk, *words])
-    }
+    rows = sql.execute(_PRINTED.format(condition), [corpus.pk, *words], prepare=True)
+    return {Key.of(row).corrected(correct) for row in rows}

@@ -1,6 +1,7 @@
 """Decides which tokens meet a query's conditions."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, reduce
@@ -102,6 +103,7 @@ class Conditions:
         self._tables, self._index, self._budget = tables, tables.index, budget
         self._tokens, self._lexicon = self._index.tokens, self._index.tokens.lexicon
         self._accepted: dict[Test | OneOf, _Accepted] = {}
+        self._asked: Counter[Test | OneOf] = Counter()
 
     def holds(self, condition: Condition, at: Array | slice) -> Array:
         """A border's condition is also asked about the place after the last token."""
@@ -129,7 +131,8 @@ class Conditions:
             return test.among(self._tags_at(test, at))
         if test.by_entry is None:
             return test.values.take(positions_in(self._index.multiword.start, np.r_[at]))
-        if len(entries()) * 16 > len(test.by_entry):  # So many are worth a pass over the lexicon.
+        self._asked[condition] += len(entries())
+        if self._asked[condition] > len(test.by_entry):  # So many tokens are worth a pass over the lexicon.
             return test.entries.take(entries())
         return test.values.take(test.by_entry.take(entries()))
 

@@ -10,7 +10,7 @@ from collocations.queries.phrases.lookup import Phrase, find_phrase, phrase_of
 from collocations.queries.phrases.runs import are_tops, signs_at, usual_signs
 from collocations.queries.words.headword import are_apart
 from collocations.queries.words.lookup import Word, near_spellings, readings, word_completions
-from corpora.base.arrays import Array
+from corpora.base.arrays import Array, distinct_rows
 from corpora.base.tags import UPOS
 from corpora.base.word_classes import CONTENT, tagged
 from corpora.library.postings import postings
@@ -70,8 +70,7 @@ def _continuations(tables: Tables, stem: str, unit: Unit, needs_content: bool) -
     for size in range(length + 1, length + _FURTHER_TOKENS + 1):
         longer = runs[runs[:, 0] + size <= ends, :1] + np.arange(size)
         longer = longer[_hang_together(tables, longer)]
-        signs = signs_at(tables, longer, unit)
-        _, rows, counts = np.unique(signs, axis=0, return_index=True, return_counts=True)
+        rows, counts = distinct_rows(signs_at(tables, longer, unit))
         tags = tokens.upos[longer[rows]]
         is_loose = (tags[:, -1] == _ADP) & (tags[:, 0] != _VERB) & (counts < _FIXED_SHARE * len(runs))
         often = (counts >= least) & ~is_loose

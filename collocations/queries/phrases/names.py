@@ -8,7 +8,7 @@ from collocations.databases.match_index import words_at
 from collocations.databases.tables import Tables
 from collocations.queries.phrases.runs import signs_at, spelling_of, typed_signs
 from collocations.queries.words.lookup import parts, readings
-from corpora.base.arrays import Array, pick
+from corpora.base.arrays import Array, distinct_rows, pick
 from corpora.base.tags import UPOS
 from corpora.store.sentences import written_stretches
 from corpora.store.vocabulary import Unit
@@ -45,7 +45,7 @@ def _attested(tables: Tables, runs: Array, head: int, unit: Unit) -> Counter[str
     runs = runs[(before == 0) & (rest_of_word(index, runs[:, -1])[1] == 0)]
     if not len(runs):
         return Counter()
-    _, rows, counts = np.unique(words_at(tables, runs, "form"), axis=0, return_index=True, return_counts=True)
+    rows, counts = distinct_rows(words_at(tables, runs, "form"))
     at, tags = runs[rows, head], index.tokens.upos[runs[rows]]
     form, lemma = (spelling_of(signs_at(tables, at, each)) for each in ("form", unit))
     per_form = np.bincount(np.unique(form, return_inverse=True)[1], counts)

@@ -10,7 +10,7 @@ from collocations.queries.cql.conditions import with_wholes
 from collocations.queries.cql.matching import QueryHits
 from collocations.queries.cql.phrases import phrase_query
 from collocations.queries.words.lookup import readings, several_tokens
-from corpora.base.arrays import Array, distinct
+from corpora.base.arrays import Array, distinct, distinct_rows
 from corpora.base.tags import UPOS
 from corpora.base.word_classes import CONTENT, tagged
 from corpora.library.postings import postings
@@ -64,8 +64,8 @@ def spelling_of(signs: Array) -> Array:
 
 def commonest(values: Array) -> Array:
     """The commonest value, or row of values."""
-    found, counts = np.unique(values, axis=0, return_counts=True)
-    return found[counts.argmax()]
+    firsts, counts = distinct_rows(values.reshape(len(values), -1))
+    return values[firsts[counts.argmax()]]
 
 
 def typed_signs(tables: Tables, typed: str, unit: Unit) -> Array | None:
