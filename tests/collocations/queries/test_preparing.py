@@ -7,7 +7,7 @@ import pytest
 
 from collocations.counting.blocks import COLUMN, owners, partners
 from collocations.counting.pairs import COFREQ
-from collocations.databases import definitions, match_index, pair_postings
+from collocations.databases import definitions, match_index, pair_postings, retiring
 from collocations.databases.match_index import links_of, pair_hits
 from collocations.databases.tables import open_tables
 from collocations.queries import pattern_index, web_host
@@ -29,7 +29,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 @pytest.fixture(autouse=True)
 def no_grace(monkeypatch):
-    monkeypatch.setattr(definitions, "SECONDS_OF_GRACE", 1)
+    monkeypatch.setattr(retiring, "SECONDS_OF_GRACE", 1)
 
 
 def read(tables):
