@@ -39,9 +39,9 @@ class WebSketchPage(QueryPage):
     def offer(self) -> dict[str, Any]:
         return recipients(self.corpus.language)
 
-    def row_id(self, key: Any) -> str:
+    def row_id(self, *names: Any) -> str:
         """By it, a row keeps its focus and its verdict while the sketch grows."""
-        return f"row-{xxhash.xxh3_64_hexdigest(repr(key))}"
+        return f"row-{xxhash.xxh3_64_hexdigest(repr(names).encode())}"
 
 
 @corpus_view(Role.LEXICOGRAPHER, WITH_FORM)
