@@ -18,6 +18,7 @@ from collocations.web.api import (
     databases,
     example_settings,
     lab,
+    publishing,
     queries,
     saved_views,
     sketch,
@@ -77,6 +78,7 @@ _SECTIONS = (
     corrections,
     sharing,
     harvests,
+    publishing,
     web_sketch,
 )
 for _section in (*_SECTIONS, metadata, accounts, deciding, editions, entries, headwords, style, terms):

@@ -40,6 +40,8 @@ COMMANDS = {
     "import": "collex_site.commands.dictionary:import_dictionary",
     "draft": "collex_site.commands.draft:draft",
     "senses": "collex_site.commands.senses:senses",
+    "publish": "collex_site.commands.publishing:publish",
+    "look-up": "collex_site.commands.publishing:look_up",
     "learn": "collex_site.commands.evaluation:learn",
     "measures": "collex_site.commands.measures:measures",
     "backup": "collex_site.commands.backup:backup",

@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "collocations.queries.senses",
     "collocations.entries",
     "collocations.evaluation",
+    "collocations.learners.publishing",
     "collocations.saved_views",
     "collocations.learners.levels",
 ]

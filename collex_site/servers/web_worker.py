@@ -4,6 +4,7 @@ import errno
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
@@ -12,6 +13,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper as Database
 from gunicorn.workers.gthread import ThreadWorker
 
 from collex_site.servers.clients import Client, skip
+from collex_site.servers.precedence import Precedence
 
 # All processes together stay under half of PostgreSQL's usual limit on connections.
 TURNS = 12
@@ -76,7 +78,7 @@ def _has_unread_rows() -> bool:
 
 class WebWorker(ThreadWorker):
     def init_process(self) -> None:
-        self._turns, self._lock = Turns(), threading.Lock()
+        self._turns, self._precedence, self._lock = Turns(), Precedence(), threading.Lock()
         self._waiting: dict[Client, None] = {}  # the longest silent first
         super().init_process()
 
@@ -94,13 +96,14 @@ class WebWorker(ThreadWorker):
         return keep_open
 
     def handle_request(self, req: Any, conn: Any) -> Any:
-        self._turns.take()
-        conn.sock.head_bytes, conn.sock.step_aside = None, self._interrupt_work
-        try:
-            keep_open = super().handle_request(req, conn)
-        finally:
-            conn.sock.step_aside = self._wait
-            self._turns.give_back()
+        with self._precedence.entered(req.path):
+            self._turns.take()
+            conn.sock.head_bytes, conn.sock.step_aside = None, partial(self._interrupt_work, req.path)
+            try:
+                keep_open = super().handle_request(req, conn)
+            finally:
+                conn.sock.step_aside = self._wait
+                self._turns.give_back()
         # The answer has promised to keep the connection, so the rest of a refused body must be passed over.
         return keep_open and skip(req.body.read)
 
@@ -123,11 +126,11 @@ class WebWorker(ThreadWorker):
                 self._waiting.pop(client, None)
 
     @contextmanager
-    def _interrupt_work(self, client: Client) -> Iterator[None]:
+    def _interrupt_work(self, path: str, client: Client) -> Iterator[None]:
         from corpora.store import cache  # Gunicorn loads this module before Django.
 
         cut_before = cache.cut_files()
-        with self._turns.lent(), self._wait(client):
+        with self._turns.lent(), self._precedence.left(path), self._wait(client):
             yield
         if cache.cut_files() - cut_before:
             client.drop()

@@ -72,11 +72,15 @@ def all_entries(corpus: Corpus, *, drafts: bool = True) -> Iterator[Entry]:
         or (entry.word, entry.pos) in listed
     )
     for _, run in groupby(printed, lambda entry: entry.word):
-        alike = list(run)
-        for entry in alike:
-            homographs = [each.pos for each in alike if each.headword == entry.headword]
-            entry.homograph = homographs.index(entry.pos) + 1 if homographs[1:] else None
-        yield from alike
+        yield from numbered(list(run))
+
+
+def numbered(alike: list[Entry]) -> list[Entry]:
+    """Gives the entries of one spelling their homograph numbers."""
+    for entry in alike:
+        homographs = [each.pos for each in alike if each.headword == entry.headword]
+        entry.homograph = homographs.index(entry.pos) + 1 if homographs[1:] else None
+    return alike
 
 
 def sample_entry(corpus: Corpus) -> Entry | None:

@@ -47,6 +47,11 @@ class Quote(Translated):
         yield self.text[at:], ""
 
 
+def web_address(source: str) -> str:
+    """Of an example's sources, only a web page is cited."""
+    return source if source.startswith(("http://", "https://")) else ""
+
+
 def writable(text: str) -> str:
     """With a space for each character that XML or a line of NVH cannot hold, so that offsets stay true."""
     return _UNWRITABLE.sub(" ", text)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import icu
 
 from collocations.entries.entry import Collocation, Entry, Sense
-from collocations.entries.quotes import Quote
+from collocations.entries.quotes import Quote, web_address
 from collocations.entries.remarks import Reference, Remarked
 from collocations.entries.style import Form, Heading, Style, kind_of
 from collocations.entries.translations import Translated
@@ -170,8 +170,7 @@ class _Setter:
         runs += [*reversed(_UNCHECKED)] * (is_draft and not self._is_draft) + _parted(marked, style.within)
         for quote, each in self._examples([each for each, _ in members]):
             words = [Run(text, "example-word" if kind else "example") for text, kind in quote.pieces if text]
-            is_from_web = quote.source.startswith(("http://", "https://"))
-            runs += self._marked(style.example, words) + _after_space(quote.source * is_from_web, "source")
+            runs += self._marked(style.example, words) + _after_space(web_address(quote.source), "source")
             runs += self._translations(quote, "example-translation")
             runs += _UNCHECKED * (quote.unchecked and not each.unchecked)
         return runs

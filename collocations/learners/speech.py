@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from datetime import datetime
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
@@ -55,3 +56,9 @@ def gettext(text: str) -> str:
 
 def ngettext(one: str, many: str, number: int) -> str:
     return _catalogue(spoken()).ngettext(one, many, number)
+
+
+def spoken_date(moment: datetime) -> str:
+    from babel.dates import format_date
+
+    return format_date(moment, "long", "en_GB" if spoken() == ORIGINAL else spoken())

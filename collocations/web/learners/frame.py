@@ -18,7 +18,7 @@ from corpora.library.access import corpus_for
 from corpora.library.budget import OverBudget
 from corpora.models import Corpus
 from corpora.store.patience import BeingPrepared
-from corpora.web.addresses import address, requested
+from corpora.web.addresses import Address, address, requested
 from corpora.web.frame import View
 
 KEPT_IN_LINKS = ("lang", "level")
@@ -27,6 +27,14 @@ KEPT_IN_LINKS = ("lang", "level")
 def public_corpus(name: str) -> Corpus:
     """As a visitor gets it, whoever asks. The request draws on the visitors' budget."""
     return corpus_for(AnonymousUser(), name)
+
+
+def _kept(request: HttpRequest) -> dict[str, Any]:
+    return {name: request.GET.get(name) or None for name in KEPT_IN_LINKS}
+
+
+def linking(request: HttpRequest) -> Callable[..., Address]:
+    return partial(address, **_kept(request))
 
 
 def written(template: str, context: dict[str, Any]) -> str:
@@ -41,8 +49,7 @@ def show(
 
     The template gets `here`, and `link`, which is `address` with the learner's choices kept.
     """
-    kept: dict[str, Any] = {name: request.GET.get(name) or None for name in KEPT_IN_LINKS}
-    given = {"here": requested(request), "link": partial(address, **kept), "kept": kept}
+    given = {"here": requested(request), "link": linking(request), "kept": _kept(request)}
     with speaking(request.GET.get("lang"), language):
         return HttpResponse(written(template, given | context), status=status)
 

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from collocations.web.learners import dictionary, look_up
+
+urlpatterns = [
+    path("dictionaries/<str:slug>/", dictionary.dictionary, name="dictionary"),
+    path("dictionaries/<str:slug>/words.js", dictionary.word_list, name="dictionary-words"),
+    path("look-up/<str:corpus>/", look_up.look_up, name="look-up"),
+]

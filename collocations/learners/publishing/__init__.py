@@ -1,0 +1,1 @@
+"""Finished entries, published as dated editions."""

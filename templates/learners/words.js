@@ -1,0 +1,1 @@
+window.dictionaryWords = {{ listed|tojson }};
