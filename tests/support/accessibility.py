@@ -12,7 +12,7 @@ def barriers(page, schemes=("light", "dark")):
     for scheme in schemes:
         page.emulate_media(color_scheme=scheme)
         # Only colours differ between the schemes.
-        options = {"resultTypes": ["violations"]} | (
+        options = {"resultTypes": ["violations"], "preload": False} | (
             {} if scheme == schemes[0] else {"runOnly": ["color-contrast"]}
         )
         for rule in Axe().run(page, options=options).response["violations"]:

@@ -17,7 +17,7 @@ from collocations.learners.publishing.editions import Edition, published
 from collocations.learners.publishing.finding import MOST_FOUND, plain, same_letters
 from collocations.learners.publishing.reading import Found, Search, article, find, level_number
 from collocations.learners.speech import speaking
-from collocations.web.learners.frame import learners_view, linking, show, written
+from collocations.web.learners.frame import asked, learners_view, linking, show, written
 from corpora.base.errors import NotFound, UserError
 from corpora.base.options import PageNumber
 from corpora.base.spelling import fold
@@ -56,12 +56,12 @@ def _word_list(edition: Edition, files: list[str] | None = None) -> str:
 
 @learners_view
 def dictionary(request: HttpRequest, slug: str) -> HttpResponse:
-    edition, asked = published(slug), _Browsing.of(request.GET)
+    edition, search = published(slug), asked(_Browsing, request)
     home = linking(request)("dictionary", slug)
-    found = find(edition, asked) if asked.word else None
+    found = find(edition, search) if search.word else None
     public = Corpus.objects.filter(pk=edition.stored.dictionary_id, public=True)
-    context = _context(edition, home, asked.part) | {
-        "typed": asked.word,
+    context = _context(edition, home, search.part) | {
+        "typed": search.word,
         "found": found,
         "to_word": lambda word: home.but(word=word),
         "to_part": lambda number: home.but(part=number),

@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.cache import patch_cache_control
 from django.views.decorators.http import conditional_page, require_safe
 
+from collocations.databases.tables import NotBuilt
 from collocations.learners.speech import gettext as _
 from collocations.learners.speech import page_languages, speaking, spoken
 from corpora.base import limits
@@ -19,7 +20,7 @@ from corpora.library.budget import OverBudget
 from corpora.models import Corpus
 from corpora.store.patience import BeingPrepared
 from corpora.web.addresses import Address, address, requested
-from corpora.web.frame import View
+from corpora.web.frame import Form, View
 
 KEPT_IN_LINKS = ("lang", "level")
 
@@ -27,6 +28,14 @@ KEPT_IN_LINKS = ("lang", "level")
 def public_corpus(name: str) -> Corpus:
     """As a visitor gets it, whoever asks. The request draws on the visitors' budget."""
     return corpus_for(AnonymousUser(), name)
+
+
+def asked(kind: type[Form], request: HttpRequest) -> Form:
+    """No page leads to an address with wrong options, and its faults would mean nothing to a learner."""
+    try:
+        return kind.of(request.GET)
+    except UserError:
+        raise NotFound from None
 
 
 def _kept(request: HttpRequest) -> dict[str, Any]:
@@ -69,6 +78,8 @@ def _answer(request: HttpRequest, view: Callable[[], HttpResponseBase]) -> HttpR
         response = _trouble(request, status, _("One moment, please"), _("The page will appear by itself."))
         response["Retry-After"] = response["Refresh"] = seconds
         return response
+    except NotBuilt:
+        return _trouble(request, 409, _("Nothing found"), _("There are no texts here yet."))
     except UserError as problem:
         return _trouble(request, problem.page_status, _("That did not work"), str(problem))
 

@@ -9,7 +9,7 @@ from collocations.entries.style import Style
 from collocations.learners.levels.levels import levels_of
 from collocations.learners.look_up import Collocation, LookUpOptions, plain_look_up, source_for_learners
 from collocations.queries.words.lookup import UnknownWord
-from collocations.web.learners.frame import learners_view, linking, public_corpus, show
+from collocations.web.learners.frame import asked, learners_view, linking, public_corpus, show
 from corpora.base.facts import main_code
 
 _HEADINGS = {each.kind: each.text for each in Style().headings}
@@ -27,7 +27,7 @@ def _headed(collocations: list[Collocation]) -> dict[str, list[Collocation]]:
 @learners_view
 def look_up(request: HttpRequest, corpus: str) -> HttpResponse:
     source = source_for_learners(public_corpus(corpus), AnonymousUser())
-    levels, options = levels_of(source), LookUpOptions.of(request.GET)
+    levels, options = levels_of(source), asked(LookUpOptions, request)
     context: dict[str, Any] = {
         "corpus": source.corpus,
         "home": {"name": source.corpus.title, "address": linking(request)("look-up", corpus)},

@@ -10,6 +10,7 @@ READER, LEXICOGRAPHER, EDITOR, OWNER = Role
 ANYONE, SIGNED_IN, ADMINISTRATOR = "anyone", "signed in", "administrator"
 LINK = "whoever has the link"  # The walk has none, so everyone is refused.
 KEY = "whoever may read the corpus named in the query"
+PUBLIC = "anyone while the corpus is public, and else nobody"
 
 SITE = {
     "": ANYONE,
@@ -27,8 +28,9 @@ SITE = {
     "accounts/setup/<token>/": LINK,
     "accounts/invitation/<secret>/": LINK,
     "accounts/reset/<uidb64>/<token>/": LINK,
-    "dictionaries/<slug>/": LINK,
-    "dictionaries/<slug>/words.js": LINK,
+    "dictionaries/<slug>/": ANYONE,
+    "dictionaries/<slug>/words.js": ANYONE,
+    "look-up/<corpus>/": PUBLIC,
     "bonito/open": KEY,
     "bonito/run.cgi/<call>": KEY,
     "/ca/api/corpora": ANYONE,
@@ -40,7 +42,7 @@ API = {
     "openapi.json": ANYONE,
     "corpora": (ANYONE, SIGNED_IN),
     "corpora/<corpus>": (READER, OWNER),
-    "dictionaries/<slug>": LINK,
+    "dictionaries/<slug>": ANYONE,
     "models": SIGNED_IN,
     "preview": SIGNED_IN,
     "uploads": SIGNED_IN,

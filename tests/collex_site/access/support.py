@@ -44,8 +44,7 @@ def member(corpus, name, role):
     return client
 
 
-def made_things(corpus, editor, adjective):
-    """One of everything, around “rain”. Returns the ids, by what precedes them in a URL."""
+def _poster(corpus):
     (client := Client()).force_login(corpus.owner)
 
     def post(path, kind="application/json", **body):
@@ -53,6 +52,25 @@ def made_things(corpus, editor, adjective):
         assert response.status_code < 300, response.text
         return response.json()
 
+    return post
+
+
+def publish_rain(corpus, editor):
+    """As the second edition at /dictionaries/primer/, with all that must stay behind."""
+    post, row = _poster(corpus), {"word": "rain", "pos": "NOUN", "type": "adj-n", "collocate": "heavy"}
+    post("headwords", text="rain\nsnow", assignee=editor.username)
+    post("examples", **row, text="We expect heavy rain.", source="dossier")
+    post("judgements", **row, verdict="accept", comment="hushed")
+    post("judgements", **row | {"word": "snow"}, verdict="accept")
+    post("judgements", **row | {"collocate": "zeppelin"}, verdict="reject")
+    corpus.headwords.filter(word="rain").update(status="done")
+    post("dictionary/editions", title="covert", slug="primer")
+    post("dictionary/editions", title="Primer")
+
+
+def made_things(corpus, editor, adjective):
+    """One of everything, around “rain”. Returns the ids, by what precedes them in a URL."""
+    post = _poster(corpus)
     row = {"word": "rain", "pos": "NOUN", "type": "adj-n", "collocate": adjective}
     post("headwords", text="rain", assignee=editor.username)
     post("examples", **row, text=f"We expect {adjective} rain.")

@@ -10,8 +10,17 @@ from collocations.queries.options import SketchOptions
 from collocations.saved_views.saving import save_view
 from corpora.library.catalogue import set_public
 from corpora.models import Corpus, Membership, Role
-from tests.collex_site.access.rules import ADMINISTRATOR, ANYONE, KEY, LINK, ONES_OWN, RULES, SIGNED_IN
-from tests.collex_site.access.support import TEXTS, made_things
+from tests.collex_site.access.rules import (
+    ADMINISTRATOR,
+    ANYONE,
+    KEY,
+    LINK,
+    ONES_OWN,
+    PUBLIC,
+    RULES,
+    SIGNED_IN,
+)
+from tests.collex_site.access.support import TEXTS, made_things, publish_rain
 from tests.collex_site.access.walk import METHODS, ROW, Visitor, parameter_names, routes
 from tests.support.corpus import make_corpus, run_jobs
 
@@ -37,6 +46,7 @@ def world(transactional_db):
     private = make_corpus(texts, "first", owner=users[Role.OWNER], public=False)
     for role in (Role.READER, Role.LEXICOGRAPHER, Role.EDITOR):
         Membership.objects.create(corpus=private, user=users[role], role=role)
+    publish_rain(private, users[Role.EDITOR])
     ids = made_things(private, users[Role.EDITOR], "zeppelin")
     save_database(private, "covert", preset_for(private, "default"))
     outsider = User.objects.create_user("outsider")
@@ -110,6 +120,42 @@ def corpus_faults(world, route, method):
     set_public(world.private, False)
 
 
+def public_faults(world, route, method):
+    """A proxy may keep such a page, so not even the team gets more than a stranger."""
+    visitors = (world.stranger, world.team[Role.OWNER])
+    nothing = world.stranger.ask(method, route, MISSING, {}).without(MISSING)
+    if any(each.ask(method, route, PRIVATE, {}).without(PRIVATE) != nothing for each in visitors):
+        yield "it differs from a corpus that does not exist"
+    set_public(world.private, True)
+    strangers, owners = (each.ask(method, route, PRIVATE, {}) for each in visitors)
+    if strangers != owners or strangers.status != (200 if method == "GET" else 405):
+        yield f"when it is public, the stranger gets {strangers.status} and the owner {owners.status}"
+    if secrets := {"dossier", "covert", "hushed", "insider"} & set(told(strangers)):
+        yield f"when it is public, it tells {secrets}"
+    set_public(world.private, False)
+
+
+def dictionary_faults(world, route, method):
+    """The private corpus has a dictionary. Other editions, and the work since, are not to be had there."""
+    if method != "GET":
+        return
+    if "rain" not in world.stranger.ask(method, route, MISSING, {}).text:
+        yield "it does not show what is published"
+    for more in ({"word": ""}, {"word": "heavy"}, {"word": "zepelin"}, {"word": "sno"}, {"edition": 1}):
+        visitors = (world.stranger, world.team[Role.OWNER])
+        strangers, owners = (each.ask(method, route, MISSING, {}, **more) for each in visitors)
+        if strangers != owners or strangers.status != 200 or told(strangers) or "snow" in strangers.text:
+            yield f"with {more}, it gives {strangers.status}, {told(strangers)}"
+
+
+def checks_for(route):
+    if RULES[route] == PUBLIC:
+        return [public_faults]
+    if "<corpus>" in route or RULES[route] == KEY:
+        return [corpus_faults, crossing_faults]
+    return [site_faults, dictionary_faults] if "dictionaries/<slug>" in route else [site_faults]
+
+
 def naming(corpus, parameters):
     return {
         name: [f"{corpus}/default"] if name == "databases" else f"{corpus}/default" for name in parameters
@@ -158,7 +204,6 @@ def test_every_url_keeps_its_rule_and_nothing_private_leaks(world):
     faults = []
     for route in routes():
         for method in METHODS:
-            in_corpus = "<corpus>" in route or RULES[route] == KEY
-            for check in (corpus_faults, crossing_faults) if in_corpus else (site_faults,):
+            for check in checks_for(route):
                 faults += [f"{method} /{route}: {fault}" for fault in check(world, route, method)]
     assert not faults, "\n".join(faults)

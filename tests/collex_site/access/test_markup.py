@@ -23,7 +23,8 @@ from tests.support.corpus import conllu, make_corpus, run_jobs
 
 KINDS = """seed title
 corpus database view owner editor text file field value noun other adjective verb preposition
-relation label sense wording example source comment note gold missed token typed usage remark heading"""
+relation label sense wording example source comment note gold missed token typed usage remark heading
+dictionary introduction credits"""
 # Each leaves an attribute in either kind of quotes, and opens an element.
 MARKUP = {kind: f"{kind[0]}\"'><xss-{kind}>&" for kind in KINDS.split()}
 NOUN, OTHER, ADJECTIVE, TYPED = (MARKUP[kind] for kind in ("noun", "other", "adjective", "typed"))
@@ -96,6 +97,10 @@ def world(transactional_db):
     remarks = Written(labels=[MARKUP["usage"]], note=MARKUP["remark"], see=[OTHER])
     set_remarks(corpus, owner, (NOUN, "NOUN"), NOUN, None, None, None, remarks)
     post("drafting")
+    run_jobs()
+    corpus.headwords.update(status="done")
+    front = {name: MARKUP[name] for name in ("introduction", "credits")}
+    post("dictionary/editions", title=MARKUP["dictionary"], slug="primer", **front)
     post("invitations", role="reader", note=MARKUP["note"])
     gold = post("lab/gold", MULTIPART_CONTENT, file=gold_list())["id"]
     run = post("lab/runs", gold=gold, databases=["default", MARKUP["database"]], measures=["mi"])["id"]

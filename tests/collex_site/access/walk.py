@@ -19,7 +19,13 @@ _AS_LEXONOMY_ASKS = {
     r"^bonito/run\.cgi/+(?P<name>\w+)$": "bonito/run.cgi/<call>",
     r"^(?:/)?ca/api/corpora$": "/ca/api/corpora",
 }
-_IN_PATHS = {"name": "default", "username": "somebody", "call": "wsketch", "key": uuid.UUID(int=1)}
+_IN_PATHS = {
+    "name": "default",
+    "username": "somebody",
+    "call": "wsketch",
+    "key": uuid.UUID(int=1),
+    "slug": "primer",
+}
 
 
 def routes(patterns=None, prefix=""):
