@@ -13,8 +13,6 @@ from collocations.entries.patterns import is_pattern
 from collocations.entries.remarking import written
 from collocations.entries.sense_uses import collocate_of
 from collocations.entries.typesetting import typeset
-from collocations.learners.publishing.editions import dictionary_of
-from collocations.learners.speech import spoken_date
 from collocations.queries.learned.serving import served_trials
 from collocations.queries.senses.division import revised_parts
 from collocations.queries.sources import comparable_names
@@ -82,9 +80,8 @@ GLOBALS: list[Callable[..., Any]] = [
     json,
     headwords.listing,
     holdings,
-    dictionary_of,
     hinted_mistakes,
     typeset,
     written,
 ]
-FILTERS: list[Callable[..., Any]] = [decimals, spoken_date, percent, json]
+FILTERS: list[Callable[..., Any]] = [decimals, percent, json]
