@@ -56,7 +56,7 @@ class Collocation(_Remarked):
     def at_level(self, level: int) -> team.Collocation:
         quotes = [each.as_quote() for each in self.examples if each.level <= level]
         worded = self.key, self.collocate, self.wording
-        named = {"heading": self.heading, "reworded": self.reworded} | _remarks(self)
+        named: dict[str, Any] = {"heading": self.heading, "reworded": self.reworded} | _remarks(self)
         return team.Collocation(None, *worded, None, quotes, Decision(), **named)
 
 

@@ -69,7 +69,11 @@ def test_what_is_avoided_removed_or_too_hard_goes_at_once(corpus):
         easy = {"the", "a", "make", "reach", "decision", "final", "hard", *SUBJECTS} - {hard}
         rows = ["word,level", *(f"{word},A1" for word in easy), "pear,A2", "tea,B1", f"{hard},B2"]
         save_word_list(corpus, "levels.csv", io.BytesIO("\n".join(rows).encode()))
-        assert sentences(looked_up(level="A1")) and hard not in str(looked_up(level="A1"))
+        graded = looked_up(level="A1")
+        assert sentences(graded) and hard not in str(sentences(graded))
+        assert {each["word"] for each in graded["collocations"]} & {"final", "hard"} == {"final", "hard"} - {
+            hard
+        }
 
 
 def test_the_limits_for_readers_hold(corpus, monkeypatch):
