@@ -8,9 +8,8 @@ from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
-import pyarrow.compute as pc
 
-from corpora.base.arrays import Array, Strings, pick, positions_in, to_numpy
+from corpora.base.arrays import Array, Strings, pick, places_in, positions_in
 from corpora.base.spelling import clean, fold, lower_case
 from corpora.base.tags import UPOS
 
@@ -72,7 +71,7 @@ class Vocabulary:
             theirs, numbers = other.numbers_in(self), np.full(len(self), -1)
             numbers[theirs[theirs >= 0]] = np.flatnonzero(theirs >= 0)
             return numbers
-        spelling = to_numpy(pc.index_in(self.spellings, other.spellings).fill_null(-1)).take(self.spelling_id)
+        spelling = places_in(other.spellings, self.spellings).take(self.spelling_id)
         theirs = other.spelling_id.astype(np.int64) * len(UPOS) + other.tag
         return positions_in(theirs, spelling.astype(np.int64) * len(UPOS) + self.tag)
 
