@@ -20,6 +20,7 @@ COMMANDS = {
     "serve": "collex_site.commands.serving:serve",
     "worker": "collex_site.commands.serving:worker",
     "add": "collex_site.commands.corpora:add",
+    "combine": "collex_site.commands.combine:combine",
     "harvest": "collex_site.commands.web:harvest",
     "web": "collex_site.commands.web:web",
     "corpora": "collex_site.commands.corpora:list_corpora",

@@ -22,6 +22,7 @@ class Corpus(models.Model):
     reader_lines = models.IntegerField(null=True, default=1000)  # from one query; None lifts the bound
     visitor_budget = models.BooleanField(default=True)  # whether anonymous requests draw on one
     version = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
+    combined = models.BooleanField(db_default=False, default=False)  # It reads its parts, and has no texts.
     created = models.DateTimeField(default=timezone.now)
 
     def get_absolute_url(self) -> str:
@@ -31,6 +32,18 @@ class Corpus(models.Model):
     def title(self) -> str:
         """The name without its owner's suffix."""
         return self.name.partition("~")[0]
+
+
+class CorpusPart(models.Model):
+    """One corpus in a combination."""
+
+    combination = models.ForeignKey(Corpus, models.CASCADE, related_name="parts", db_index=False)
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="as_part")
+    name = models.TextField()  # as it was when it joined, since slices and databases choose it by that
+    respelled = models.JSONField(default=dict)  # its fields that the combination calls otherwise
+
+    class Meta:
+        constraints = [models.UniqueConstraint("combination", "corpus", name="each_part_once")]
 
 
 class Role(models.IntegerChoices):

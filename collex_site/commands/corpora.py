@@ -112,7 +112,7 @@ def add(
         if public:
             each.public = True
             each.save(update_fields=["public"])
-        _finish(each)
+        finish_and_report(each)
     for each in (corpus, *others):
         parallel.finish_linking(each)
     for other in others:
@@ -166,7 +166,7 @@ def _read_translation(
     return None
 
 
-def _finish(corpus: "Corpus") -> None:
+def finish_and_report(corpus: "Corpus") -> None:
     from django.template.defaultfilters import pluralize
 
     from corpora.intake.uploads import retry
@@ -184,7 +184,8 @@ def _finish(corpus: "Corpus") -> None:
             f"{status.activity} stopped. {cause} Nothing is lost: run this command again to go on."
         )
     size = summary(corpus)
-    if size.tokens <= _MOST_COMPARED_AT_ONCE and (copies := duplicates(corpus, size=0).texts):
+    is_compared = size.tokens <= _MOST_COMPARED_AT_ONCE and not corpus.combined
+    if is_compared and (copies := duplicates(corpus, size=0).texts):
         which = "1 text is" if copies == 1 else f"{copies:,} texts are"
         tell(f"{which} nearly the same as another. `collex duplicates` lists them, and can remove them.")
     counts = {"text": size.texts, "sentence": size.sentences, "token": size.tokens}

@@ -35,7 +35,7 @@ def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
     from corpora.jobs.queue import CORPUS_DELETED, MAKING_ROOM
     from corpora.jobs.running import excuse_interrupted, run_next
     from corpora.jobs.status import status_of
-    from corpora.models import Corpus
+    from corpora.models import Corpus, Job
 
     open_jobs, parsers = jobs.filter(state="open"), _Parsers(corpus_id)
 
@@ -54,6 +54,9 @@ def finish(corpus_id: int, jobs: "QuerySet[Job]") -> "Status":
         while outlasting_restarts(step):
             pass
     catch_up(corpus_id)
+    for whole in Corpus.objects.filter(parts__corpus=corpus_id).values_list("pk", flat=True):
+        with suppress(UserError):  # It has been deleted meanwhile.
+            finish(whole, Job.objects.filter(corpus=whole, essential=True))
     # Someone who uses only commands has no worker to erase the tables that earlier ones replaced.
     while run_next(corpus_id, MAKING_ROOM):
         pass

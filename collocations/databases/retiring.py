@@ -8,7 +8,7 @@ from django.db.models.functions import Now
 from collocations.models import NOT_YET, Build
 from corpora.jobs.queue import Progress, enqueue
 from corpora.library.versions import enqueue_tidying
-from corpora.models import Job
+from corpora.models import Corpus, Job
 
 # Requests that began just before a swap still read the old tables.
 SECONDS_OF_GRACE = 30
@@ -21,6 +21,12 @@ def retire(builds: QuerySet[Build], corpus_id: int) -> None:
 
 def enqueue_retiring(corpus_id: int) -> None:
     enqueue("retire", corpus_id, essential=False, delay=SECONDS_OF_GRACE)
+
+
+def drop_builds(corpus: Corpus) -> None:
+    """At once, with no time for the requests that still read them."""
+    corpus.builds.all().delete()
+    corpus.layers.all().delete()
 
 
 def retire_job(job: Job, progress: Progress) -> None:

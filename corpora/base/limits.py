@@ -75,6 +75,7 @@ STALLED_SECONDS = 30
 
 # Positions are kept in 32 bits.
 CORPUS_TOKENS = 4_000_000_000
+COMBINED_CORPORA = 50
 PARAGRAPH_CHARACTERS = 5_000
 # In an annotated file. Heads are stored as 16-bit offsets.
 SENTENCE_WORDS = 30_000

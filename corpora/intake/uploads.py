@@ -20,6 +20,7 @@ from corpora.jobs import queue
 from corpora.jobs.leases import holding
 from corpora.jobs.running import require_room
 from corpora.library.field_types import understand
+from corpora.library.parts import check_own_texts
 from corpora.library.versions import enqueue_tidying
 from corpora.models import Corpus, Job, Upload
 from corpora.parsers import ParserChoice
@@ -28,6 +29,7 @@ from corpora.store.chunks import among
 
 
 def new_upload(corpus: Corpus, options: ReadOptions, choice: ParserChoice) -> Upload:
+    check_own_texts(corpus)
     return Upload.objects.create(
         corpus=corpus, options=asdict(options), parser=choice.parser, model=choice.model
     )
@@ -138,6 +140,7 @@ def retry(corpus: Corpus) -> int:
 def use_parser(corpus: Corpus, choice: ParserChoice) -> None:
     """For the texts that still wait to be parsed, and for later ones."""
     locked = Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
+    check_own_texts(locked)
     if (fixed := fixed_schemes(locked)) and parser_scheme(choice) not in ("", *fixed):
         return  # Its texts will be refused.
     corpus.scheme = locked.scheme if fixed else locked.scheme and parser_scheme(choice)

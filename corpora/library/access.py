@@ -1,4 +1,7 @@
-"""Who may do what with a corpus. Without access, a private corpus looks like one that does not exist."""
+"""Who may do what with a corpus. Without access, a private corpus looks like one that does not exist.
+
+So does a combination, to anyone who may not read all of its parts.
+"""
 
 from typing import Literal
 
@@ -10,11 +13,15 @@ from corpora.base import sql
 from corpora.base.errors import Forbidden, NotFound
 from corpora.base.spelling import clean
 from corpora.library import budget
-from corpora.models import Corpus, Membership, Role
+from corpora.models import Corpus, CorpusPart, Membership, Role
 
 Visitor = User | AnonymousUser
 
 _FIELDS = [field.attname for field in Corpus._meta.fields]
+_PARTS = f"""
+    SELECT {", ".join(_FIELDS)} FROM corpora_corpus
+    WHERE id IN (SELECT corpus_id FROM corpora_corpuspart WHERE combination_id = %s)
+"""
 _ROLE = "SELECT role FROM corpora_membership WHERE corpus_id = %s AND user_id = %s"
 
 
@@ -29,20 +36,35 @@ def named(name: str) -> Corpus | None:
     return corpus_with("name", clean(name))
 
 
+def _parts(corpus: Corpus) -> list[Corpus]:
+    rows = sql.execute(_PARTS, [corpus.pk], prepare=True) if corpus.combined else ()
+    return [Corpus.from_db(DEFAULT_DB_ALIAS, _FIELDS, row) for row in rows]
+
+
 def visible_corpora(user: Visitor) -> QuerySet[Corpus]:
     allowed = Q(public=True)
     if user.is_authenticated:
         allowed |= Q(owner=user) | Q(pk__in=Membership.objects.filter(user=user).values("corpus"))
     if user.is_superuser:
         allowed |= Q(owner=None)
+    closed = CorpusPart.objects.exclude(corpus__in=Corpus.objects.filter(allowed)).values("combination")
     return (
         Corpus.objects.filter(allowed)
+        .exclude(pk__in=closed)
         .select_related("version")
         .defer("version__contents", "version__corrections", "version__vocabulary")
     )
 
 
 def role_of(user: Visitor, corpus: Corpus) -> Role | None:
+    return _own_role(user, corpus) if _may_read(user, _parts(corpus)) else None
+
+
+def _may_read(user: Visitor, corpora: list[Corpus]) -> bool:
+    return all(each.public or _own_role(user, each) for each in corpora)
+
+
+def _own_role(user: Visitor, corpus: Corpus) -> Role | None:
     if user.is_authenticated:
         if corpus.owner_id == user.pk or (corpus.owner_id is None and user.is_superuser):
             return Role.OWNER
@@ -53,9 +75,18 @@ def role_of(user: Visitor, corpus: Corpus) -> Role | None:
 
 def line_bound(user: Visitor, corpus: Corpus) -> int | None:
     """The most lines that `user` gets from one query, or None for all."""
-    if corpus.reader_lines is None or (role_of(user, corpus) or 0) > Role.READER:
-        return None
-    return corpus.reader_lines
+    bounds = (
+        each.reader_lines
+        for each in (corpus, *_parts(corpus))
+        if each.reader_lines is not None and (_own_role(user, each) or 0) <= Role.READER
+    )
+    return min(bounds, default=None)
+
+
+def check_edits_parts(user: Visitor, corpus: Corpus) -> None:
+    """A combination gives whole texts only to those who could have them from its parts."""
+    if any((_own_role(user, each) or 0) < Role.EDITOR for each in _parts(corpus)):
+        raise Forbidden("This takes the role of editor in every part of the combination.")
 
 
 def corpus_for(user: Visitor, name: str, role: Role = Role.READER) -> Corpus:
@@ -64,8 +95,8 @@ def corpus_for(user: Visitor, name: str, role: Role = Role.READER) -> Corpus:
     From here on, the request of somebody who is not signed in draws on their budget.
     """
     corpus = named(name)
-    if corpus and corpus.public and role == Role.READER:
-        if corpus.visitor_budget and not user.is_authenticated:
+    if corpus and corpus.public and role == Role.READER and _may_read(user, parts := _parts(corpus)):
+        if any(each.visitor_budget for each in (corpus, *parts)) and not user.is_authenticated:
             budget.admit()
         return corpus
     held = role_of(user, corpus) if corpus else None
@@ -74,3 +105,15 @@ def corpus_for(user: Visitor, name: str, role: Role = Role.READER) -> Corpus:
     if held < role:
         raise Forbidden(f"This takes the role of {role.label}. Ask the corpus's owner.")
     return corpus
+
+
+def closed_combinations(user: Visitor) -> list[Corpus]:
+    """The user's own, with a part that the user may no longer read, and must be able to take out."""
+    if not user.is_authenticated:
+        return []
+    own = Corpus.objects.filter(Q(owner=user) | Q(owner=None), combined=True).order_by("name")
+    return [each for each in own if _own_role(user, each) == Role.OWNER and not role_of(user, each)]
+
+
+def closed_combination(user: Visitor, name: str) -> Corpus | None:
+    return next((each for each in closed_combinations(user) if each.name == clean(name)), None)

@@ -23,6 +23,7 @@ from corpora.base.tags import UPOS
 from corpora.jobs.queue import enqueue_publishing
 from corpora.library import versions
 from corpora.library.access import Visitor, role_of
+from corpora.library.parts import check_own_texts
 from corpora.models import Corpus, Role
 from corpora.store.cache import derived
 from corpora.store.vocabulary import Vocabulary
@@ -121,6 +122,7 @@ def correct_word(
     corpus: Corpus, user: User, word: str, pos: str, to_word: str = "", to_pos: str = ""
 ) -> ListedCorrection:
     """What is left out stays as it is; without `pos`, the commonest tag is meant. The databases rebuild."""
+    check_own_texts(corpus)
     pos, to_pos = pos.upper(), to_pos.upper()
     if {pos, to_pos} - {"", *UPOS}:
         raise UserError(f"A tag should be one of {', '.join(UPOS)}.")

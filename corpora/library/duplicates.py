@@ -13,7 +13,7 @@ from corpora.base.tags import UPOS
 from corpora.library.removal import remove_texts
 from corpora.library.revisions import take_turn
 from corpora.library.versions import kept_text_ids, token_index
-from corpora.models import Corpus
+from corpora.models import Corpus, Text
 from corpora.store.cache import stored
 from corpora.store.chunks import among
 from corpora.store.duplicates import Copies, near_duplicates
@@ -67,7 +67,7 @@ def duplicates(corpus: Corpus, start: int = 0, size: int | None = PAGE) -> Dupli
     copies, originals, tokens, shares = _present(corpus)
     shown = slice(start, None if size is None else start + size)
     rows = list(zip(*(each[shown].tolist() for each in (copies, originals, tokens, shares)), strict=True))
-    texts = corpus.texts.filter(pk__in={pk for row in rows for pk in row[:2]})
+    texts = Text.objects.filter(pk__in={pk for row in rows for pk in row[:2]})
     names = dict(texts.values_list("pk", "name"))
     listed = [Copy(pk, names[pk], count, share, other, names[other]) for pk, other, count, share in rows]
     return Duplicates(len(run_starts(originals)), len(copies), int(tokens.sum()), _revision(copies), listed)

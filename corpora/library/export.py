@@ -11,6 +11,7 @@ from corpora.base import sql
 from corpora.base.arrays import Array, Strings, buffers_of, offsets, pick, run_starts, strings_of, to_numpy
 from corpora.base.errors import UserError
 from corpora.base.parallel import in_threads
+from corpora.library.parts import TEXTS
 from corpora.library.versions import contents_of, kept_text_ids
 from corpora.models import Corpus
 from corpora.store.annotation import Annotation
@@ -42,12 +43,13 @@ def _parts(corpus_id: int) -> Iterator[_Part]:
                 starts = run_starts(sentence_texts)
                 starts = starts[int(sentence_texts[0] == latest) :]  # A text may go on from the chunk before.
                 latest = sentence_texts[-1]
-                yield annotation, number, starts, _headings(sentence_texts[starts].tolist())
+                yield annotation, number, starts, _headings(corpus_id, sentence_texts[starts].tolist())
                 number += len(sentence_texts)
 
 
-def _headings(text_ids: list[int]) -> Strings:
-    rows = sql.execute("SELECT id, name, metadata FROM corpora_text WHERE id = ANY(%s::bigint[])", [text_ids])
+def _headings(corpus_id: int, text_ids: list[int]) -> Strings:
+    query = f"SELECT id, name, metadata FROM {TEXTS} WHERE id = ANY(%(ids)s::bigint[])"
+    rows = sql.execute(query, {"corpus": corpus_id, "ids": text_ids})
     headings = {
         text_id: f"# newdoc id = {name}\n" + "".join(f"# meta::{k} = {v}\n" for k, v in metadata.items())
         for text_id, name, metadata in rows

@@ -14,6 +14,7 @@ from corpora.base.ranges import within_ranges
 from corpora.base.spelling import clean
 from corpora.base.values import STANDARD_DATE, STANDARD_NUMBER, Kind, read_column
 from corpora.library.field_types import FieldNames, Question
+from corpora.library.parts import TEXTS
 from corpora.models import MetadataField
 
 # A text passes if, for every key, it has one of the values. "1990..1999" is a range; either end may be open.
@@ -37,12 +38,12 @@ def field_kinds(corpus_id: int) -> set[Kind]:
 
 def fields(corpus_id: int, most: int = 200) -> list[Field]:
     rows = sql.execute(
-        """
+        f"""
         SELECT key, (array_agg(value ORDER BY texts DESC, value))[:%(most)s],
                (array_agg(texts ORDER BY texts DESC, value))[:%(most)s], count(*), sum(texts)::bigint,
                coalesce(kind, 'text'), coalesce(nullif(reading, ''), kind, 'text')
-        FROM (SELECT key, value, count(*) AS texts FROM corpora_text, jsonb_each_text(metadata)
-              WHERE corpus_id = %(corpus)s AND NOT removed GROUP BY key, value) counted
+        FROM (SELECT key, value, count(*) AS texts FROM {TEXTS}, jsonb_each_text(metadata)
+              WHERE NOT removed GROUP BY key, value) counted
         LEFT JOIN corpora_metadatafield ON corpus_id = %(corpus)s AND name = key
         GROUP BY key, kind, reading ORDER BY key
         """,
@@ -93,8 +94,8 @@ def _typed(field: MetadataField) -> TypedField:
 
 def _texts_by_value(corpus_id: int, key: str) -> list[tuple[str, bytes]]:
     query = (
-        "SELECT metadata ->> %(key)s, string_agg(int8send(id), '') FROM corpora_text "
-        "WHERE corpus_id = %(corpus)s AND NOT removed AND metadata ->> %(key)s IS NOT NULL GROUP BY 1"
+        f"SELECT metadata ->> %(key)s, string_agg(int8send(id), '') FROM {TEXTS} "
+        "WHERE NOT removed AND metadata ->> %(key)s IS NOT NULL GROUP BY 1"
     )
     return sql.execute(query, {"key": key, "corpus": corpus_id})
 

@@ -11,6 +11,7 @@ from corpora.base.values import READINGS, Reading
 from corpora.jobs.queue import published
 from corpora.library.field_types import FieldNames, restore_written, understand
 from corpora.library.metadata import Field, fields
+from corpora.library.parts import check_own_texts
 from corpora.library.revisions import Parts, check_revision, take_turn
 from corpora.library.signals import field_leaving
 from corpora.library.texts import matching
@@ -23,7 +24,7 @@ def set_metadata(
     corpus: Corpus, text_id: int, pairs: Iterable[tuple[str, str]], revision: str | None = None
 ) -> None:
     """Replaces all of the text's metadata. A field without a value is dropped."""
-    take_turn(corpus)
+    check_own_texts(take_turn(corpus))
     name = FieldNames(corpus.pk)
     given = [(name(clean(key)), clean(value)) for key, value in pairs if clean(value)]
     metadata = clean_metadata(given)
@@ -47,7 +48,7 @@ def field_parts(field: Field) -> Parts:
 
 
 def _locked_field(corpus: Corpus, key: str, revision: str | None) -> str:
-    take_turn(corpus)
+    check_own_texts(take_turn(corpus))
     known = {field.key: field for field in fields(corpus.pk, 1)}
     if (field := known.get(FieldNames(corpus.pk)(clean(key)))) is None:
         raise UserError(

@@ -16,6 +16,7 @@ from corpora.base.errors import UserError
 from corpora.base.spelling import clean
 from corpora.jobs.queue import published
 from corpora.library.field_types import FieldNames, Question, questions, understand
+from corpora.library.parts import check_own_texts
 from corpora.library.revisions import has_changed, take_turn
 from corpora.library.texts import OWN_COLUMNS, REVISION_COLUMN, matching
 from corpora.models import Corpus
@@ -121,7 +122,7 @@ def apply_table(
     A `preview` gives the same result, and keeps nothing. `headings` name the fields in place of the header.
     A table that came `beside_files` is about the texts in its own folder, and leaves users' edits alone.
     """
-    take_turn(corpus)
+    check_own_texts(take_turn(corpus))
     names = _Names(corpus, name[: name.rfind("/") + 1] if beside_files else "")
 
     def is_data(cell: str) -> bool:

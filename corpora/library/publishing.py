@@ -11,9 +11,10 @@ from corpora.base import limits, sql
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.jobs.queue import Progress, enqueue, enqueue_publishing, merged, published
+from corpora.library.combined_versions import combine_job
 from corpora.library.corrections import replacements
 from corpora.library.replacing import Succession, hand_over, passed_over, successions
-from corpora.library.segments import Group, Texts, small
+from corpora.library.segments import SECONDS_BEFORE_MERGING, Group, Texts, small
 from corpora.library.versions import (
     contents_of,
     enqueue_tidying,
@@ -26,9 +27,6 @@ from corpora.models import Corpus, Job, Version
 from corpora.store.chunks import Parts, among, chunk_parts, texts_in
 from corpora.store.packing import pack
 from corpora.store.word_rules import word_rules
-
-# Several changes then share the cost of one merge.
-SECONDS_BEFORE_MERGING = 300
 
 
 class _Publication:
@@ -78,6 +76,9 @@ class _Publication:
 def publish_job(job: Job, progress: Progress) -> None:
     """It runs under the corpus's lease."""
     corpus = job.corpus
+    if corpus.combined:
+        combine_job(job, progress)
+        return
     plan = _Publication(corpus)
     tokens = plan.texts.tokens(plan.texts.all)
     if corpus.version_id is None and not tokens:

@@ -11,15 +11,17 @@ from django.db.models import Q, QuerySet, RestrictedError
 from corpora.base import sql
 from corpora.jobs.leases import seize
 from corpora.jobs.queue import INTAKE, Progress, enqueue_publishing
+from corpora.library.combining import take_out
 from corpora.library.field_types import questions, understand
+from corpora.library.parts import check_own_texts, combinations_of, parts_of
 from corpora.library.revisions import take_turn
 from corpora.library.signals import texts_removed
-from corpora.library.versions import contents_of, enqueue_tidying, kept_text_ids
+from corpora.library.versions import Contents, contents_of, enqueue_tidying, kept_text_ids
 from corpora.models import Corpus, File, Job, Original, RemovedText, Text, Version
 from corpora.store import cache
 from corpora.store.chunks import among, chunk_parts, read_chunks, store_annotation
 from corpora.store.fingerprints import fingerprints
-from corpora.store.packing import pack
+from corpora.store.packing import pack, unpack
 
 # A later self that is still being parsed holds the same sentences, so it goes too.
 _REMOVE = """
@@ -37,6 +39,7 @@ _REMOVE = """
 @transaction.atomic
 def remove_texts(corpus: Corpus, texts: QuerySet[Text]) -> int:
     """Nobody can read them from now on. They are erased once the databases have rebuilt themselves."""
+    check_own_texts(corpus)
     take_turn(corpus)  # Later selves that are just being recorded must be seen.
     chosen = list(texts.filter(corpus=corpus, removed=False).values_list("pk", "first_self"))
     if not (gone := sql.execute(_REMOVE, {"ids": [pk for pk, _ in chosen], "corpus": corpus.pk})):
@@ -84,6 +87,10 @@ def delete_corpus(corpus: Corpus) -> None:
         # Running jobs hold rows that must go, and would wait for the lock above in turn.
         jobs = corpus.jobs.select_for_update().values_list("lease", "started")
         seize({lease for lease, started in jobs if started})
+        for combination in combinations_of(corpus.pk):
+            take_out(combination, corpus)
+        for part in parts_of(corpus):
+            enqueue_tidying(part.corpus_id)
         for key in corpus.versions.values_list("key", flat=True):
             transaction.on_commit(partial(cache.drop, key))
         corpus.delete()
@@ -107,9 +114,17 @@ def tidy_job(job: Job, progress: Progress) -> None:
     _delete_unused(list(spare.exclude(segments=[]).select_for_update(skip_locked=True)))
     # Locked before it is asked who reads them, since a new reader locks them too.
     segments = list(spare.filter(segments=[]).select_for_update(skip_locked=True))
-    read = {key for keys in corpus.versions.values_list("segments", flat=True) for key in keys}
+    readers = [corpus.pk, *corpus.as_part.values_list("combination", flat=True)]
+    living = Version.objects.filter(corpus__in=readers)
+    read = {key for keys in living.values_list("segments", flat=True) for key in keys}
     _delete_unused([each for each in segments if each.key.hex not in read])
-    served = [contents_of(version_id).text_ids for version_id in corpus.versions.values_list("pk", flat=True)]
+    if corpus.combined:
+        for part in parts_of(corpus):  # They may have kept segments and texts for this combination alone.
+            enqueue_tidying(part.corpus_id)
+        return
+    served = [
+        unpack(Contents, packed).text_ids for packed in living.values_list("contents", flat=True).iterator(1)
+    ]
     # Read before the kept texts, so that a text removed in between stays for the next tidying.
     removed = np.array(corpus.texts.filter(removed=True).values_list("pk", flat=True), np.int64)
     needed = np.unique(np.concatenate([kept_text_ids(corpus.pk), *served]))

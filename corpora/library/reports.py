@@ -14,6 +14,7 @@ from django.db.models import Case, Count, Exists, OuterRef, QuerySet, Sum, When
 from corpora.base.arrays import Array
 from corpora.jobs.status import Status, corpus_status
 from corpora.library.catalogue import Summary
+from corpora.library.parts import check_own_texts, parts_of
 from corpora.library.versions import token_index
 from corpora.library.withheld import are_readable
 from corpora.models import Corpus, File, Text
@@ -35,6 +36,7 @@ class Details(Summary):
     visitor_budget: bool
     status: Status
     notice: str  # Why raw text cannot be added, where nothing parses the language.
+    parts: list[str]  # of a combination
 
 
 def details(corpus: Corpus, *, for_editor: bool) -> Details:
@@ -44,7 +46,8 @@ def details(corpus: Corpus, *, for_editor: bool) -> Details:
     size = (version.texts, version.sentences, version.tokens) if version else (0, 0, 0)
     notice = missing_parser(ParserChoice(corpus.parser, corpus.language, corpus.model), settings.MODELS_DIR)
     sharing = (corpus.public, corpus.reader_lines, corpus.visitor_budget)
-    return Details(corpus.name, corpus.language, status.state, *size, corpus.scheme, *sharing, status, notice)
+    rest = (corpus.scheme, *sharing, status, notice, [part.corpus.name for part in parts_of(corpus)])
+    return Details(corpus.name, corpus.language, status.state, *size, *rest)
 
 
 @dataclass(frozen=True)
@@ -152,6 +155,7 @@ def _count_repeats(version_key: UUID) -> _Counted:
 
 
 def repeats(corpus: Corpus) -> Repeats:
+    check_own_texts(corpus)
     if not (corpus.version and corpus.version.tokens):
         return Repeats(0, 0, [])
     index, found = token_index(corpus.version.key), _count_repeats(corpus.version.key)

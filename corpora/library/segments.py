@@ -15,6 +15,8 @@ from corpora.store.chunks import Parts, among
 _RATIO = 3
 # With more than this many beside the full ones, an addition does not leave merging to the background.
 _MOST_LOOSE = 12
+# Several changes then share the cost of one merge.
+SECONDS_BEFORE_MERGING = 300
 
 
 def small() -> int:

@@ -7,17 +7,18 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import JSONField, QuerySet
+from django.db.models.expressions import RawSQL
 
 from corpora.base import sql
 from corpora.base.errors import NotFound
 from corpora.base.sheets import Sheet
 from corpora.base.spelling import clean
 from corpora.library.field_types import FieldNames
+from corpora.library.parts import TEXTS, check_own_texts, metadata_column, parts_of, texts_of
 from corpora.library.revisions import revision_of
-from corpora.library.versions import token_index
+from corpora.library.versions import text_places, token_index
 from corpora.models import Corpus, Text
-from corpora.store.chunks import among
 from corpora.store.sentences import written
 
 PAGE = 50
@@ -53,20 +54,21 @@ def matching(corpus: Corpus, query: str = "") -> QuerySet[Text]:
 
     A file's whole name finds its texts too, and so does file=NAME.
     """
-    texts, query = corpus.texts.filter(removed=False), clean(query)[:500]
+    texts, query = texts_of(corpus), clean(query)[:500]
     if not query:
         return texts
     test, pattern = _whatever_the_case(query, whole=False)
-    in_values = f"EXISTS (SELECT FROM jsonb_each_text(metadata) WHERE value {test} %s)"
+    metadata = metadata_column(corpus)
+    in_values = f"EXISTS (SELECT FROM jsonb_each_text({metadata}) WHERE value {test} %s)"
     parameters = [pattern] * 2
     if not set(query) & set('"\\'):  # What JSON does not escape is ruled out three times as fast in its text.
-        in_values, parameters = f"metadata::text {test} %s AND {in_values}", [pattern] * 3
+        in_values, parameters = f"{metadata}::text {test} %s AND {in_values}", [pattern] * 3
     of_file, named = _of_file(corpus, query, anywhere=True)
     condition, parameters = f"name {test} %s OR {in_values} OR {of_file}", [*parameters, *named]
     key, _, value = (part.strip() for part in query.partition("="))
     if key and value:
         value_test, value_pattern = _whatever_the_case(value, whole=True)
-        condition = f"name {test} %s OR metadata ->> %s {value_test} %s"
+        condition = f"name {test} %s OR {metadata} ->> %s {value_test} %s"
         parameters = [pattern, FieldNames(corpus.pk)(key), value_pattern]
         if key == "file":
             of_file, named = _of_file(corpus, value)
@@ -85,8 +87,8 @@ def _of_file(corpus: Corpus, name: str, *, anywhere: bool = False) -> tuple[str,
     place = "strpos('/' || file.name || '/', %s)"
     return (
         "file_id IN (SELECT file.id FROM corpora_file file JOIN corpora_upload up ON up.id = upload_id "
-        f"WHERE up.corpus_id = %s AND {place} {'>=' if anywhere else '='} 1)",
-        [corpus.pk, f"/{name.strip('/')}/"],
+        f"WHERE up.corpus_id = ANY(%s::bigint[]) AND {place} {'>=' if anywhere else '='} 1)",
+        [[corpus.pk, *(part.corpus_id for part in parts_of(corpus))], f"/{name.strip('/')}/"],
     )
 
 
@@ -110,7 +112,7 @@ def text_page(corpus: Corpus, query: str = "", after: int = 0, before: int = 0, 
     side = (
         texts.filter(pk__lt=before).order_by("-pk") if before else texts.filter(pk__gt=after).order_by("pk")
     )
-    found = list(side.values_list("pk", "name", "metadata")[: size + 1])
+    found = list(_rows(corpus, side)[: size + 1])
     if ids and not found and (after or before):
         return text_page(corpus, query, size=size)
     rows = _with_sizes(corpus, sorted(found[:size]))
@@ -119,17 +121,21 @@ def text_page(corpus: Corpus, query: str = "", after: int = 0, before: int = 0, 
 
 
 def text_row(corpus: Corpus, text_id: int) -> TextRow:
-    if found := list(matching(corpus).filter(pk=text_id).values_list("pk", "name", "metadata")):
+    if found := list(_rows(corpus, matching(corpus).filter(pk=text_id))):
         return _with_sizes(corpus, found)[0]
     raise NotFound("This corpus has no such text.")
+
+
+def _rows(corpus: Corpus, texts: QuerySet[Text]) -> QuerySet[Text, tuple[int, str, dict[str, str]]]:
+    return texts.values_list("pk", "name", RawSQL(metadata_column(corpus), (), JSONField()))
 
 
 def _with_sizes(corpus: Corpus, rows: Sequence[tuple[int, str, dict[str, str]]]) -> list[TextRow]:
     sizes = {}
     if rows and corpus.version:
         index, ids = token_index(corpus.version.key), np.array([row[0] for row in rows])
-        ids = ids[among(ids, index.text_ids)]
-        at = np.searchsorted(index.text_ids, ids)
+        at = text_places(corpus.version.key, ids)
+        ids, at = ids[at >= 0], at[at >= 0]
         first, end, starts = index.text_starts[at], index.text_starts[at + 1], index.tokens.sentence_starts
         counts = np.column_stack([end - first, starts[end] - starts[first]])
         sizes = dict(zip(ids.tolist(), counts.tolist(), strict=True))
@@ -137,22 +143,21 @@ def _with_sizes(corpus: Corpus, rows: Sequence[tuple[int, str, dict[str, str]]])
 
 
 def sentences_of(corpus: Corpus, text: TextRow, start: int, count: int) -> list[str]:
+    check_own_texts(corpus)
     if not (corpus.version and text.sentences):
         return []
     index = token_index(corpus.version.key)
-    first = int(index.text_starts[np.searchsorted(index.text_ids, text.id)])
+    first = int(index.text_starts[text_places(corpus.version.key, np.array([text.id]))[0]])
     numbers = np.arange(min(start, text.sentences), min(start + count, text.sentences))
     return [sentence.text for sentence in written(index, first + numbers)] if len(numbers) else []
 
 
 def texts_sheet(corpus: Corpus, query: str) -> Sheet:
-    query_keys = (
-        "SELECT DISTINCT jsonb_object_keys(metadata) FROM corpora_text WHERE corpus_id = %s AND NOT removed"
-    )
-    keys = sorted(key for (key,) in sql.execute(query_keys, [corpus.pk]))
+    query_keys = f"SELECT DISTINCT jsonb_object_keys(metadata) FROM {TEXTS} WHERE NOT removed"
+    keys = sorted(key for (key,) in sql.execute(query_keys, {"corpus": corpus.pk}))
 
     def rows() -> Iterator[list[Any]]:
-        texts = matching(corpus, query).order_by("pk").values_list("pk", "name", "metadata").iterator(5000)
+        texts = _rows(corpus, matching(corpus, query).order_by("pk")).iterator(5000)
         while some := list(islice(texts, 5000)):
             for text in _with_sizes(corpus, some):
                 own = [text.id, text.name, text.sentences, text.tokens]

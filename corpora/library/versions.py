@@ -9,9 +9,10 @@ import numpy as np
 from django.db import transaction
 
 from corpora.base import sql
-from corpora.base.arrays import Array
+from corpora.base.arrays import Array, positions_in
 from corpora.base.errors import UserError
 from corpora.jobs.queue import Progress, corpus_lease, enqueue
+from corpora.library.parts import TEXTS
 from corpora.models import Version
 from corpora.store import joining
 from corpora.store.cache import derived, note_segments, stored
@@ -38,8 +39,8 @@ def contents_of(version_id: int) -> Contents:
 
 
 def kept_text_ids(corpus_id: int) -> Array:
-    query = "SELECT ARRAY(SELECT id FROM corpora_text WHERE corpus_id = %s AND NOT removed ORDER BY id)"
-    return np.array(sql.execute(query, [corpus_id])[0][0], np.int64)
+    query = f"SELECT ARRAY(SELECT id FROM {TEXTS} WHERE NOT removed ORDER BY id)"
+    return np.array(sql.execute(query, {"corpus": corpus_id})[0][0], np.int64)
 
 
 def enqueue_tidying(corpus_id: int) -> None:
@@ -63,6 +64,19 @@ def segment_keys(version: Version) -> list[UUID]:
 def token_index(key: UUID) -> TokenIndex:
     """The index of the version with this key."""
     return _opened(key)[1]
+
+
+def text_places(key: UUID, ids: Array) -> Array:
+    """Where these texts stand among the version's, or -1."""
+    ascending, places = _text_order(key)
+    return places.take(positions_in(ascending, ids))
+
+
+@derived
+def _text_order(key: UUID) -> tuple[Array, Array]:
+    """In a combination, ids ascend only within each part."""
+    order = (ids := token_index(key).text_ids).argsort(kind="stable")
+    return ids.take(order), np.append(order, -1)
 
 
 def layout(key: UUID) -> Layout:

@@ -15,6 +15,7 @@ from numpy.lib.recfunctions import unstructured_to_structured
 from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.jobs.queue import Progress, enqueue, lease_for
+from corpora.library.parts import check_own_texts
 from corpora.models import Corpus, Job, MetadataField
 from corpora.parallel.by_ids import links_by_ids
 from corpora.parallel.links import LINK, alignments_of, renew
@@ -36,6 +37,8 @@ _SECONDS_PER_JOB = 60  # Then it stores what it has, and lets other work go firs
 @transaction.atomic
 def link(corpus: Corpus, other: Corpus, match_by: str | None = None) -> Alignment:
     """A job finds the links. With None for `match_by`, texts are paired as before."""
+    check_own_texts(corpus)
+    check_own_texts(other)
     if corpus.pk == other.pk:
         raise UserError("A corpus cannot be its own translation. Choose another.")
     if match_by and match_by not in (fields := shared_fields(corpus, other)):

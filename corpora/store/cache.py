@@ -239,7 +239,11 @@ def drop_stale() -> None:
 
     def living() -> set[Scope]:
         builds = {Scope(*keys) for keys in Version.objects.values_list("key", "builds__key")}
-        by_grammar = Version.objects.values_list("key", grammar_key("corpus__builds__grammar"))
+        by_grammar = [
+            keys
+            for builder in ("corpus", "corpus__as_part__combination")
+            for keys in Version.objects.values_list("key", grammar_key(f"{builder}__builds__grammar"))
+        ]
         live = builds | {Scope(scope.version) for scope in builds} | {Scope(*keys) for keys in by_grammar}
         for scope in held - live:
             _memory.forget(scope)

@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from corpora.web.pages import (
     adding,
+    combining,
     corrections,
     harvests,
     home,
@@ -31,6 +32,7 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
     path("parallel", parallel.translations, name="corpus-parallel"),
     path("metadata", metadata.metadata, name="corpus-metadata"),
     path("metadata/field", metadata.change, name="corpus-field"),
+    path("parts", combining.parts, name="corpus-parts"),
     path("settings", settings.settings, name="corpus-settings"),
     path("delete", settings.delete, name="corpus-delete"),
     path("corrections", corrections.listing, name="team-corrections"),
@@ -43,6 +45,7 @@ _IN_A_CORPUS: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", home.home, name="home"),
     path("new", adding.new, name="new-corpus"),
+    path("new/combination", combining.new, name="new-combination"),
     path("new/web", harvests.new, name="new-harvest"),
     path("web-access", harvests.access, name="web-access"),
     path("corpora/<str:corpus>/", include(_IN_A_CORPUS)),

@@ -9,6 +9,6 @@ document.addEventListener("picked", async ({ target, detail: words }) => {
   fill(offer, h("p.small", {}, instruction(words)), rules);
   if (words.length < 2) return;
   const address = new URL(offer.dataset.rules, location);
-  ["base", "other"].forEach((name, at) => address.searchParams.set(name, words[at].dataset.position));
+  ["base", "other"].forEach((name, at) => address.searchParams.set(name, words[at].dataset.position - offer.dataset.start));
   await htmx.ajax("get", address.pathname + address.search, { source: rules, target: rules });
 });

@@ -17,6 +17,7 @@ from collocations.queries.trends.timeline import date_fields, timeline
 from corpora.base import sql
 from corpora.base.arrays import Array
 from corpora.base.sheets import Sheet
+from corpora.library.parts import TEXTS
 
 MOST_BARS = 40
 _PROBED_TEXTS = 200
@@ -96,10 +97,10 @@ def _number(value: str) -> float:
 def _telling_field(corpus_id: int) -> str:
     """The one with the fewest values, but more than one, among some texts from all over the corpus."""
     rows = sql.execute(
-        "SELECT key FROM (SELECT metadata FROM corpora_text WHERE corpus_id = %s"
-        " ORDER BY hashint8(id) LIMIT %s) some_texts, jsonb_each_text(metadata) GROUP BY key"
+        f"SELECT key FROM (SELECT metadata FROM {TEXTS}"
+        " ORDER BY hashint8(id) LIMIT %(most)s) some_texts, jsonb_each_text(metadata) GROUP BY key"
         " ORDER BY count(DISTINCT value) = 1, count(DISTINCT value), key LIMIT 1",
-        [corpus_id, _PROBED_TEXTS],
+        {"corpus": corpus_id, "most": _PROBED_TEXTS},
         prepare=True,
     )
     return rows[0][0] if rows else BY_TEXT

@@ -103,13 +103,14 @@ class DistributionOptions(HitOptions):
 class SentenceOptions(SourceOptions):
     """One line of a concordance."""
 
-    base: Count = Field(description="The first of the line's `positions`.")
-    other: Count = Field(description="The second of them.")
+    id: Text = Field(default="", description="The line's `id`. Positions then count from the line's `start`.")
+    base: Count | None = Field(default=None, description="The first of the line's `positions`.")
+    other: Count | None = Field(default=None, description="The second of them.")
     further: Annotated[list[Count], Field(max_length=200)] = Field(
         default=[], description="The line's `further`, if it is a longer collocation's."
     )
     version: Text = Field(
-        default="", description="The concordance's `version`. Positions hold only within it."
+        default="", description="In place of `id`: the concordance's `version`, in which the positions hold."
     )
     type: Text = Field(default="", description="The collocation type whose path is marked.")
     rule: str = Field(default="", max_length=MOST_CHARACTERS, description="Or a rule, as it was searched.")

@@ -25,8 +25,8 @@ class RuleChoices:
 
 
 def rules_for_words(source: Source, options: SentenceOptions) -> RuleChoices:
-    nodes, tokens = sentence_in_full(source, options).tokens, source.tables.index.tokens
-    places = [position - nodes[0].position for position in (options.base, options.other)]
+    sentence, tokens = sentence_in_full(source, options), source.tables.index.tokens
+    nodes, places = sentence.tokens, [position - sentence.line.start for position in sentence.line.positions]
     number = int(tokens.sentence_starts.searchsorted(nodes[0].position))
     # One with its own preposition comes before the one with any.
     found = proposals(tokens.sentences(number, number + 1), *places)

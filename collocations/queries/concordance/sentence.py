@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from collocations.databases.tables import Tables
 from collocations.queries.concordance.bounds import bound_of, held_context
 from collocations.queries.concordance.concordance import version_of
 from collocations.queries.concordance.options import SentenceOptions
@@ -16,6 +17,8 @@ from corpora.base import limits, sql
 from corpora.base.errors import UserError
 from corpora.base.sheets import Sheet
 from corpora.library import budget
+from corpora.library.parts import TEXTS
+from corpora.library.sentence_ids import find_sentence
 
 
 @dataclass(frozen=True)
@@ -31,27 +34,45 @@ class Sentence:
         return Sheet.of(f"{self.line.source} {self.line.sentence}", Node, self.tokens)
 
 
+def _placed(tables: Tables, options: SentenceOptions) -> tuple[int, list[int]]:
+    """The sentence and the positions of its words, in this version. An id alone gives the first word."""
+    tokens = tables.index.tokens
+    if (options.base is None) != (options.other is None) or (options.base is None and not options.id):
+        raise UserError("Say which sentence is meant: give its `id`, or the positions `base` and `other`.")
+    positions = np.array([options.base or 0, options.other or 0, *options.further])
+    if options.id:
+        sentence = find_sentence(tables.corpus_id, tables.version_key, options.id)
+        positions += tokens.sentence_starts[sentence]
+    elif options.version in ("", version_of(tables)):
+        sentence = int(tokens.sentence_of(positions[0]))
+    else:
+        raise UserError("The corpus has changed since this line was found. Search again.")
+    is_within = positions.max() < len(tokens) and (tokens.sentence_of(positions) == sentence).all()
+    if not is_within or (options.phrase and positions[1] < positions[0]):
+        raise UserError("These positions are no hit within one sentence. Search again.")
+    return sentence, positions.tolist()
+
+
 def sentence_in_full(source: Source, options: SentenceOptions) -> Sentence:
     tables, bound = source.tables, bound_of(source)
-    tokens, base, other = tables.index.tokens, options.base, options.other
-    if options.version not in ("", version_of(tables)):
-        raise UserError("The corpus has changed since this line was found. Search again.")
-    words = np.array([[base, other, *options.further]])
-    sentence, *others = tokens.sentence_of(words[0]).tolist()
-    if {*others} != {sentence} or base >= len(tokens) or (options.phrase and other < base):
-        raise UserError("These positions are no hit within one sentence. Search again.")
+    tokens, (sentence, positions) = tables.index.tokens, _placed(tables, options)
+    (base, other, *_), words = positions, np.array([positions])
     [line] = lines_of(tables, Hits(words[:, 0], words[:, 1], words[:, 2:]), phrases=options.phrase)
+    if options.base is None:
+        line.marks = []
     context, cut = held_context(options.context, bound)
     add_context(tables, [line], context)
     if bound is not None:
         budget.surcharge(limits.OPENED_SENTENCE_SECONDS)
-    rows = sql.execute("SELECT metadata FROM corpora_text WHERE id = %s", [line.text_id], prepare=True)
+    query = f"SELECT metadata FROM {TEXTS} WHERE id = %(text)s"
+    rows = sql.execute(query, {"corpus": tables.corpus_id, "text": line.text_id}, prepare=True)
     path = tables.matcher.paths(tables.type(options.type).key, tokens, base, other) if options.type else []
+    marked = list(range(base, other + 1)) if options.phrase else sorted({*positions})
     return Sentence(
         line,
         rows[0][0] if rows else {},
         nodes_of(tokens, sentence),
-        list(range(base, other + 1)) if options.phrase else sorted({base, other, *options.further}),
+        marked if line.marks else [],
         RuleHits(tables, options.rule).path(base, other) if options.rule else path,
         cut,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from collocations.queries.hits.hits import Hits
 from corpora.base import sql
 from corpora.base.arrays import spans
 from corpora.base.errors import UserError
+from corpora.library.sentence_ids import sentence_id
 from corpora.store.sentences import written
 from corpora.store.vocabulary import Unit
 
@@ -34,11 +36,18 @@ class Line:
     base_mark: int  # which of the marks is the base
     collocate_mark: int
     positions: tuple[int, int]  # of the base and the collocate in this version, or of a phrase's ends
+    id: str  # the sentence's, which outlasts the version
+    start: int  # the position of the sentence's first token
     score: float | None = None  # as an example, from 0 to 1
     reasons: list[Reason] = field(default_factory=list)
     near: list[tuple[int, int]] = field(default_factory=list)  # like `marks`, for the option `near`
     before: str = ""  # the sentences around it, if they were asked for
     after: str = ""
+
+    def place(self) -> dict[str, Any]:
+        """The options that open it in full, in any version."""
+        base, other, *further = (at - self.start for at in (*self.positions, *getattr(self, "further", ())))
+        return {"id": self.id, "base": base, "other": other, "further": further or None}
 
     def node(self, phrase: bool = True, base: bool = True) -> tuple[int, int]:
         """The span on which the line is centred: from the first mark to the last, or one word of a pair."""
@@ -70,9 +79,17 @@ class LongerLine(Line):
 
 def text_names(ids: list[int]) -> dict[int, str]:
     """Without the texts that have been removed."""
+    return {pk: name for pk, (name, _) in _texts(ids).items()}
+
+
+def _texts(ids: list[int]) -> dict[int, tuple[str, int]]:
+    """Their names, and the ids that they first had."""
     # An array parameter takes psycopg several times as long as its text.
-    query = "SELECT id, name FROM corpora_text WHERE id = ANY(%s::text::int8[]) AND (replaced OR NOT removed)"
-    return dict(sql.execute(query, [str({*ids})], prepare=True))
+    query = (
+        "SELECT id, name, coalesce(first_self, id) FROM corpora_text "
+        "WHERE id = ANY(%s::text::int8[]) AND (replaced OR NOT removed)"
+    )
+    return {pk: (name, first) for pk, name, first in sql.execute(query, [str({*ids})], prepare=True)}
 
 
 def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]:
@@ -82,7 +99,7 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
     sentences = index.tokens.sentence_of(hits.base)
     texts = index.text_of(sentences)
     text_ids, numbers = index.text_ids[texts].tolist(), (sentences - index.text_starts[texts] + 1).tolist()
-    names = text_names(text_ids)
+    names = _texts(text_ids)
     # Searches leave such hits out. This stops an old link, or a download that is under way.
     if names.keys() != {*text_ids}:
         raise UserError("The text has been removed from the corpus. Search again.")
@@ -93,8 +110,9 @@ def lines_of(tables: Tables, hits: Hits, *, phrases: bool = False) -> list[Line]
         further: list[int] = next(others, [])
         marks = sentence.marks(range(base, collocate + 1) if phrases else (base, collocate, *further))
         base_mark, other_mark = (sentence.mark_of(token, marks) for token in (base, collocate))
-        source = names[text_id], text_id, number
-        known = sentence.text, marks, *source, base_mark, other_mark, (base, collocate)
+        name, first_self = names[text_id]
+        place = (base, collocate), sentence_id(first_self, number, sentence), sentence.first
+        known = sentence.text, marks, name, text_id, number, base_mark, other_mark, *place
         lines.append(LongerLine(*known, further=further) if further else Line(*known))
     return lines
 

@@ -9,6 +9,7 @@ from corpora.base import sql
 from corpora.base.arrays import Array, offsets
 from corpora.base.errors import UserError
 from corpora.library.field_types import FieldNames
+from corpora.library.parts import TEXTS
 from corpora.store.cache import derived
 
 BY_TEXT = "(text)"  # Every corpus has this field: the texts' names.
@@ -26,16 +27,16 @@ class Share:
 
 
 def field_names(corpus_id: int) -> list[str]:
-    query = "SELECT DISTINCT jsonb_object_keys(metadata) FROM corpora_text WHERE corpus_id = %s ORDER BY 1"
-    return [name for (name,) in sql.execute(query, [corpus_id], prepare=True)] + [BY_TEXT]
+    query = f"SELECT DISTINCT jsonb_object_keys(metadata) FROM {TEXTS} ORDER BY 1"
+    return [name for (name,) in sql.execute(query, {"corpus": corpus_id}, prepare=True)] + [BY_TEXT]
 
 
 def text_values(tables: Tables, field: str) -> tuple[list[str], Array]:
     """The field's values, and which of them each text of the index has."""
     rows = sql.execute(
-        "SELECT CASE WHEN %s THEN name ELSE coalesce(metadata ->> %s, '') END, string_agg(int8send(id), '')"
-        " FROM corpora_text WHERE corpus_id = %s GROUP BY 1",
-        [field == BY_TEXT, FieldNames(tables.corpus_id)(field), tables.corpus_id],
+        "SELECT CASE WHEN %(named)s THEN name ELSE coalesce(metadata ->> %(key)s, '') END, "
+        f"string_agg(int8send(id), '') FROM {TEXTS} GROUP BY 1",
+        {"named": field == BY_TEXT, "key": FieldNames(tables.corpus_id)(field), "corpus": tables.corpus_id},
         prepare=True,
     )
     names = [name for name, _ in rows]

@@ -15,8 +15,9 @@ from corpora.intake.language import change_language
 from corpora.intake.originals import check_disk
 from corpora.intake.translations import typed_translations
 from corpora.intake.uploads import cancel_intake
-from corpora.library.access import visible_corpora
+from corpora.library.access import check_edits_parts, closed_combination, corpus_for, visible_corpora
 from corpora.library.catalogue import Summary, create_corpus, rename_corpus, set_limits, set_public, summaries
+from corpora.library.combining import combine, set_parts
 from corpora.library.removal import delete_corpus, discard_unfinished
 from corpora.library.reports import Details, details
 from corpora.models import Corpus, Role
@@ -42,6 +43,15 @@ class NewCorpus(Schema):
     name: str
     language: str
     model: str = _MODEL
+    public: bool = False
+
+
+class Parts(Schema):
+    parts: list[str] = Field(max_length=1000, description="The names of corpora that you may read")
+
+
+class NewCombination(Parts):
+    name: str
     public: bool = False
 
 
@@ -99,6 +109,21 @@ def create(request: HttpRequest, user: User, new: NewCorpus) -> Details:
     """Create an empty corpus. Use the name in the answer: it may end in ~ and your own."""
     choice = menu.chosen(new.model, language_code(new.language))
     return _details(request, create_corpus(new.name, choice, user, public=new.public))
+
+
+@routes.post("/combinations", status=201)
+def create_combination(request: HttpRequest, user: User, new: NewCombination) -> Details:
+    """Make a corpus that reads several others as one. Ask for it until its state is `ready`."""
+    return _details(request, combine(new.name, new.parts, user, public=new.public))
+
+
+@routes.put("/corpora/{corpus}/parts")
+def change_parts(request: HttpRequest, corpus: str, user: User, chosen: Parts) -> Details:
+    """Give a combination just these parts."""
+    found = closed_combination(user, corpus) or corpus_for(user, corpus, Role.OWNER)
+    set_parts(found, chosen.parts, user)
+    found.refresh_from_db()
+    return _details(request, found)
 
 
 @routes.get("/corpora/{corpus}")
@@ -185,6 +210,7 @@ def discard(request: HttpRequest, corpus: Corpus) -> Details:
 
 
 @routes.get("/corpora/{corpus}/export", Role.EDITOR)
-def export(corpus: Corpus) -> HttpResponseBase:
+def export(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
     """The whole corpus as CoNLL-U."""
+    check_edits_parts(request.user, corpus)
     return conllu_download(corpus)

@@ -20,6 +20,7 @@ from corpora.intake.adding import Files, Reading, add_texts, first_look, pasted,
 from corpora.intake.arrivals import Arrival, check_room, hold
 from corpora.intake.translations import in_languages, present_translation
 from corpora.library.catalogue import create_corpus
+from corpora.library.parts import check_own_texts
 from corpora.models import Corpus, Role
 from corpora.parsers import language_code, languages
 from corpora.parsers.language_codes import known_language
@@ -59,6 +60,7 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @corpus_view(Role.EDITOR, WITH_FORM)
 def add(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    check_own_texts(corpus)
     return _respond(request, corpus)
 
 

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 
 from corpora import demo
 from corpora.jobs.status import corpus_status
-from corpora.library.access import visible_corpora
+from corpora.library.access import closed_combinations, visible_corpora
 from corpora.web.frame import show
 from corpora.web.pages.harvests import offer
 
@@ -16,6 +16,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "corpora": listed,
         "busy": any(status.busy for _, status in listed),
+        "closed": closed_combinations(request.user),
         "demo": sample,
         "headwords": demo.HEADWORDS,
         "welcome": all(corpus == sample for corpus in corpora),

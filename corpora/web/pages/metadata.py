@@ -18,6 +18,7 @@ from corpora.library.field_types import questions
 from corpora.library.metadata import fields, typed_fields
 from corpora.library.metadata_edits import change_field, drop_field, field_parts
 from corpora.library.metadata_tables import apply_table
+from corpora.library.parts import check_own_texts
 from corpora.library.revisions import revision_of
 from corpora.models import Corpus, Role
 from corpora.web.access import WITH_FORM, corpus_button, corpus_view, writer
@@ -40,6 +41,7 @@ class FieldForm(Options):
 
 @corpus_view(Role.EDITOR, WITH_FORM)
 def metadata(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    check_own_texts(corpus)
     problem = None
     if request.method == "POST":
         try:

@@ -16,7 +16,10 @@ from corpora.intake.uploads import cancel_intake
 from corpora.jobs.queue import INTAKE
 from corpora.jobs.status import corpus_status
 from corpora.library import reports
+from corpora.library.access import check_edits_parts
+from corpora.library.combining import misfit
 from corpora.library.field_types import questions
+from corpora.library.parts import parts_of
 from corpora.library.removal import discard_unfinished
 from corpora.library.texts import MOST_COUNTED, text_page
 from corpora.models import Corpus, Job, Role
@@ -58,9 +61,10 @@ def overview(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         "page": page,
         "query": search.q,
         "linked": [(each, corpus_status(each)) for each in linked_corpora(request.user, corpus)],
+        "parts": [(each, misfit(each.corpus, corpus)) for each in parts_of(corpus)],
         "uncounted": page.count == MOST_COUNTED,
-        "questions": questions(corpus.pk) if context["editor"] else [],
         "harvests": summaries(ordered(corpus).exclude(state="added")) if context["editor"] else [],
+        "questions": questions(corpus.pk) if context["editor"] and not corpus.combined else [],
         "scheme": SCHEMES[corpus.scheme].name if corpus.scheme else "",
         "report": context["editor"] and reports.report(corpus, size=_FILES_ON_OVERVIEW, latest_notes=True),
     }
@@ -112,6 +116,7 @@ def repeats(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
 
 @corpus_view(Role.EDITOR)
 def export(request: HttpRequest, corpus: Corpus) -> HttpResponseBase:
+    check_edits_parts(request.user, corpus)
     with telling_failure(request):
         return conllu_download(corpus)
     return redirect(corpus)

@@ -12,6 +12,7 @@ from corpora.base.sheets import Sheet
 from corpora.base.spelling import clean
 from corpora.library import duplicates
 from corpora.library.metadata_edits import set_metadata
+from corpora.library.parts import check_own_texts
 from corpora.library.removal import remove_texts
 from corpora.library.revisions import revision_of
 from corpora.library.texts import matching, sentences_of, text_row, texts_sheet
@@ -71,6 +72,7 @@ def text(request: HttpRequest, corpus: Corpus, text_id: int) -> HttpResponse:
         set_metadata(corpus, text_id, form.pairs, form.revision)
         messages.success(request, "The metadata is saved.")
 
+    check_own_texts(corpus)
     found = text_row(corpus, text_id)
     paged = page_of(range(found.sentences or 0), Listing.of(request.GET).page, _SENTENCES_PER_PAGE)
     file, written = corpus.texts.filter(pk=text_id).values_list("file__name", "written").first() or ("", {})
