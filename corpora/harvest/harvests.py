@@ -24,6 +24,7 @@ from corpora.harvest.models import LOOK, Harvest, Page
 from corpora.intake.admission import open_schemes, parser_refusal, parser_scheme
 from corpora.intake.uploads import receive
 from corpora.jobs import queue
+from corpora.library.parts import check_own_texts
 from corpora.models import Corpus, Job
 from corpora.parsers import ParserChoice, missing_parser
 from corpora.readers import ReadOptions
@@ -131,6 +132,7 @@ def ordered(corpus: Corpus) -> QuerySet[Harvest]:
 @transaction.atomic
 def start(corpus: Corpus, order: Order) -> list[Harvest]:
     """Each feed is a harvest of its own. An equal one that has not ended goes on instead."""
+    check_own_texts(corpus)
     require_web()
     require_parser(corpus)
     _require_same_scheme(corpus)

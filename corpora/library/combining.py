@@ -64,7 +64,8 @@ def combine(title: str, names: Sequence[str], owner: User | None, *, public: boo
     # One that is too short to tell its scheme follows the others.
     leader = min(parts, key=lambda each: (not each.version_id, bool(each.rival_schemes)))
     _check_new([leader, *parts], leader)
-    corpus = create_corpus(title, ParserChoice(leader.parser, leader.language), owner, public=public)
+    choice = ParserChoice(leader.parser, leader.language, leader.model)
+    corpus = create_corpus(title, choice, owner, public=public)
     corpus.combined, corpus.scheme = True, leader.scheme
     corpus.reader_lines, corpus.visitor_budget = None, False  # Those of its parts hold.
     corpus.save()

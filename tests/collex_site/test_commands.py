@@ -112,6 +112,17 @@ def test_adding_building_and_adding_again(collex, tmp_path):
     assert "care" in refusal(collex, "sketch", "small", "caer")
 
 
+def test_a_combination_follows_an_addition_to_its_part(collex):
+    def add(corpus, name):
+        collex.run("add", corpus, "/dev/stdin", "--language", "en", input=conllu(TOOK, text=name))
+
+    add("one", "a")
+    add("two", "b")
+    assert "both: 2 texts" in collex.run("combine", "both", "one", "two").stdout
+    add("two", "c")
+    assert [row["o11"] for row in pairs(collex, "both", "--type", "v-n")] == ["3"]
+
+
 def test_nothing_imported_leaves_no_corpus(collex, tmp_path):
     (tmp_path / "empty.txt").write_text("")
     assert "empty.txt" in refusal(collex, "add", "void", tmp_path / "empty.txt", "--language", "en")

@@ -16,6 +16,7 @@ from corpora.base import sql
 from corpora.base.errors import UserError
 from corpora.jobs.status import corpus_status
 from corpora.library.access import named
+from corpora.library.combining import combine
 from corpora.library.versions import segment_index
 from corpora.models import Corpus, Job
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
@@ -87,6 +88,17 @@ def test_every_row_comes_back_and_unfinished_work_goes_on(backup, monkeypatch):
     run_jobs()
     assert corpus_status(named("test")).state == "ready" and named("test").version.texts == 2
     assert make_corpus(RAIN, "new").pk > corpus.pk
+
+
+def test_a_combination_comes_back_and_follows_its_parts(backup, client):
+    part = make_corpus(RAIN, "other")
+    combine("both", [Corpus.objects.earliest("pk").name, "other"], None, public=True)
+    run_jobs()
+    back_up(backup, quietly)
+    restore(backup, replace=True)
+    add_files(part, {"more.conllu": conllu("strong/ADJ/2/amod rain/NOUN/0/root")})
+    lines = client.get("/api/v1/corpora/both/concordance?word=strong&order=corpus").json()["lines"]
+    assert [line["text"] for line in lines] == ["strong tea", "strong rain"]
 
 
 def test_a_backup_is_one_moment_and_holds_no_sessions(backup):
