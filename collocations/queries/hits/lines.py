@@ -36,8 +36,8 @@ class Line:
     base_mark: int  # which of the marks is the base
     collocate_mark: int
     positions: tuple[int, int]  # of the base and the collocate in this version, or of a phrase's ends
-    id: str  # the sentence's, which outlasts the version
-    start: int  # the position of the sentence's first token
+    id: str = ""  # the sentence's, which outlasts the version
+    start: int = 0  # the position of the sentence's first token
     score: float | None = None  # as an example, from 0 to 1
     reasons: list[Reason] = field(default_factory=list)
     near: list[tuple[int, int]] = field(default_factory=list)  # like `marks`, for the option `near`
