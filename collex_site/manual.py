@@ -63,6 +63,7 @@ SECTIONS = {
     "entries-style": "exports#setting-the-house-style",
     "entries-edition": "importing",
     "entries-import": "importing",
+    "entries-publishing": "publishing",
     "entries-review": "entries#settling-differences",
     "lab": "evaluation",
     "team": "team",
