@@ -129,6 +129,7 @@ class Batcher:
         kind = "moses" if source.name in self._by_line else self._options.format
         if kind == "moses" and self._options.languages and source.name not in self._by_line:
             kind = ""  # Its translation has come along, and does not match it.
+        item = None
         try:
             for item in read(source, replace(self._options, format=kind)):
                 if isinstance(item, RawText):
@@ -151,6 +152,8 @@ class Batcher:
         else:
             file.checksum, file.opening = checksum.whole_and_opening()
             file.boilerplate_words = source.left_out.words
+            if item is None:  # It is all for a linked corpus: an empty file would have given a problem.
+                self.files.pop()
 
     def _make_room(self, kind: str, size: int, limit: int) -> Iterator[Batch]:
         # Batches stay in the order of reading, so that the chunks of a text follow each other.

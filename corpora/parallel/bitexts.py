@@ -158,8 +158,11 @@ class LinkedCorpora:
     ) -> None:
         """`chosen` are places in the text of `corpus`, and in that of `other`."""
         bitext = self._locked(pair_id, shown, revision)
-        bitext.pair.mends.append(new_mend(self.sides, bitext.texts, chosen[:: self.step], linked=linked))
-        bitext.pair.save(update_fields=["mends"])
+        mend = new_mend(self.sides, bitext.texts, chosen[:: self.step], linked=linked)
+        earlier = [each for each in mends_of(bitext.pair) if each.meets(mend[:4])]
+        if earlier[-1:] != [mend]:  # Made twice, it would have to be undone twice.
+            bitext.pair.mends.append(mend)
+            bitext.pair.save(update_fields=["mends"])
 
     @transaction.atomic
     def undo(self, pair_id: int, row: int, shown: range, revision: str) -> None:

@@ -85,6 +85,7 @@ def test_files_that_match_line_by_line_and_files_that_do_not(client):
         ["all.zip/a.en", "all.zip/b.en"],
         ["all.zip/a.fr", "all.zip/b.fr"],
     ]
+    assert not File.objects.filter(upload__corpus=english).exclude(name__endswith=".en").exists()
     assert evidence(english, french)[:3] == [ROWS[0][:2], ROWS[2][:2], ROWS[2][:2]]
     assert "do not match line by line" in json.dumps(
         File.objects.get(upload__corpus=english, name="all.zip/b.en").notes

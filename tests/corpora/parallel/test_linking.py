@@ -158,7 +158,8 @@ def test_mends_are_undone_checked_and_kept_when_a_text_grows(client, owner):
     assert "must follow each other" in Editing(client).send(left=[0, 2], right=[0]).text
     assert "on both sides" in Editing(client).send(left=[0]).text
 
-    Editing(client).send(left=[0], right=[0], action="unlink")
+    for _ in range(2):
+        Editing(client).send(left=[0], right=[0], action="unlink")
     assert evidence(english, french) == mended[1:]
     Editing(client).send(undo=0)
     client.post(PAGE, {"other": "fr", "action": "again"})
