@@ -1,5 +1,6 @@
 """Stanza as a parser."""
 
+import inspect
 import logging
 import re
 from collections.abc import Callable, Sequence
@@ -25,6 +26,11 @@ _LONGEST_WORD = 100
 # Stanza would drop these as spaces, and its labels would no longer line up with the text.
 _CONTROLS = re.compile("[\x80-\x9f]")
 _TRIAL = ("Collex", "tries", "these", "words", ".")
+
+# Stanza makes optimisers even where it only parses. This method's wrapper would then import PyTorch's
+# compiler, which takes longer than loading the model.
+_Optimizer: Any = torch.optim.Optimizer
+_Optimizer.add_param_group = inspect.unwrap(_Optimizer.add_param_group)
 
 
 def load_pipeline(model: StanzaModel, device: str = "cpu", **options: Any) -> stanza.Pipeline:

@@ -9,6 +9,7 @@ from collocations.grammar import Grammar, preset
 from collocations.models import Database
 from collocations.queries.sources import Source
 from corpora.base import limits
+from corpora.base.arrays import Array
 from corpora.base.errors import UserError
 from corpora.base.spelling import shortened
 from corpora.harvest.harvests import other_scheme
@@ -31,6 +32,7 @@ class Sample:
     pages: list[dict[str, str]]  # their metadata
     grammar: Grammar
     key: tuple[int, ...]  # the pages' ids
+    corpus_words: Array  # each word's id in the corpus, or -1
 
 
 def start_look(source: Source, word: str, *, again: bool = False) -> Harvest:
@@ -41,7 +43,7 @@ def start_look(source: Source, word: str, *, again: bool = False) -> Harvest:
 
 def look_for(source: Source, word: str) -> Harvest:
     if (found := latest_look(source.corpus, word)) is None:
-        raise NotLooked(f"Nobody has looked for “{shortened(word)}” on the web yet, or it was long ago.")
+        raise NotLooked(f"Nobody has looked for “{shortened(word)}” on the web lately.")
     return found
 
 
@@ -74,7 +76,8 @@ def _sample(tables: Tables, key: tuple[int, ...], *, source: Source) -> Sample |
         words,
         tables.index.reflexives,
     )
-    return Sample(index, [metadata for metadata, _ in rows], _grammar(source), key)
+    corpus_words = index.tokens.lexicon.vocabulary.numbers_in(tables.vocabulary)
+    return Sample(index, [metadata for metadata, _ in rows], _grammar(source), key, corpus_words)
 
 
 def _grammar(source: Source) -> Grammar:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from pydantic import Field
@@ -25,6 +26,7 @@ from corpora.base.tags import UPOS
 from corpora.store.sentences import written
 
 _LONGEST_GAP = 6  # tokens between the words of a wording
+_PLAIN = 4  # how many times a wording that skips nothing counts for each word that is not inflected
 _FUNCTION_WORDS = ("ADP", "AUX", "CCONJ", "DET", "PART")
 
 
@@ -90,28 +92,37 @@ def web_row(source: Source, options: WebRowOptions) -> WebRow:
 
 
 def wording_of(row: WebRow) -> str:
-    """The commonest: the two words, and the function words between them. A verb that leads is its lemma."""
-    tokens = row.headword.sample.index.tokens
-    lexicon, found = tokens.lexicon, Counter[tuple[bool, str]]()
-    space = "" if is_unspaced(lexicon.vocabulary.language) else " "
+    """The commonest, but "make a decision" goes before "make decisions" and "decision was made"."""
+    votes = Counter[str]()
     for own, other in row.matches.tolist():
-        first, last = sorted((own, other))
-        between = [
-            at
-            for at in (range(first + 1, last) if last - first <= _LONGEST_GAP + 1 else ())
-            if UPOS[tokens.upos[at]] in _FUNCTION_WORDS and at + int(tokens.head[at]) in (first, last)
-        ]
-        places = [first, *between, last]
-        words = lexicon.vocabulary.shown(lexicon.form[tokens.entry[places]], "form")
-        if is_cited := UPOS[tokens.upos[first]] == "VERB":
-            words[:1] = lexicon.vocabulary.shown(
-                lexicon.words(row.headword.unit)[tokens.entry[[first]]], "lemma"
-            )
-        if " " in row.headword.word:
-            words[places.index(own)] = row.headword.word
-        found[is_cited, space.join(words)] += 1
-    # "make a decision" goes before "decision was made", unless it is rare.
-    return max(found, key=lambda each: (found[each] * (1 + 2 * each[0]), len(each[1])))[1]
+        wording, weight = _worded(row.headword, own, other)
+        votes[wording] += weight
+    return max(votes, key=lambda wording: (votes[wording], len(wording)))
+
+
+def _worded(headword: WebWord, own: int, other: int) -> tuple[str, int]:
+    """The two words, with the function words between them. A verb that leads is its lemma."""
+    index, (first, last) = headword.sample.index, sorted((own, other))
+    tokens, lexicon = index.tokens, index.tokens.lexicon
+    between = [
+        at
+        for at in (range(first + 1, last) if last - first <= _LONGEST_GAP + 1 else ())
+        if UPOS[tokens.upos[at]] in _FUNCTION_WORDS and at + int(tokens.head[at]) in (first, last)
+    ]
+    places = [first, *between, last]
+    words = lexicon.vocabulary.shown(lexicon.form[tokens.entry[places]], "form")
+    lemmas = lexicon.vocabulary.shown(lexicon.words(headword.unit)[tokens.entry[places]], headword.unit)
+    if UPOS[tokens.upos[first]] == "VERB":
+        words[0] = lemmas[0]
+    weight = _PLAIN ** sum(words[end].lower() == lemmas[end].lower() for end in (0, -1))
+    if " " in headword.word:
+        words[places.index(own)] = headword.word
+    (sentence,) = written(index, tokens.sentence_of(np.array([first])))
+    gap = "" if is_unspaced(lexicon.vocabulary.language) else " "
+    for at, (before, place) in enumerate(pairwise(places), start=1):
+        is_glued = sentence.ends[before - sentence.first] == sentence.starts[place - sentence.first]
+        words[at] = gap * (not is_glued) + words[at]
+    return "".join(words), weight if len(places) > last - first else 1
 
 
 def web_sentences(source: Source, options: WebRowOptions) -> WebSentences:

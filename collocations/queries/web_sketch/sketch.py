@@ -144,11 +144,8 @@ def _column(
     if not len(shown):
         return None
 
-    partner, vocabulary = (
-        np.array([name.partner for name in names])[shown],
-        word.sample.index.tokens.lexicon.vocabulary,
-    )
-    there = vocabulary.numbers_in(tables.vocabulary)[partner]
+    partner = np.array([name.partner for name in names])[shown]
+    there, vocabulary = word.sample.corpus_words[partner], word.sample.index.tokens.lexicon.vocabulary
     column = tables.column_named.get((key, role, preposition))
     in_corpus, elsewhere, rest = _in_corpus(tables, column, own, there, word.unit, spread)
     o11, total = observed[shown], observed.sum()
