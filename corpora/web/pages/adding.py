@@ -22,6 +22,7 @@ from corpora.intake.translations import in_languages, present_translation
 from corpora.library.catalogue import create_corpus
 from corpora.library.parts import check_own_texts
 from corpora.models import Corpus, Role
+from corpora.parallel.models import Alignment
 from corpora.parsers import language_code, languages
 from corpora.parsers.language_codes import known_language
 from corpora.readers import COLUMN_ROLES, FORMATS, PARAGRAPH_STYLES, Preview, ReadOptions
@@ -98,7 +99,8 @@ class _Adding:
 
     def __init__(self, request: HttpRequest, corpus: Corpus | None) -> None:
         self.typed, self.corpus, self.sender = AddingForm.as_typed(request.POST), corpus, writer(request)
-        latest = self.sender.corpora.order_by("created").last()
+        originals = self.sender.corpora.exclude(pk__in=Alignment.objects.values("other"))
+        latest = originals.order_by("created").last()
         self.language = corpus.language if corpus else latest.language if latest else "en"
         self.arrivals: list[Arrival] = []
         self.files: Files = [pasted(self.typed.text, self.typed.text_name)] if self.typed.text.strip() else []
