@@ -132,7 +132,8 @@ def _timeline(tables: Tables, revision: UUID | None, by: str, since: str, until:
         in_span = passing_texts(tables.corpus_id, {field.key: [f"{since}..{until}"]})
         dated &= among(tables.index.text_ids, in_span)
     if not dated.any():
-        raise UserError(f"No text lies in this span. “{field.key}” runs from {' to '.join(field.span)}.")
+        span = " to ".join(field.span)
+        raise UserError(f"No text lies in this span. “{field.key}” runs from {span}. Write dates like these.")
     days, precision = field.values[at[dated]], field.precision[at[dated]]
     if field.kind == "number":
         days, precision = (days.astype(np.int64) - 1970).astype("M8[Y]"), np.full(len(days), "Y")

@@ -70,7 +70,7 @@ class Plot:
 
     def __init__(self, x: Axis, y: Axis, width: int = 640, height: int = 400, title: str = "") -> None:
         self.x, self.y, self.width, self.height = x, y, width, height
-        self.left = 32 + max((text_width(y.show(tick)) for tick in y.ticks()), default=0)
+        self.left = self._margin = 32 + max((text_width(y.show(tick)) for tick in y.ticks()), default=0)
         self.right, self.top, self.bottom = width - 24, 30 if title else 12, height - 44
         self.marks: list[Mark] = [Text(self.left, 16, title, "heading c1")] if title else []
         self.legend: list[tuple[str, str, bool]] = []
@@ -157,7 +157,9 @@ class Plot:
             yield Text(self.left - 6, y + 4, self.y.show(tick), "tick end")
         yield Path(f"M{self.left:.1f} {self.top}V{self.bottom}H{self.right}", "axis")
         yield Text((self.left + self.right) / 2, self.height - 8, self.x.label, "middle")
-        yield Text(-(self.top + self.bottom) / 2, 14, self.y.label, "middle", upright=True)
+        yield Text(
+            -(self.top + self.bottom) / 2, self.left - self._margin + 14, self.y.label, "middle", upright=True
+        )
 
     def _legend(self) -> tuple[list[Mark], float]:
         parts: list[Mark] = []

@@ -53,15 +53,15 @@ def _planted():
 
 
 PLAN = _planted()
+DATED = "".join(
+    conllu(*sentences.elements(), text=f"t{at}", year=2000 + at // 6, kind="odd" if at % 2 else "even")
+    for at, sentences in enumerate(PLAN)
+)
 
 
 @pytest.fixture
 def corpus(transactional_db):
-    dated = (
-        conllu(*sentences.elements(), text=f"t{at}", year=2000 + at // 6, kind="odd" if at % 2 else "even")
-        for at, sentences in enumerate(PLAN)
-    )
-    return make_corpus("".join(dated) + conllu(*["novel/NOUN/0/root"] * 5, text="undated"))
+    return make_corpus(DATED + conllu(*["novel/NOUN/0/root"] * 5, text="undated"))
 
 
 def _listed(client, **options):
