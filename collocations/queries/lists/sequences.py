@@ -47,6 +47,7 @@ _GAP_HASH = np.array([0, ord(" ") * _BASE % 2**64], np.uint64)
 _GAP_SCALE = np.array([1, _BASE], np.uint64)
 _WORD, _HYPHEN = r"^(\pN[^\pL]*)?\pL(.*[^-‐‑])?$", "^[-‐‑]$"
 _FILTER_BITS = 24
+_HASHED_AT_ONCE = 100_000  # Hashing takes 40 bytes for each letter.
 _SAMPLED_BLOCK_TOKENS, _COUNTED_BLOCK_TOKENS = 100_000, 1_000_000
 
 
@@ -73,7 +74,10 @@ def spellings_of(version_key: UUID) -> Spellings:
     lexicon = token_index(version_key).tokens.lexicon
     spellings, alone = lexicon.vocabulary.spellings, lexicon.alone(np.arange(len(lexicon.form)))
     kinds = (to_numpy(pc.match_substring_regex(spellings, each)) for each in (_WORD, _HYPHEN))
-    return Spellings(lexicon.vocabulary.spelling_id[lexicon.form[alone]], *_hashes(spellings)[:2], *kinds)
+    firsts = range(0, len(spellings) + 1, _HASHED_AT_ONCE)
+    hashes = zip(*(_hashes(spellings.slice(first, _HASHED_AT_ONCE))[:2] for first in firsts), strict=True)
+    of_entry = lexicon.vocabulary.spelling_id[lexicon.form[alone]]
+    return Spellings(of_entry, *map(np.concatenate, hashes), *kinds)
 
 
 @dataclass(frozen=True)
@@ -173,6 +177,12 @@ def joined(pieces: Strings, lengths: Array) -> Strings:
     return strings_from_buffers(bounds[offsets(lengths)], data)
 
 
+def _spaced(passage: Passage, words: Strings, lengths: Array) -> Strings:
+    gaps = strings_of(["", " "])
+    pieces = pc.binary_join_element_wise(words, pick(gaps, passage.spaced & ~passage.is_last), gaps[0])
+    return joined(pieces, lengths)
+
+
 @dataclass(frozen=True)
 class Sequences:
     """Each with one place where it stands."""
@@ -183,16 +193,23 @@ class Sequences:
 
     @classmethod
     def at(cls, tables: Tables, first: Array, length: Array) -> "Sequences":
-        passage, gaps = Passage.of(tables, first, length), strings_of(["", " "])
-        words = pick(tables.vocabulary.spellings, passage.spelling)
-        pieces = pc.binary_join_element_wise(words, pick(gaps, passage.spaced & ~passage.is_last), gaps[0])
-        return cls(first, length, joined(pieces, length))
+        passage = Passage.of(tables, first, length)
+        return cls(
+            first, length, _spaced(passage, pick(tables.vocabulary.spellings, passage.spelling), length)
+        )
 
     def __len__(self) -> int:
         return len(self.first)
 
     def take(self, rows: Array) -> "Sequences":
         return Sequences(self.first[rows], self.length[rows], pick(self.text, rows))
+
+    def written(self, tables: Tables) -> list[str]:
+        """With the capitals of its place."""
+        tokens, passage = tables.index.tokens, Passage.of(tables, self.first, self.length)
+        entry = tokens.lexicon.alone(tokens.entry.take(passage.positions))
+        words = pick(tokens.lexicon.originals, tokens.lexicon.written.take(entry))
+        return _spaced(passage, words, self.length).to_pylist()
 
     def shown(self, tables: Tables) -> list[str]:
         """With the usual capitals, and without the rest of a word that it only begins or ends in."""

@@ -1,10 +1,11 @@
 """How often words occur, and in how many texts."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from collocations.counting import selection
 from collocations.databases.tables import Tables
-from corpora.base.arrays import Array, distinct
+from corpora.base.arrays import Array, Strings, distinct, places_in
 from corpora.base.word_classes import tagged
 from corpora.library.postings import postings
 from corpora.store.cache import stored
@@ -30,6 +31,17 @@ def form_counts(tables: Tables, *tags: str) -> Array:
     vocabulary, frequency = tables.vocabulary, tables.frequency("form")
     counts = frequency * tagged(vocabulary.tag, *tags) if tags else frequency
     return np.bincount(vocabulary.spelling_id, counts, len(vocabulary.spellings))
+
+
+def contraction_counts(tables: Tables, spellings: Strings) -> Array:
+    """How often each is written for several words, as "au" is for "à le". Other parsers leave it whole."""
+    multiword = tables.index.multiword
+    codes = multiword.written.codes
+    if tables.chosen is not None:
+        codes = codes[tables.chosen[tables.sentence_of(multiword.start)]]
+    place = places_in(spellings, pc.utf8_lower(multiword.written.values))
+    counts = np.bincount(codes, minlength=len(place))
+    return np.bincount(place[place >= 0], counts[place >= 0], len(spellings))
 
 
 def text_counts(tables: Tables, unit: Unit) -> Array:

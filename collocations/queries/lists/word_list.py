@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 
 from collocations.databases.tables import Tables
 from collocations.queries.lists.references import Compared, Keyness, key_rows, keyness, per_million, reference
-from collocations.queries.lists.word_counts import form_counts, text_counts
+from collocations.queries.lists.word_counts import contraction_counts, form_counts, text_counts
 from collocations.queries.lists.word_patterns import matching_words
 from collocations.queries.options import Rows, checked_tag
 from collocations.queries.sources import Source, same_words
@@ -157,6 +157,7 @@ def _frequency_in(tables: Tables, other: Tables, unit: Unit) -> Array:
     vocabulary = tables.vocabulary
     here = np.bincount(vocabulary.spelling_id, vocabulary.frequency[UNITS.index("form")])
     there = np.append(form_counts(other), 0)[places_in(other.vocabulary.spellings, vocabulary.spellings)]
+    there += contraction_counts(other, vocabulary.spellings)
     # A form's uses there are shared among its readings as they are here.
     forms, lemmas, counts = vocabulary.readings
     shares = counts * (there / here.clip(min=1))[vocabulary.spelling_id[forms]]

@@ -25,11 +25,13 @@ from collocations.queries.terms.names import like_names
 from collocations.queries.terms.noun_phrases import TAGS, Found, noun_phrases
 from corpora.base.arrays import Array, Coded, distinct, offsets, pick, run_starts, spans
 from corpora.base.tags import UPOS
+from corpora.base.word_classes import tagged
 from corpora.store.cache import stored
 from corpora.store.vocabulary import Unit
 
 _NAME, _VERB = TAGS.index("PROPN"), TAGS.index("VERB")
 _TAG_VOTES = np.array([4, 1, 4, 4])  # Parsers take whatever a heading has for a name.
+_NAMED = 0.75  # Headings give capitals to anything, so a name has them in more than this share of its uses.
 _UNINFLECTED = 8  # A variant whose head is as in a dictionary counts so often: blade tip, but human rights.
 
 
@@ -39,6 +41,7 @@ class Candidates:
     variant_frequency: Array
     is_abbreviation: Array
     is_cited: Array  # Its head is as in a dictionary.
+    ends_in_name: Array
     starts: Array  # From here on, all is per term. This leads into the variants, and has one past the end.
     head: Array  # a token of the natural form, as a position
     tag: Array  # a place in TAGS
@@ -62,16 +65,29 @@ class Candidates:
         sizes = self.starts[terms + 1] - self.starts[terms]
         return spans(self.starts[terms], sizes), sizes
 
+    def shown(self, tables: Tables, variants: Array) -> list[str]:
+        """Word by word, the usual capitals would give "united Nations"."""
+        sequences = self.variants.take(variants)
+        both = sequences.shown(tables), sequences.written(tables), self.ends_in_name[variants].tolist()
+        return list(map(_with_capitals, *both))
+
     def term_of(self, variants: Array) -> Array:
         return self.starts.searchsorted(variants, "right") - 1
 
 
-@stored("terms", format=2)
+def _with_capitals(usual: str, written: str, is_name: bool) -> str:
+    if " " not in usual or written.lower() != usual.lower() or written.isupper():
+        return usual
+    return written if is_name else min(usual, written, key=lambda each: sum(map(str.isupper, each)))
+
+
+@stored("terms", format=4)
 def candidates_of(tables: Tables, unit: Unit) -> Candidates:
     """By form, each variant is a term of its own."""
     is_lexical = 2 * form_counts(tables, *TAGS, "X") >= form_counts(tables)
     is_lexical &= spellings_of(tables.version_key).is_word
-    passages = in_sample(tables, partial(noun_phrases, tables, is_lexical, like_names(tables)))
+    names = like_names(tables)
+    passages = in_sample(tables, partial(noun_phrases, tables, is_lexical, names))
     found = Found(*map(np.concatenate, zip(*passages, strict=True)))
     kept, variant = commonest_sequences(found.key)
     found, seen = Found(*(each.take(kept) for each in found)), np.bincount(variant)
@@ -96,6 +112,10 @@ def candidates_of(tables: Tables, unit: Unit) -> Candidates:
     lexicon, entry = tables.index.tokens.lexicon, tables.index.tokens.entry[head]
     spelling = lexicon.vocabulary.spelling_id
     is_cited = (spelling[lexicon.form[entry]] == spelling[lexicon.lemma[entry]]) & (tag != _NAME)
+    # A plural adjective after a singular belongs to another noun: (sources d')énergie renouvelables.
+    last = tables.index.tokens.entry[variants.first + variants.length - 1]
+    is_plural = np.array(["Number=Plur" in each for each in lexicon.feats_names])[lexicon.feats[last]]
+    is_cited &= ~(is_plural & tagged(lexicon.upos[last], "ADJ") & (variants.length == 2))
     order = np.lexsort(
         (variants.first, -frequency * np.where(is_cited, _UNINFLECTED, 1), is_abbreviation, term)
     )
@@ -108,6 +128,7 @@ def candidates_of(tables: Tables, unit: Unit) -> Candidates:
         variant_frequency=frequency[order],
         is_abbreviation=is_abbreviation[order],
         is_cited=is_cited[order],
+        ends_in_name=names[last[order]],
         starts=starts,
         head=head[natural],
         tag=tag[natural],
@@ -122,10 +143,11 @@ def candidates_of(tables: Tables, unit: Unit) -> Candidates:
 
 
 def _typical_uses(tables: Tables, found: Found, variant: Array, tag: Array) -> Array:
-    """Per variant, a use with its usual tag that, if possible, is of whole words and no name."""
-    plain = tables.index.tokens.upos.take(found.first) != UPOS.index("PROPN")
-    plain &= ~cut_words(tables, found.first, found.first + found.length - 1)
-    merit = 2 * (found.tag == tag.take(variant)) + plain
+    """Per variant, a use with its usual tag and, if possible, whole words and the usual capitals."""
+    is_name = np.bincount(variant, found.is_name) > _NAMED * np.bincount(variant)
+    is_whole = ~cut_words(tables, found.first, found.first + found.length - 1)
+    merit = 8 * (found.tag == tag.take(variant)) + 4 * is_whole + 2 * (found.is_name == is_name.take(variant))
+    merit += tables.index.tokens.upos.take(found.first) != UPOS.index("PROPN")
     best = np.zeros(len(tag), np.int64)
     np.maximum.at(best, variant, merit << 32 | np.arange(len(variant)))
     return best & 0xFFFFFFFF

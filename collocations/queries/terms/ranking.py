@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow.compute as pc
+from scipy.special import expit
 
 from collocations.databases.tables import Tables
 from collocations.queries.lists.references import kept_with
@@ -21,30 +22,36 @@ from corpora.store.vocabulary import Unit
 
 # The score is their weighted sum, and is meant as the log-odds of being a term. docs/methods.md explains.
 WEIGHTS = {
-    "constant": -4.8,
-    "frequency": 0.7,
+    "constant": -4.3,
+    "frequency": 0.8,
     "frequency of a single word": -0.5,
     "share of its term": 0.4,
-    "in several texts": 0.45,
-    "keyness": 0.35,
+    "in several texts": 0.5,
+    "keyness": 0.4,
     "keyness of the weakest word": 0.2,
-    "rarest word": 0.2,
+    "rarest word": 0.1,
     "words of a subject": 1.2,
-    "nouns": 1.0,
+    "nouns": 0.8,
     "everyday adjective": -0.4,
-    "linking words": -1.8,
-    "words beyond two": -0.3,
-    "stands alone": 0.35,
+    "linking words": -1.6,
+    "words beyond two": -0.4,
+    "stands alone": 0.4,
     "mostly inside another": -0.6,
     "fixed neighbours": -0.8,
-    "written as a name": -0.6,
-    "contains a name": -0.4,
-    "symbol": -1.7,
+    "written as a name": -0.2,
+    "frequency of a name": -0.5,
+    "contains a name": -0.3,
+    "symbol": -1.6,
     "unknown word": -1.0,
-    "adjective or verb": 0.0,
+    "adjective or verb": -0.5,
+    "never as in a dictionary": -0.35,
+    "hyphen": 0.7,
+    "abbreviated": 1.0,
+    "company": 0.5,
 }
 _FLOOR = 1e-6  # is added to each share of the running words, so that an absent word has a bounded keyness
 _EVERYDAY = 1e-4
+_SHARE_OF_TERMS = 0.1  # among the candidates
 _SYMBOL = r"^[\p{Latin}\p{Greek}\p{Cyrillic}]{1,2}$|[^\pL\pM'‐‑-]"
 
 
@@ -65,7 +72,7 @@ def ranking_of(tables: Tables, other: Tables | None, unit: Unit) -> Ranking:
     return _ranking(*kept_with(tables, other), unit, tables=tables, other=other)
 
 
-@stored("ranked-terms", format=3)
+@stored("ranked-terms", format=6)
 def _ranking(owner: Tables, sides: str, unit: Unit, *, tables: Tables, other: Tables | None) -> Ranking:
     candidates = candidates_of(tables, unit)
     words = _Words(tables, candidates, other)
@@ -83,6 +90,7 @@ def _ranking(owner: Tables, sides: str, unit: Unit, *, tables: Tables, other: Ta
         keyness = _keyness(candidates.frequency / max(tables.tokens, 1), expected)
         described = _features(candidates, words, keyness)
         features = np.column_stack([described[name] for name in WEIGHTS]).astype(np.float32)
+        features[:, list(WEIGHTS).index("company")] = words.company(expit(_score(features)))
         score = _score(features)
         listed = (keyness > 0) & ~_only_inside(candidates, score)
     terms = np.flatnonzero(listed)
@@ -160,6 +168,23 @@ class _Words:
         """A list has no phrases, so each further word makes one a hundred times rarer than its rarest."""
         return -self.most(-self.general) / 100 ** (self.total(self.counts) - 1)
 
+    def company(self, likely: Array) -> Array:
+        """How likely other phrases are terms: those with the same head, and those with the same modifiers."""
+        sizes, is_phrase = np.diff(self.starts, append=len(self.lemma)), self.total(self.counts) > 1
+        likely, in_phrase = likely.repeat(sizes), is_phrase.repeat(sizes)
+        is_head = np.zeros(len(self.lemma), bool)
+        is_head[self.head] = True
+
+        def of_others(members: Array) -> Array:
+            terms, phrases = (
+                np.bincount(self.lemma, each)[self.lemma] - each for each in (likely * members, members)
+            )
+            return np.log((terms / _SHARE_OF_TERMS + 1) / (phrases + 1))
+
+        modifies = self.counts & ~(is_head & in_phrase)  # A single word is looked up in both roles.
+        as_modifier = self.total(of_others(modifies & in_phrase) * modifies) / self.total(modifies)
+        return of_others(is_head & in_phrase)[self.head] + as_modifier
+
     def lemmas(self) -> Array:
         rarity = (1e9 * (1 - self.there)).astype(np.int64) * self.counts
         rarest = np.maximum.reduceat(rarity << 32 | self.lemma, self.starts) & 0xFFFFFFFF
@@ -186,6 +211,7 @@ def _bursts(tables: Tables) -> Array:
 
 def _features(candidates: Candidates, words: _Words, keyness: Array) -> dict[str, Array]:
     frequency, size = np.log(candidates.frequency * candidates.as_phrase) / 2, words.total(words.counts)
+    natural = candidates.starts[:-1]
     return {
         "constant": np.ones(len(candidates)),
         "frequency": frequency,
@@ -204,10 +230,15 @@ def _features(candidates: Candidates, words: _Words, keyness: Array) -> dict[str
         "mostly inside another": _share_inside(candidates) ** 2,
         "fixed neighbours": candidates.as_formula,
         "written as a name": candidates.as_name,
+        "frequency of a name": frequency * candidates.as_name**2,
         "contains a name": words.most(words.is_name),
         "symbol": words.most(words.is_symbol),
         "unknown word": words.most(words.there == 0),
         "adjective or verb": candidates.tag >= TAGS.index("ADJ"),
+        "never as in a dictionary": ~candidates.is_cited[natural],
+        "hyphen": to_numpy(pc.match_substring(candidates.variants.text, "-"))[natural],
+        "abbreviated": (candidates.totals(candidates.is_abbreviation) > 0) * (1 - candidates.as_name),
+        "company": np.zeros(len(candidates)),  # It follows from all the others.
     }
 
 

@@ -17,7 +17,7 @@ from collocations.queries.terms.candidates import candidates_of
 from collocations.queries.terms.learning import learned_scores
 from collocations.queries.terms.noun_phrases import TAGS
 from collocations.queries.terms.ranking import Ranking, ranking_of
-from corpora.base.arrays import Array, offsets, places_in, strings_of
+from corpora.base.arrays import Array, offsets, pick, places_in, strings_of
 from corpora.base.errors import UserError
 from corpora.base.sheets import Sheet
 from corpora.store.cache import derived
@@ -207,11 +207,11 @@ class TermList:
     def _variants(self, terms: Array) -> tuple[list[Variant], list[str], list[int]]:
         """Those of all the terms, their keys, and where each term's begin."""
         candidates, (own, sizes) = self.candidates, self.candidates.variants_of(terms)
-        sequences, counts = candidates.variants.take(own), candidates.variant_frequency[own].tolist()
+        keys, counts = pick(candidates.variants.text, own), candidates.variant_frequency[own].tolist()
         kinds = np.where(candidates.is_cited[own], "spelling", "inflection")
         kinds = np.where(candidates.is_abbreviation[own], "abbreviation", kinds).tolist()
-        variants = list(map(Variant, sequences.shown(self.tables), counts, kinds))
-        return variants, sequences.text.to_pylist(), offsets(sizes).tolist()
+        variants = list(map(Variant, candidates.shown(self.tables, own), counts, kinds))
+        return variants, keys.to_pylist(), offsets(sizes).tolist()
 
     def _wants_lemma(self, terms: Array) -> Array:
         """A word that occurs only in the plural may be meant so. One in an oblique case is not."""

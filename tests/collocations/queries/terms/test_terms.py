@@ -134,3 +134,19 @@ def test_abbreviations_have_every_initial():
     assert not any(
         map(abbreviates, ["wt", "eu", "npv"], ["large wind turbine", "european trade union", "net present"])
     )
+
+
+def test_phrases_keep_their_own_capitals_and_agreement(transactional_db, api):
+    body = "voir/VERB/0/root Union/PROPN/1/obj Postale:postal/ADJ/2/amod"
+    plain = "voir/VERB/0/root service/NOUN/1/obj postale:postal/ADJ/2/amod"
+    plural = "voir/VERB/0/root {}/NOUN/1/obj vertes:vert/ADJ/2/amod/Number=Plur"
+    energy = [plural.format("énergie"), *[plural.format("énergies:énergie")] * 2]
+    make_corpus(conllu(*[body] * 2, *[plain] * 5, *energy), language="fr")
+    assert {"Union Postale", "énergies vertes"} <= set(by_term(api("terms")))
+
+
+def test_a_contraction_is_no_keyword_against_a_corpus_that_splits_it(transactional_db, api):
+    split = "1-2\tau" + "\t_" * 8 + "\n" + conllu("à/ADP/3/case le/DET/3/det marché/NOUN/0/root")
+    make_corpus(split * 30, "split", language="fr")
+    make_corpus(conllu(*["au/ADP/2/case port/NOUN/0/root ./PUNCT/2/punct"] * 30), language="fr")
+    assert [item["word"] for item in api("words", against="split")["items"]] == ["port"]
