@@ -81,7 +81,7 @@ def _with_capitals(usual: str, written: str, is_name: bool) -> str:
     return written if is_name else min(usual, written, key=lambda each: sum(map(str.isupper, each)))
 
 
-@stored("terms", format=4)
+@stored("terms", format=5)
 def candidates_of(tables: Tables, unit: Unit) -> Candidates:
     """By form, each variant is a term of its own."""
     is_lexical = 2 * form_counts(tables, *TAGS, "X") >= form_counts(tables)
@@ -122,6 +122,7 @@ def candidates_of(tables: Tables, unit: Unit) -> Candidates:
     starts = offsets(np.bincount(term))
     natural, variants = order[starts[:-1]], variants.take(order)
     total = np.bincount(term, frequency).astype(np.int64)
+    votes = np.column_stack([np.bincount(term, each) for each in by_tag.T]) * _TAG_VOTES
     of_use, seen = term.take(variant), np.bincount(term, seen)
     return Candidates(
         variants=variants,
@@ -131,7 +132,7 @@ def candidates_of(tables: Tables, unit: Unit) -> Candidates:
         ends_in_name=names[last[order]],
         starts=starts,
         head=head[natural],
-        tag=tag[natural],
+        tag=votes.argmax(axis=1),
         frequency=total,
         texts=texts,
         as_phrase=np.minimum(seen / sampled_share(tables), total),

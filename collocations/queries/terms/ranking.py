@@ -72,7 +72,7 @@ def ranking_of(tables: Tables, other: Tables | None, unit: Unit) -> Ranking:
     return _ranking(*kept_with(tables, other), unit, tables=tables, other=other)
 
 
-@stored("ranked-terms", format=6)
+@stored("ranked-terms", format=7)
 def _ranking(owner: Tables, sides: str, unit: Unit, *, tables: Tables, other: Tables | None) -> Ranking:
     candidates = candidates_of(tables, unit)
     words = _Words(tables, candidates, other)

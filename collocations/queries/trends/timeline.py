@@ -16,6 +16,7 @@ from collocations.queries.trends.periods import Period, Step, divided, suitable_
 from corpora.base.arrays import Array, positions_in
 from corpora.base.errors import UserError
 from corpora.base.options import Text
+from corpora.base.values import STANDARD_NUMBER, read_column
 from corpora.library.field_types import questions
 from corpora.library.metadata import TypedField, passing_texts, typed_fields
 from corpora.store.cache import derived
@@ -129,11 +130,11 @@ def _timeline(tables: Tables, revision: UUID | None, by: str, since: str, until:
     at = positions_in(field.text_ids, tables.index.text_ids)
     dated = (at >= 0) & (tokens > 0)
     if since or until:
+        _check_dates(tables, since, until)
         in_span = passing_texts(tables.corpus_id, {field.key: [f"{since}..{until}"]})
         dated &= among(tables.index.text_ids, in_span)
     if not dated.any():
-        span = " to ".join(field.span)
-        raise UserError(f"No text lies in this span. “{field.key}” runs from {span}. Write dates like these.")
+        raise UserError(f"No text lies in this span. “{field.key}” runs from {' to '.join(field.span)}.")
     days, precision = field.values[at[dated]], field.precision[at[dated]]
     if field.kind == "number":
         days, precision = (days.astype(np.int64) - 1970).astype("M8[Y]"), np.full(len(days), "Y")
@@ -141,6 +142,14 @@ def _timeline(tables: Tables, revision: UUID | None, by: str, since: str, until:
     period = np.full(len(dated), -1, np.int32)
     periods, period[dated] = divided(days, precision, step)
     return Timeline(tables, field.key, step, periods, period, tokens * dated)
+
+
+def _check_dates(tables: Tables, *ends: str) -> None:
+    """A range of anything else would follow the alphabet."""
+    for end in filter(None, ends):
+        read = read_column("", {end: 1}, tables.vocabulary.language, "date")
+        if not (read.standard or read.doubts or STANDARD_NUMBER.fullmatch(end)):
+            raise UserError(f"“{end}” is no date. Write a year, a month or a day, as in 1990 or 2024-03.")
 
 
 def _field(tables: Tables, revision: UUID | None, by: str) -> TypedField:

@@ -105,6 +105,7 @@ def test_planted_changes_are_found_and_bursts_are_not(corpus, client):
     for query, cause in {
         "by=kind": "no field with dates",
         "since=2030": "runs from",
+        "since=200x": "is no date",
         "until=2000": "all from",
     }.items():
         assert cause in client.get(f"{API}/trends?{query}").json()["detail"]
