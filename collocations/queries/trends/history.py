@@ -157,8 +157,8 @@ def _describe(headword: Headword, rows: _Rows, which: Array) -> list[Collocate]:
     ):
         column, hits = tables.columns[found.column[at]], (found.hits[at] * rows.every).tolist()
         label = headword.fitted(column.heading()).replace("~", headword.word)
-        direction, change = DIRECTIONS[found.direction[at]], float(found.change[at])
-        trend = (direction, change) if changed[at] else (None, None)
+        direction = DIRECTIONS[found.direction[at]] if changed[at] else None
+        change = float(found.change[at]) if changed[at] else None
         profile = found.profile[at].tolist()
-        items.append(Collocate(word, pos, *column.name, label, *trend, sum(hits), hits, profile))
+        items.append(Collocate(word, pos, *column.name, label, direction, change, sum(hits), hits, profile))
     return items
