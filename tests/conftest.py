@@ -60,6 +60,15 @@ def django_db_setup(django_db_blocker):
     postgres.leave()
 
 
+@pytest.fixture
+def unprepared():
+    """For tests that change a corpus often, and would spend most of their time on caches they never read."""
+    from tests.support.corpus import without_preparing
+
+    with without_preparing():
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder with public corpora and a Stanza model."""

@@ -1,14 +1,16 @@
 """Corpora for tests that run in this process. They need `pytest.mark.django_db(transaction=True)`."""
 
 import io
+from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import patch
 
 from django.db import connection, transaction
 from django.db.models.functions import Now
 
 from corpora.base import sql
 from corpora.intake.uploads import receive
-from corpora.jobs.queue import KINDS
+from corpora.jobs.queue import KINDS, Kind
 from corpora.jobs.running import run_next
 from corpora.library.access import named
 from corpora.library.catalogue import create_corpus, set_limits
@@ -41,6 +43,15 @@ def run_jobs(*, delayed=False):
             return
 
 
+def without_preparing():
+    """What a worker would prepare after a build is made on first use instead."""
+    return patch.dict(KINDS, prepare=Kind(f"{__name__}:do_nothing", ""))
+
+
+def do_nothing(job, progress):
+    pass
+
+
 def add_files(corpus, files, *, run=True, **options):
     """`files` maps names to text, bytes or a Path."""
     contents = {name: data.read_bytes() if isinstance(data, Path) else data for name, data in files.items()}
@@ -62,18 +73,16 @@ def make_corpus(
     """`content` is CoNLL-U, the Path of a file, or a dict as for `add_files`.
 
     Unless it is `limited`, its limits for readers are lifted, since most tests read without signing in.
-    Unless it is `prepared` or comes from a Path, what a worker prepares is made on first use instead.
+    Unless it is `prepared` or comes from a Path, it is made `without_preparing`.
     """
     corpus = create_corpus(name, ParserChoice("stanza", language, str(model)), owner, public=public)
     if not limited:
         set_limits(corpus, None, False)
-    kinds = [kind for kind in KINDS if kind != "prepare" or prepared or isinstance(content, Path)]
+    is_prepared = prepared or isinstance(content, Path)
     if not isinstance(content, dict):
         content = {content.name if isinstance(content, Path) else "texts.conllu": content}
-    add_files(corpus, content, run=False)
-    while run_next(kinds=kinds):
-        pass
-    corpus.jobs.exclude(kind__in=kinds).delete()
+    with nullcontext() if is_prepared else without_preparing():
+        add_files(corpus, content)
     return named(corpus.name)
 
 

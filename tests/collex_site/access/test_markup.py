@@ -128,6 +128,7 @@ def faults_in(page):
         yield "Collex's own HTML is escaped"
 
 
+@pytest.mark.slow
 def test_markup_stays_text_on_every_page(world):
     owner, ids = world
     whole, fragments = Visitor(owner), Visitor(owner, htmx=True)

@@ -134,6 +134,7 @@ def run_until_killed(monkeypatch, kinds, survived):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_any_order_of_changes_and_kills_ends_in_the_tables_of_a_fresh_import(seed, settings, monkeypatch):
     chance, corrections, signs = random.Random(seed), [], set()
     texts = random_texts(chance, range(30))
@@ -290,6 +291,7 @@ def test_tables_from_before_layers_answer_until_the_next_build():
     assert everything(corpus) == everything(make_corpus(as_conllu(texts), "fresh"))
 
 
+@pytest.mark.slow
 def test_a_backup_holds_the_layers_and_a_build_that_is_half_done(tmp_path):
     corpus = make_corpus(uses("a", "luck", "on", 300) + uses("b", "hope", "on", 300))
     add_files(corpus, {"c.conllu": uses("c", "luck", "upon", 5)})

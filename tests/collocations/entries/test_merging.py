@@ -20,6 +20,8 @@ from tests.collocations.entries.conftest import API
 from tests.collocations.entries.texts import row, sentence
 from tests.support.corpus import conllu, make_corpus, run_jobs
 
+pytestmark = pytest.mark.usefixtures("unprepared")
+
 NOUNS, VERBS = ("people", "person", "folk"), ("hire", "meet", "help")
 HIRE, MEET, HELP = (row(verb, word="people") for verb in VERBS)
 PERSON = {"word": "person", "pos": "NOUN"}

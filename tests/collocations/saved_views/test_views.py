@@ -13,6 +13,8 @@ from corpora.base.errors import UserError
 from tests.support.corpus import run_jobs
 from tests.support.pages import found, get_with_context
 
+pytestmark = pytest.mark.usefixtures("unprepared")
+
 LAYOUT = {"NOUN": [("adj-n", "base")]}
 
 

@@ -9,7 +9,7 @@ from corpora.library.catalogue import create_corpus
 from corpora.parsers import ParserChoice
 from tests.support.corpus import add_files, conllu, make_corpus
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("unprepared")]
 
 START = "They/PRON/2/nsubj took:take/VERB/0/root"
 SENTENCES = {

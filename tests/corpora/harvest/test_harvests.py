@@ -25,6 +25,8 @@ from tests.support.corpus import run_jobs
 from tests.support.sites import answer, article, search_services
 from tests.support.tiny_model import TEXT, tiny_model
 
+pytestmark = pytest.mark.slow
+
 FRENCH = "Le comité a pris une décision difficile, et les juges de la cour ont rendu leur jugement hier soir."
 NOUNS = "house river teacher window garden market doctor letter bridge winter animal village street".split()  # noqa: SIM905
 

@@ -18,6 +18,8 @@ from corpora.models import Chunk, File, Job, RemovedText, Text
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 from tests.support.tiny_model import TEXT, tiny_model
 
+pytestmark = pytest.mark.usefixtures("unprepared")
+
 API = "/api/v1/corpora/news"
 JSON = "application/json"
 
@@ -140,6 +142,7 @@ def table(records):
     ("name", "written", "with_ids"),
     [("r.jsonl", json_lines, True), ("r.jsonl", json_lines, False), ("r.csv", table, False)],
 )
+@pytest.mark.slow
 def test_mended_records_count_once_and_leave_the_report(client, owner, name, written, with_ids):
     records = [({"id": f"r{n}"} if with_ids else {}) | {"text": prose(n), "year": "199"} for n in (1, 2, 3)]
     broken = written(records).replace(prose(2), '"' if written is json_lines else "")
@@ -188,6 +191,7 @@ def test_edited_metadata_outlasts_the_file(client, owner, edits_recorded):
 
 
 @pytest.mark.parametrize("halt", [Job.State.CANCELLED, Job.State.FAILED])
+@pytest.mark.slow
 def test_a_text_stays_until_all_of_its_later_self_is_parsed(client, owner, monkeypatch, halt):
     monkeypatch.setattr(batches, "RAW_CHARACTERS", len(TEXT) + 10)
     corpus = make_corpus({"a.txt": TEXT}, "news", owner=owner, model=tiny_model())

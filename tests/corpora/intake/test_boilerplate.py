@@ -29,6 +29,7 @@ def test_preview_shows_it(client, owner):
         ("/corpora/news/add", {"keep_boilerplate": "on", "warned": "en"}),
     ],
 )
+@pytest.mark.slow
 def test_report_counts_it_until_the_file_is_added_whole(client, owner, address, fields):
     make_corpus({"a.html": PAGE}, "news", owner=owner, model=tiny_model())
     assert client.get(f"{API}/report").json()["boilerplate"] == {

@@ -15,7 +15,7 @@ from corpora.parsers import ParserChoice
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 from tests.support.tiny_model import TEXT, tiny_model
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("unprepared")]
 TREES = conllu("Işık/NOUN/2/nsubj var/VERB/0/root", text="trees", date="5 Mart 2024")
 
 
@@ -36,6 +36,7 @@ def test_annotated_texts_keep_their_trees(client, owner):
     assert client.get("/api/v1/corpora/test/sketch", {"word": "ışık"}).json()["frequency"] == 1
 
 
+@pytest.mark.slow
 def test_raw_texts_are_parsed_again_and_a_failure_loses_nothing(monkeypatch):
     tagged = "".join(f"{word}\tNN\t{word}\n" for word in ("She", "drinks", "strong", "tea", "."))
     files = {

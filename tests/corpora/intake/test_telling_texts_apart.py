@@ -1,9 +1,13 @@
 """Different texts are all kept, however much their names and their boilerplate agree."""
 
+import pytest
+
 from corpora.models import Text
 from tests.corpora.intake.test_adding_again import API, json_lines, prose, remove, sentences, trees
 from tests.support.corpus import add_files, conllu, make_corpus
 from tests.support.tiny_model import tiny_model
+
+pytestmark = pytest.mark.usefixtures("unprepared")
 
 THANKS = "Thanks/NOUN/0/root"
 
@@ -60,6 +64,7 @@ def test_only_a_later_self_replaces_a_text(client, owner):
     assert sentences(client) == before + 20
 
 
+@pytest.mark.slow
 def test_daily_files_of_one_name_may_share_a_short_record(owner):
     def day(number):
         texts = ["Thank you.", prose(number), prose(-number - 9)]

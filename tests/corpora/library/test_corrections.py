@@ -15,6 +15,8 @@ from corpora.store import cache
 from corpora.store.packing import flatten
 from tests.support.corpus import add_files, conllu, run_jobs
 
+pytestmark = pytest.mark.usefixtures("unprepared")
+
 
 def adjectives(corpus, word):
     run_jobs()

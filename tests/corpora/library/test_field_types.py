@@ -19,6 +19,8 @@ from corpora.library.metadata_edits import change_field, drop_field, set_metadat
 from corpora.library.metadata_tables import apply_table
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 
+pytestmark = pytest.mark.usefixtures("unprepared")
+
 stored = pytest.mark.django_db(transaction=True)
 IN_DIGITS = ["%F", "%Y/%m/%d", "%Y%m%d", "%d.%m.%Y", "%-d. %-m. %Y", "%d/%m/%Y", "%-m/%-d/%Y", "%m/%d/%y"]
 JSON = "application/json"

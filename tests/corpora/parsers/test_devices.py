@@ -13,6 +13,8 @@ from corpora.parsers.stanza_folders import models_in
 from corpora.parsers.stanza_parser import StanzaParser
 from tests.support.tiny_model import PARAGRAPHS, tiny_model
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def choice(tmp_path):

@@ -16,6 +16,8 @@ from tests.support.corpus import conllu, run_jobs
 from tests.support.pages import found
 from tests.support.tiny_model import tiny_model
 
+pytestmark = pytest.mark.slow
+
 NOTICE = "Stanza publishes no parser for Uzbek."
 RAW = "Men kitob o‘qidim."
 PARSED = conllu("Men/PRON/3/nsubj kitob/NOUN/3/obj o‘qidim/VERB/0/root")

@@ -24,6 +24,8 @@ from corpora.parsers.stanza_folders import install, remove
 from tests.support.server import Collex
 from tests.support.tiny_model import SENTENCES, tiny_model
 
+pytestmark = pytest.mark.slow
+
 DEFAULT = ParserChoice()
 
 

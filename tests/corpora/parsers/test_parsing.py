@@ -11,6 +11,8 @@ from corpora.parsers import ParserChoice, load_parser
 from corpora.parsers.sentences import LONGEST_SENTENCE
 from tests.support.tiny_model import PARAGRAPHS, SENTENCES, TREES, tiny_model
 
+pytestmark = pytest.mark.slow
+
 
 def sentences_of(parsed):
     assert parsed == "" or parsed.endswith("\n\n")

@@ -20,6 +20,8 @@ from corpora.parsers.stanza_folders import models_in
 from corpora.parsers.stanza_parser import StanzaParser, load_pipeline
 from tests.support import tiny_model
 
+pytestmark = pytest.mark.slow
+
 COLUMNS = attrgetter("id", "lemma", "upos", "xpos", "feats", "head", "deprel")
 SHAPES = {
     "word vectors": {

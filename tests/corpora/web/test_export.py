@@ -52,6 +52,7 @@ def test_treebanks_come_out_as_they_went_in(shared, monkeypatch, name, language)
     assert lines(check_round_trip(corpus)) == lines(source)
 
 
+@pytest.mark.slow
 def test_parsed_text(monkeypatch):
     monkeypatch.setattr(batches, "RAW_CHARACTERS", 700)
     files = {"news/a.txt": f"{TEXT}\n\n{TEXT}", "b.txt": TEXT}

@@ -171,6 +171,7 @@ def test_a_downloaded_table_spares_what_was_changed_since(news, client):
 
 
 @pytest.mark.parametrize(("action", "texts"), [("discard", 1), ("retry", 2)])
+@pytest.mark.slow
 def test_cancelling_keeps_the_finished_texts(client, owner, monkeypatch, action, texts):
     monkeypatch.setattr(batches, "RAW_CHARACTERS", len(TEXT) + 10)
     corpus = make_corpus("", "news", owner=owner, model=tiny_model())

@@ -2,7 +2,7 @@ import pytest
 
 from collocations.databases.definitions import preset_for, save_database
 from tests.collocations.queries.comparing.texts import TEXTS
-from tests.support.corpus import make_corpus, run_jobs
+from tests.support.corpus import make_corpus, run_jobs, without_preparing
 
 
 @pytest.fixture
@@ -11,7 +11,8 @@ def world(transactional_db):
     corpus = make_corpus(TEXTS)
     for genre in ("kitchen", "road"):
         save_database(corpus, genre, preset_for(corpus, "default"), where={"genre": [genre]})
-    run_jobs()
+    with without_preparing():
+        run_jobs()
     return corpus
 
 

@@ -25,6 +25,8 @@ from tests.collocations.counting.test_counting import STRETCH, random_corpus
 from tests.support.corpus import make_corpus, run_jobs
 from tests.support.pages import found
 
+pytestmark = pytest.mark.usefixtures("unprepared")
+
 
 def rows(tables, unit, cells):
     """In terms that hold in any build: with the column's name, N and some hits."""

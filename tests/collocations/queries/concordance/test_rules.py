@@ -18,6 +18,8 @@ from collocations.queries.cql import expressions, matching
 from tests.collocations.editor.texts import MORE_TEXTS, TEXTS
 from tests.support.corpus import conllu, make_corpus, run_jobs
 
+pytestmark = pytest.mark.usefixtures("unprepared")
+
 API, PAGE = "/api/v1/corpora/test", "/corpora/test/concordance"
 # Two prepositions on one noun, a coordination, and words that look like a rule.
 ODD = conllu(
