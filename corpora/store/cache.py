@@ -158,7 +158,7 @@ class _Memory:
         with self._lock:
             if now > self.checked.get(version, 0) + _SECONDS_BETWEEN_CHECKS:
                 for scope in [scope for scope in self._files if scope.version in self.read_by(version)]:
-                    if not all(map(MappedFile.is_usable, self._files.get(scope, ()))):
+                    if any(map(MappedFile.is_cut, self._files.get(scope, ()))):
                         self.forget(scope)
                 self.checked[version] = now
             return self._values.get(key)

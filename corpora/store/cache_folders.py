@@ -54,14 +54,13 @@ class MappedFile(mmap.mmap):
     """It lives as long as any array that shows a part of it."""
 
     written: int
-    _path: bytes
     _descriptor: int
 
     @classmethod
     def open(cls, path: Path) -> "MappedFile":
         with path.open("rb") as file:
             mapped = cls(file.fileno(), 0, prot=mmap.PROT_READ)
-            mapped._path, mapped._descriptor = bytes(path), os.dup(file.fileno())
+            mapped._descriptor = os.dup(file.fileno())
         weakref.finalize(mapped, os.close, mapped._descriptor)
         mapped.written = os.fstat(mapped._descriptor).st_mtime_ns
         return mapped
@@ -75,11 +74,8 @@ class MappedFile(mmap.mmap):
         """Reading past the new end would kill the process."""
         return _libc.lseek(self._descriptor, 0, os.SEEK_END) < len(self)
 
-    def is_usable(self) -> bool:
-        return not self.is_cut() and _libc.access(self._path, os.F_OK) == 0
-
     def is_changed(self) -> bool:
-        """Slower, but it also sees a file that was overwritten or replaced."""
+        """Slower, but it also sees a file that was overwritten, replaced or deleted."""
         status = os.fstat(self._descriptor)
         return not status.st_nlink or status.st_mtime_ns != self.written
 

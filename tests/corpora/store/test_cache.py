@@ -70,6 +70,8 @@ def test_a_damaged_folder_is_made_again(transactional_db, client, settings):
         assert answers(client.get, "test") == expected
     shutil.rmtree(settings.CACHE_DIR)
     cache.check_again()
+    assert answers(client.get, "test") == expected
+    cache.sweep()
     assert answers(client.get, "test") == expected and (folder / "index").is_dir()
 
 
