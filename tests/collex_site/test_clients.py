@@ -18,6 +18,8 @@ from collocations.queries.cql.parser import MOST_CHARACTERS
 from tests.support.corpus import conllu
 from tests.support.server import Collex, Visitor, wait_for
 
+pytestmark = pytest.mark.processes
+
 TUS = {"Tus-Resumable": "1.0.0"}
 PIECE = TUS | {"Content-Type": "application/offset+octet-stream"}
 STALLED_SECONDS = 4

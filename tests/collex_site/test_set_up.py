@@ -98,6 +98,7 @@ def index_of(folder, *versions):
         pytest.param("6.1, 580.65.06\n8.6, 535.5", [], ["2.13.0+cpu"], "2.13.0+cpu", id="old card or driver"),
     ],
 )
+@pytest.mark.slow
 def test_the_tested_pytorch_comes_first(gpu, on_mirror, at_pytorch, installed, run, tmp_path):
     venv.create(tmp_path / "venv", symlinks=True)
     [packages] = tmp_path.glob("venv/lib/*/site-packages")

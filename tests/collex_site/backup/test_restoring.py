@@ -21,7 +21,7 @@ from corpora.library.versions import segment_index
 from corpora.models import Corpus, Job
 from tests.support.corpus import add_files, conllu, make_corpus, run_jobs
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
 TEA = conllu("strong/ADJ/2/amod tea/NOUN/0/root")
 RAIN = conllu("heavy/ADJ/2/amod rain/NOUN/0/root")

@@ -121,6 +121,7 @@ def test_a_change_indexes_only_its_own_texts_and_a_removed_word_leaves_at_once(s
     assert sorted(corpus.texts.values_list("name", flat=True)) == ["a", "b"]
 
 
+@pytest.mark.slow
 def test_many_additions_leave_few_segments(settings):
     settings.SEGMENT_TOKENS = 6_400
     corpus = make_corpus(text("a", "house", 1_000))
