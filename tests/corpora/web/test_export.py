@@ -25,7 +25,6 @@ def exported(corpus):
 def contents(corpus):
     blocks = Block.objects.filter(layer__builds=corpus.databases.get().build).order_by("unit", "first_slot")
     tables = [(b.unit, b.first_slot, bytes(b.frequent), bytes(b.rare)) for b in blocks]
-    assert tables
     return tables, list(corpus.texts.order_by("pk").values_list("name", "metadata"))
 
 
@@ -44,7 +43,7 @@ def test_treebanks_come_out_as_they_went_in(shared, monkeypatch, name, language)
     monkeypatch.setattr(conllu_reader, "BLOCK_BYTES", 1 << 19)
     source = lzma.decompress((shared / f"data/{name}.conllu.xz").read_bytes()).decode()
     corpus = make_corpus(source, language=language)
-    assert corpus.chunks.count() > 1
+    assert corpus.chunks.count() > 1 and contents(corpus)[0]
 
     def lines(text):
         return [line for line in text.split("\n") if not line.startswith(("# newdoc", "# meta::"))]

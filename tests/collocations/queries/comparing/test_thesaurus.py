@@ -51,6 +51,7 @@ def test_a_worker_stores_the_profiles_and_a_request_can_do_without(world, api):
 
 def test_what_a_replaced_build_has_cached_is_removed(world, settings):
     old, road = open_tables(world, "road"), existing_database(world, "road")
+    profiles.word_profiles(old)
     for preset in ("classic", "window-1"):
         assert list(settings.CACHE_DIR.rglob(f"*{old.key.hex}*"))
         save_database(world, "road", preset_for(world, preset), replacing=road)
