@@ -14,7 +14,7 @@ import click
 
 from benchmarks.harness import Client, heading, percentile, report, settle, shared_folder
 from benchmarks.latency import Word, sample_words
-from tests.support.server import Collex, Server, Visitor
+from tests.support.server import Collex, Visitor
 
 VISITORS, HEADWORDS, SECONDS = 200, 100, 15
 # Between one visitor's pages, on average. Real readers are slower than either.
@@ -47,12 +47,12 @@ def _sketches(team: Client, paths: list[str], end: float) -> list[float]:
     return times
 
 
-def _publish(server: Server, owner: Visitor, corpus: str, words: list[Word]) -> None:
+def _publish(owner: Visitor, corpus: str, words: list[Word]) -> None:
     """Drafts, accepted as they come."""
     api = f"/api/v1/corpora/{corpus}"
     owner.post(f"{api}/headwords", json={"words": words}).raise_for_status()
-    owner.post(f"{api}/drafting", json={}).raise_for_status()
-    settle(server.collex)
+    for word in words:
+        owner.post(f"{api}/drafts", json=word).raise_for_status()
     for entry in owner.get(f"{api}/entries").json():
         groups = (group for sense in entry["senses"] for group in sense["groups"])
         if keys := [each["key"] for group in groups for each in group["collocations"]]:
@@ -61,7 +61,6 @@ def _publish(server: Server, owner: Visitor, corpus: str, words: list[Word]) -> 
             ).raise_for_status()
         owner.post(f"{api}/headwords/finished", json={"word": entry["word"], "pos": entry["pos"]})
     owner.post(f"{api}/dictionary/editions", json={"title": corpus}).raise_for_status()
-    settle(server.collex)
 
 
 def measure(url: str, corpus: str, cookie: str, words: list[Word]) -> None:
@@ -102,12 +101,15 @@ def main() -> None:
         collex.run(
             "add", "academic", shared_folder() / "data/academic.conllu.xz", "--language", "en", "--public"
         )
-        server = collex.serve()
+        preparing = collex.serve()
+        settle(collex)
+        preparing.stop()
+        server = collex.serve("--workers", "0")  # A worker would propose senses amid the timings.
         owner, words = (
             server.create_administrator(),
             sample_words(Client(server.url), "academic", HEADWORDS, 3),
         )
-        _publish(server, owner, "academic", words)
+        _publish(owner, "academic", words)
         measure(server.url, "academic", f"sessionid={owner.cookies['sessionid']}", words)
 
 
