@@ -159,6 +159,8 @@ def _describe(headword: Headword, rows: _Rows, which: Array) -> list[Collocate]:
         label = headword.fitted(column.heading()).replace("~", headword.word)
         direction = DIRECTIONS[found.direction[at]] if changed[at] else None
         change = float(found.change[at]) if changed[at] else None
-        profile = found.profile[at].tolist()
-        items.append(Collocate(word, pos, *column.name, label, direction, change, sum(hits), hits, profile))
+        profile, (key, role, preposition) = found.profile[at].tolist(), column.name
+        items.append(
+            Collocate(word, pos, key, role, preposition, label, direction, change, sum(hits), hits, profile)
+        )
     return items
