@@ -23,6 +23,7 @@ from collocations.web.api import (
     saved_views,
     sketch,
     slices,
+    teaching,
     web_sketch,
 )
 from collocations.web.api.entries import deciding, editions, entries, headwords, style, terms
@@ -78,6 +79,7 @@ _SECTIONS = (
     corrections,
     sharing,
     harvests,
+    teaching,
     publishing,
     web_sketch,
 )

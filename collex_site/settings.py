@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "collocations.learners.publishing",
     "collocations.saved_views",
     "collocations.learners.levels",
+    "collocations.learners.exercises",
 ]
 
 MIDDLEWARE = [

@@ -22,6 +22,7 @@ class Query:
     function: str  # of a `Source` and `options`. Its result is a dataclass.
     summary: str
     whole: str = ""  # a function of the same arguments, where a download holds more than a result can
+    package: str = __package__  # where the functions are
 
     @property
     def name(self) -> str:
@@ -30,7 +31,7 @@ class Query:
 
     @cached_property
     def run(self) -> Callable[["Source", Any], Any]:
-        return _resolved(self.function)
+        return self._resolved(self.function)
 
     @cached_property
     def options(self) -> type["Options"]:
@@ -43,16 +44,15 @@ class Query:
     def sheet(self, source: "Source", options: "Options") -> Sheet:
         """A result's `items` are its rows, unless it has the method `sheet`."""
         if self.whole:
-            return _resolved(self.whole)(source, options)
+            return self._resolved(self.whole)(source, options)
         result = self.run(source, options)
         if hasattr(result, "sheet"):
             return result.sheet()
         (item,) = get_args(get_type_hints(self.result)["items"])
         return Sheet.of(self.name, item, result.items)
 
-
-def _resolved(function: str) -> Callable[..., Any]:
-    return pkgutil.resolve_name(f"{__package__}.{function}")
+    def _resolved(self, function: str) -> Callable[..., Any]:
+        return pkgutil.resolve_name(f"{self.package}.{function}")
 
 
 def as_json(result: Any) -> Any:

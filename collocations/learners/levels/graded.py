@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from collocations.counting.blocks import Cells, partners
+from collocations.counting.blocks import COLUMN, Cells, partners
+from collocations.counting.pairs import BASE, COFREQ, COLLOCATE
 from collocations.entries.keys import Key
 from collocations.learners.levels.levels import Levels
 from collocations.queries.citations.rows import CitedRows, cite_headword
@@ -20,6 +21,7 @@ from corpora.base.arrays import Array
 from corpora.library.withheld import are_readable
 
 _HITS_READ = 200  # per collocation. Few sentences are easy.
+_RECURRING, _PAIR = 2, [BASE, COLLOCATE, COLUMN]
 
 
 @dataclass(slots=True)
@@ -70,20 +72,25 @@ def suitably_cited(
 def graded_collocations(
     levels: Levels, headword: Headword, level: int, preferences: Preferences
 ) -> list[Graded]:
-    """The drafted ones up to this level, or up to the word's own, in the order of a sketch."""
-    proposals = draft(headword, Scoring(unit=headword.unit), preferences).proposals
-    if not proposals:
+    """The drafted ones up to this level, or up to the word's own, in the order of a sketch.
+
+    In a slice, they are those that recur there, with its counts and examples.
+    """
+    tables, whole = levels.tables, headword
+    if is_sliced := headword.tables.whole is not headword.tables:
+        whole = Headword.of_word(tables, headword.head, headword.unit)
+    own = {cell[_PAIR].tobytes(): cell for cell in headword.cells(_RECURRING)} if is_sliced else {}
+    found, rows = [], []
+    for each in draft(whole, Scoring(unit=headword.unit), preferences).proposals:
+        cell = own.get(each.cell[_PAIR].tobytes()) if is_sliced else each.cell
+        if cell is not None and cell[COFREQ] >= _RECURRING * is_sliced:
+            (key,) = keys_of(headword, cell[None])
+            shown = each.heading, each.word, each.citation, int(cell[COFREQ]), each.merit
+            found.append(Graded(key, *shown, levels.of_collocation(key, each.cofreq), None))
+            rows.append(cell)
+    if not found:
         return []
-    tables, cells = headword.tables, np.stack([each.cell for each in proposals])
-    scale = levels.tables.tokens / tables.tokens  # In a topic's texts, it is as common as it is there.
-    found = [
-        Graded(
-            *(key, each.heading, each.word, each.citation, each.cofreq, each.merit),
-            levels.of_collocation(key, round(each.cofreq * scale)),
-            None,
-        )
-        for key, each in zip(keys_of(headword, cells), proposals, strict=True)
-    ]
+    cells = np.stack(rows)
     most = max(level, levels.of_word((headword.key, headword.pos)))
     fits = np.array([each.level <= most for each in found])
     fits &= ~np.isin(partners(cells), blocked_words(tables, preferences.blocklist))

@@ -147,6 +147,16 @@ class Levels:
         }
 
 
+def level_names(corpus: Corpus) -> tuple[list[str], bool]:
+    """As `Levels` has them, and whether they are bands. It needs no database."""
+    listed = LevelList.objects.filter(corpus=corpus).values_list("levels", flat=True).first()
+    return _names(listed), not listed
+
+
+def _names(listed: list[str] | None) -> list[str]:
+    return [*listed, f">{listed[-1]}"] if listed else [str(band + 1) for band in range(len(BAND_ENDS) + 1)]
+
+
 def levels_of(source: Source) -> Levels:
     """For one request or job."""
     tables = source.tables.whole
@@ -189,7 +199,7 @@ def _word_levels(version_key: UUID, list_number: int) -> WordLevels:
     vocabulary, bands = vocabulary_of(version_key), bands_of(version_key)
     ungraded = tagged(vocabulary.tag, *UNGRADED)
     if not list_number:
-        names = [str(band + 1) for band in range(len(BAND_ENDS) + 1)]
+        names = _names(None)
         return WordLevels(names, np.where(ungraded, NO_WORD, bands), np.full_like(bands, len(BAND_ENDS)), {})
     if not (kept := LevelList.objects.filter(pk=list_number).first()):
         raise Stale("The list of levels has just been replaced. Try again.")
@@ -218,4 +228,4 @@ def _word_levels(version_key: UUID, list_number: int) -> WordLevels:
     lemmas[joined] = np.minimum(lemmas[joined], listed[plain] + 1)
     lemmas[ungraded] = NO_WORD
     by_spelling = dict(sorted(zip(keys, levels, strict=True), key=lambda each: -each[1]))
-    return WordLevels([*kept.levels, f">{kept.levels[-1]}"], lemmas, listed, by_spelling)
+    return WordLevels(_names(kept.levels), lemmas, listed, by_spelling)

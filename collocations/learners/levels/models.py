@@ -1,3 +1,5 @@
+from collections import Counter
+
 from django.db import models
 
 from corpora.models import Corpus
@@ -10,6 +12,12 @@ class LevelList(models.Model):
     name = models.TextField()
     levels = models.JSONField()  # their names, the easiest first
     words = models.JSONField()  # each a spelling, a tag or none, and an index into `levels`
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """The number of words at each level."""
+        counts = Counter(level for *_, level in self.words)
+        return {name: counts[level] for level, name in enumerate(self.levels)}
 
 
 class ChosenLevel(models.Model):

@@ -153,3 +153,7 @@ def save_word_list(corpus: Corpus, name: str, file: IO[bytes]) -> WordList:
 def remove_word_list(corpus: Corpus) -> None:
     take_turn(corpus)
     LevelList.objects.filter(corpus=corpus).delete()
+
+
+def word_list_of(corpus: Corpus) -> LevelList | None:
+    return LevelList.objects.filter(corpus=corpus).first()

@@ -30,7 +30,7 @@ def illustrate(tables: Tables, cited: CitedRows, preferences: Preferences) -> di
     if not len(rows):
         return {}
     hits, cell, tokens = Hits.of_rows(cited.hits[rows]), cited.cell[rows], tables.index.tokens
-    score = merits(tables, hits, preferences) * _likeness(tables, cited)[rows]
+    score = merits(tables, hits, preferences) * likeness_of(tables, cited)[rows]
     order = np.lexsort((-score, cell))
     offers = order[ranks_in_groups(cell[order]) < _OFFERS]
     # Those with the fewest good sentences choose first.
@@ -57,7 +57,7 @@ def printable(examples: dict[int, Line]) -> dict[int, Line]:
     return {row: line for row, line in examples.items() if (line.score or 0) >= least}
 
 
-def _likeness(tables: Tables, cited: CitedRows) -> Array:
+def likeness_of(tables: Tables, cited: CitedRows) -> Array:
     """Per hit, how well it shows its citation form."""
     placement = Placement(tables.index.tokens, cited.hits)
     shows = cited.shows & _in_cited_degree(tables, cited)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import ninja
 from django.http import HttpRequest, HttpResponse
 
+from collocations.learners.catalogue import EXERCISES, GRADED
 from collocations.queries.catalogue import QUERIES, Query, as_json
 from collocations.queries.options import Slicing
 from collocations.queries.sources import Source
@@ -33,6 +34,6 @@ def _add(query: Query) -> None:
     router.get(f"/corpora/{{corpus}}/{path}", response=described)(answer)
 
 
-for _query in QUERIES.values():
+for _query in (*QUERIES.values(), EXERCISES, GRADED):
     if _query.name not in _OWN_ROUTES:
         _add(_query)

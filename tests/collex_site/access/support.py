@@ -7,6 +7,7 @@ from django.test import Client
 from django.test.client import MULTIPART_CONTENT
 
 import corpora
+from collocations.learners.exercises.models import SharedSet
 from corpora.models import Membership
 from tests.support.corpus import conllu, run_jobs
 
@@ -90,7 +91,9 @@ def made_things(corpus, editor, adjective):
     harvest = corpus.harvests.create(kind="seeds", lines=[adjective], size=9, state="fetched")
     page = {"url": f"https://a.example/{adjective}", "title": adjective, "site": "a.example"}
     harvest.pages.create(url=page["url"], state="kept", metadata=page, text=f"We expect {adjective} rain.")
+    SharedSet.objects.create(corpus=corpus, token=f"set{corpus.pk}", title="covert", items=[])
     models = {
+        "sets": "exercises.SharedSet",
         "web": "harvest.Harvest",
         "harvests": "harvest.Harvest",
         "texts": "corpora.Text",

@@ -1,0 +1,1 @@
+"""Exercises on collocations, and the sets that teachers share."""
