@@ -73,6 +73,8 @@ CORPUS_PAGES = {
     "add": EDITOR,
     "web": EDITOR,
     "web/<number>": EDITOR,
+    "additions": LEXICOGRAPHER,
+    "additions/words": LEXICOGRAPHER,
     "web-sketch": LEXICOGRAPHER,
     "web-sketch/sentences": LEXICOGRAPHER,
     "texts": READER,
