@@ -52,7 +52,7 @@ def _publish(owner: Visitor, corpus: str, words: list[Word]) -> None:
     api = f"/api/v1/corpora/{corpus}"
     owner.post(f"{api}/headwords", json={"words": words}).raise_for_status()
     for word in words:
-        owner.post(f"{api}/drafts", json=word).raise_for_status()
+        owner.post(f"{api}/drafts", json=word)  # A rare word is refused.
     for entry in owner.get(f"{api}/entries").json():
         groups = (group for sense in entry["senses"] for group in sense["groups"])
         if keys := [each["key"] for group in groups for each in group["collocations"]]:
@@ -60,7 +60,7 @@ def _publish(owner: Visitor, corpus: str, words: list[Word]) -> None:
                 f"{api}/acceptances", json={"candidates": keys, "with_examples": True}
             ).raise_for_status()
         owner.post(f"{api}/headwords/finished", json={"word": entry["word"], "pos": entry["pos"]})
-    owner.post(f"{api}/dictionary/editions", json={"title": corpus}).raise_for_status()
+    owner.post(f"{api}/dictionary/editions", json={"title": corpus, "slug": corpus}).raise_for_status()
 
 
 def measure(url: str, corpus: str, cookie: str, words: list[Word]) -> None:
