@@ -34,7 +34,8 @@ def install() -> None:
         # On a full disk it would stay empty, so it waits for a later start.
         if has_room(MB) and Milestone.objects.get_or_create(name=NAME)[1]:
             with suppress(UserError):  # A name may be taken.
-                link(*(_add(name, *made_of) for name, made_of in CORPORA.items()))
+                english, french = (_add(name, *made_of) for name, made_of in CORPORA.items())
+                link(english, french)
     # This also finishes what an interrupted first start left.
     for name, (_, file) in reversed(CORPORA.items()):
         while (found := named(name)) and (kinds := _first_jobs(found, file)):

@@ -32,7 +32,8 @@ _LINES_COMPARED, _LONGEST_LINE = 500, 300
 
 def found_translations(inputs: Sequence[Input], options: ReadOptions) -> list[str]:
     """The other languages: those in the first files, and those that the files are named after."""
-    names, inside = [given.name for given in inputs[_FILES_OPENED:]], {}
+    names = [given.name for given in inputs[_FILES_OPENED:]]
+    inside: dict[str, None] = {}
     for given in inputs[:_FILES_OPENED]:
         before = len(names)
         for source in islice(_first_sources(given), _MEMBERS_LISTED):

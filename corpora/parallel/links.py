@@ -82,7 +82,10 @@ def with_mends(links: Array, mends: Sequence[Sequence[Any]]) -> Array:
     """Each mend in turn takes its sentences from other links. A mend begins with the fields of a `LINK`."""
     if not mends:
         return links
-    made, touched = np.array([tuple(mend[: len(LINK)]) for mend in mends], LINK), np.zeros(len(links), bool)
+    made, touched = (
+        np.array([tuple(mend[: len(PLACES) + 1]) for mend in mends], LINK),
+        np.zeros(len(links), bool),
+    )
     for start, end in SIDES:
         taken = np.sort(spans(made[start], made[end] - made[start]))
         touched |= taken.searchsorted(links[start]) < taken.searchsorted(links[end])

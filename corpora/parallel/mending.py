@@ -21,7 +21,8 @@ class Mend(NamedTuple):
     checksums: list[list[int]]  # of the sentences on each side, which find them again in a changed text
 
     def meets(self, places: Sequence[int]) -> bool:
-        return any(max(self[at], places[at]) < min(self[at + 1], places[at + 1]) for at in (0, 2))
+        own = self[:4]
+        return any(max(own[at], places[at]) < min(own[at + 1], places[at + 1]) for at in (0, 2))
 
 
 def mends_of(pair: TextPair) -> list[Mend]:

@@ -100,9 +100,9 @@ def _entries(
             for part, thing in zip((each, *each.get("senses", ())), (entry, *senses), strict=True):
                 by_id[part.get("id")] = thing, entry
             entries.append(with_senses(entry, senses))
-        for thing in (each for entry in entries for each in entry.parts):
-            for text in thing.translations.pop(_SOLE, ()):
-                file.translate(thing, "" if languages[1:] else "".join(languages), text)
+        for translated in (each for entry in entries for each in entry.parts):
+            for text in translated.translations.pop(_SOLE, ()):
+                file.translate(translated, "" if languages[1:] else "".join(languages), text)
         for relation in relations:
             members = [by_id[each["ref"]] for each in relation.get("members", ()) if each["ref"] in by_id]
             for _, target in members[1:]:

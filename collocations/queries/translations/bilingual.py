@@ -122,12 +122,16 @@ def bilingual_sketch(source: Source, options: BilingualOptions) -> BilingualSket
     columns, found = _main_columns(first), []
     if parallel and columns:
         found = of_rows(parallel, headword, np.concatenate([each.cells for each in columns]))
-    heads = (
+    head, other_head = (
         Head(side.corpus.name, side.corpus.language, sketch.word, sketch.pos, sketch.frequency)
         for side, sketch in ((source, first), (other, second))
     )
     return BilingualSketch(
-        *heads, bool(parallel), translations, list(_matched(columns, second, iter(found), options.top))
+        head,
+        other_head,
+        bool(parallel),
+        translations,
+        list(_matched(columns, second, iter(found), options.top)),
     )
 
 
@@ -158,7 +162,7 @@ def _matched(
                 rows += [Row(None, item) for item in rest]
             else:
                 rows = [Row(*items) for items in zip_longest(column.items, rest)]
-        yield Columns(_heading(column), other and _heading(other), rows)
+        yield Columns(_heading(column), _heading(other) if other else None, rows)
     for other in _main_columns(second):
         if other.id in left:
             yield Columns(None, _heading(other), [Row(None, item) for item in other.items[:top]])

@@ -38,10 +38,10 @@ class Choice:
     def best(self) -> Iterator[Phrase]:
         """Each takes its passages away from the others."""
         found: dict[frozenset[int], Phrase] = {}
-        for phrase in (
-            each for word, facts in self._lexicon.items() if facts.striking for each in self._around(word)
-        ):
-            found.setdefault(frozenset(phrase.words), phrase)
+        tried: set[frozenset[int]] = set()
+        for word in (word for word, facts in self._lexicon.items() if facts.striking):
+            for phrase in self._around(word, tried):
+                found.setdefault(frozenset(phrase.words), phrase)
         waiting = list(found.values())
         for number in range(_MOST_EQUIVALENTS):
             least, share = _FURTHER if number else _FIRST
@@ -66,7 +66,8 @@ class Choice:
         """A noun may render a verb in a sentence, but not in a dictionary."""
         return _VERB not in self._tags or any(self._lexicon[word].tag == _VERB for word in phrase.words)
 
-    def _around(self, word: int) -> Iterator[Phrase]:
+    def _around(self, word: int, tried: set[frozenset[int]]) -> Iterator[Phrase]:
+        """`tried` collects the pairs, each of which would turn up again from its other word."""
         uses, facts = self._phrases.uses(word), self._lexicon[word]
         alone = Phrase((word,), dict(reversed(uses)))
         if self._is_explained(word, alone.places):
@@ -78,18 +79,17 @@ class Choice:
                 yield replace(self._grown(alone), weight=0.5 if facts.tag in self._tags else 0.35)
             return
         for other, places in self._phrases.longer(uses).items():
-            if other != word and len(places) >= LEAST_PASSAGES and not self._is_explained(other, places):
+            is_new = other != word and (key := frozenset((word, other))) not in tried
+            if is_new and len(places) >= LEAST_PASSAGES and not self._is_explained(other, places):
+                tried.add(key)
                 grown = self._weighed(self._grown(pair := Phrase((word, other), places)))
                 yield grown if grown.weight else self._weighed(pair)
-        if self._grown(alone) is alone and self._stands_alone(word, alone.places):
-            # One word for several must owe more to them all than to any of them.
-            leads = (
-                facts.bound >= 0.5
-                and facts.share >= (0.2 if facts.is_specific(1.5) else 0.5)
-                and len(alone.places) > 3
-            )
-            if leads or (facts.is_specific(3) and self._strength(word) and facts.tag in self._tags):
-                yield replace(alone, weight=0.45, literal=False, leads=leads)
+        # One word for several must owe more to them all than to any of them.
+        least = 0.2 if facts.is_specific(1.5) else 0.5
+        leads = facts.bound >= 0.5 and facts.share >= least and len(alone.places) > 3
+        may = leads or (facts.is_specific(3) and self._strength(word) and facts.tag in self._tags)
+        if may and self._grown(alone) is alone and self._stands_alone(word, alone.places):
+            yield replace(alone, weight=0.45, literal=False, leads=leads)
 
     def _stands_alone(self, word: int, places: Places) -> bool:
         """Whether no usual translation of an own word keeps turning up in the same passages."""
@@ -123,7 +123,7 @@ class Choice:
         """`is_whole` tells that the rest of the phrase has a word for each own word."""
         places, slot = phrase.places, phrase.words.index(word)
         is_verb = self._lexicon[word].tag == _VERB
-        if self._is_half(word, phrase) or (not is_verb and self._holds_together(slot, places)):
+        if self._is_half(word, phrase) or (slot > 1 and not is_verb and self._holds_together(slot, places)):
             return True
         if not is_whole:
             return bool(len(places) > 3 or self._strength(word)) and not self._is_explained(word, places)
@@ -145,11 +145,13 @@ class Choice:
 
     def _holds_together(self, slot: int, places: Places) -> bool:
         """Whether two other words are attached only by way of it, and so are a fragment without it."""
+        if _VERB in self._tags:
+            return False
         heads, held = self._heads, 0
         for tokens in places.values():
             own = tokens[slot]
             held += sum(each != own and (heads[each] == own or heads[own] == each) for each in tokens) > 1
-        return _VERB not in self._tags and held > _USUAL * len(places) > 2
+        return held > _USUAL * len(places) > 2
 
     def _cover(self, phrase: Phrase, stand_in: float = 0) -> float:
         """How well it gives each own word a translation of its own.

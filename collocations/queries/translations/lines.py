@@ -154,11 +154,11 @@ def _lines(found: Translations, hits: Hits) -> list[ParallelLine]:
     own, lines = here.tables.sentence_of(hits.base), []
     before, after = here.stretches(here.starts[links], own), here.stretches(own + 1, here.ends[links])
     translations = _translations(parallel, links, _marked_tokens(parallel, found.evidence, links))
-    for line, *rest in zip(
+    for line, earlier, later, (text, marks) in zip(
         lines_of(here.tables, hits, phrases=phrases), before, after, translations, strict=True
     ):
         known = {each.name: getattr(line, each.name) for each in fields(Line)}
-        known["before"], known["after"], (text, marks) = rest
+        known |= {"before": earlier, "after": later}
         lines.append(
             ParallelLine(**known, language=found.language, translation=text, translation_marks=marks)
         )

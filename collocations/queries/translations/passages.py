@@ -88,13 +88,13 @@ class Phrases:
     def __init__(self, passages: Passages, words: Collection[int]) -> None:
         chosen = np.isin(passages.words, list(words))
         tokens = np.flatnonzero(chosen)
-        self._word = dict(zip(tokens.tolist(), passages.words[tokens].tolist(), strict=True))
+        word_of = dict(zip(tokens.tolist(), passages.words[tokens].tolist(), strict=True))
         self._uses: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
         for token, passage in zip(tokens.tolist(), passages.passage[tokens].tolist(), strict=True):
-            self._uses[self._word[token]].append((passage, token))
-        self._neighbours: defaultdict[int, list[int]] = defaultdict(list)
+            self._uses[word_of[token]].append((passage, token))
+        self._neighbours: defaultdict[int, dict[int, int]] = defaultdict(dict)
         for token, other in passages.edges[chosen[passages.edges].all(axis=1)].tolist():
-            self._neighbours[token].append(other)
+            self._neighbours[token][other] = word_of[other]
 
     def uses(self, word: int) -> list[tuple[int, tuple[int, ...]]]:
         return [(passage, (token,)) for passage, token in self._uses[word]]
@@ -103,9 +103,10 @@ class Phrases:
         """By each word that joins these uses of a phrase."""
         found: defaultdict[int, Places] = defaultdict(dict)
         for passage, tokens in uses:
-            for other in (other for token in tokens for other in self._neighbours[token]):
-                if other not in tokens:
-                    found[self._word[other]].setdefault(passage, (*tokens, other))
+            for token in tokens:
+                for other, word in self._neighbours[token].items():
+                    if other not in tokens and passage not in found[word]:
+                        found[word][passage] = (*tokens, other)
         return found
 
     def places(self, words: tuple[int, ...]) -> Places:

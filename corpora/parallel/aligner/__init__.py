@@ -1,6 +1,7 @@
 """Aligns the sentences of a text with those of its translation. `docs/methods.md` describes how."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from itertools import pairwise, starmap
 from typing import TYPE_CHECKING
 
@@ -70,7 +71,7 @@ def _align(texts: Sequence[Sequence[str]], encoded: list[Words]) -> tuple[Array,
         lengths.learn(likely := links[confidence > 0.5])
         shared.learn(likely)
         corners = _corners(rows, columns, last)
-    by_luck = _BY_LUCK + sum(each.by_luck * each.in_links(links) for each in words)
+    by_luck = _BY_LUCK + np.sum([each.by_luck * each.in_links(links) for each in words], axis=0)
     return links, confidence * _chance_of_translation(scores[shapes, band.cell(rows, columns)], by_luck)
 
 
@@ -140,5 +141,6 @@ def _scores(band: Band, shapes: Array, scorers: Sequence[Scorer]) -> Array:
     scores = np.zeros((len(shapes), band.size), np.float32)
     for rows, columns in band.tiles():
         cells = band.cell(rows[:, None], columns)
-        scores[:, cells[cells >= 0]] = sum(scorer(shapes, rows, columns) for scorer in scorers)[:, cells >= 0]
+        total = reduce(np.add, (scorer(shapes, rows, columns) for scorer in scorers))
+        scores[:, cells[cells >= 0]] = total[:, cells >= 0]
     return scores

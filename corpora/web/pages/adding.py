@@ -144,9 +144,9 @@ class _Adding:
     @cached_property
     def preview(self) -> Preview | None:
         others = [each.language for each in self.translations]
-        return self.options and first_look(
-            self.sender, self.arrivals, self.files, in_languages(self.options, others)
-        )
+        if not self.options:
+            return None
+        return first_look(self.sender, self.arrivals, self.files, in_languages(self.options, others))
 
     @transaction.atomic
     def submit(self) -> Corpus:
