@@ -27,7 +27,7 @@ while (jobs := Job.objects.filter(state="open")).exists():
 def days(corpus: Path, count: int) -> Iterator[bytes]:
     """Its texts in so many files, under names that no other grown corpus has."""
     texts = corpus.read_bytes().split(_NEW_TEXT)[1:]
-    for some in np.array_split(np.arange(len(texts)), count):
+    for some in np.array_split(np.arange(len(texts)), min(count, len(texts))):
         yield b"".join(_NEW_TEXT + b"later-" + texts[at] for at in some)
 
 
