@@ -10,7 +10,7 @@ from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Q, QuerySet
 
 from corpora.base import sql
-from corpora.base.errors import Forbidden, NotFound
+from corpora.base.errors import Forbidden, NotFound, UserError
 from corpora.base.spelling import clean
 from corpora.library import budget
 from corpora.models import Corpus, CorpusPart, Membership, Role
@@ -87,6 +87,16 @@ def check_edits_parts(user: Visitor, corpus: Corpus) -> None:
     """A combination gives whole texts only to those who could have them from its parts."""
     if any((_own_role(user, each) or 0) < Role.EDITOR for each in _parts(corpus)):
         raise Forbidden("This takes the role of editor in every part of the combination.")
+
+
+def check_quotable(corpus: Corpus) -> None:
+    """Before a combination's sentences go to everyone. Being let in to read a part is not enough for that."""
+    for part in _parts(corpus):
+        if not part.public and corpus.owner and (_own_role(corpus.owner, part) or 0) < Role.EDITOR:
+            raise UserError(
+                f"The part “{part.title}” is private, and the combination's owner is not an editor there. "
+                "Ask that corpus's owner for the role."
+            )
 
 
 def corpus_for(user: Visitor, name: str, role: Role = Role.READER) -> Corpus:

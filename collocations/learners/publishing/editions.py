@@ -25,6 +25,7 @@ from corpora.base.errors import NotFound, UserError
 from corpora.base.facts import main_code
 from corpora.base.options import Options
 from corpora.base.spelling import clean, shortened
+from corpora.library.access import check_quotable
 from corpora.library.revisions import REVISION_HELP, Parts, check_revision, revision_of, take_turn
 from corpora.models import Corpus
 
@@ -183,6 +184,7 @@ def _checked(front: Front, language: str) -> Front:
 
 def publish(corpus: Corpus, front: Front) -> Outcome:
     """Puts the finished entries online, as they are now."""
+    check_quotable(corpus)
     front, made = _checked(front, front_of(corpus).page_language), compile_entries(corpus)
     if not made.entries:
         raise UserError(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import xxhash
+from django.contrib.auth.models import AnonymousUser
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.views.decorators.gzip import gzip_page
@@ -21,7 +22,7 @@ from collocations.web.learners.frame import asked, learners_view, linking, show,
 from corpora.base.errors import NotFound, UserError
 from corpora.base.options import PageNumber
 from corpora.base.spelling import fold
-from corpora.models import Corpus
+from corpora.library.access import visible_corpora
 from corpora.web.addresses import address
 from corpora.web.downloads import attachment
 
@@ -59,7 +60,7 @@ def dictionary(request: HttpRequest, slug: str) -> HttpResponse:
     edition, search = published(slug), asked(_Browsing, request)
     home = linking(request)("dictionary", slug)
     found = find(edition, search) if search.word else None
-    public = Corpus.objects.filter(pk=edition.stored.dictionary_id, public=True)
+    public = visible_corpora(AnonymousUser()).filter(pk=edition.stored.dictionary_id)
     context = _context(edition, home, search.part) | {
         "typed": search.word,
         "found": found,

@@ -8,6 +8,7 @@ from django.test import Client
 from collocations.counting.pairs import BASE, COLLOCATE
 from collocations.databases import retiring
 from collocations.databases.tables import open_tables
+from collocations.learners.publishing.editions import front_of, publish
 from collocations.models import Layer
 from corpora.base.errors import Stale, UserError
 from corpora.intake.language import change_language
@@ -191,6 +192,9 @@ def test_it_is_hidden_from_whoever_may_not_read_every_part():
     run_jobs()
     whole = named("mix~maker")
     assert nouns(whole, client) == nouns(whole, signed_in(holder)) == {"plot": 3, "tree": 3}
+
+    with pytest.raises(UserError, match="not an editor there"):
+        publish(whole, front_of(whole))
 
     def is_hidden(asker):
         pages = ("/api/v1/corpora/{}", "/api/v1/corpora/{}/words", "/api/v1/corpora/free/terms?against={}")
