@@ -7,6 +7,7 @@ from uuid import uuid5
 
 import numpy as np
 from django.conf import settings
+from django.db.models.functions import Now
 
 from corpora.base import limits, sql
 from corpora.base.arrays import Array, offsets
@@ -32,7 +33,6 @@ from corpora.store.indexing import build_index
 from corpora.store.packing import pack
 from corpora.store.word_rules import word_rules
 
-_THOROUGH = 1  # as a job's subject: all texts have their say in which verbs are reflexive
 # Texts of several parts that have the same name, or the same place in equal files.
 _NAMESAKES = """
     SELECT array_agg(text.id) FROM corpora_text text JOIN corpora_file file ON file.id = file_id
@@ -72,7 +72,10 @@ def combine_job(job: Job, progress: Progress) -> None:
     contents, reflexives = _contents(parts), None
     is_same = before is not None and np.array_equal(contents_of(before.pk).text_ids, contents.text_ids)
     if parts and word_rules(corpus.language).reflexive_verb:
-        if before is None or job.subject == _THOROUGH or tokens <= small():
+        # Someone who uses only commands has no worker to run the job that `_reconsider` queues.
+        due = corpus.jobs.filter(kind="combine", run_after__lte=Now())
+        if before is None or tokens <= small() or due.exists():
+            due.exclude(pk=job.pk).delete()
             reflexives = _reflexives(parts, corpus.language, progress)
         else:
             reflexives = token_index(before.key).reflexives
@@ -168,10 +171,10 @@ def _reflexives(parts: list[_Part], language: str, progress: Progress) -> list[s
 
 
 def _reconsider(corpus: Corpus) -> None:
-    """That reads many texts, so several changes share the cost."""
-    if not corpus.jobs.filter(kind="combine", subject=_THOROUGH).exists():
+    """Finding the reflexive verbs reads many texts, so several changes share the cost."""
+    if not corpus.jobs.filter(kind="combine").exists():
         lease = corpus_lease(corpus.pk)
-        enqueue("combine", corpus.pk, _THOROUGH, lease=lease, essential=False, delay=SECONDS_BEFORE_MERGING)
+        enqueue("combine", corpus.pk, lease=lease, essential=False, delay=SECONDS_BEFORE_MERGING)
 
 
 def _with_reflexives(
