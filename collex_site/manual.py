@@ -60,6 +60,8 @@ SECTIONS = {
     "bilingual": "translations#the-bilingual-sketch",
     "concordance-translations": "translations#reading-sentences-side-by-side",
     "corpus-parallel": "parallel",
+    "new-combination": "corpora#combining-corpora",
+    "corpus-parts": "corpora#combining-corpora",
     "diagram": "comparing#making-pictures",
     "expectation": "comparing#making-pictures",
     "databases": "databases",
