@@ -66,13 +66,15 @@ def test_segments_with_removed_texts_read_like_a_fresh_import(shared, settings, 
     settings.SEGMENT_TOKENS = 2_500
     texts = texts_from(shared / "data/ewt.conllu.xz", 90)
     texts["t90"] = texts["t3"].replace("t3", "t90", 1) + texts["t4"].partition("\n")[2]
-    grown = make_corpus("".join(list(texts.values())[:-3]))
+    grown = make_corpus("".join(list(texts.values())[:-3]), prepared=True)
     add_files(grown, {"more.conllu": "".join(list(texts.values())[-3:])})
     remove(grown, "t0", "t7")
     complete = [each.is_complete for each in layout(grown.version.key).segments]
     assert len(complete) > 2 and set(complete) == {False, True}
     settings.SEGMENT_TOKENS = 1 << 27
-    fresh = make_corpus("".join(each for name, each in texts.items() if name not in ("t0", "t7")), "fresh")
+    fresh = make_corpus(
+        "".join(each for name, each in texts.items() if name not in ("t0", "t7")), "fresh", prepared=True
+    )
     for corpus in (grown, fresh):
         definitions.save_database(
             corpus, "once", definitions.preset_for(corpus, "default"), skip_repeats=True
@@ -90,7 +92,7 @@ def folders(settings, pattern):
 def test_a_burst_of_additions_prepares_its_own_segments_and_is_surveyed_once(settings):
     settings.SEGMENT_TOKENS = 6_400
     cache.clear()
-    corpus = make_corpus(text("a", "house", 500))
+    corpus = make_corpus(text("a", "house", 500), prepared=True)
     (first,), (surveyed,) = folders(settings, "*-links"), folders(settings, "*-pairs-lemma")
     written = (first / "values.json").stat().st_mtime_ns
     for name in "bc":
@@ -104,7 +106,7 @@ def test_a_burst_of_additions_prepares_its_own_segments_and_is_surveyed_once(set
 
 def test_a_merged_segment_is_prepared_before_it_serves(settings):
     settings.SEGMENT_TOKENS = 6_400
-    corpus = make_corpus(text("a", "house", 100))
+    corpus = make_corpus(text("a", "house", 100), prepared=True)
     add_files(corpus, {"b.conllu": text("b", "tree", 45)})
     Job.objects.filter(kind="merge").update(run_after="2000-01-01T00:00Z")
     assert run_next(kinds=["merge"])
@@ -116,7 +118,7 @@ def test_a_merged_segment_is_prepared_before_it_serves(settings):
 
 def test_the_links_of_a_grammar_go_with_its_last_build(settings):
     cache.clear()
-    corpus = make_corpus(text("a", "house", 5))
+    corpus = make_corpus(text("a", "house", 5), prepared=True)
     classic = definitions.preset_for(corpus, "classic")
     databases = [definitions.save_database(corpus, name, classic) for name in ("one", "two")]
     for database in databases:
@@ -130,7 +132,7 @@ def test_the_links_of_a_grammar_go_with_its_last_build(settings):
 
 def test_a_web_host_prepares_its_own_cache(settings, monkeypatch):
     monkeypatch.setattr(patience, "LARGE_TOKENS", 5)
-    corpus = make_corpus(text("a", "house", 5))
+    corpus = make_corpus(text("a", "house", 5), prepared=True)
     tables, tried = open_tables(corpus, "default"), set()
     cache.clear()
     Job.objects.create(corpus=corpus, kind="prepare", subject=0, lease=1)
@@ -146,7 +148,7 @@ def test_a_web_host_prepares_its_own_cache(settings, monkeypatch):
 
 def test_a_page_does_not_wait_for_a_large_index(client, monkeypatch):
     monkeypatch.setattr(patience, "LARGE_TOKENS", 5)
-    make_corpus(text("a", "house", 5))
+    make_corpus(text("a", "house", 5), prepared=True)
     go_on, make = threading.Event(), pattern_index.store_links
     pages = ["/corpora/test/patterns?word=house", "/api/v1/corpora/test/patterns?word=house"]
     cache.clear()
