@@ -32,7 +32,7 @@ _SECONDS_BETWEEN_DISK_CHECKS = 5
 
 _CLAIMABLE = f"""
     SELECT id, lease FROM corpora_job job
-    WHERE state = 'open' AND run_after <= now()
+    WHERE state = 'open' AND run_after <= statement_timestamp() -- A running job asks too, in its transaction.
       AND (%(corpus)s::bigint IS NULL OR corpus_id = %(corpus)s)
       AND (%(kinds)s::text[] IS NULL OR kind = ANY(%(kinds)s))
       AND lease <> ALL({leases.TAKEN})

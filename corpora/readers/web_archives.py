@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from corpora.base import limits
 from corpora.base.errors import Problem
+from corpora.base.spelling import clean
 from corpora.readers.items import Item, RawText, ReadOptions, clean_name, size_in_words
 from corpora.readers.markup import END, START, element_text, xml_events
 from corpora.readers.source import Source
@@ -94,7 +95,7 @@ def _articles(source: Source, options: ReadOptions) -> Iterator[WebPage | Unwant
         elif kind == END and name == "page":
             is_article = fields.get("ns", "0").strip() == "0" and "redirect" not in fields
             if is_article and fields.get("model", "wikitext").strip() == "wikitext":
-                title = fields.get("title", "").strip()
+                title = clean(fields.get("title", ""))
                 url = base and base + quote(title.replace(" ", "_"), ";@$!*(),/~:")
                 day = fields.get("timestamp", "").strip()[:10]
                 try:

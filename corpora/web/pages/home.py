@@ -19,7 +19,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "closed": closed_combinations(request.user),
         "demo": sample,
         "headwords": demo.HEADWORDS,
-        "welcome": all(corpus == sample for corpus in corpora),
+        "welcome": all(sample and corpus.name in demo.CORPORA for corpus in corpora),
         "unclaimed": not request.user.is_authenticated and not User.objects.exists(),
     }
     context["starter"] = context["welcome"] and request.user.is_authenticated and offer()

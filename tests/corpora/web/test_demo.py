@@ -16,13 +16,14 @@ from tests.support.corpus import make_corpus, run_jobs
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def test_the_demo_is_one_click_away_and_stays_deleted():
+def test_the_demo_is_one_click_away_and_stays_deleted(client):
     visitor = Client(SERVER_NAME="localhost")
     demo.install()
     demo.install()
     assert named("demo").texts.count() == 12
     assert [file.problems for file in named("demo").uploads.get().files.all()] == [[]]
     assert 'href="/corpora/demo/sketch?word=decision"' in visitor.get("/").text
+    assert "Start with Wikipedia" in client.get("/").text
     for word, best in zip(demo.HEADWORDS, ["make", "heavy", "pay", "play", "evidence"], strict=True):
         columns = visitor.get("/api/v1/corpora/demo/sketch", {"word": word}).json()["columns"]
         assert best in [item["word"] for column in columns for item in column["items"][:2]]
