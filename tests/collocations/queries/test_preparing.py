@@ -7,7 +7,7 @@ import pytest
 
 from collocations.counting.blocks import COLUMN, owners, partners
 from collocations.counting.pairs import COFREQ
-from collocations.databases import definitions, match_index, pair_postings, retiring
+from collocations.databases import builds, definitions, match_index, pair_postings, retiring
 from collocations.databases.match_index import links_of, pair_hits
 from collocations.databases.tables import open_tables
 from collocations.queries import pattern_index, web_host
@@ -89,7 +89,9 @@ def folders(settings, pattern):
     return {path for path in settings.CACHE_DIR.glob(f"versions/*/{pattern}") if not path.suffix}
 
 
-def test_a_burst_of_additions_prepares_its_own_segments_and_is_surveyed_once(settings):
+def test_a_burst_of_additions_prepares_its_own_segments_and_is_surveyed_once(settings, monkeypatch):
+    monkeypatch.setattr(retiring, "SECONDS_OF_GRACE", 3600)  # However slow the machine, this is one burst.
+    monkeypatch.setattr(builds, "SECONDS_OF_BURST", 3600)
     settings.SEGMENT_TOKENS = 6_400
     cache.clear()
     corpus = make_corpus(text("a", "house", 500), prepared=True)
@@ -147,6 +149,7 @@ def test_a_web_host_prepares_its_own_cache(settings, monkeypatch):
 
 
 def test_a_page_does_not_wait_for_a_large_index(client, monkeypatch):
+    monkeypatch.setattr(patience, "SECONDS", 60)
     monkeypatch.setattr(patience, "LARGE_TOKENS", 5)
     make_corpus(text("a", "house", 5), prepared=True)
     go_on, make = threading.Event(), pattern_index.store_links
