@@ -40,6 +40,7 @@ _LEAST_EXPECTED = 1.5  # with the word and its relatives together
 _MOST_WITH_ONE, _JARGON = 0.7, 10
 _GRADED_SHARE, _MOST_OPEN, _AMPLE_TOKENS = 0.04, 0.5, 1_000_000
 _DOUBT_OF_A_CLASSIFIER, _DOUBT_OF_A_NOUN, _DOUBT_OF_A_SMALL_CORPUS = 0.5, 0.7, 0.5
+_DOUBT_OF_A_PERSON, _ACTS_LIKE_A_THING = 6, 0.18  # the share of a noun's uses as a subject
 _TOKENS_OF_THE_RISK, _TOKENS_PER_SLIP = 1_500_000, 10_000_000
 _WINDOW, _USES_READ = 5, 5000
 
@@ -117,6 +118,10 @@ def missing_with(tables: Tables, word: int, column: int, tag: str) -> Missing:
     plausibility += _DOUBT_OF_A_SMALL_CORPUS * max(np.log(_AMPLE_TOKENS / tables.tokens), 0)
     if tag == "ADJ":
         plausibility += _DOUBT_OF_A_CLASSIFIER * ~np.isin(known.words, _gradable(tables))
+        # People can be almost anything, whatever the corpus has said of them.
+        plausibility += _DOUBT_OF_A_PERSON * max(
+            behaviour_of(tables, "lemma").acting[word] - _ACTS_LIKE_A_THING, 0
+        )
     elif tag == "NOUN":  # Some story makes sense of almost any.
         plausibility += _DOUBT_OF_A_NOUN
     rows = np.flatnonzero(

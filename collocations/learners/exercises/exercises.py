@@ -25,7 +25,8 @@ from corpora.base.errors import UserError
 from corpora.base.options import Count, Text
 from corpora.base.spelling import clean
 
-MOST_WORDS, _COMMON_NOUNS = 50, 300
+MOST_WORDS = 50
+_COMMON_NOUNS, _NOUNS_TRIED, _ENOUGH = 300, 25, 8
 
 
 def listed_words(text: str) -> list[str]:
@@ -79,7 +80,10 @@ def exercises(source: Source, options: ExerciseOptions) -> Exercises:
     return exercises_for(source, listed_words(options.words), options)
 
 
-def exercises_for(source: Source, words: Sequence[str], options: SetOptions) -> Exercises:
+def exercises_for(
+    source: Source, words: Sequence[str], options: SetOptions, enough: int | None = None
+) -> Exercises:
+    """Once there are `enough` items, the other words are left aside."""
     if options.entries and not source.is_for_team:
         raise UserError("Only the team can make exercises from its entries. Make them from the corpus.")
     levels, made = levels_of(source), Exercises()
@@ -96,6 +100,8 @@ def exercises_for(source: Source, words: Sequence[str], options: SetOptions) -> 
         raise unknown
     seen: set[str] = set()
     for headword in (headwords := list(found.values())):
+        if enough and len(made.items) >= enough:
+            break
         own = _chosen(material, headword, [each for each in headwords if each is not headword], options)
         made.items += [item for item in own if item.id not in seen]
         made.without += [] if own else [headword.word]
@@ -107,12 +113,13 @@ def exercises_for(source: Source, words: Sequence[str], options: SetOptions) -> 
     return made
 
 
-def common_nouns(source: Source, options: SetOptions, count: int) -> list[str]:
+def any_exercises(source: Source, options: SetOptions) -> Exercises:
     """For a learner who has chosen only a level."""
     levels = levels_of(source)
     nouns = headwords_up_to(levels, source.tables, levels.named(options.level), "NOUN")[:_COMMON_NOUNS]
     words = source.tables.vocabulary.shown(nouns, "lemma")
-    return random.Random(options.seed).sample(words, min(count, len(words)))
+    random.Random(options.seed).shuffle(words)
+    return exercises_for(source, words[:_NOUNS_TRIED], options.but(pos="NOUN"), _ENOUGH)
 
 
 def _chosen(

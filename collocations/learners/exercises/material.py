@@ -1,6 +1,6 @@
 """What exercises are made from: a word's collocations at a level, and the sentences that show them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -76,14 +76,19 @@ class Material:
         return blocked_words(self.tables, self.preferences.blocklist)
 
     @cached_property
-    def _delicate(self) -> Array:
-        listed = facts_in(__package__, "delicate.toml").get(main_code(self.tables.vocabulary.language), "")
-        return blocked_words(self.tables, tuple(listed.split()))
+    def _delicate(self) -> tuple[str, ...]:
+        return tuple(
+            facts_in(__package__, "delicate.toml").get(main_code(self.levels.corpus.language), "").split()
+        )
 
     def may_be_offered(self, headword: Headword, words: Array, beside: int) -> Array:
         """Per word, as a wrong option beside this right one. A word that the learner lacks tempts nobody."""
         most = max(self.level + 1, int(self.levels.of_lemmas(np.array([beside]))[0]))
-        barred = [*self.avoided, *self._delicate, *self._in_entry.get((headword.key, headword.pos), ())]
+        barred = [
+            *self.avoided,
+            *blocked_words(self.tables, self._delicate),
+            *self._in_entry.get((headword.key, headword.pos), ()),
+        ]
         return (self.levels.of_lemmas(words) <= most) & ~np.isin(words, barred)
 
     def collocations(self, headword: Headword) -> list[Collocation]:
@@ -135,7 +140,8 @@ class Material:
         if not len(cited.hits):
             return found
         hits, placed = Hits.of_rows(cited.hits), Placement(self.tables.index.tokens, cited.hits)
-        score = merits(self.tables, hits, self.preferences) * likeness_of(self.tables, cited)
+        careful = replace(self.preferences, blocklist=self._delicate)
+        score = merits(self.tables, hits, careful) * likeness_of(self.tables, cited)
         if quoted:
             score += [line.text in quoted for line in lines_of(self.tables, hits)]
         tight = (placed.close | placed.nested) & ~(placed.embedded | placed.cut | placed.unfinished)

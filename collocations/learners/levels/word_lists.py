@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import IO
+from unicodedata import normalize
 
 from django.db import transaction
 
@@ -57,14 +58,14 @@ def read_word_list(name: str, file: IO[bytes], language: str) -> WordList:
     for line, row in zip(table.lines, table.rows, strict=True):
         if row == table.header:  # It is repeated on each page.
             continue
-        level = _standard(row[level_at])
+        level = _standard(normalize("NFKC", row[level_at]))
         # "color/colour", "bank (money)"
         spellings = [" ".join(each.split()) for each in re.sub(r"\(.*?\)", "", row[word_at][:500]).split("/")]
         spellings = [fold(each, language) for each in spellings if 0 < len(each) <= _LONGEST_WORD]
         if not spellings or not any(map(str.isalnum, level)) or len(level) > _LONGEST_LEVEL:
             skipped.append(f"Line {line} has no {'level' if spellings else 'word'}")
             continue
-        tag = "" if tag_at is None else _tag(row[tag_at])
+        tag = "" if tag_at is None else _tag(normalize("NFKC", row[tag_at]))
         found[written.setdefault(level.casefold(), level)].update((each, tag) for each in spellings)
     if not found:
         raise UserError(f"{name} has no usable row. Give each row a word and a level.")

@@ -10,7 +10,7 @@ from collocations.learners.exercises.exercises import (
     Exercises,
     Kinds,
     Words,
-    common_nouns,
+    any_exercises,
     exercises,
 )
 from collocations.learners.exercises.exports import FORMATS
@@ -24,8 +24,6 @@ from corpora.base.errors import UserError
 from corpora.models import Corpus
 from corpora.web.addresses import address
 from corpora.web.downloads import attachment
-
-_WORDS_UNASKED = 5
 
 
 class PracticeOptions(ExerciseOptions):
@@ -52,8 +50,7 @@ def practice(request: HttpRequest, corpus: str) -> HttpResponse:
     # A link from a dictionary may bring the level of an earlier list.
     options = options.but(level=options.level if options.level in levels.names else "")
     try:
-        words = options.words or ", ".join(common_nouns(source, options, _WORDS_UNASKED))
-        made = exercises(source, options.but(words=words))
+        made = exercises(source, options) if options.words else any_exercises(source, options)
     except UnknownWord:
         made = Exercises(unknown=[options.words])
     home = {"name": found.title, "address": address("practice", found.name, lang=request.GET.get("lang"))}
