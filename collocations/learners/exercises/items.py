@@ -98,7 +98,7 @@ class Item:
 
     @classmethod
     def of_json(cls, stored: dict[str, Any]) -> "Item":
-        parts = {
+        parts: dict[str, Any] = {
             "answer": Option(**stored["answer"]),
             "distractors": [Option(**each) for each in stored["distractors"]],
             "examples": [Example(**each) for each in stored["examples"]],
