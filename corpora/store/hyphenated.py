@@ -10,7 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from corpora.base import limits
-from corpora.base.arrays import Array, distinct, offsets, pick, positions_in, spans, strings_of, to_numpy
+from corpora.base.arrays import (
+    Array,
+    distinct,
+    matching,
+    offsets,
+    pick,
+    positions_in,
+    spans,
+    strings_of,
+    to_numpy,
+)
 from corpora.base.tags import UPOS
 from corpora.store.word_rules import Entries, Hyphens, Trees
 
@@ -56,13 +66,10 @@ def join_hyphenated(rules: Hyphens, entries: Entries, trees: Trees, xpos_names: 
 def _runs(entries: Entries, trees: Trees) -> tuple[Array, Array]:
     """The first token of each, and how many it has. Numbers alone, as in 1914-18, are no word."""
 
-    def spelled(pattern: str) -> Array:
-        return to_numpy(pc.match_substring_regex(entries.spellings, pattern))[entries.form]
-
-    at = trees.where(spelled("^[-‐‑]$"))
+    at = trees.where(matching(entries.spellings, "^[-‐‑]$")[entries.form])
     sentence = trees.sentence_of(at)
     at = at[(trees.sentence_starts[sentence] < at) & (at + 1 < trees.sentence_starts[sentence + 1])]
-    is_part = spelled(r"^[\pL\pN]")
+    is_part = matching(entries.spellings, r"^[\pL\pN]")[entries.form]
     at = at[~(trees.spaced[at - 1] | trees.spaced[at]) & is_part[trees.entry[[at - 1, at + 1]]].all(axis=0)]
     begins = np.flatnonzero(np.diff(at, prepend=-9) != 2)
     first, size = at[begins] - 1, 2 * np.diff(begins, append=len(at)) + 1
@@ -72,8 +79,9 @@ def _runs(entries: Entries, trees: Trees) -> tuple[Array, Array]:
         return np.diff(offsets(values)[bounds])
 
     letters = to_numpy(pc.utf8_length(entries.spellings))[entries.form[trees.entry[parts]]]
+    has_letter = matching(entries.spellings, r"\pL")[entries.form]
     kept = (size <= _MOST_TOKENS) & (sums(letters) <= limits.WORD_CHARACTERS)
-    kept &= (sums(spelled(r"\pL")[trees.entry[parts]]) > 0) & (sums(trees.head[parts] != 0) > 0)
+    kept &= (sums(has_letter[trees.entry[parts]]) > 0) & (sums(trees.head[parts] != 0) > 0)
     return first[kept], size[kept]
 
 
