@@ -1,39 +1,42 @@
 """However many learners there are, the team's requests do not queue behind theirs."""
 
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# In each lane, one request works at a time. So reading a dictionary does not wait for the corpus either.
-LANES = (("/dictionaries/", "/api/v1/dictionaries/", "/exercises/"), ("/look-up/", "/practice/"))
-YIELDING_SECONDS = 0.03  # at most, so that a busy team does not shut learners out
+LEARNERS_PATHS = ("/dictionaries/", "/api/v1/dictionaries/", "/look-up/", "/practice/", "/exercises/")
+QUICK_SECONDS = 0.3  # Learners wait for the team's requests that are under way, but not for a slow one.
 
 
 class Precedence:
     """Of one process. A request enters before it takes its turn, and leaves while it waits for its client."""
 
     def __init__(self) -> None:
-        self._lanes = {prefixes: threading.Lock() for prefixes in LANES}
-        self._team_at_work, self._changed = 0, threading.Condition()
-
-    def _lane(self, path: str) -> "threading.Lock | None":
-        return next((lane for prefixes, lane in self._lanes.items() if path.startswith(prefixes)), None)
+        self._learner = (
+            threading.Lock()
+        )  # Threads share the interpreter, so a second would only slow the team.
+        self._team: dict[int, float] = {}  # by thread, when it began to work
+        self._changed = threading.Condition()
 
     def enter(self, path: str) -> None:
-        if lane := self._lane(path):
-            lane.acquire()
+        if not path.startswith(LEARNERS_PATHS):
+            with self._changed:
+                self._team[threading.get_ident()] = time.monotonic()
+            return
+        self._learner.acquire()
         with self._changed:
-            if lane:
-                self._changed.wait_for(lambda: not self._team_at_work, YIELDING_SECONDS)
-            else:
-                self._team_at_work += 1
+            if ahead := set(self._team.items()):
+                seconds = max(self._team.values()) + QUICK_SECONDS - time.monotonic()
+                self._changed.wait_for(lambda: ahead.isdisjoint(self._team.items()), seconds)
 
     def leave(self, path: str) -> None:
-        if lane := self._lane(path):
-            return lane.release()
+        if path.startswith(LEARNERS_PATHS):
+            self._learner.release()
+            return
         with self._changed:
-            self._team_at_work -= 1
-            return self._changed.notify_all()
+            del self._team[threading.get_ident()]
+            self._changed.notify_all()
 
     @contextmanager
     def entered(self, path: str) -> Iterator[None]:

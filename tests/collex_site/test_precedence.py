@@ -15,17 +15,16 @@ def arrival(order, path):
 def test_learners_queue_among_themselves_and_never_before_the_team():
     order = Precedence()
     with order.entered(LOOKING_UP):
-        second = arrival(order, LOOKING_UP)
+        second = arrival(order, READING)
         assert arrival(order, SKETCH).wait(30)
-        assert arrival(order, READING).wait(30), "A busy team must not shut learners out."
         assert not second.is_set()
         with order.left(LOOKING_UP):  # as for a slow client
-            assert second.wait(30)
-            order.leave(LOOKING_UP)
+            assert second.wait(30), "The sketch never ends, and must not shut learners out."
+            order.leave(READING)
 
 
 def test_a_learner_lets_the_team_finish(monkeypatch):
-    monkeypatch.setattr(precedence, "YIELDING_SECONDS", 60)
+    monkeypatch.setattr(precedence, "QUICK_SECONDS", 60)
     order = Precedence()
     with order.entered(SKETCH):
         assert not (reader := arrival(order, READING)).wait(0.05)
