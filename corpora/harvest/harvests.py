@@ -92,7 +92,7 @@ def _seeds(typed: str) -> list[str]:
 
 
 def _addresses(typed: str) -> list[str]:
-    urls = {}
+    urls: dict[str, None] = {}
     for line in filter(None, map(clean, re.split(r"\n|[,;]?\s+(?=https?://)", typed))):
         try:
             urls[normal(line if re.match(r"[a-zA-Z]+:\D", line) else f"https://{line}")] = None
@@ -299,7 +299,7 @@ def summaries(harvests: QuerySet[Harvest]) -> list[Summary]:
     words = Sum("pages__words", filter=Q(pages__state__in=["kept", "added"]), default=0)
     found = list(harvests.annotate(**counts, words=words).order_by("-pk").values())
     jobs = {job.subject: job for job in Job.objects.filter(kind__in=_JOBS, subject__in=harvests.values("pk"))}
-    return [_summary(row, jobs.get(row["id"])) for row in found]
+    return [_summary(dict(row), jobs.get(row["id"])) for row in found]
 
 
 def summary(harvest: Harvest) -> Summary:

@@ -1,6 +1,7 @@
 """Starting a look for a word, and its parsed sentences as a small corpus that only lives in memory."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -65,15 +66,15 @@ def _sample(tables: Tables, key: tuple[int, ...], *, source: Source) -> Sample |
     if not owners:
         return None
     annotation, _, _ = decode_pieces([Piece(0, "".join(f"{each}\n\n" for each in owners).encode())])
-    version = Version.objects.filter(key=tables.version_key).values("words", "corrections").first() or {}
-    words: Words = version.get("words", "plain")
+    versions = Version.objects.filter(key=tables.version_key)
+    words, corrections = versions.values_list("words", "corrections").first() or ("plain", ())
     index = build_index(
         [(annotation, np.array([*owners.values()]))],
         len(annotation),
         tables.vocabulary.language,
         lambda _, dtype, size: np.empty(size, dtype),
-        version.get("corrections", ()),
-        words,
+        corrections,
+        cast(Words, words),
         tables.index.reflexives,
     )
     corpus_words = index.tokens.lexicon.vocabulary.numbers_in(tables.vocabulary)

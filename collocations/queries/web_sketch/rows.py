@@ -62,7 +62,7 @@ def _web_word(
     uses, heads = uses[is_meant], heads[is_meant]
     if len(heads) and uses.shape[1] == 1:
         # Whoever has typed a form gets its lemma.
-        (word,) = tokens.lexicon.vocabulary.shown(np.bincount(words[heads]).argmax(keepdims=True), unit)
+        (word,) = tokens.lexicon.vocabulary.shown(np.bincount(words[heads]).argmax(0, keepdims=True), unit)
 
     matcher, rows = Matcher(sample.grammar, tokens.lexicon), defaultdict(list)
     for found in matcher.match(

@@ -83,7 +83,8 @@ def web_row(source: Source, options: WebRowOptions) -> WebRow:
             if (name := RowName(*column, partner)) in word.rows
             and options.collocate_pos in ("", UPOS[vocabulary.tag[partner]])
         ]
-        if name := max(names, key=lambda name: len(word.rows[name]), default=None):
+        if names:
+            name = max(names, key=lambda each: len(word.rows[each]))
             (shown,), (tag,) = vocabulary.named(np.array([name.partner]), options.unit)
             return WebRow(word, name, shown, tag)
     raise NoSuchPair(

@@ -149,8 +149,8 @@ def _column(
     column = tables.column_named.get((key, role, preposition))
     in_corpus, elsewhere, rest = _in_corpus(tables, column, own, there, word.unit, spread)
     o11, total = observed[shown], observed.sum()
-    marginals = (np.full(len(o11), total), o11 + elsewhere)[:: 1 if role == "base" else -1]
-    score = measure.formula(Table.of(o11, *marginals, total + rest, key == "v-n"))
+    r1, c1 = (np.full(len(o11), total), o11 + elsewhere)[:: 1 if role == "base" else -1]
+    score = measure.formula(Table.of(o11, r1, c1, total + rest, key == "v-n"))
 
     top = options.lengths.get(column_id(key, role, preposition), options.top)
     best = best_in_groups(np.zeros(len(score), np.int64), score, cofreq[shown], partner, top)

@@ -1,5 +1,6 @@
 """Texts from the web: ordering pages, choosing among them, and the administrator's switch."""
 
+from dataclasses import astuple
 from typing import Any
 
 from django.contrib import messages
@@ -120,11 +121,9 @@ def harvest(request: HttpRequest, corpus: Corpus, number: int) -> HttpResponseBa
     if choice.download:
         rows = (harvests.PageRow.of(page) for page in pages.defer("text", "signature").iterator())
         header = list(harvests.PageRow.__annotations__)
-        return download(
-            choice.download, Sheet(f"{corpus.title} pages", header, (vars(r).values() for r in rows))
-        )
+        return download(choice.download, Sheet(f"{corpus.title} pages", header, map(astuple, rows)))
     shown = pages.defer("text", "signature", "sentences").annotate(opening=Left("text", 240))
-    context = {
+    context: dict[str, Any] = {
         "harvest": harvests.summary(found),
         "choice": choice,
         "paged": page_of(list(pages.values_list("pk", flat=True)), choice.page, _PAGES_SHOWN),
