@@ -41,8 +41,10 @@ def levels(corpus: Corpus) -> Levels:
 
 
 @routes.post("/corpora/{corpus}/levels")
-def upload_levels(corpus: Corpus, file: File[UploadedFile]) -> Levels:
+def upload_levels(corpus: Corpus, file: File[UploadedFile | None] = None) -> Levels:
     """For editors. A word list with levels, as CSV or XLSX, takes the place of the one before."""
+    if file is None:
+        raise UserError("Send the list as the form field “file”.")
     skipped = word_lists.save_word_list(corpus, file.name or "", file).skipped
     return _levels_of(corpus).model_copy(update={"skipped": skipped})
 

@@ -96,7 +96,8 @@ def test_a_set_keeps_to_the_level_the_entries_and_the_words_to_avoid(api, corpus
     row = {"word": "door", "pos": "NOUN", "type": "v-n"}
     api("judgements", "post", **row, collocate="close", verdict="accept")
     api("judgements", "post", **row, collocate="open", verdict="reject")
-    assert [item["answer"]["word"] for item in api("exercises", words="door, fee", entries=1)] == ["close"]
+    from_entries = api("exercises", words="door, fee", kind="type", entries=1)
+    assert [item["answer"]["word"] for item in from_entries] == ["close"]
     for path in ("/api/v1/corpora/test/exercises", "/corpora/test/exercises", "/practice/test/"):
         assert client.get(path, {"words": "door", "entries": 1}).status_code == 400
 
