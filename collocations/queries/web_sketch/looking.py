@@ -73,7 +73,7 @@ def _sample(tables: Tables, key: tuple[int, ...], *, source: Source) -> Sample |
         len(annotation),
         tables.vocabulary.language,
         lambda _, dtype, size: np.empty(size, dtype),
-        corrections,
+        [row[:4] for row in corrections],  # In a combination, each also names its part.
         cast(Words, words),
         tables.index.reflexives,
     )
