@@ -3,7 +3,7 @@
     python -m benchmarks.terms_quality [DOMAIN]...
 
 It adds the corpora that it needs to this installation, and parses them with the test model, once.
-The weights were set on corp and wind. equi was held out.
+The weights were set on corp and wind. equi only served to choose among a few features.
 """
 
 import csv
@@ -54,7 +54,9 @@ def _figures(domain: str, gold: set[str]) -> dict[str, float]:
         "academic corpus": {"against": "academic"},
     }.items():
         terms = TermList(Source.open(corpus, "default"), TermOptions.of(options).but(until=0))
-        right = np.array([each.term.lower() in gold for each in terms])
+        spellings = np.array([each.term.lower() for each in terms])
+        right, firsts = np.zeros(len(spellings), bool), np.unique(spellings, return_index=True)[1]
+        right[firsts] = [each in gold for each in spellings[firsts]]  # A noun and its verb count once.
         figures[f"Against the {name}, top 100"] = right[:100].mean()
         figures[f"Against the {name}, top n"] = right[: len(gold)].mean()
     scores = learned_scores(terms.ranking, np.arange(JUDGED), right[:JUDGED])[JUDGED:]

@@ -50,6 +50,7 @@ class Candidates:
     as_phrase: Array  # about how many of its uses the trees have as one: not so in "low-income countries"
     as_whole: Array  # the share of its uses in which it is not part of a longer phrase
     as_name: Array
+    among_names: Array  # their share of its surroundings, which is high in addresses and bibliographies
     as_formula: Array  # the share with its usual neighbour, summed over both sides: in accordance with
     longer: Array  # rows of a term, a longer one, and how often that contains it
 
@@ -81,7 +82,7 @@ def _with_capitals(usual: str, written: str, is_name: bool) -> str:
     return written if is_name else min(usual, written, key=lambda each: sum(map(str.isupper, each)))
 
 
-@stored("terms", format=5)
+@stored("terms", format=6)
 def candidates_of(tables: Tables, unit: Unit) -> Candidates:
     """By form, each variant is a term of its own."""
     is_lexical = 2 * form_counts(tables, *TAGS, "X") >= form_counts(tables)
@@ -138,6 +139,7 @@ def candidates_of(tables: Tables, unit: Unit) -> Candidates:
         as_phrase=np.minimum(seen / sampled_share(tables), total),
         as_whole=np.minimum(np.bincount(of_use, found.is_whole) / sampled_share(tables) / total, 1),
         as_name=np.bincount(of_use, found.is_name & ~is_abbreviation.take(variant)) / seen,
+        among_names=np.bincount(of_use, found.names_around) / seen,
         as_formula=sum(_repeats(of_use, each) for each in (found.before, found.after)) / seen,
         longer=_containing(tables, variants, term[order], frequency[order]),
     )

@@ -6,13 +6,14 @@ import numpy as np
 
 from collocations.databases.tables import Tables
 from collocations.queries.lists.sequences import Passage
-from corpora.base.arrays import Array
+from corpora.base.arrays import Array, offsets
 from corpora.base.tags import UPOS
 from corpora.base.word_classes import tagged
 
 MOST_WORDS = 6
 TAGS = ("NOUN", "PROPN", "ADJ", "VERB")  # that a term may have
 _MOST_LINKS = 2  # as in "rules of the game"
+_AROUND = 100  # tokens
 # Labels, by their first part. Under one of these, a verb or a foreign word describes a noun.
 _ATTRIBUTES = {"amod", "compound", "nn", "flat"}
 # These join two phrases, or a phrase and its clause.
@@ -29,6 +30,7 @@ class Found(NamedTuple):
     tag: Array  # its head's, as a place in TAGS
     is_whole: Array  # No neighbouring noun or adjective belongs to it, or it to them.
     is_name: Array
+    names_around: Array  # the share of names among the tokens on either side
     before: Array  # the spelling of the token there
     after: Array
 
@@ -90,11 +92,18 @@ def noun_phrases(tables: Tables, lexical: Array, names: Array, passage: Passage)
     tag = np.array([TAGS.index(each) if each in TAGS else 0 for each in UPOS], np.int8).take(upos.take(top))
     length, top = (end - start + 1).astype(np.int16), (last.take(top) - start).astype(np.int16)
     is_name = names.take(tokens.entry.take(passage.positions)) & ~np.roll(passage.is_last, 1)
+    around = _share_around(is_name, start, end)
     is_name = is_name.take(start) | is_name.take(end)
     beside = (passage.spelling.take(each, mode="wrap") for each in (start - 1, end + 1))
-    return Found(
-        passage.keys(start, end), passage.positions.take(start), length, top, tag, is_whole, is_name, *beside
-    )
+    key, position = passage.keys(start, end), passage.positions.take(start)
+    return Found(key, position, length, top, tag, is_whole, is_name, around, *beside)
+
+
+def _share_around(marked: Array, first: Array, last: Array) -> Array:
+    sums = offsets(marked)
+    before = sums.take(first) - sums.take(first - _AROUND, mode="clip")
+    after = sums.take(last + 1 + _AROUND, mode="clip") - sums.take(last + 1)
+    return ((before + after) / (2 * _AROUND)).astype(np.float32)
 
 
 def _heads(offset: Array, first: Array, last: Array) -> Array:

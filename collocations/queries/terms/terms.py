@@ -19,6 +19,7 @@ from collocations.queries.terms.noun_phrases import TAGS
 from collocations.queries.terms.ranking import Ranking, ranking_of
 from corpora.base.arrays import Array, offsets, pick, places_in, strings_of
 from corpora.base.errors import UserError
+from corpora.base.general_words import general_frequencies
 from corpora.base.sheets import Sheet
 from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
@@ -30,6 +31,7 @@ _OUTCOMES = ("", "accept", "reject", "disputed")
 _SHOWN = {"undecided": "", "accepted": "accept", "rejected": "reject", "disputed": "disputed"}
 _COLUMNS = ("term", "frequency", "reference_frequency", "score", "texts", "pos", "abbreviation", "variants")
 _ROWS_AT_ONCE = 5_000
+_SURELY_A_WORD = 1e-6  # a share of the language's running words
 
 
 @dataclass(frozen=True)
@@ -184,7 +186,7 @@ class TermList:
         terms = ranking.terms[rows]
         variants, keys, bounds = self._variants(terms)
         lemmas = self.tables.vocabulary.shown(words_at(self.tables, candidates.head[terms], "lemma"), "lemma")
-        by_lemma, items = self._wants_lemma(terms) & ~ranking.is_phrase[rows], []
+        by_lemma, items = self._wants_lemma(terms, lemmas) & ~ranking.is_phrase[rows], []
         for at, (row, term) in enumerate(zip(rows.tolist(), terms.tolist(), strict=True)):
             own = slice(bounds[at], bounds[at + 1])
             item = Term(
@@ -213,13 +215,22 @@ class TermList:
         variants = list(map(Variant, candidates.shown(self.tables, own), counts, kinds))
         return variants, keys.to_pylist(), offsets(sizes).tolist()
 
-    def _wants_lemma(self, terms: Array) -> Array:
+    def _wants_lemma(self, terms: Array, lemmas: list[str]) -> Array:
         """A word that occurs only in the plural may be meant so. One in an oblique case is not."""
         candidates, tokens = self.candidates, self.tables.index.tokens
         has_case = np.array(["Case=" in each for each in tokens.lexicon.feats_names])
         inflects = has_case[tokens.lexicon.feats[tokens.entry[candidates.head[terms]]]]
         inflects |= (candidates.tag[terms] == TAGS.index("VERB")) | (candidates.variants_of(terms)[1] > 2)
+        forms = pick(candidates.variants.text, candidates.starts[terms]).to_pylist()
+        inflects &= ~_made_up(self.tables.vocabulary.language, lemmas, forms)
         return inflects & ~candidates.is_cited[candidates.starts[terms]] & (self.unit == "lemma")
+
+
+def _made_up(language: str, lemmas: list[str], forms: list[str]) -> Array:
+    """A parser guesses at unknown words: "brak" is rare, and ten times rarer than "braking"."""
+    shares = general_frequencies(language)
+    lemma, form = (np.array([shares.get(word.casefold(), 0) for word in each]) for each in (lemmas, forms))
+    return lemma < np.minimum(form / 10, _SURELY_A_WORD)
 
 
 def term_list(source: Source, options: TermOptions) -> Terms:

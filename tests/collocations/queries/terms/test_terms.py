@@ -10,7 +10,7 @@ from collocations.queries.terms.abbreviations import abbreviates
 from corpora.library.removal import remove_texts
 from corpora.models import Corpus, Role
 from tests.collocations.entries.conftest import Member
-from tests.collocations.queries.terms.texts import EVERYDAY, SEAL, trade
+from tests.collocations.queries.terms.texts import EVERYDAY, NAME, SEAL, trade
 from tests.support.corpus import conllu, make_corpus
 
 
@@ -150,3 +150,38 @@ def test_a_contraction_is_no_keyword_against_a_corpus_that_splits_it(transaction
     make_corpus(split * 30, "split", language="fr")
     make_corpus(conllu(*["au/ADP/2/case port/NOUN/0/root ./PUNCT/2/punct"] * 30), language="fr")
     assert [item["word"] for item in api("words", against="split")["items"]] == ["port"]
+
+
+def test_a_lemma_that_the_parser_made_up_is_not_shown(transactional_db, api):
+    make_corpus(conllu("braking:brak/VERB/0/root", "ratified:ratify/VERB/0/root"))
+    assert set(by_term(api("terms"))) == {"braking", "ratify"}
+
+
+def scores(api, *terms, **options):
+    found = by_term(api("terms", **options))
+    return [found[term]["score"] for term in terms]
+
+
+def alone(*nouns):
+    return [f"the/DET/2/det {noun}/NOUN/0/root" for noun in nouns]
+
+
+def test_a_rare_word_gains_from_key_relatives(transactional_db, api):
+    make_corpus(conllu(*alone("zorbage", "quilvage", *["zorber"] * 9)))
+    related, lone = scores(api, "zorbage", "quilvage")
+    assert related > lone + 1
+
+
+def test_a_word_loses_if_the_reference_has_it_in_many_texts(transactional_db, api):
+    texts = (conllu(*alone("quilvage", *["cat"] * 20), text=f"t{at}") for at in range(9))
+    make_corpus("".join(texts) + conllu(*alone("zorbage") * 9, text="last"), "other")
+    make_corpus(conllu(*alone("zorbage", "quilvage")))
+    in_one, in_many = scores(api, "zorbage", "quilvage", against="other")
+    assert in_one > in_many + 1.8  # Its burst alone gives it a lead of 1.6.
+
+
+def test_a_word_among_names_loses(transactional_db, api):
+    prose = alone("cat") * 60
+    make_corpus(conllu(*prose, *alone("zorbage"), *prose, *[NAME] * 40, *alone("quilvage"), *[NAME] * 40))
+    in_prose, among_names = scores(api, "zorbage", "quilvage")
+    assert in_prose > among_names + 1
