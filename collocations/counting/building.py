@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -250,7 +251,8 @@ class Builder:
             )
             return keys.take(order), order, counts
 
-        rare_keys, (keys, order, counts) = in_threads(lambda sort: sort(), (rare, frequent))
+        sorts: list[Callable[[], Any]] = [rare, frequent]
+        rare_keys, (keys, order, counts) = in_threads(lambda sort: sort(), sorts)
         return rare_keys, keys, lambda some: counts.take(order[some], axis=0, mode="wrap").T
 
     def summary(self) -> Summary:

@@ -123,7 +123,7 @@ def _sums(keys: Array, counts: Array, dtype: type) -> tuple[Array, Array, Array]
     np.not_equal(keys[1:], keys[:-1], out=begins[1:])
     distinct, place = keys.compress(begins), np.empty_like(order)
     place[order] = begins.cumsum() - 1
-    sums = np.zeros((len(counts), len(distinct)), dtype)
+    sums: Array = np.zeros((len(counts), len(distinct)), dtype)
     for total, row in zip(sums, counts, strict=True):
         np.add.at(total, place, row.astype(dtype, copy=False))
     return distinct, sums, place

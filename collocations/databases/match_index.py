@@ -163,11 +163,9 @@ def pair_hits(tables: Tables, cells: Cells, unit: Unit, most: int = ALL_HITS) ->
     A cell with more than `most` hits gives so many, from all over the corpus.
     """
     column, cofreq = cells[:, COLUMN] & ~np.uint32(1), cells[:, COFREQ].astype(np.int64)
-    *lemmas, cell_of = _lemma_pairs(tables, cells, unit)
-    sample = sample_of(column).take(cell_of)
-    places = _Places(
-        [run for each in layout(tables.version_key).segments for run in _runs(tables, each, *lemmas, sample)]
-    )
+    bases, collocates, cell_of = _lemma_pairs(tables, cells, unit)
+    sample, segments = sample_of(column).take(cell_of), layout(tables.version_key).segments
+    places = _Places([run for each in segments for run in _runs(tables, each, bases, collocates, sample)])
     # Other forms, and sentences that do not count, are among the places too.
     total = np.bincount(cell_of, places.sizes, len(cells))
     share = np.where(total == cofreq, most, most + 3 * most**0.5 + 3) / cofreq

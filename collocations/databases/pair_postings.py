@@ -52,10 +52,10 @@ def store_pair_postings(tokens: Tokens, links: SegmentLinks) -> PairPostings:
         base, code = links.lists.between(first, min(first + _AT_ONCE, len(tokens)))
         forward = np.flatnonzero(is_forward.take(code))
         base, code = base.take(forward), code.take(forward)
-        pair = (
+        own, other = (
             tokens.lexicon.lemma.take(tokens.entry.take(at)) for at in (base, base + links.offset.take(code))
         )
-        return _hashes(*pair, links.column.take(code)) >> bits << bits | base.view(np.uint64)
+        return _hashes(own, other, links.column.take(code)) >> bits << bits | base.view(np.uint64)
 
     with closing(Spill(settings.CACHE_DIR, 2)) as spill:
         for some in in_threads(block_keys, range(0, len(tokens), _AT_ONCE)):

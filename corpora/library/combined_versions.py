@@ -1,6 +1,7 @@
 """Publishes a combination: a version that reads the segments of its parts, one part after the other."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from uuid import uuid5
@@ -29,7 +30,7 @@ from corpora.library.versions import (
 from corpora.models import Corpus, Job, Version
 from corpora.store.chunks import among, read_chunks
 from corpora.store.fingerprints import fingerprints
-from corpora.store.indexing import build_index
+from corpora.store.indexing import Part, build_index
 from corpora.store.packing import pack
 from corpora.store.word_rules import word_rules
 
@@ -160,8 +161,14 @@ def _reflexives(parts: list[_Part], language: str, progress: Progress) -> list[s
     parts = [each for each in parts if each.ids[0] in ids[first]]
     chunks = read_chunks(_contents(parts).chunk_ids.tolist(), np.sort(ids[first]))
     corrections = reduce(set.intersection, ({*map(tuple, each.version.corrections)} for each in parts))
+
+    def reporting() -> Iterator[Part]:
+        for chunk in chunks:
+            progress(0)
+            yield chunk
+
     return build_index(
-        (progress(0) or chunk for chunk in chunks),
+        reporting(),
         int(sizes[first].sum()),
         language,
         lambda _, dtype, size: np.zeros(size, dtype),

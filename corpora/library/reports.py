@@ -45,9 +45,19 @@ def details(corpus: Corpus, *, for_editor: bool) -> Details:
         status = Status(status.state, status.activity, status.share, status.seconds_left)
     size = (version.texts, version.sentences, version.tokens) if version else (0, 0, 0)
     notice = missing_parser(ParserChoice(corpus.parser, corpus.language, corpus.model), settings.MODELS_DIR)
-    sharing = (corpus.public, corpus.reader_lines, corpus.visitor_budget)
-    rest = (corpus.scheme, *sharing, status, notice, [part.corpus.name for part in parts_of(corpus)])
-    return Details(corpus.name, corpus.language, status.state, *size, *rest)
+    return Details(
+        corpus.name,
+        corpus.language,
+        status.state,
+        *size,
+        scheme=corpus.scheme,
+        public=corpus.public,
+        reader_lines=corpus.reader_lines,
+        visitor_budget=corpus.visitor_budget,
+        status=status,
+        notice=notice,
+        parts=[part.corpus.name for part in parts_of(corpus)],
+    )
 
 
 @dataclass(frozen=True)
