@@ -2,6 +2,7 @@
 
 import ctypes
 import fcntl
+import glob
 import mmap
 import os
 import shutil
@@ -82,6 +83,11 @@ class MappedFile(mmap.mmap):
 
 def _root() -> Path:
     return Path(settings.CACHE_DIR, "versions")
+
+
+def _matching(pattern: str) -> list[Path]:
+    """Unlike `Path.glob`, it passes over a folder that another process erases meanwhile."""
+    return [_root() / name for name in glob.glob(pattern, root_dir=_root())]  # noqa: PTH207
 
 
 def folder_of(scope: Scope, name: str) -> Path:
@@ -195,7 +201,7 @@ def erase_earlier(version: UUID, prefix: str, revision: int) -> None:
 def erase_oldest_parts() -> None:
     """Makes room for one more."""
     found = []
-    for values in _root().glob(f"*/{_BUILD}*-{PART}*/{_VALUES}"):
+    for values in _matching(f"*/{_BUILD}*-{PART}*/{_VALUES}"):
         with suppress(FileNotFoundError):
             if not (folder := values.parent).suffix:
                 size = sum(path.stat().st_size for path in folder.iterdir())
@@ -210,7 +216,7 @@ def erase_oldest_parts() -> None:
 def erase_ended(living: Callable[[], set[Scope]]) -> None:
     """Removes the folders of versions and builds that are gone, and what killed processes left."""
     # They are listed before the database is asked, so that none seems gone for being new.
-    present, of_builds = versions(), list(_root().glob(f"*/{_BUILD}*"))
+    present, of_builds = versions(), _matching(f"*/{_BUILD}*")
     live = living()
     for waste in _root().glob("*.waste"):
         shutil.rmtree(waste, ignore_errors=True)

@@ -148,3 +148,19 @@ def test_a_running_server_survives_damage_and_frees_the_space(server, tmp_path):
     assert admin.delete("/api/v1/corpora/cached").ok
     ours = (first.name, second.name, "(deleted)")
     wait_for(lambda: not any(name in path for path in held() for name in ours), 60, "the space to be freed")
+
+
+def test_a_sweep_passes_over_a_folder_that_another_process_erases(settings, tmp_path, monkeypatch):
+    settings.CACHE_DIR, scandir = tmp_path, os.scandir
+    waste = tmp_path / "versions" / "a.waste"
+
+    def erased_just_before(path):
+        if isinstance(path, str | Path) and Path(path) == waste:
+            waste.rmdir()
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", erased_just_before)
+    for sweep in (lambda: cache_folders.erase_ended(set), cache_folders.erase_oldest_parts):
+        waste.mkdir(parents=True)
+        sweep()
+        assert not waste.exists()
