@@ -20,6 +20,7 @@ from collocations.queries.hits.lines import Line
 from collocations.queries.options import Tag
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sources import Source
+from collocations.queries.thesaurus.meanings import meanings_of
 from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_words
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.lookup import describe, readings
@@ -120,7 +121,8 @@ def _settings(source: Source, preferences: Preferences) -> Hashable:
     """All that can change a look-up while its tables stay. Levels are never edited, only replaced."""
     corpus, withheld = source.corpus.pk, withheld_texts(source.corpus.pk, source.tables.index)
     removed = None if withheld is None else np.flatnonzero(withheld).tobytes()
-    return revision_of(preferences.parts), removed, *sql.execute(_LEVELS, [corpus, corpus], prepare=True)
+    levels = sql.execute(_LEVELS, [corpus, corpus], prepare=True)
+    return revision_of(preferences.parts), removed, meanings_of(source.tables) is None, *levels
 
 
 @derived
