@@ -73,6 +73,11 @@ def _own_role(user: Visitor, corpus: Corpus) -> Role | None:
     return Role.READER if corpus.public else None
 
 
+def is_open(corpus: Corpus) -> bool:
+    """To everyone. A public combination is not, while it has a private part."""
+    return corpus.public and all(each.public for each in _parts(corpus))
+
+
 def line_bound(user: Visitor, corpus: Corpus) -> int | None:
     """The most lines that `user` gets from one query, or None for all."""
     bounds = (
@@ -89,12 +94,12 @@ def check_edits_parts(user: Visitor, corpus: Corpus) -> None:
         raise Forbidden("This takes the role of editor in every part of the combination.")
 
 
-def check_quotable(corpus: Corpus) -> None:
+def check_quotable(user: Visitor | None, corpus: Corpus) -> None:
     """Before a combination's sentences go to everyone. Being let in to read a part is not enough for that."""
     for part in _parts(corpus):
-        if not part.public and corpus.owner and (_own_role(corpus.owner, part) or 0) < Role.EDITOR:
+        if not part.public and user and (_own_role(user, part) or 0) < Role.EDITOR:
             raise UserError(
-                f"The part “{part.title}” is private, and the combination's owner is not an editor there. "
+                f"The part “{part.title}” is private, and {user.username} is not an editor there. "
                 "Ask that corpus's owner for the role."
             )
 

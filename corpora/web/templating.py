@@ -24,7 +24,7 @@ from jinja2 import Environment, pass_context, pass_environment
 from jinja2.runtime import Context
 
 from corpora.base.tags import tag_name
-from corpora.library.access import role_of
+from corpora.library.access import is_open, role_of
 from corpora.library.metadata import field_kinds
 from corpora.models import Corpus, Role
 from corpora.parsers import languages
@@ -88,7 +88,7 @@ def grouped(environment: Environment, things: Iterable[Any], field: str) -> list
     return [(value, list(members)) for value, members in runs]
 
 
-GLOBALS: list[Callable[..., Any]] = [address, static, role_in, field_kinds, zip]
+GLOBALS: list[Callable[..., Any]] = [address, static, role_in, is_open, field_kinds, zip]
 FILTERS: list[Callable[..., Any]] = [
     capfirst,
     counted,

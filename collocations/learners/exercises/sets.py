@@ -14,6 +14,7 @@ from collocations.queries.hits.lines import text_names
 from collocations.queries.sources import Source
 from corpora.base.errors import NotFound, Stale, UserError
 from corpora.base.spelling import shortened
+from corpora.library.access import check_quotable
 from corpora.library.revisions import take_turn
 from corpora.models import Corpus
 
@@ -26,6 +27,7 @@ def shared_sets(corpus: Corpus) -> QuerySet[SharedSet]:
 
 def share(source: Source, options: ExerciseOptions, title: str, seen: Sequence[str] | None) -> SharedSet:
     """`seen` has the ids of the items that were reviewed. Sharing the same again gives the same link."""
+    check_quotable(source.visitor, source.corpus)
     items = exercises(source, options).items
     if seen is not None and list(seen) != [item.id for item in items]:
         raise Stale("The corpus or its levels have changed, and this set with them. Review it again.")

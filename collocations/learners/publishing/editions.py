@@ -184,7 +184,7 @@ def _checked(front: Front, language: str) -> Front:
 
 def publish(corpus: Corpus, front: Front) -> Outcome:
     """Puts the finished entries online, as they are now."""
-    check_quotable(corpus)
+    check_quotable(corpus.owner, corpus)
     front, made = _checked(front, front_of(corpus).page_language), compile_entries(corpus)
     if not made.entries:
         raise UserError(

@@ -195,6 +195,11 @@ def test_it_is_hidden_from_whoever_may_not_read_every_part():
 
     with pytest.raises(UserError, match="not an editor there"):
         publish(whole, front_of(whole))
+    shared = client.post(
+        f"/api/v1/corpora/{whole.name}/exercises/sets", {"words": "plot"}, "application/json"
+    )
+    assert "not an editor there" in shared.json()["detail"]
+    assert "For learners" not in client.get(f"/corpora/{whole.name}/").text
 
     def is_hidden(asker):
         pages = ("/api/v1/corpora/{}", "/api/v1/corpora/{}/words", "/api/v1/corpora/free/terms?against={}")
