@@ -74,6 +74,8 @@ class Maker:
     def _wrong_options(self, collocation: Collocation, plausibility: float) -> list[int]:
         """Those that are like the answer in frequency or in meaning, the surest and most tempting first."""
         tables, answer = self._tables, collocation.partner
+        if collocation.key.type == "n-n":  # Any two nouns may make a compound.
+            return []
         missing = self._missing(self._headword, collocation).below(plausibility, _MOST_RISK)
         frequency = tables.frequency("lemma")
         apart = abs(np.log(frequency[missing.words] / frequency[answer]))
