@@ -97,7 +97,7 @@ def grouping(
 
 
 def find_headword(corpus: Corpus, word: str, pos: str) -> tuple[Word, str]:
-    """The headword, and how it is written. With its tag given, it need not be in the corpus."""
+    """The headword, and how it is written. With its tag or an entry, it need not be in the corpus."""
     word, correct = clean(word), corrected(corpus)
     if not word:
         raise UserError("Name a headword.")
@@ -107,7 +107,9 @@ def find_headword(corpus: Corpus, word: str, pos: str) -> tuple[Word, str]:
         found = look_up(tables, *headword, "lemma")
     except UserError:
         if not pos:
-            raise
+            if not (own := Candidate.objects.filter(corpus=corpus, word=headword[0]).order_by("pk").first()):
+                raise
+            headword = correct((own.word, own.pos))
     else:
         known = found.key, found.pos
         if not pos or known == headword:
