@@ -88,7 +88,7 @@ def resume_harvest(corpus: Corpus, number: int) -> Summary:
 
 
 @routes.post(f"{_ONE}/add", status=202)
-def add_harvest(corpus: Corpus, number: int, pages: Unticked) -> Summary:
+def add_harvest(corpus: Corpus, number: int, pages: Unticked | None = None) -> Summary:
     """Add the pages to the corpus, `without` those with these ids."""
-    harvests.add(harvest := harvest_of(corpus, number), pages.without)
+    harvests.add(harvest := harvest_of(corpus, number), pages.without if pages else ())
     return harvests.summary(harvest)

@@ -22,6 +22,7 @@ from corpora.harvest.models import Harvest, Page
 from corpora.harvest.search import service_address
 from corpora.intake import menu
 from corpora.library.catalogue import create_corpus
+from corpora.library.parts import check_own_texts
 from corpora.models import Corpus, Role
 from corpora.parsers import language_code, languages
 from corpora.readers.web_pages import site_of
@@ -67,6 +68,7 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @corpus_view(Role.EDITOR, WITH_FORM)
 def listing(request: HttpRequest, corpus: Corpus) -> HttpResponse:
+    check_own_texts(corpus)
     return _order(request, corpus)
 
 

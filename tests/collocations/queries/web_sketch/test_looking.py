@@ -2,6 +2,7 @@ import math
 from unittest.mock import Mock
 
 import pytest
+from django.contrib.auth.models import User
 from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +13,8 @@ from corpora.harvest import finding, harvests
 from corpora.harvest.access import AccessChanges, change_access
 from corpora.harvest.excerpts import sentences_with
 from corpora.harvest.models import Page
+from corpora.library.combining import combine
+from corpora.library.corrections import correct_word
 from corpora.models import Corpus, Role
 from corpora.parsers import ModelUnavailable
 from tests.collex_site.access.support import member
@@ -77,15 +80,31 @@ def test_a_word_that_the_corpus_lacks_gets_rows_and_an_entry(service):
     entry = ann.get("/corpora/test/entries/entry", {"word": "decision", "pos": "NOUN"}).text
     assert all(each in entry for each in ("make a decision", "from the web", f'href="{line["source"]}"'))
     assert ann.get(API + "sketch", {"word": "decision"}).status_code == 404
+    exported = ann.get(API + "entries/export", {"word": "decision", "format": "nvh"})
+    assert line["source"].encode() in exported.getvalue()
 
     # An editor leaves a site out, and adds the rest.
     [harvest] = corpus.harvests.all()
     harvests.tick(harvest, harvest.pages.filter(text__contains="reached"), False)
     assert [*rows(ann.get(API + "web-sketch", {"word": "decision"}).json())] == ["make"]
-    harvests.add(harvest)
+    editor = member(corpus, "ed", Role.EDITOR)
+    assert editor.post(f"{API}harvests/{harvest.pk}/add", "", "application/json").status_code == 202
     run_jobs()
     assert rows(ann.get(API + "web-sketch", {"word": "decision"}).json())["make"]["in_corpus"] == 5
     assert "data-decision" in ann.get("/corpora/test/sketch", {"word": "decision"}).text
+
+
+def test_a_combination_looks_with_its_parts_corrections_and_adds_no_pages(service):
+    first, second = (make_corpus(CORPUS, name, model=tiny_model()) for name in ("first", "second"))
+    correct_word(first, User.objects.create_user("ed"), "make", "VERB", "take")
+    run_jobs()
+    whole = combine("test", [first.name, second.name], None)
+    run_jobs()
+    editor = member(whole, "ann", Role.EDITOR)
+    sketch = look(editor)
+    assert "take" in rows(sketch)
+    pages = editor.get(f"/corpora/test/web/{sketch['look']['id']}").text
+    assert "Untick all" in pages and 'value="add"' not in pages
 
 
 def test_forms_phrases_and_a_single_site(allowed):  # noqa: F811
