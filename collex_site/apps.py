@@ -34,6 +34,7 @@ JOBS = {
     "try-import": ("collocations.entries.imports.editions:import_job", "Reading the dictionary"),
     "import": ("collocations.entries.imports.editions:import_job", "Importing the dictionary"),
     "review": ("collocations.entries.imports.findings:review_job", "Comparing with the corpus"),
+    "edition": ("collocations.learners.publishing.orders:edition_job", "Publishing the dictionary"),
     "harvest": ("corpora.harvest.turns:turn_job", "Fetching pages"),
     "feed": ("corpora.harvest.harvests:feed_job", "Waiting for a feed"),
     "compare": ("collocations.evaluation.runs:compare_job", "Comparing settings"),

@@ -21,11 +21,13 @@ from collocations.learners.publishing.contents import Collocation, Copier, Entry
 from collocations.learners.publishing.finding import Listed, plain
 from corpora.base.collation import sort_key
 from corpora.base.spelling import clean, fold
+from corpora.jobs.queue import Progress
 from corpora.library.corrections import Word, corrected
 from corpora.models import Corpus
 from corpora.store.vocabulary import Vocabulary
 
 _RARE_READING = 0.02  # of a form's uses. Such a lemma is a slip of the parser.
+_COPYING = 0.85  # of the time
 
 
 @dataclass
@@ -51,7 +53,7 @@ def quoting_removed_texts(corpus: Corpus) -> list[tuple[Word, str]]:
     return [each for each in finished(corpus).items() if each[0] in quoting] if quoting else []
 
 
-def compile_entries(corpus: Corpus) -> Compiled:
+def compile_entries(corpus: Corpus, progress: Progress) -> Compiled:
     levels = None
     with suppress(NotBuilt):
         levels = levels_of(source_for_learners(corpus, None))
@@ -66,6 +68,7 @@ def compile_entries(corpus: Corpus) -> Compiled:
         entries = list(map(copier.entry, numbered(list(run))))
         headed[word] = Page(word=entries[0].headword, entries=entries).packed()
         shown[word] = entries[0].headword
+        progress(_COPYING * len(printed) / len(done))
         for entry in entries:
             printed.add((word, entry.pos))
             for each in entry.collocations:
@@ -78,6 +81,7 @@ def compile_entries(corpus: Corpus) -> Compiled:
     inflections = _inflections(levels.tables.vocabulary, shown) if levels else {}
     alphabet = sort_key(corpus.language)
     for word in sorted(shown, key=lambda each: (alphabet(each), each)):
+        progress(_COPYING + (1 - _COPYING) * len(made.pages) / len(shown))
         page = Page.unpacked(headed[word]) if word in headed else Page(word=shown[word])
         for entry in page.entries:
             for part in (entry, *entry.senses, *entry.collocations):

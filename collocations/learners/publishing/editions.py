@@ -18,13 +18,14 @@ from collocations.entries.style import Style
 from collocations.learners.publishing import finding
 from collocations.learners.publishing.compiling import compile_entries
 from collocations.learners.publishing.contents import Page
-from collocations.learners.publishing.models import Dictionary, Publication, WordPage
+from collocations.learners.publishing.models import Dictionary, Order, Publication, WordPage
 from collocations.learners.speech import ORIGINAL, page_languages
 from corpora.base import sql
 from corpora.base.errors import NotFound, UserError
 from corpora.base.facts import main_code
 from corpora.base.options import Options
 from corpora.base.spelling import clean, shortened
+from corpora.jobs.queue import Progress
 from corpora.library.access import check_quotable
 from corpora.library.revisions import REVISION_HELP, Parts, check_revision, revision_of, take_turn
 from corpora.models import Corpus
@@ -172,20 +173,38 @@ def slug_of(text: str) -> str:
     return "-".join("".join(signs).split())[:LONGEST_SLUG].rstrip("-")
 
 
-def _checked(front: Front, language: str) -> Front:
+def checked(corpus: Corpus, front: Front) -> Front:
+    """With its address and its language."""
+    check_quotable(corpus.owner, corpus)
+    saved = front_of(corpus)
     if not front.title:
         raise UserError("Give the dictionary a title.")
     if not (slug := slug_of(front.slug or front.title)):
         raise UserError("The address needs a letter or a digit. Type one.")
-    if (language := front.page_language or language) not in page_languages():
+    if (language := front.page_language or saved.page_language) not in page_languages():
         raise UserError(f"The pages can speak these languages: {', '.join(page_languages())}.")
-    return front.but(slug=slug, page_language=language)
+    if Dictionary.objects.filter(slug=slug).exclude(corpus=corpus).exists():
+        raise _taken(slug)
+    front = front.but(slug=slug, page_language=language)
+    check_revision(front.revision, "the dictionary", saved.parts, front.parts)
+    return front
 
 
-def publish(corpus: Corpus, front: Front) -> Outcome:
-    """Puts the finished entries online, as they are now."""
-    check_quotable(corpus.owner, corpus)
-    front, made = _checked(front, front_of(corpus).page_language), compile_entries(corpus)
+def _taken(slug: str) -> UserError:
+    return UserError(f"The address “{slug}” is taken. Choose another.")
+
+
+@transaction.atomic
+def call_off(corpus: Corpus) -> None:
+    """Takes the corpus's turn. No edition that was ordered earlier can then undo the owner's next step."""
+    take_turn(corpus)
+    corpus.jobs.filter(kind="edition").delete()
+    Order.objects.filter(corpus=corpus).delete()
+
+
+def publish(corpus: Corpus, front: Front, progress: Progress | None = None) -> Outcome:
+    """Puts the finished entries online, as they are now. Only an order's job has `progress`."""
+    front, made = checked(corpus, front), compile_entries(corpus, progress or (lambda share: None))
     if not made.entries:
         raise UserError(
             "No headword that is done has anything checked. Accept some collocations, and publish again."
@@ -202,8 +221,11 @@ def publish(corpus: Corpus, front: Front) -> Outcome:
     words = finding.packed(made.words)
     digest = xxhash.xxh3_128_hexdigest(b"".join([orjson.dumps(fields), words, *made.pages]))
     with transaction.atomic():
-        take_turn(corpus)
-        check_revision(front.revision, "the dictionary", front_of(corpus).parts, front.parts)
+        if progress:
+            take_turn(corpus)
+        else:
+            call_off(corpus)
+        checked(corpus, front)  # again, since compiling takes a while
         kept = publications(corpus)
         is_new = not kept or kept[0].digest != digest
         number = (kept[0].number if kept else 0) + is_new
@@ -212,7 +234,7 @@ def publish(corpus: Corpus, front: Front) -> Outcome:
                 corpus=corpus, defaults={"slug": front.slug, "online": number}
             )
         except IntegrityError:
-            raise UserError(f"The address “{front.slug}” is taken. Choose another.") from None
+            raise _taken(front.slug) from None
         if is_new:
             new = Publication.objects.create(
                 dictionary_id=corpus.pk, number=number, digest=digest, words=words, **fields
@@ -228,11 +250,12 @@ def publish(corpus: Corpus, front: Front) -> Outcome:
 @transaction.atomic
 def put_online(corpus: Corpus, number: int) -> None:
     """One of the editions that are kept."""
-    take_turn(corpus)
+    call_off(corpus)
     Dictionary.objects.filter(corpus=corpus).update(online=kept_edition(corpus, number).stored.number)
 
 
 def withdraw(corpus: Corpus) -> None:
     """The editions and the address are kept."""
+    call_off(corpus)
     if not Dictionary.objects.filter(corpus=corpus).update(online=None):
         raise UserError("Nothing has been published yet.")

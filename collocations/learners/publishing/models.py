@@ -42,3 +42,11 @@ class WordPage(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("publication", "position", name="one_page_per_position")]
+
+
+class Order(models.Model):
+    """An edition that a worker is to publish, or has published. The owner's next step removes it."""
+
+    corpus = models.OneToOneField(Corpus, models.CASCADE, related_name="+")
+    front = models.JSONField()  # an `editions.Front`
+    outcome = models.TextField(blank=True)

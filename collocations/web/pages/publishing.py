@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from pydantic import Field
 
-from collocations.learners.publishing import editions
+from collocations.learners.publishing import editions, orders
 from collocations.learners.publishing.compiling import finished, quoting_removed_texts
 from collocations.learners.speech import page_languages
 from collocations.web.learners.dictionary import site_download
@@ -13,7 +13,7 @@ from corpora.base.options import Count, Options, Text
 from corpora.models import Corpus, Role
 from corpora.web.access import WITH_FORM, corpus_button, corpus_view
 from corpora.web.addresses import address, public_address
-from corpora.web.frame import take_form
+from corpora.web.frame import show, take_form
 
 
 class Choice(Options):
@@ -24,14 +24,19 @@ class Choice(Options):
 @corpus_view(Role.OWNER, WITH_FORM)
 def publishing(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     def publish(front: editions.Front) -> None:
-        messages.success(request, editions.publish(corpus, front).message)
+        if outcome := orders.publish_or_order(corpus, front):
+            messages.success(request, outcome.message)
 
+    ordered = orders.ordered(corpus)
+    if ordered and ordered.status.busy and request.method != "POST":
+        return show(request, "entries/publishing.html", {"ordered": ordered, "is_waiting": True})
     dictionary, saved = editions.dictionary_of(corpus), editions.front_of(corpus)
     context = {
         "dictionary": dictionary,
         "url": dictionary and public_address(request, address("dictionary", dictionary.slug)),
         "publications": editions.publications(corpus),
-        "saved": saved,
+        "ordered": ordered,
+        "saved": ordered.front if ordered else saved,
         "revision": saved.revision,
         "languages": page_languages(),
         "finished": len(finished(corpus)),
@@ -42,6 +47,9 @@ def publishing(request: HttpRequest, corpus: Corpus) -> HttpResponse:
 
 @corpus_button(Role.OWNER, then="entries-publishing")
 def change_online(request: HttpRequest, corpus: Corpus) -> str:
+    if "stop" in request.POST:
+        editions.call_off(corpus)
+        return "No edition is under way any more."
     if number := Choice.of(request.POST).edition:
         editions.put_online(corpus, number)
         return f"Edition {number} is online."

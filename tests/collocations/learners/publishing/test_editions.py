@@ -11,6 +11,7 @@ from django.test import Client
 
 from collocations.entries.models import Example, Headword
 from collocations.learners.levels.word_lists import save_word_list
+from collocations.learners.publishing import orders
 from collocations.learners.publishing.editions import EDITIONS_KEPT
 from collocations.learners.publishing.models import Dictionary, Publication, WordPage
 from corpora.library.removal import remove_texts
@@ -141,6 +142,30 @@ def test_refusals_keep_what_was_typed(owner):
     assert Publication.objects.count() == 1
     assert Client().get(quote("/dictionaries/हिंदी-शब्द-2/")).status_code == 200
     assert "Somebody has changed" in refusal(title="Another", revision=seen)
+
+
+def test_a_worker_publishes_a_large_dictionary_unless_it_is_called_off(owner, published, monkeypatch):
+    def order(**fields):
+        return owner.client.post(PAGE, {"title": "Second", "slug": "first-words"} | fields, follow=True)
+
+    monkeypatch.setattr(orders, "MOST_AT_ONCE", 1)
+    assert "a title" in order(title="").text
+    for _ in range(2):
+        assert "Waiting for a free worker" in order().text and "Second" not in read().text
+    run_jobs()
+    assert "Second" in read().text and "Edition 2 is online, with 1 entry" in owner.client.get(PAGE).text
+
+    for step, status in [({"stop": ""}, 200), ({}, 404), ({"edition": 2}, 200)]:
+        order(title="Third")
+        owner.client.post(f"{PAGE}/online", step)
+        run_jobs()
+        assert read().status_code == status and Publication.objects.count() == 2
+
+    order(credits="Typed with care")
+    Headword.objects.update(status="to-review")
+    run_jobs()
+    failed = owner.client.get(PAGE).text
+    assert "Nothing was published. No entry is finished" in failed and "Typed with care" in failed
 
 
 def test_a_level_hides_harder_collocations_and_examples(corpus, owner, published):
