@@ -8,7 +8,7 @@ from collocations.learners.publishing import editions
 from collocations.learners.publishing.compiling import finished
 from collocations.learners.publishing.editions import Front, Outcome
 from collocations.learners.publishing.models import Order
-from corpora.jobs.queue import Progress, enqueue, lease_for
+from corpora.jobs.queue import Progress, enqueue
 from corpora.jobs.status import Status, status_of
 from corpora.models import Corpus, Job
 
@@ -29,7 +29,8 @@ def publish_or_order(corpus: Corpus, front: Front) -> Outcome | None:
     with transaction.atomic():
         editions.call_off(corpus)
         order = Order.objects.create(corpus=corpus, front=editions.checked(corpus, front).model_dump())
-        enqueue("edition", corpus.pk, order.pk, lease=lease_for(f"edition {corpus.pk}"), essential=False)
+        enqueue("edition", corpus.pk, order.pk, essential=False)
+        corpus.jobs.filter(kind="edition").update(turn=0)  # The owner is waiting for it.
     return None
 
 

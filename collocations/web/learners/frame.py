@@ -81,7 +81,9 @@ def _answer(request: HttpRequest, view: Callable[[], HttpResponseBase]) -> HttpR
     except NotBuilt:
         return _trouble(request, 409, _("Nothing found"), _("There are no texts here yet."))
     except UserError as problem:
-        return _trouble(request, problem.page_status, _("That did not work"), str(problem))
+        # Its own text is for the team, and is not translated.
+        advice = _("Go back and try again, or choose other words.")
+        return _trouble(request, problem.page_status, _("That did not work"), advice)
 
 
 def learners_view(view: View) -> View:
