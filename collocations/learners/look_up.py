@@ -23,7 +23,7 @@ from collocations.queries.sources import Source
 from collocations.queries.thesaurus.meanings import meanings_of
 from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_words
 from collocations.queries.words.headword import Headword
-from collocations.queries.words.lookup import describe, readings
+from collocations.queries.words.lookup import UnknownWord, describe, readings
 from collocations.saved_views.reading import team_view
 from corpora.base import sql
 from corpora.base.limits import SENTENCES_OF_ANY_TEXT
@@ -95,13 +95,19 @@ def source_for_learners(corpus: Corpus, visitor: Visitor | None) -> Source:
 def plain_look_up(source: Source, options: LookUpOptions) -> LookUp:
     """It rests on the corpus alone, and on none of the team's verdicts."""
     tables, levels, preferences = source.tables, levels_of(source), preferences_of(source.corpus)
-    level, headword = levels.named(options.level), look_up(tables, options.word, options.pos, "lemma")
+    level = levels.named(options.level)
     avoided = set(tables.vocabulary.keys(blocked_words(tables, preferences.blocklist)))
 
     def is_decent(text: str) -> bool:
         key = tables.vocabulary.key(text)
         return avoided.isdisjoint([key, *key.split()])
 
+    try:
+        headword = look_up(tables, options.word, options.pos, "lemma")
+    except UnknownWord as unknown:
+        raise UnknownWord(
+            unknown.cause, [each for each in unknown.suggestions if is_decent(each.word)]
+        ) from None
     if not is_decent(headword.word):
         return LookUp(headword.word, headword.pos, [], [], [], [])
     named, settings = (headword.word, headword.pos), _settings(source, preferences)
@@ -114,7 +120,8 @@ def plain_look_up(source: Source, options: LookUpOptions) -> LookUp:
         if is_decent(each.word) and levels.of_word((tables.vocabulary.key(each.word), each.pos)) <= level + 1
     ]
     decent = [each for each in collocations if not avoided or is_decent(each.citation)]
-    return LookUp(*named, _other_readings(headword, options.word), decent, examples, similar[:SIMILAR_WORDS])
+    others = [each for each in _other_readings(headword, options.word) if is_decent(each.word)]
+    return LookUp(*named, others, decent, examples, similar[:SIMILAR_WORDS])
 
 
 def _settings(source: Source, preferences: Preferences) -> Hashable:

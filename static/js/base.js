@@ -16,6 +16,11 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 document.addEventListener("htmx:sendError", () => alertUser(NO_ANSWER));
 const latest = new WeakMap(); // By its target, the request that counts.
 document.addEventListener("htmx:beforeSend", ({ detail }) => latest.set(detail.target, detail.xhr));
+// Other refusals with this status are results to show.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const isEarly = detail.xhr.status === 409 && detail.xhr.getResponseHeader("Retry-After");
+  if (isEarly && detail.requestConfig.verb === "get") Object.assign(detail, { shouldSwap: false, isError: true });
+}, true);
 document.addEventListener("htmx:responseError", async ({ detail: { xhr, target, pathInfo, requestConfig } }) => {
   const pause = pauseFor(xhr.status, xhr.getResponseHeader("Retry-After"));
   const notice = alertUser(failureOf(xhr), pause ? "" : ".error");

@@ -125,7 +125,7 @@ def any_exercises(source: Source, options: SetOptions) -> Exercises:
 def _chosen(
     material: Material, headword: Headword, others: list[Headword], options: SetOptions
 ) -> list[Item]:
-    """A replacement takes its item's place, and changes no other."""
+    """A replacement takes its item's place, and changes no other. It is of the same kind, if it can be."""
     kinds = list(KINDS) if options.kind == "mixed" else [options.kind]
     random.Random(f"{options.seed} {headword.key}").shuffle(kinds)
     offers = {kind: Maker(material, headword, others, f"{options.seed} {kind}").items(kind) for kind in kinds}
@@ -142,5 +142,6 @@ def _chosen(
             items += fresh(kind)
     for number, unwanted in enumerate(options.replace, 1):
         for at in [at for at, item in enumerate(items) if item.id == unwanted]:
-            items[at:at] = fresh(items.pop(at).kind, options.replace[:number])
+            others_of = (fresh(kind, options.replace[:number]) for kind in (items.pop(at).kind, *kinds))
+            items[at:at] = next(filter(None, others_of), [])
     return items

@@ -21,6 +21,7 @@ from collocations.queries.sources import Source
 from collocations.queries.words.lookup import UnknownWord
 from collocations.web.learners.frame import asked, learners_view, public_corpus, show
 from corpora.base.errors import UserError
+from corpora.base.facts import main_code
 from corpora.models import Corpus
 from corpora.web.addresses import address
 from corpora.web.downloads import attachment
@@ -61,16 +62,15 @@ def practice(request: HttpRequest, corpus: str) -> HttpResponse:
         "made": made,
         "scope": f"corpus {found.name}",
     }
-    return show(
-        request, "learners/practice.html", context | {"items": made.items, "language": found.language}
-    )
+    context |= {"items": made.items, "language": found.language}
+    return show(request, "learners/practice.html", context, main_code(found.language))
 
 
 @learners_view
 def shared(request: HttpRequest, token: str) -> HttpResponseBase:
     """Nothing here names the corpus, which may be private."""
     found = shared_set(token)
-    items = items_in(found)
+    items, language = items_in(found), main_code(found.corpus.language)
     if kind := request.GET.get("download"):
         return exercise_file(kind, found.title, items, found.corpus)
     context = {
@@ -79,4 +79,4 @@ def shared(request: HttpRequest, token: str) -> HttpResponseBase:
         "items": items,
         "language": found.corpus.language,
     }
-    return show(request, "learners/shared_set.html", context)
+    return show(request, "learners/shared_set.html", context, language)

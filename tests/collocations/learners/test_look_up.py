@@ -60,6 +60,7 @@ def test_what_is_avoided_removed_or_too_hard_goes_at_once(corpus):
     save_preferences(corpus, {"blocklist": 0}, "damned\nchoice")
     assert sentences(looked_up()) and "damned" not in str(looked_up()) and "choice" not in str(looked_up())
     assert sentences(looked_up("choice")) == []
+    assert "choice" not in Client().get("/look-up/test/", {"word": "choise"}).text
 
     subject = sentences(looked_up())[0].split()[1]
     remove_texts(corpus, corpus.texts.filter(name=subject))

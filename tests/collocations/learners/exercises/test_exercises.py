@@ -100,6 +100,8 @@ def test_a_set_keeps_to_the_level_the_entries_and_the_words_to_avoid(api, corpus
     assert [item["answer"]["word"] for item in from_entries] == ["close"]
     for path in ("/api/v1/corpora/test/exercises", "/corpora/test/exercises", "/practice/test/"):
         assert client.get(path, {"words": "door", "entries": 1}).status_code == 400
+    refusal = client.get("/practice/test/", {"words": "door", "entries": 1, "lang": "de"}).text
+    assert "Gehen Sie zurück" in refusal and "team" not in refusal
 
 
 def test_a_reviewed_set_is_shared_and_withdrawn(api, corpus, client, teacher):

@@ -52,6 +52,9 @@ def test_a_set_goes_from_the_teacher_to_the_learner(page, server, tmp_path):
 
     page.goto(f"{server.url}/corpora/lessons/exercises?words=fee&kind=mixed&per_word=5")
     before = page.locator(".exercise-list > li").first.inner_text()
+    # As while a large corpus is being prepared. The page asks again by itself.
+    early = {"status": 409, "headers": {"Retry-After": "0.1"}, "content_type": "text/plain", "body": "Soon"}
+    page.route("**replace=**", lambda route: route.fulfill(**early), times=1)
     page.get_by_role("link", name="Replace exercise 1").click()
     page.wait_for_url("**replace=**")
     assert page.locator(".exercise-list > li").first.inner_text() != before
