@@ -6,6 +6,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
+from http.client import HTTPException
 from multiprocessing import get_context
 from pathlib import Path
 from urllib.parse import urlencode
@@ -28,7 +29,7 @@ def _visit(url: str, paths: list[str], pause: float, end: float, seed: int) -> t
         time.sleep(waited)
         try:
             times.append(client.seconds(draw.choice(paths)))
-        except (RuntimeError, OSError):
+        except (RuntimeError, OSError, HTTPException):
             client, errors = Client(url), errors + 1
     return times, errors
 
@@ -86,8 +87,14 @@ def measure(url: str, corpus: str, cookie: str, words: list[Word]) -> None:
                 report(
                     f"the team's sketches, percentile {rank}: amid them / alone", busy / idle, detail, most=3
                 )
+            detail = (
+                f"{errors:,} errors, {len(pages):,} pages, median {1000 * statistics.median(pages):.0f} ms"
+            )
             report(
-                "errors", errors, f"of {len(pages):,} pages, median {1000 * statistics.median(pages):.0f} ms"
+                "percent of their requests answered",
+                100 * len(pages) / (len(pages) + errors),
+                detail,
+                least=100,
             )
 
 

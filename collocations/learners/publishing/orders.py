@@ -44,4 +44,4 @@ def edition_job(job: Job, progress: Progress) -> None:
 def ordered(corpus: Corpus) -> Ordered | None:
     status = status_of(corpus.jobs.filter(kind="edition"))  # first, since the job may end meanwhile
     order = Order.objects.filter(corpus=corpus).first()
-    return order and Ordered(Front.of(order.front), status, order.outcome)
+    return Ordered(Front.of(order.front), status, order.outcome) if order else None

@@ -114,6 +114,7 @@ function feedback(item, isRight) {
   const taught = h("p.word", inLanguage, h("b", {}, item.collocations.join(" · ")));
   drill.append(notice, taught, h("ul.examples", inLanguage, item.examples.map(example)), next);
   next.focus();
+  notice.scrollIntoView({ block: "nearest" }); // On a phone, the sentences may push it off the screen.
 }
 
 function present(moved) {

@@ -56,11 +56,12 @@ def test_any_word_is_shown_plainly_and_marked_as_automatic(corpus):
 
 def test_what_is_avoided_removed_or_too_hard_goes_at_once(corpus):
     assert "damned" in str(looked_up()) and "choice" in str(looked_up())
+    assert "word=choice" in Client().get("/look-up/test/", {"word": "choise"}).text
     # Even where the list has no weight in the team's own ranking.
     save_preferences(corpus, {"blocklist": 0}, "damned\nchoice")
     assert sentences(looked_up()) and "damned" not in str(looked_up()) and "choice" not in str(looked_up())
     assert sentences(looked_up("choice")) == []
-    assert "choice" not in Client().get("/look-up/test/", {"word": "choise"}).text
+    assert "word=choice" not in Client().get("/look-up/test/", {"word": "choise"}).text
 
     subject = sentences(looked_up())[0].split()[1]
     remove_texts(corpus, corpus.texts.filter(name=subject))
