@@ -1,17 +1,17 @@
 """Any word of a corpus in plain terms: drafted collocations, good examples and similar words."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from pydantic import Field
 
-from collocations.databases.tables import Tables
 from collocations.entries.quotes import Kind, Quote, Span, web_address
 from collocations.entries.style import kind_of
 from collocations.learners.levels.graded import Graded, are_suitable, graded_collocations
 from collocations.learners.levels.levels import Levels, levels_of
+from collocations.learners.remembering import remembered
 from collocations.queries.concordance.bounds import bound_of, within_bound
 from collocations.queries.examples.preferences import Preferences, preferences_of
 from collocations.queries.examples.ranking import RANKED_HITS, blocked_words, merits, rank_examples
@@ -20,27 +20,18 @@ from collocations.queries.hits.lines import Line
 from collocations.queries.options import Tag
 from collocations.queries.phrases.lookup import look_up
 from collocations.queries.sources import Source
-from collocations.queries.thesaurus.meanings import meanings_of
 from collocations.queries.thesaurus.thesaurus import ThesaurusOptions, similar_words
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.lookup import UnknownWord, describe, readings
 from collocations.saved_views.reading import team_view
-from corpora.base import sql
 from corpora.base.limits import SENTENCES_OF_ANY_TEXT
 from corpora.base.options import Options, Text
 from corpora.base.word_classes import OPEN_CLASSES
 from corpora.library.access import Visitor
-from corpora.library.revisions import revision_of
-from corpora.library.withheld import withheld_texts
 from corpora.models import Corpus
-from corpora.store.cache import derived
 
 EXAMPLES, SIMILAR_WORDS = 8, 10
 _LEAST_SHARE = 0.03  # of the word's frequency, for another reading of what was typed
-_LEVELS = """
-    SELECT (SELECT id FROM levels_levellist WHERE corpus_id = %s), count(*), max(id)
-    FROM levels_chosenlevel WHERE corpus_id = %s
-"""
 
 
 class LookUpOptions(Options):
@@ -85,9 +76,6 @@ class LookUp:
     similar: list[Word]
 
 
-_Usage = tuple[list[Collocation], list[Example]]
-
-
 def source_for_learners(corpus: Corpus, visitor: Visitor | None) -> Source:
     return Source.open(corpus, team_view(corpus).options.database, visitor)
 
@@ -110,9 +98,9 @@ def plain_look_up(source: Source, options: LookUpOptions) -> LookUp:
         ) from None
     if not is_decent(headword.word):
         return LookUp(headword.word, headword.pos, [], [], [], [])
-    named, settings = (headword.word, headword.pos), _settings(source, preferences)
-    work = partial(_usage, levels, headword, level, preferences, bound := bound_of(source))
-    collocations, examples = _remembered(tables, named, level, bound, settings, work=work)
+    named = headword.word, headword.pos
+    work = partial(_usage, levels, headword, level, preferences, bound_of(source))
+    collocations, examples = remembered(source, preferences, "look-up", named, level, work=work)
     thesaurus = ThesaurusOptions(word=headword.word, pos=headword.pos, top=2 * SIMILAR_WORDS, shared=0)
     similar = [
         Word(each.word, each.pos)
@@ -124,23 +112,9 @@ def plain_look_up(source: Source, options: LookUpOptions) -> LookUp:
     return LookUp(*named, others, decent, examples, similar[:SIMILAR_WORDS])
 
 
-def _settings(source: Source, preferences: Preferences) -> Hashable:
-    """All that can change a look-up while its tables stay. Levels are never edited, only replaced."""
-    corpus, withheld = source.corpus.pk, withheld_texts(source.corpus.pk, source.tables.index)
-    removed = None if withheld is None else np.flatnonzero(withheld).tobytes()
-    levels = sql.execute(_LEVELS, [corpus, corpus], prepare=True)
-    return revision_of(preferences.parts), removed, meanings_of(source.tables) is None, *levels
-
-
-@derived
-def _remembered(tables: Tables, *key: Hashable, work: Callable[[], _Usage]) -> _Usage:
-    """A class looks up the same few words."""
-    return work()
-
-
 def _usage(
     levels: Levels, headword: Headword, level: int, preferences: Preferences, bound: int | None
-) -> _Usage:
+) -> tuple[list[Collocation], list[Example]]:
     graded = graded_collocations(levels, headword, level, preferences)
     # Readers' limits hold for the page as a whole. Its room goes to the best collocations first.
     room = len(graded) + 2 * EXAMPLES if bound is None else min(bound, SENTENCES_OF_ANY_TEXT)

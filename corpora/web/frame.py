@@ -71,6 +71,10 @@ def telling_failure(request: HttpRequest) -> Iterator[None]:
         messages.error(request, str(error))
 
 
-def show_once(request: HttpRequest, message: str, secret: str) -> None:
+def show_to_copy(request: HttpRequest, message: str, secret: str) -> None:
     """A link or a token, ready to be copied from the next page. It travels there in the user's own cookie."""
     messages.success(request, message, extra_tags=secret)
+
+
+def show_once(request: HttpRequest, message: str, secret: str) -> None:
+    show_to_copy(request, f"{message} Copy it now: it is not shown again.", secret)

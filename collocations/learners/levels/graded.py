@@ -7,6 +7,7 @@ import numpy as np
 from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.counting.pairs import BASE, COFREQ, COLLOCATE
 from collocations.entries.keys import Key
+from collocations.learners.contact_details import have_contact_details
 from collocations.learners.levels.levels import Levels
 from collocations.queries.citations.rows import CitedRows, cite_headword
 from collocations.queries.drafting.draft import draft
@@ -48,11 +49,14 @@ def keys_of(headword: Headword, cells: Cells) -> list[Key]:
 
 
 def are_suitable(levels: Levels, hits: Hits, level: int, preferences: Preferences) -> Array:
-    """Per hit: its sentence may be read, fits the level, and has no word that the team avoids."""
+    """Per hit: its sentence may be read, fits the level, and has no contact details or avoided words."""
     tables, whole = levels.tables, levels.tables.index.tokens
+    if not len(hits):
+        return np.zeros(0, bool)
+    tokens = whole.take(whole.sentence_of(hits.base))
     fits = are_readable(tables.corpus_id, tables.index, hits.base) & (levels.of_hits(hits) <= level)
-    if len(hits) and len(avoided := blocked_words(tables, preferences.blocklist)):
-        tokens = whole.take(whole.sentence_of(hits.base))
+    fits &= ~have_contact_details(tables.version_key, tokens)
+    if len(avoided := blocked_words(tables, preferences.blocklist)):
         listed = (
             np.isin(whole.lexicon.words(unit).take(tokens.entry), avoided) for unit in ("lemma", "form")
         )

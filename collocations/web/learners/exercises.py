@@ -1,6 +1,7 @@
 """Exercises as learners do them: from a public corpus, or a set that a teacher has shared."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -17,6 +18,8 @@ from collocations.learners.exercises.exports import FORMATS
 from collocations.learners.exercises.items import Item
 from collocations.learners.exercises.sets import items_in, shared_set
 from collocations.learners.levels.levels import levels_of
+from collocations.learners.remembering import remembered
+from collocations.queries.examples.preferences import preferences_of
 from collocations.queries.sources import Source
 from collocations.queries.words.lookup import UnknownWord
 from collocations.web.learners.frame import asked, learners_view, public_corpus, show
@@ -50,8 +53,9 @@ def practice(request: HttpRequest, corpus: str) -> HttpResponse:
     levels = levels_of(source)
     # A link from a dictionary may bring the level of an earlier list.
     options = options.but(level=options.level if options.level in levels.names else "")
+    work = partial(exercises if options.words else any_exercises, source, options)
     try:
-        made = exercises(source, options) if options.words else any_exercises(source, options)
+        made = remembered(source, preferences_of(found), "practice", options.model_dump_json(), work=work)
     except UnknownWord:
         made = Exercises(unknown=[options.words])
     home = {"name": found.title, "address": address("practice", found.name, lang=request.GET.get("lang"))}

@@ -22,7 +22,7 @@ from corpora.base.spelling import shortened
 from corpora.models import Corpus, Role
 from corpora.web.access import SENDING, corpus_button, corpus_view
 from corpora.web.addresses import address, public_address
-from corpora.web.frame import show, show_once
+from corpora.web.frame import show, show_to_copy
 
 
 class GradedPage(QueryPage):
@@ -54,7 +54,7 @@ def share(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     options, form = ExerciseOptions.of(request.GET), _ShareForm.of(request.POST)
     shared = sets.share(Source.of(corpus, options, request.user), options, form.title, form.seen.split())
     link = public_address(request, address("shared-exercises", shared.token))
-    show_once(request, "Whoever has this link can do the exercises.", link)
+    show_to_copy(request, "Whoever has this link can do the exercises.", link)
     return HttpResponseRedirect(str(address("sets", corpus.name)))
 
 

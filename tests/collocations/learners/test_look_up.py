@@ -54,6 +54,13 @@ def test_any_word_is_shown_plainly_and_marked_as_automatic(corpus):
     assert hidden.status_code == 404 and hidden["Cache-Control"] == "no-store"
 
 
+def test_no_example_has_contact_details(transactional_db):
+    endings = ["ann@a.example", "555 - 0100", "( 020 ) 7946 0000", "Tel.5550100", "www.a.example", "1984"]
+    words = (" ".join(f"{each}/X/3/dep" for each in ending.split()) for ending in endings)
+    make_corpus(conllu(*(sentence(who, *PAIRS[0], own) for who, own in zip(SUBJECTS, words, strict=False))))
+    assert (shown := sentences(looked_up())) and all("1984" in each for each in shown)
+
+
 def test_what_is_avoided_removed_or_too_hard_goes_at_once(corpus):
     assert "damned" in str(looked_up()) and "choice" in str(looked_up())
     assert "word=choice" in Client().get("/look-up/test/", {"word": "choise"}).text

@@ -10,6 +10,7 @@ from collocations.queries.examples.preferences import save_preferences
 from corpora.library.catalogue import set_limits, set_public
 from tests.collocations.learners.exercises.texts import BY_CHANCE, FIELD_OF, FIELDS, TEXTS, past
 from tests.support.corpus import make_corpus
+from tests.support.pages import found
 
 NOUNS = ", ".join(noun for field in FIELDS for noun in field[0].split())
 
@@ -102,6 +103,19 @@ def test_a_set_keeps_to_the_level_the_entries_and_the_words_to_avoid(api, corpus
         assert client.get(path, {"words": "door", "entries": 1}).status_code == 400
     refusal = client.get("/practice/test/", {"words": "door", "entries": 1, "lang": "de"}).text
     assert "Gehen Sie zurück" in refusal and "team" not in refusal
+
+
+def test_a_learner_gets_no_kept_set_once_the_blocklist_has_changed(corpus, client):
+    def answers():
+        page = client.get("/practice/test/", {"words": "fee", "kind": "type"})
+        return [
+            item["answer"]["word"] for item in json.loads(found(page, "string(//*[@id='items'])") or "[]")
+        ]
+
+    first, *_ = before = answers()
+    assert answers() == before
+    save_preferences(corpus, {}, first)
+    assert first not in answers()
 
 
 def test_a_reviewed_set_is_shared_and_withdrawn(api, corpus, client, teacher):

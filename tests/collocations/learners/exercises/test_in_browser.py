@@ -30,7 +30,7 @@ def answer(page, item, rightly):
     expect(page.locator(".examples li").first).to_have_text(item["examples"][0]["text"])
 
 
-def test_a_set_goes_from_the_teacher_to_the_learner(page, server, tmp_path):
+def test_a_set_goes_from_the_teacher_to_the_learner(page, server, browser_errors, tmp_path):
     owner, api = server.sign_in(), "/api/v1/corpora/lessons"
     owner.post("/api/v1/corpora", json={"name": "lessons", "language": "en", "public": True})
     owner.post(f"{api}/files", files={"files": ("texts.conllu", TEXTS)}).raise_for_status()
@@ -57,6 +57,7 @@ def test_a_set_goes_from_the_teacher_to_the_learner(page, server, tmp_path):
     page.route("**replace=**", lambda route: route.fulfill(**early), times=1)
     page.get_by_role("link", name="Replace exercise 1").click()
     page.wait_for_url("**replace=**")
+    browser_errors[:] = [each for each in browser_errors if "409" not in each]
     assert page.locator(".exercise-list > li").first.inner_text() != before
     page.get_by_role("button", name="Share by link").click()
     link = page.locator("#secret").input_value()
