@@ -190,11 +190,10 @@ def pair_hits(tables: Tables, cells: Cells, unit: Unit, most: int = ALL_HITS) ->
 def _lemma_pairs(tables: Tables, cells: Cells, unit: Unit) -> tuple[Array, Array, Array]:
     """The bases and collocates under which the cells' hits may be listed, and for each pair its cell."""
     pair, cell = cells[:, [BASE, COLLOCATE]], np.arange(len(cells))
-    forms, lemmas = tables.vocabulary.readings[:2]
     for side in range(2 if unit == "form" else 0):
-        first, end = (forms.searchsorted(pair[:, side].astype(forms.dtype), at) for at in ("left", "right"))
-        pair, cell = pair.repeat(end - first, axis=0), cell.repeat(end - first)
-        pair[:, side] = lemmas.take(spans(first, end - first))
+        lemmas, row = tables.vocabulary.readings_of(pair[:, side])
+        pair, cell = pair[row], cell[row]
+        pair[:, side] = lemmas
     return pair[:, 0], pair[:, 1], cell
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from corpora.base.arrays import Array, Strings, pick, places_in, positions_in
+from corpora.base.arrays import Array, Strings, pick, places_in, positions_in, spans
 from corpora.base.spelling import clean, fold, lower_case
 from corpora.base.tags import UPOS
 
@@ -87,6 +87,12 @@ class Vocabulary:
     def named(self, words: Array, unit: Unit) -> tuple[list[str], list[str]]:
         """How the words are shown, and their tags."""
         return self.shown(words, unit), self.tags(words)
+
+    def readings_of(self, forms: Array) -> tuple[Array, Array]:
+        """Each lemma under which these forms occur, and for each an index into `forms`."""
+        listed, lemmas = self.readings[:2]
+        first, end = (listed.searchsorted(forms.astype(listed.dtype), side) for side in ("left", "right"))
+        return lemmas.take(spans(first, end - first)), np.arange(len(forms)).repeat(end - first)
 
     def lemma_counts(self, forms: range) -> Counter[int]:
         """The lemmas under which these forms occur, and how often."""

@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, pairwise, product
+from itertools import combinations, compress, pairwise, product
 from typing import Any
 
 import numpy as np
@@ -246,9 +246,12 @@ class _Phrase:
             if verbs and end - start == len(self._text):
                 particle = Test("lemma", vocabulary.keys(np.array(verbs))[0].split()[-1], ignore_case=True)
                 yield Item(OneOf("lemma", tuple(verbs))), Item(ANY_TOKEN, 0, UNBOUNDED), Item(particle)
-        lemmas = [word for word in lemmas if vocabulary.frequency[UNITS.index("lemma"), word]]
-        spelled = with_wholes(self._tables, "form", np.array(words, np.int64)).tolist()
-        forms = [word for word in spelled if set(vocabulary.lemmas_of(range(word, word + 1))) - set(lemmas)]
+        lemmas = list(
+            compress(lemmas, vocabulary.frequency[UNITS.index("lemma")].take(np.array(lemmas, int)))
+        )
+        spelled = with_wholes(self._tables, "form", np.array(words, np.int64))
+        read_as, form = vocabulary.readings_of(spelled)
+        forms = np.unique(spelled[form[~np.isin(read_as, lemmas)]]).tolist()
         if tests := [
             OneOf(unit, tuple(ids)) for unit, ids in zip(UNITS, (lemmas, forms), strict=True) if ids
         ]:
