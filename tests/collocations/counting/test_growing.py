@@ -194,6 +194,7 @@ def uses(name, noun, preposition, times):
 
 
 def test_a_removed_text_leaves_the_tables_at_once_and_all_layers_later(monkeypatch):
+    monkeypatch.setattr(building, "MOST_MATCHES", 1000)
     corpus = make_corpus(uses("a", "luck", "on", 200) + uses("secret", "plot", "upon", 3))
     (first,), before = layers_of(corpus), everything(corpus)
     remove_texts(corpus, corpus.texts.filter(name="secret"))

@@ -66,14 +66,15 @@ def test_every_pair_has_as_many_hits_as_its_cofreq(corpus, database, unit):
 
 def test_pairs_with_one_hash_stay_apart(ewt, monkeypatch):
     cells = every_cell(ewt, "lemma")[::97]
-    hits, _ = links.pair_hits(ewt, cells, "lemma")
-    some, _ = links.pair_hits(ewt, cells, "lemma", 3)
+    hits, cell = links.pair_hits(ewt, cells, "lemma")
     whole = pair_postings._hashes
     monkeypatch.setattr(pair_postings, "_hashes", lambda *parts: whole(*parts) & np.uint64(0xFF << 56))
     monkeypatch.setattr(pair_postings, "allocate", lambda name, dtype, size: np.zeros(size, dtype))
     monkeypatch.setattr(links, "_pair_postings", links._pair_postings.__wrapped__)
     assert (links.pair_hits(ewt, cells, "lemma")[0] == hits).all()
-    assert (links.pair_hits(ewt, cells, "lemma", 3)[0] == some).all()
+    some, of_cell = links.pair_hits(ewt, cells, "lemma", 3)
+    assert (np.bincount(of_cell) == cells[:, COFREQ].clip(max=3)).all()
+    assert {*zip(of_cell, *some.T, strict=True)} <= {*zip(cell, *hits.T, strict=True)}
 
 
 @pytest.mark.parametrize(("name", "language"), [("ewt-test", "en"), ("de-gsd", "de"), ("fr-gsd", "fr")])
