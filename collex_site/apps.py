@@ -61,7 +61,10 @@ FOLLOWERS = [
     ("collocations.models:built", "collocations.queries.thesaurus.meanings:follow_build"),
     ("collocations.models:built", "collocations.entries.listed_senses:follow_build"),
     ("collocations.models:built", "collocations.entries.imports.findings:follow_build"),
-    ("collocations.queries.terms.terms:verdicts_wanted", "collocations.entries.term_decisions:team_verdicts"),
+    (
+        "collocations.queries.terms.signals:verdicts_wanted",
+        "collocations.entries.term_decisions:team_verdicts",
+    ),
     ("collocations.entries.signals:decided", "collocations.evaluation.rankers:follow_decisions"),
     (
         "collocations.queries.senses.signals:team_division_wanted",

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
-from django.dispatch import Signal
 from pydantic import Field
 
 from collocations.databases.match_index import words_at
@@ -17,15 +16,13 @@ from collocations.queries.terms.candidates import candidates_of
 from collocations.queries.terms.learning import learned_scores
 from collocations.queries.terms.noun_phrases import TAGS
 from collocations.queries.terms.ranking import Ranking, ranking_of
+from collocations.queries.terms.signals import verdicts_wanted
 from corpora.base.arrays import Array, offsets, pick, places_in, strings_of
 from corpora.base.errors import UserError
 from corpora.base.general_words import general_frequencies
 from corpora.base.sheets import Sheet
 from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
-
-# Sent with `tables` and `until`. The entries answer with `Verdicts`.
-verdicts_wanted = Signal()
 
 _OUTCOMES = ("", "accept", "reject", "disputed")
 _SHOWN = {"undecided": "", "accepted": "accept", "rejected": "reject", "disputed": "disputed"}
