@@ -54,13 +54,8 @@ FOLLOWERS = [
     ("corpora.library.signals:field_leaving", "collocations.databases.fields:follow_field"),
     ("corpora.library.signals:texts_removed", "collocations.entries.removed_texts:drop_drafted_examples"),
     ("corpora.library.signals:texts_removed", "corpora.harvest.harvests:forget_removed"),
-    ("collocations.models:built", "collocations.evaluation.respelling:follow_build"),
-    ("collocations.models:built", "collocations.evaluation.rankers:follow_build"),
-    ("collocations.models:built", "collocations.entries.renamed_phrases:follow_build"),
-    ("collocations.models:built", "collocations.entries.renamed_columns:follow_build"),
+    ("collocations.models:built", "collex_site.apps:follow_with_the_work"),
     ("collocations.models:built", "collocations.queries.thesaurus.meanings:follow_build"),
-    ("collocations.models:built", "collocations.entries.listed_senses:follow_build"),
-    ("collocations.models:built", "collocations.entries.imports.findings:follow_build"),
     (
         "collocations.queries.terms.signals:verdicts_wanted",
         "collocations.entries.term_decisions:team_verdicts",
@@ -71,6 +66,28 @@ FOLLOWERS = [
         "collocations.entries.sense_uses:team_division",
     ),
 ]
+# The team's work follows a build, in this order.
+WORK_FOLLOWERS = [
+    "collocations.evaluation.respelling:follow_build",
+    "collocations.evaluation.rankers:follow_build",
+    "collocations.entries.renamed_phrases:follow_build",
+    "collocations.entries.renamed_columns:follow_build",
+    "collocations.entries.listed_senses:follow_build",
+    "collocations.entries.imports.findings:follow_build",
+]
+
+
+def follow_with_the_work(build: Any) -> None:
+    """A new corpus has none, and loading these modules would add a tenth to its import."""
+    corpus = build.corpus
+    work = (
+        each.related_model.objects.filter(**{each.field.name: corpus})
+        for each in corpus._meta.get_fields(include_hidden=True)
+        if each.is_relation and each.related_model._meta.app_label in ("entries", "evaluation")
+    )
+    if any(rows.exists() for rows in (corpus.builds.exclude(pk=build.pk), corpus.corrections, *work)):
+        for follower in WORK_FOLLOWERS:
+            pkgutil.resolve_name(follower)(build=build)
 
 
 def _call(follower: str, signal: object, sender: type, **arguments: Any) -> Any:
