@@ -44,15 +44,22 @@ class Changed:
     q: Array
     score: Array
     tested: Array  # per type of pair; for words, their sum counts
+    # What lists are narrowed down and sorted by, since there may be half a million rows.
+    type: Array
+    tag: Array
+    partner_tag: Array
+    by_change: Array  # the rows, in that order
+    by_frequency: Array
 
 
-@stored("changed-words", format=1)
+@stored("changed-words", format=2)
 def changed_words(line: Timeline, unit: Unit) -> Changed:
     frequent = line.tables.whole.frequency(unit) >= LEAST_HITS
-    return _changed(line, unit, frequent, judge_words, np.zeros(1, np.int64))
+    types = np.zeros(1, np.int64)
+    return _for_lists(line.tables, *_changed(line, unit, frequent, judge_words, types), types)
 
 
-@stored("changed-pairs", format=1)
+@stored("changed-pairs", format=2)
 def changed_pairs(line: Timeline, unit: Unit) -> Changed:
     """Each under its base. False discoveries are controlled within each type."""
     tables = line.tables
@@ -61,9 +68,10 @@ def changed_pairs(line: Timeline, unit: Unit) -> Changed:
     wanted = np.zeros(len(tables.vocabulary), bool)
     for cells in tables.whole.pairs(unit, LEAST_HITS):
         wanted[cells[cells[:, COFREQ] >= LEAST_HITS, BASE]] = True
-    changed = _changed(line, unit, wanted, partial(judge_pairs, unit=unit, columns=bases), types)
-    kept = without_mirrors(tables, changed.found.column, changed.found.word, changed.found.partner)
-    return Changed(changed.found[kept], changed.q[kept], changed.score[kept], changed.tested)
+    judge = partial(judge_pairs, unit=unit, columns=bases)
+    found, q, score, tested = _changed(line, unit, wanted, judge, types)
+    kept = without_mirrors(tables, found.column, found.word, found.partner)
+    return _for_lists(tables, found[kept], q[kept], score[kept], tested, types)
 
 
 def prepare_trends(tables: Tables) -> None:
@@ -73,7 +81,15 @@ def prepare_trends(tables: Tables) -> None:
         changed_pairs(line, "lemma")
 
 
-def _changed(line: Timeline, unit: Unit, wanted: Array, judge: _Judge, families: Array) -> Changed:
+def _for_lists(tables: Tables, found: Judged, q: Array, score: Array, tested: Array, types: Array) -> Changed:
+    tags = (tables.vocabulary.tag.take(words) for words in (found.word, found.partner))
+    orders = (np.argsort(-size, kind="stable") for size in (abs(np.log(found.change)), found.frequency))
+    return Changed(found, q, score, tested, types.astype(np.uint16).take(found.column), *tags, *orders)
+
+
+def _changed(
+    line: Timeline, unit: Unit, wanted: Array, judge: _Judge, families: Array
+) -> tuple[Judged, Array, Array, Array]:
     """`wanted` is per word, and `families` has the family of tests for each column."""
     words, frequency = np.flatnonzero(wanted), line.tables.whole.frequency(unit)
     size = max(len(line.tables.types), 1)
@@ -94,4 +110,4 @@ def _changed(line: Timeline, unit: Unit, wanted: Array, judge: _Judge, families:
         log_q[members] = log_q_values(found.log_p[members], tests)
     score = trend_scores(log_q, found.change)
     order = np.lexsort((found.partner, found.word, -found.frequency, -score))[: np.count_nonzero(score)]
-    return Changed(found[order], np.exp(log_q[order]), score[order], tested)
+    return found[order], np.exp(log_q[order]), score[order], tested

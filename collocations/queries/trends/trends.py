@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from collocations.counting.columns import sample_of
 from collocations.queries.options import Rows, Tag
 from collocations.queries.sources import Source
 from collocations.queries.trends.changed import Changed, changed_pairs, changed_words
@@ -99,26 +98,28 @@ def trending_words(source: Source, options: TrendOptions) -> Array:
 
 
 def _listed(source: Source, options: TrendOptions) -> tuple[Timeline, Changed, Array, dict[Direction, int]]:
-    tables, tags = source.tables, source.tables.vocabulary.tag
+    tables = source.tables
     kind = None if options.type in ("", EVERY_TYPE) else tables.type(options.type)
     line = compared_timeline(tables, options)
     changed = (changed_pairs if options.type else changed_words)(line, options.unit)
-    found = changed.found
-    tag, passes = tags.take(found.word), found.frequency >= options.min_freq
-    passes &= tag == UPOS.index(options.pos) if options.pos else ~np.isin(tag, _NO_WORDS)
+    found, tag = changed.found, changed.tag
+    passes = found.frequency >= options.min_freq
+    # For so few tags, "sort" only compares with each, which is many times quicker than the default.
+    passes &= tag == UPOS.index(options.pos) if options.pos else ~np.isin(tag, _NO_WORDS, kind="sort")
     if kind:
-        passes &= tables.sample_type.take(sample_of(found.column)) == list(tables.types).index(kind.key)
+        passes &= changed.type == list(tables.types).index(kind.key)
     if options.hide_names:
-        for words in (found.word, found.partner)[: 2 if options.type else 1]:
-            passes &= tags.take(words) != UPOS.index("PROPN")
-    counts = np.bincount(found.direction[passes], minlength=len(DIRECTIONS)).tolist()
+        for tags in (tag, changed.partner_tag)[: 2 if options.type else 1]:
+            passes &= tags != UPOS.index("PROPN")
+    going = {name: passes & (found.direction == at) for at, name in enumerate(DIRECTIONS)}
     if options.direction != "any":
-        passes &= found.direction == DIRECTIONS.index(options.direction)
-    rows = np.flatnonzero(passes)
-    if options.sort != "best":
-        size = found.frequency[rows] if options.sort == "frequency" else abs(np.log(found.change[rows]))
-        rows = rows[np.argsort(-size, kind="stable")]
-    return line, changed, rows, dict(zip(DIRECTIONS, counts, strict=True))
+        passes = going[options.direction]
+    if options.sort == "best":
+        rows = np.flatnonzero(passes)
+    else:
+        order = changed.by_frequency if options.sort == "frequency" else changed.by_change
+        rows = order[passes.take(order)]
+    return line, changed, rows, {name: int(np.count_nonzero(each)) for name, each in going.items()}
 
 
 def _describe(source: Source, options: TrendOptions, changed: Changed, rows: Array) -> list[Trend]:
