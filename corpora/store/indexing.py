@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from corpora.base.arrays import Array, Coded, offsets, pick, run_starts, strings_of
 from corpora.base.errors import UserError
+from corpora.base.parallel import in_threads
 from corpora.base.spelling import clean
 from corpora.store.annotation import Annotation
 from corpora.store.hyphenated import join_hyphenated
@@ -53,19 +54,23 @@ def build_index(
         [known],
     )
 
+    def fill(part: tuple[Annotation, slice, Array, Array]) -> None:
+        annotation, here, entries, labels = part
+        entry[here], deprel[here] = entries.take(annotation.entry.codes), labels.take(annotation.deprel.codes)
+        head[here], spaced[here] = annotation.head, annotation.spaced
+
     for group in _groups(parts):
         merged = Coded.of(pa.concat_arrays([known, *(annotation.entry.values for annotation, _ in group)]))
         codes, known = merged.codes[len(known) :], merged.values
+        placed = []
         for annotation, sentence_texts in group:
             here = slice(at, at + len(annotation))
-            entry[here] = codes.take(annotation.entry.codes)
-            codes = codes[len(annotation.entry.values) :]
+            own, codes = np.split(codes, [len(annotation.entry.values)])
             names = annotation.deprel.values.to_pylist()
             labels = [deprels.setdefault(clean(name).strip() or "_", len(deprels)) for name in names]
             if len(deprels) > _MOST_LABELS:
                 raise UserError("The DEPREL column holds over 65,000 labels. Check the order of the columns.")
-            deprel[here] = np.array(labels, np.uint16).take(annotation.deprel.codes)
-            head[here], spaced[here] = annotation.head, annotation.spaced
+            placed.append((annotation, here, own, np.array(labels, np.uint16)))
             lengths.append(annotation.sentence_lengths)
             texts.append(sentence_texts)
             notes, ranges = annotation.notes, np.flatnonzero(annotation.notes.span)
@@ -76,6 +81,7 @@ def build_index(
                 pc.replace_substring_regex(pick(notes.line, ranges), r"^[^\t]*\t([^\t]*).*", r"\1")
             )
             at = here.stop
+        list(in_threads(fill, placed))
     if at != size:
         raise ValueError(f"expected {size} tokens, found {at}")
 
@@ -94,12 +100,16 @@ def build_index(
         entries = apply_corrections(folding(language, unified), entries, corrections)
     entry_counts = np.zeros(len(entries.form), np.int64)
     deprel_counts = np.zeros(len(trees.deprels), np.int64)
-    for start in range(0, size, _BLOCK):
+
+    def count(start: int) -> tuple[Array, Array]:
         block = slice(start, start + _BLOCK)
         rows = entry[block].astype(np.intp)
         upos[block] = entries.upos.take(rows)
-        entry_counts += np.bincount(rows, minlength=len(entry_counts))
-        deprel_counts += np.bincount(deprel[block], minlength=len(deprel_counts))
+        return np.bincount(rows), np.bincount(deprel[block])
+
+    for by_entry, by_deprel in in_threads(count, range(0, size, _BLOCK)):
+        entry_counts[: len(by_entry)] += by_entry
+        deprel_counts[: len(by_deprel)] += by_deprel
     spellings = sorted_spellings(entries.spellings, folding(language, unified))
     lexicon = make_lexicon(
         language, unified, entries, spellings, entry_counts, xpos_names, feats_names, trees.deprels
