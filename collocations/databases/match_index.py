@@ -163,9 +163,8 @@ def pair_hits(tables: Tables, cells: Cells, unit: Unit, most: int = ALL_HITS) ->
     A cell with more than `most` hits gives so many, from all over the corpus.
     """
     column, cofreq = cells[:, COLUMN] & ~np.uint32(1), cells[:, COFREQ].astype(np.int64)
-    bases, collocates, cell_of = _lemma_pairs(tables, cells, unit)
-    sample, segments = sample_of(column).take(cell_of), layout(tables.version_key).segments
-    places = _Places([run for each in segments for run in _runs(tables, each, bases, collocates, sample)])
+    runs, cell_of = _listed(tables, cells, unit)
+    places = _Places(runs)
     # Other forms, and sentences that do not count, are among the places too.
     total = np.bincount(cell_of, places.sizes, len(cells))
     share = np.where(total == cofreq, most, most + 3 * most**0.5 + 3) / cofreq
@@ -185,6 +184,31 @@ def pair_hits(tables: Tables, cells: Cells, unit: Unit, most: int = ALL_HITS) ->
     rank, cell = evenly(sizes, most)
     rows = offsets(sizes).take(cell) + rank
     return np.stack([base.take(origin.take(rows)), collocate.take(rows)], axis=1), cell
+
+
+def listed_bases(tables: Tables, cell: Cells, unit: Unit) -> Array:
+    """Ascending, the base of each hit of one cell, among those of other forms and of uncounted sentences."""
+    parts = [
+        np.add(run.positions[first : first + size], run.shift, dtype=np.int64)
+        for run in _listed(tables, cell, unit)[0]
+        for first, size in zip(run.first.tolist(), run.sizes.tolist(), strict=True)
+    ]
+    return np.sort(np.concatenate(parts), kind="stable")
+
+
+def hits_from(tables: Tables, cell: Cells, unit: Unit, bases: Array) -> tuple[Array, Array]:
+    """The bases and collocates of those hits of one cell that have their base among these positions."""
+    column, base, collocate = cell[0, [COLUMN, BASE, COLLOCATE]].tolist()
+    bases = bases[words_at(tables, bases, unit) == base]
+    collocates, origin = follow(tables, bases, column & ~1, collocate, unit)
+    return bases.take(origin), collocates
+
+
+def _listed(tables: Tables, cells: Cells, unit: Unit) -> tuple[list["_Runs"], Array]:
+    """Where the cells' pairs of lemmas stand in each segment, and for each pair its cell."""
+    bases, collocates, cell_of = _lemma_pairs(tables, cells, unit)
+    sample, segments = sample_of(cells[:, COLUMN]).take(cell_of), layout(tables.version_key).segments
+    return [run for each in segments for run in _runs(tables, each, bases, collocates, sample)], cell_of
 
 
 def _lemma_pairs(tables: Tables, cells: Cells, unit: Unit) -> tuple[Array, Array, Array]:

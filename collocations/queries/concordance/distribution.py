@@ -60,7 +60,9 @@ def exact_distribution(source: Source, options: DistributionOptions) -> Sheet:
 def distribution(source: Source, options: DistributionOptions) -> Distribution:
     searched = search(source.tables, options)
     found, tables = searched.found, source.tables
-    read = searched.read(options, found.quick if isinstance(found, PairHits) else None)
+    read = searched.read(
+        options, found.quick if isinstance(found, PairHits) and not found.is_listed else None
+    )
     field = options.field or _telling_field(tables.corpus_id)
     hits, scale = np.diff(read.before(text_bounds(tables))), found.count / max(read.count, 1)
     if field.casefold() in map(str.casefold, date_fields(tables)):

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from collocations.counting.pairs import BEFORE
+from collocations.databases.match_index import hits_from, listed_bases
 from collocations.databases.tables import Tables
 from collocations.queries.words.headword import Headword, Uses, are_apart
 from collocations.queries.words.pairs import Row
@@ -15,8 +15,6 @@ from corpora.base.arrays import Array, offsets, run_starts, spans
 from corpora.library.postings import postings
 from corpora.store.cache import derived
 from corpora.store.vocabulary import Unit
-
-_FIRST_BATCH, _LARGEST_BATCH = 600, 20_000  # sentences for the matcher
 
 
 @dataclass(frozen=True)
@@ -249,98 +247,60 @@ def headword_hits(headword: Headword, *, apart: bool = False) -> HitSet:
 
 
 class PairHits(HitSet):
-    """The matcher runs on the sentences with both words, reached from the rarer one: the anchor.
-
-    It needs no index of matches, which a host may lack, and which is huge for a wide window.
-    """
+    """The index of matches lists their bases, whose links lead to the collocates."""
 
     quick = 1_500
 
     def __init__(self, tables: Tables, row: Row, unit: Unit) -> None:
         super().__init__(tables, (unit, row.type.key, row.preposition, row.base, row.collocate))
         self.row, self.unit = row, unit
-        self._postings = postings(tables.version_key, unit)
-        base, collocate = map(self._postings.positions, (row.base, row.collocate))
-        self._base_is_anchor = len(base) <= len(collocate)
-        self._anchors, self._others = (base, collocate) if self._base_is_anchor else (collocate, base)
 
     @property
     def count(self) -> int:
         return self.row.cofreq
 
+    @property
+    def is_listed(self) -> bool:
+        """Whether the index lists just these hits, so that `before` is quick."""
+        return len(self._listed) == self.count
+
+    @cached_property
+    def _listed(self) -> Array:
+        return listed_bases(self.tables, self.row.cell, self.unit)
+
+    @cached_property
+    def _bases(self) -> Array:
+        """Each once, so that the hits of a base with two collocates are no likelier to be drawn."""
+        return self._listed.take(run_starts(self._listed))
+
+    def _from(self, bases: Array) -> Hits:
+        return Hits(*hits_from(self.tables, self.row.cell, self.unit, bases)).in_corpus_order()
+
     def _find_all(self) -> Hits:
-        # Related words mostly stand close together, and the search ends with the last hit.
-        sentences, gaps = self._candidates(self._anchors)
-        if len(sentences) > _FIRST_BATCH:
-            sentences = sentences[np.argsort(gaps.clip(max=255).astype(np.uint8), kind="stable")]
-        return Hits.collected(self._batches(sentences, max(_FIRST_BATCH, 2 * self.count)), self.count)
+        return self._from(self._bases)
 
     def first(self, size: int) -> Hits:
-        if 2 * size >= self.count or self.is_found:
-            return super().first(size)
-
-        def batches() -> Iterator[Hits]:
-            at, reach, done = 0, _enough(size, len(self._anchors), self.count), -1
-            while at < len(self._anchors):
-                sentences, _ = self._candidates(self._anchors[at : at + reach])
-                yield from self._batches(sentences[sentences > done], _LARGEST_BATCH)
-                at, reach, done = at + reach, 2 * reach, int(sentences.max(initial=done))
-
-        return Hits.collected(batches(), size)
+        bases, starts = self._bases, self.tables.index.tokens.sentence_starts
+        reach = _enough(size, len(bases), self.count)
+        while reach < len(bases):
+            # Whole sentences, since a later base may have an earlier collocate.
+            (end,) = starts.take(self.tables.sentence_of(bases[reach : reach + 1]))
+            if len(hits := self._from(bases[: bases.searchsorted(end)])) >= size:
+                return hits[:size]
+            reach *= 2
+        return super().first(size)
 
     def sample(self, size: int, seed: int = 0) -> Hits:
         return _found(self.tables, (self._key, size, seed), find=lambda: self._draw(size, seed))
 
     def _draw(self, size: int, seed: int) -> Hits:
-        reach = _enough(size, len(self._anchors), self.count)
-        while 2 * reach < len(self._anchors):
-            anchors = self._anchors[drawn(len(self._anchors), reach, seed)]
-            hits = self._anchored_at(anchors)
+        reach = _enough(size, len(self._bases), self.count)
+        while reach < len(self._bases):
+            hits = self._from(self._bases.take(drawn(len(self._bases), reach, seed)))
             if len(hits) >= size:
                 return hits[drawn(len(hits), size, seed)]
             reach *= 2
         return super().sample(size, seed)
 
-    def _anchored_at(self, anchors: Array) -> Hits:
-        hits = Hits.collected(self._batches(self._candidates(anchors)[0], _LARGEST_BATCH), self.count)
-        # Taking whole sentences would favour those that have the word twice.
-        own = (hits.base if self._base_is_anchor else hits.collocate).astype(np.uint32)
-        return hits[anchors.take(anchors.searchsorted(own), mode="clip") == own]
-
-    def _candidates(self, anchors: Array) -> tuple[Array, Array]:
-        """The sentences in which the other word stands on a side where it is known to match, and how near."""
-        before = int(self.row.cell[0, BEFORE])
-        left, right = (before > 0, before < self.count)[:: 1 if self._base_is_anchor else -1]
-        sentence, following = self._postings.sentence_of(anchors), self._others.searchsorted(anchors)
-        starts, at = self.tables.index.tokens.sentence_starts, anchors.astype(np.int64)
-        gap = np.full(len(anchors), 1 << 30)
-        if left:
-            other = self._others.take(following - 1, mode="clip")
-            np.subtract(at, other, out=gap, where=(other < at) & (other >= starts.take(sentence)))
-        if right:
-            other = self._others.take(following + (self.row.base == self.row.collocate), mode="clip")
-            np.minimum(gap, other - at, out=gap, where=(other > at) & (other < starts.take(sentence + 1)))
-        near = np.flatnonzero(gap < 1 << 30)
-        if self.tables.chosen is not None:
-            near = near[self.tables.chosen[sentence[near]]]
-        runs = run_starts(sentence[near])
-        return sentence[near[runs]], np.minimum.reduceat(gap[near], runs)
-
-    def _batches(self, sentences: Array, size: int) -> Iterator[Hits]:
-        while len(sentences):
-            size = min(size, _LARGEST_BATCH)
-            yield self._match(np.sort(sentences[:size]))
-            sentences, size = sentences[size:], 2 * size
-
-    def _match(self, sentences: Array) -> Hits:
-        row, matcher, whole = self.row, self.tables.matcher, self.tables.index.tokens
-        tokens, words = whole.take(sentences), whole.lexicon.words(self.unit)
-        shift, parts = whole.sentence_starts[sentences] - tokens.sentence_starts[:-1], []
-        for matches in matcher.match(tokens, [row.type.key], words.take(tokens.entry) == row.base):
-            keep = words.take(tokens.entry.take(matches.collocate)) == row.collocate
-            if matches.split is not None and row.preposition is not None:
-                keep &= matches.split == matcher.split_id(row.preposition)
-            base, collocate = matches.base[keep], matches.collocate[keep]
-            moved = shift[tokens.sentence_of(base)]
-            parts.append(Hits(base + moved, collocate + moved))
-        return Hits.joined(parts)
+    def before(self, bounds: Array) -> Array:
+        return self._listed.searchsorted(bounds) if self.is_listed else super().before(bounds)

@@ -97,6 +97,8 @@ def check_rows(tables, unit):
         assert pairs_of(PairHits(tables, row, unit).first(2)) == found[:2]
         assert set(pairs_of(PairHits(tables, row, unit).sample(1, 3))) <= set(found)
         assert sorted(found) == sorted(zip(base[own].tolist(), collocate[own].tolist(), strict=True))
+        starts = tokens.sentence_starts
+        assert (PairHits(tables, row, unit).before(starts) == np.sort(base[own]).searchsorted(starts)).all()
         checked.add(row.type.key)
     assert checked == set(matched) != set()
 

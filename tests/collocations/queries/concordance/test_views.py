@@ -93,8 +93,9 @@ def test_spread_is_per_million_tokens_of_each_value(monkeypatch):
     assert [value for value, *_ in shares(field="year")] == ["998", "2010", ""]
     assert shares(field="(text)", where="genre=blog") == [("diary", 1, 13, 76_923)]
     monkeypatch.setattr(PairHits, "quick", 2)
-    assert get(f"{API}/spread", **ROW)["sample"] == 2
-    assert get(f"{API}/spread", **ROW, exact=1)["sample"] is None
+    assert get(f"{API}/spread", **ROW)["sample"] is None
+    assert get(f"{API}/spread", **ROW, where="genre=news")["sample"] == 2
+    assert get(f"{API}/spread", **ROW, where="genre=news", exact=1)["sample"] is None
 
 
 def test_a_line_opens_with_its_tree_and_path():
