@@ -1,5 +1,6 @@
 """The environment in which all templates are rendered."""
 
+from collections.abc import MutableMapping
 from typing import Any
 
 from jinja2 import Environment
@@ -12,8 +13,14 @@ from corpora.base.direction import direction
 from corpora.web import templating as of_corpora
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Each import and include copies them, which is slow with Jinja's chain of dicts."""
+        return {**self.globals, **(d or {})}
+
+
 def environment(**options: Any) -> Environment:
-    made = Environment(**options, keep_trailing_newline=True, extensions=["jinja2.ext.i18n"])
+    made = _Environment(**options, keep_trailing_newline=True, extensions=["jinja2.ext.i18n"])
     made.install_gettext_callables(gettext, ngettext, newstyle=True)  # type: ignore[attr-defined]
     for module in (of_corpora, of_collocations):
         made.globals.update({each.__name__: each for each in module.GLOBALS})

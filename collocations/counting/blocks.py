@@ -1,5 +1,7 @@
 """A cell is a pair under one of its words. Each pair has two: under its base and under its collocate."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from collocations.counting.columns import sample_of, side_of
@@ -11,6 +13,21 @@ FREQUENT = 3  # the least cofreq in a block's frequent part
 # Rows as of pairs, with the number of a column in place of SAMPLE.
 Cells = Array
 COLUMN = SAMPLE
+
+
+class Needed(NamedTuple):
+    """The cells that a caller will use. It may get others too, where leaving them out saves nothing."""
+
+    min_freq: int = 1
+    column: int | None = None
+    partners: Array | None = None  # per word, whether its cells are
+
+    @property
+    def rare(self) -> bool:
+        return self.min_freq < FREQUENT
+
+
+ALL_CELLS = Needed()
 
 
 def samples(cells: Cells) -> Array:

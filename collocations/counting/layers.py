@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from collocations.counting import pairs
-from collocations.counting.blocks import COLUMN, FREQUENT, Cells
+from collocations.counting.blocks import COLUMN, FREQUENT, Cells, Needed
 from collocations.counting.columns import column_of, sample_of, side_of
 from collocations.counting.packed import Run, unpack_part
 from collocations.grammar import Grammar
@@ -247,7 +247,13 @@ class Slots:
         numbers = self._numbers_of(layer)
         return numbers.take(run.own).astype(np.int64) << 32 | numbers.take(run.partner)
 
-    def cells(self, run: Run) -> Cells:
+    def cells(self, run: Run, needed: Needed) -> Cells:
+        if needed.min_freq > FREQUENT:
+            run = run.at(np.flatnonzero(run.counts[0] >= needed.min_freq))
+        if needed.column is not None:
+            run = run.at(np.flatnonzero(self.rows.take(run.own, axis=0)[:, 0] == needed.column))
+        if needed.partners is not None:
+            run = run.at(np.flatnonzero(needed.partners.take(self.rows.take(run.partner, axis=0)[:, 1])))
         cells = np.empty((len(run.own), pairs.FIELDS), np.uint32)
         cells[:, COLUMN] = column = self.rows.take(run.own, axis=0)[:, 0]
         base = np.where(side_of(column), run.partner, run.own)

@@ -12,7 +12,7 @@ import xxhash
 from django.conf import settings
 
 from collocations.counting import selection
-from collocations.counting.blocks import COLUMN, FREQUENT, Cells
+from collocations.counting.blocks import ALL_CELLS, COLUMN, FREQUENT, Cells, Needed
 from collocations.counting.columns import TableColumn, column_of, sample_of, side_of
 from collocations.counting.pairs import (
     BASE,
@@ -84,8 +84,8 @@ class Slice(Tables):
     def sizes(self, unit: Unit) -> Array:
         return _marginals(self, unit).sizes
 
-    def cell_parts(self, word: int, unit: Unit, min_freq: int = 1) -> list[Cells]:
-        return [part.copy() for part in _cells(self, int(word), unit)[: 1 if min_freq >= FREQUENT else 2]]
+    def cell_parts(self, word: int, unit: Unit, needed: Needed = ALL_CELLS) -> list[Cells]:
+        return [part.copy() for part in _cells(self, int(word), unit)[: 1 + needed.rare]]
 
     def scan(self, unit: Unit, min_freq: int = 1) -> Iterator[Cells]:
         raise TypeError("A slice lists its `pairs`. Whatever needs all cells takes the `whole` database.")

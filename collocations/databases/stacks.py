@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from collocations.counting.blocks import Cells, owners
+from collocations.counting.blocks import Cells, Needed, owners
 from collocations.counting.layers import Legend, Reading, Slots, Summary, Totals
 from collocations.counting.pairs import FIELDS
 from corpora.base import sql
@@ -81,10 +81,10 @@ class Stack:
             raise Merged
         return readings
 
-    def cell_parts(self, first_word: int, end_word: int, *, rare: bool) -> Callable[[], list[Cells]]:
+    def cell_parts(self, first_word: int, end_word: int, needed: Needed) -> Callable[[], list[Cells]]:
         """Fetches the blocks. What it gives unpacks them, and may run in another thread."""
-        readings = self.fetch(first_word, end_word, rare=rare)
-        return lambda: list(map(self.slots.cells, self.slots.runs(readings, rare=rare)))
+        readings = self.fetch(first_word, end_word, rare=needed.rare)
+        return lambda: [self.slots.cells(run, needed) for run in self.slots.runs(readings, rare=needed.rare)]
 
 
 @dataclass(frozen=True)
@@ -94,8 +94,8 @@ class EarlierStack:
     build: int
     unit: Unit
 
-    def cell_parts(self, first_word: int, end_word: int, *, rare: bool) -> Callable[[], list[Cells]]:
-        query = _blocks_query("collocations_earlierblock", "build_id", "first_word", rare)
+    def cell_parts(self, first_word: int, end_word: int, needed: Needed) -> Callable[[], list[Cells]]:
+        query = _blocks_query("collocations_earlierblock", "build_id", "first_word", needed.rare)
         wanted = {
             "unit": UNITS.index(self.unit),
             "owner0": self.build,
@@ -110,4 +110,4 @@ class EarlierStack:
             cells = np.concatenate([np.zeros(0, np.uint32), *blocks]).reshape(-1, FIELDS)
             return cells[slice(*owners(cells).searchsorted([first_word, end_word]))]
 
-        return lambda: list(map(part, range(1 + rare)))
+        return lambda: list(map(part, range(1 + needed.rare)))

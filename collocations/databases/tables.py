@@ -13,7 +13,7 @@ import xxhash
 from django.db import OperationalError, connection
 
 from collocations.counting import pairs
-from collocations.counting.blocks import COLUMN, FREQUENT, Cells, samples
+from collocations.counting.blocks import ALL_CELLS, COLUMN, FREQUENT, Cells, Needed, samples
 from collocations.counting.columns import ROLES, PairRole, TableColumn, column_of, sample_of
 from collocations.counting.layers import Slots, Summary
 from collocations.counting.packed import word_ranges
@@ -149,19 +149,18 @@ class Tables:
 
     def cells(self, word: int, unit: Unit, min_freq: int = 1) -> Cells:
         """The word's pairs in both roles: at least those with a cofreq of `min_freq`."""
-        parts = self.cell_parts(word, unit, min_freq)
+        parts = self.cell_parts(word, unit, Needed(min_freq))
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
-    def cell_parts(self, word: int, unit: Unit, min_freq: int = 1) -> list[Cells]:
+    def cell_parts(self, word: int, unit: Unit, needed: Needed = ALL_CELLS) -> list[Cells]:
         """The frequent ones and then the rare ones, which spares a copy."""
-        rare = min_freq < FREQUENT
-        return self._read(unit, lambda stack: stack.cell_parts(int(word), int(word) + 1, rare=rare))()
+        return self._read(unit, lambda stack: stack.cell_parts(int(word), int(word) + 1, needed))()
 
     def scan(self, unit: Unit, min_freq: int = 1) -> Iterator[Cells]:
         """The cells of all words, a few megabytes at a time. A word's cells come in one piece."""
         size = _CELLS_AT_ONCE * (1 if min_freq < FREQUENT else 2)
         fetched = (
-            self._read(unit, methodcaller("cell_parts", *words, rare=min_freq < FREQUENT))
+            self._read(unit, methodcaller("cell_parts", *words, Needed(min(min_freq, FREQUENT))))
             for words in word_ranges(self.frequency(unit), self.summary.matches, size)
         )
         return in_threads(lambda parts: np.concatenate(parts()), fetched)

@@ -9,7 +9,7 @@ from statistics import mode
 import numpy as np
 from pydantic import Field
 
-from collocations.counting.blocks import COLUMN, FREQUENT, Cells, partners
+from collocations.counting.blocks import COLUMN, Cells, partners
 from collocations.counting.columns import ROLES, PairRole, TableColumn
 from collocations.counting.pairs import COFREQ
 from collocations.databases.tables import Tables
@@ -147,7 +147,7 @@ class _Word:
         self.headword = found
         counted = source.corpus.name, source.database, tables.tokens, source.where
         self.side = Side(found.word, found.pos, found.frequency, *counted)
-        self.options, self._parts = options, found.cell_parts()
+        self.options = options
         self.facing_columns = _same_columns(tables, facing)
 
         # A type that only one grammar has cannot be compared.
@@ -156,8 +156,7 @@ class _Word:
         if options.type:
             wanted &= named_columns(tables, options.type, options.role, options.preposition)
         least = options.min_freq_for(tables.tokens, found.uses)
-        cells = self._parts[0] if least >= FREQUENT else np.concatenate(self._parts)
-        cells, score = candidates(tables, cells, options, least)
+        cells, score = candidates(tables, found.cells(least), options, least)
         column = cells[:, COLUMN].astype(np.intp)
         self.totals = np.bincount(column, cells[:, COFREQ], len(wanted)) * wanted
         self._candidates = cells, score
@@ -176,7 +175,8 @@ class _Word:
         """Cofreqs and scores, whatever the thresholds. A column or word may be -1, for one that is absent."""
         asked = np.zeros(len(self.tables.vocabulary) + 1, dtype=bool)
         asked[words] = True
-        cells = np.concatenate([part[np.flatnonzero(asked.take(partners(part)))] for part in self._parts])
+        cells = self.headword.cells(partners=asked)
+        cells = cells.compress(asked.take(partners(cells)), axis=0)
         keys = partners(cells).astype(np.int64) << 32 | cells[:, COLUMN]
         order = np.argsort(keys)
         at = positions_in(keys[order], words << 32 | columns)

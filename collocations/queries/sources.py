@@ -8,13 +8,14 @@ import numpy as np
 
 from collocations.databases.slices import sliced
 from collocations.databases.tables import Tables, open_tables
-from collocations.models import DEFAULT_DATABASE, Database
+from collocations.models import DEFAULT_DATABASE
 from collocations.queries.options import Slicing, SourceOptions
+from corpora.base import sql
 from corpora.base.arrays import Array, places_in, positions_in
 from corpora.base.errors import NotFound, UserError
 from corpora.base.tags import UPOS
 from corpora.library import versions
-from corpora.library.access import Visitor, corpus_for, role_of, visible_corpora
+from corpora.library.access import Visitor, corpus_for, role_of, visible_ids
 from corpora.library.catalogue import existing_corpus
 from corpora.models import Corpus, Role
 from corpora.store.cache import derived
@@ -72,9 +73,14 @@ def source_name(corpus: str, database: str) -> str:
 
 def comparable_sources(user: Visitor, corpus: Corpus) -> list[tuple[str, str]]:
     """Corpora and their databases, in this corpus's language. Its own come first."""
-    alike = visible_corpora(user).filter(language=corpus.language)
-    built = Database.objects.filter(corpus__in=alike, build__isnull=False).order_by("corpus__name", "id")
-    return sorted(built.values_list("corpus__name", "name"), key=lambda each: each[0] != corpus.name)
+    visible, parameters = visible_ids(user)
+    query = (
+        "SELECT corpus.name, base.name FROM collocations_database base "
+        "JOIN corpora_corpus corpus ON corpus.id = corpus_id "
+        f"WHERE corpus_id IN ({visible}) AND corpus.language = %s AND build_id IS NOT NULL "
+        "ORDER BY corpus_id <> %s, corpus.name, base.id"
+    )
+    return sql.execute(query, [*parameters, corpus.language, corpus.pk], prepare=True)
 
 
 def comparable_names(user: Visitor, corpus: Corpus) -> list[str]:

@@ -21,7 +21,12 @@ def execute(
 ) -> list[Any]:
     """With `prepare`, PostgreSQL plans the query once: that is for those of every sketch."""
     with connection.wrap_database_errors, _cursor() as cursor:
-        cursor.execute(query, parameters, binary=True, prepare=prepare)
+        # Without a threshold, psycopg prepares nothing. With one, it keeps the text of Django's queries too.
+        cursor.connection.prepare_threshold = 0 if prepare else None
+        try:
+            cursor.execute(query, parameters, binary=True)
+        finally:
+            cursor.connection.prepare_threshold = None
         return cursor.fetchall() if cursor.rownumber is not None else []
 
 

@@ -3,17 +3,18 @@
 So does a combination, to anyone who may not read all of its parts.
 """
 
-from typing import Literal
+from typing import Any, Literal
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.db import DEFAULT_DB_ALIAS
 from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from corpora.base import sql
 from corpora.base.errors import Forbidden, NotFound, UserError
 from corpora.base.spelling import clean
 from corpora.library import budget
-from corpora.models import Corpus, CorpusPart, Membership, Role
+from corpora.models import Corpus, Role
 
 Visitor = User | AnonymousUser
 
@@ -23,6 +24,14 @@ _PARTS = f"""
     WHERE id IN (SELECT corpus_id FROM corpora_corpuspart WHERE combination_id = %s)
 """
 _ROLE = "SELECT role FROM corpora_membership WHERE corpus_id = %s AND user_id = %s"
+_VISIBLE = """
+    WITH allowed AS (
+        SELECT id FROM corpora_corpus WHERE public OR owner_id = %s OR (owner_id IS NULL AND %s)
+        OR id IN (SELECT corpus_id FROM corpora_membership WHERE user_id = %s)
+    )
+    SELECT id FROM allowed
+    EXCEPT SELECT combination_id FROM corpora_corpuspart WHERE corpus_id NOT IN (SELECT id FROM allowed)
+"""
 
 
 def corpus_with(field: Literal["id", "name"], value: int | str) -> Corpus | None:
@@ -41,16 +50,14 @@ def _parts(corpus: Corpus) -> list[Corpus]:
     return [Corpus.from_db(DEFAULT_DB_ALIAS, _FIELDS, row) for row in rows]
 
 
+def visible_ids(user: Visitor) -> tuple[str, list[Any]]:
+    """A subquery and its parameters. The ORM would take two milliseconds to write it."""
+    return _VISIBLE, [user.pk, user.is_superuser, user.pk]
+
+
 def visible_corpora(user: Visitor) -> QuerySet[Corpus]:
-    allowed = Q(public=True)
-    if user.is_authenticated:
-        allowed |= Q(owner=user) | Q(pk__in=Membership.objects.filter(user=user).values("corpus"))
-    if user.is_superuser:
-        allowed |= Q(owner=None)
-    closed = CorpusPart.objects.exclude(corpus__in=Corpus.objects.filter(allowed)).values("combination")
     return (
-        Corpus.objects.filter(allowed)
-        .exclude(pk__in=closed)
+        Corpus.objects.filter(pk__in=RawSQL(*visible_ids(user)))
         .select_related("version")
         .defer("version__contents", "version__corrections", "version__vocabulary")
     )

@@ -57,7 +57,12 @@ def _encoded(name: str, value: Any) -> str:
         return f"{name}={value}"
     if isinstance(value, list | tuple):
         return "&".join(_encoded(name, each) for each in value)
-    return f"{name}={quote(str(int(value) if isinstance(value, bool) else value), safe='')}"
+    return f"{name}={_quoted(str(int(value) if isinstance(value, bool) else value))}"
+
+
+@lru_cache(1024)  # Every sketch names the same columns.
+def _quoted(text: str) -> str:
+    return quote(text, safe="")
 
 
 def address(name: str, /, *arguments: Any, **parameters: Any) -> Address:

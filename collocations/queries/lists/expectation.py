@@ -51,8 +51,9 @@ def column_expectation(source: Source, options: SketchOptions) -> Expectation:
     if not sketch.columns:
         raise NoSuchPair(f"No collocate of “{sketch.word}” passes. Lower the thresholds, or check the type.")
     options, column = sketch.options, max(sketch.columns, key=lambda each: each.cofreq)
-    cells = sketch.headword.cells()
-    cells = cells.take(np.flatnonzero(cells[:, COLUMN] == column.cells[0, COLUMN]), axis=0)
+    number = int(column.cells[0, COLUMN])
+    cells = sketch.headword.cells(column=number)
+    cells = cells.take(np.flatnonzero(cells[:, COLUMN] == number), axis=0)
     named = [(item.word, item.score) for item in column.items]
     more = column.candidates > len(named)
     return _expectation(

@@ -7,6 +7,7 @@ import numpy as np
 
 from collocations.databases.match_index import links_of, words_at
 from collocations.databases.tables import Tables
+from collocations.queries.hits.texts import text_bounds
 from collocations.queries.trends.significance import LEAST_HITS, Baselines, Tally, Verdicts, judge
 from collocations.queries.trends.timeline import Timeline
 from corpora.base.arrays import Array, from_numpy, offsets, run_starts, to_numpy
@@ -56,15 +57,23 @@ def _text_of_sentence(tables: Tables) -> Array:
     return np.arange(len(sizes), dtype=np.int32).repeat(sizes)
 
 
+def _texts_at(tables: Tables, positions: Array, *, ascend: bool) -> Array:
+    """Where one word has more tokens than there are texts, it is quicker to find the texts among those."""
+    if ascend and len(positions) > len(tables.index.text_ids):
+        sizes = np.diff(positions.searchsorted(text_bounds(tables).astype(positions.dtype)))
+        return np.arange(len(sizes)).repeat(sizes)
+    return _text_of_sentence(tables).take(tables.sentence_of(positions))
+
+
 def _dated(line: Timeline, pieces: Pieces) -> Iterator[tuple[Array, Array, Array]]:
     """For the tokens on the time line: the keys of word and text, each key's hits, and the positions."""
     tables = line.tables
     for slot, position in pieces:
-        sentence = tables.sentence_of(position)
-        text = _text_of_sentence(tables.whole).take(sentence)
+        text = _texts_at(tables.whole, position, ascend=len(slot) > 0 and slot[0] == slot[-1])
         keys = slot << 32 | text
         if tables.chosen is not None or len(line.texts) < len(line.period):
-            kept = (line.period.take(text) >= 0) & (tables.chosen is None or tables.chosen.take(sentence))
+            kept = line.period.take(text) >= 0
+            kept &= tables.chosen is None or tables.chosen.take(tables.sentence_of(position))
             keys, position = keys[kept], position[kept]
         starts = run_starts(keys)
         yield keys.take(starts), np.diff(starts, append=len(keys)), position

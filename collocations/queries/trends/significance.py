@@ -81,8 +81,8 @@ def judge(line: Timeline, tally: Tally, exposure: Array, baselines: Baselines, o
     shares = baselines.weighted / totals.clip(1e-9)[:, None]
     ranks = shares.cumsum(axis=1) - shares / 2
     # A steady change, or a sudden one: in the middle, or lately. Their p-values have a harmonic mean.
-    shapes = (ranks, ranks > 0.5, ranks > 0.75)
-    each = np.array([_test(observed, shares, shape, owner, scatter, equal_texts) for shape in shapes])
+    shapes = [(observed, shares, ranks), *(_step(observed, shares, ranks > at, owner) for at in (0.5, 0.75))]
+    each = np.array([_test(*shape, owner, scatter, equal_texts) for shape in shapes])
     log_p = np.where(texts >= LEAST_TEXTS, np.log(len(shapes)) - np.logaddexp.reduce(-each), 0)
 
     change, direction = np.ones(size), np.zeros(size, np.uint8)
@@ -102,6 +102,13 @@ def _profile(hits: Array, baselines: Array, owner: Array) -> Array:
     least = baselines.sum(axis=1, keepdims=True) / (4 * np.count_nonzero(baselines, axis=1, keepdims=True))
     rates = hits / np.maximum(baselines, least).take(owner, axis=0)
     return np.ceil(rates / rates.max(axis=1, keepdims=True) * 100).astype(np.uint8)
+
+
+def _step(observed: Array, shares: Array, is_late: Array, owner: Array) -> tuple[Array, Array, Array]:
+    """Hits, shares and shape with only two periods, before and after, which are quicker to fit."""
+    sides = np.stack([~is_late, is_late], axis=1).astype(float)
+    observed = np.einsum("ip,isp->is", observed, sides.take(owner, axis=0))
+    return observed, np.einsum("op,osp->os", shares, sides), np.arange(2)
 
 
 def _test(observed: Array, shares: Array, shape: Array, owner: Array, scatter: Array, texts: Array) -> Array:
@@ -124,10 +131,11 @@ def _test(observed: Array, shares: Array, shape: Array, owner: Array, scatter: A
 def _gain(shares: Array, shape: Array, mean: Array) -> Array:
     """The log-likelihood per hit that the best slope gains over none, by Newton's method."""
     slope, best = np.zeros(len(mean)), np.zeros(len(mean))
-    shape = np.where(shares > 0, shape - mean[:, None], 0)
+    # A row for each period, since NumPy is slow to sum short rows.
+    shares, shape = shares.T.copy(), np.where(shares > 0, shape - mean[:, None], 0).T.copy()
+    moments = np.stack([shares, shares * shape, shares * shape**2])
     for _ in range(_ROUNDS):
-        fitted = shares * np.exp((slope[:, None] * shape).clip(-50, 50))
-        total, first, second = (each.sum(axis=1) for each in (fitted, fitted * shape, fitted * shape**2))
+        total, first, second = np.einsum("mpi,pi->mi", moments, np.exp((slope * shape).clip(-50, 50)))
         best, miss = np.maximum(best, -np.log(total)), first / total
         slope -= (miss / (second / total - miss**2).clip(1e-9)).clip(-1 - abs(slope), 1 + abs(slope))
     return best

@@ -6,7 +6,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from collocations.counting.blocks import FREQUENT, Cells, owners
+from collocations.counting.blocks import FREQUENT, Cells, Needed, owners
 from collocations.counting.columns import TableColumn
 from collocations.counting.pairs import COFREQ
 from collocations.databases.match_index import ALL_HITS, pair_hits
@@ -68,13 +68,13 @@ class Headword:
         # A column may name a case too: na + accusative.
         return bool(column.side) and (column.preposition or "").partition(" + ")[0] == self.ends_in
 
-    def cell_parts(self, min_freq: int = 1) -> list[Cells]:
-        """The frequent rows, and then the rare ones if `min_freq` lets any pass."""
-        return self.tables.cell_parts(self.head, self.unit, min_freq)
+    def cell_parts(self, needed: Needed) -> list[Cells]:
+        """The frequent rows, and then the rare ones if any are needed."""
+        return self.tables.cell_parts(self.head, self.unit, needed)
 
-    def cells(self, min_freq: int = 1) -> Cells:
-        """The rows of all columns: at least those with a cofreq of `min_freq`."""
-        parts = self.cell_parts(min_freq)
+    def cells(self, min_freq: int = 1, *, column: int | None = None, partners: Array | None = None) -> Cells:
+        """At least the rows that are `Needed`."""
+        parts = self.cell_parts(Needed(min_freq, column, partners))
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def hits(self, cells: Cells, most: int = ALL_HITS) -> tuple[Array, Array]:
@@ -128,10 +128,10 @@ class Uses(Headword):
         digest = blake2b(np.ascontiguousarray(self.tokens).data, digest_size=16).digest()
         return _counted(self.tables, self.unit, self.head, digest, occurrences=self.tokens)
 
-    def cell_parts(self, min_freq: int = 1) -> list[Cells]:
+    def cell_parts(self, needed: Needed) -> list[Cells]:
         cells = self._rows.cells
         frequent = cells[:, COFREQ] >= FREQUENT
-        return [cells[frequent]] if min_freq >= FREQUENT else [cells[frequent], cells[~frequent]]
+        return [cells[frequent], cells[~frequent]] if needed.rare else [cells[frequent]]
 
     def hits(self, cells: Cells, most: int = ALL_HITS) -> tuple[Array, Array]:
         return self._rows.hits(self.tokens, cells, most)

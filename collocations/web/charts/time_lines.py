@@ -46,8 +46,8 @@ def _row(item: Collocate, plot: Plot, starts: list[int], width: int, base: int) 
 
 def bars(starts: Iterable[int], profile: Iterable[int], width: int, base: int, height: int) -> str:
     """A path. `profile` is in percent of the height."""
-    tops = zip(starts, profile, strict=True)
-    return "".join(f"M{x} {base}v{-height * top // 100}h{width}V{base}z" for x, top in tops if top)
+    tops, up, back = zip(starts, profile, strict=True), f" {base}v", f"h{width}V{base}z"
+    return "".join([f"M{x}{up}{-height * top // 100}{back}" for x, top in tops if top])
 
 
 def _places(points: Sequence[Point]) -> Sequence[int]:
