@@ -35,6 +35,8 @@ def packed(work: Path, tokens: int, seed: int) -> Path:
         with subprocess.Popen([*grow, str(tokens), "--seed", str(seed)], stdout=subprocess.PIPE) as grower:
             draft = path.with_suffix(".draft")
             subprocess.run(["zstd", "-1qfo", draft], stdin=grower.stdout, check=True)
+        if grower.returncode:
+            sys.exit("The corpus could not be grown.")
         draft.rename(path)
     return path
 

@@ -45,7 +45,7 @@ def _has_few_matches(tables: Tables) -> bool:
 
 
 def segment_steps(tables: Tables, key: UUID) -> Steps:
-    yield from (partial(lists, key, unit) for unit in UNITS)
+    yield partial(lists, key)
     yield from (
         partial(make, key, *notation_of(tables.version_key)) for make in (segment_patterns, surroundings)
     )

@@ -23,11 +23,11 @@ _COPIED_POSITIONS = 1 << 17  # Up to so many are sooner copied than read from th
 
 @dataclass(frozen=True)
 class Lists:
-    """The words of one unit, in one segment."""
+    """The words of one segment. A form with just the tokens of a lemma, such as "of", shares its list."""
 
-    starts: Array  # per word, into `positions`, and one past the end
-    positions: Array  # uint32, by word and then ascending
-    texts: Array  # per word, its number of texts
+    starts: Array  # per unit and word, into `positions`
+    positions: Array  # uint32, ascending for each word
+    texts: Array  # per unit and word, its number of texts
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,12 @@ class _Part:
     lists: Lists
     unit: Unit
 
+    def own_bounds(self, own: Array | int) -> tuple[Array, Array]:
+        """Where the lists of the segment's own words start and end. That of -1 is empty."""
+        row, frequency = UNITS.index(self.unit), self.segment.index.tokens.lexicon.vocabulary.frequency
+        first = self.lists.starts[row].take(own).astype(np.int64)
+        return first, first + frequency[row].take(own) * (own >= 0)
+
     @cached_property
     def _removed_words(self) -> Array:
         tokens = self.segment.index.tokens
@@ -46,8 +52,8 @@ class _Part:
     @cached_property
     def _holes(self) -> Array:
         """The removed tokens' places in the lists, ascending."""
-        words, removed = self._removed_words, self.segment.removed
-        low, high = self.lists.starts.take(words), self.lists.starts.take(words + 1) - 1
+        (low, end), removed = self.own_bounds(self._removed_words), self.segment.removed
+        high = end - 1
         while (low < high).any():
             middle = (low + high) >> 1
             before = self.lists.positions.take(middle) < removed
@@ -60,8 +66,7 @@ class _Part:
 
     def bounds(self, words: Array) -> tuple[Array, Array]:
         """Where the words' lists start, once the holes are closed, and their lengths."""
-        own = self.segment.word_numbers(words)
-        first, end = (self.lists.starts.take(each) for each in (own.clip(0), own + 1))
+        first, end = self.own_bounds(self.segment.word_numbers(words))
         if not self.segment.is_complete:
             first, end = (each - self._holes.searchsorted(each) for each in (first, end))
         return first, end - first
@@ -73,8 +78,7 @@ class _Part:
 
     def runs(self, word: int) -> Array:
         """Rows of starts in the lists, lengths, and what makes their positions the version's."""
-        own = int(self.segment.word_numbers(np.array(word)))
-        first, end = self.lists.starts[max(own, 0)], self.lists.starts[own + 1]
+        first, end = self.own_bounds(int(self.segment.word_numbers(np.array(word))))
         starts, lengths, places = self.segment.runs
         edges = np.stack([starts, starts + lengths]).astype(np.uint32)
         low, high = first + self.lists.positions[first:end].searchsorted(edges)
@@ -84,7 +88,12 @@ class _Part:
         """Per word of the segment."""
         index, removed = self.segment.index, self.segment.removed
         pairs = distinct(index.text_of(index.tokens.sentence_of(removed)) << 32 | self._removed_words)
-        return self.lists.texts - np.bincount(pairs & 0xFFFFFFFF, minlength=len(self.lists.texts))
+        texts = self.lists.texts[UNITS.index(self.unit)]
+        return (
+            texts
+            if self.segment.is_complete
+            else texts - np.bincount(pairs & 0xFFFFFFFF, minlength=len(texts))
+        )
 
 
 class Postings:
@@ -92,7 +101,7 @@ class Postings:
 
     def __init__(self, version_key: UUID, unit: Unit) -> None:
         self._key, self._is_plain = version_key, layout(version_key).is_plain
-        self._parts = [_Part(each, lists(each.key, unit), unit) for each in layout(version_key).segments]
+        self._parts = [_Part(each, lists(each.key), unit) for each in layout(version_key).segments]
         self._frequency = token_index(version_key).tokens.lexicon.vocabulary.frequency[UNITS.index(unit)]
 
     def frequency(self, words: Array) -> Array:
@@ -102,7 +111,7 @@ class Postings:
     def texts(self) -> Array:
         """Per word, its number of texts."""
         if self._is_plain:
-            return self._parts[0].lists.texts
+            return self._parts[0].texts()
         words = np.arange(len(self._frequency))
         texts = [np.append(part.texts(), 0).take(part.segment.word_numbers(words)) for part in self._parts]
         return np.sum(texts, axis=0)
@@ -110,8 +119,7 @@ class Postings:
     def positions(self, word: int) -> Array:
         """Ascending, as uint32. A long list is not read or copied until it is used."""
         if self._is_plain:
-            only = self._parts[0].lists
-            return only.positions[only.starts[word] : only.starts[word + 1]]
+            return self._parts[0].lists.positions[slice(*self._parts[0].own_bounds(word))]
         runs = [part.runs(word) for part in self._parts]
         source = np.arange(len(runs)).repeat([each.shape[1] for each in runs])
         starts, lengths, added = np.hstack(runs)
@@ -170,26 +178,55 @@ def sentence_ends(version_key: UUID) -> _SentenceEnds:
     return _SentenceEnds(bits, offsets(np.bitwise_count(bits))[:-1])
 
 
-@stored("postings", format=2)
-def lists(segment_key: UUID, unit: Unit) -> Lists:
-    return build_lists(segment_index(segment_key), unit, allocate)
+@stored("postings", format=3)
+def lists(segment_key: UUID) -> Lists:
+    return build_lists(segment_index(segment_key), allocate)
 
 
-def build_lists(index: TokenIndex, unit: Unit, allocate: Allocate, block: int = _BLOCK_TOKENS) -> Lists:
-    """A counting sort, one block of tokens at a time."""
-    tokens = index.tokens
-    words = tokens.lexicon.words(unit).astype(np.uint64) << np.uint64(32)
+def build_lists(index: TokenIndex, allocate: Allocate, block: int = _BLOCK_TOKENS) -> Lists:
+    frequency, twin = index.tokens.lexicon.vocabulary.frequency, _twins(index)
+    lemma, form = map(UNITS.index, ("lemma", "form"))
+    is_listed = np.ones(frequency.shape, bool)
+    is_listed[form] = twin < 0
+    bounds = offsets((frequency * is_listed).reshape(-1))
+    starts, texts = bounds[:-1].reshape(frequency.shape), np.zeros(frequency.shape, np.int32)
+    positions = allocate("positions", np.uint32, int(bounds[-1]))
+    for row, unit in enumerate(UNITS):
+        words = index.tokens.lexicon.words(unit)
+        texts[row] = _fill(positions, starts[row].copy(), index, words, is_listed[row].take(words), block)
+    for each in (starts, texts):
+        each[form, twin >= 0] = each[lemma, twin[twin >= 0]]
+    return Lists(starts.astype(np.min_scalar_type(bounds[-1])), positions, texts)
+
+
+def _twins(index: TokenIndex) -> Array:
+    """Per form, the lemma that has just the same tokens, or -1."""
+    lexicon, occurs = index.tokens.lexicon, index.entry_counts > 0
+    as_lemma, as_form = (lexicon.vocabulary.frequency[UNITS.index(unit)] for unit in ("lemma", "form"))
+    lemma = np.zeros(len(as_form), np.int64)
+    lemma[lexicon.form[occurs]] = lexicon.lemma[occurs]
+    as_both = np.bincount(
+        lexicon.form, index.entry_counts * (lemma.take(lexicon.form) == lexicon.lemma), len(lemma)
+    )
+    return np.where((as_both == as_form) & (as_both == as_lemma.take(lemma)), lemma, -1)
+
+
+def _fill(
+    positions: Array, filled: Array, index: TokenIndex, words: Array, wanted: Array, block: int
+) -> Array:
+    """A counting sort, a block at a time. `words` and `wanted` are per entry. It gives each word's texts."""
+    tokens, words, takes_all = index.tokens, words.astype(np.uint64) << np.uint64(32), wanted.all()
     text_bounds = tokens.sentence_starts[index.text_starts]
-    starts = offsets(tokens.lexicon.vocabulary.frequency[UNITS.index(unit)])
-    positions = allocate("positions", np.uint32, len(tokens))
 
     def sort_block(first: int) -> tuple[Array, ...]:
-        keys = words.take(tokens.entry[first : first + block])
+        entries = tokens.entry[first : first + block]
+        keys = words.take(entries)
         keys |= np.arange(len(keys), dtype=np.uint64)
+        keys = keys if takes_all else keys.compress(wanted.take(entries))
         keys.sort()
         word, local = (keys >> np.uint64(32)).view(np.int64), keys.astype(np.uint32)
         runs = run_starts(word)
-        sizes = np.diff(text_bounds.clip(first, first + len(keys)))
+        sizes = np.diff(text_bounds.clip(first, first + len(entries)))
         text = np.arange(len(sizes), dtype=np.int32).repeat(sizes).take(local)
         changes = np.append(True, text[1:] != text[:-1])
         changes[runs] = True
@@ -197,11 +234,10 @@ def build_lists(index: TokenIndex, unit: Unit, allocate: Allocate, block: int = 
         texts = np.add.reduceat(changes, runs, dtype=np.int32)
         return word[runs], lengths, local + np.uint32(first), texts, text[runs], text[runs + lengths - 1]
 
-    filled, texts = starts[:-1].copy(), np.zeros(len(starts) - 1, np.int32)
-    last_text = np.full(len(texts), -1, np.int32)
+    texts, last_text = np.zeros(len(filled), np.int32), np.full(len(filled), -1, np.int32)
     for word, lengths, found, in_texts, first, last in in_threads(sort_block, range(0, len(tokens), block)):
         positions[spans(filled[word], lengths)] = found
         filled[word] += lengths
         texts[word] += in_texts - (last_text[word] == first)
         last_text[word] = last
-    return Lists(starts, positions, texts)
+    return texts

@@ -97,7 +97,7 @@ def _joined(key: UUID) -> Joined:
     return joining.join(list(map(segment_index, segment_keys(version))), contents_of(version.pk).text_ids)
 
 
-@stored("index", format=4)
+@stored("index", format=5)
 def segment_index(key: UUID, *, progress: Progress = lambda share: None) -> TokenIndex:
     version = _version(key)
     contents = contents_of(version.pk)

@@ -27,7 +27,8 @@ Part = tuple[Annotation, Array]  # with each sentence's text
 Words = Literal["plain", "joined", "earlier"]
 
 _BLOCK = 1 << 20
-_MOST_LABELS = 65_500
+# Both leave room for the labels that the word rules add.
+_LABELS_IN_A_BYTE, _MOST_LABELS = 240, 65_500
 
 
 def build_index(
@@ -41,7 +42,7 @@ def build_index(
 ) -> TokenIndex:
     """`size` is the number of tokens. `allocate` provides the long columns, by their names in the index."""
     entry, upos = allocate("tokens.entry", np.uint32, size), allocate("tokens.upos", np.uint8, size)
-    deprel, head = allocate("tokens.deprel", np.uint16, size), allocate("tokens.head", np.int16, size)
+    deprel, head = allocate("tokens.deprel", np.uint8, size), allocate("tokens.head", np.int16, size)
     spaced = allocate("spaced", bool, size)
     known, at = strings_of([]), 0
     deprels: dict[str, int] = {}
@@ -81,6 +82,9 @@ def build_index(
                 pc.replace_substring_regex(pick(notes.line, ranges), r"^[^\t]*\t([^\t]*).*", r"\1")
             )
             at = here.stop
+        if len(deprels) > _LABELS_IN_A_BYTE and deprel.itemsize == 1:
+            narrow, deprel = deprel.copy(), allocate("tokens.deprel", np.uint16, size)
+            deprel[:] = narrow
         list(in_threads(fill, placed))
     if at != size:
         raise ValueError(f"expected {size} tokens, found {at}")

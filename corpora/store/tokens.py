@@ -59,7 +59,7 @@ class Tokens:
 
     entry: Array  # uint32
     upos: Array  # uint8
-    deprel: Array  # uint16
+    deprel: Array  # uint8, unless there are too many labels
     head: Array  # int16: the offset to the head; 0 for a root, or without a tree
     sentence_starts: Array  # int64, and one past the end
     lexicon: Lexicon

@@ -63,7 +63,7 @@ def test_a_damaged_folder_is_made_again(transactional_db, client, settings):
         (Path.unlink, "index/tokens.head.npy"),
         (cut, "*/values.json"),
         (cut, "*/*.npy"),
-        (overwrite, "postings-*/*.npy"),
+        (overwrite, "postings/*.npy"),
     ]:
         assert [damage(path) for path in folder.glob(pattern)]
         cache.sweep()

@@ -83,3 +83,12 @@ def test_multiword_tokens_are_shown_as_written():
     sentence, first = written(index, np.array([1, 0]))
     assert (first.text, sentence.text) == ("First", "Don't du😀")
     assert sentence.marks([2, 3, 4, 5]) == [(2, 5), (6, 8), (8, 9)]
+
+
+@pytest.mark.parametrize("count", [3, 240, 241, 600])
+def test_labels_are_kept_however_many_there_are(count):
+    labels = [f"dep:{number}" for number in range(count)]
+    text = conllu(*(f"word/NOUN/0/{label}" for label in labels))
+    tokens = index_from_conllu(text.encode(), "en").tokens
+    assert [tokens.lexicon.deprels[label] for label in tokens.deprel] == labels
+    assert tokens.deprel.itemsize == (1 if count <= 240 else 2)

@@ -22,6 +22,7 @@ from collocations.queries.options import RowOptions
 from collocations.queries.phrases.lookup import named_row
 from collocations.queries.words.headword import Headword
 from collocations.queries.words.pairs import Row
+from corpora.base.arrays import spans
 from corpora.library.postings import build_lists
 from corpora.store.vocabulary import UNITS
 from tests.support.corpus import run_jobs
@@ -147,10 +148,13 @@ def test_first_hits_and_samples_come_without_finding_all(corpus):
 @pytest.mark.parametrize("unit", UNITS)
 def test_postings_list_each_words_positions_and_texts(corpus, unit):
     index = open_tables(corpus, "default").index
-    made = build_lists(index, unit, lambda name, dtype, size: np.zeros(size, dtype), block=777)
+    made = build_lists(index, lambda name, dtype, size: np.zeros(size, dtype), block=777)
     words = index.tokens.lexicon.words(unit)[index.tokens.entry]
     sentences = index.tokens.sentence_of(np.arange(len(words)))
-    assert made.positions.tolist() == np.argsort(words, kind="stable").tolist()
+    row = UNITS.index(unit)
+    listed = spans(made.starts[row].astype(int), np.bincount(words, minlength=made.starts.shape[1]))
+    assert made.positions[listed].tolist() == np.argsort(words, kind="stable").tolist()
+    assert len(words) < len(made.positions) < 2 * len(words)
     assert open_tables(corpus, "default").sentence_of(np.arange(len(words))).tolist() == sentences.tolist()
     in_texts = np.unique(np.stack([words, index.text_of(sentences)]), axis=1)[0]
-    assert made.texts.tolist() == np.bincount(in_texts, minlength=len(made.texts)).tolist()
+    assert made.texts[row].tolist() == np.bincount(in_texts, minlength=made.texts.shape[1]).tolist()
