@@ -68,10 +68,21 @@ def _wholes(version_key: UUID, unit: Unit) -> list[Array]:
 def with_wholes(tables: Tables, unit: Unit, words: Array) -> Array:
     """The lemma "give" also finds the verb of "give up", and "term" the end of "long-term"."""
     for parts, wholes in _wholes(tables.version_key, unit):
-        first, end = parts.searchsorted(words), parts.searchsorted(words, "right")
-        if (first < end).any():
-            words = np.append(words, wholes[spans(first, end - first)])
+        words = np.append(words, wholes[_rows_with(parts, words)])
     return distinct(words)
+
+
+@derived
+def _joined_entries(version_key: UUID, unit: Unit) -> Array:
+    """Rows of their words, ascending, the words of their tokens alone, and the entries themselves."""
+    lexicon = token_index(version_key).tokens.lexicon
+    parts, wholes = lexicon.words(unit).take(lexicon.joined[:2])
+    return np.stack([wholes, parts, lexicon.joined[1]]).take(wholes.argsort(), axis=1).astype(np.int64)
+
+
+def _rows_with(ascending: Array, values: Array) -> Array:
+    first, end = ascending.searchsorted(values), ascending.searchsorted(values, "right")
+    return spans(first, end - first)
 
 
 @derived
@@ -255,12 +266,12 @@ class Conditions:
     def _in_any_case(self, test: Test) -> _Accepted:
         unit: Unit = "lemma" if test.attribute == "lemma" else "form"
         spelled = self._spelled(test)
-        accepted = self._one_of(unit, with_wholes(self._tables, unit, spelled))
+        words = with_wholes(self._tables, unit, spelled)
+        accepted = self._one_of(unit, words)
         # "Well-being" ends in the lemma "be" only where the parser says so.
-        joined = self._lexicon.joined[:2]
-        parts, wholes = self._lexicon.words(unit).take(joined)
-        strays = accepted.values.take(wholes) & ~accepted.values.take(parts)
-        if not len(strays := joined[1, strays][~np.isin(wholes[strays], spelled)]):
+        wholes, parts, entries = _joined_entries(self._tables.version_key, unit)
+        rows = _rows_with(wholes, np.setdiff1d(words, spelled, assume_unique=True))
+        if not len(strays := entries.take(rows)[~accepted.values.take(parts.take(rows))]):
             return accepted
         passing = accepted.entries
         passing[strays] = False
