@@ -2,12 +2,11 @@
 
 import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -107,6 +106,7 @@ def add(
             "Nothing was imported. See above for the reasons." if inputs else "There are no files there."
         )
     others = [other for each in choices if (other := _read_translation(corpus, inputs, options, each))]
+    inputs.clear()  # A pipe's copy gives its room back.
     link_all([corpus, *others])
     for each in (corpus, *others):
         if public:
@@ -218,36 +218,15 @@ def parser_choice(
     return choice
 
 
-def _piped(path: Path) -> "Input":
-    """Readers look ahead and go back, which a pipe does not allow."""
-    from django.conf import settings
-
-    from corpora.base.limits import GB, MB, UPLOAD_BYTES
-    from corpora.intake.batches import Input
-
-    copy = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115 - read later
-    with path.open("rb") as pipe:
-        while piece := pipe.read(MB):
-            copy.write(piece)
-            if copy.tell() > UPLOAD_BYTES:
-                raise UserError(f"{path} gives more than {UPLOAD_BYTES // GB} GB. Add it in parts.")
-    copy.flush()
-
-    def rewound() -> BinaryIO:
-        os.lseek(copy.fileno(), 0, os.SEEK_SET)
-        return os.fdopen(os.dup(copy.fileno()), "rb")
-
-    return Input(path.name, copy.tell(), rewound)
-
-
 def _inputs(paths: tuple[Path, ...]) -> Iterator["Input"]:
     from corpora.intake.folders import file_input, files_in
+    from corpora.intake.pipes import piped_input
 
     for path in paths:
         if path.is_dir():
             yield from files_in(path)
         else:
-            yield file_input(path.name, path) if path.is_file() else _piped(path)
+            yield file_input(path.name, path) if path.is_file() else piped_input(path)
 
 
 def _report(upload: "Upload") -> bool:

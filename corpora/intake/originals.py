@@ -1,7 +1,7 @@
 """Uploaded files wait in PostgreSQL, since the worker that reads them may be on another machine."""
 
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import IO, TYPE_CHECKING, Any, BinaryIO
 
@@ -66,22 +66,28 @@ def copy_originals(upload: Upload, other: Upload) -> None:
         )
 
 
+def packed_blocks(blocks: Iterable[bytes | memoryview]) -> Iterator[bytes]:
+    return in_threads(lambda block: pa.compress(block, "zstd", asbytes=True), blocks)
+
+
+def unpacked_block(packed: bytes) -> memoryview:
+    return memoryview(pa.input_stream(pa.py_buffer(packed), "zstd").read(BLOCK_BYTES))
+
+
 def _store_blocks(original_id: int, first: int, blocks: Iterable[bytes | memoryview]) -> None:
-    packed = in_threads(lambda block: pa.compress(block, "zstd", asbytes=True), blocks)
     sql.copy_rows(
         "corpora_originalblock",
         {"original_id": "int8", "number": "int4", "data": "bytea"},
-        ((original_id, number, data) for number, data in enumerate(packed, first)),
+        ((original_id, number, data) for number, data in enumerate(packed_blocks(blocks), first)),
     )
 
 
 def _block(original_id: int, number: int) -> memoryview:
     query = "SELECT data FROM corpora_originalblock WHERE original_id = %s AND number = %s"
-    packed = pa.py_buffer(sql.execute(query, [original_id, number])[0][0])
-    return memoryview(pa.input_stream(packed, "zstd").read(BLOCK_BYTES))
+    return unpacked_block(sql.execute(query, [original_id, number])[0][0])
 
 
-class _StoredFile(io.RawIOBase):
+class BlockFile(io.RawIOBase):
     def __init__(self, block: Callable[[int], memoryview], start: int, size: int) -> None:
         self._block, self._start, self._size, self._position = block, start, size, 0
 
@@ -111,7 +117,7 @@ def inputs_of(originals: Iterable[Original]) -> list[Input]:
     block = lru_cache(maxsize=1)(_block)  # Hundreds of small files may share one.
 
     def open_part(original_id: int, start: int, size: int) -> BinaryIO:
-        return io.BufferedReader(_StoredFile(partial(block, original_id), start, size))
+        return io.BufferedReader(BlockFile(partial(block, original_id), start, size))
 
     inputs = []
     for original in originals:
