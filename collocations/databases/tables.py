@@ -165,12 +165,15 @@ class Tables:
         )
         return in_threads(lambda parts: np.concatenate(parts()), fetched)
 
+    def prepare_slots(self, unit: Unit) -> None:
+        self._read(unit, lambda stack: None)
+
     def _read(self, unit: Unit, read: Callable[[Stack | EarlierStack], T]) -> T:
         for _ in range(3):
             try:
-                return read(stack_of(self, unit))
+                return read(_stack_of(self, unit))
             except Merged:
-                stack_of.clear()
+                _stack_of.clear()
         raise _replaced()
 
     def pairs(self, unit: Unit, min_freq: int = 1, key: str = "") -> Iterator[Cells]:
@@ -196,7 +199,7 @@ class Tables:
 
 
 @derived
-def stack_of(tables: Tables, unit: Unit) -> Stack | EarlierStack:
+def _stack_of(tables: Tables, unit: Unit) -> Stack | EarlierStack:
     query = (
         "SELECT layer.id FROM collocations_build build "
         "LEFT JOIN collocations_build_layers link ON link.build_id = build.id "

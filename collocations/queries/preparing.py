@@ -8,9 +8,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from uuid import UUID
 
+from collocations.databases import merging
 from collocations.databases.builds import count_distinct_pairs, seconds_to_settle
 from collocations.databases.match_index import pair_postings
-from collocations.databases.tables import Tables, stack_of, tables_of
+from collocations.databases.tables import Tables, tables_of
 from collocations.models import Build
 from collocations.queries.citations.surroundings import inflections, surroundings
 from collocations.queries.concordance.collocates import chosen_sentence_counts, sentence_counts
@@ -33,7 +34,7 @@ from corpora.library.versions import segment_keys, version_for
 from corpora.models import Job, Version
 from corpora.store.vocabulary import UNITS
 
-KINDS = ("prepare", "prepare segment", "survey")
+KINDS = (merging.KIND, "prepare", "prepare segment", "survey")  # in their order
 # Wide windows have many times more matches than trees. Their index waits until someone wants it.
 _MOST_MATCHES_PER_TOKEN = 1.5
 
@@ -56,7 +57,7 @@ def segment_steps(tables: Tables, key: UUID) -> Steps:
 
 def word_steps(tables: Tables) -> Steps:
     version = tables.version_key
-    yield from (partial(stack_of, tables, unit) for unit in UNITS)
+    yield from (partial(tables.prepare_slots, unit) for unit in UNITS)
     yield from (partial(make, version) for make in (sentence_ends, entry_flags, inflections, kinds_of))
     yield from (partial(vocabulary_pairs, version, name) for name in SPELLING_LISTS)
 

@@ -1,16 +1,17 @@
 """What is kept per segment reads like a fresh import, and is made at the right time."""
 
 import threading
+from unittest.mock import DEFAULT, Mock
 
 import numpy as np
 import pytest
 
 from collocations.counting.blocks import COLUMN, owners, partners
 from collocations.counting.pairs import COFREQ
-from collocations.databases import builds, definitions, match_index, pair_postings, retiring
+from collocations.databases import builds, definitions, match_index, pair_postings, retiring, stacks
 from collocations.databases.match_index import links_of, pair_hits
 from collocations.databases.tables import open_tables
-from collocations.queries import pattern_index, web_host
+from collocations.queries import pattern_index, preparing, web_host
 from collocations.queries.citations.surroundings import roles_at
 from collocations.queries.concordance.collocates import _sentence_frequency
 from collocations.queries.lists.shortlist import shortlist
@@ -132,12 +133,22 @@ def test_the_links_of_a_grammar_go_with_its_last_build(settings):
     assert len(folders(settings, "*-links")) == 1
 
 
-def test_a_web_host_prepares_its_own_cache(settings, monkeypatch):
+def test_preparing_goes_on_when_layers_are_merged_under_it(monkeypatch):
+    tables = open_tables(make_corpus(text("a", "house", 5)), "default")
+    cache.clear()
+    slots_of = Mock(wraps=stacks.slots_of, side_effect=[stacks.Merged, DEFAULT, DEFAULT])
+    monkeypatch.setattr("collocations.databases.tables.slots_of", slots_of)
+    preparing.take_steps(tables, preparing.word_steps(tables))
+    assert [call.args[1] for call in slots_of.call_args_list] == [UNITS[0], *UNITS]
+
+
+@pytest.mark.parametrize("waiting", ["prepare", "merge layers"])
+def test_a_web_host_prepares_its_own_cache(settings, monkeypatch, waiting):
     monkeypatch.setattr(patience, "LARGE_TOKENS", 5)
     corpus = make_corpus(text("a", "house", 5), prepared=True)
     tables, tried = open_tables(corpus, "default"), set()
     cache.clear()
-    Job.objects.create(corpus=corpus, kind="prepare", subject=0, lease=1)
+    Job.objects.create(corpus=corpus, kind=waiting, subject=0, lease=1)
     web_host.catch_up(tried)
     assert not folders(settings, "*")  # Its own workers will do it.
     settings.WORKERS_HERE = False
