@@ -140,6 +140,7 @@ def _chosen(
     for kind in kinds * options.per_word:
         if len(items) < options.per_word:
             items += fresh(kind)
+    items.sort(key=lambda item: item.kind != "guess")  # The others name the word.
     for number, unwanted in enumerate(options.replace, 1):
         for at in [at for at, item in enumerate(items) if item.id == unwanted]:
             others_of = (fresh(kind, options.replace[:number]) for kind in (items.pop(at).kind, *kinds))

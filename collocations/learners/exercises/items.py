@@ -88,10 +88,11 @@ class Item:
         }[self.kind]
 
     def repeats(self, other: "Item") -> bool:
-        """For the same word. A gap has a collocation and a sentence to itself, and other kinds come once."""
-        if any(each.kind in ("match", "odd", "guess") for each in (self, other)):
-            return self.kind == other.kind
-        return self.collocations == other.collocations or self.examples[0].text == other.examples[0].text
+        """For the same word. A shared collocation or sentence would give the answer away."""
+        if self.kind == other.kind and self.kind in ("match", "odd", "guess"):
+            return True
+        shared = {*self.collocations} & {*other.collocations}
+        return bool(shared) or self.examples[0].text == other.examples[0].text
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"id": self.id, "options": self.options, "instruction": self.instruction}

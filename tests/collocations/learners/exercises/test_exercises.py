@@ -157,6 +157,16 @@ def test_a_reviewed_set_is_shared_and_withdrawn(api, corpus, client, teacher):
     )
 
 
+def test_no_item_gives_away_another_for_its_word(api):
+    items = api("exercises", words=NOUNS, kind="mixed", per_word=6)
+    assert {"guess", "choice"} <= {item["kind"] for item in items}
+    for word in NOUNS.split(", "):
+        own = [item for item in items if item["word"] == word]
+        taught = [each for item in own for each in item["collocations"]]
+        assert len(taught) == len({*taught})
+        assert "guess" not in [item["kind"] for item in own[1:]]
+
+
 def test_files_hold_what_the_screen_shows(transactional_db, client, tmp_path):
     make_corpus(TEXTS.replace("\tfriends\t", "\t<friends>\t"))
     options = {"words": "door, window, fee, song", "kind": "mixed", "per_word": 6}
