@@ -121,7 +121,7 @@ def test_tables_equal_a_naive_count(grammar, seed, which, some_sentences, small_
             for each in readings:
                 each.blocks.append(max(b[1:] for b in stored if b[0] == number and b[1] <= each.first))
             for is_rare, run in enumerate(slots.runs(readings, rare=True)):
-                for base, collocate, column, *counts in slots.cells(run).tolist():
+                for base, collocate, column, *counts in slots.cells(run, blocks.ALL_CELLS).tolist():
                     assert (base, collocate)[column & 1] == word
                     assert (counts[0] < blocks.FREQUENT) == is_rare
                     sizes = summary.sizes[number, :, column >> 1].tolist()
