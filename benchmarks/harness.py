@@ -91,7 +91,7 @@ def timed(collex: Collex, *arguments: object) -> Run:
 def cpu_seconds(pid: int) -> float:
     """Of a server and all its children, also those that have ended."""
     server = psutil.Process(pid)
-    return sum(server.cpu_times()[:4]) + sum(sum(child.cpu_times()[:2]) for child in server.children())
+    return sum(sum(each.cpu_times()[:4]) for each in (server, *server.children(recursive=True)))
 
 
 def median_seconds(collex: Collex, *arguments: object, times: int = 5) -> float:
